@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpwalk VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+enable_testing()
+
+# In order of dependence: a folder uses only those before it.
+foreach(folder
+    kernels/base kernels/trace kernels/compile kernels/ptx kernels/lower kernels/device kernels/cpu kernels/gpu
+    kernels/run kernels/launch kernels/timing
+    visualizer/replay visualizer/findings visualizer/diagrams visualizer/panels
+    app tests)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()

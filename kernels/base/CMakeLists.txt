@@ -1,0 +1,1 @@
+warpwalk_library(base fmt::fmt)

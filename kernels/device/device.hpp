@@ -1,0 +1,58 @@
+// The one interface to the GPU and the CPU device. Commands run in the order issued.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+namespace lower {
+struct Program;
+}
+
+// The CPU device's order of blocks, warps and lanes. A GPU chooses its own.
+struct Schedule {
+  enum class Kind : std::uint8_t { forward, reverse, seeded };
+  Kind kind = Kind::forward;
+  std::uint64_t seed = 0;
+};
+
+struct RunOptions {
+  Schedule schedule;
+  // Loop rounds that one thread may make. 0 takes 2^22, divided by the number of warps in a block.
+  std::uint32_t step_limit = 0;
+  // For the records of all launches together.
+  std::uint64_t record_budget = std::uint64_t{256} << 20;
+};
+
+struct LaunchResult {
+  std::vector<RecordedBlock> blocks;
+  std::vector<Fault> faults;
+  std::vector<Printed> printed;
+  std::vector<std::string> notices;
+  bool stopped = false;
+};
+
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+
+  // The kth array allocated since the last free_all() is region `first_device_region + k`.
+  virtual void allocate(const Contents& contents) = 0;
+  virtual void free_all() = 0;
+  [[nodiscard]] virtual Contents read(std::uint32_t array) const = 0;
+
+  // Runs every block to its end, unless a guard stops the launch. `options.step_limit` must not be 0.
+  virtual LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
+                              const RunOptions& options) = 0;
+};
+
+}  // namespace warpwalk

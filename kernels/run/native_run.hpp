@@ -1,0 +1,34 @@
+// Runs a plan on the GPU with no probes and no guards: for timing, and as the reference that tracing is held
+// to. Only give it a plan whose trace showed no fault.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/run/plan.hpp"
+
+namespace warpwalk {
+
+class NativeRun {
+ public:
+  // `ptx` is any build of the plan's source. Throws InputError if no GPU works. The plan must outlive the
+  // run.
+  NativeRun(const Plan& plan, const std::string& ptx);
+  NativeRun(const NativeRun&) = delete;
+  NativeRun& operator=(const NativeRun&) = delete;
+  ~NativeRun();
+
+  // Gives the buffers and variables their initial contents, empties the L2 cache, and makes every launch.
+  // Returns the milliseconds between CUDA events around the launches.
+  double run();
+
+  // What each of the plan's buffers holds now.
+  [[nodiscard]] std::vector<Bytes> buffers() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warpwalk

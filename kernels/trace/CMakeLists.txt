@@ -1,0 +1,1 @@
+warpwalk_library(trace warpwalk_base)

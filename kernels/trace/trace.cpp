@@ -1,0 +1,29 @@
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+const Array* find_array(const Trace& trace, const Launch& launch, Address address) {
+  const bool of_launch = region_of(address) >= first_launch_region;
+  const std::vector<Array>& arrays = of_launch ? launch.arrays : trace.arrays;
+  const unsigned index = region_of(address) - (of_launch ? first_launch_region : first_device_region);
+  return index < arrays.size() ? &arrays[index] : nullptr;
+}
+
+const Contents& contents_after(const Trace& trace, std::uint32_t array, std::size_t launch_count) {
+  for (std::size_t launch = launch_count; launch-- > 0;) {
+    for (const Snapshot& result : trace.launches.at(launch).results) {
+      if (result.array == array) return result.contents;
+    }
+  }
+  return trace.arrays.at(array).initial;
+}
+
+std::string output_of(const Trace& trace) {
+  std::string output;
+  for (const Launch& launch : trace.launches) {
+    for (const Printed& printed : launch.printed) output += printed.text;
+  }
+  return output;
+}
+
+}  // namespace warpwalk

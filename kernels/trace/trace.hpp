@@ -1,0 +1,190 @@
+// Everything that one run left behind. It stands alone: replay needs no source file, compiler or device.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kernels/trace/address.hpp"
+#include "kernels/trace/kernel.hpp"
+#include "kernels/trace/records.hpp"
+#include "kernels/trace/value.hpp"
+
+namespace warpwalk {
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+
+  // The coordinates of the `index`th block of this grid or thread of this block; x runs fastest.
+  [[nodiscard]] Dim3 position(std::uint64_t index) const {
+    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+            static_cast<std::uint32_t>(index / x / y)};
+  }
+
+  bool operator==(const Dim3&) const = default;
+};
+
+enum class DeviceKind : std::uint8_t { cpu, gpu };
+
+struct DeviceInfo {
+  DeviceKind kind = DeviceKind::cpu;
+  std::string name;
+
+  bool operator==(const DeviceInfo&) const = default;
+};
+
+struct SourceFile {
+  std::string name;  // As the user gave or included it.
+  std::string text;
+
+  bool operator==(const SourceFile&) const = default;
+};
+
+// What memory holds before anything writes it. Plainly not zero, as an int or as a float.
+constexpr std::uint8_t unwritten_byte = 0xcd;
+
+struct Contents {
+  Bytes bytes;
+  Bytes written;  // For each byte, 1 if it was ever given a value. Empty means that all were.
+
+  [[nodiscard]] bool is_written(std::uint64_t offset) const {
+    return written.empty() || written[offset] != 0;
+  }
+
+  bool operator==(const Contents&) const = default;
+};
+
+// Each block has its own copy of a shared array, and each thread of a local one.
+enum class Space : std::uint8_t { global, constant, shared, local };
+
+struct Array {
+  std::string name;  // Empty for what the user did not name: string literals, a library's tables, the stack.
+  Space space = Space::global;
+  Layout element;
+  std::uint64_t size = 0;              // In bytes.
+  std::vector<std::uint64_t> extents;  // In elements: {16, 17} for tile[16][17], and none for a lone value.
+  Contents initial;                    // Global and constant arrays only. The others start unwritten.
+  // For a local array that is really a scalar whose address is taken: into Kernel::variables.
+  std::uint32_t variable = no_index;
+
+  [[nodiscard]] std::uint64_t length() const { return size / element.size; }
+
+  bool operator==(const Array&) const = default;
+};
+
+// One scalar that a kernel is launched with. A struct or a span is several.
+struct Argument {
+  std::string name;             // "n", "box.low.x"; a span's are "x" and "x.size()".
+  std::uint32_t parameter = 0;  // Which of the kernel's parameters it is in, and at which byte.
+  std::uint32_t offset = 0;
+  Scalar scalar = Scalar::i32;
+  Bits bits = 0;  // A pointer is an Address.
+
+  bool operator==(const Argument&) const = default;
+};
+
+struct LaunchConfig {
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t shared_bytes = 0;  // Dynamic shared memory.
+  std::vector<Argument> arguments;
+
+  [[nodiscard]] std::uint32_t warps_per_block() const {
+    return static_cast<std::uint32_t>((block.count() + warp_size - 1) / warp_size);
+  }
+
+  bool operator==(const LaunchConfig&) const = default;
+};
+
+struct RecordedBlock {
+  std::uint64_t index = 0;
+  std::vector<Bytes> warps;  // Each a stream for RecordReader.
+  // False if its threads' records may stop short, each at a point of its own: the launch was stopped, or the
+  // block alone outgrew the budget.
+  bool complete = true;
+  // From a GPU only: where it ran, and when, in nanoseconds after the first recorded block began.
+  std::uint32_t multiprocessor = 0;
+  std::uint64_t start_ns = 0;
+  std::uint64_t end_ns = 0;
+
+  bool operator==(const RecordedBlock&) const = default;
+};
+
+enum class FaultKind : std::uint8_t {
+  out_of_bounds,  // Skipped. Null and wild pointers too.
+  misaligned,     // Skipped.
+  outside_mask,   // Skipped: a warp mask leaves out the lane that gives it.
+  failed_assert,  // The thread ends; traps too.
+  step_limit,     // The launch stops: a loop ran too long, or calls nested too deep.
+  deadlock,       // The launch stops: lanes wait for one that cannot come.
+};
+
+// What a guard caught at one site, in any block, recorded or not.
+struct Fault {
+  FaultKind kind = FaultKind::out_of_bounds;
+  std::uint32_t site = 0;
+  std::uint64_t count = 0;
+  // The first time that it happened to the lowest thread.
+  std::uint64_t block = 0;
+  std::uint32_t thread = 0;
+  Bits detail = 0;   // The address, the warp mask, or the limit on loop rounds (0 if calls nested too deep).
+  std::string text;  // An assert's condition.
+
+  bool operator==(const Fault&) const = default;
+};
+
+struct Printed {
+  std::uint64_t block = 0;
+  std::uint32_t thread = 0;
+  std::uint32_t site = 0;
+  std::string text;
+
+  bool operator==(const Printed&) const = default;
+};
+
+struct Snapshot {
+  std::uint32_t array = 0;  // Into Trace::arrays.
+  Contents contents;
+
+  bool operator==(const Snapshot&) const = default;
+};
+
+struct Launch {
+  std::uint32_t kernel = 0;  // Into Trace::kernels.
+  LaunchConfig config;
+  std::vector<Array> arrays;          // Shared and local; the kth is region `first_launch_region + k`.
+  std::vector<RecordedBlock> blocks;  // By index. Fewer than the grid if the budget ran out.
+  std::vector<Fault> faults;          // By site, then kind.
+  std::vector<Printed> printed;       // In the order printed, by every block.
+  std::vector<Snapshot> results;      // The arrays that it changed, as it left them.
+  bool stopped = false;               // A guard ended it early.
+
+  bool operator==(const Launch&) const = default;
+};
+
+struct Trace {
+  DeviceInfo device;
+  std::vector<SourceFile> files;  // The first is the one that was compiled.
+  std::vector<Array> arrays;      // Global and constant; the kth is region `first_device_region + k`.
+  std::vector<Kernel> kernels;
+  std::vector<Launch> launches;
+  std::vector<std::string> notices;  // Sentences for the user on what was left out or done again.
+  bool finished = true;              // False if its file ends before the run did.
+
+  bool operator==(const Trace&) const = default;
+};
+
+// The array that `address` points into or past; null for a null or wild pointer.
+const Array* find_array(const Trace& trace, const Launch& launch, Address address);
+
+// What trace.arrays[array] holds once the first `launch_count` launches have run.
+const Contents& contents_after(const Trace& trace, std::uint32_t array, std::size_t launch_count);
+
+// All that the kernels printed.
+std::string output_of(const Trace& trace);
+
+}  // namespace warpwalk
