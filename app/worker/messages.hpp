@@ -1,0 +1,43 @@
+// What passes between the window, the worker and the command line that starts the window.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/base/error.hpp"
+#include "kernels/launch/spec/description.hpp"
+#include "kernels/launch/spec/request.hpp"
+#include "kernels/timing/result.hpp"
+
+namespace warpwalk {
+
+enum class Job : std::uint8_t { trace, time };
+
+struct Order {
+  Job job = Job::trace;
+  Request request;
+};
+
+// All of the worker's answer but the trace, which travels as a file.
+struct Answer {
+  std::optional<Description> description;      // Even after an error, if the input could be read.
+  std::map<std::string, std::int64_t> values;  // Of every setting in the description.
+  std::vector<Diagnostic> errors;              // Empty exactly if the job was done.
+  std::vector<Diagnostic> warnings;            // The compiler's.
+  std::vector<std::string> notices;            // Such as why no GPU was used. The trace has its own as well.
+  std::optional<Timing> timing;
+};
+
+// Each is one line of JSON. Decoding throws InputError.
+std::string encode(const Request& request);
+std::string encode(const Order& order);
+std::string encode(const Answer& answer);
+Request decode_request(std::string_view text);
+Order decode_order(std::string_view text);
+Answer decode_answer(std::string_view text);
+
+}  // namespace warpwalk

@@ -1,0 +1,54 @@
+// Has kernels compiled, traced and timed by a child process, `warpwalk worker`, which keeps its device and
+// parsed code between requests. No call here waits for it, and nothing that it does can take the caller down.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "app/worker/messages.hpp"
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+struct Reply : Answer {
+  std::uint64_t ticket = 0;  // As submit() gave it.
+  Order order;
+  std::shared_ptr<const Trace> trace;  // For Job::trace, unless there are errors.
+};
+
+class WorkerClient {
+ public:
+  // Runs on the client's own thread, one reply at a time: the place for slow work on a trace, and for waking
+  // the user interface. It must not throw.
+  using Deliver = std::function<void(Reply)>;
+
+  // `program` is warpwalk itself. A job that a newer one has waited `patience` for is killed.
+  WorkerClient(std::filesystem::path program, Deliver deliver,
+               std::chrono::milliseconds patience = std::chrono::seconds(2));
+  WorkerClient(const WorkerClient&) = delete;
+  WorkerClient& operator=(const WorkerClient&) = delete;
+  ~WorkerClient();  // Ends the worker. Nothing is delivered afterwards.
+
+  // Takes the place of any order that has not begun. One that has begun is still answered if it finishes
+  // soon, so a picture follows a dragged slider. Tickets rise from 1, and replies come in their order.
+  std::uint64_t submit(Job job, Request request);
+
+  // Drops every order so far, and kills the worker if it is at work; the next order starts another. A reply
+  // that was already on its way may still arrive.
+  void cancel();
+
+  // Whether the newest order has yet to be delivered or cancelled.
+  [[nodiscard]] bool busy() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The program of that name in the folder of the running one.
+std::filesystem::path sibling_program(std::string_view name);
+
+}  // namespace warpwalk

@@ -1,0 +1,42 @@
+// What a launch file tells whoever shows it: its words, and the parameters that become sliders.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpwalk {
+
+// A whole number that the user may change.
+struct Setting {
+  std::string name;   // "threads"
+  std::string label;  // "threads per block"
+  std::int64_t default_value = 0;
+
+  // It takes minimum, minimum + step, ... up to maximum, unless `choices` lists its values: in rising order,
+  // from minimum to maximum. Powers of two are listed there.
+  std::int64_t minimum = 0;
+  std::int64_t maximum = 0;
+  std::int64_t step = 1;
+  std::vector<std::int64_t> choices;
+
+  // A slider's positions run from 0 to position_count() - 1, whichever kind it is.
+  [[nodiscard]] std::size_t position_count() const;
+  [[nodiscard]] std::int64_t value_at(std::size_t position) const;
+  [[nodiscard]] std::size_t nearest_position(std::int64_t value) const;
+  [[nodiscard]] bool allows(std::int64_t value) const { return value_at(nearest_position(value)) == value; }
+
+  bool operator==(const Setting&) const = default;
+};
+
+struct Description {
+  std::string title;
+  std::string text;  // A few sentences. May be empty.
+  std::string view;  // To open on: "threads", "memory", "tree". Empty for no preference.
+  std::vector<Setting> settings;
+
+  bool operator==(const Description&) const = default;
+};
+
+}  // namespace warpwalk
