@@ -10,3 +10,5 @@ find_path(WARPWALK_CUDA_ROOT include/nvrtc.h
   PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES targets/x86_64-linux targets/sbsa-linux NO_DEFAULT_PATH REQUIRED)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE "${WARPWALK_CUDA_ROOT}/include")
+
+get_filename_component(WARPWALK_ENVIRONMENT "${WARPWALK_CUDA_ROOT}/../.." ABSOLUTE)
