@@ -1,0 +1,90 @@
+// A trace as a row of steps, in one legal order. A step is one visit to one source line by all the threads
+// that are there. Wherever a function takes a step, it describes the moment just after that step.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+struct ThreadId {
+  std::uint64_t block = 0;   // In the grid.
+  std::uint32_t thread = 0;  // In the block.
+
+  auto operator<=>(const ThreadId&) const = default;
+};
+
+enum class StepKind : std::uint8_t {
+  start,  // Opens each launch: nothing has run yet. Its place is the kernel's first line.
+  line,
+  barrier,
+  end,  // Closes each launch: memory is as the device left it. Its place is that of the step before.
+};
+
+struct Step {
+  StepKind kind = StepKind::line;
+  std::uint32_t launch = 0;
+  Place place;
+  std::uint32_t first_beat = 0;  // Its beats in the launch's Order.
+  std::uint32_t end_beat = 0;
+
+  bool operator==(const Step&) const = default;
+};
+
+struct WarpLanes {
+  std::uint64_t block = 0;
+  std::uint32_t warp = 0;  // In the block.
+  LaneMask lanes = 0;
+
+  bool operator==(const WarpLanes&) const = default;
+};
+
+class MemoryHistory;
+class Order;
+
+// Building one takes time in proportion to the trace. After that any thread may ask about any step.
+class Replay {
+ public:
+  // Throws InputError if the records do not fit their kernel.
+  explicit Replay(std::shared_ptr<const Trace> trace);
+  explicit Replay(Trace trace);
+  Replay(const Replay&) = delete;
+  Replay& operator=(const Replay&) = delete;
+  ~Replay();
+
+  [[nodiscard]] const Trace& trace() const { return *trace_; }
+  [[nodiscard]] const Launch& launch(std::uint32_t launch) const { return trace_->launches.at(launch); }
+  [[nodiscard]] const Kernel& kernel(std::uint32_t launch) const;
+
+  // Empty only for a trace with no launch.
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] std::uint32_t start_step(std::uint32_t launch) const { return launch_starts_.at(launch); }
+  [[nodiscard]] std::uint32_t end_step(std::uint32_t launch) const {
+    return launch_starts_.at(launch + 1) - 1;
+  }
+
+  [[nodiscard]] bool is_recorded(std::uint32_t launch, std::uint64_t block) const;
+
+  // Who takes part in a step: all of them, by block and warp, or those of one warp.
+  [[nodiscard]] std::vector<WarpLanes> threads_in(std::uint32_t step) const;
+  [[nodiscard]] LaneMask lanes_in(std::uint32_t step, std::uint64_t block, std::uint32_t warp) const;
+
+  [[nodiscard]] const MemoryHistory& memory() const { return *memory_; }
+
+  // The finer grain, for analyses.
+  [[nodiscard]] const Order& order(std::uint32_t launch) const;
+  [[nodiscard]] std::uint32_t step_of(std::uint32_t launch, std::uint32_t beat) const;
+
+ private:
+  std::shared_ptr<const Trace> trace_;
+  std::vector<Order> orders_;
+  std::vector<Step> steps_;
+  std::vector<std::uint32_t> launch_starts_;  // One more than there are launches.
+  std::unique_ptr<MemoryHistory> memory_;
+};
+
+}  // namespace warpwalk
