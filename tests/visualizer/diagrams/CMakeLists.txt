@@ -1,0 +1,1 @@
+warpwalk_tests(diagrams warpwalk_diagrams)

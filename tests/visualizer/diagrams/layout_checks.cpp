@@ -1,0 +1,85 @@
+#include "tests/visualizer/diagrams/layout_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpwalk {
+namespace {
+
+Rect around(std::initializer_list<Point> points) {
+  const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
+  const auto [top, bottom] = std::ranges::minmax(points, {}, &Point::y);
+  return {left.x, top.y, right.x - left.x, bottom.y - top.y};
+}
+
+Rect bounds_of(const Box& box) { return box.rect; }
+Rect bounds_of(const Line& line) { return around({line.from, line.to}); }
+Rect bounds_of(const Curve& curve) { return around({curve.from, curve.to}); }
+Rect bounds_of(const Triangle& triangle) { return around({triangle.a, triangle.b, triangle.c}); }
+Rect bounds_of(const Text& text) { return test_style().fonts.bounds(text); }
+Rect bounds_of(const Circle& circle) {
+  return Rect{circle.centre.x, circle.centre.y, 0, 0}.inset(-circle.radius, -circle.radius);
+}
+
+bool lies_within(const Rect& rect, Size frame) {
+  constexpr float slack = 0.51F;
+  return rect.width >= 0 && rect.height >= 0 && rect.x >= -slack && rect.y >= -slack &&
+         rect.right() <= frame.width + slack && rect.bottom() <= frame.height + slack;
+}
+
+std::string describe(const Rect& rect) {
+  return fmt::format("({:.0f}, {:.0f}) {:.0f}x{:.0f}", rect.x, rect.y, rect.width, rect.height);
+}
+
+}  // namespace
+
+const Style& test_style() {
+  static const Style style;
+  return style;
+}
+
+std::vector<std::string> layout_faults(const Drawing& drawing) {
+  std::vector<std::string> faults;
+  std::vector<std::pair<Rect, const Text*>> earlier;
+  for (const Shape& shape : drawing.shapes) {
+    const Rect rect = std::visit([](const auto& each) { return bounds_of(each); }, shape);
+    const auto* text = std::get_if<Text>(&shape);
+    const auto* box = std::get_if<Box>(&shape);
+    const std::string name = text != nullptr ? fmt::format("\"{}\"", text->text) : "a shape";
+    if (!lies_within(rect, drawing.size)) {
+      faults.push_back(fmt::format("{} at {} leaves the frame", name, describe(rect)));
+    }
+    if (text == nullptr && (box == nullptr || box->fill.alpha != 255)) continue;
+    for (const auto& [covered, other] : earlier) {
+      if (covered.inset(0.5F, 0.5F).overlaps(rect)) {
+        faults.push_back(fmt::format("{} at {} overlaps \"{}\"", name, describe(rect), other->text));
+      }
+    }
+    if (text != nullptr && !text->text.empty()) earlier.emplace_back(rect, text);
+  }
+  for (const Hit& hit : drawing.hits) {
+    if (!lies_within(hit.rect, drawing.size)) {
+      faults.push_back(fmt::format("a hit region at {} leaves the frame", describe(hit.rect)));
+    }
+  }
+  return faults;
+}
+
+std::vector<std::string> texts_of(const Drawing& drawing) {
+  std::vector<std::string> texts;
+  for (const Shape& shape : drawing.shapes) {
+    if (const auto* text = std::get_if<Text>(&shape)) texts.push_back(text->text);
+  }
+  return texts;
+}
+
+std::vector<std::string> tooltips_of(const Drawing& drawing) {
+  std::vector<std::string> tooltips;
+  for (const Hit& hit : drawing.hits) {
+    if (!hit.tooltip.empty()) tooltips.push_back(hit.tooltip);
+  }
+  return tooltips;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,127 @@
+// A picture as a plain list of shapes, with the regions that answer the mouse. Views lay one out; whatever
+// shows it only paints it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "visualizer/diagrams/geometry.hpp"
+
+namespace warpwalk {
+
+// The default is transparent, and paints nothing.
+struct Colour {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+  std::uint8_t alpha = 0;
+
+  bool operator==(const Colour&) const = default;
+};
+
+constexpr Colour rgb(std::uint32_t hex) {
+  return {static_cast<std::uint8_t>(hex >> 16), static_cast<std::uint8_t>(hex >> 8),
+          static_cast<std::uint8_t>(hex), 255};
+}
+
+// `from` at 0, `to` at 1.
+Colour mix(Colour from, Colour to, float amount);
+
+enum class Dash : std::uint8_t { solid, dashed, dotted, dash_dot, long_dash };
+
+// Lengths that are drawn and skipped in turn. Empty for a solid line.
+std::span<const float> dash_lengths(Dash dash);
+
+struct Stroke {
+  Colour colour;
+  float width = 1;
+  Dash dash = Dash::solid;
+};
+
+enum class Face : std::uint8_t { regular, bold, mono };
+
+struct Font {
+  Face face = Face::regular;
+  float size = 16;  // The em.
+};
+
+enum class Align : std::uint8_t { left, centre, right };
+
+struct Box {
+  Rect rect;
+  Colour fill;
+  Stroke outline;
+  float radius = 0;
+};
+
+struct Line {
+  Point from;
+  Point to;
+  Stroke stroke;
+};
+
+// A cubic Bezier curve.
+struct Curve {
+  Point from;
+  Point from_control;
+  Point to_control;
+  Point to;
+  Stroke stroke;
+};
+
+struct Circle {
+  Point centre;
+  float radius = 0;
+  Colour fill;
+  Stroke outline;
+};
+
+struct Triangle {
+  Point a;
+  Point b;
+  Point c;
+  Colour fill;
+};
+
+// One line of UTF-8. `at.x` is its left end, middle or right end; `at.y` is the middle of a capital letter.
+struct Text {
+  Point at;
+  std::string text;
+  Font font;
+  Colour colour;
+  Align align = Align::left;
+};
+
+using Shape = std::variant<Box, Line, Curve, Circle, Triangle, Text>;
+
+// Asks for another page of something too large to show at once. See Selection::pages.
+struct PageTurn {
+  std::string key;
+  std::uint64_t page = 0;
+};
+
+// A click selects the block and thread, or turns the page, if given.
+struct Hit {
+  Rect rect;
+  std::string tooltip;  // May have several lines.
+  std::optional<std::uint64_t> block;
+  std::optional<std::uint32_t> thread;
+  std::optional<PageTurn> turn;
+};
+
+struct Drawing {
+  Size size;
+  std::vector<Shape> shapes;  // Back to front.
+  std::vector<Hit> hits;      // Back to front.
+
+  void add(Shape shape) { shapes.push_back(std::move(shape)); }
+
+  // The front one, or null.
+  [[nodiscard]] const Hit* hit_at(Point point) const;
+};
+
+}  // namespace warpwalk

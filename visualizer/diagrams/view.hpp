@@ -1,0 +1,38 @@
+// What every view of a replay is given. A view is a function `Drawing draw_NAME(const ViewInput&, ...)`,
+// where the rest is any slow analysis that it needs. It keeps nothing between calls, and stays inside its
+// frame by folding or paging.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "visualizer/diagrams/drawing.hpp"
+#include "visualizer/diagrams/style.hpp"
+
+namespace warpwalk {
+
+class Replay;
+
+struct Selection {
+  std::uint64_t block = 0;              // In the grid of the current step's launch.
+  std::optional<std::uint32_t> thread;  // In that block.
+  // Pages that the user turned to, by a key of the view's choosing. Without one, a view shows the page where
+  // the step happens.
+  std::map<std::string, std::uint64_t> pages;
+
+  bool operator==(const Selection&) const = default;
+};
+
+struct ViewInput {
+  const Replay& replay;
+  std::uint32_t step = 0;
+  Size frame;  // Margins are the caller's. At least `least_frame`.
+  const Selection& selection;
+  const Style& style;
+};
+
+constexpr Size least_frame{440, 280};
+
+}  // namespace warpwalk
