@@ -17,7 +17,7 @@ namespace warpwalk {
 
 enum class Job : std::uint8_t { trace, time };
 
-struct Order {
+struct WorkOrder {
   Job job = Job::trace;
   Request request;
 };
@@ -34,10 +34,10 @@ struct Answer {
 
 // Each is one line of JSON. Decoding throws InputError.
 std::string encode(const Request& request);
-std::string encode(const Order& order);
+std::string encode(const WorkOrder& order);
 std::string encode(const Answer& answer);
 Request decode_request(std::string_view text);
-Order decode_order(std::string_view text);
+WorkOrder decode_order(std::string_view text);
 Answer decode_answer(std::string_view text);
 
 }  // namespace warpwalk

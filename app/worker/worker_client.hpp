@@ -15,7 +15,7 @@ namespace warpwalk {
 
 struct Reply : Answer {
   std::uint64_t ticket = 0;  // As submit() gave it.
-  Order order;
+  WorkOrder order;
   std::shared_ptr<const Trace> trace;  // For Job::trace, unless there are errors.
 };
 
@@ -47,8 +47,5 @@ class WorkerClient {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-// The program of that name in the folder of the running one.
-std::filesystem::path sibling_program(std::string_view name);
 
 }  // namespace warpwalk

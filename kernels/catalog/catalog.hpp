@@ -1,6 +1,7 @@
-// The teaching kernels. Each is a plain .cu file with a launch file, and both are built into the program.
+// The teaching kernels. Each is a plain .cu file in this folder, with a launch file of the same name.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,9 +20,10 @@ struct CatalogEntry {
 };
 
 // In teaching order.
+std::vector<std::string> catalog_names();
 std::vector<CatalogEntry> catalog();
 
-// The text of one of this folder's files, such as "block_dot.cu".
-std::optional<std::string_view> catalog_file(std::string_view file_name);
+// None if the catalog has no such name.
+std::optional<std::filesystem::path> catalog_launch_file(std::string_view name);
 
 }  // namespace warpwalk

@@ -21,4 +21,9 @@ std::size_t Setting::nearest_position(std::int64_t value) const {
   return static_cast<std::size_t>(above - choices.begin());
 }
 
+bool Setting::allows(std::int64_t value) const {
+  if (!choices.empty()) return std::ranges::binary_search(choices, value);
+  return value >= minimum && value <= std::max(maximum, limit) && (value - minimum) % step == 0;
+}
+
 }  // namespace warpwalk

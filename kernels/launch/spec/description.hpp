@@ -20,12 +20,13 @@ struct Setting {
   std::int64_t maximum = 0;
   std::int64_t step = 1;
   std::vector<std::int64_t> choices;
+  std::int64_t limit = 0;  // At least `maximum`. A typed value or a timed run may go past the slider to here.
 
   // A slider's positions run from 0 to position_count() - 1, whichever kind it is.
   [[nodiscard]] std::size_t position_count() const;
   [[nodiscard]] std::int64_t value_at(std::size_t position) const;
   [[nodiscard]] std::size_t nearest_position(std::int64_t value) const;
-  [[nodiscard]] bool allows(std::int64_t value) const { return value_at(nearest_position(value)) == value; }
+  [[nodiscard]] bool allows(std::int64_t value) const;
 
   bool operator==(const Setting&) const = default;
 };
