@@ -1,0 +1,132 @@
+#include "kernels/compile/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/base/fields.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/compile/cache.hpp"
+#include "kernels/compile/file_names.hpp"
+#include "kernels/compile/includes.hpp"
+#include "kernels/compile/log.hpp"
+#include "kernels/compile/nvrtc.hpp"
+#include "kernels/compile/shims.hpp"
+#include "kernels/compile/text.hpp"
+#include "kernels/trace/trace_file_fields.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Raise it whenever the same job would give another Compiled.
+constexpr int cache_version = 1;
+
+// The architectures that added to the language.
+constexpr std::array automatic_architectures{75, 80, 90};
+
+// NVRTC takes C strings, and would silently stop at a zero byte.
+void check_is_text(const SourceFile& source) {
+  if (source.text.find('\0') == std::string::npos) return;
+  throw InputError(source.name, 0, "this is not plain text; if it is source code, save it as UTF-8");
+}
+
+std::string without_byte_order_mark(const std::string& text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
+// A header of the user's hides the shim of the same name.
+std::vector<SourceFile> shims_for(const CompileRequest& request, const UserHeaders& on_disk) {
+  std::vector<SourceFile> shims = shim_headers();
+  std::erase_if(shims, [&](const SourceFile& shim) {
+    return std::ranges::count(request.headers, shim.name, &SourceFile::name) > 0 ||
+           std::ranges::count(on_disk.files, shim.name, &SourceFile::name) > 0;
+  });
+  return shims;
+}
+
+// All of the job but its architecture and its paths on this machine.
+NvrtcJob portable_job(const CompileRequest& request, const std::vector<SourceFile>& shims) {
+  NvrtcJob job{request.source, request.headers, {}, request.instantiations};
+  job.headers.insert(job.headers.end(), shims.begin(), shims.end());
+  job.source.text = without_byte_order_mark(job.source.text);
+  for (SourceFile& header : job.headers) header.text = without_byte_order_mark(header.text);
+  job.options = {"-std=c++20", fmt::format("--pre-include={}", prelude_name)};
+  if (request.build == Build::debug) {
+    // nvcc -G gives its front end --debug_mode, and NVRTC does not. Without it the debug information leaves
+    // out the __shared__ arrays that are declared inside functions.
+    job.options.insert(job.options.end(), {"-G", "--fmad=false", "-Xcudafe=--debug_mode"});
+  }
+  for (const std::string& define : request.defines) job.options.push_back("-D" + define);
+  job.options.insert(job.options.end(), request.extra_options.begin(), request.extra_options.end());
+  return job;
+}
+
+// NVRTC does not look inside inline PTX, so the driver would be the first to refuse these.
+bool needs_ampere(std::string_view ptx) {
+  constexpr std::array instructions{"redux.sync.", "cp.async.", "mbarrier.", "min.NaN.", "max.NaN."};
+  return std::ranges::any_of(instructions,
+                             [&](const char* name) { return compiler_text::contains(ptx, name); });
+}
+
+Compiled compile_uncached(const CompileRequest& request, NvrtcJob job, const Nvrtc& nvrtc,
+                          const FileNames& names) {
+  std::vector<int> architectures(automatic_architectures.begin(), automatic_architectures.end());
+  if (request.architecture != 0) architectures = {request.architecture};
+
+  NvrtcOutput output;
+  int architecture = 0;
+  job.options.emplace_back();
+  for (const int candidate : architectures) {
+    architecture = candidate;
+    job.options.back() = fmt::format("-arch=compute_{}", architecture);
+    output = nvrtc.run(job);
+    const bool try_later = output.succeeded ? architecture < 80 && needs_ampere(output.ptx)
+                                            : may_need_later_architecture(output.log);
+    if (!try_later) break;
+  }
+  if (!output.succeeded) throw InputError(errors_in(output.log, request, names));
+
+  Compiled compiled = name_files(output.ptx, request.source, names);
+  compiled.architecture = architecture;
+  compiled.instantiated = std::move(output.instantiated);
+  compiled.warnings = warnings_in(output.log, names);
+  return compiled;
+}
+
+}  // namespace
+
+Compiled compile(const CompileRequest& request) {
+  require(!request.source.name.empty(), "a source file needs a name");
+  check_is_text(request.source);
+  const Toolkit toolkit = find_toolkit();
+  const Nvrtc nvrtc(toolkit);
+  const UserHeaders on_disk = find_user_headers(request);
+  const std::vector<SourceFile> shims = shims_for(request, on_disk);
+  NvrtcJob job = portable_job(request, shims);
+
+  FieldWriter key;
+  key(cache_version, nvrtc.identity(), toolkit.headers.string(), request.architecture, request.source,
+      job.headers, job.options, job.instantiations, on_disk.files);
+  std::optional<CompileCache> cache;
+  if (const auto folder = cache_folder(); folder && on_disk.complete) cache.emplace(*folder / "compiled");
+  if (cache) {
+    if (std::optional<Compiled> cached = cache->find(key.bytes())) return std::move(*cached);
+  }
+
+  job.source.name = source_path(request);
+  for (const fs::path& folder : search_folders(request)) job.options.push_back("-I" + folder.string());
+  job.options.push_back("-I" + toolkit.headers.string());
+  job.options.push_back("-I" + (toolkit.headers / "cccl").string());
+  Compiled compiled =
+      compile_uncached(request, std::move(job), nvrtc, FileNames(request, shims, toolkit.headers));
+
+  // A header that was saved meanwhile may have been compiled in either state.
+  if (cache && find_user_headers(request).files == on_disk.files) cache->store(key.bytes(), compiled);
+  return compiled;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,89 @@
+#include "kernels/compile/includes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/base/files.hpp"
+#include "kernels/compile/file_names.hpp"
+#include "kernels/compile/text.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace compiler_text;
+
+class HeaderSearch {
+ public:
+  explicit HeaderSearch(const CompileRequest& request) : folders_(search_folders(request)) {}
+
+  // `home` is the folder of the file that holds `text`; empty if that is the first of the search folders.
+  void scan(std::string_view text, const fs::path& home) {
+    if (contains(text, "__has_include")) headers_.complete = false;
+    for (const IncludeLine& include : include_lines(text)) {
+      if (include.name.empty()) {
+        headers_.complete = false;
+        continue;
+      }
+      if (include.quoted && !home.empty() && add(home / include.name, include.name)) continue;
+      // Beside the source, <vector> is more likely a compiled program than a header.
+      const bool is_standard = !include.quoted && !fs::path(include.name).has_extension();
+      for (std::size_t k = is_standard ? 1 : 0; k < folders_.size(); ++k) {
+        if (add(folders_[k] / include.name, include.name)) break;
+      }
+    }
+  }
+
+  [[nodiscard]] const UserHeaders& headers() const { return headers_; }
+
+ private:
+  bool add(const fs::path& path, const std::string& name) {
+    std::error_code unreadable;
+    if (!fs::is_regular_file(path, unreadable)) return false;
+    const auto [entry, is_new] = seen_.emplace(fs::canonical(path, unreadable), headers_.files.size());
+    // A repeat says which file it is, since one name can mean two files.
+    const std::string text = is_new ? read_file(path) : std::to_string(entry->second);
+    headers_.files.push_back({name, text});
+    if (is_new) scan(text, path.parent_path());
+    return true;
+  }
+
+  std::vector<fs::path> folders_;
+  std::map<fs::path, std::size_t> seen_;
+  UserHeaders headers_;
+};
+
+}  // namespace
+
+std::vector<IncludeLine> include_lines(std::string_view text) {
+  constexpr std::string_view keyword = "include";
+  std::vector<IncludeLine> includes;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    const std::size_t hash = line.find('#');
+    if (hash == std::string_view::npos) continue;
+    std::string_view rest = trim(line.substr(hash + 1));
+    if (!rest.starts_with(keyword)) continue;
+    rest = trim(rest.substr(keyword.size()));
+    const bool quoted = rest.starts_with('"');
+    const std::size_t end = rest.find(quoted ? '"' : '>', 1);
+    const bool named = (quoted || rest.starts_with('<')) && end != std::string_view::npos;
+    includes.push_back({named ? std::string(rest.substr(1, end - 1)) : "", quoted, number});
+  }
+  return includes;
+}
+
+UserHeaders find_user_headers(const CompileRequest& request) {
+  HeaderSearch search(request);
+  search.scan(request.source.text, {});
+  for (const SourceFile& header : request.headers) search.scan(header.text, {});
+  UserHeaders headers = search.headers();
+  if (std::ranges::any_of(request.extra_options, [](const std::string& option) {
+        return option.starts_with("-I") || contains(option, "include");
+      })) {
+    headers.complete = false;
+  }
+  return headers;
+}
+
+}  // namespace warpwalk

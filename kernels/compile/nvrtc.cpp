@@ -1,0 +1,131 @@
+#include "kernels/compile/nvrtc.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <nvrtc.h>
+
+#include <memory>
+
+#include "kernels/base/error.hpp"
+#include "kernels/base/files.hpp"
+
+// Takes the function's type from nvrtc.h and its address from the loaded library.
+#define NVRTC(function) reinterpret_cast<decltype(&(function))>(find_symbol(library_, #function))
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* library_name = "libnvrtc.so.13";
+
+void* find_symbol(void* library, const char* name) {
+  void* symbol = dlsym(library, name);
+  if (symbol == nullptr) throw InputError(fmt::format("{} lacks {}; reinstall CUDA 13", library_name, name));
+  return symbol;
+}
+
+void check(nvrtcResult result) { require(result == NVRTC_SUCCESS, "a call to NVRTC failed"); }
+
+template <typename GetSize, typename GetText>
+std::string text_of(nvrtcProgram program, GetSize get_size, GetText get_text) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string text(size, '\0');
+  check(get_text(program, text.data()));
+  if (text.ends_with('\0')) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+std::optional<Toolkit> toolkit_at(const fs::path& root) {
+  std::error_code unreadable;
+  for (const fs::path& target : {root / "targets/x86_64-linux", root / "targets/sbsa-linux", root}) {
+    if (!fs::exists(target / "include/cuda_runtime.h", unreadable)) continue;
+    Toolkit toolkit{fs::absolute(target / "include").lexically_normal(), library_name};
+    for (const fs::path& folder : {target / "lib", root / "lib64", root / "lib"}) {
+      if (!fs::exists(folder / library_name, unreadable)) continue;
+      toolkit.library = folder / library_name;
+      break;
+    }
+    return toolkit;
+  }
+  return std::nullopt;
+}
+
+Toolkit find_toolkit() {
+  if (const auto environment = environment_folder()) {
+    if (auto toolkit = toolkit_at(*environment)) return *toolkit;
+  }
+  const std::string root = environment_variable("CUDA_PATH").value_or("/usr/local/cuda");
+  if (auto toolkit = toolkit_at(root)) return *toolkit;
+  throw InputError(fmt::format(
+      "the CUDA compiler is missing: warpwalk's environment is gone and {} holds no toolkit. Run ./run to "
+      "install it again, or set CUDA_PATH to a CUDA 13 toolkit",
+      root));
+}
+
+// Never unloaded: loading it is a third of a small kernel's compile time.
+Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(dlopen(toolkit.library.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+  if (library_ != nullptr) return;
+  throw InputError(fmt::format(
+      "the CUDA compiler does not load ({}). Run ./run to install it, or set CUDA_PATH to a CUDA 13 toolkit",
+      dlerror()));
+}
+
+std::string Nvrtc::version() const {
+  int major = 0;
+  int minor = 0;
+  check(NVRTC(nvrtcVersion)(&major, &minor));
+  return fmt::format("{}.{}", major, minor);
+}
+
+std::string Nvrtc::identity() const {
+  Dl_info found{};
+  require(dladdr(find_symbol(library_, "nvrtcVersion"), &found) != 0, "NVRTC is in no library");
+  std::error_code unreadable;
+  return fmt::format("{} {} {}", version(), fs::canonical(found.dli_fname, unreadable).filename().string(),
+                     fs::file_size(found.dli_fname, unreadable));
+}
+
+NvrtcOutput Nvrtc::run(const NvrtcJob& job) const {
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const SourceFile& header : job.headers) {
+    names.push_back(header.name.c_str());
+    texts.push_back(header.text.c_str());
+  }
+  std::vector<const char*> options;
+  options.reserve(job.options.size());
+  for (const std::string& option : job.options) options.push_back(option.c_str());
+
+  nvrtcProgram program = nullptr;
+  check(NVRTC(nvrtcCreateProgram)(&program, job.source.text.c_str(), job.source.name.c_str(),
+                                  static_cast<int>(names.size()), texts.data(), names.data()));
+  const auto destroy = NVRTC(nvrtcDestroyProgram);
+  const std::unique_ptr<nvrtcProgram, decltype(destroy)> owner(&program, destroy);
+  for (const std::string& name : job.instantiations)
+    check(NVRTC(nvrtcAddNameExpression)(program, name.c_str()));
+
+  const nvrtcResult result =
+      NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()), options.data());
+  NvrtcOutput output;
+  output.succeeded = result == NVRTC_SUCCESS;
+  output.log = text_of(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog));
+  if (!output.succeeded) {
+    if (output.log.empty()) output.log = NVRTC(nvrtcGetErrorString)(result);
+    return output;
+  }
+  output.ptx = text_of(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
+  for (const std::string& name : job.instantiations) {
+    const char* symbol = nullptr;
+    if (NVRTC(nvrtcGetLoweredName)(program, name.c_str(), &symbol) != NVRTC_SUCCESS) {
+      throw InputError(job.source.name, 0, fmt::format("\"{}\" does not name a kernel", name));
+    }
+    output.instantiated.emplace_back(symbol);
+  }
+  return output;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,45 @@
+#include "kernels/compile/shims.hpp"
+
+#include <fmt/format.h>
+
+namespace warpwalk {
+
+namespace embedded {
+extern const char* const prelude_shim;
+extern const char* const float_shim;
+extern const char* const stdint_shim;
+extern const char* const cub_shim;
+}  // namespace embedded
+
+std::vector<SourceFile> shim_headers() {
+  std::vector<SourceFile> shims{{prelude_name, embedded::prelude_shim},
+                                {"cstdint", embedded::stdint_shim},
+                                {"stdint.h", "#include <cstdint>\n"},
+                                {"inttypes.h", "#include <cstdint>\n"},
+                                {"cfloat", embedded::float_shim},
+                                {"float.h", "#include <cfloat>\n"},
+                                {"cuda.h", "#include <cstdint>\n#define CUDA_VERSION CUDART_VERSION\n"},
+                                {"limits",
+                                 "#include <cuda/std/limits>\n"
+                                 "namespace std { using cuda::std::numeric_limits; }\n"},
+                                {"cub/cub.cuh", embedded::cub_shim}};
+
+  for (const char* name : {"array", "bit", "concepts", "tuple", "type_traits", "utility"}) {
+    shims.push_back(
+        {name,
+         fmt::format("#include <cuda/std/{}>\nnamespace std {{ using namespace cuda::std; }}\n", name)});
+  }
+
+  // NVRTC or the prelude already declares all that a kernel can use of these.
+  for (const char* name :
+       {"algorithm", "assert.h",  "cassert", "chrono",          "climits", "cmath",    "cstddef",
+        "cstdio",    "cstdlib",   "cstring", "ctime",           "fstream", "iomanip",  "iostream",
+        "limits.h",  "math.h",    "memory",  "numeric",         "random",  "sstream",  "stdbool.h",
+        "stddef.h",  "stdexcept", "stdio.h", "stdlib.h",        "string",  "string.h", "sys/time.h",
+        "time.h",    "unistd.h",  "vector",  "initializer_list"}) {
+    shims.push_back({name, "\n"});
+  }
+  return shims;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,15 @@
+// Stand-ins for the standard headers, which NVRTC lacks, so that files written for nvcc compile unchanged.
+#pragma once
+
+#include <vector>
+
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+// The shim that is included ahead of every source.
+constexpr const char* prelude_name = "warpwalk_prelude.cuh";
+
+std::vector<SourceFile> shim_headers();
+
+}  // namespace warpwalk

@@ -1,0 +1,41 @@
+// The fields of each part of a trace, in the order in which its file holds them.
+// Files of every version must stay readable: a change here needs a new format version.
+#pragma once
+
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+// Each list takes its struct apart by a structured binding, so a field that is added to the struct and not to
+// the file stops the build.
+#define WARPWALK_FIELDS(Type, ...)               \
+  template <typename Visit>                      \
+  void visit_fields(Visit& visit, Type& whole) { \
+    auto& [__VA_ARGS__] = whole;                 \
+    visit(__VA_ARGS__);                          \
+  }
+
+WARPWALK_FIELDS(Field, path, offset, scalar)
+WARPWALK_FIELDS(Layout, name, size, fields)
+WARPWALK_FIELDS(Place, file, line)
+WARPWALK_FIELDS(Site, kind, operation, scalar, parts, ordering, scope, recorded, place, in_library, frame,
+                results, inputs, address, fixed_address, target, variable)
+WARPWALK_FIELDS(Frame, parent, function)
+WARPWALK_FIELDS(Variable, name, scalar, declared, frame)
+WARPWALK_FIELDS(Kernel, name, declared, sites, register_count, frames, variables)
+WARPWALK_FIELDS(Dim3, x, y, z)
+WARPWALK_FIELDS(DeviceInfo, kind, name)
+WARPWALK_FIELDS(SourceFile, name, text)
+WARPWALK_FIELDS(Contents, bytes, written)
+WARPWALK_FIELDS(Array, name, space, element, size, extents, initial, variable)
+WARPWALK_FIELDS(Argument, name, parameter, offset, scalar, bits)
+WARPWALK_FIELDS(LaunchConfig, grid, block, shared_bytes, arguments)
+WARPWALK_FIELDS(RecordedBlock, index, warps, complete, multiprocessor, start_ns, end_ns)
+WARPWALK_FIELDS(Fault, kind, site, count, block, thread, detail, text)
+WARPWALK_FIELDS(Printed, block, thread, site, text)
+WARPWALK_FIELDS(Snapshot, array, contents)
+WARPWALK_FIELDS(Launch, kernel, config, arrays, blocks, faults, printed, results, stopped)
+
+#undef WARPWALK_FIELDS
+
+}  // namespace warpwalk

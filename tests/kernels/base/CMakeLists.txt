@@ -1,0 +1,1 @@
+warpwalk_tests(base warpwalk_base)

@@ -1,0 +1,128 @@
+#include "kernels/base/files.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "kernels/base/compression.hpp"
+#include "kernels/base/fields.hpp"
+#include "tests/kernels/base/scratch.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+std::ptrdiff_t file_count(const fs::path& folder) {
+  return std::distance(fs::directory_iterator(folder), {});
+}
+
+TEST(Files, ReadsBackWhatWasWritten) {
+  const ScratchFolder folder;
+  const std::string contents = std::string("a\0\r\n\xff", 5) + std::string(200000, 'x');
+  write_file(folder.path() / "f", "old");
+  write_file(folder.path() / "f", contents);
+  EXPECT_EQ(read_file(folder.path() / "f"), contents);
+  EXPECT_EQ(file_count(folder.path()), 1);
+}
+
+TEST(Files, ErrorsNameThePathAndTheCause) {
+  const ScratchFolder folder;
+  EXPECT_EQ(input_error_of([] { read_file("absent.cu"); }),
+            "absent.cu: cannot read this file: No such file or directory");
+  EXPECT_THAT(input_error_of([&] { read_file(folder.path()); }), EndsWith("Is a directory"));
+  EXPECT_THAT(input_error_of([&] { write_file(folder.path(), ""); }), EndsWith("Is a directory"));
+  EXPECT_THAT(input_error_of([&] { write_file(folder.path() / "absent/f", ""); }),
+              EndsWith("absent/f: cannot write this file: its folder does not exist"));
+}
+
+TEST(Files, AWriteThatFailsHalfwayLosesNothing) {
+  const ScratchFolder folder;
+  folder.write("f", "old");
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  const rlimit small{100, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const std::string error = input_error_of([&] { folder.write("f", std::string(1000, 'x')); });
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+
+  EXPECT_THAT(error, HasSubstr("cannot write this file"));
+  EXPECT_EQ(read_file(folder.path() / "f"), "old");
+  EXPECT_EQ(file_count(folder.path()), 1);
+}
+
+TEST(Files, ReplacingKeepsLinksAndPermissions) {
+  const ScratchFolder folder;
+  folder.write("target", "old");
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(folder.path() / "target", own);
+  fs::create_symlink("target", folder.path() / "link");
+  folder.write("link", "new");
+  EXPECT_EQ(read_file(folder.path() / "target"), "new");
+  EXPECT_EQ(fs::status(folder.path() / "target").permissions(), own);
+}
+
+TEST(Locations, TheCacheFollowsTheXdgRules) {
+  const ScopedVariable home("HOME", "/home/learner");
+  const auto cache_with = [](const char* value) {
+    const ScopedVariable cache("XDG_CACHE_HOME", value);
+    return cache_folder();
+  };
+  EXPECT_EQ(cache_with("/fast"), "/fast/warpwalk");
+  EXPECT_EQ(cache_with("relative"), "/home/learner/.cache/warpwalk");
+  const ScopedVariable no_home("HOME", "");
+  EXPECT_EQ(cache_with(""), std::nullopt);
+}
+
+TEST(Locations, TheProductsFilesAreFoundFromAnyFolder) {
+  const fs::path checkout = fs::current_path();
+  fs::current_path("/");
+  EXPECT_TRUE(fs::equivalent(product_path("kernels"), checkout / "kernels"));
+  EXPECT_EQ(sibling_program("base_tests"), running_program());
+  EXPECT_THAT(input_error_of([] { sibling_program("absent"); }), HasSubstr("./run"));
+  EXPECT_EQ(find_font("SourceCodePro-Regular.ttf").has_value(), environment_folder().has_value());
+  EXPECT_FALSE(find_font("absent.ttf"));
+  fs::current_path(checkout);
+}
+
+TEST(Compression, RefusesDamageAndExcess) {
+  const std::string data(1 << 24, '\0');
+  const std::string frame = compress(data);
+  EXPECT_TRUE(decompress(frame, data.size()) == data);
+  EXPECT_EQ(decompress(compress(""), 0), "");
+  EXPECT_FALSE(decompress(frame, data.size() - 1));
+  EXPECT_FALSE(decompress(frame.substr(0, frame.size() - 1), data.size()));
+  EXPECT_FALSE(decompress("", data.size()));
+}
+
+TEST(Fields, NumbersAreVarintsAndListsLeadWithTheirLength) {
+  FieldWriter write;
+  write(300U, true, std::vector<std::string>{"ab", ""});
+  EXPECT_EQ(write.bytes(), std::string({'\xac', 2, 1, 2, 2, 'a', 'b', 0}));
+}
+
+template <typename T>
+bool reads_as(std::string_view bytes) {
+  T value{};
+  FieldReader read(bytes);
+  read(value);
+  return read.read_exactly();
+}
+
+TEST(Fields, RefusesWhatDoesNotFit) {
+  EXPECT_TRUE(reads_as<std::uint16_t>("\xac\x02"));
+  EXPECT_FALSE(reads_as<std::uint8_t>("\xac\x02"));
+  EXPECT_FALSE(reads_as<std::uint16_t>("\xac"));
+  EXPECT_FALSE(reads_as<bool>("\x02"));
+  EXPECT_FALSE(reads_as<bool>("\x01\x01"));
+  EXPECT_FALSE(reads_as<std::string>("\x03xy"));
+  EXPECT_FALSE(reads_as<std::vector<std::string>>("\xff\xff\xff\xff\x7f"));
+}
+
+}  // namespace
+}  // namespace warpwalk
