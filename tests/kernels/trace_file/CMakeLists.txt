@@ -1,0 +1,1 @@
+warpwalk_tests(trace_file warpwalk_trace)
