@@ -45,6 +45,20 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
+// The site of a record. Throws InputError if the record does not fit it.
+const Site& checked_site(const Kernel& kernel, const Record& record);
+
+// Where in an array `size` bytes at `offset` lie. They may lie outside it.
+struct Spot {
+  std::int64_t element = 0;
+  std::uint32_t byte = 0;        // Into the element.
+  const Field* field = nullptr;  // If they are exactly one.
+};
+Spot spot_in(const Array& array, std::int64_t offset, std::uint32_t size);
+
+// The type of what a site moves at `address`: the array's own where the access is exactly one of its fields.
+Scalar scalar_at(const Array* array, Address address, Scalar moved);
+
 // Appends what one lane did in a record. Accesses to nameless arrays and a library's branches add nothing.
 void append_events(const Trace& trace, const Launch& launch, const Record& record, std::uint32_t lane,
                    std::vector<Event>& events);
@@ -59,6 +73,9 @@ std::string event_json(const Trace& trace, std::uint32_t launch, std::uint64_t b
 
 // Every event as JSON Lines: by launch, block and thread.
 void write_events(const Trace& trace, std::ostream& out);
+
+// "cell[3]", "tile[1][2].x", "count".
+std::string cell_text(const Array& array, std::int64_t offset, std::uint32_t size);
 
 // As format_value, but a pointer shows where it points: "&x[3]", "null".
 std::string value_text(const Trace& trace, const Launch& launch, TypedValue value);

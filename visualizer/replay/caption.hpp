@@ -15,7 +15,7 @@ struct ThreadCaption {
 };
 
 struct Caption {
-  std::string summary;                 // "Threads 0 and 1 run line 13. Threads 2 to 7 skip it."
+  std::string summary;                 // "Threads 0 and 1 run line 13. Threads 2 to 7 do not."
   std::vector<ThreadCaption> threads;  // The first few that have something to show.
 };
 

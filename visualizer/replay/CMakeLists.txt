@@ -1,0 +1,1 @@
+warpwalk_library(replay warpwalk_trace)

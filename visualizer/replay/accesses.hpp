@@ -1,0 +1,57 @@
+// The accesses of a beat, one scalar at a time and in the order in which they take effect.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "visualizer/replay/order.hpp"
+
+namespace warpwalk {
+
+struct LaneAccess {
+  Address address = 0;
+  Bits bits = 0;  // For an atomic, the new value.
+  Bits old_bits = 0;
+  Bits operand = 0;
+  Bits order = 0;
+  std::uint32_t warp = 0;
+  std::uint8_t lane = 0;
+  std::uint8_t part = 0;
+  bool skipped = false;
+};
+
+// Does nothing for a beat that is no access.
+template <typename Visit>
+void for_each_access(const Order& order, std::uint32_t beat, WarpRange warps, Visit visit) {
+  const Site& site = order.site(beat);
+  if (!is_access(site.kind)) return;
+  const bool ordered = is_ordered(site);
+  const bool atomic = site.kind == SiteKind::atomic;
+  const std::uint32_t size = size_of(site.scalar);
+  std::vector<LaneAccess> held;
+  order.for_each_warp(beat, warps, [&](std::uint32_t warp, const Record& record) {
+    for_each_lane(record.lanes, [&](std::uint32_t lane) {
+      LaneAccess access{.address = record.columns[column::address][lane],
+                        .old_bits = atomic ? truncate(record.columns[column::old_value][lane], size) : 0,
+                        .operand = atomic ? truncate(record.columns[column::operand][lane], size) : 0,
+                        .order = ordered ? record.columns[record.column_count - 1][lane] : 0,
+                        .warp = warp,
+                        .lane = static_cast<std::uint8_t>(lane),
+                        .skipped = has_lane(record.skipped, lane)};
+      for (; access.part < (atomic ? 1 : site.parts); ++access.part, access.address += size) {
+        access.bits = truncate(
+            record.columns[atomic ? column::new_value : column::first_part + access.part][lane], size);
+        if (ordered) {
+          held.push_back(access);
+        } else {
+          visit(static_cast<const LaneAccess&>(access));
+        }
+      }
+    });
+  });
+  std::ranges::stable_sort(held, {}, &LaneAccess::order);
+  for (const LaneAccess& access : held) visit(access);
+}
+
+}  // namespace warpwalk

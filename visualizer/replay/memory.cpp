@@ -1,0 +1,226 @@
+#include "visualizer/replay/memory.hpp"
+
+#include <map>
+#include <mutex>
+#include <ranges>
+#include <utility>
+
+#include "kernels/base/error.hpp"
+#include "kernels/trace/events.hpp"
+#include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/cell_index.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr Bits unwritten_bits = 0x0101010101010101 * Bits{unwritten_byte};
+
+// A moment of a launch: after the beats before `end_beat`, or once the device has left its results.
+struct Moment {
+  std::uint32_t launch = 0;
+  std::uint32_t end_beat = 0;
+  bool ended = false;
+};
+
+Cell stored_cell(const Contents& contents, std::int64_t offset, Scalar scalar) {
+  const auto start = static_cast<std::uint64_t>(offset);
+  Cell cell{CellStatus::written, scalar, read_bits(contents.bytes, start, size_of(scalar))};
+  for (std::uint32_t k = 0; k < size_of(scalar); ++k) {
+    if (!contents.is_written(start + k)) cell.status = CellStatus::unwritten;
+  }
+  return cell;
+}
+
+void apply(std::span<const CellWrite> writes, Cell& cell) {
+  Bits missing = truncate(~Bits{0}, size_of(cell.scalar));
+  for (const CellWrite& write : std::views::reverse(writes)) {
+    cell.bits = (cell.bits & ~(write.mask & missing)) | (write.bits & missing);
+    missing &= ~write.mask;
+    if (missing != 0) continue;
+    cell.status = CellStatus::written;
+    return;
+  }
+}
+
+AccessKind access_kind(SiteKind kind) {
+  if (kind == SiteKind::atomic) return AccessKind::atomic;
+  return kind == SiteKind::load ? AccessKind::load : AccessKind::store;
+}
+
+}  // namespace
+
+class MemoryHistory::Indexes {
+ public:
+  explicit Indexes(const Replay& replay) : replay_(replay), of_device_(replay.trace().launches.size()) {}
+
+  const CellIndex& of_device(std::uint32_t launch) {
+    const std::scoped_lock lock(mutex_);
+    std::unique_ptr<CellIndex>& index = of_device_[launch];
+    if (!index) index = std::make_unique<CellIndex>(replay_, launch, CellIndex::Arrays::device, WarpRange{});
+    return *index;
+  }
+
+  Cell cell(const Moment& moment, const ArrayId& id, std::int64_t offset, Scalar scalar) {
+    return id.region < first_launch_region ? device_cell(moment, id.region, offset, scalar)
+                                           : block_cell(moment, id, offset, scalar);
+  }
+
+  // Whether a load saw something else than the replay holds, as far as that can be told.
+  bool differs(const Moment& moment, const Array& array, const Access& load) {
+    const Order& order = replay_.order(moment.launch);
+    const std::optional<WarpRange> warps = order.warps_of(load.thread.block);
+    const bool whole =
+        load.region < first_launch_region ? order.is_whole() : warps && order.block_of(warps->first).complete;
+    if (!whole || array.space == Space::local) return false;
+    bool found = false;
+    for_each_field(array, load.offset, size_of(load.scalar), [&](std::int64_t start, const Field& field) {
+      const Cell held = cell(moment, {load.region, load.thread}, start, field.scalar);
+      const Bits overlap = realign(truncate(~Bits{0}, size_of(field.scalar)), start, load.offset);
+      found = found || truncate((realign(held.bits, start, load.offset) ^ load.bits) & overlap,
+                                size_of(load.scalar)) != 0;
+    });
+    return found;
+  }
+
+ private:
+  template <typename Entry>
+  [[nodiscard]] std::optional<Touch> last_touch(std::uint32_t launch, std::span<const Entry> entries) const {
+    if (entries.empty()) return std::nullopt;
+    const Entry& last = entries.back();
+    return Touch{replay_.order(launch).thread_of(last.lane / warp_size, last.lane % warp_size),
+                 replay_.step_of(launch, last.beat)};
+  }
+
+  Cell block_cell(const Moment& moment, const ArrayId& id, std::int64_t offset, Scalar scalar) {
+    Cell cell{CellStatus::unwritten, scalar, truncate(unwritten_bits, size_of(scalar))};
+    const std::optional<WarpRange> warps = replay_.order(moment.launch).warps_of(id.owner.block);
+    if (!warps) return {CellStatus::unknown, scalar};
+    const std::scoped_lock lock(mutex_);
+    const CellIndex& index = of_block_
+                                 .try_emplace({moment.launch, id.owner.block}, replay_, moment.launch,
+                                              CellIndex::Arrays::block, *warps)
+                                 .first->second;
+    const Address key =
+        cell_key(array_in(replay_, moment.launch, id.region), address_in(id.region, offset), id.owner.thread);
+    const std::span<const CellWrite> writes = index.writes(key, moment.end_beat);
+    apply(writes, cell);
+    cell.writer = last_touch(moment.launch, writes);
+    cell.reader = last_touch(moment.launch, index.reads(key, moment.end_beat));
+    return cell;
+  }
+
+  Cell device_cell(const Moment& moment, unsigned region, std::int64_t offset, Scalar scalar) {
+    const Address key = address_in(region, offset);
+    const auto after = [&](std::uint32_t launches) {
+      return stored_cell(contents_after(replay_.trace(), region - first_device_region, launches), offset,
+                         scalar);
+    };
+    Cell cell = after(moment.launch + (moment.ended ? 1 : 0));
+    if (!moment.ended) {
+      const CellIndex& index = of_device(moment.launch);
+      const bool changes_unseen = !replay_.order(moment.launch).is_whole() && moment.end_beat > 0 &&
+                                  index.writes(key, no_index).empty() && after(moment.launch + 1) != cell;
+      if (changes_unseen) return {CellStatus::unknown, scalar};
+      apply(index.writes(key, moment.end_beat), cell);
+    }
+
+    bool writer_settled = false;
+    for (std::uint32_t launch = moment.launch + 1; launch-- > 0 && !(writer_settled && cell.reader);) {
+      const CellIndex& index = of_device(launch);
+      const std::uint32_t end_beat = launch == moment.launch ? moment.end_beat : no_index;
+      if (!cell.reader) cell.reader = last_touch(launch, index.reads(key, end_beat));
+      if (writer_settled) continue;
+      std::span<const CellWrite> writes = index.writes(key, end_beat);
+      writer_settled = !writes.empty();
+      if (launch < moment.launch || moment.ended) {
+        // A race or an unrecorded thread may have left another value than the last write in the replay.
+        while (!writes.empty() && (cell.bits & writes.back().mask) != writes.back().bits) {
+          writes = writes.first(writes.size() - 1);
+        }
+        writer_settled =
+            writer_settled || (!replay_.order(launch).is_whole() && after(launch) != after(launch + 1));
+      }
+      cell.writer = last_touch(launch, writes);
+    }
+    return cell;
+  }
+
+  const Replay& replay_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<CellIndex>> of_device_;
+  std::map<std::pair<std::uint32_t, std::uint64_t>, CellIndex> of_block_;
+};
+
+std::vector<unsigned> named_regions(const Replay& replay, std::uint32_t launch) {
+  std::vector<unsigned> regions;
+  const auto add = [&](const std::vector<Array>& arrays, unsigned first, bool local) {
+    for (unsigned k = 0; k < arrays.size(); ++k) {
+      const bool named = !arrays[k].name.empty() && arrays[k].variable == no_index;
+      if (named && (arrays[k].space == Space::local) == local) regions.push_back(first + k);
+    }
+  };
+  add(replay.trace().arrays, first_device_region, false);
+  add(replay.launch(launch).arrays, first_launch_region, false);
+  add(replay.launch(launch).arrays, first_launch_region, true);
+  return regions;
+}
+
+const Array& array_in(const Replay& replay, std::uint32_t launch, unsigned region) {
+  const Array* array = find_array(replay.trace(), replay.launch(launch), address_in(region));
+  if (array == nullptr) internal_error("no array has this region");
+  return *array;
+}
+
+MemoryHistory::MemoryHistory(const Replay& replay)
+    : replay_(replay), indexes_(std::make_unique<Indexes>(replay)) {}
+
+MemoryHistory::~MemoryHistory() = default;
+
+Cell MemoryHistory::cell(std::uint32_t step, const ArrayId& array, std::uint64_t element,
+                         std::uint32_t field) const {
+  const Step& here = replay_.steps().at(step);
+  const Array& shape = array_in(replay_, here.launch, array.region);
+  require(element < shape.length(), "a cell past the end of its array");
+  const Field& part = shape.element.fields.at(field);
+  return indexes_->cell({here.launch, here.end_beat, here.kind == StepKind::end}, array,
+                        static_cast<std::int64_t>((element * shape.element.size) + part.offset), part.scalar);
+}
+
+std::vector<Access> MemoryHistory::accesses(std::uint32_t step, std::uint64_t block) const {
+  const Step& here = replay_.steps().at(step);
+  const Order& order = replay_.order(here.launch);
+  const std::optional<WarpRange> warps = order.warps_of(block);
+  std::vector<Access> found;
+  if (!warps) return found;
+  for (std::uint32_t beat = here.first_beat; beat < here.end_beat; ++beat) {
+    const Site& site = order.site(beat);
+    for_each_access(order, beat, *warps, [&](const LaneAccess& moved) {
+      const Array* array = find_array(replay_.trace(), replay_.launch(here.launch), moved.address);
+      const bool named = array != nullptr && !array->name.empty() && array->variable == no_index;
+      if (!named && !moved.skipped) return;
+      Access access{.kind = access_kind(site.kind),
+                    .thread = order.thread_of(moved.warp, moved.lane),
+                    .site = order.site_index(beat),
+                    .region = region_of(moved.address),
+                    .offset = offset_of(moved.address),
+                    .scalar = scalar_at(array, moved.address, site.scalar),
+                    .bits = moved.bits,
+                    .old_bits = moved.old_bits,
+                    .skipped = moved.skipped};
+      if (array != nullptr) {
+        access.element = spot_in(*array, access.offset, 0).element;
+        access.differs = access.kind == AccessKind::load && !access.skipped &&
+                         indexes_->differs({here.launch, beat}, *array, access);
+      }
+      found.push_back(access);
+    });
+  }
+  return found;
+}
+
+void MemoryHistory::prepare() const {
+  for (std::uint32_t launch = 0; launch < replay_.trace().launches.size(); ++launch)
+    indexes_->of_device(launch);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,31 @@
+#include "visualizer/replay/wording.hpp"
+
+#include <fmt/format.h>
+
+namespace warpwalk {
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string number_list(const std::vector<std::uint32_t>& numbers) {
+  constexpr std::size_t most_parts = 4;
+  std::vector<std::string> parts;
+  for (std::size_t first = 0; first < numbers.size();) {
+    std::size_t last = first;
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    if (last < first + 2) last = first;
+    parts.push_back(last == first ? fmt::format("{}", numbers[first])
+                                  : fmt::format("{} to {}", numbers[first], numbers[last]));
+    if (parts.size() > most_parts) return "";
+    first = last + 1;
+  }
+  std::string list;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    if (k > 0) list += k + 1 == parts.size() ? " and " : ", ";
+    list += parts[k];
+  }
+  return list;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,17 @@
+// Numbers in sentences.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpwalk {
+
+// "1 block", "3 blocks".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+// Rising numbers as "0 and 1", "2 to 7", "0, 2 and 4 to 9". Empty if that takes more than four parts.
+std::string number_list(const std::vector<std::uint32_t>& numbers);
+
+}  // namespace warpwalk
