@@ -1,0 +1,1 @@
+warpwalk_library(ptx warpwalk_trace)

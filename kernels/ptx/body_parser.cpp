@@ -1,0 +1,212 @@
+#include "kernels/ptx/body_parser.hpp"
+
+#include <charconv>
+#include <utility>
+
+#include "kernels/base/error.hpp"
+#include "kernels/ptx/declaration.hpp"
+
+namespace warpwalk::ptx {
+namespace {
+
+using Names = std::map<std::string, std::uint32_t, std::less<>>;
+
+constexpr std::uint64_t max_registers = 1U << 22;
+
+std::uint32_t find_name(const Names& names, std::string_view name) {
+  const auto found = names.find(name);
+  return found == names.end() ? no_index : found->second;
+}
+
+// A numbered run of registers, "%r<12>", is kept under its prefix and "<".
+std::uint32_t find_register_in(const Names& names, std::string_view name) {
+  if (const std::uint32_t single = find_name(names, name); single != no_index) return single;
+  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+  std::uint32_t number = 0;
+  if (std::from_chars(name.data() + digits, name.data() + name.size(), number).ec != std::errc{})
+    return no_index;
+  const std::uint32_t first = find_name(names, std::string(name.substr(0, digits)) + '<');
+  return first == no_index ? no_index : first + number;
+}
+
+struct Scope {
+  std::uint32_t parent = no_index;
+  Names registers;
+  Names variables;
+  Names labels;
+};
+
+class BodyParser {
+ public:
+  BodyParser(Lexer& lexer, Function& function, Module& module)
+      : lexer_(lexer), function_(function), module_(module) {}
+
+  void parse() {
+    lexer_.expect("{");
+    for (std::uint32_t k = 0; k < function_.variables.size(); ++k) {
+      scopes_[0].variables[function_.variables[k].name] = k;
+    }
+    while (scope_ != no_index) parse_statement();
+    resolve_labels();
+    function_.labels = std::move(scopes_[0].labels);
+    function_.register_names = std::move(scopes_[0].registers);
+  }
+
+ private:
+  void parse_statement() {
+    if (lexer_.accept(";")) return;
+    if (lexer_.accept("{")) {
+      scopes_.push_back({.parent = scope_});
+      scope_ = static_cast<std::uint32_t>(scopes_.size() - 1);
+    } else if (lexer_.accept("}")) {
+      scope_ = scopes_[scope_].parent;
+    } else if (lexer_.peek().starts_with('.')) {
+      parse_directive();
+    } else {
+      parse_label_or_instruction();
+    }
+  }
+
+  void parse_directive() {
+    if (lexer_.accept(".loc")) {
+      location_.file = static_cast<std::uint32_t>(lexer_.take_integer());
+      location_.line = static_cast<std::uint32_t>(lexer_.take_integer());
+      lexer_.skip_line();
+    } else if (lexer_.peek().starts_with(".reg")) {
+      parse_registers();
+    } else if (space_of_directive(lexer_.peek())) {
+      Variable variable = parse_variable(lexer_);
+      if (variable.space == StateSpace::local || variable.space == StateSpace::param) {
+        scopes_[scope_].variables[variable.name] = static_cast<std::uint32_t>(function_.variables.size());
+        function_.variables.push_back(std::move(variable));
+      } else {
+        module_.variables[variable.name] = variable;
+      }
+    } else {
+      lexer_.skip_past(";");
+    }
+  }
+
+  void parse_registers() {
+    std::optional<Type> type;
+    while (lexer_.peek().starts_with('.')) {
+      for (const std::string& part : split_at_dots(lexer_.take())) type = type_named(part);
+    }
+    do {
+      std::string name(lexer_.take_word());
+      std::uint64_t count = 1;
+      if (lexer_.accept("<")) {
+        name += '<';
+        count = lexer_.take_integer();
+        lexer_.expect(">");
+      }
+      if (count > max_registers - function_.registers.size())
+        lexer_.fail("a function has too many registers");
+      // Registers of a type that we lack stay unknown names, so that using one is refused.
+      if (!type) continue;
+      scopes_[scope_].registers[name] = static_cast<std::uint32_t>(function_.registers.size());
+      function_.registers.insert(function_.registers.end(), count, *type);
+    } while (lexer_.accept(","));
+  }
+
+  void parse_label_or_instruction() {
+    Instruction instruction{.location = location_};
+    if (lexer_.accept("@")) instruction.guard = parse_single();
+    const std::string_view word = lexer_.take_word();
+    if (lexer_.accept(":")) {
+      scopes_[scope_].labels[std::string(word)] = static_cast<std::uint32_t>(function_.instructions.size());
+      return;
+    }
+    std::string mnemonic(word);
+    while (lexer_.peek().starts_with('.')) mnemonic += lexer_.take();
+    instruction.modifiers = split_at_dots(mnemonic);
+    if (instruction.modifiers.empty()) lexer_.fail("expected an instruction");
+    instruction.name = instruction.modifiers.front();
+    instruction.modifiers.erase(instruction.modifiers.begin());
+    try {
+      instruction.operands = parse_list(";", &BodyParser::parse_operand);
+    } catch (const InputError&) {
+      instruction.readable = false;
+      lexer_.skip_past(";");
+    }
+    function_.instructions.push_back(std::move(instruction));
+    instruction_scopes_.push_back(scope_);
+  }
+
+  std::vector<Operand> parse_list(std::string_view end, Operand (BodyParser::*parse_item)()) {
+    std::vector<Operand> items;
+    while (!lexer_.accept(end)) {
+      if (!items.empty()) lexer_.expect(",");
+      items.push_back((this->*parse_item)());
+    }
+    return items;
+  }
+
+  Operand parse_operand() {
+    if (lexer_.accept("[")) {
+      Operand address{.kind = Operand::Kind::address, .items = {parse_single()}};
+      address.bits = lexer_.take_offset();
+      lexer_.expect("]");
+      return address;
+    }
+    if (lexer_.peek() == "{" || lexer_.peek() == "(") {
+      const std::string_view end = lexer_.take() == "{" ? "}" : ")";
+      return {.kind = Operand::Kind::group, .items = parse_list(end, &BodyParser::parse_single)};
+    }
+    Operand first = parse_single();
+    if (lexer_.accept("|")) return {.kind = Operand::Kind::group, .items = {first, parse_single()}};
+    if (first.kind != Operand::Kind::reg) first.bits += lexer_.take_offset();
+    return first;
+  }
+
+  Operand parse_single() {
+    if (lexer_.at_number()) return lexer_.take_number();
+    Operand operand{.negated = lexer_.accept("!")};
+    const std::string_view name = lexer_.take_word();
+    if (name == "_") return operand;
+    for (std::uint32_t scope = scope_; scope != no_index; scope = scopes_[scope].parent) {
+      operand.kind = Operand::Kind::reg;
+      operand.index = find_register_in(scopes_[scope].registers, name);
+      if (operand.index < function_.registers.size()) return operand;
+      operand.kind = Operand::Kind::variable;
+      operand.index = find_name(scopes_[scope].variables, name);
+      if (operand.index != no_index) return operand;
+    }
+    return {.kind = Operand::Kind::symbol, .name = std::string(name)};
+  }
+
+  void resolve_labels() {
+    for (std::size_t k = 0; k < function_.instructions.size(); ++k) {
+      Instruction& instruction = function_.instructions[k];
+      if (instruction.name != "bra" || instruction.operands.size() != 1) continue;
+      Operand& target = instruction.operands[0];
+      for (std::uint32_t scope = instruction_scopes_[k]; scope != no_index; scope = scopes_[scope].parent) {
+        const std::uint32_t index = find_name(scopes_[scope].labels, target.name);
+        if (index == no_index) continue;
+        target = {.kind = Operand::Kind::label, .index = index};
+        break;
+      }
+    }
+  }
+
+  Lexer& lexer_;
+  Function& function_;
+  Module& module_;
+  std::vector<Scope> scopes_{1};
+  std::uint32_t scope_ = 0;
+  std::vector<std::uint32_t> instruction_scopes_;
+  Location location_;
+};
+
+}  // namespace
+
+std::uint32_t Function::find_register(std::string_view register_name) const {
+  const std::uint32_t index = find_register_in(register_names, register_name);
+  return index < registers.size() ? index : no_index;
+}
+
+void parse_body(Lexer& lexer, Function& function, Module& module) {
+  BodyParser(lexer, function, module).parse();
+}
+
+}  // namespace warpwalk::ptx
