@@ -19,6 +19,7 @@ dependencies:
   - gtest=1.17
   - gmock=1.17
   - zstd=1.5
+  - libiconv=1
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro
   - cuda-version=13.0

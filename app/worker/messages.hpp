@@ -15,6 +15,12 @@
 
 namespace warpwalk {
 
+// `warpwalk worker FOLDER` reads orders on its standard input and writes answers on its standard output. It
+// leaves each trace in FOLDER, and removes FOLDER when its client goes; so it takes no folder named
+// otherwise.
+constexpr std::string_view worker_folder_prefix = "warpwalk-worker-";
+constexpr std::string_view worker_trace_name = "run.wwt";
+
 enum class Job : std::uint8_t { trace, time };
 
 struct WorkOrder {

@@ -40,7 +40,7 @@ class WorkerClient {
   // that was already on its way may still arrive.
   void cancel();
 
-  // Whether the newest order has yet to be delivered or cancelled.
+  // Whether the newest order is neither answered nor cancelled. False by the time its reply is delivered.
   [[nodiscard]] bool busy() const;
 
  private:

@@ -40,4 +40,7 @@ struct Description {
   bool operator==(const Description&) const = default;
 };
 
+// The views that a launch file or `open --view` may ask for.
+inline std::vector<std::string> view_names() { return {"threads", "memory", "tree"}; }
+
 }  // namespace warpwalk

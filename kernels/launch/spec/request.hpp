@@ -32,6 +32,7 @@ struct Request {
   std::optional<Schedule> schedule;  // Giving one chooses the CPU device.
   std::uint32_t step_limit = RunOptions{}.step_limit;
   std::uint64_t record_budget = RunOptions{}.record_budget;
+  std::string command = "open";  // What follows "warpwalk" in a command that a message offers to copy.
 };
 
 }  // namespace warpwalk

@@ -1,0 +1,101 @@
+#include "app/worker/messages.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/timing/timing_json.hpp"
+
+namespace warpwalk {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, file, line, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, kind, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFlags, kernel, grid, block, shared, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, label, default_value, minimum, maximum, step, choices,
+                                   limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, title, text, view, settings)
+
+namespace {
+
+using Json = nlohmann::json;
+
+std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+template <typename Read>
+auto decode(std::string_view text, Read read) {
+  try {
+    return read(Json::parse(text));
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("this is not a message from warpwalk ({})", error.what()));
+  }
+}
+
+Json request_to_json(const Request& request) {
+  Json json{{"input", request.input},
+            {"settings", request.settings},
+            {"launch", request.launch},
+            {"defines", request.defines},
+            {"include_folders", request.include_folders},
+            {"device", request.device},
+            {"step_limit", request.step_limit},
+            {"record_budget", request.record_budget},
+            {"command", request.command}};
+  if (request.schedule) json["schedule"] = *request.schedule;
+  return json;
+}
+
+Request request_from_json(const Json& json) {
+  Request request;
+  json.at("input").get_to(request.input);
+  json.at("settings").get_to(request.settings);
+  json.at("launch").get_to(request.launch);
+  json.at("defines").get_to(request.defines);
+  json.at("include_folders").get_to(request.include_folders);
+  json.at("device").get_to(request.device);
+  json.at("step_limit").get_to(request.step_limit);
+  json.at("record_budget").get_to(request.record_budget);
+  json.at("command").get_to(request.command);
+  if (json.contains("schedule")) request.schedule = json.at("schedule").get<Schedule>();
+  return request;
+}
+
+}  // namespace
+
+std::string encode(const Request& request) { return one_line(request_to_json(request)); }
+
+std::string encode(const WorkOrder& order) {
+  return one_line({{"job", order.job}, {"request", request_to_json(order.request)}});
+}
+
+std::string encode(const Answer& answer) {
+  Json json{{"values", answer.values},
+            {"errors", answer.errors},
+            {"warnings", answer.warnings},
+            {"notices", answer.notices}};
+  if (answer.description) json["description"] = *answer.description;
+  if (answer.timing) json["timing"] = timing_to_json(*answer.timing);
+  return one_line(json);
+}
+
+Request decode_request(std::string_view text) { return decode(text, request_from_json); }
+
+WorkOrder decode_order(std::string_view text) {
+  return decode(text, [](const Json& json) {
+    return WorkOrder{json.at("job").get<Job>(), request_from_json(json.at("request"))};
+  });
+}
+
+Answer decode_answer(std::string_view text) {
+  return decode(text, [](const Json& json) {
+    Answer answer;
+    json.at("values").get_to(answer.values);
+    json.at("errors").get_to(answer.errors);
+    json.at("warnings").get_to(answer.warnings);
+    json.at("notices").get_to(answer.notices);
+    if (json.contains("description")) answer.description = json.at("description").get<Description>();
+    if (json.contains("timing")) answer.timing = timing_from_json(json.at("timing").get<std::string>());
+    return answer;
+  });
+}
+
+}  // namespace warpwalk

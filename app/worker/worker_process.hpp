@@ -1,0 +1,44 @@
+// One running `warpwalk worker`, with the socket to it and its temporary folder.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace warpwalk {
+
+class WorkerProcess {
+ public:
+  // Throws InputError if it cannot start.
+  explicit WorkerProcess(const std::filesystem::path& program);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();  // Kills it, and removes its folder.
+
+  // If the worker is gone, receive() says so.
+  void send(const std::string& line) const;
+
+  // Call when socket() is readable. None while the line is still incomplete. Throws InputError if the worker
+  // has died.
+  std::optional<std::string> receive();
+
+  // Whether it died while it had nothing to do.
+  [[nodiscard]] bool has_gone() const;
+
+  [[nodiscard]] int socket() const { return socket_; }
+  [[nodiscard]] std::filesystem::path trace_path() const;
+
+ private:
+  void start(const std::filesystem::path& program);
+  int end_process();
+  void release();
+
+  std::filesystem::path folder_;
+  int socket_ = -1;
+  pid_t process_ = 0;
+  std::string received_;
+};
+
+}  // namespace warpwalk

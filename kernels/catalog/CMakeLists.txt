@@ -1,0 +1,1 @@
+warpwalk_library(catalog warpwalk_spec)

@@ -1,0 +1,78 @@
+#include "kernels/timing/timing_json.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/base/error.hpp"
+
+namespace warpwalk {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json run_to_json(const TimedRun& run) {
+  Json parameters = Json::object();
+  for (const auto& [name, value] : run.parameters) parameters[name] = value;
+  return {{"label", run.label},
+          {"size", run.size},
+          {"parameters", parameters},
+          {"median_ms", run.median_ms},
+          {"lower_quartile_ms", run.lower_quartile_ms},
+          {"upper_quartile_ms", run.upper_quartile_ms},
+          {"fastest_ms", run.fastest_ms},
+          {"slowest_ms", run.slowest_ms},
+          {"samples", run.samples}};
+}
+
+TimedRun run_from_json(const Json& json) {
+  TimedRun run;
+  json.at("label").get_to(run.label);
+  json.at("size").get_to(run.size);
+  for (const auto& [name, value] : json.at("parameters").items()) {
+    run.parameters.emplace_back(name, value.get<std::int64_t>());
+  }
+  json.at("median_ms").get_to(run.median_ms);
+  json.at("lower_quartile_ms").get_to(run.lower_quartile_ms);
+  json.at("upper_quartile_ms").get_to(run.upper_quartile_ms);
+  json.at("fastest_ms").get_to(run.fastest_ms);
+  json.at("slowest_ms").get_to(run.slowest_ms);
+  json.at("samples").get_to(run.samples);
+  return run;
+}
+
+}  // namespace
+
+std::string timing_to_json(const Timing& timing) {
+  Json runs = Json::array();
+  for (const TimedRun& run : timing.runs) runs.push_back(run_to_json(run));
+  const Json json{{"version", timing_version},
+                  {"input", timing.input},
+                  {"source_hash", timing.source_hash},
+                  {"device", {{"kind", "gpu"}, {"name", timing.device}}},
+                  {"date", timing.date},
+                  {"recorded", timing.recorded},
+                  {"runs", runs}};
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Timing timing_from_json(std::string_view text) {
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("version").get<int>() > timing_version) {
+      throw InputError("this timing was saved by a newer warpwalk; update warpwalk");
+    }
+    Timing timing;
+    json.at("input").get_to(timing.input);
+    json.at("source_hash").get_to(timing.source_hash);
+    json.at("device").at("name").get_to(timing.device);
+    json.at("date").get_to(timing.date);
+    json.at("recorded").get_to(timing.recorded);
+    for (const Json& run : json.at("runs")) timing.runs.push_back(run_from_json(run));
+    return timing;
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("this is not a timing from `warpwalk time --json` ({})", error.what()));
+  }
+}
+
+}  // namespace warpwalk

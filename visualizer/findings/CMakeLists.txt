@@ -1,0 +1,1 @@
+warpwalk_library(findings warpwalk_trace)
