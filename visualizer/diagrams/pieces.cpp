@@ -48,6 +48,12 @@ std::string shorten_number(Scalar scalar, Bits bits, std::size_t characters) {
   return "…";
 }
 
+std::size_t characters_wanted(Scalar scalar, Bits bits) {
+  const std::size_t exact = format_value(scalar, bits).size();
+  const bool fraction = is_floating(scalar) && std::trunc(to_double(scalar, bits)) != to_double(scalar, bits);
+  return fraction ? std::min<std::size_t>(exact, 5) : exact;
+}
+
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -66,11 +72,17 @@ float add_label(Drawing& drawing, const Style& style, Rect room, std::string_vie
   return width;
 }
 
+float line_pitch(Font font) { return std::round(font.size * line_spacing); }
+
+float paragraph_height(const Style& style, std::string_view text, Font font, float width) {
+  return line_pitch(font) * static_cast<float>(style.fonts.wrap(text, font, width).size());
+}
+
 float add_paragraph(Drawing& drawing, const Style& style, Rect room, std::string_view text, Font font,
                     Colour colour, Align align) {
-  const float pitch = std::round(font.size * line_spacing);
+  const float pitch = line_pitch(font);
   std::vector<std::string> lines = style.fonts.wrap(text, font, room.width);
-  const auto fitting = static_cast<std::size_t>(std::max(room.height / pitch, 0.0F));
+  const auto fitting = static_cast<std::size_t>(std::max((room.height + 0.01F) / pitch, 0.0F));
   if (lines.size() > fitting) {
     lines.resize(fitting);
     if (!lines.empty()) lines.back() += "…";
@@ -86,11 +98,7 @@ void add_number(Drawing& drawing, const Style& style, Rect room, Scalar scalar, 
   const auto characters = [&] {
     return static_cast<std::size_t>(std::max(room.width / style.fonts.width("0", font), 0.0F));
   };
-  // A long fraction reads better rounded than shrunk; a whole number must stay exact while it can.
-  std::size_t wanted = format_value(scalar, bits).size();
-  if (is_floating(scalar) && std::trunc(to_double(scalar, bits)) != to_double(scalar, bits)) {
-    wanted = std::min<std::size_t>(wanted, 5);
-  }
+  const std::size_t wanted = characters_wanted(scalar, bits);
   while (font.size > least_number_size && characters() < wanted) font.size -= 1;
   if (characters() == 0) return;
   drawing.add(Text{room.centre(), shorten_number(scalar, bits, characters()), font, colour, Align::centre});
@@ -176,8 +184,7 @@ void add_pager(Drawing& drawing, const Style& style, Rect& room, const Page& pag
 Drawing draw_message(const Style& style, Size frame, std::string_view sentence) {
   Drawing drawing{frame};
   const float width = std::min(frame.width, 520.0F);
-  const auto lines = static_cast<float>(style.fonts.wrap(sentence, font::body, width).size());
-  const float top = std::max((frame.height - (lines * font::body.size * line_spacing)) / 2, 0.0F);
+  const float top = std::max((frame.height - paragraph_height(style, sentence, font::body, width)) / 2, 0.0F);
   add_paragraph(drawing, style, {(frame.width - width) / 2, top, width, frame.height - top}, sentence,
                 font::body, style.theme.muted, Align::centre);
   return drawing;

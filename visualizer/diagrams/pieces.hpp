@@ -14,6 +14,9 @@ namespace warpwalk {
 // The value in at most `characters`, rounded if need be: "0.333", "1.6e8". An ellipsis if nothing fits.
 std::string shorten_number(Scalar scalar, Bits bits, std::size_t characters);
 
+// The room that a value deserves: a whole number should stay exact, but a long fraction reads better rounded.
+std::size_t characters_wanted(Scalar scalar, Bits bits);
+
 // "1 block", "1,024 blocks".
 std::string counted(std::uint64_t count, std::string_view noun);
 std::string with_commas(std::uint64_t number);
@@ -21,6 +24,9 @@ std::string with_commas(std::uint64_t number);
 // A line of text within `room`, cut short if need be. Returns its width.
 float add_label(Drawing& drawing, const Style& style, Rect room, std::string_view text, Font font,
                 Colour colour, Align align = Align::left);
+
+float line_pitch(Font font);
+float paragraph_height(const Style& style, std::string_view text, Font font, float width);
 
 // Wrapped text from the top of `room`, cut short at its bottom. Returns its height.
 float add_paragraph(Drawing& drawing, const Style& style, Rect room, std::string_view text, Font font,

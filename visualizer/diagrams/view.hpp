@@ -35,4 +35,7 @@ struct ViewInput {
 
 constexpr Size least_frame{440, 280};
 
+// The thread of the selected block to keep in sight: the selected one, or else the first that takes the step.
+std::uint32_t focus_thread(const ViewInput& input);
+
 }  // namespace warpwalk

@@ -1,0 +1,68 @@
+#include "visualizer/diagrams/caption_box.hpp"
+
+#include <algorithm>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/replay/caption.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float example_height = 22;
+constexpr float example_gap = 28;
+
+// As many as fit, in columns.
+void add_examples(Drawing& drawing, const Style& style, Rect room,
+                  const std::vector<ThreadCaption>& examples) {
+  Font font = font::code;
+  const auto widest = [&] {
+    float width = 0;
+    for (const ThreadCaption& each : examples) width = std::max(width, style.fonts.width(each.text, font));
+    return width;
+  };
+  while (font.size > 13 && widest() > room.width) font.size -= 1;
+  const float width = std::min(widest(), room.width);
+  Rect row;
+  for (const ThreadCaption& each : examples) {
+    if (row.width < width) {
+      if (room.height < example_height) return;
+      row = room.cut_top(example_height);
+    }
+    const Rect rect = row.cut_left(width);
+    row.cut_left(example_gap);
+    add_label(drawing, style, rect, each.text, font, style.theme.text);
+    drawing.hits.push_back({rect, each.text, each.thread.block, each.thread.thread});
+  }
+}
+
+}  // namespace
+
+Drawing draw_caption(const ViewInput& input) {
+  const Style& style = input.style;
+  // The selected thread goes first, wherever it is in its block.
+  Caption caption =
+      caption_of(input.replay, input.step, input.selection.block, input.selection.thread ? 1024 : 8);
+  std::ranges::stable_partition(caption.threads, [&](const ThreadCaption& each) {
+    return each.thread.thread == input.selection.thread;
+  });
+  caption.threads.resize(std::min<std::size_t>(caption.threads.size(), 8));
+
+  Drawing drawing{input.frame};
+  Rect room{0, 0, input.frame.width, input.frame.height};
+  const Rect footnote = room.cut_bottom(20);
+  drawing.add(Box{room, style.theme.inset, {}, 8});
+  drawing.hits.push_back({room, caption.summary});
+  room = room.inset(16, 6);
+
+  Font font{Face::regular, 18};
+  if (style.fonts.width(caption.summary, font) > room.width) font = font::body;
+  Rect words = room;
+  if (!caption.threads.empty()) words.cut_bottom(example_height);
+  room.cut_top(add_paragraph(drawing, style, words, caption.summary, font, style.theme.text) + 1);
+  add_examples(drawing, style, room, caption.threads);
+  add_label(drawing, style, footnote, "This is one legal order. A GPU may run the threads in another.",
+            font::note, style.theme.muted, Align::right);
+  return drawing;
+}
+
+}  // namespace warpwalk

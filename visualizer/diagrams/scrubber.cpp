@@ -1,0 +1,75 @@
+#include "visualizer/diagrams/scrubber.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "visualizer/diagrams/pieces.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float knob_radius = 10;
+constexpr float track_y = 33;
+constexpr float least_tick_gap = 7;
+
+// The marks that lie far enough apart for a tick each. A launch wins over its neighbours.
+std::vector<const Mark*> thin_out(const Scrubber& scrubber, std::span<const Mark> marks) {
+  std::vector<const Mark*> kept;
+  for (const Mark& mark : marks) {
+    if (kept.empty() || scrubber.x_of(mark.step) - scrubber.x_of(kept.back()->step) >= least_tick_gap) {
+      kept.push_back(&mark);
+    } else if (mark.launch && !kept.back()->launch) {
+      kept.back() = &mark;
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+float Scrubber::x_of(std::uint32_t step) const {
+  const double part = step_count > 1 ? step / (step_count - 1.0) : 0;
+  return knob_radius + 1 + (static_cast<float>(part) * (width - (2 * (knob_radius + 1))));
+}
+
+std::uint32_t Scrubber::step_at(float x) const {
+  const double part = std::clamp((x - knob_radius - 1) / (width - (2 * (knob_radius + 1))), 0.0F, 1.0F);
+  return static_cast<std::uint32_t>(std::lround(part * (step_count - 1)));
+}
+
+Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_t step,
+                      std::span<const Mark> marks, std::span<const std::uint32_t> faults) {
+  const Theme& theme = style.theme;
+  Drawing drawing{{scrubber.width, scrubber_height}};
+  const float left = scrubber.x_of(0);
+  drawing.add(Box{{left - 5, track_y - 5, scrubber.width - (2 * left) + 10, 10}, theme.border, {}, 5});
+  drawing.add(Box{{left - 5, track_y - 5, scrubber.x_of(step) - left + 10, 10}, theme.accent, {}, 5});
+
+  const std::vector<const Mark*> ticks = thin_out(scrubber, marks);
+  std::vector<Rect> labels;
+  for (const bool launches : {true, false}) {
+    const Font font = launches ? Font{Face::bold, 13} : font::note;
+    for (const Mark* mark : ticks) {
+      if (mark->launch != launches) continue;
+      const float x = scrubber.x_of(mark->step);
+      const float width = std::min(style.fonts.width(mark->label, font), 150.0F);
+      const Rect rect{std::min(x, scrubber.width - width), 0, width, 18};
+      const bool labelled =
+          std::ranges::none_of(labels, [&](const Rect& other) { return other.inset(-8, 0).overlaps(rect); });
+      drawing.add(Line{{x, labelled ? 19 : track_y - 7},
+                       {x, track_y + (labelled ? 12.0F : 7.0F)},
+                       {launches ? theme.text : theme.faint, launches ? 1.5F : 1}});
+      if (!labelled) continue;
+      labels.push_back(rect);
+      add_label(drawing, style, rect, mark->label, font, launches ? theme.text : theme.muted);
+    }
+  }
+  for (const std::uint32_t fault : faults) {
+    const float x = scrubber.x_of(fault);
+    drawing.add(Triangle{{x, track_y + 10}, {x + 6, scrubber_height}, {x - 6, scrubber_height}, theme.error});
+  }
+  drawing.add(Circle{{scrubber.x_of(step), track_y}, knob_radius - 1, theme.panel, {theme.accent, 2.5F}});
+  return drawing;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,208 @@
+#include "visualizer/diagrams/source_listing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/threads.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float least_type = 13;
+constexpr float dot_pitch = 13;
+constexpr float right_margin = 6;
+constexpr std::size_t tab_width = 4;
+
+// One column's worth.
+struct Glyph {
+  std::string_view bytes;
+  TokenClass kind = TokenClass::plain;
+};
+
+using GlyphLine = std::vector<Glyph>;
+
+std::vector<GlyphLine> split_lines(std::string_view source) {
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
+  const std::vector<TokenClass> classes = classify_source(source);
+  std::vector<GlyphLine> lines(1);
+  for (std::size_t at = 0, end = 0; at < source.size(); at = end) {
+    for (end = at + 1; end < source.size() && (source[end] & 0xc0) == 0x80 && (source[at] & 0x80) != 0;)
+      ++end;
+    GlyphLine& line = lines.back();
+    if (source[at] == '\n') {
+      lines.emplace_back();
+    } else if (source[at] == '\t') {
+      line.insert(line.end(), tab_width - (line.size() % tab_width), {" ", classes[at]});
+    } else if (source[at] != '\r') {
+      line.push_back({source.substr(at, end - at), classes[at]});
+    }
+  }
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+// Leaves out a comment at the end.
+std::size_t code_length(const GlyphLine& line) {
+  std::size_t length = line.size();
+  while (length > 0 && (line[length - 1].kind == TokenClass::comment || line[length - 1].bytes == " "))
+    --length;
+  return length;
+}
+
+void add_rows(std::vector<ListingRow>& rows, const GlyphLine& line, std::uint32_t number,
+              std::size_t columns) {
+  std::size_t indent = 0;
+  while (indent < line.size() && line[indent].bytes == " ") ++indent;
+  for (std::size_t at = 0; at == 0 || at < line.size();) {
+    ListingRow& row = rows.emplace_back(ListingRow{number, at > 0});
+    std::size_t column = at > 0 ? std::min(indent + 3, columns / 2) : 0;
+    std::size_t end = std::min(line.size(), at + columns - column);
+    if (end < line.size()) {
+      std::size_t space = end;
+      while (space > std::max(at, indent) && line[space - 1].bytes != " ") --space;
+      if (space > std::max(at, indent)) end = space;
+    }
+    // A span for each word keeps the columns true at any display scale.
+    for (bool joined = false; at < end; ++at, ++column) {
+      const bool blank = line[at].bytes == " ";
+      if (!blank && (!joined || row.spans.back().kind != line[at].kind))
+        row.spans.push_back({"", line[at].kind, column});
+      if (!blank) row.spans.back().text += line[at].bytes;
+      joined = !blank;
+    }
+    if (line.empty()) return;
+  }
+}
+
+Colour colour_of(const Theme& theme, TokenClass kind) {
+  switch (kind) {
+    case TokenClass::keyword: return theme.keyword;
+    case TokenClass::cuda_word: return theme.cuda_word;
+    case TokenClass::literal: return theme.literal;
+    case TokenClass::comment: return theme.comment;
+    case TokenClass::plain: break;
+  }
+  return theme.text;
+}
+
+struct Visitor {
+  std::uint32_t thread = 0;
+  bool waiting = false;
+};
+
+// The threads of the selected block that run or wait at each line of the step's file.
+std::map<std::uint32_t, std::vector<Visitor>> visitors_by_line(const ViewInput& input) {
+  const Step& step = input.replay.steps().at(input.step);
+  std::map<std::uint32_t, std::vector<Visitor>> lines;
+  for (std::uint32_t warp = 0; warp < input.replay.launch(step.launch).config.warps_per_block(); ++warp) {
+    std::uint32_t thread = warp * warp_size;
+    for (const ThreadState& state : warp_state(input.replay, input.step, input.selection.block, warp)) {
+      if (state.status == ThreadStatus::active) lines[step.place.line].push_back({thread, false});
+      if (state.status == ThreadStatus::waiting && state.place.file == step.place.file) {
+        lines[state.place.line].push_back({thread, true});
+      }
+      ++thread;
+    }
+  }
+  return lines;
+}
+
+// A dot for each thread that runs the line and a square for each that waits there; a count if they are many.
+void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std::vector<Visitor>& visitors) {
+  const Style& style = input.style;
+  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
+  std::size_t shown = std::min<std::size_t>(visitors.size(), 8);
+  if (shown < visitors.size() || static_cast<float>(shown) * dot_pitch > room.width) {
+    const std::string count = fmt::format("×{}", visitors.size());
+    const float width = style.fonts.width(count, font::note);
+    if (width > room.width) return;
+    const Rect rect = room.cut_right(width);
+    add_label(drawing, style, rect, count, font::note, style.theme.muted);
+    drawing.hits.push_back({rect, counted(visitors.size(), "thread") + " of this block"});
+    room.cut_right(2);
+    shown =
+        std::min<std::size_t>({shown, 4, static_cast<std::size_t>(std::max(room.width, 0.0F) / dot_pitch)});
+  }
+  room = room.cut_right(static_cast<float>(shown) * dot_pitch);
+  for (const auto [thread, waiting] : std::span(visitors).first(shown)) {
+    const Rect slot = room.cut_left(dot_pitch);
+    const Colour colour = style.theme.thread(thread);
+    if (waiting) {
+      drawing.add(Box{slot.inset(1.5F, (slot.height - 10) / 2), style.theme.tint(colour), {colour, 1.5F}, 1});
+    } else {
+      drawing.add(Circle{slot.centre(), 5.5F, colour});
+    }
+    const ThreadId id{input.selection.block, thread};
+    drawing.hits.push_back(
+        {slot, thread_text(config, id) + (waiting ? " waits here" : " runs this line"), id.block, thread});
+  }
+}
+
+}  // namespace
+
+float Listing::top_of(std::uint32_t line) const {
+  return row_height *
+         static_cast<float>(std::ranges::lower_bound(rows, line, {}, &ListingRow::line) - rows.begin());
+}
+
+Listing make_listing(const Style& style, std::string_view source, float width) {
+  const std::vector<GlyphLine> lines = split_lines(source);
+  std::size_t longest = 0;
+  for (const GlyphLine& line : lines) longest = std::max(longest, code_length(line));
+
+  Listing listing{
+      font::code,
+      style.fonts.width(std::to_string(std::max<std::size_t>(lines.size(), 10)), font::index) + 20};
+  const auto columns = [&] {
+    const float room = width - listing.gutter - right_margin;
+    return static_cast<std::size_t>(std::max(room / style.fonts.width("0", listing.font), 8.0F));
+  };
+  while (listing.font.size > least_type && columns() < longest) listing.font.size -= 0.5F;
+  listing.row_height = std::round(listing.font.size * 1.45F);
+  for (std::uint32_t k = 0; k < lines.size(); ++k) add_rows(listing.rows, lines[k], k + 1, columns());
+  return listing;
+}
+
+Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row) {
+  const Style& style = input.style;
+  const Step& step = input.replay.steps().at(input.step);
+  const auto visitors = visitors_by_line(input);
+  const float advance = style.fonts.width("0", listing.font);
+  Drawing drawing{input.frame};
+  Rect room{0, 0, input.frame.width, input.frame.height};
+  for (std::size_t k = first_row; k < listing.rows.size() && room.height >= listing.row_height; ++k) {
+    const ListingRow& row = listing.rows[k];
+    Rect rect = room.cut_top(listing.row_height);
+    const bool current = row.line == step.place.line && step.kind != StepKind::end;
+    if (current) {
+      drawing.add(Box{rect, style.theme.current_line});
+      drawing.add(Box{{rect.x, rect.y, 3, rect.height}, style.theme.warning});
+    }
+    const Rect gutter = rect.cut_left(listing.gutter).inset(9, 0);
+    if (!row.continues) {
+      add_label(drawing, style, gutter, std::to_string(row.line), font::index,
+                current ? style.theme.text : style.theme.faint, Align::right);
+    }
+    float used = 0;
+    for (const ListingSpan& span : row.spans) {
+      used = advance * static_cast<float>(span.column);
+      drawing.add(
+          Text{{rect.x + used, rect.centre().y}, span.text, listing.font, colour_of(style.theme, span.kind)});
+      used += style.fonts.width(span.text, listing.font);
+    }
+    const bool last = k + 1 == listing.rows.size() || !listing.rows[k + 1].continues;
+    if (const auto here = visitors.find(row.line); last && here != visitors.end()) {
+      rect.cut_left(used + 4);
+      rect.cut_right(right_margin);
+      add_visitors(drawing, input, rect, here->second);
+    }
+  }
+  return drawing;
+}
+
+}  // namespace warpwalk

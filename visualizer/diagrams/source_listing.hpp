@@ -1,0 +1,47 @@
+// A source file, coloured and wrapped to a width, and its picture with the step's line and threads.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "visualizer/diagrams/source_tokens.hpp"
+#include "visualizer/diagrams/view.hpp"
+
+namespace warpwalk {
+
+struct ListingSpan {
+  std::string text;
+  TokenClass kind = TokenClass::plain;
+  std::size_t column = 0;
+
+  bool operator==(const ListingSpan&) const = default;
+};
+
+// A long line takes several rows.
+struct ListingRow {
+  std::uint32_t line = 0;
+  bool continues = false;
+  std::vector<ListingSpan> spans;
+};
+
+struct Listing {
+  Font font;
+  float gutter = 0;
+  float row_height = 0;
+  std::vector<ListingRow> rows;
+
+  [[nodiscard]] float height() const { return row_height * static_cast<float>(rows.size()); }
+
+  // The top of a line's first row.
+  [[nodiscard]] float top_of(std::uint32_t line) const;
+};
+
+// Takes the largest type at which the code needs no wrapping, down to a size that can still be read.
+Listing make_listing(const Style& style, std::string_view source, float width);
+
+// As many rows as the frame holds, from `first_row` on. The listing is of the step's file.
+Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row);
+
+}  // namespace warpwalk

@@ -1,0 +1,15 @@
+// Just enough of CUDA C++ to colour it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace warpwalk {
+
+enum class TokenClass : std::uint8_t { plain, keyword, cuda_word, literal, comment };
+
+// The class of each byte.
+std::vector<TokenClass> classify_source(std::string_view source);
+
+}  // namespace warpwalk

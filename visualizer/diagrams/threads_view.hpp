@@ -1,0 +1,14 @@
+// The Threads view: the grid, its blocks, warps and threads, and which element each takes in each round.
+#pragma once
+
+#include <optional>
+
+#include "visualizer/diagrams/view.hpp"
+#include "visualizer/replay/work.hpp"
+
+namespace warpwalk {
+
+// `work` is that of the step's launch.
+Drawing draw_threads(const ViewInput& input, const std::optional<Work>& work);
+
+}  // namespace warpwalk

@@ -1,0 +1,81 @@
+#include "visualizer/diagrams/timing_bars.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "visualizer/diagrams/pieces.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float heading_height = 24;
+constexpr float bar_pitch = 34;
+
+void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& run, double longest,
+             bool fastest) {
+  const Theme& theme = style.theme;
+  drawing.hits.push_back({room, fmt::format("{}\nmedian of {}: {}\nfastest {}, slowest {}", run.size,
+                                            counted(run.samples, "run"), duration_text(run.median_ms),
+                                            duration_text(run.fastest_ms), duration_text(run.slowest_ms))});
+  Rect words = room.cut_top(21);
+  words.cut_right(add_label(drawing, style, words, duration_text(run.median_ms), {Face::bold, 15}, theme.text,
+                            Align::right) +
+                  10);
+  Rect name = words;
+  name.width = std::max(words.width * 0.4F, words.width - style.fonts.width(run.size, font::note) - 10);
+  words.cut_left(add_label(drawing, style, name, run.label, font::label, theme.text) +
+                 (run.label.empty() ? 0.0F : 10.0F));
+  add_label(drawing, style, words, run.size, font::note, theme.muted);
+
+  Rect bar = room.cut_top(9);
+  drawing.add(Box{bar, theme.inset, {}, 3});
+  bar.width = std::max(longest > 0 ? static_cast<float>(run.median_ms / longest) * bar.width : 0, 3.0F);
+  drawing.add(Box{bar, fastest ? theme.accent : theme.bar, {}, 3});
+}
+
+}  // namespace
+
+std::string duration_text(double milliseconds) {
+  double value = milliseconds;
+  const char* unit = "ms";
+  if (milliseconds < 0.9995) {
+    value *= 1000;
+    unit = "µs";
+  } else if (milliseconds >= 999.5) {
+    value /= 1000;
+    unit = "s";
+  }
+  return fmt::format("{:.{}f} {}", value, static_cast<int>(value < 99.95) + static_cast<int>(value < 9.995),
+                     unit);
+}
+
+float timing_height(const Timing& timing) {
+  return heading_height + (bar_pitch * static_cast<float>(timing.runs.size()));
+}
+
+Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const Selection& selection) {
+  Drawing drawing{frame};
+  Rect room{0, 0, frame.width, frame.height};
+  const Page page = choose_page(
+      selection, "timing", timing.runs.size(),
+      static_cast<std::uint64_t>(std::max(frame.height - heading_height + 0.5F, 0.0F) / bar_pitch), 0);
+  Rect heading = room.cut_top(heading_height);
+  heading.cut_left(add_label(drawing, style, heading, "Timed run", font::heading, style.theme.text) + 12);
+  add_pager(drawing, style, heading, page, "");
+  const std::string origin =
+      fmt::format("{} on {}, {}", timing.recorded ? "recorded" : "measured", timing.device, timing.date);
+  add_label(drawing, style, heading, origin, font::note, style.theme.muted, Align::right);
+  drawing.hits.push_back(
+      {heading, origin + (timing.recorded ? "\nThese times were not measured on this machine." : "")});
+  if (timing.runs.empty()) return drawing;
+
+  const auto [fastest, slowest] = std::ranges::minmax_element(timing.runs, {}, &TimedRun::median_ms);
+  for (std::uint64_t k = page.first; k < page.end; ++k) {
+    add_run(drawing, style, room.cut_top(bar_pitch), timing.runs[k], slowest->median_ms,
+            &timing.runs[k] == &*fastest);
+  }
+  return drawing;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,38 @@
+#include "visualizer/diagrams/words.hpp"
+
+#include <fmt/format.h>
+
+namespace warpwalk {
+
+std::string shape_text(Dim3 shape) {
+  if (shape.z > 1) return fmt::format("{}×{}×{}", shape.x, shape.y, shape.z);
+  if (shape.y > 1) return fmt::format("{}×{}", shape.x, shape.y);
+  return fmt::format("{}", fmt::group_digits(shape.x));
+}
+
+std::string position_text(Dim3 shape, std::uint64_t index) {
+  const Dim3 at = shape.position(index);
+  if (shape.z > 1) return fmt::format("({}, {}, {})", at.x, at.y, at.z);
+  if (shape.y > 1) return fmt::format("({}, {})", at.x, at.y);
+  return std::to_string(index);
+}
+
+std::string thread_text(const LaunchConfig& config, ThreadId thread) {
+  std::string text = "thread " + position_text(config.block, thread.thread);
+  if (config.grid.count() > 1) text += " of block " + position_text(config.grid, thread.block);
+  return text;
+}
+
+std::string element_text(const Array& array, std::int64_t element) {
+  if (array.extents.empty() && element == 0) return array.name;
+  auto rest = static_cast<std::uint64_t>(element);
+  if (array.extents.size() < 2 || rest >= array.length()) return fmt::format("{}[{}]", array.name, element);
+  std::string inner;
+  for (std::size_t k = array.extents.size() - 1; k > 0 && array.extents[k] > 0; --k) {
+    inner.insert(0, fmt::format("[{}]", rest % array.extents[k]));
+    rest /= array.extents[k];
+  }
+  return fmt::format("{}[{}]{}", array.name, rest, inner);
+}
+
+}  // namespace warpwalk
