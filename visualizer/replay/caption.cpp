@@ -12,8 +12,8 @@ std::string launch_summary(const Replay& replay, const Step& step) {
   const Launch& launch = replay.launch(step.launch);
   const std::string& name = replay.kernel(step.launch).name;
   if (step.kind == StepKind::start) {
-    return fmt::format("{} starts with {} of {}.", name, counted(launch.config.grid.count(), "block"),
-                       counted(launch.config.block.count(), "thread"));
+    return fmt::format("{} starts with {} of {}.", name, count_of(launch.config.grid.count(), "block"),
+                       count_of(launch.config.block.count(), "thread"));
   }
   return launch.stopped ? fmt::format("{} was stopped before it could finish.", name)
                         : fmt::format("{} has finished.", name);

@@ -4,7 +4,7 @@
 
 namespace warpwalk {
 
-std::string counted(std::uint64_t count, std::string_view noun) {
+std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
