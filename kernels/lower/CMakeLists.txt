@@ -1,0 +1,1 @@
+warpwalk_library(lower warpwalk_ptx)

@@ -1,0 +1,178 @@
+#include "kernels/lower/lower.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/base/error.hpp"
+#include "kernels/lower/instruction_set.hpp"
+#include "kernels/lower/lowering.hpp"
+#include "kernels/lower/sites.hpp"
+
+namespace warpwalk::lower {
+namespace {
+
+constexpr std::size_t max_instructions = 500'000;
+constexpr unsigned function_region = 2 * first_launch_region;
+
+}  // namespace
+
+Program lower_kernel(const Context& context, const ptx::Function& kernel) {
+  return Lowering(context, kernel).run();
+}
+
+Address address_of_function(const ptx::Module& module, const std::string& name) {
+  return address_in(function_region,
+                    8 * std::distance(module.functions.begin(), module.functions.find(name)));
+}
+
+Lowering::Lowering(const Context& context, const ptx::Function& kernel)
+    : context_(context), kernel_(kernel), reach_(context.module, kernel) {}
+
+Program Lowering::run() {
+  const KernelSignature signature = signature_of(context_.module, kernel_, context_.files);
+  program_.kernel.name = signature.name;
+  program_.kernel.declared = signature.declared;
+  program_.kernel.frames = {{no_index, signature.name}};
+  program_.file_names = context_.file_names;
+  program_.ptx_version = context_.module.version;
+  program_.ptx_target = context_.module.target;
+  for (std::uint32_t k = 0; k < kernel_.parameter_count; ++k) {
+    const ptx::Variable& parameter = kernel_.parameter(k);
+    program_.parameter_offsets.push_back(static_cast<std::uint32_t>(round_up(program_.argument_bytes, 16)));
+    program_.argument_bytes = program_.parameter_offsets.back() + static_cast<std::uint32_t>(parameter.size);
+  }
+  builder_.origin = {signature.declared};
+  program_.arrays = {{{.space = Space::local, .element = layout_of(Scalar::u8)}}};
+  place_shared_arrays();
+
+  inline_function(kernel_, {}, nullptr);
+  builder_.emit({.action = Action::exit});
+  builder_.finish(program_);
+
+  if (!recursion_shift_.is_constant()) program_.stack_bytes += recursion_bytes;
+  program_.arrays[0].array.size = program_.stack_bytes;
+  program_.arrays[0].array.extents = {program_.stack_bytes};
+  program_.kernel.register_count = static_cast<std::uint32_t>(program_.registers.size());
+  for (const Instruction& instruction : program_.instructions) {
+    program_.kernel.sites.push_back(site_of(instruction, program_.kernel));
+  }
+  return std::move(program_);
+}
+
+void Lowering::translate_body() {
+  Instance& instance = here();
+  const std::vector<ptx::Instruction>& instructions = instance.function->instructions;
+  for (const ptx::Instruction& instruction : instructions) {
+    if (instruction.name != "bra" || instruction.operands.empty()) continue;
+    instance.labels.try_emplace(instruction.operands[0].index, builder_.new_label());
+  }
+  for (instance.position = 0; instance.position <= instructions.size(); ++instance.position) {
+    if (const auto label = instance.labels.find(instance.position); label != instance.labels.end()) {
+      builder_.bind(label->second);
+    }
+    if (instance.position < instructions.size()) translate_instruction(instructions[instance.position]);
+  }
+}
+
+void Lowering::translate_instruction(const ptx::Instruction& instruction) {
+  builder_.origin = origin_here();
+  if (builder_.size() > max_instructions) {
+    refuse(
+        fmt::format("with its calls inlined, the kernel has more than {} instructions, which is too many to "
+                    "trace; trace a smaller part of it",
+                    max_instructions));
+  }
+  // Only branches are conditional in a program, so that a thread's path follows from its records.
+  std::optional<Label> skip;
+  if (instruction.guard.kind != ptx::Operand::Kind::absent && instruction.name != "bra") {
+    if (instruction.guard.kind != ptx::Operand::Kind::reg) refuse_instruction();
+    skip = builder_.new_label();
+    builder_.branch(here().registers[instruction.guard.index], !instruction.guard.negated, *skip);
+  }
+  dispatch(instruction);
+  record_assignments();
+  if (skip) builder_.bind(*skip);
+  builder_.release_temporaries();
+}
+
+void Lowering::dispatch(const ptx::Instruction& instruction) {
+  const Opcode* opcode = find_opcode(instruction.name);
+  if (opcode == nullptr || !instruction.readable) refuse_instruction();
+  for (const std::string& modifier : instruction.modifiers) {
+    if (!ptx::type_named(modifier) && !opcode->allows(modifier)) refuse_instruction();
+  }
+  if (opcode->inputs > 0 && instruction.operands.size() <= opcode->inputs) refuse_instruction();
+  const Statement statement{named_instruction(instruction.name, instruction.modifiers), instruction.operands};
+  switch (statement.head.has("cc") ? Family::carry : opcode->family) {
+    case Family::compute: translate_compute(statement); break;
+    case Family::carry: translate_carry(statement); break;
+    case Family::move: translate_move(statement); break;
+    case Family::memory: translate_access(statement); break;
+    case Family::atomic: translate_atomic(statement); break;
+    case Family::space: translate_space(statement); break;
+    case Family::sync: translate_sync(statement); break;
+    case Family::warp: translate_warp(statement); break;
+    case Family::control: translate_control(statement); break;
+  }
+}
+
+void Lowering::record_assignments() {
+  const auto [first, end] = here().facts->source.assignments.equal_range(here().position);
+  for (auto entry = first; entry != end; ++entry) {
+    const std::uint32_t variable = variable_of(entry->second.variable);
+    builder_.emit({.action = Action::set,
+                   .type = ptx::unsigned_type(size_of(program_.kernel.variables[variable].scalar)),
+                   .inputs = {here().registers[entry->second.reg]},
+                   .index = variable});
+  }
+}
+
+Origin Lowering::origin_here() {
+  const Instance& instance = here();
+  const SourceMap& source = instance.facts->source;
+  const std::uint32_t scope = source.scope_of[instance.position];
+  const std::optional<Place>& place = source.place_of[instance.position];
+  return {place.value_or(source.scopes[scope].call.value_or(instance.caller.place)), !place, frame_of(scope)};
+}
+
+std::uint32_t Lowering::frame_of(std::uint32_t scope) {
+  Instance& instance = here();
+  if (scope == no_index) return instance.caller.frame;
+  if (instance.frames[scope] != no_index) return instance.frames[scope];
+  const SourceScope& described = instance.facts->source.scopes[scope];
+  std::uint32_t frame = frame_of(described.parent);
+  if (described.is_users && (scope != 0 || instances_.size() > 1)) {
+    program_.kernel.frames.push_back({frame, described.function});
+    frame = static_cast<std::uint32_t>(program_.kernel.frames.size() - 1);
+  }
+  instance.frames[scope] = frame;
+  return frame;
+}
+
+std::uint32_t Lowering::variable_of(std::uint32_t source_variable) {
+  std::uint32_t& index = here().variables[source_variable];
+  if (index == no_index) {
+    const SourceVariable& variable = here().facts->source.variables[source_variable];
+    index = static_cast<std::uint32_t>(program_.kernel.variables.size());
+    program_.kernel.variables.push_back(
+        {variable.name, variable.scalar.value_or(Scalar::u8), variable.declared, frame_of(variable.scope)});
+  }
+  return index;
+}
+
+void Lowering::refuse(const std::string& problem) const {
+  const Place place = builder_.origin.place;
+  throw InputError(context_.file_names.at(place.file), static_cast<int>(place.line), problem);
+}
+
+void Lowering::refuse_instruction() {
+  const ptx::Instruction& instruction = here().function->instructions[here().position];
+  refuse(
+      fmt::format("this line needs the PTX instruction {}, which warpwalk cannot trace; write it another way",
+                  ptx::mnemonic_of(instruction.name, instruction.modifiers)));
+}
+
+void Lowering::expect_operands(const Statement& statement, std::size_t count) {
+  if (statement.operands.size() != count) refuse_instruction();
+}
+
+}  // namespace warpwalk::lower

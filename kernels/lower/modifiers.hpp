@@ -1,0 +1,21 @@
+// What the modifiers of an atomic, a fence or a warp operation mean.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "kernels/lower/program.hpp"
+#include "kernels/lower/rules.hpp"
+
+namespace warpwalk::lower {
+
+Scope scope_of(const Instruction& instruction);
+
+// The modifier that names what an atomic or a reduction does, such as "add" or "cas". Empty if there is none.
+std::string operation_word(const Instruction& instruction);
+Operation operation_named(std::string_view word);
+
+ShuffleMode shuffle_mode(const Instruction& shuffle);
+AccessKind access_kind(const Instruction& access);
+
+}  // namespace warpwalk::lower

@@ -1,0 +1,30 @@
+// Where a PTX function writes and reads its registers and parameters.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "kernels/ptx/module.hpp"
+
+namespace warpwalk::lower {
+
+struct RegisterUse {
+  explicit RegisterUse(const ptx::Function& function);
+
+  // By register.
+  std::vector<std::vector<std::uint32_t>> writers;
+  std::vector<std::uint32_t> first_mention;  // `no_index` if it has none.
+  std::vector<std::uint32_t>
+      last_mention;  // If that is inside a loop that began after the first, the loop's end.
+
+  // By variable.
+  std::vector<std::map<std::uint32_t, std::uint32_t>>
+      parameter_pieces;  // Sizes that ld and st move, by offset.
+  std::vector<bool> address_taken;
+};
+
+// An operand's items if it is a group, else the operand alone.
+std::vector<ptx::Operand> members_of(const ptx::Operand& operand);
+
+}  // namespace warpwalk::lower

@@ -1,0 +1,111 @@
+// What both devices must decide alike. The GPU's probes are compiled from this file too, so it uses no
+// library.
+#pragma once
+
+#include "kernels/trace/address.hpp"
+
+namespace warpwalk::lower {
+
+// The values are those of Space.
+enum class RegionSpace : unsigned char { global, constant, shared, local };
+
+enum class AccessKind : unsigned char { load, store, atomic };
+
+// The values of the faults are those of FaultKind.
+enum class Verdict : unsigned char { out_of_bounds, misaligned, allowed };
+
+struct Region {
+  unsigned long size = 0;
+  // Where its first byte is: an address on the device, or an offset in shared memory or the stack.
+  unsigned long start = 0;
+  unsigned long written = 0;  // The device address of its map of written bytes, or 0 if it needs none.
+  RegionSpace space = RegionSpace::global;
+};
+
+// A launch's table of regions holds its own, then the device's. Past the table's end means no region.
+constexpr unsigned region_slot(Address address, unsigned own_regions) {
+  const unsigned region = region_of(address);
+  if (region < first_launch_region) return region == 0 ? ~0U : own_regions + region - first_device_region;
+  return region - first_launch_region < own_regions ? region - first_launch_region : ~0U;
+}
+
+// `size` is a power of two.
+constexpr Verdict judge_access(const Region& region, long offset, unsigned size, AccessKind kind) {
+  if (offset < 0 || static_cast<unsigned long>(offset) + size > region.size) return Verdict::out_of_bounds;
+  if (kind != AccessKind::load && region.space == RegionSpace::constant) return Verdict::out_of_bounds;
+  if (kind == AccessKind::atomic && region.space == RegionSpace::local) return Verdict::out_of_bounds;
+  const unsigned long place = region.start + static_cast<unsigned long>(offset);
+  return (place & (size - 1)) == 0 ? Verdict::allowed : Verdict::misaligned;
+}
+
+enum class ShuffleMode : unsigned char { up, down, butterfly, index };
+
+struct ShuffleSource {
+  unsigned lane = 0;  // The reader's own where the one asked for is out of range.
+  bool in_range = false;
+};
+
+// `wanted` and `control` are the instruction's operands b and c.
+constexpr ShuffleSource shuffle_source(ShuffleMode mode, unsigned lane, unsigned wanted, unsigned control) {
+  const unsigned segment = (control >> 8) & 31;
+  const auto limit = static_cast<int>((lane & segment) | (control & 31 & ~segment));
+  wanted &= 31;
+  unsigned source = (lane & segment) | (wanted & ~segment);
+  if (mode == ShuffleMode::up) source = lane - wanted;
+  if (mode == ShuffleMode::down) source = lane + wanted;
+  if (mode == ShuffleMode::butterfly) source = lane ^ wanted;
+  const bool in_range =
+      mode == ShuffleMode::up ? static_cast<int>(source) >= limit : static_cast<int>(source) <= limit;
+  return {in_range ? source : lane, in_range};
+}
+
+constexpr unsigned max_printed_string = 4096;
+
+constexpr bool is_one_of(char c, const char* set) {
+  for (; *set != '\0'; ++set) {
+    if (*set == c) return true;
+  }
+  return false;
+}
+
+// Copies what a printf needs out of the kernel's memory, for the host to format: the format's text, with each
+// argument inserted after the character that takes it. A number is 8 bytes; a string ends with a 0.
+// `read` gives the byte at an address, or 0 outside every array. Returns the number of arguments.
+template <typename Read, typename Write>
+constexpr int capture_print(Address format, Address arguments, Read read, Write write) {
+  int count = 0;
+  const auto take = [&](unsigned size) {
+    arguments = (arguments + size - 1) / size * size;
+    unsigned long value = 0;
+    for (unsigned k = 0; k < size; ++k) value |= static_cast<unsigned long>(read(arguments++)) << (8 * k);
+    ++count;
+    return value;
+  };
+  const auto copy_number = [&](unsigned size) {
+    const unsigned long value = take(size);
+    for (unsigned k = 0; k < 8; ++k) write(static_cast<unsigned char>(value >> (8 * k)));
+  };
+  bool in_conversion = false;
+  bool is_long = false;
+  for (unsigned at = 0; at < max_printed_string && read(format + at) != 0; ++at) {
+    const auto c = static_cast<char>(read(format + at));
+    write(static_cast<unsigned char>(c));
+    if (!in_conversion) {
+      in_conversion = c == '%';
+      is_long = false;
+      continue;
+    }
+    is_long = is_long || is_one_of(c, "lzjt");
+    in_conversion = is_one_of(c, "0123456789+-# .*hlzjtL");
+    if (is_one_of(c, "*c")) copy_number(4);
+    if (is_one_of(c, "diouxX")) copy_number(is_long ? 8 : 4);
+    if (is_one_of(c, "aAeEfFgGp")) copy_number(8);
+    if (c != 's') continue;
+    const Address text = take(8);
+    for (unsigned k = 0; k < max_printed_string && read(text + k) != 0; ++k) write(read(text + k));
+    write(0);
+  }
+  return count;
+}
+
+}  // namespace warpwalk::lower

@@ -1,0 +1,155 @@
+// Arithmetic and moves. What has several results or hidden state becomes simpler instructions.
+#include <fmt/format.h>
+
+#include "kernels/lower/instruction_set.hpp"
+#include "kernels/lower/lowering.hpp"
+
+namespace warpwalk::lower {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+// "and", "or" or "xor" where a comparison is joined with a predicate, which this takes out of the
+// instruction.
+std::string take_junction(Instruction& comparison) {
+  for (const char* junction : {"and", "or", "xor"}) {
+    if (std::erase(comparison.modifiers, junction) > 0) return junction;
+  }
+  return "";
+}
+
+}  // namespace
+
+void Lowering::translate_compute(const Statement& statement) {
+  Instruction instruction = statement.head;
+  const std::vector<ptx::Operand>& operands = statement.operands;
+  if (instruction.name == "setp") {
+    translate_comparison(statement);
+    return;
+  }
+  if (instruction.name == "set" && !take_junction(instruction).empty()) refuse_instruction();
+  const bool packs_two_halves = instruction.name == "cvt" && instruction.type == Type::f16x2;
+  expect_operands(statement, 1 + find_opcode(instruction.name)->inputs + (packs_two_halves ? 1 : 0));
+
+  const bool offsets = instruction.name == "add" && operands[2].kind == Kind::integer;
+  if (offsets && operands[1].kind == Kind::reg && is_known_address(here().registers[operands[1].index])) {
+    const Address sum = here().registers[operands[1].index].bits + operands[2].bits;
+    assign(operands[0], known_address(is_frame_pointer(operands[1]) ? named_address(sum) : sum),
+           instruction.type);
+    return;
+  }
+  for (std::size_t k = 1; k < operands.size(); ++k) {
+    const bool is_chosen = instruction.name == "slct" && k < 3;
+    instruction.inputs.push_back(input(operands[k], is_chosen ? instruction.type : instruction.source_type));
+  }
+  instruction.results = {result(operands[0], instruction.type)};
+  builder_.emit(std::move(instruction));
+}
+
+void Lowering::translate_comparison(const Statement& statement) {
+  Instruction comparison = statement.head;
+  const std::string junction = take_junction(comparison);
+  expect_operands(statement, junction.empty() ? 3 : 4);
+  const std::vector<ptx::Operand> results = members_of(statement.operands[0]);
+  const Value left = input(statement.operands[1], comparison.type);
+  const Value right = input(statement.operands[2], comparison.type);
+  const auto compare = [&](const Value& outcome, std::vector<Value> inputs) {
+    builder_.compute(outcome, ptx::mnemonic_of("setp", comparison.modifiers), std::move(inputs));
+    return outcome;
+  };
+  if (results.size() == 1 && junction.empty()) {
+    compare(result(results[0], Type::pred), {left, right});
+    return;
+  }
+
+  std::vector<Value> outcomes;
+  if (comparison.type == Type::f16x2) {
+    comparison.modifiers.back() = "f16";
+    for (const std::uint32_t first : {0U, 2U}) {
+      const std::vector halves{builder_.temporary(Type::b16), builder_.temporary(Type::b16)};
+      builder_.copy(halves[0], builder_.extract(left, first), Type::u16);
+      builder_.copy(halves[1], builder_.extract(right, first), Type::u16);
+      outcomes.push_back(compare(builder_.temporary(Type::pred), halves));
+    }
+  } else {
+    outcomes.push_back(compare(builder_.temporary(Type::pred), {left, right}));
+    outcomes.push_back(builder_.compute("not.pred", {outcomes[0]}));
+  }
+  if (results.size() > outcomes.size()) refuse_instruction();
+  if (!junction.empty()) {
+    const Value other = input(statement.operands[3], Type::pred);
+    for (const Value& outcome : outcomes) builder_.compute(outcome, junction + ".pred", {outcome, other});
+  }
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    builder_.copy(result(results[k], Type::pred), outcomes[k], Type::pred);
+  }
+}
+
+// The carry lives in a register of its own, since a probe between two instructions could change the
+// hardware's.
+void Lowering::translate_carry(const Statement& statement) {
+  const Instruction& head = statement.head;
+  const bool multiplies = head.name.starts_with("mad");
+  const bool subtracts = head.name.starts_with("sub");
+  expect_operands(statement, multiplies ? 4 : 3);
+  if (size_of(head.type) < 4 || ptx::is_floating(head.type)) refuse_instruction();
+  const std::string type(name_of(ptx::unsigned_type(size_of(head.type))));
+  const std::string combine = (subtracts ? "sub." : "add.") + type;
+  if (!here().carry) here().carry = own(Type::pred);
+  const Value carry = here().carry.value_or(Value{});
+
+  Value left = input(statement.operands[1], head.type);
+  if (multiplies) {
+    left = builder_.compute(fmt::format("mul.{}.{}", head.has("hi") ? "hi" : "lo", name_of(head.type)),
+                            {left, input(statement.operands[2], head.type)});
+  }
+  const auto wrapped = [&](const Value& before, const Value& after) {
+    return builder_.compute((subtracts ? "setp.gt." : "setp.lt.") + type, {after, before});
+  };
+  Value total = builder_.compute(combine, {left, input(statement.operands.back(), head.type)});
+  Value carry_out = wrapped(left, total);
+  if (head.name.ends_with('c')) {
+    const Value partial = total;
+    total = builder_.compute(combine,
+                             {partial, builder_.compute("selp." + type, {constant(1), constant(0), carry})});
+    carry_out = builder_.compute("or.pred", {carry_out, wrapped(partial, total)});
+  }
+  if (head.has("cc")) builder_.copy(carry, carry_out, Type::pred);
+  builder_.copy(result(statement.operands[0], head.type), total, head.type);
+}
+
+void Lowering::translate_move(const Statement& statement) {
+  const Type type = statement.head.type;
+  const std::vector<ptx::Operand>& operands = statement.operands;
+  if (statement.head.name == "activemask") {
+    expect_operands(statement, 1);
+    builder_.emit({.action = Action::special, .name = "activemask", .results = {result(operands[0], type)}});
+    return;
+  }
+  expect_operands(statement, 2);
+  if (operands[0].kind == Kind::group || operands[1].kind == Kind::group) {
+    translate_packing(statement);
+    return;
+  }
+  assign(operands[0], input(operands[1], type), type);
+}
+
+void Lowering::translate_packing(const Statement& statement) {
+  const Type type = statement.head.type;
+  const bool unpacks = statement.operands[0].kind == Kind::group;
+  const std::vector<ptx::Operand>& parts = statement.operands[unpacks ? 0 : 1].items;
+  if (parts.empty() || size_of(type) % parts.size() != 0) refuse_instruction();
+  const auto size = static_cast<std::uint32_t>(size_of(type) / parts.size());
+  const Type part_type = ptx::unsigned_type(size);
+  Value whole = unpacks ? input(statement.operands[1], type) : constant(0);
+  for (std::uint32_t k = 0; k < parts.size(); ++k) {
+    if (!unpacks) {
+      whole = builder_.insert(whole, input(parts[k], part_type), k * size, size);
+    } else if (parts[k].kind != Kind::absent) {
+      builder_.copy(result(parts[k], part_type), builder_.extract(whole, k * size), part_type);
+    }
+  }
+  if (!unpacks) builder_.copy(result(statement.operands[0], type), whole, type);
+}
+
+}  // namespace warpwalk::lower

@@ -1,0 +1,98 @@
+// PTX operands to a program's values.
+#include <fmt/format.h>
+
+#include "kernels/lower/lowering.hpp"
+#include "kernels/ptx/lexer.hpp"
+
+namespace warpwalk::lower {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+bool is_special_register(const std::string& name) {
+  for (const char* vector : {"%tid.", "%ntid.", "%ctaid.", "%nctaid."}) {
+    if (name.starts_with(vector)) return name.back() >= 'x' && name.back() <= 'z';
+  }
+  for (const char* scalar :
+       {"%laneid", "%warpid", "%smid", "%nsmid", "%lanemask_eq", "%lanemask_lt", "%lanemask_le",
+        "%lanemask_gt", "%lanemask_ge", "%clock", "%clock64", "%globaltimer"}) {
+    if (name == scalar) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Value Lowering::own(Type type) { return here().owned.emplace_back(builder_.allocate(type)); }
+
+Value Lowering::input(const ptx::Operand& operand, Type type) {
+  switch (operand.kind) {
+    case Kind::reg: {
+      const Value value = here().registers[operand.index];
+      if (operand.negated) return builder_.compute("not.pred", {value});
+      return is_frame_pointer(operand) ? known_address(named_address(value.bits)) : value;
+    }
+    case Kind::integer: return constant(operand.bits);
+    case Kind::single:
+    case Kind::real: {
+      const Type written = operand.kind == Kind::single ? Type::f32 : Type::f64;
+      const Type wanted = type == Type::f32 || type == Type::f64 ? type : written;
+      return constant(constant_as(operand, wanted), wanted);
+    }
+    case Kind::variable:
+      if (here().stack_offsets[operand.index] == no_index) break;
+      return stack_address(here().stack_offsets[operand.index] + static_cast<std::uint32_t>(operand.bits));
+    case Kind::symbol: return address_of_symbol(operand);
+    default: break;
+  }
+  refuse_instruction();
+}
+
+Value Lowering::result(const ptx::Operand& operand, Type type) {
+  if (operand.kind == Kind::absent) return builder_.temporary(type);
+  if (operand.kind != Kind::reg) refuse_instruction();
+  return here().registers[operand.index];
+}
+
+// Following known addresses lets most stack accesses go unguarded, and names the array that each of them is
+// in.
+void Lowering::assign(const ptx::Operand& operand, const Value& value, Type type) {
+  const Value target = result(operand, type);
+  const RegisterUse& use = here().facts->use;
+  const bool is_address =
+      is_known_address(value) && target.type == Type::b64 && size_of(type) == sizeof(Address);
+  if (is_address && operand.kind == Kind::reg && use.writers[operand.index].size() == 1 &&
+      use.first_mention[operand.index] == here().position) {
+    here().registers[operand.index] = value;
+  } else {
+    builder_.copy(target, value, type);
+  }
+}
+
+Value Lowering::address_of_symbol(const ptx::Operand& operand) {
+  const std::string& name = operand.name;
+  if (name == "WARP_SZ") return constant(warp_size);
+  if (is_special_register(name)) {
+    const Type type = name == "%clock64" || name == "%globaltimer" ? Type::u64 : Type::u32;
+    const Value value = builder_.temporary(type);
+    builder_.emit({.action = Action::special, .name = name, .type = type, .results = {value}});
+    return value;
+  }
+  if (context_.module.functions.contains(name))
+    return known_address(address_of_function(context_.module, name));
+  if (const auto shared = shared_arrays_.find(name); shared != shared_arrays_.end()) {
+    const auto offset = static_cast<long>(operand.bits);
+    return shared_from_generic(known_address(address_in(first_launch_region + shared->second, offset)));
+  }
+  const auto variable = context_.module.variables.find(name);
+  if (variable == context_.module.variables.end() || variable->second.external) {
+    refuse(name.starts_with("%envreg")
+               ? "a grid-wide group needs a cooperative launch, which warpwalk cannot trace; use two launches"
+               : fmt::format("this line needs {}, which warpwalk cannot trace; write it another way", name));
+  }
+  const Address address = context_.locate(variable->second);
+  located_[address] = &variable->second;
+  return known_address(address + operand.bits);
+}
+
+}  // namespace warpwalk::lower
