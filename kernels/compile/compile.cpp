@@ -54,7 +54,7 @@ NvrtcJob portable_job(const CompileRequest& request, const std::vector<SourceFil
   job.headers.insert(job.headers.end(), shims.begin(), shims.end());
   job.source.text = without_byte_order_mark(job.source.text);
   for (SourceFile& header : job.headers) header.text = without_byte_order_mark(header.text);
-  job.options = {"-std=c++20", fmt::format("--pre-include={}", prelude_name)};
+  job.options = {"-std=c++20", "--device-int128", fmt::format("--pre-include={}", prelude_name)};
   if (request.build == Build::debug) {
     // nvcc -G gives its front end --debug_mode, and NVRTC does not. Without it the debug information leaves
     // out the __shared__ arrays that are declared inside functions.
@@ -67,7 +67,8 @@ NvrtcJob portable_job(const CompileRequest& request, const std::vector<SourceFil
 
 // NVRTC does not look inside inline PTX, so the driver would be the first to refuse these.
 bool needs_ampere(std::string_view ptx) {
-  constexpr std::array instructions{"redux.sync.", "cp.async.", "mbarrier.", "min.NaN.", "max.NaN."};
+  constexpr std::array instructions{"redux.sync.", "cp.async.", "mbarrier.",    "min.NaN.",  "max.NaN.",
+                                    "min.f16",     "max.f16",   "fma.rn.relu.", ".f16x2.f32"};
   return std::ranges::any_of(instructions,
                              [&](const char* name) { return compiler_text::contains(ptx, name); });
 }

@@ -27,11 +27,12 @@ std::string unescape(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '\\' || at + 1 == text.size()) {
       bytes += text[at];
-    } else if (text[++at] >= '0' && text[at] <= '3') {
-      std::string_view digits = text.substr(at, 3);
+    } else if (text[at + 1] >= '0' && text[at + 1] <= '3') {
+      std::string_view digits = text.substr(at + 1, 3);
       bytes += static_cast<char>(take_number(digits, 8));
-      at += 2;
+      at += 3;
     } else {
+      ++at;
       bytes += text[at] == 't' ? '\t' : text[at];
     }
   }

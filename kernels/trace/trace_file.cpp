@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include <bit>
 
 #include "kernels/base/compression.hpp"
 #include "kernels/base/error.hpp"
@@ -70,7 +70,7 @@ class Decoder {
   template <typename Number>
   Number take_number() {
     Number number = 0;
-    std::memcpy(&number, take(sizeof number).data(), sizeof number);
+    take(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
   }
 
