@@ -18,7 +18,7 @@ __global__ void packed_integers(u32* words) {
   words[7] = __vminu2(a, b);
   words[8] = __vcmpgts2(a, b);
   words[9] = __vseteq4(a, b);
-  words[10] = __vabsss4(a);
+  words[10] = __vabsss2(a);
   words[11] = __vneg2(a);
   words[12] = __hadd(a, b);
   words[13] = __rhadd(a, b);
