@@ -218,6 +218,17 @@ std::vector<Access> MemoryHistory::accesses(std::uint32_t step, std::uint64_t bl
   return found;
 }
 
+std::optional<Cell> cell_at(const Replay& replay, std::uint32_t step, std::uint64_t block, Address address,
+                            std::uint32_t size) {
+  const Array* array = find_array(replay.trace(), replay.launch(replay.steps().at(step).launch), address);
+  if (array == nullptr || array->name.empty()) return std::nullopt;
+  const Spot spot = spot_in(*array, offset_of(address), size);
+  const auto element = static_cast<std::uint64_t>(spot.element);
+  if (spot.field == nullptr || element >= array->length()) return std::nullopt;
+  return replay.memory().cell(step, {region_of(address), {block}}, element,
+                              static_cast<std::uint32_t>(spot.field - array->element.fields.data()));
+}
+
 void MemoryHistory::prepare() const {
   for (std::uint32_t launch = 0; launch < replay_.trace().launches.size(); ++launch)
     indexes_->of_device(launch);

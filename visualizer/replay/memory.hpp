@@ -88,4 +88,9 @@ class MemoryHistory {
   std::unique_ptr<Indexes> indexes_;
 };
 
+// The cell of a named array that is exactly the `size` bytes at `address`, if there is one, as `block` sees
+// it.
+std::optional<Cell> cell_at(const Replay& replay, std::uint32_t step, std::uint64_t block, Address address,
+                            std::uint32_t size);
+
 }  // namespace warpwalk

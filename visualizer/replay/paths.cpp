@@ -31,9 +31,11 @@ void Paths::add_loop(std::uint32_t first, std::uint32_t last) {
   const Place place = sites[loop.head].place;
 
   bool one_line = true;
+  Place lowest = place;  // A third clause on a line of its own runs last, but is not last in the source.
   for (std::uint32_t k = loop.head; k <= last; ++k) {
     if (!sites[k].recorded) continue;
     one_line = one_line && sites[k].place == place;
+    lowest = std::max(lowest, sites[k].place);
     if (one_line && loop.test == no_index && sites[k].kind == SiteKind::branch &&
         !(loop.holds(stop_from(sites[k].target)) && loop.holds(stop_from(k + 1)))) {
       loop.test = k;
@@ -48,7 +50,8 @@ void Paths::add_loop(std::uint32_t first, std::uint32_t last) {
   };
   for (std::uint32_t k = last; k-- > loop.head + 1;) {
     if (!sites[k].recorded) continue;
-    if (sites[k].place != place) break;
+    if (sites[k].place != place && !(sites[k].frame == sites[loop.head].frame && sites[k].place < lowest))
+      break;
     if (one_line && (sites[k].kind != SiteKind::set || !begins_loop(sites[k].variable))) break;
     loop.advance = k;
   }

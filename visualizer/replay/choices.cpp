@@ -1,0 +1,53 @@
+#include "visualizer/replay/choices.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace warpwalk {
+namespace {
+
+bool stores_as_found(const Kernel& kernel, std::uint32_t branch, std::uint32_t store) {
+  if (kernel.sites[store].inputs.empty()) return false;
+  std::uint32_t reg = kernel.sites[store].inputs.front();
+  for (std::uint32_t k = store; k-- > branch && reg != no_index;) {
+    const Site& site = kernel.sites[k];
+    if (std::ranges::find(site.results, reg) == site.results.end()) continue;
+    if (site.kind != SiteKind::compute) return site.kind == SiteKind::load;
+    reg = site.operation == Operation::copy && site.inputs.size() == 1 ? site.inputs.front() : no_index;
+  }
+  return reg != no_index;
+}
+
+}  // namespace
+
+Choice analyse_choice(const Kernel& kernel, std::uint32_t branch) {
+  const auto count = static_cast<std::uint32_t>(kernel.sites.size());
+  Choice choice{branch, std::min(kernel.sites[branch].target, count)};
+  std::map<std::uint32_t, std::uint32_t> written;
+  for (std::uint32_t k = branch + 1; k < choice.join; ++k) {
+    const Site& site = kernel.sites[k];
+    if (site.kind == SiteKind::jump || site.kind == SiteKind::branch) {
+      choice.join = std::clamp(site.target, choice.join, count);
+    }
+    for (const std::uint32_t reg : site.results) written[reg] = k;
+    if (site.kind == SiteKind::store && site.recorded && stores_as_found(kernel, branch, k)) {
+      choice.may_replace = true;
+    }
+  }
+
+  const auto read = [&](std::uint32_t reg) {
+    const auto found = written.find(reg);
+    if (found == written.end()) return;
+    choice.merges.push_back({reg, found->second});
+    written.erase(found);
+  };
+  for (std::uint32_t k = choice.join; k < count && !written.empty(); ++k) {
+    const Site& site = kernel.sites[k];
+    std::ranges::for_each(site.inputs, read);
+    read(site.address);
+    for (const std::uint32_t reg : site.results) written.erase(reg);
+  }
+  return choice;
+}
+
+}  // namespace warpwalk

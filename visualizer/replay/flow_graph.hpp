@@ -1,0 +1,71 @@
+// The data flow as it grows, with the node that each byte of memory holds. The walk over threads adds to it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "visualizer/replay/flow.hpp"
+
+namespace warpwalk {
+
+class FlowGraph {
+ public:
+  explicit FlowGraph(const Replay& replay) : replay_(replay) {}
+
+  void begin_launch(std::uint32_t launch);
+
+  Node& operator[](NodeId node) { return flow_.nodes[node]; }
+  [[nodiscard]] const Flow& flow() const { return flow_; }
+  Flow take() { return std::move(flow_); }
+  [[nodiscard]] std::uint64_t bytes() const;
+
+  // Whether it stems from memory or from another thread. no_index stands for a value that does not.
+  [[nodiscard]] bool is_data(NodeId node) const {
+    return node != no_index && flow_.nodes[node].kind != NodeKind::variable;
+  }
+
+  // Edges go to the next node that is added. no_index adds none.
+  void link(NodeId from, EdgeKind kind = EdgeKind::value);
+  NodeId add(Node node);
+  void offer(NodeId node, std::uint32_t beat) { flow_.offers.push_back({node, beat}); }
+
+  // Gives a temporary the value that its operands make, for the few operations that reductions use.
+  void evaluate(NodeId node);
+
+  // What `size` bytes at `address` hold, as `lane` sees them: each node once.
+  [[nodiscard]] std::span<const NodeId> held(Address address, std::uint32_t size, std::uint32_t lane);
+  void hold(Address address, std::uint32_t size, std::uint32_t lane, NodeId node);
+
+  // As held(), for a `load` whose value is known. It adds an origin for a cell met for the first time, and
+  // in a race finds the write that the load really saw.
+  [[nodiscard]] std::span<const NodeId> seen_by(const Node& load);
+
+  [[nodiscard]] bool is_local(Address address) const;
+
+ private:
+  static constexpr std::uint32_t page_size = 64;
+  using Page = std::array<NodeId, page_size>;
+  struct PageKey {
+    Address page = 0;
+    std::uint32_t owner = 0;
+    bool operator==(const PageKey&) const = default;
+  };
+  struct PageHash {
+    std::size_t operator()(const PageKey& key) const { return key.page + (key.owner * 0x9e3779b97f4a7c15); }
+  };
+
+  Page& page_of(Address address, std::uint32_t lane);
+  [[nodiscard]] NodeKind origin_kind(const Node& load) const;
+
+  const Replay& replay_;
+  std::uint32_t launch_ = 0;
+  Flow flow_;
+  std::uint32_t linked_ = 0;  // Edges that have their node.
+  std::unordered_map<PageKey, Page, PageHash> pages_;
+  std::vector<NodeId> replaced_;  // For a node in memory, what its first byte held before.
+  std::vector<NodeId> found_;
+};
+
+}  // namespace warpwalk
