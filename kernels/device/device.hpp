@@ -46,7 +46,7 @@ class Device {
   [[nodiscard]] virtual DeviceInfo info() const = 0;
 
   // The kth array allocated since the last free_all() is region `first_device_region + k`.
-  virtual void allocate(const Contents& contents) = 0;
+  virtual void allocate(Space space, const Contents& contents) = 0;
   virtual void free_all() = 0;
   [[nodiscard]] virtual Contents read(std::uint32_t array) const = 0;
 

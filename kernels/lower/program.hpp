@@ -80,6 +80,10 @@ struct Instruction {
     return std::ranges::find(modifiers, modifier) != modifiers.end();
   }
 
+  [[nodiscard]] bool involves_warp() const {
+    return action == Action::warp_barrier || action == Action::shuffle || action == Action::vote;
+  }
+
   // The scalars, and the bytes, that an access moves.
   [[nodiscard]] std::uint32_t parts() const {
     return static_cast<std::uint32_t>(action == Action::store ? inputs.size() : results.size());

@@ -1,0 +1,3 @@
+warpwalk_library(cpu warpwalk_device)
+# Each PTX instruction rounds once, in the mode that it names.
+target_compile_options(warpwalk_cpu PRIVATE -ffp-contract=off -frounding-math -fno-math-errno)

@@ -1,0 +1,58 @@
+#include "kernels/cpu/block.hpp"
+
+#include <algorithm>
+
+namespace warpwalk::cpu {
+
+Block::Block(LaunchState& launch)
+    : launch_(launch),
+      state_{.shared = Bytes(std::size_t{launch.program.static_shared_bytes} + launch.config.shared_bytes)},
+      warp_order_(launch.config.warps_per_block()) {
+  warps_.reserve(warp_order_.size());
+  for (std::uint32_t k = 0; k < warp_order_.size(); ++k) warps_.emplace_back(launch, state_, k);
+}
+
+void Block::start(std::uint64_t index) {
+  // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are.
+  const std::uint64_t budget = launch_.options.record_budget;
+  const bool is_at_end = index == 0 || index + 1 == launch_.config.grid.count();
+  recorded_ = is_at_end || launch_.recorded_bytes < budget - (budget / 8);
+  if (recorded_) launch_.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
+  state_.index = index;
+  state_.recording = recorded_;
+  std::ranges::fill(state_.shared, unwritten_byte);
+  for (Warp& warp : warps_) warp.reset();
+}
+
+bool Block::finished() const {
+  return std::ranges::all_of(warps_, [](const Warp& warp) { return warp.live() == 0; });
+}
+
+Activity Block::take_turn(std::int64_t rounds, Order& order) {
+  Activity activity;
+  for (Warp& warp : warps_) warp.begin_turn(rounds);
+  while (true) {
+    order.arrange(warp_order_);
+    for (const std::uint8_t warp : warp_order_) activity |= warps_[warp].run();
+    if (launch_.stopped || finished() || !std::ranges::all_of(warps_, &Warp::all_at_barrier)) return activity;
+    std::uint32_t votes = 0;
+    std::uint32_t threads = 0;
+    for (const Warp& warp : warps_) {
+      votes += warp.barrier_votes();
+      threads += static_cast<std::uint32_t>(std::popcount(warp.live()));
+    }
+    for (Warp& warp : warps_) warp.pass_barrier(votes, threads);
+  }
+}
+
+void Block::retire(std::vector<RecordedBlock>& recorded) {
+  if (!std::exchange(recorded_, false)) return;
+  RecordedBlock block{.index = state_.index, .complete = state_.recording && finished() && !launch_.stopped};
+  for (Warp& warp : warps_) {
+    block.warps.push_back(warp.take_records());
+    block.warps.back().shrink_to_fit();
+  }
+  recorded.push_back(std::move(block));
+}
+
+}  // namespace warpwalk::cpu

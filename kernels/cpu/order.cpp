@@ -1,0 +1,31 @@
+#include "kernels/cpu/order.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace warpwalk::cpu {
+
+Order::Order(Schedule schedule, std::uint64_t block_count)
+    : kind_(schedule.kind), random_(schedule.seed), block_count_(block_count) {
+  if (kind_ == Schedule::Kind::reverse) first_block_ = block_step_ = block_count - 1;
+  if (kind_ != Schedule::Kind::seeded) return;
+  // A step that shares no factor with the count visits every block, with no list of them.
+  first_block_ = random_() % block_count;
+  block_step_ = random_() % block_count;
+  while (std::gcd(block_step_, block_count) != 1) ++block_step_;
+}
+
+void Order::arrange(std::span<std::uint8_t> positions) {
+  std::iota(positions.begin(), positions.end(), std::uint8_t{0});
+  if (kind_ == Schedule::Kind::reverse) std::ranges::reverse(positions);
+  if (kind_ != Schedule::Kind::seeded) return;
+  // std::shuffle differs between standard libraries.
+  for (std::size_t k = positions.size(); k > 1; --k) std::swap(positions[k - 1], positions[random_() % k]);
+}
+
+std::uint64_t Order::block(std::uint64_t k) const {
+  __extension__ using Wide = unsigned __int128;
+  return static_cast<std::uint64_t>((first_block_ + (Wide{block_step_} * k)) % block_count_);
+}
+
+}  // namespace warpwalk::cpu

@@ -1,0 +1,30 @@
+// The order in which a schedule takes blocks, warps and lanes. A seed gives the same order on every machine.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <span>
+
+#include "kernels/device/device.hpp"
+
+namespace warpwalk::cpu {
+
+class Order {
+ public:
+  Order(Schedule schedule, std::uint64_t block_count);
+
+  // Fills `positions` with 0 to its size, each once. A seeded schedule gives a new order at each call.
+  void arrange(std::span<std::uint8_t> positions);
+
+  // The block that starts `k`th.
+  [[nodiscard]] std::uint64_t block(std::uint64_t k) const;
+
+ private:
+  Schedule::Kind kind_;
+  std::mt19937_64 random_;
+  std::uint64_t block_count_;
+  std::uint64_t first_block_ = 0;
+  std::uint64_t block_step_ = 1;
+};
+
+}  // namespace warpwalk::cpu

@@ -1,0 +1,1 @@
+warpwalk_library(device warpwalk_lower)

@@ -1,0 +1,158 @@
+#include "kernels/gpu/driver.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "kernels/base/error.hpp"
+
+namespace warpwalk {
+namespace gpu {
+namespace {
+
+constexpr int oldest_driver = 13000;
+constexpr int oldest_architecture = 75;
+
+constexpr const char* old_driver = "the NVIDIA driver is too old for CUDA 13; install version 580 or later";
+
+}  // namespace
+
+Driver::Driver(Use use) {
+  load();
+  describe();
+  if (use == Use::look) return;
+  check(cuDevicePrimaryCtxRetain(&context_, device_), "starting up");
+  make_current();
+}
+
+Driver::~Driver() {
+  if (context_ != nullptr) cuDevicePrimaryCtxRelease(device_);
+}
+
+void Driver::load() {
+  // Never closed: the driver keeps threads of its own running.
+  void* library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (library == nullptr) throw InputError("no NVIDIA driver was found (libcuda.so.1)");
+#define WARPWALK_QUOTE(name) #name
+#define WARPWALK_LOAD_CALL(name)                                                   \
+  (name) = reinterpret_cast<decltype(name)>(dlsym(library, WARPWALK_QUOTE(name))); \
+  if ((name) == nullptr) throw InputError(old_driver);
+  WARPWALK_DRIVER_CALLS(WARPWALK_LOAD_CALL)
+#undef WARPWALK_LOAD_CALL
+#undef WARPWALK_QUOTE
+}
+
+void Driver::describe() {
+  check(cuDriverGetVersion(&info_.driver_version), "telling its driver's version");
+  if (info_.driver_version < oldest_driver) throw InputError(old_driver);
+  const CUresult started = cuInit(0);
+  if (started == CUDA_ERROR_NO_DEVICE) {
+    throw InputError("the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  }
+  check(started, "starting up");
+  check(cuDeviceGet(&device_, 0), "starting up");
+  std::array<char, 256> name{};
+  check(cuDeviceGetName(name.data(), name.size(), device_), "telling its name");
+  check(cuDeviceTotalMem(&info_.memory_bytes, device_), "telling its size");
+  info_.name = name.data();
+  info_.architecture = (10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+                       attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  if (info_.architecture < oldest_architecture) {
+    throw InputError(fmt::format("the {} has compute capability {}.{}, and CUDA 13 needs 7.5 or more",
+                                 info_.name, info_.architecture / 10, info_.architecture % 10));
+  }
+}
+
+int Driver::attribute(CUdevice_attribute which) const {
+  int value = 0;
+  check(cuDeviceGetAttribute(&value, which, device_), "describing itself");
+  return value;
+}
+
+void Driver::check(CUresult result, const char* doing) const {
+  if (result == CUDA_SUCCESS) return;
+  const char* reason = nullptr;
+  cuGetErrorString(result, &reason);
+  throw InputError(
+      fmt::format("the GPU failed while {}: {}", doing, reason != nullptr ? reason : "unknown error"));
+}
+
+void Driver::make_current() const { check(cuCtxSetCurrent(context_), "starting up"); }
+
+void Driver::launch(CUfunction function, const LaunchConfig& config, std::uint32_t shared_bytes,
+                    void** parameters) const {
+  check(cuLaunchKernel(function, config.grid.x, config.grid.y, config.grid.z, config.block.x, config.block.y,
+                       config.block.z, shared_bytes, nullptr, parameters, nullptr),
+        "launching the kernel");
+}
+
+void Driver::wait() const { check(cuStreamSynchronize(nullptr), "running the kernel"); }
+
+Memory::Memory(const Driver& driver, std::size_t size) : driver_(&driver), size_(size) {
+  if (size > 0) driver.check(driver.cuMemAlloc(&address_, size), "allocating memory");
+}
+
+Memory::Memory(const Driver& driver, const void* source, std::size_t size) : Memory(driver, size) {
+  write(source);
+}
+
+Memory::Memory(Memory&& other) noexcept
+    : driver_(other.driver_), address_(std::exchange(other.address_, 0)), size_(other.size_) {}
+
+Memory::~Memory() {
+  if (address_ != 0) driver_->cuMemFree(address_);
+}
+
+void Memory::fill(std::uint8_t byte) const {
+  if (size_ > 0) driver_->check(driver_->cuMemsetD8(address_, byte, size_), "filling memory");
+}
+
+void Memory::write(const void* source) const {
+  if (size_ > 0) driver_->check(driver_->cuMemcpyHtoD(address_, source, size_), "receiving data");
+}
+
+void Memory::copy_from(const Memory& other) const {
+  if (size_ > 0) driver_->check(driver_->cuMemcpyDtoD(address_, other.address_, size_), "copying memory");
+}
+
+void Memory::read(void* target, std::size_t size) const {
+  require(size <= size_, "read past the end of GPU memory");
+  if (size > 0) driver_->check(driver_->cuMemcpyDtoH(target, address_, size), "sending data");
+}
+
+Module::Module(const Driver& driver, const std::string& ptx, std::uint32_t max_registers) : driver_(driver) {
+  std::array<char, 2048> log{};
+  std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS};
+  std::array<void*, options.size()> values{log.data(), std::bit_cast<void*>(log.size() - 1),
+                                           std::bit_cast<void*>(std::size_t{max_registers})};
+  const unsigned count = options.size() - (max_registers == 0 ? 1 : 0);
+  const CUresult result =
+      driver.cuModuleLoadDataEx(&module_, ptx.c_str(), count, options.data(), values.data());
+  if (result != CUDA_SUCCESS && log[0] != '\0') {
+    throw InputError(fmt::format("the {} cannot load the kernel: {}", driver.info().name, log.data()));
+  }
+  driver.check(result, "loading the kernel");
+}
+
+Module::~Module() { driver_.cuModuleUnload(module_); }
+
+CUfunction Module::function(const std::string& symbol) const {
+  CUfunction function = nullptr;
+  driver_.check(driver_.cuModuleGetFunction(&function, module_, symbol.c_str()), "finding the kernel");
+  return function;
+}
+
+}  // namespace gpu
+
+GpuSearch find_gpu() {
+  try {
+    return {gpu::Driver(gpu::Driver::Use::look).info()};
+  } catch (const InputError& error) {
+    return {.problem = error.what()};
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,130 @@
+// The CUDA driver, loaded at run time so that one program serves with and without it, and owners for what it
+// hands out.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/trace/trace.hpp"
+
+// cuda.h renames some of these to their current version, and the names here follow it.
+#define WARPWALK_DRIVER_CALLS(X) \
+  X(cuInit)                      \
+  X(cuDriverGetVersion)          \
+  X(cuGetErrorString)            \
+  X(cuDeviceGet)                 \
+  X(cuDeviceGetName)             \
+  X(cuDeviceGetAttribute)        \
+  X(cuDeviceTotalMem)            \
+  X(cuDevicePrimaryCtxRetain)    \
+  X(cuDevicePrimaryCtxRelease)   \
+  X(cuCtxSetCurrent)             \
+  X(cuStreamSynchronize)         \
+  X(cuMemAlloc)                  \
+  X(cuMemFree)                   \
+  X(cuMemcpyHtoD)                \
+  X(cuMemcpyDtoH)                \
+  X(cuMemcpyDtoD)                \
+  X(cuMemsetD8)                  \
+  X(cuModuleLoadDataEx)          \
+  X(cuModuleUnload)              \
+  X(cuModuleGetFunction)         \
+  X(cuModuleGetGlobal)           \
+  X(cuFuncSetAttribute)          \
+  X(cuLaunchKernel)              \
+  X(cuEventCreate)               \
+  X(cuEventDestroy)              \
+  X(cuEventRecord)               \
+  X(cuEventElapsedTime)
+
+namespace warpwalk::gpu {
+
+// The first GPU. Every failure is an InputError that says what was being done.
+class Driver {
+ public:
+  enum class Use : std::uint8_t { look, run };
+
+  explicit Driver(Use use = Use::run);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  ~Driver();
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define WARPWALK_DECLARE_CALL(name) decltype(&::name) name = nullptr;
+  WARPWALK_DRIVER_CALLS(WARPWALK_DECLARE_CALL)
+#undef WARPWALK_DECLARE_CALL
+
+  [[nodiscard]] const GpuInfo& info() const { return info_; }
+  [[nodiscard]] int attribute(CUdevice_attribute which) const;
+
+  // `doing` completes "the GPU failed while ...".
+  void check(CUresult result, const char* doing) const;
+
+  // Binds the GPU to the calling thread.
+  void make_current() const;
+
+  void launch(CUfunction function, const LaunchConfig& config, std::uint32_t shared_bytes,
+              void** parameters) const;
+  void wait() const;
+
+ private:
+  void load();
+  void describe();
+
+  GpuInfo info_;
+  CUdevice device_ = 0;
+  CUcontext context_ = nullptr;
+};
+
+class Memory {
+ public:
+  Memory(const Driver& driver, std::size_t size);
+  Memory(const Driver& driver, const void* source, std::size_t size);
+  Memory(const Driver& driver, const Bytes& bytes) : Memory(driver, bytes.data(), bytes.size()) {}
+  Memory(Memory&& other) noexcept;
+  Memory& operator=(Memory&&) = delete;
+  ~Memory();
+
+  [[nodiscard]] CUdeviceptr address() const { return address_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  void fill(std::uint8_t byte) const;
+  void write(const void* source) const;
+  void copy_from(const Memory& other) const;
+  void read(void* target, std::size_t size) const;
+
+  template <typename T = std::uint8_t>
+  [[nodiscard]] std::vector<T> read(std::size_t count) const {
+    std::vector<T> items(count);
+    read(items.data(), count * sizeof(T));
+    return items;
+  }
+
+ private:
+  const Driver* driver_;
+  CUdeviceptr address_ = 0;
+  std::size_t size_;
+};
+
+class Module {
+ public:
+  // The driver compiles the PTX for its GPU.
+  Module(const Driver& driver, const std::string& ptx, std::uint32_t max_registers = 0);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  [[nodiscard]] CUmodule handle() const { return module_; }
+  [[nodiscard]] CUfunction function(const std::string& symbol) const;
+
+ private:
+  const Driver& driver_;
+  CUmodule module_ = nullptr;
+};
+
+}  // namespace warpwalk::gpu

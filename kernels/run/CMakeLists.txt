@@ -1,0 +1,1 @@
+warpwalk_library(run warpwalk_compile warpwalk_cpu warpwalk_gpu)

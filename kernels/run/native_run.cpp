@@ -1,0 +1,132 @@
+#include "kernels/run/native_run.hpp"
+
+#include <array>
+
+#include "kernels/gpu/driver.hpp"
+#include "kernels/ptx/module.hpp"
+
+namespace warpwalk {
+namespace {
+
+class Event {
+ public:
+  explicit Event(const gpu::Driver& driver) : driver_(driver) {
+    driver.check(driver.cuEventCreate(&event_, CU_EVENT_DEFAULT), "making an event");
+  }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { driver_.cuEventDestroy(event_); }
+
+  void record() const { driver_.check(driver_.cuEventRecord(event_, nullptr), "recording an event"); }
+
+  [[nodiscard]] double milliseconds_since(const Event& start) const {
+    float elapsed = 0;
+    driver_.check(driver_.cuEventElapsedTime(&elapsed, start.event_, event_), "reading an event");
+    return elapsed;
+  }
+
+ private:
+  const gpu::Driver& driver_;
+  CUevent event_ = nullptr;
+};
+
+// Memory that each run starts with the same contents.
+struct Restored {
+  CUdeviceptr address = 0;
+  gpu::Memory initial;
+};
+
+struct PreparedLaunch {
+  CUfunction function = nullptr;
+  const LaunchConfig* config = nullptr;
+  std::vector<Bytes> parameters;
+  std::vector<void*> pointers;
+};
+
+}  // namespace
+
+struct NativeRun::State {
+  State(const Plan& plan, const std::string& ptx) : module(driver, ptx) {
+    for (const Array& buffer : plan.buffers) {
+      buffers.emplace_back(driver, buffer.size);
+      restored.push_back({buffers.back().address(), {driver, buffer.initial.bytes}});
+    }
+    for (const ModuleVariable& variable : plan.code->variables) keep_variable(variable.symbol, plan);
+    for (const PlannedLaunch& launch : plan.launches)
+      prepare(launch, plan.code->module->functions.at(launch.symbol));
+  }
+
+  void keep_variable(const std::string& symbol, const Plan& plan) {
+    CUdeviceptr address = 0;
+    std::size_t size = 0;
+    // An optimised build drops the variables that it does not use.
+    if (driver.cuModuleGetGlobal(&address, &size, module.handle(), symbol.c_str()) != CUDA_SUCCESS) return;
+    gpu::Memory initial(driver, size);
+    const auto given = std::ranges::find(plan.variables, symbol, &ModuleVariable::symbol);
+    if (given != plan.variables.end()) {
+      require(given->array.initial.bytes.size() == size, "a variable has another size in this build");
+      initial.write(given->array.initial.bytes.data());
+    } else {
+      driver.check(driver.cuMemcpyDtoD(initial.address(), address, size), "copying memory");
+    }
+    restored.push_back({address, std::move(initial)});
+  }
+
+  void prepare(const PlannedLaunch& planned, const ptx::Function& kernel) {
+    PreparedLaunch launch{module.function(planned.symbol), &planned.config};
+    for (std::uint32_t k = 0; k < kernel.parameter_count; ++k) {
+      launch.pointers.push_back(launch.parameters.emplace_back(kernel.parameter(k).size).data());
+    }
+    for (const Argument& argument : planned.config.arguments) {
+      Bits bits = argument.bits;
+      const std::size_t buffer = region_of(bits) - first_device_region;
+      if (argument.scalar == Scalar::pointer && buffer < buffers.size()) {
+        bits = buffers[buffer].address() + static_cast<Bits>(offset_of(bits));
+      }
+      write_bits(launch.parameters.at(argument.parameter), argument.offset, size_of(argument.scalar), bits);
+    }
+    launches.push_back(std::move(launch));
+  }
+
+  gpu::Driver driver;
+  gpu::Module module;
+  gpu::Memory cache_filler{driver,
+                           2 * static_cast<std::size_t>(driver.attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE))};
+  Event start{driver};
+  Event end{driver};
+  std::vector<gpu::Memory> buffers;
+  std::vector<Restored> restored;
+  std::vector<PreparedLaunch> launches;
+};
+
+NativeRun::NativeRun(const Plan& plan, const std::string& ptx) : state_(std::make_unique<State>(plan, ptx)) {}
+
+NativeRun::~NativeRun() = default;
+
+double NativeRun::run() {
+  const gpu::Driver& driver = state_->driver;
+  driver.make_current();
+  for (const Restored& memory : state_->restored) {
+    if (memory.initial.size() == 0) continue;
+    driver.check(driver.cuMemcpyDtoD(memory.address, memory.initial.address(), memory.initial.size()),
+                 "copying memory");
+  }
+  // This also keeps the GPU busy while the launches are queued, so that the host's delays are not timed.
+  state_->cache_filler.fill(0);
+  state_->start.record();
+  for (PreparedLaunch& launch : state_->launches) {
+    driver.launch(launch.function, *launch.config, launch.config->shared_bytes, launch.pointers.data());
+  }
+  state_->end.record();
+  driver.wait();
+  return state_->end.milliseconds_since(state_->start);
+}
+
+std::vector<Bytes> NativeRun::buffers() const {
+  std::vector<Bytes> contents;
+  contents.reserve(state_->buffers.size());
+  for (const gpu::Memory& buffer : state_->buffers) contents.push_back(buffer.read(buffer.size()));
+  return contents;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,194 @@
+#include "kernels/run/record.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/base/error.hpp"
+#include "kernels/device/launch_setup.hpp"
+#include "kernels/lower/lower.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::uint32_t rounds_per_block = 1U << 22;
+// What a kernel gets without asking the driver for more, on every card.
+constexpr std::uint64_t max_shared_bytes = 48U << 10;
+
+// An endless loop is plain from its first rounds, and the rest would only make the trace slow to open.
+constexpr std::size_t records_kept_after_stop = 2000;
+constexpr std::size_t blocks_kept_after_stop = 64;
+
+bool keep_only_the_start(std::vector<RecordedBlock>& blocks) {
+  bool cut = blocks.size() > blocks_kept_after_stop;
+  if (cut) blocks.resize(blocks_kept_after_stop);
+  Record record;
+  for (RecordedBlock& block : blocks) {
+    for (Bytes& stream : block.warps) {
+      RecordReader reader(stream);
+      for (std::size_t k = 0; k < records_kept_after_stop && reader.next(record);) ++k;
+      if (reader.position() == stream.size()) continue;
+      stream.resize(reader.position());
+      stream.shrink_to_fit();
+      block.complete = false;
+      cut = true;
+    }
+  }
+  return cut;
+}
+
+class Recorder {
+ public:
+  Recorder(const Plan& plan, Device& device, const RunOptions& options)
+      : plan_(plan),
+        device_(device),
+        options_(options),
+        trace_{.device = device.info(), .files = plan.code->compiled.files, .arrays = plan.buffers},
+        context_{.module = *plan.code->module,
+                 .files = {plan.code->compiled.file_numbers},
+                 .locate = [this](const ptx::Variable& variable) { return locate(variable); }} {
+    for (const SourceFile& file : trace_.files) context_.file_names.push_back(file.name);
+  }
+
+  Trace run() {
+    for (const ModuleVariable& variable : plan_.variables)
+      locate(context_.module.variables.at(variable.symbol));
+    // Everything that can be refused is, before anything runs.
+    for (const PlannedLaunch& launch : plan_.launches) check_limits(launch, program_for(launch.symbol));
+    device_.free_all();
+    for (const Array& array : trace_.arrays) device_.allocate(array.space, array.initial);
+    for (const PlannedLaunch& launch : plan_.launches) {
+      run_launch(launch);
+      if (!trace_.launches.back().stopped) continue;
+      if (&launch != &plan_.launches.back()) notice("was stopped, so the launches after it were not made.");
+      break;
+    }
+    device_.free_all();
+    for (lower::Program& program : programs_) trace_.kernels.push_back(std::move(program.kernel));
+    return std::move(trace_);
+  }
+
+ private:
+  Address locate(const ptx::Variable& variable) {
+    const auto [entry, is_new] = variable_arrays_.try_emplace(variable.name, trace_.arrays.size());
+    const std::size_t index = entry->second;
+    if (index + first_device_region >= first_launch_region)
+      throw InputError("the run has too many arrays to trace");
+    if (is_new) {
+      const auto given = std::ranges::find(plan_.variables, variable.name, &ModuleVariable::symbol);
+      const bool is_given = given != plan_.variables.end();
+      trace_.arrays.push_back(is_given ? given->array : array_of(context_.module, variable, context_.files));
+      if (!is_given) relocate(variable, index);
+    }
+    return address_in(first_device_region + static_cast<unsigned>(index));
+  }
+
+  void relocate(const ptx::Variable& variable, std::size_t array) {
+    for (const ptx::Relocation& relocation : variable.relocations) {
+      const auto target = context_.module.variables.find(relocation.symbol);
+      const Address address = target != context_.module.variables.end()
+                                  ? locate(target->second)
+                                  : lower::address_of_function(context_.module, relocation.symbol);
+      write_bits(trace_.arrays[array].initial.bytes, relocation.offset, relocation.size,
+                 (address + relocation.addend) >> (8 * relocation.first_byte));
+    }
+  }
+
+  const lower::Program& program_for(const std::string& symbol) {
+    const auto [entry, is_new] = program_indices_.try_emplace(symbol, programs_.size());
+    if (is_new) programs_.push_back(lower_kernel(context_, context_.module.functions.at(symbol)));
+    return programs_[entry->second];
+  }
+
+  void check_limits(const PlannedLaunch& launch, const lower::Program& program) const {
+    const Kernel& kernel = program.kernel;
+    const auto refuse = [&](const std::string& problem) {
+      throw InputError(context_.file_names.at(kernel.declared.file), static_cast<int>(kernel.declared.line),
+                       problem);
+    };
+    const std::uint64_t shared = std::uint64_t{program.static_shared_bytes} + launch.config.shared_bytes;
+    if (shared > max_shared_bytes) {
+      refuse(fmt::format(
+          "{} needs {} bytes of shared memory a block ({} static, {} dynamic), and CUDA allows {}; "
+          "use smaller arrays",
+          kernel.name, shared, program.static_shared_bytes, launch.config.shared_bytes, max_shared_bytes));
+    }
+    const std::uint64_t bound = context_.module.functions.at(launch.symbol).max_threads;
+    if (bound != 0 && launch.config.block.count() > bound) {
+      refuse(fmt::format("the __launch_bounds__ of {} allow {} threads a block, not {}; use smaller blocks",
+                         kernel.name, bound, launch.config.block.count()));
+    }
+  }
+
+  void run_launch(const PlannedLaunch& planned) {
+    const lower::Program& program = program_for(planned.symbol);
+    RunOptions options = options_;
+    if (options.step_limit == 0) options.step_limit = rounds_per_block / planned.config.warps_per_block();
+    // Each launch may use an equal share of what is left, so that the last one is seen too.
+    options.record_budget /= plan_.launches.size() - trace_.launches.size();
+    LaunchResult result = device_.launch(program, planned.config, options);
+
+    Launch& launch = trace_.launches.emplace_back(
+        Launch{.kernel = static_cast<std::uint32_t>(program_indices_.at(planned.symbol)),
+               .config = planned.config,
+               .arrays = launch_arrays(program, planned.config),
+               .blocks = std::move(result.blocks),
+               .faults = std::move(result.faults),
+               .printed = std::move(result.printed),
+               .stopped = result.stopped});
+    for (Fault& fault : launch.faults) {
+      if (fault.kind == FaultKind::failed_assert) fault.text = program.instructions[fault.site].name;
+    }
+    trace_.notices.insert(trace_.notices.end(), result.notices.begin(), result.notices.end());
+    account_for_records(launch);
+    for (std::uint32_t array = 0; array < trace_.arrays.size(); ++array) {
+      if (trace_.arrays[array].space == Space::constant) continue;
+      Contents contents = device_.read(array);
+      if (contents != contents_after(trace_, array, trace_.launches.size() - 1)) {
+        launch.results.push_back({array, std::move(contents)});
+      }
+    }
+  }
+
+  void account_for_records(Launch& launch) {
+    if (launch.stopped) {
+      if (keep_only_the_start(launch.blocks)) notice("was stopped; the trace keeps only how it began.");
+      return;
+    }
+    const std::uint64_t grid = launch.config.grid.count();
+    if (launch.blocks.size() < grid) {
+      notice(fmt::format("outgrew the record budget: all its {} blocks ran, and {} were recorded.", grid,
+                         launch.blocks.size()));
+    }
+    if (!std::ranges::all_of(launch.blocks, &RecordedBlock::complete)) {
+      notice("has a block that ran to its end but is recorded only up to where the record budget ran out.");
+    }
+    for (const RecordedBlock& block : launch.blocks) {
+      for (const Bytes& stream : block.warps)
+        options_.record_budget -= std::min(options_.record_budget, stream.size());
+    }
+  }
+
+  void notice(const std::string& predicate) {
+    const std::string& name = programs_[trace_.launches.back().kernel].kernel.name;
+    trace_.notices.push_back(fmt::format("Launch {} ({}) {}", trace_.launches.size(), name, predicate));
+  }
+
+  const Plan& plan_;
+  Device& device_;
+  RunOptions options_;
+  Trace trace_;
+  lower::Context context_;
+  std::vector<lower::Program> programs_;
+  std::map<std::string, std::size_t> program_indices_;
+  std::map<std::string, std::size_t> variable_arrays_;
+};
+
+}  // namespace
+
+Trace record(const Plan& plan, Device& device, const RunOptions& options) {
+  return Recorder(plan, device, options).run();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_library(test_support warpwalk_run)
