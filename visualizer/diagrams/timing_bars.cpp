@@ -57,17 +57,24 @@ float timing_height(const Timing& timing) {
 Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const Selection& selection) {
   Drawing drawing{frame};
   Rect room{0, 0, frame.width, frame.height};
-  const Page page = choose_page(
-      selection, "timing", timing.runs.size(),
-      static_cast<std::uint64_t>(std::max(frame.height - heading_height + 0.5F, 0.0F) / bar_pitch), 0);
   Rect heading = room.cut_top(heading_height);
+  const auto fitting = [&] {
+    return static_cast<std::uint64_t>(std::max(room.height + 0.5F, 0.0F) / bar_pitch);
+  };
+  Rect footer;
+  if (fitting() < timing.runs.size()) footer = room.cut_bottom(pager_height);
+  const Page page = choose_page(selection, "timing", timing.runs.size(), fitting(), 0);
+  add_pager(drawing, style, footer, page, "runs");
+
   heading.cut_left(add_label(drawing, style, heading, "Timed run", font::heading, style.theme.text) + 12);
-  add_pager(drawing, style, heading, page, "");
-  const std::string origin =
-      fmt::format("{} on {}, {}", timing.recorded ? "recorded" : "measured", timing.device, timing.date);
-  add_label(drawing, style, heading, origin, font::note, style.theme.muted, Align::right);
+  const std::string device = (timing.recorded ? "recorded on " : "measured on ") + timing.device;
+  const std::string date = ", " + timing.date;
+  add_label(drawing, style, heading,
+            style.fonts.elide(device, font::note, heading.width - style.fonts.width(date, font::note)) + date,
+            font::note, style.theme.muted, Align::right);
   drawing.hits.push_back(
-      {heading, origin + (timing.recorded ? "\nThese times were not measured on this machine." : "")});
+      {heading,
+       device + date + (timing.recorded ? "\nThese times were measured earlier, not in this run." : "")});
   if (timing.runs.empty()) return drawing;
 
   const auto [fastest, slowest] = std::ranges::minmax_element(timing.runs, {}, &TimedRun::median_ms);

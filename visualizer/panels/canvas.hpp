@@ -1,0 +1,93 @@
+// Dear ImGui, in the units and shapes of a Drawing. Panels paint and take the mouse through it, so the
+// display's scale is applied in one place.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "visualizer/diagrams/style.hpp"
+#include "visualizer/panels/painter.hpp"
+
+namespace warpwalk {
+
+struct Pointer {
+  Point at;
+  bool hovering = false;
+  bool holding = false;  // From a press in the region until its release, wherever the mouse goes.
+  bool clicked = false;
+  float wheel = 0;  // Notches away from the user.
+};
+
+// What the last frame held, for a program that drives the window.
+struct FrameContents {
+  std::map<std::string, Rect> controls;  // In the window's pixels.
+  std::vector<std::string> texts;
+};
+
+class Canvas {
+ public:
+  // Needs a current ImGui context.
+  explicit Canvas(const Style& style);
+
+  // Between ImGui::NewFrame and ImGui::Render. `density` is how many of the window's pixels the desktop takes
+  // for one.
+  void begin(float density);
+  void end();
+
+  [[nodiscard]] const Style& style() const { return style_; }
+  [[nodiscard]] const Theme& theme() const { return style_.theme; }
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] const FrameContents& contents() const { return contents_; }
+
+  void paint(const Shape& shape, Point origin = {});
+  void paint(const Drawing& drawing, Point origin);
+
+  // As add_label and add_paragraph.
+  float label(Rect room, std::string_view text, Font font, Colour colour, Align align = Align::left);
+  float paragraph(Rect room, std::string_view text, Font font, Colour colour, Align align = Align::left);
+
+  // Regions must not overlap, and each needs a name of its own.
+  Pointer region(const std::string& name, Rect rect);
+  void name_place(const std::string& name, Rect rect);
+  void tooltip(std::string text);
+
+  // A number that can be typed over. Returns the new one once it is entered.
+  std::optional<std::int64_t> number_field(const std::string& name, Rect rect,
+                                           std::optional<std::int64_t> value);
+
+  // Clips to `rect`, and returns the corner of the scrolled contents. `reveal` is a span of them to bring
+  // into sight.
+  Point begin_scroll(const char* name, Rect rect, float content_height,
+                     std::optional<Rect> reveal = std::nullopt);
+  static void end_scroll();
+
+  // A layer over everything else. Returns whether there was a click outside `rect`.
+  bool begin_overlay(Rect rect);
+  static void end_overlay();
+
+  // Asks for another frame within `seconds`, even if nothing happens.
+  void redraw_in(double seconds);
+  [[nodiscard]] std::optional<double> next_frame() const { return next_frame_; }
+
+ private:
+  void paint_tooltip();
+
+  const Style& style_;
+  Typefaces typefaces_;
+  float scale_ = 1;
+  Size size_;
+  std::string tooltip_;
+  std::optional<double> next_frame_;
+  FrameContents contents_;
+};
+
+constexpr float scrollbar_width = 10;
+
+// A larger window shows the same layout larger, so that a projector's resolution does not shrink the text.
+float display_scale(Size window, float density);
+
+}  // namespace warpwalk

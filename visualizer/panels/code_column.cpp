@@ -1,0 +1,129 @@
+#include "visualizer/panels/code_column.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/timing_bars.hpp"
+#include "visualizer/diagrams/variables_table.hpp"
+#include "visualizer/diagrams/words.hpp"
+#include "visualizer/panels/widgets.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float gap = 10;
+constexpr float heading_height = 38;
+constexpr float timing_margin = 8;
+constexpr Font note_font{Face::regular, 14};
+
+float timing_card_height(const PanelContext& context, Size column) {
+  const Workspace& workspace = context.workspace;
+  if (workspace.timing)
+    return std::min(timing_height(*workspace.timing) + (2 * timing_margin), column.height * 0.3F);
+  const float note = paragraph_height(context.canvas.style(), workspace.timing_note, note_font,
+                                      column.width - (2 * card_padding));
+  return std::min(note, 3 * line_pitch(note_font)) + 26 + (2 * timing_margin);
+}
+
+void show_timing(const PanelContext& context, Rect rect) {
+  Canvas& canvas = context.canvas;
+  Workspace& workspace = context.workspace;
+  card(canvas, rect);
+  rect = rect.inset(card_padding, timing_margin);
+  if (workspace.timing) {
+    show_drawing(canvas, "timing",
+                 draw_timing(canvas.style(), rect.size(), *workspace.timing, workspace.player.selection()),
+                 {rect.x, rect.y}, workspace.player);
+    return;
+  }
+  Rect heading = rect.cut_top(24);
+  heading.cut_left(canvas.label(heading, "Timed run", font::heading, canvas.theme().text));
+  if (workspace.timing_busy) {
+    spinner(canvas, heading.cut_left(36).centre());
+    context.commands.cancel_timing |= button(canvas, heading.cut_right(100), "Skip timing");
+  }
+  canvas.paragraph(rect, workspace.timing_note, note_font, canvas.theme().muted);
+  if (canvas.region("timing", rect).hovering) canvas.tooltip(workspace.timing_note);
+}
+
+}  // namespace
+
+void CodeColumn::show(const PanelContext& context, Rect rect) {
+  const Player& player = context.workspace.player;
+  update_listing(context, rect.width - 2 - scrollbar_width);
+  show_timing(context, rect.cut_bottom(timing_card_height(context, rect.size())));
+  rect.cut_bottom(gap);
+
+  // The variables take what they need, or what a short source leaves, but never most of the column.
+  const float wanted = variables_height(player.run()->replay, player.launch()) + heading_height + 8;
+  const float spare = rect.height - gap - heading_height - listing_.height() - 12;
+  show_variables(context, rect.cut_bottom(std::floor(std::min(wanted, std::max(spare, rect.height * 0.4F)))));
+  rect.cut_bottom(gap);
+  show_source(context, rect);
+}
+
+void CodeColumn::update_listing(const PanelContext& context, float width) {
+  const Player& player = context.workspace.player;
+  const Replay& replay = player.run()->replay;
+  const std::uint32_t file = replay.steps().at(player.step()).place.file;
+  if (listed_run_.lock() == player.run() && listed_file_ == file && listed_width_ == width) return;
+  listing_ = make_listing(context.canvas.style(), replay.trace().files.at(file).text, width);
+  listed_run_ = player.run();
+  listed_file_ = file;
+  listed_width_ = width;
+  revealed_step_ = no_index;
+}
+
+void CodeColumn::show_source(const PanelContext& context, Rect rect) {
+  Canvas& canvas = context.canvas;
+  Player& player = context.workspace.player;
+  const Replay& replay = player.run()->replay;
+  const Place place = replay.steps().at(player.step()).place;
+  card(canvas, rect);
+  canvas.label(rect.cut_top(heading_height).inset(card_padding, 0),
+               std::filesystem::path(replay.trace().files.at(listed_file_).name).filename().string(),
+               font::heading, canvas.theme().text);
+  rect.cut_bottom(6);
+  rect = rect.inset(1, 0);
+  rect.height = std::floor(rect.height / listing_.row_height) * listing_.row_height;
+
+  // The listing follows the step, and in between the user may scroll it anywhere.
+  std::optional<Rect> reveal;
+  if (revealed_step_ != player.step() || revealed_height_ != rect.height) {
+    const float top = listing_.top_of(place.line);
+    reveal = Rect{0, top, 0, listing_.top_of(place.line + 1) - top}.inset(0, -3 * listing_.row_height);
+    revealed_step_ = player.step();
+    revealed_height_ = rect.height;
+  }
+  const float top = rect.y - canvas.begin_scroll("listing", rect, listing_.height(), reveal).y;
+  const auto first_row = static_cast<std::size_t>(std::lround(top / listing_.row_height));
+  const Size frame{listing_.height() > rect.height ? listed_width_ : rect.width, rect.height};
+  const auto draw = [&](const ViewInput& input) { return draw_listing(input, listing_, first_row); };
+  show_drawing(canvas, "source", source_.get(context, frame, first_row, draw), {rect.x, rect.y}, player);
+  Canvas::end_scroll();
+}
+
+void CodeColumn::show_variables(const PanelContext& context, Rect rect) {
+  Canvas& canvas = context.canvas;
+  Player& player = context.workspace.player;
+  card(canvas, rect);
+  rect = rect.inset(card_padding, 0);
+  rect.cut_bottom(8);
+  Rect heading = rect.cut_top(heading_height);
+  const Selection selection = player.selection();
+  if (const auto thread =
+          chooser(canvas, "Thread", heading, selection.thread, player.config().block.count())) {
+    player.select({selection.block, static_cast<std::uint32_t>(*thread)});
+  }
+  heading.cut_left(canvas.label(heading, "Variables", font::heading, canvas.theme().text) + 8);
+  if (player.config().grid.count() > 1) {
+    canvas.label(heading, "in block " + position_text(player.config().grid, selection.block), font::label,
+                 canvas.theme().muted);
+  }
+  show_drawing(canvas, "variables", variables_.get(context, rect.size(), 0, draw_variables), {rect.x, rect.y},
+               player);
+}
+
+}  // namespace warpwalk

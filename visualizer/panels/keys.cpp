@@ -1,0 +1,166 @@
+#include "visualizer/panels/keys.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+
+#include "visualizer/panels/widgets.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::array<std::pair<const char*, const char*>, 15> key_list{{
+    {"Right, Left", "Step forward, step back"},
+    {"Home, End", "First step, last step"},
+    {"Space", "Play or pause"},
+    {"G", "Step by line, by barrier or by launch"},
+    {"1, 2, 3", "Threads, Memory, Tree"},
+    {"Down, Up", "Select the next thread, the one before"},
+    {"], [", "Select the next block, the one before"},
+    {"F", "Go to the next finding"},
+    {"Tab", "Choose a slider"},
+    {"+, -", "Move the slider"},
+    {"K", "Choose a kernel, with Down, Up and Enter"},
+    {"R", "Read the file and run it again"},
+    {"Esc", "Cancel a run, close a list, or let go of the thread"},
+    {"?", "List the keys"},
+    {"Ctrl+Q", "Quit"},
+}};
+
+// For keys that repeat while held, which takes frames.
+bool struck(Canvas& canvas, ImGuiKey key) {
+  if (ImGui::IsKeyDown(key)) canvas.redraw_in(ImGui::GetIO().KeyRepeatRate);
+  return ImGui::IsKeyPressed(key);
+}
+
+bool pressed(ImGuiKey key) { return ImGui::IsKeyPressed(key, false); }
+
+void handle_overlay_keys(const PanelContext& context) {
+  Focus& focus = context.focus;
+  const bool enter = pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter);
+  if (focus.overlay == Overlay::picker) {
+    if (struck(context.canvas, ImGuiKey_DownArrow) && focus.entry + 1 < context.workspace.entries.size())
+      ++focus.entry;
+    if (struck(context.canvas, ImGuiKey_UpArrow) && focus.entry > 0) --focus.entry;
+    if (enter) context.commands.open = focus.entry;
+  }
+  if (enter || pressed(ImGuiKey_Escape) || ImGui::GetIO().InputQueueCharacters.contains('?')) focus = {};
+}
+
+void move_slider(const PanelContext& context, bool up) {
+  const std::vector<Setting>& settings = context.workspace.description.settings;
+  if (settings.empty()) return;
+  const std::size_t index = context.focus.slider.value_or(0) % settings.size();
+  context.focus.slider = index;
+  const Setting& setting = settings[index];
+  // Several strokes may arrive in one frame.
+  std::int64_t& value =
+      context.commands.set.try_emplace(setting.name, context.workspace.values.at(setting.name)).first->second;
+  const std::size_t position = setting.nearest_position(value);
+  value = setting.value_at(up ? std::min(position + 1, setting.position_count() - 1)
+                              : std::max<std::size_t>(position, 1) - 1);
+}
+
+void move_block(Player& player, bool up) {
+  Selection selection = player.selection();
+  if (up && selection.block + 1 < player.config().grid.count()) ++selection.block;
+  if (!up && selection.block > 0) --selection.block;
+  player.select(selection);
+}
+
+void move_thread(Player& player, bool up) {
+  Selection selection = player.selection();
+  const auto last = static_cast<std::uint32_t>(player.config().block.count() - 1);
+  if (!selection.thread) {
+    selection.thread = up ? 0 : last;
+  } else {
+    selection.thread = up ? std::min(*selection.thread + 1, last) : std::max(*selection.thread, 1U) - 1;
+  }
+  player.select(selection);
+}
+
+void next_finding(const PanelContext& context) {
+  Player& player = context.workspace.player;
+  if (!player.run()->findings.empty())
+    player.go_to_finding(context.focus.findings_visited++ % player.run()->findings.size());
+}
+
+// By character, not by key, so that they work on any keyboard layout.
+void handle_character(const PanelContext& context, ImWchar character) {
+  Player& player = context.workspace.player;
+  if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
+  if (character == '?') context.focus = {Overlay::keys};
+  if (character == 'k') context.focus = {Overlay::picker, context.workspace.entry};
+  if (character == 'r') context.commands.run_again = true;
+  if (character == '+' || character == '=' || character == '-') move_slider(context, character != '-');
+  if (!player.run()) return;
+  if (character >= '1' && character < '1' + tab_names.size())
+    player.view = static_cast<ViewKind>(character - '1');
+  if (character == 'g')
+    player.pace = static_cast<Pace>((static_cast<std::size_t>(player.pace) + 1) % pace_names.size());
+  if (character == '[' || character == ']') move_block(player, character == ']');
+  if (character == 'f') next_finding(context);
+}
+
+void handle_player_keys(Canvas& canvas, Player& player) {
+  if (struck(canvas, ImGuiKey_RightArrow) || struck(canvas, ImGuiKey_PageDown)) player.forward();
+  if (struck(canvas, ImGuiKey_LeftArrow) || struck(canvas, ImGuiKey_PageUp)) player.back();
+  if (pressed(ImGuiKey_Home)) player.seek(0);
+  if (pressed(ImGuiKey_End)) player.seek(player.last_step());
+  if (pressed(ImGuiKey_Space)) player.toggle_play();
+  if (struck(canvas, ImGuiKey_DownArrow)) move_thread(player, true);
+  if (struck(canvas, ImGuiKey_UpArrow)) move_thread(player, false);
+}
+
+void handle_escape(const PanelContext& context) {
+  Workspace& workspace = context.workspace;
+  if (!workspace.activity.empty()) {
+    context.commands.cancel = true;
+  } else if (workspace.player.run()) {
+    workspace.player.select({workspace.player.selection().block});
+    context.focus.slider.reset();
+  }
+}
+
+}  // namespace
+
+void handle_keys(const PanelContext& context) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.KeyCtrl && pressed(ImGuiKey_Q)) context.commands.quit = true;
+  // A number is being typed.
+  if (ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) return;
+  if (context.focus.overlay != Overlay::none) {
+    handle_overlay_keys(context);
+    return;
+  }
+  for (const ImWchar character : io.InputQueueCharacters) handle_character(context, character);
+  if (context.workspace.player.run()) handle_player_keys(context.canvas, context.workspace.player);
+  if (pressed(ImGuiKey_Escape)) handle_escape(context);
+  const std::size_t sliders = context.workspace.description.settings.size();
+  if (pressed(ImGuiKey_Tab) && sliders > 0)
+    context.focus.slider = (context.focus.slider.value_or(sliders - 1) + 1) % sliders;
+}
+
+void show_keys(const PanelContext& context) {
+  Canvas& canvas = context.canvas;
+  constexpr float row_height = 31;
+  constexpr Size size{600, 84 + (row_height * key_list.size())};
+  const Rect rect{(canvas.size().width - size.width) / 2, (canvas.size().height - size.height) / 2,
+                  size.width, size.height};
+  bool close = canvas.begin_overlay(rect);
+  Rect room = rect.inset(28, 20);
+  Rect heading = room.cut_top(34);
+  close |= button(canvas, heading.cut_right(76), "Close");
+  canvas.label(heading, "Keys", font::title, canvas.theme().text);
+  room.cut_top(10);
+  for (const auto& [keys, meaning] : key_list) {
+    Rect row = room.cut_top(row_height);
+    canvas.label(row.cut_left(150), keys, font::code, canvas.theme().accent);
+    canvas.label(row, meaning, font::body, canvas.theme().text);
+  }
+  Canvas::end_overlay();
+  if (close) context.focus = {};
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,38 @@
+// A trace with all that is slow to work out from it. It is built away from the window's thread.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "visualizer/diagrams/skipped_accesses.hpp"
+#include "visualizer/findings/finding.hpp"
+#include "visualizer/replay/navigation.hpp"
+#include "visualizer/replay/tree.hpp"
+#include "visualizer/replay/work.hpp"
+
+namespace warpwalk {
+
+struct LoadedRun {
+  explicit LoadedRun(std::shared_ptr<const Trace> trace) : replay(std::move(trace)) {}
+
+  Replay replay;
+  std::vector<Mark> marks;
+  std::vector<Finding> findings;
+  std::vector<std::uint32_t> finding_steps;         // Where each finding can be seen.
+  std::vector<std::optional<Work>> work;            // By launch.
+  std::vector<std::vector<SkippedAccess>> skipped;  // By launch.
+  std::string output;
+
+  // Of the block that was selected when the run began.
+  std::uint64_t forest_block = 0;
+  std::shared_ptr<const Forest> forest;
+};
+
+// Null if `abandoned` turns true on the way. Throws InputError for a trace that is damaged or has no launch.
+std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, std::uint64_t block,
+                                          const std::function<bool()>& abandoned);
+
+}  // namespace warpwalk

@@ -1,0 +1,63 @@
+// What every panel is given for a frame.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "visualizer/panels/canvas.hpp"
+#include "visualizer/panels/workspace.hpp"
+
+namespace warpwalk {
+
+enum class Overlay : std::uint8_t { none, picker, keys };
+
+// Where the keyboard acts.
+struct Focus {
+  Overlay overlay = Overlay::none;
+  std::size_t entry = 0;                // In the picker.
+  std::optional<std::size_t> revealed;  // The entry that the picker last scrolled to.
+  std::optional<std::size_t> slider;
+  std::size_t findings_visited = 0;
+};
+
+struct PanelContext {
+  Canvas& canvas;
+  Workspace& workspace;
+  Focus& focus;
+  Commands& commands;
+};
+
+// A Drawing that is laid out again only when what it shows has changed.
+class CachedDrawing {
+ public:
+  // `variant` stands for anything else that the picture depends on.
+  template <typename Draw>
+  const Drawing& get(const PanelContext& context, Size frame, std::size_t variant, Draw draw) {
+    const Player& player = context.workspace.player;
+    Key key{player.step(), frame, player.selection(), variant};
+    if (run_.lock() != player.run() || key != key_) {
+      drawing_ =
+          draw(ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style()});
+      run_ = player.run();
+      key_ = std::move(key);
+    }
+    return drawing_;
+  }
+
+ private:
+  struct Key {
+    std::uint32_t step = 0;
+    Size frame;
+    Selection selection;
+    std::size_t variant = 0;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  std::weak_ptr<const LoadedRun> run_;
+  Key key_;
+  Drawing drawing_;
+};
+
+}  // namespace warpwalk

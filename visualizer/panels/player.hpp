@@ -1,0 +1,80 @@
+// Where the user is in a run, and how they move through it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "visualizer/diagrams/view.hpp"
+#include "visualizer/panels/loaded_run.hpp"
+
+namespace warpwalk {
+
+enum class ViewKind : std::uint8_t { threads, memory, tree };
+
+// By ViewKind and by Pace.
+constexpr std::array<std::string_view, 3> tab_names{"threads", "memory", "tree"};
+constexpr std::array<std::string_view, 3> pace_names{"line", "barrier", "launch"};
+
+std::optional<ViewKind> view_named(std::string_view name);
+
+class Player {
+ public:
+  // Null while there is nothing to show. Only `show` and `rewind` may be called then.
+  [[nodiscard]] const std::shared_ptr<const LoadedRun>& run() const { return run_; }
+
+  // Goes to the moment of the new run that is most like the current one: the same visit to the same line.
+  void show(std::shared_ptr<const LoadedRun> run);
+
+  // Drops the run and the position, for another kernel.
+  void rewind();
+
+  [[nodiscard]] std::uint32_t step() const { return step_; }
+  [[nodiscard]] std::uint32_t last_step() const;
+  [[nodiscard]] std::uint32_t launch() const;
+  [[nodiscard]] const LaunchConfig& config() const;
+
+  // Each of these stops playing.
+  void seek(std::uint32_t step);
+  void forward();
+  void back();
+  void go_to_finding(std::size_t finding);
+
+  [[nodiscard]] bool playing() const { return playing_; }
+  void toggle_play();
+
+  // Moves on if it is time to. Returns how long until the next move, if playing. In seconds.
+  std::optional<double> tick(double now);
+
+  // Within the current launch. The user's choice comes back in a later launch that is large enough for it.
+  [[nodiscard]] Selection selection() const;
+  void select(const Selection& selection);
+  [[nodiscard]] std::uint64_t chosen_block() const { return selection_.block; }
+
+  Pace pace = Pace::line;
+  ViewKind view = ViewKind::threads;
+
+ private:
+  struct Moment {
+    std::uint32_t launch = 0;
+    StepKind kind = StepKind::start;
+    Place place;
+    std::uint32_t visit = 0;
+  };
+
+  [[nodiscard]] Moment moment() const;
+  [[nodiscard]] std::uint32_t step_at(const Moment& moment) const;
+  void move_to(std::uint32_t step);
+
+  std::shared_ptr<const LoadedRun> run_;
+  std::uint32_t step_ = 0;
+  // Kept from the user's last move, so that dragging a slider through a short run does not lose the place.
+  std::optional<Moment> wanted_;
+  Selection selection_;
+  bool playing_ = false;
+  std::optional<double> due_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,129 @@
+#include "visualizer/panels/side_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/panels/widgets.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float endless = 1e6F;
+constexpr std::size_t most_output_bytes = 8000;
+
+void add_text(Canvas& canvas, Rect& room, std::string_view text, Font font, Colour colour) {
+  room.cut_top(canvas.paragraph(room, text, font, colour));
+}
+
+void add_heading(Canvas& canvas, Rect& room, std::string_view text) {
+  room.cut_top(14);
+  canvas.label(room.cut_top(28), text, font::heading, canvas.theme().text);
+}
+
+void show_setting(const PanelContext& context, Rect& room, std::size_t index) {
+  Canvas& canvas = context.canvas;
+  const Setting& setting = context.workspace.description.settings[index];
+  const std::int64_t value = context.workspace.values.at(setting.name);
+  room.cut_top(12);
+  Rect words = room.cut_top(26);
+  const float width =
+      canvas.style().fonts.width(std::to_string(std::max(setting.maximum, value)), font::label) + 22;
+  if (const auto typed = canvas.number_field("value " + setting.name, words.cut_right(width), value)) {
+    context.commands.set[setting.name] = setting.value_at(setting.nearest_position(*typed));
+  }
+  canvas.label(words, setting.label, font::label, canvas.theme().muted);
+  if (const auto position =
+          slider(canvas, "slider " + setting.name, room.cut_top(28).inset(-6, 0),
+                 setting.nearest_position(value), setting.position_count(), context.focus.slider == index)) {
+    context.commands.set[setting.name] = setting.value_at(*position);
+  }
+}
+
+void show_finding(const PanelContext& context, Rect& room, std::size_t index) {
+  Canvas& canvas = context.canvas;
+  const Theme& theme = canvas.theme();
+  Player& player = context.workspace.player;
+  const Finding& finding = player.run()->findings[index];
+  const Colour colour = finding.severity == Severity::error ? theme.error : theme.warning;
+  const Rect rect =
+      room.cut_top(paragraph_height(canvas.style(), finding.message, font::label, room.width - 8) + 38)
+          .inset(-6, 0);
+  room.cut_top(8);
+  const Pointer pointer = canvas.region(fmt::format("finding {}", index), rect);
+  canvas.paint(Box{rect, theme.wash(colour), {pointer.hovering ? colour : theme.tint(colour)}, 8});
+  Rect inside = rect.inset(10, 6);
+  Rect heading = inside.cut_top(24);
+  heading.cut_right(canvas.label(heading, fmt::format("line {}", finding.places.front().line), font::label,
+                                 colour, Align::right));
+  canvas.label(heading, finding.kind, {Face::bold, 15}, colour);
+  canvas.paragraph(inside, finding.message, font::label, theme.text);
+  if (pointer.hovering) {
+    canvas.tooltip(fmt::format("This {} struck {}. Click to go there (F).", to_string(finding.severity),
+                               counted(finding.count, "time")));
+  }
+  if (pointer.clicked) player.go_to_finding(index);
+}
+
+void show_output(Canvas& canvas, Rect& room, std::string_view output) {
+  add_heading(canvas, room, "Printed by the whole run");
+  const std::string_view shown = output.substr(0, most_output_bytes);
+  const Rect rect =
+      room.cut_top(paragraph_height(canvas.style(), shown, font::index, room.width - 8) + 14).inset(-6, 0);
+  canvas.paint(Box{rect, canvas.theme().inset, {}, 8});
+  canvas.paragraph(rect.inset(10, 6), shown, font::index, canvas.theme().text);
+  if (shown.size() < output.size()) {
+    add_text(canvas, room, "There is more: warpwalk check prints it all.", font::note, canvas.theme().muted);
+  }
+}
+
+void show_notes(Canvas& canvas, Rect& room, const char* heading, const std::vector<std::string>& notes,
+                Colour colour) {
+  if (!notes.empty()) add_heading(canvas, room, heading);
+  for (const std::string& note : notes) {
+    add_text(canvas, room, note, {Face::regular, 14}, colour);
+    room.cut_top(6);
+  }
+}
+
+void show_contents(const PanelContext& context, Rect& room) {
+  Canvas& canvas = context.canvas;
+  const Workspace& workspace = context.workspace;
+  add_text(canvas, room, workspace.description.title, font::title, canvas.theme().text);
+  room.cut_top(6);
+  add_text(canvas, room, workspace.description.text, font::body, canvas.theme().text);
+  room.cut_top(4);
+  for (std::size_t k = 0; k < workspace.description.settings.size(); ++k) show_setting(context, room, k);
+
+  if (const LoadedRun* run = workspace.player.run().get()) {
+    if (!run->findings.empty()) add_heading(canvas, room, "Findings");
+    for (std::size_t k = 0; k < run->findings.size(); ++k) show_finding(context, room, k);
+    if (!run->output.empty()) show_output(canvas, room, run->output);
+  }
+  std::vector<std::string> warnings;
+  warnings.reserve(workspace.warnings.size());
+  for (const Diagnostic& warning : workspace.warnings) {
+    warnings.push_back(warning.line > 0 ? fmt::format("Line {}: {}", warning.line, warning.message)
+                                        : warning.message);
+  }
+  show_notes(canvas, room, "Compiler warnings", warnings, canvas.theme().warning);
+  show_notes(canvas, room, "Notices", workspace.notices, canvas.theme().muted);
+}
+
+}  // namespace
+
+void SidePanel::show(const PanelContext& context, Rect rect) {
+  card(context.canvas, rect);
+  rect = rect.inset(2, 8);
+  const Point corner = context.canvas.begin_scroll("side", rect, content_height_);
+  Rect room = Rect{corner.x, corner.y + 4, rect.width, endless}.inset(card_padding, 0);
+  show_contents(context, room);
+  Canvas::end_scroll();
+  const float height = std::round(room.y - corner.y);
+  if (std::abs(height - content_height_) > 1) context.canvas.redraw_in(0);
+  content_height_ = height;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,109 @@
+#include "visualizer/panels/transport.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/scrubber.hpp"
+#include "visualizer/panels/widgets.hpp"
+
+namespace warpwalk {
+namespace {
+
+void show_buttons(Canvas& canvas, Player& player, Rect& room) {
+  const auto next = [&](float width) {
+    const Rect rect = room.cut_left(width).inset(0, (room.height - 36) / 2);
+    room.cut_left(6);
+    return rect;
+  };
+  const ButtonLook backwards = player.step() > 0 ? ButtonLook::plain : ButtonLook::disabled;
+  const bool more = player.step() < player.last_step();
+  if (button(canvas, next(62), "First", backwards, "Go to the first step (Home)")) player.seek(0);
+  if (button(canvas, next(62), "Back", backwards, "Step back (Left)")) player.back();
+  if (button(canvas, next(66), player.playing() ? "Pause" : "Play", ButtonLook::plain,
+             "Play or pause (Space)")) {
+    player.toggle_play();
+  }
+  if (button(canvas, next(66), "Step", more ? ButtonLook::primary : ButtonLook::disabled,
+             "Step forward (Right)")) {
+    player.forward();
+  }
+  if (button(canvas, next(62), "Last", more ? ButtonLook::plain : ButtonLook::disabled,
+             "Go to the last step (End)")) {
+    player.seek(player.last_step());
+  }
+
+  room.cut_left(10);
+  room.cut_left(canvas.label(room, "by", font::label, canvas.theme().muted) + 8);
+  for (std::size_t k = 0; k < pace_names.size(); ++k) {
+    const std::string name(pace_names.at(k));
+    const Rect rect =
+        room.cut_left(canvas.style().fonts.width(name, font::label) + 22).inset(1.5F, (room.height - 30) / 2);
+    const auto pace = static_cast<Pace>(k);
+    if (button(canvas, rect, name, player.pace == pace ? ButtonLook::chosen : ButtonLook::plain,
+               fmt::format("Step from one {} to the next (G)", name))) {
+      player.pace = pace;
+    }
+  }
+}
+
+void show_status(Canvas& canvas, Player& player, Rect& room) {
+  const Theme& theme = canvas.theme();
+  const auto position = [&](std::uint32_t step) {
+    return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(player.last_step() + 1));
+  };
+  const float width =
+      std::max(canvas.style().fonts.width(position(player.last_step()), font::label) + 2, 116.0F);
+  Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
+  canvas.label(status.cut_top(24), position(player.step()), font::label, theme.text, Align::right);
+
+  const std::vector<Finding>& findings = player.run()->findings;
+  const Pointer pointer = canvas.region("findings", status);
+  if (findings.empty()) {
+    canvas.label(status, "No faults caught", font::label, theme.good, Align::right);
+    if (pointer.hovering) {
+      canvas.tooltip(fmt::format("Looked for: {}.\nA kernel can be wrong in other ways.",
+                                 fmt::join(checked_kinds(), ", ")));
+    }
+    return;
+  }
+  canvas.label(status, counted(findings.size(), "finding"), {Face::bold, 15},
+               has_error(findings) ? theme.error : theme.warning, Align::right);
+  if (pointer.hovering) canvas.tooltip("Go to the first finding (F)");
+  if (pointer.clicked) player.go_to_finding(0);
+}
+
+}  // namespace
+
+void Transport::show(const PanelContext& context, Rect rect) {
+  card(context.canvas, rect);
+  rect = rect.inset(card_padding, 0);
+  show_buttons(context.canvas, context.workspace.player, rect);
+  show_status(context.canvas, context.workspace.player, rect);
+  show_scrubber(context, rect.inset(20, (rect.height - scrubber_height) / 2));
+}
+
+void Transport::show_scrubber(const PanelContext& context, Rect rect) {
+  Canvas& canvas = context.canvas;
+  Player& player = context.workspace.player;
+  const LoadedRun& run = *player.run();
+  const Scrubber scrubber{rect.width, player.last_step() + 1};
+  const Pointer pointer = canvas.region("scrubber", rect);
+  if (pointer.holding) {
+    player.seek(scrubber.step_at(pointer.at.x - rect.x));
+  } else if (pointer.hovering) {
+    const std::uint32_t step = scrubber.step_at(pointer.at.x - rect.x);
+    std::string text = fmt::format("Step {}, line {}", step + 1, run.replay.steps()[step].place.line);
+    const auto after = std::ranges::upper_bound(run.marks, step, {}, &Mark::step);
+    if (after != run.marks.begin()) text += ": " + std::prev(after)->label;
+    canvas.tooltip(text);
+  }
+  const auto draw = [&](const ViewInput& input) {
+    return draw_scrubber(input.style, scrubber, input.step, run.marks, run.finding_steps);
+  };
+  canvas.paint(scrubber_.get(context, rect.size(), 0, draw), {rect.x, rect.y - 3});
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,10 @@
+// What stands in for the diagram while there is no run: work in progress, errors, or a cancelled run.
+#pragma once
+
+#include "visualizer/panels/panel.hpp"
+
+namespace warpwalk {
+
+void show_trouble(const PanelContext& context, Rect rect);
+
+}  // namespace warpwalk
