@@ -56,10 +56,6 @@ std::size_t characters_wanted(Scalar scalar, Bits bits) {
 
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 float add_label(Drawing& drawing, const Style& style, Rect room, std::string_view text, Font font,
                 Colour colour, Align align) {
   std::string shown = style.fonts.elide(text, font, room.width);

@@ -17,8 +17,7 @@ std::string shorten_number(Scalar scalar, Bits bits, std::size_t characters);
 // The room that a value deserves: a whole number should stay exact, but a long fraction reads better rounded.
 std::size_t characters_wanted(Scalar scalar, Bits bits);
 
-// "1 block", "1,024 blocks".
-std::string counted(std::uint64_t count, std::string_view noun);
+// "1,024".
 std::string with_commas(std::uint64_t number);
 
 // A line of text within `room`, cut short if need be. Returns its width.

@@ -9,6 +9,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/words.hpp"
 #include "visualizer/replay/threads.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -123,7 +124,7 @@ void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std
     if (width > room.width) return;
     const Rect rect = room.cut_right(width);
     add_label(drawing, style, rect, count, font::note, style.theme.muted);
-    drawing.hits.push_back({rect, counted(visitors.size(), "thread") + " of this block"});
+    drawing.hits.push_back({rect, count_of(visitors.size(), "thread") + " of this block"});
     room.cut_right(2);
     shown =
         std::min<std::size_t>({shown, 4, static_cast<std::size_t>(std::max(room.width, 0.0F) / dot_pitch)});

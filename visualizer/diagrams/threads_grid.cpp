@@ -9,6 +9,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/words.hpp"
 #include "visualizer/replay/threads.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -201,7 +202,7 @@ class GridPainter {
     Rect title = inside.cut_top(title_height);
     inside.cut_top(2);
     add_pager(drawing_, style_, title, page, "warps");
-    add_label(drawing_, style_, title, fmt::format("{}, {}", block_title(block), counted(warps, "warp")),
+    add_label(drawing_, style_, title, fmt::format("{}, {}", block_title(block), count_of(warps, "warp")),
               font::label, theme_.text);
     for (auto warp = static_cast<std::uint32_t>(page.first); warp < page.end; ++warp) {
       Rect row = inside.cut_top(pitch);

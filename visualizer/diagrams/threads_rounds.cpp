@@ -9,6 +9,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/words.hpp"
 #include "visualizer/replay/memory.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -175,7 +176,7 @@ class RoundsPainter {
     add_label(drawing_, style_, foot, recorded ? std::to_string(count) : "?",
               count > 999 ? font::badge : font::heading, theme_.text, Align::centre);
     drawing_.hits.push_back({foot, fmt::format("{}: {}", thread_text(config_, thread),
-                                               recorded ? counted(count, "round") : "not recorded")});
+                                               recorded ? count_of(count, "round") : "not recorded")});
   }
 
   // `slot` is that of the first column.

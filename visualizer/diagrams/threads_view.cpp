@@ -8,6 +8,7 @@
 #include "visualizer/diagrams/threads_grid.hpp"
 #include "visualizer/diagrams/threads_rounds.hpp"
 #include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -22,7 +23,7 @@ void add_heading(Drawing& drawing, const ViewInput& input, Rect room) {
   room.cut_left(add_label(drawing, style, room, heading, font::heading, style.theme.text) + 16);
 
   const std::size_t launches = input.replay.trace().launches.size();
-  std::string note = counted(config.grid.count() * config.block.count(), "thread") + " in all";
+  std::string note = count_of(config.grid.count() * config.block.count(), "thread") + " in all";
   if (launches > 1)
     note = fmt::format("launch {} of {}: {}", launch + 1, launches, input.replay.kernel(launch).name);
   add_label(drawing, style, room, note, font::label, style.theme.muted, Align::right);

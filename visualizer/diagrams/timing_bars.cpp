@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -16,7 +17,7 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& ru
              bool fastest) {
   const Theme& theme = style.theme;
   drawing.hits.push_back({room, fmt::format("{}\nmedian of {}: {}\nfastest {}, slowest {}", run.size,
-                                            counted(run.samples, "run"), duration_text(run.median_ms),
+                                            count_of(run.samples, "run"), duration_text(run.median_ms),
                                             duration_text(run.fastest_ms), duration_text(run.slowest_ms))});
   Rect words = room.cut_top(21);
   words.cut_right(add_label(drawing, style, words, duration_text(run.median_ms), {Face::bold, 15}, theme.text,

@@ -7,6 +7,7 @@
 
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/panels/widgets.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -62,7 +63,7 @@ void show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   canvas.paragraph(inside, finding.message, font::label, theme.text);
   if (pointer.hovering) {
     canvas.tooltip(fmt::format("This {} struck {}. Click to go there (F).", to_string(finding.severity),
-                               counted(finding.count, "time")));
+                               count_of(finding.count, "time")));
   }
   if (pointer.clicked) player.go_to_finding(index);
 }

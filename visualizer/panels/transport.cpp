@@ -8,6 +8,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/scrubber.hpp"
 #include "visualizer/panels/widgets.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
@@ -69,7 +70,7 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
     }
     return;
   }
-  canvas.label(status, counted(findings.size(), "finding"), {Face::bold, 15},
+  canvas.label(status, count_of(findings.size(), "finding"), {Face::bold, 15},
                has_error(findings) ? theme.error : theme.warning, Align::right);
   if (pointer.hovering) canvas.tooltip("Go to the first finding (F)");
   if (pointer.clicked) player.go_to_finding(0);

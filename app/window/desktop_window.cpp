@@ -1,0 +1,142 @@
+#include "app/window/desktop_window.hpp"
+
+#include <fmt/format.h>
+#include <glad/glad.h>
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "kernels/base/error.hpp"
+
+namespace warpwalk {
+namespace {
+
+[[noreturn]] void refuse(const char* what, const char* remedy) {
+  const char* detail = nullptr;
+  glfwGetError(&detail);
+  throw InputError(fmt::format("{}{}. {} Every other command works without a window.", what,
+                               detail != nullptr ? fmt::format(" ({})", detail) : "", remedy));
+}
+
+[[noreturn]] void refuse_gl() {
+  refuse("the window needs OpenGL 3.2, which this display does not offer",
+         "Install a graphics driver or Mesa (libgl1-mesa-dri).");
+}
+
+GLFWwindow* create_window() {
+  int width = 1600;
+  int height = 900;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    float scale = 1;
+    if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    int free_width = 0;
+    int free_height = 0;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &free_width, &free_height);
+    if (free_width > 0 && free_height > 0) {
+      width = std::min(static_cast<int>(static_cast<float>(width) * scale), free_width);
+      height = std::min(static_cast<int>(static_cast<float>(height) * scale), free_height);
+    }
+  }
+  // ImGui's indices have 16 bits. A frame with more vertices needs the vertex offsets of OpenGL 3.2.
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  return glfwCreateWindow(width, height, "warpwalk", nullptr, nullptr);
+}
+
+void* find_gl_function(const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); }
+
+}  // namespace
+
+DesktopWindow::Glfw::Glfw() {
+  if (glfwInit() == GLFW_FALSE)
+    refuse("there is no display to open a window on", "Over ssh, connect with -X.");
+}
+
+DesktopWindow::Glfw::~Glfw() { glfwTerminate(); }
+
+DesktopWindow::DesktopWindow() : window_(create_window()) {
+  if (window_ == nullptr) refuse_gl();
+  glfwSetWindowSizeLimits(window_, 800, 450, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(window_);
+  if (gladLoadGLLoader(find_gl_function) == 0) refuse_gl();
+  glfwSwapInterval(1);
+
+  ImGui::CreateContext();
+  if (!ImGui_ImplOpenGL3_Init("#version 150")) refuse_gl();
+  if ((ImGui::GetIO().BackendFlags & ImGuiBackendFlags_RendererHasVtxOffset) == 0) refuse_gl();
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+}
+
+DesktopWindow::~DesktopWindow() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void DesktopWindow::wait(std::optional<double> seconds) {
+  if (!seconds) {
+    glfwWaitEvents();
+  } else if (*seconds > 0) {
+    glfwWaitEventsTimeout(*seconds);
+  } else {
+    glfwPollEvents();
+  }
+}
+
+void DesktopWindow::wake() { glfwPostEmptyEvent(); }
+
+bool DesktopWindow::begin_frame() {
+  int width = 0;
+  int height = 0;
+  glfwGetFramebufferSize(window_, &width, &height);
+  if (width == 0 || height == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0) return false;
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  return true;
+}
+
+void DesktopWindow::end_frame(Colour background) {
+  ImGui::Render();
+  int width = 0;
+  int height = 0;
+  glfwGetFramebufferSize(window_, &width, &height);
+  glViewport(0, 0, width, height);
+  const ImVec4 colour = ImColor(background.red, background.green, background.blue);
+  glClearColor(colour.x, colour.y, colour.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_);
+}
+
+bool DesktopWindow::has_input() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  return !context.InputEventsQueue.empty() || !context.InputEventsTrail.empty();
+}
+
+float DesktopWindow::density() const {
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  // Where the framebuffer is already finer than the window's coordinates, ImGui scales by itself.
+  return scale / ImGui::GetIO().DisplayFramebufferScale.x;
+}
+
+bool DesktopWindow::closing() const { return glfwWindowShouldClose(window_) != 0; }
+void DesktopWindow::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+void DesktopWindow::hide() { glfwHideWindow(window_); }
+
+void DesktopWindow::set_title(const std::string& title) {
+  if (title == title_) return;
+  title_ = title;
+  glfwSetWindowTitle(window_, title.c_str());
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,56 @@
+// The window itself: GLFW, an OpenGL context and Dear ImGui's two back ends.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "visualizer/diagrams/drawing.hpp"
+
+struct GLFWwindow;
+
+namespace warpwalk {
+
+// There can be only one at a time.
+class DesktopWindow {
+ public:
+  // Throws InputError if there is no display or no OpenGL.
+  DesktopWindow();
+  DesktopWindow(const DesktopWindow&) = delete;
+  DesktopWindow& operator=(const DesktopWindow&) = delete;
+  ~DesktopWindow();
+
+  // Sleeps until there is input, a call to wake(), or the end of `seconds`.
+  static void wait(std::optional<double> seconds);
+
+  // From any thread.
+  static void wake();
+
+  // False if there is nothing to paint on, as when the window is minimised.
+  [[nodiscard]] bool begin_frame();
+  void end_frame(Colour background);
+
+  // Whether this frame took input or left some for the next: ImGui takes one change of a key at a time.
+  [[nodiscard]] static bool has_input();
+
+  // How many of the window's pixels the desktop takes for one.
+  [[nodiscard]] float density() const;
+
+  [[nodiscard]] bool closing() const;
+  void close();
+  void hide();
+  void set_title(const std::string& title);
+
+ private:
+  struct Glfw {
+    Glfw();
+    Glfw(const Glfw&) = delete;
+    Glfw& operator=(const Glfw&) = delete;
+    ~Glfw();
+  };
+
+  Glfw glfw_;
+  GLFWwindow* window_ = nullptr;  // Destroyed with `glfw_`.
+  std::string title_;
+};
+
+}  // namespace warpwalk

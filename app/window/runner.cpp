@@ -1,0 +1,207 @@
+#include "app/window/runner.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+#include <utility>
+
+#include "kernels/base/files.hpp"
+#include "kernels/catalog/catalog.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::size_t longest_quotation = 400;
+
+std::string quoted_line(const Diagnostic& diagnostic) {
+  std::error_code ignored;
+  if (diagnostic.line <= 0 || !std::filesystem::is_regular_file(diagnostic.file, ignored)) return {};
+  std::string text;
+  try {
+    text = read_file(diagnostic.file);
+  } catch (const InputError&) {
+    return {};  // The error is clear enough without its line.
+  }
+  std::size_t start = 0;
+  for (int line = 1; line < diagnostic.line; ++line) {
+    start = text.find('\n', start);
+    if (start == std::string::npos) return {};
+    ++start;
+  }
+  start = std::min(text.find_first_not_of(" \t", start), text.size());
+  text = text.substr(start, std::min(text.find_first_of("\r\n", start) - start, longest_quotation));
+  std::ranges::replace(text, '\t', ' ');
+  return text;
+}
+
+}  // namespace
+
+Runner::Runner(Workspace& workspace, const Request& request, std::optional<ViewKind> view,
+               std::function<void()> wake)
+    : workspace_(workspace),
+      wake_(std::move(wake)),
+      first_view_(view),
+      tracer_(sibling_program("warpwalk"), [this](Reply reply) { load(std::move(reply)); }),
+      timer_(sibling_program("warpwalk"), [this](Reply reply) {
+        const std::scoped_lock lock(mutex_);
+        timing_reply_ = std::move(reply);
+        wake_();
+      }) {
+  std::vector<CatalogEntry> entries = catalog();
+  if (std::ranges::count(entries, request.input, &CatalogEntry::name) == 0) {
+    entries.insert(entries.begin(),
+                   {request.input, {std::filesystem::path(request.input).filename().string()}});
+  }
+  std::size_t first = 0;
+  for (const auto& [name, description] : entries) {
+    if (name == request.input) first = requests_.size();
+    workspace_.entries.push_back({name, description.title});
+    descriptions_.push_back(description);
+    requests_.push_back(name == request.input
+                            ? request
+                            : Request{.input = name, .device = request.device, .schedule = request.schedule});
+  }
+  open(first);
+}
+
+Runner::~Runner() { dropped_ = std::numeric_limits<std::uint64_t>::max(); }
+
+bool Runner::obey(const Commands& commands) {
+  bool moved = false;
+  for (const auto& [name, value] : commands.set) {
+    if (std::exchange(workspace_.values[name], value) == value) continue;
+    requests_[workspace_.entry].settings[name] = std::to_string(value);
+    moved = true;
+  }
+  if (commands.run_again) drop_timing({});
+  if (moved || commands.run_again) submit();
+  if (commands.cancel) cancel();
+  if (commands.cancel_timing) {
+    drop_timing("Timing was skipped. R runs and times the kernel again.");
+    timing_asked_ = true;
+  }
+  if (commands.open) open(*commands.open);
+  return moved || commands.run_again || commands.cancel || commands.cancel_timing || commands.open;
+}
+
+void Runner::open(std::size_t entry) {
+  cancel();
+  drop_timing({});
+  shown_.reset();
+  view_chosen_ = false;
+  workspace_.entry = entry;
+  workspace_.player.rewind();
+  workspace_.errors.clear();
+  workspace_.warnings.clear();
+  workspace_.notices.clear();
+  // The sliders come with the reply, which knows their values.
+  workspace_.description = descriptions_.at(entry);
+  workspace_.description.settings.clear();
+  submit();
+}
+
+void Runner::submit() {
+  const Request& request = requests_[workspace_.entry];
+  block_ = workspace_.player.chosen_block();
+  awaited_ = tracer_.submit(Job::trace, request);
+  workspace_.activity = request.input.ends_with(".wwt") ? "Reading the trace…" : "Compiling and running…";
+}
+
+void Runner::cancel() {
+  if (awaited_ == 0) return;
+  tracer_.cancel();
+  dropped_ = std::exchange(awaited_, 0);
+  workspace_.activity.clear();
+  if (!shown_) return;
+  workspace_.values = shown_->values;
+  requests_[workspace_.entry] = shown_->order.request;
+}
+
+void Runner::drop_timing(std::string note) {
+  if (std::exchange(awaited_timing_, 0) != 0) timer_.cancel();
+  timing_asked_ = false;
+  workspace_.timing.reset();
+  workspace_.timing_busy = false;
+  workspace_.timing_note = std::move(note);
+}
+
+void Runner::load(Reply reply) {
+  const auto abandoned = [&] { return reply.ticket <= dropped_; };
+  Outcome outcome;
+  if (reply.trace) {
+    loading_ = reply.ticket;
+    wake_();
+    try {
+      outcome.run = load_run(std::move(reply.trace), block_, abandoned);
+    } catch (const InputError& error) {
+      reply.errors = error.diagnostics();
+    } catch (const std::exception& error) {
+      reply.errors = {
+          {reply.order.request.input, 0, std::string("the run could not be replayed: ") + error.what()}};
+    }
+  }
+  for (const Diagnostic& error : reply.errors) outcome.errors.push_back({error, quoted_line(error)});
+  outcome.reply = std::move(reply);
+  const std::scoped_lock lock(mutex_);
+  outcome_ = std::move(outcome);
+  wake_();
+}
+
+void Runner::collect() {
+  std::optional<Outcome> outcome;
+  std::optional<Reply> timing;
+  {
+    const std::scoped_lock lock(mutex_);
+    outcome.swap(outcome_);
+    timing.swap(timing_reply_);
+  }
+  if (awaited_ != 0 && loading_ == awaited_) workspace_.activity = "Working out the steps…";
+  if (outcome && outcome->reply.ticket > dropped_) accept(std::move(*outcome));
+  if (timing && timing->ticket == awaited_timing_) accept_timing(*timing);
+}
+
+void Runner::accept(Outcome outcome) {
+  const Reply& reply = outcome.reply;
+  if (reply.ticket == awaited_) {
+    awaited_ = 0;
+    workspace_.activity.clear();
+    if (reply.description) workspace_.values = reply.values;
+  }
+  if (reply.description) {
+    workspace_.description = *reply.description;
+    workspace_.entries[workspace_.entry].title = reply.description->title;
+    workspace_.values.insert(reply.values.begin(), reply.values.end());
+  }
+  workspace_.errors = std::move(outcome.errors);
+  workspace_.warnings = reply.warnings;
+  workspace_.notices = reply.notices;
+  workspace_.player.show(outcome.run);
+  shown_ = reply;
+  if (!outcome.run) return;
+
+  const std::vector<std::string>& notices = outcome.run->replay.trace().notices;
+  workspace_.notices.insert(workspace_.notices.end(), notices.begin(), notices.end());
+  if (!std::exchange(view_chosen_, true)) {
+    const ViewKind preferred = view_named(workspace_.description.view).value_or(ViewKind::threads);
+    workspace_.player.view = std::exchange(first_view_, std::nullopt).value_or(preferred);
+  }
+  if (timing_asked_) return;
+  // A timed run has no guards, so a faulty kernel could hang the GPU.
+  if (has_error(outcome.run->findings)) {
+    workspace_.timing_note = "A kernel with an error is not timed.";
+    return;
+  }
+  timing_asked_ = true;
+  awaited_timing_ = timer_.submit(Job::time, reply.order.request);
+  workspace_.timing_busy = true;
+  workspace_.timing_note = "Timing the optimised kernel…";
+}
+
+void Runner::accept_timing(const Reply& reply) {
+  awaited_timing_ = 0;
+  workspace_.timing_busy = false;
+  workspace_.timing = reply.timing;
+  workspace_.timing_note = reply.errors.empty() ? "" : reply.errors.front().message;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,16 @@
+// What the window shows, as JSON, for a program that drives it. docs/window.md lists the fields.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "visualizer/panels/canvas.hpp"
+#include "visualizer/panels/workspace.hpp"
+
+namespace warpwalk {
+
+// `resting` says that no further frame will come until something happens.
+std::string state_report(const Workspace& workspace, const FrameContents& contents, std::uint64_t frame,
+                         bool resting);
+
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_tests(panels warpwalk_panels warpwalk_test_support)
