@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(warpwalk ${sources})
+target_compile_definitions(warpwalk PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}")
+
+find_package(CLI11 REQUIRED)
+target_link_libraries(warpwalk PRIVATE warpwalk_launch warpwalk_timing warpwalk_worker warpwalk_findings
+  warpwalk_replay CLI11::CLI11)

@@ -1,0 +1,31 @@
+// The subcommands, one to a file. Each returns the exit status, and throws InputError for unusable input.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/launch/spec/request.hpp"
+
+namespace warpwalk::cli {
+
+constexpr int exit_clean = 0;
+constexpr int exit_error_finding = 1;
+constexpr int exit_unusable = 2;
+constexpr int exit_own_bug = 70;  // EX_SOFTWARE.
+
+struct CheckOptions {
+  bool json = false;
+  std::vector<std::string> whole_buffers;  // To be given in full, however long.
+};
+
+int run_welcome();  // `warpwalk` alone.
+int run_open(const Request& request, const std::string& view);
+int run_record(const Request& request, const std::string& output);
+int run_check(const Request& request, const CheckOptions& options);
+int run_events(const Request& request);
+int run_time(const Request& request, bool json);
+int run_list(bool json);
+int run_doctor();
+int run_worker(const std::string& folder);
+
+}  // namespace warpwalk::cli

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <functional>
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/window_program.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/catalog/catalog.hpp"
+#include "kernels/compile/nvrtc.hpp"
+#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/launch/runner.hpp"
+
+namespace warpwalk::cli {
+namespace {
+
+// Prints what `look` finds, or the InputError that it throws.
+bool report(std::string_view subject, const std::function<std::string()>& look) {
+  bool is_well = true;
+  std::string text;
+  try {
+    text = look();
+  } catch (const InputError& error) {
+    is_well = false;
+    text = error.what();
+  }
+  std::cout << fmt::format("{:<11} {:<4} {}\n", subject, is_well ? "ok" : "no", text);
+  return is_well;
+}
+
+std::string compiler() {
+  const auto toolkit = find_toolkit();
+  return fmt::format("NVRTC {}", Nvrtc(toolkit).version());
+}
+
+std::string gpu() {
+  const GpuSearch search = find_gpu();
+  if (!search.gpu) throw InputError(search.problem);
+  const GpuInfo& info = *search.gpu;
+  return fmt::format("{}, compute capability {}.{}, {} MiB; its driver runs CUDA {}.{}", info.name,
+                     info.architecture / 10, info.architecture % 10, info.memory_bytes >> 20,
+                     info.driver_version / 1000, info.driver_version % 1000 / 10);
+}
+
+std::string trial_run(DeviceChoice device) {
+  Remarks remarks;
+  const Trace trace = Runner().trace({.input = std::string(first_kernel), .device = device}, remarks);
+  if (!trace.launches.at(0).faults.empty())
+    throw InputError("a correct kernel met a fault; this is a bug in warpwalk");
+  return fmt::format("traced {} on {}", first_kernel, trace.device.name);
+}
+
+std::string display() {
+  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY"}) {
+    if (const auto value = environment_variable(name)) return fmt::format("{} is {}", name, *value);
+  }
+  throw InputError(
+      "neither DISPLAY nor WAYLAND_DISPLAY is set. Use `ssh -X`, or record here and open the trace "
+      "elsewhere");
+}
+
+std::string cache() {
+  const auto folder = cache_folder();
+  std::error_code error;
+  if (folder) std::filesystem::create_directories(*folder, error);
+  if (folder && access(folder->c_str(), W_OK) == 0) return folder->string();
+  throw InputError(
+      "compiled kernels cannot be kept, so every run compiles. Set XDG_CACHE_HOME to a folder of yours");
+}
+
+}  // namespace
+
+int run_doctor() {
+  report("compiler", compiler);
+  const bool can_trace = report("CPU device", [] { return trial_run(DeviceChoice::cpu); });
+  if (report("GPU", gpu)) report("GPU device", [] { return trial_run(DeviceChoice::gpu); });
+  report("display", display);
+  report("window", [] { return sibling_program(window_program).string(); });
+  report("cache", cache);
+  return can_trace ? exit_clean : exit_unusable;
+}
+
+}  // namespace warpwalk::cli

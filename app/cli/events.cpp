@@ -1,0 +1,16 @@
+#include "kernels/trace/events.hpp"
+
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/reporting.hpp"
+
+namespace warpwalk::cli {
+
+int run_events(const Request& request) {
+  const Trace trace = trace_request(request);
+  write_events(trace, std::cout);
+  return print_findings(trace, std::cerr);
+}
+
+}  // namespace warpwalk::cli

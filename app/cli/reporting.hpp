@@ -1,0 +1,30 @@
+// What the subcommands share: running a request, and telling of remarks and findings.
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include "kernels/launch/planner.hpp"
+#include "kernels/trace/trace.hpp"
+#include "visualizer/findings/finding.hpp"
+
+namespace warpwalk::cli {
+
+// Remarks that go to standard error when it ends, which is ahead of the message of any error that ends it.
+struct PrintedRemarks : Remarks {
+  PrintedRemarks() = default;
+  PrintedRemarks(const PrintedRemarks&) = delete;
+  PrintedRemarks& operator=(const PrintedRemarks&) = delete;
+  ~PrintedRemarks();
+};
+
+// Warnings and notices go to standard error.
+Trace trace_request(const Request& request);
+
+// As a compiler would print it, with no line break.
+std::string finding_text(const Trace& trace, const Finding& finding);
+
+// Returns the exit status that they call for.
+int print_findings(const Trace& trace, std::ostream& out);
+
+}  // namespace warpwalk::cli

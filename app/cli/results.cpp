@@ -1,0 +1,57 @@
+#include "app/cli/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/base/error.hpp"
+#include "kernels/launch/spec/words.hpp"
+#include "kernels/trace/events.hpp"
+
+namespace warpwalk::cli {
+
+std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) const {
+  const std::uint64_t offset = (index * array->element.size) + field.offset;
+  const std::uint32_t size = size_of(field.scalar);
+  for (std::uint32_t byte = 0; byte < size; ++byte) {
+    if (!contents->is_written(offset + byte)) return std::nullopt;
+  }
+  return read_bits(contents->bytes, offset, size);
+}
+
+std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options) {
+  std::vector<FinalBuffer> buffers;
+  std::vector<std::string> names;
+  for (std::uint32_t number = 0; number < trace.arrays.size(); ++number) {
+    const Array& array = trace.arrays[number];
+    if (array.name.empty()) continue;
+    // Buffers come first, so a variable that a parameter hides is written as C++ would write it.
+    std::string name = array.name;
+    while (std::ranges::count(names, name) != 0) name.insert(0, "::");
+    names.push_back(name);
+    buffers.push_back({name, &array, &contents_after(trace, number, trace.launches.size()),
+                       std::ranges::count(options.whole_buffers, name) != 0});
+  }
+  for (const std::string& name : options.whole_buffers) {
+    if (std::ranges::count(names, name) != 0) continue;
+    throw InputError(
+        fmt::format("--buffer {}: there is no such buffer{}", name, words::suggestion(name, names)));
+  }
+  return buffers;
+}
+
+std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits) {
+  return value_text(trace, Launch{}, {scalar, bits});
+}
+
+ThreadTotals thread_totals(const Trace& trace) {
+  ThreadTotals totals;
+  for (const Launch& launch : trace.launches) {
+    const auto complete = std::ranges::count(launch.blocks, true, &RecordedBlock::complete);
+    totals.all += launch.config.grid.count() * launch.config.block.count();
+    totals.recorded += static_cast<std::uint64_t>(complete) * launch.config.block.count();
+  }
+  return totals;
+}
+
+}  // namespace warpwalk::cli

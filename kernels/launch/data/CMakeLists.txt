@@ -1,0 +1,1 @@
+warpwalk_library(data warpwalk_spec)

@@ -1,0 +1,153 @@
+// NumPy's array file: a magic string, a version, the length of a header, a Python dictionary, then the
+// values.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/base/error.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/launch/data/data_file.hpp"
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+struct NpyType {
+  std::string_view code;
+  Scalar scalar;
+};
+
+constexpr std::array<NpyType, 12> npy_types{{{"b1", Scalar::boolean},
+                                             {"i1", Scalar::i8},
+                                             {"u1", Scalar::u8},
+                                             {"i2", Scalar::i16},
+                                             {"u2", Scalar::u16},
+                                             {"i4", Scalar::i32},
+                                             {"u4", Scalar::u32},
+                                             {"i8", Scalar::i64},
+                                             {"u8", Scalar::u64},
+                                             {"f2", Scalar::f16},
+                                             {"f4", Scalar::f32},
+                                             {"f8", Scalar::f64}}};
+
+[[noreturn]] void damaged() { throw InputError("its header is damaged; save it again with numpy.save"); }
+
+Bits read_unsigned(std::string_view bytes, bool big_endian) {
+  Bits bits = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bits = (bits << 8) | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+  }
+  return bits;
+}
+
+// The header from the key's value on.
+std::string_view value_of(std::string_view header, std::string_view key) {
+  const std::size_t colon = header.find(':', header.find(key));
+  if (colon == std::string_view::npos) damaged();
+  return words::trim(header.substr(colon + 1));
+}
+
+std::vector<std::uint64_t> read_shape(std::string_view header) {
+  const std::string_view text = value_of(header, "shape");
+  const std::size_t close = text.find(')');
+  if (!text.starts_with('(') || close == std::string_view::npos) damaged();
+  std::vector<std::uint64_t> shape;
+  for (const std::string& item : words::split_list(text.substr(1, close - 1))) {
+    std::string_view digits = words::trim(item);
+    if (digits.empty()) continue;
+    if (digits.ends_with('L')) digits.remove_suffix(1);  // As Python 2 wrote it.
+    const std::optional<Number> extent = parse_number(digits);
+    if (!extent || !extent->is_integer || extent->integer < 0) damaged();
+    shape.push_back(static_cast<std::uint64_t>(extent->integer));
+  }
+  return shape;
+}
+
+Scalar read_type(std::string_view description) {
+  const bool has_order = description.size() > 4 && description.find_first_of("<>|=") == 1;
+  for (const NpyType& type : npy_types) {
+    if (has_order && description.substr(2, 2) == type.code && description[4] == description[0])
+      return type.scalar;
+  }
+  throw InputError(
+      fmt::format("its type, {}, is not a plain number; convert the array with .astype('float32')",
+                  words::shortened(words::split_list(description).front())));
+}
+
+// Where the element that is `index`th in C's order lies in Fortran's.
+std::uint64_t fortran_position(std::uint64_t index, const std::vector<std::uint64_t>& shape) {
+  std::uint64_t position = 0;
+  for (std::size_t axis = shape.size(); axis > 0; --axis) {
+    position = (position * shape[axis - 1]) + (index % shape[axis - 1]);
+    index /= shape[axis - 1];
+  }
+  return position;
+}
+
+Number number_from(Scalar scalar, Bits bits) {
+  if (is_floating(scalar)) return Number::of_real(to_double(scalar, bits));
+  return Number::of_integer(is_signed_integer(scalar) ? WideInteger{sign_extend(bits, size_of(scalar))}
+                                                      : bits);
+}
+
+void read_values(std::string_view header, std::string_view values, const DataSink& sink) {
+  const std::string_view description = value_of(header, "descr");
+  const Scalar scalar = read_type(description);
+  const bool is_fortran = value_of(header, "fortran_order").starts_with("True");
+  const std::vector<std::uint64_t> shape = read_shape(header);
+  const std::uint32_t size = size_of(scalar);
+  std::uint64_t promised = size;
+  for (const std::uint64_t extent : shape) {
+    if (__builtin_mul_overflow(promised, extent, &promised)) damaged();
+  }
+  if (promised != values.size()) {
+    throw InputError(fmt::format("its header promises {} bytes of values, but it holds {}; save it again",
+                                 promised, values.size()));
+  }
+  if (sink.members > 1 && shape.size() > 1 && shape.back() % sink.members != 0 &&
+      sink.members % shape.back() != 0) {
+    throw InputError(
+        fmt::format("its rows hold {} numbers, but each element takes {}", shape.back(), sink.members));
+  }
+  for (std::uint64_t index = 0; index < promised / size; ++index) {
+    const std::uint64_t position = is_fortran ? fortran_position(index, shape) : index;
+    try {
+      sink.add(
+          number_from(scalar, read_unsigned(values.substr(position * size, size), description[1] == '>')));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("at index {}: {}", index, error.what()));
+    }
+  }
+}
+
+void read_array(std::string_view bytes, const DataSink& sink) {
+  const std::size_t length_at = magic.size() + 2;
+  if (!bytes.starts_with(magic) || bytes.size() < length_at + 4) {
+    throw InputError("this is not a NumPy array file; write one with numpy.save");
+  }
+  const int version = static_cast<unsigned char>(bytes[magic.size()]);
+  if (version < 1 || version > 3) {
+    throw InputError(fmt::format("it is of .npy version {}; versions 1 to 3 can be read", version));
+  }
+  const std::size_t length_size = version == 1 ? 2 : 4;
+  const Bits length = read_unsigned(bytes.substr(length_at, length_size), false);
+  bytes.remove_prefix(length_at + length_size);
+  if (length > bytes.size()) damaged();
+  read_values(bytes.substr(0, length), bytes.substr(length), sink);
+}
+
+}  // namespace
+
+void read_npy(const std::filesystem::path& path, const DataSink& sink) {
+  const std::string bytes = read_file(path);
+  try {
+    read_array(bytes, sink);
+  } catch (const InputError& error) {
+    throw InputError(path.string(), 0, error.what());
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,34 @@
+// Text split into rows and cells, as spreadsheets and scripts save it; and a cell read as a number.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/launch/spec/number.hpp"
+
+namespace warpwalk::table {
+
+struct Row {
+  int line = 0;
+  std::vector<std::string> cells;  // Trimmed and unquoted. The last is not empty.
+};
+
+struct Table {
+  char separator = ',';   // A space stands for any run of blanks.
+  std::vector<Row> rows;  // Less those that are empty or a # comment.
+};
+
+// Finds the separator by itself; a comma is none if `comma_is_decimal`. Throws InputError at `file`.
+Table split(std::string_view text, bool comma_is_decimal, const std::string& file);
+
+// Reads "-1,234.5" if `decimal_mark` is a point, or "-1.234,5" if it is a comma.
+std::optional<Number> read_cell(std::string_view cell, char decimal_mark);
+
+// Whether it is a number, or was plainly meant for one: "12 kg", "N/A". Such a cell is never taken for a
+// heading.
+bool is_value(std::string_view cell);
+
+}  // namespace warpwalk::table

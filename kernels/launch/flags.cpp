@@ -1,0 +1,126 @@
+#include "kernels/launch/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <limits>
+
+#include "kernels/launch/spec/recipe.hpp"
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+DeviceChoice parse_device(const std::string& text) {
+  if (text == "auto") return DeviceChoice::automatic;
+  if (text == "gpu") return DeviceChoice::gpu;
+  if (text == "cpu") return DeviceChoice::cpu;
+  Given{"--device", text}.fail("choose from auto, gpu and cpu");
+}
+
+Schedule parse_schedule(const std::string& text) {
+  if (text == "forward") return {Schedule::Kind::forward};
+  if (text == "reverse") return {Schedule::Kind::reverse};
+  const std::optional<Number> seed = parse_number(text);
+  if (!seed || !seed->is_integer || seed->integer < 0) {
+    Given{"--schedule", text}.fail("give forward, reverse, or a whole number to shuffle by");
+  }
+  return {Schedule::Kind::seeded, static_cast<std::uint64_t>(seed->integer)};
+}
+
+std::uint32_t parse_step_limit(const std::string& text) {
+  const Given given{"--step-limit", text};
+  const std::int64_t rounds = given.integer({});
+  constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
+  if (rounds < 1 || rounds > most) given.fail(fmt::format("give 1 to {} rounds", most));
+  return static_cast<std::uint32_t>(rounds);
+}
+
+std::uint64_t parse_budget(const std::string& text) {
+  std::string digits = words::lower_case(text);
+  if (digits.ends_with("ib")) digits.erase(digits.size() - 2);
+  if (digits.ends_with('b')) digits.pop_back();
+  const std::size_t unit =
+      digits.empty() ? std::string_view::npos : std::string_view("kmg").find(digits.back());
+  if (unit != std::string_view::npos) digits.pop_back();
+  const std::optional<Number> amount = parse_number(words::trim(digits));
+  const double scale =
+      unit == std::string_view::npos ? 1 : static_cast<double>(std::uint64_t{1024} << (10 * unit));
+  const bool is_size = amount && amount->real >= 0 && amount->real * scale <= 0x1p48;
+  if (!is_size) Given{"--record-budget", text}.fail("give a size, such as 65536, 512K, 64M or 2G");
+  return static_cast<std::uint64_t>(amount->real * scale);
+}
+
+void add_setting(Request& request, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) Given{"--set", text}.fail("write NAME=VALUE");
+  request.settings[std::string(words::trim(text.substr(0, equals)))] = text.substr(equals + 1);
+}
+
+using Take = std::function<void(const std::string&)>;
+
+CLI::Option* add_flag(CLI::App& command, const std::string& name, const std::string& value,
+                      const std::string& help, const Take& take) {
+  const auto take_all = [take](const CLI::results_t& given) {
+    for (const std::string& text : given) take(text);
+    return true;
+  };
+  return command.add_option(name, take_all, help)->type_name(value);
+}
+
+Take store_in(std::string& place) {
+  return [&place](const std::string& text) { place = text; };
+}
+
+Take append_to(std::vector<std::string>& place) {
+  return [&place](const std::string& text) { place.push_back(text); };
+}
+
+}  // namespace
+
+void add_request_flags(CLI::App& command, Request& request) {
+  add_flag(command, "INPUT", "", "A source file (.cu), launch file (.json), trace (.wwt) or catalog name",
+           store_in(request.input))
+      ->required();
+  add_flag(command, "--set", "NAME=VALUE", "A parameter of a launch file or catalog kernel",
+           [&](const std::string& text) { add_setting(request, text); })
+      ->take_all();
+  LaunchFlags& launch = request.launch;
+  add_flag(command, "--kernel", "NAME", "Which kernel; 'fold<int,64>' instantiates a template",
+           store_in(launch.kernel));
+  add_flag(command, "--grid", "X[,Y[,Z]]", "Blocks in the grid (default 1)", store_in(launch.grid));
+  add_flag(command, "--block", "X[,Y[,Z]]", "Threads in a block", store_in(launch.block));
+  add_flag(command, "--shared", "BYTES", "Dynamic shared memory", store_in(launch.shared));
+  add_flag(command, "--arg", "NAME=VALUE",
+           "A number, or zeros(N) ones(N) fill(N,V) iota(N) random(N) uninit(N) [1,2,3] @file.csv @file.npy",
+           append_to(launch.arguments))
+      ->take_all();
+  add_flag(command, "-D", "NAME[=VALUE]", "Define a macro", append_to(request.defines))->take_all();
+  add_flag(command, "-I", "DIR", "Look for headers there too", append_to(request.include_folders))
+      ->take_all();
+  add_flag(command, "--device", "auto|gpu|cpu", "auto takes a GPU if one works",
+           [&](const std::string& text) { request.device = parse_device(text); });
+  add_flag(command, "--schedule", "ORDER", "Use the CPU device, in this order: forward, reverse or a seed",
+           [&](const std::string& text) { request.schedule = parse_schedule(text); });
+  add_flag(command, "--step-limit", "ROUNDS", "Loop rounds after which a thread counts as stuck",
+           [&](const std::string& text) { request.step_limit = parse_step_limit(text); });
+  add_flag(command, "--record-budget", "SIZE",
+           fmt::format("Memory for the threads' records (default {}M)", Request{}.record_budget >> 20),
+           [&](const std::string& text) { request.record_budget = parse_budget(text); });
+}
+
+Request parse_request(const std::string& input, const std::vector<std::string>& flags) {
+  Request request;
+  CLI::App command;
+  add_request_flags(command, request);
+  std::vector<std::string> last_first(flags.rbegin(), flags.rend());
+  last_first.push_back(input);
+  try {
+    command.parse(last_first);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  return request;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,22 @@
+// The flags that every command with an INPUT shares.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/launch/spec/request.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own, whose header is slow to compile.
+class App;
+}
+
+namespace warpwalk {
+
+// Parsing the command then fills `request`, which must outlive it.
+void add_request_flags(CLI::App& command, Request& request);
+
+// As if the words had followed the input on a command line: {"--grid", "2", "--arg", "x=iota(8)"}.
+// Throws InputError.
+Request parse_request(const std::string& input, const std::vector<std::string>& flags);
+
+}  // namespace warpwalk

@@ -1,0 +1,77 @@
+#include "kernels/launch/input.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/catalog/catalog.hpp"
+#include "kernels/launch/spec/launch_file.hpp"
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::string extension_of(const Request& request) {
+  return words::lower_case(std::filesystem::path(request.input).extension().string());
+}
+
+[[noreturn]] void refuse_input(const Request& request) {
+  const std::string extension = extension_of(request);
+  if (extension == ".hip" || extension == ".cl") {
+    throw InputError(request.input, 0, "this version of warpwalk reads CUDA (.cu) only");
+  }
+  std::error_code ignored;
+  if (extension.empty() && !std::filesystem::exists(request.input, ignored)) {
+    throw InputError(fmt::format("the catalog has no kernel '{}'{}", request.input,
+                                 words::suggestion(request.input, catalog_names())));
+  }
+  throw InputError(
+      request.input, 0,
+      "name a source file (.cu), a launch file (.json), a trace (.wwt) or a kernel of `warpwalk list`");
+}
+
+Recipe read_recipe(const Request& request) {
+  const std::string extension = extension_of(request);
+  if (extension == ".cu" || extension == ".cuh") {
+    if (request.settings.empty()) return recipe_from_flags(request);
+    throw InputError(
+        "--set changes a parameter of a launch file or catalog kernel; give a source file's kernel its "
+        "values with --arg NAME=VALUE");
+  }
+  if (extension == ".wwt")
+    throw InputError(request.input, 0, "a trace cannot be run again; name its source instead");
+  const auto in_catalog = catalog_launch_file(request.input);
+  if (!in_catalog && extension != ".json") refuse_input(request);
+  Recipe recipe = read_launch_file(in_catalog.value_or(request.input));
+  if (in_catalog) recipe.source_name = recipe.source.filename().string();
+  if (request.launch != LaunchFlags{}) {
+    std::vector<std::string> names;
+    for (const Setting& setting : recipe.description.settings) names.push_back(setting.name);
+    throw InputError(fmt::format(
+        "{} has launches of its own, so --kernel, --grid, --block, --shared and --arg do not apply{}",
+        request.input,
+        names.empty() ? "" : fmt::format("; change {} with --set NAME=VALUE", words::listed(names, "or"))));
+  }
+  return recipe;
+}
+
+}  // namespace
+
+bool names_a_trace(const Request& request) {
+  if (extension_of(request) != ".wwt") return false;
+  if (request.launch != LaunchFlags{} || !request.settings.empty() || !request.defines.empty() ||
+      request.schedule) {
+    throw InputError(
+        request.input, 0,
+        "a trace is a finished run, which flags cannot change; give them with its source instead");
+  }
+  return true;
+}
+
+Recipe recipe_for(const Request& request) {
+  Recipe recipe = read_recipe(request);
+  for (const std::string& define : request.defines) recipe.defines.push_back({"-D", define});
+  recipe.include_folders.insert(recipe.include_folders.end(), request.include_folders.begin(),
+                                request.include_folders.end());
+  return recipe;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,129 @@
+#include "kernels/launch/kernel_choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+// A template kernel that nothing instantiates leaves no mark in the PTX, so only the source can tell of it.
+struct TemplateKernel {
+  std::string name;
+  std::string parameters;  // "<typename T, int width>"
+  std::string file;
+  int line = 0;
+};
+
+std::string without_comments(std::string text) {
+  for (std::size_t at = text.find('/'); at != std::string::npos; at = text.find('/', at + 1)) {
+    const bool to_line_end = text.compare(at, 2, "//") == 0;
+    if (!to_line_end && text.compare(at, 2, "/*") != 0) continue;
+    const std::size_t end = std::min(text.find(to_line_end ? "\n" : "*/", at + 2), text.size());
+    for (; at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
+  }
+  return text;
+}
+
+// The name before the first bracket that belongs to no attribute, such as __launch_bounds__.
+std::string declared_name(std::string_view text) {
+  for (std::size_t open = text.find('('); open != std::string_view::npos; open = text.find('(', open + 1)) {
+    const std::string_view before = words::trim(text.substr(0, open));
+    std::size_t start = before.size();
+    while (start > 0 && words::is_name_character(before[start - 1])) --start;
+    const std::string_view name = before.substr(start);
+    if (!name.empty() && !name.starts_with("__")) return std::string(name);
+  }
+  return "";
+}
+
+std::vector<TemplateKernel> template_kernels(const Code& code) {
+  std::vector<TemplateKernel> found;
+  for (const SourceFile& file : code.compiled.files) {
+    const std::string text = without_comments(file.text);
+    for (std::size_t at = text.find("__global__"); at != std::string::npos;
+         at = text.find("__global__", at + 1)) {
+      const std::string_view above = std::string_view(text).substr(0, at);
+      const std::string_view head = above.substr(above.find_last_of(";{}") + 1);
+      const std::size_t open = head.find('<', head.find("template"));
+      const std::size_t close = head.rfind('>');
+      if (open == std::string_view::npos || close == std::string_view::npos || close <= open + 1) continue;
+      found.push_back({declared_name(std::string_view(text).substr(at)),
+                       std::string(head.substr(open, close - open + 1)), file.name,
+                       static_cast<int>(std::ranges::count(above, '\n')) + 1});
+    }
+  }
+  return found;
+}
+
+std::string how_to_name(const Given& kernel, const std::string& name) {
+  return kernel.file.empty() ? "--kernel " + words::shell_word(name) : fmt::format(R"("kernel": "{}")", name);
+}
+
+[[noreturn]] void ask_for_arguments(const TemplateKernel& found, const Given& kernel) {
+  throw InputError(
+      found.file, found.line,
+      fmt::format("{0} is a template, which becomes a kernel only once it has arguments. Give {1}, with "
+                  "a type or a value for each of {2}",
+                  found.name, how_to_name(kernel, found.name + "<...>"), found.parameters));
+}
+
+// "fold" also means "maths::fold" and "fold<int>".
+bool is_called(const KernelSignature& signature, const std::string& name) {
+  const std::string plain = signature.name.substr(0, signature.name.find('<'));
+  return signature.symbol == name || plain == name || plain.ends_with("::" + name);
+}
+
+// Overloads share a name, so only their symbols tell them apart.
+std::vector<std::string> names_of(const std::vector<const KernelSignature*>& kernels) {
+  std::vector<std::string> names;
+  names.reserve(kernels.size());
+  for (const KernelSignature* kernel : kernels) {
+    const bool is_shared = std::ranges::count(kernels, kernel->name, &KernelSignature::name) > 1;
+    names.push_back(is_shared ? kernel->symbol : kernel->name);
+  }
+  return names;
+}
+
+[[noreturn]] void refuse_absent(const Code& code, const Given& kernel) {
+  std::vector<std::string> known;
+  for (const TemplateKernel& found : template_kernels(code)) {
+    if (kernel.text.empty() || kernel.text == found.name) ask_for_arguments(found, kernel);
+    known.push_back(found.name);
+  }
+  for (const KernelSignature& signature : code.kernels) known.push_back(signature.name);
+  const std::string& source = code.compiled.files.front().name;
+  if (known.empty())
+    throw InputError(source, 0, "it has no kernel; mark the function to launch with __global__");
+  kernel.fail(fmt::format("{} has no kernel of this name{}", source, words::suggestion(kernel.text, known)));
+}
+
+}  // namespace
+
+const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
+                                     const std::vector<std::string>& instantiations) {
+  std::string name = kernel.text;
+  if (const auto found = std::ranges::find(instantiations, name); found != instantiations.end()) {
+    name = code.compiled.instantiated.at(static_cast<std::size_t>(found - instantiations.begin()));
+  }
+  std::vector<const KernelSignature*> matches;
+  for (const KernelSignature& signature : code.kernels) {
+    if (signature.name == name && std::ranges::count(code.kernels, name, &KernelSignature::name) == 1)
+      return signature;
+    if (name.empty() || is_called(signature, name)) matches.push_back(&signature);
+  }
+  if (matches.empty()) refuse_absent(code, kernel);
+  if (matches.size() == 1) return *matches.front();
+
+  std::ranges::sort(matches, {},
+                    [](const KernelSignature* match) { return std::tie(match->declared, match->name); });
+  const std::vector<std::string> names = names_of(matches);
+  throw InputError(kernel.file.empty() ? code.compiled.files.front().name : kernel.file, kernel.line,
+                   fmt::format("there are several kernels: {}. Choose one, as in {}", words::listed(names),
+                               how_to_name(kernel, names.front())));
+}
+
+}  // namespace warpwalk

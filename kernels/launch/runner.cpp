@@ -1,0 +1,47 @@
+#include "kernels/launch/runner.hpp"
+
+#include "kernels/launch/input.hpp"
+#include "kernels/run/record.hpp"
+#include "kernels/trace/trace_file.hpp"
+
+namespace warpwalk {
+namespace {
+
+DeviceChoice device_for(const Request& request) {
+  if (!request.schedule) return request.device;
+  if (request.device == DeviceChoice::gpu) {
+    throw InputError("a GPU chooses its own order; leave out --schedule, or use it with --device cpu");
+  }
+  return DeviceChoice::cpu;
+}
+
+}  // namespace
+
+Trace Runner::trace(const Request& request, Remarks& remarks) {
+  if (names_a_trace(request)) return load_trace(request.input);
+  const Recipe recipe = recipe_for(request);
+  return trace(recipe, choose_values(recipe.description, request.settings), request, remarks);
+}
+
+Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Request& request,
+                    Remarks& remarks) {
+  const DeviceChoice choice = device_for(request);
+  const Plan plan = planner_.plan(recipe, settings, remarks);
+  const OpenedDevice& opened = device(choice);
+  if (!opened.why_no_gpu.empty()) remarks.notice("Running on the CPU device: " + opened.why_no_gpu);
+  try {
+    return record(plan, *opened.device,
+                  {request.schedule.value_or(Schedule{}), request.step_limit, request.record_budget});
+  } catch (...) {
+    devices_.erase(choice);  // It may have been left in the middle of a launch.
+    throw;
+  }
+}
+
+OpenedDevice& Runner::device(DeviceChoice choice) {
+  auto found = devices_.find(choice);
+  if (found == devices_.end()) found = devices_.emplace(choice, open_device(choice)).first;
+  return found->second;
+}
+
+}  // namespace warpwalk

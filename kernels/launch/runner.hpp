@@ -1,0 +1,27 @@
+// From a request to its trace. A runner keeps its devices open and its code parsed between requests.
+#pragma once
+
+#include <map>
+
+#include "kernels/launch/planner.hpp"
+#include "kernels/run/devices.hpp"
+
+namespace warpwalk {
+
+// Everything here throws InputError.
+class Runner {
+ public:
+  // Loads the trace if the input is one.
+  Trace trace(const Request& request, Remarks& remarks);
+
+  Trace trace(const Recipe& recipe, const NamedValues& settings, const Request& request, Remarks& remarks);
+
+  Planner& planner() { return planner_; }
+  OpenedDevice& device(DeviceChoice choice);
+
+ private:
+  Planner planner_;
+  std::map<DeviceChoice, OpenedDevice> devices_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,62 @@
+#include "kernels/launch/shape.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <limits>
+
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+using Limits = std::array<std::int64_t, 3>;
+
+// The same for every compute capability from 3.0 on.
+constexpr Limits grid_limits{2147483647, 65535, 65535};
+constexpr Limits block_limits{1024, 1024, 64};
+constexpr std::uint64_t most_threads = 1024;
+
+Dim3 read_size(const Given& given, const NamedValues& names, std::string_view what, std::string_view unit,
+               const Limits& limits) {
+  if (given.text.empty()) return {};
+  Formula list{Formula::Kind::list};
+  for (const std::string& item : words::split_list(given.text)) {
+    list.items.push_back(given.blame([&] { return parse_formula(item); }));
+  }
+  const std::vector<const Formula*> axes = flatten(list);
+  if (axes.empty() || axes.size() > limits.size()) given.fail("give one, two or three sizes: X[,Y[,Z]]");
+  std::array<std::uint32_t, 3> sizes{1, 1, 1};
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const std::int64_t size = given.blame([&] { return to_integer(evaluate(*axes[axis], names)); });
+    if (size < 1 || size > limits.at(axis)) {
+      given.fail(fmt::format("CUDA allows a {} 1 to {} {}{}, not {}", what, limits.at(axis), unit,
+                             axes.size() > 1 ? fmt::format(" along {}", std::string_view("xyz")[axis]) : "",
+                             size));
+    }
+    sizes.at(axis) = static_cast<std::uint32_t>(size);
+  }
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+}  // namespace
+
+LaunchConfig launch_shape(const RecipeLaunch& launch, const NamedValues& names) {
+  LaunchConfig config;
+  config.grid = read_size(launch.grid, names, "grid", "blocks", grid_limits);
+  config.block = read_size(launch.block, names, "block", "threads", block_limits);
+  if (config.block.count() > most_threads) {
+    launch.block.fail(
+        fmt::format("CUDA allows a block {} threads in all, not {}", most_threads, config.block.count()));
+  }
+  if (!launch.shared.text.empty()) {
+    const std::int64_t bytes = launch.shared.integer(names);
+    if (bytes < 0 || bytes > std::numeric_limits<std::int32_t>::max()) {
+      launch.shared.fail(fmt::format("no block can have {} bytes of shared memory", bytes));
+    }
+    config.shared_bytes = static_cast<std::uint32_t>(bytes);
+  }
+  return config;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,76 @@
+#include "kernels/timing/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/base/error.hpp"
+
+namespace warpwalk {
+namespace {
+
+double relative_tolerance(Scalar scalar) {
+  if (scalar == Scalar::f16) return 1e-2;
+  return scalar == Scalar::f32 ? 1e-3 : 1e-9;
+}
+
+// Cancellation can leave a value near zero with an error the size of its neighbours'. The median stands for
+// them, because one huge value would raise a mean until anything passed.
+double typical_size(const Array& array, const Field& field, const Contents& contents) {
+  constexpr std::uint64_t sample_count = 1000;
+  const std::uint64_t stride = (array.length() / sample_count) + 1;
+  std::vector<double> sizes;
+  for (std::uint64_t index = 0; index < array.length(); index += stride) {
+    const std::uint64_t offset = (index * array.element.size) + field.offset;
+    const double value = to_double(field.scalar, read_bits(contents.bytes, offset, size_of(field.scalar)));
+    if (contents.is_written(offset) && std::isfinite(value)) sizes.push_back(std::fabs(value));
+  }
+  if (sizes.empty()) return 0;
+  std::ranges::sort(sizes);
+  return sizes[(sizes.size() - 1) / 2];
+}
+
+bool agree(Scalar scalar, Bits expected, Bits actual, double typical) {
+  if (!is_floating(scalar)) return expected == actual;
+  const double a = to_double(scalar, expected);
+  const double b = to_double(scalar, actual);
+  if (!std::isfinite(a) || !std::isfinite(b)) return a == b;
+  return std::fabs(a - b) <= relative_tolerance(scalar) * std::max(std::fabs(a), typical);
+}
+
+std::optional<std::string> compare_member(const Array& array, const Field& field, const Contents& expected,
+                                          const Bytes& actual, bool is_result) {
+  const std::uint32_t size = size_of(field.scalar);
+  const double typical = typical_size(array, field, expected);
+  for (std::uint64_t index = 0; index < array.length(); ++index) {
+    const std::uint64_t offset = (index * array.element.size) + field.offset;
+    const Bits traced = read_bits(expected.bytes, offset, size);
+    const Bits timed = read_bits(actual, offset, size);
+    // A NaN in an input that is left alone is the user's data, not a result.
+    if (!expected.is_written(offset) || (!is_result && traced == timed)) continue;
+    if (agree(field.scalar, traced, timed, typical)) continue;
+    return fmt::format("{}[{}]{} is {} in the optimised build and {} in the trace", array.name, index,
+                       field.path, format_value(field.scalar, timed), format_value(field.scalar, traced));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> first_difference(const Trace& trace, const std::vector<Bytes>& buffers) {
+  for (std::uint32_t number = 0; number < buffers.size(); ++number) {
+    const Array& array = trace.arrays.at(number);
+    require(buffers[number].size() == array.size, "a buffer changed its size");
+    const Contents& expected = contents_after(trace, number, trace.launches.size());
+    const bool is_result = expected.bytes != array.initial.bytes;
+    for (const Field& field : array.element.fields) {
+      if (field.scalar == Scalar::pointer) continue;
+      if (auto difference = compare_member(array, field, expected, buffers[number], is_result))
+        return difference;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,29 @@
+// Which runs of an input are timed, how they are labelled, and which recorded timing is of just those runs.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/launch/planner.hpp"
+#include "kernels/timing/result.hpp"
+
+namespace warpwalk {
+
+// The launch file's timed runs, or else the run itself, each with a value for every setting. What was typed
+// holds in all of them; if it is what sets them apart, only the last is left.
+std::vector<TimedShape> timed_shapes(const Recipe& recipe, const std::map<std::string, std::string>& typed);
+
+// Fills in the label, size and parameters.
+void label_run(TimedRun& run, const Recipe& recipe, const TimedShape& shape,
+               const LaunchConfig& first_launch);
+
+// Changes with the source, the launches or the shapes; not with a title, a slider's range or a file's place.
+std::string source_hash(const Recipe& recipe, const std::vector<TimedShape>& shapes);
+
+// Among the folder's .json files.
+std::optional<Timing> find_recorded(const std::filesystem::path& folder, const std::string& hash,
+                                    Remarks& remarks);
+
+}  // namespace warpwalk

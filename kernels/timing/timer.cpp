@@ -1,0 +1,130 @@
+#include "kernels/timing/timer.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <tuple>
+#include <utility>
+
+#include "kernels/base/files.hpp"
+#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/run/native_run.hpp"
+#include "kernels/run/record.hpp"
+#include "kernels/timing/comparison.hpp"
+#include "kernels/timing/sampling.hpp"
+#include "kernels/timing/shapes.hpp"
+
+namespace warpwalk {
+namespace {
+
+// The trace before a timing is wanted for its guards and its results, which need no records.
+constexpr std::uint64_t token_budget = std::uint64_t{1} << 20;
+
+// The driver writes an untraced kernel's printf to our standard output, once for every sample.
+class SilencedOutput {
+ public:
+  SilencedOutput() : saved_(dup(STDOUT_FILENO)) {
+    std::ignore = std::fflush(stdout);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
+  }
+  SilencedOutput(const SilencedOutput&) = delete;
+  SilencedOutput& operator=(const SilencedOutput&) = delete;
+  ~SilencedOutput() {
+    std::ignore = std::fflush(stdout);
+    dup2(saved_, STDOUT_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_;
+};
+
+Stopwatch gpu_stopwatch(const Plan& plan, CompileRequest request) {
+  const GpuSearch search = find_gpu();
+  if (!search.gpu) throw InputError(search.problem);
+  request.build = Build::optimised;
+  request.architecture = search.gpu->architecture;
+  const auto native = std::make_shared<NativeRun>(plan, compile(request).ptx);
+  return {[native] { return native->run(); }, [native] { return native->buffers(); }};
+}
+
+bool has_fault(const Trace& trace) {
+  return std::ranges::any_of(trace.launches,
+                             [](const Launch& launch) { return launch.stopped || !launch.faults.empty(); });
+}
+
+void check_result(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
+  const std::optional<std::string> difference = first_difference(trace, stopwatch.buffers());
+  if (!difference) return;
+  throw InputError(
+      recipe.source_name, 0,
+      fmt::format("not timed, because {}. A timed kernel must give the same numbers every time, and no "
+                  "NaN; look for a race, or a read of memory that nothing wrote",
+                  *difference));
+}
+
+TimedRun time_plan(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
+  const SilencedOutput silenced;
+  stopwatch.run();
+  check_result(recipe, trace, stopwatch);
+  TimedRun run = summarise(take_samples(stopwatch.run));
+  check_result(recipe, trace, stopwatch);
+  return run;
+}
+
+std::string input_name(const Request& request) {
+  return std::filesystem::path(request.input).filename().string();
+}
+
+}  // namespace
+
+TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& planner, Device& device,
+                      const StopwatchMaker& make_stopwatch, Remarks& remarks) {
+  const std::vector<TimedShape> shapes = timed_shapes(recipe, request.settings);
+  const auto now = std::chrono::time_point_cast<std::chrono::seconds>(std::chrono::system_clock::now());
+  Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name,
+                fmt::format("{:%F}", now)};
+  for (const TimedShape& shape : shapes) {
+    const Plan plan = planner.plan(recipe, shape.values, remarks);
+    Trace trace = record(plan, device, {{}, request.step_limit, token_budget});
+    const bool is_faulty = has_fault(trace);
+    TimedRun run =
+        is_faulty ? TimedRun{}
+                  : time_plan(recipe, trace, make_stopwatch(plan, compile_request(recipe, shape.values)));
+    label_run(run, recipe, shape, plan.launches.front().config);
+    if (is_faulty) {
+      return {
+          std::nullopt, std::move(trace),
+          fmt::format("Not timed: the kernel goes wrong with {}, and a timed run has no guards.", run.size)};
+    }
+    timing.runs.push_back(std::move(run));
+  }
+  return {std::move(timing)};
+}
+
+TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks) {
+  const std::string hash = source_hash(recipe, timed_shapes(recipe, request.settings));
+  std::string why_not = "the CPU device was asked for, and an interpreter's speed says nothing about a GPU's";
+  if (request.device != DeviceChoice::cpu) {
+    const OpenedDevice& opened = runner.device(request.device);
+    if (opened.device->info().kind == DeviceKind::gpu) {
+      return measure(recipe, request, runner.planner(), *opened.device, gpu_stopwatch, remarks);
+    }
+    why_not = opened.why_no_gpu;
+  }
+  if (auto recorded = find_recorded(product_path("assets/timings"), hash, remarks))
+    return {std::move(recorded)};
+  throw InputError(fmt::format(
+      "Timing needs an NVIDIA GPU, and no run of this kernel at this size was recorded on one ({})",
+      why_not));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,36 @@
+// Times an input: an optimised build with no probes, on a GPU. The CPU device's speed is never reported.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "kernels/launch/runner.hpp"
+#include "kernels/timing/result.hpp"
+
+namespace warpwalk {
+
+// It holds either a timing or a faulty trace.
+struct TimingOutcome {
+  std::optional<Timing> timing;
+  std::optional<Trace> faulty;  // The timed build has no guards, so a run with a fault is not timed.
+  std::string refusal;          // With `faulty`: a sentence that says so, and at which size.
+};
+
+// What runs a plan and tells how long it took: a NativeRun, but for tests.
+struct Stopwatch {
+  std::function<double()> run;
+  std::function<std::vector<Bytes>()> buffers;
+};
+
+// Given the plan and the request for its debug build.
+using StopwatchMaker = std::function<Stopwatch(const Plan&, CompileRequest)>;
+
+// Traces each timed shape on `device`, then times it. Throws InputError, also if the two results differ.
+TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& planner, Device& device,
+                      const StopwatchMaker& make_stopwatch, Remarks& remarks);
+
+// Measures on the GPU. With none, gives the same runs as recorded on one, or throws InputError.
+TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks);
+
+}  // namespace warpwalk

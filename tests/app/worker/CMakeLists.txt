@@ -1,0 +1,2 @@
+warpwalk_tests(worker warpwalk_worker)
+add_dependencies(worker_tests warpwalk)

@@ -1,0 +1,223 @@
+// The client with the real worker. Deadlines here only keep a broken test from hanging.
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <fstream>
+#include <mutex>
+#include <thread>
+
+#include "app/worker/worker_client.hpp"
+#include "tests/kernels/base/scratch.hpp"
+
+namespace warpwalk {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+
+constexpr auto deadline = 120s;
+
+template <typename Condition>
+bool comes_true(Condition condition) {
+  const auto end = std::chrono::steady_clock::now() + deadline;
+  while (!condition() && std::chrono::steady_clock::now() < end) std::this_thread::sleep_for(5ms);
+  return condition();
+}
+
+// The live child of any thread of `parent`, or 0.
+pid_t child_of(pid_t parent) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    std::string status;
+    std::getline(std::ifstream(entry.path() / "stat"), status);
+    const std::size_t name_end = status.rfind(") ");
+    if (name_end == std::string::npos || status[name_end + 2] == 'Z') continue;
+    if (std::stoi(status.substr(name_end + 4)) == parent && status.find("(warpwalk)") != std::string::npos) {
+      return std::stoi(status);
+    }
+  }
+  return 0;
+}
+
+Request dot_of(int n) {
+  return {.input = "block_dot", .settings = {{"n", std::to_string(n)}}, .device = DeviceChoice::cpu};
+}
+
+class Worker : public testing::Test {
+ protected:
+  static std::filesystem::path program() {
+    return running_program().parent_path().parent_path() / "warpwalk";
+  }
+
+  void start(const std::filesystem::path& path = program(), std::chrono::milliseconds patience = deadline) {
+    const auto deliver = [this](Reply reply) {
+      const std::scoped_lock lock(mutex);
+      replies.push_back(std::move(reply));
+      arrived.notify_all();
+    };
+    client.emplace(path, deliver, patience);
+  }
+
+  Reply reply_to(std::uint64_t ticket) {
+    std::unique_lock lock(mutex);
+    const bool came =
+        arrived.wait_for(lock, deadline, [&] { return !replies.empty() && replies.back().ticket == ticket; });
+    require(came, "the worker never answered");
+    return replies.back();
+  }
+
+  Reply ask(const Request& request, Job job = Job::trace) { return reply_to(client->submit(job, request)); }
+
+  // Runs for hours.
+  Request endless() const {
+    sources.write("spin.cu", "__global__ void spin(int* x) { while (true) ++*x; }");
+    return {.input = sources.path() / "spin.cu",
+            .launch = {.block = "1024", .arguments = {"x=[0]"}},
+            .device = DeviceChoice::cpu,
+            .step_limit = 1U << 30,
+            .record_budget = 1U << 16};
+  }
+
+  ScratchFolder sources;
+  ScratchFolder temporary;
+  ScopedVariable tmpdir{"TMPDIR", temporary.path()};
+  std::mutex mutex;
+  std::condition_variable arrived;
+  std::vector<Reply> replies;
+  std::optional<WorkerClient> client;
+};
+
+TEST_F(Worker, AnswersWithATraceAndADescription) {
+  start();
+  const Reply reply = ask(dot_of(20));
+  ASSERT_TRUE(reply.trace);
+  EXPECT_EQ(reply.trace->launches.at(0).config.grid, Dim3{3});
+  EXPECT_EQ(reply.description.value().view, "tree");
+  EXPECT_EQ(reply.values, (std::map<std::string, std::int64_t>{{"n", 20}, {"threads", 8}}));
+  EXPECT_FALSE(client->busy());
+}
+
+TEST_F(Worker, OneProcessFollowsADraggedSlider) {
+  start();
+  ask(dot_of(1));
+  const pid_t worker = child_of(getpid());
+  ASSERT_NE(worker, 0);
+  std::uint64_t last = 0;
+  for (int n = 2; n <= 200; ++n) last = client->submit(Job::trace, dot_of(n));
+  EXPECT_EQ(reply_to(last).trace->arrays.at(0).length(), 200U);
+  EXPECT_TRUE(std::ranges::is_sorted(replies, {}, &Reply::ticket));
+  EXPECT_EQ(child_of(getpid()), worker);
+}
+
+TEST_F(Worker, SeesAnEditAndReportsItsErrors) {
+  start();
+  const Request request{
+      .input = sources.path() / "k.cu", .launch = {.block = "1"}, .device = DeviceChoice::cpu};
+  sources.write("k.cu", "__global__ void k() { int unused; }");
+  EXPECT_THAT(ask(request).warnings, ElementsAre(Field(&Diagnostic::message, HasSubstr("unused"))));
+  sources.write("k.cu", "\n__global__ void k() { nothing(); }");
+  const Reply reply = ask(request);
+  EXPECT_THAT(reply.errors, ElementsAre(Field(&Diagnostic::line, 2)));
+  EXPECT_EQ(reply.description.value().title, "k.cu");
+  EXPECT_FALSE(reply.trace);
+}
+
+TEST_F(Worker, TimingWithoutAGpuOrARecordingSaysSo) {
+  start();
+  EXPECT_THAT(ask(endless(), Job::time).errors,
+              ElementsAre(Field(&Diagnostic::message, HasSubstr("Timing needs an NVIDIA GPU"))));
+}
+
+TEST_F(Worker, CancellingKillsItAndTheNextOrderStartsAnother) {
+  start();
+  client->submit(Job::trace, endless());
+  ASSERT_TRUE(comes_true([] { return child_of(getpid()) != 0; }));
+  EXPECT_TRUE(client->busy());
+  client->cancel();
+  EXPECT_FALSE(client->busy());
+  EXPECT_TRUE(comes_true([] { return child_of(getpid()) == 0; }));
+  EXPECT_TRUE(ask(dot_of(4)).trace);
+  EXPECT_EQ(replies.size(), 1U);
+}
+
+TEST_F(Worker, ASlowJobGivesWayToANewerOne) {
+  start(program(), 10ms);
+  client->submit(Job::trace, endless());
+  ASSERT_TRUE(comes_true([] { return child_of(getpid()) != 0; }));
+  EXPECT_TRUE(ask(dot_of(4)).trace);
+  EXPECT_EQ(replies.size(), 1U);
+}
+
+TEST_F(Worker, ItsDeathIsReportedAndSurvived) {
+  start();
+  const std::uint64_t ticket = client->submit(Job::trace, endless());
+  pid_t worker = 0;
+  ASSERT_TRUE(comes_true([&] { return (worker = child_of(getpid())) != 0; }));
+  kill(worker, SIGTERM);
+  EXPECT_THAT(reply_to(ticket).errors,
+              ElementsAre(Field(&Diagnostic::message, HasSubstr("crashed with signal 15"))));
+  EXPECT_TRUE(ask(dot_of(4)).trace);
+}
+
+TEST_F(Worker, AMissingProgramIsAnError) {
+  start(sources.path() / "absent");
+  EXPECT_THAT(ask(dot_of(4)).errors, ElementsAre(Field(&Diagnostic::message, HasSubstr("cannot start"))));
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
+}
+
+TEST_F(Worker, LeavesNothingBehind) {
+  start();
+  ask(dot_of(4));
+  EXPECT_FALSE(std::filesystem::is_empty(temporary.path()));
+  client.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
+  EXPECT_EQ(child_of(getpid()), 0);
+}
+
+TEST_F(Worker, EndsAndTidiesUpWhenItsClientIsKilled) {
+  const Request request = endless();
+  const pid_t parent = fork();
+  if (parent == 0) {
+    start();
+    client->submit(Job::trace, request);
+    std::this_thread::sleep_for(deadline);
+    _exit(0);
+  }
+  ASSERT_GT(parent, 0);
+  pid_t worker = 0;
+  EXPECT_TRUE(comes_true([&] { return (worker = child_of(parent)) != 0; }));
+  kill(parent, SIGKILL);
+  waitpid(parent, nullptr, 0);
+  // An ended process has no program, even while nobody has collected its status.
+  const std::filesystem::path its_program = "/proc/" + std::to_string(worker) + "/exe";
+  std::error_code ignored;
+  EXPECT_TRUE(comes_true([&] { return !std::filesystem::exists(its_program, ignored); }));
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
+}
+
+TEST(Messages, ARequestSurvivesTheTrip) {
+  const Request sent{"é.cu",
+                     {{"n", "3"}},
+                     {"k<1>", "1,2", "3", "4", {"x=[1,\n2]"}},
+                     {"A=1"},
+                     {"inc"},
+                     DeviceChoice::gpu,
+                     Schedule{Schedule::Kind::seeded, ~std::uint64_t{0}},
+                     5,
+                     6,
+                     "check"};
+  const std::string line = encode(sent);
+  const Request received = decode_request(line);
+  EXPECT_EQ(line.find('\n'), std::string::npos);
+  EXPECT_EQ(encode(received), line);
+  EXPECT_EQ(received.launch, sent.launch);
+  EXPECT_EQ(received.schedule.value().seed, ~std::uint64_t{0});
+  EXPECT_THROW(decode_request("block_dot"), InputError);
+}
+
+}  // namespace
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_tests(catalog warpwalk_launch)

@@ -1,0 +1,1 @@
+warpwalk_tests(launch warpwalk_launch)

@@ -1,0 +1,91 @@
+#include "kernels/launch/data/contents.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/kernels/launch/values.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::Ge;
+using testing::HasSubstr;
+using testing::Lt;
+
+// With a hole between its members.
+Layout pair_layout() { return {"Pair", 16, {{".tag", 0, Scalar::i16}, {".weight", 8, Scalar::f64}}}; }
+
+Contents contents_of(std::string_view text, const Layout& element) {
+  DataContext context{{{"n", 3}}};
+  return make_contents(parse_formula(text), element, context);
+}
+
+Numbers made(std::string_view text, const Layout& element = layout_of(Scalar::f32)) {
+  return numbers_in(contents_of(text, element).bytes, element);
+}
+
+std::string refusal(std::string_view text, const Layout& element = layout_of(Scalar::i32)) {
+  return input_error_of([&] { contents_of(text, element); });
+}
+
+TEST(Contents, GeneratorsGiveWhatTheySay) {
+  EXPECT_EQ(made("zeros(n)"), (Numbers{0, 0, 0}));
+  EXPECT_EQ(made("ones(n - 1)"), (Numbers{1, 1}));
+  EXPECT_EQ(made("fill(2, -2.5)"), (Numbers{-2.5, -2.5}));
+  EXPECT_EQ(made("iota(4)"), (Numbers{0, 1, 2, 3}));
+  EXPECT_EQ(made("iota(3, 10, -4)"), (Numbers{10, 6, 2}));
+  EXPECT_EQ(made("iota(3, 1, 0.5)"), (Numbers{1, 1.5, 2}));
+  EXPECT_EQ(made("[1, n * 2, -3,]"), (Numbers{1, 6, -3}));
+  EXPECT_EQ(made("zeros(0)"), Numbers{});
+}
+
+// Stored launch files rely on these figures, which are SplitMix64's.
+TEST(Contents, RandomIsTheSameInEveryType) {
+  for (const Scalar scalar : {Scalar::i8, Scalar::u32, Scalar::i64, Scalar::f16, Scalar::f32, Scalar::f64}) {
+    EXPECT_EQ(made("random(8)", layout_of(scalar)), (Numbers{5, 0, 9, 4, 7, 0, 3, 0}));
+    EXPECT_EQ(made("random(4, 1)", layout_of(scalar)), (Numbers{5, 9, 0, 5}));
+  }
+  EXPECT_EQ(made("random(4)", layout_of(Scalar::boolean)), (Numbers{1, 0, 1, 0}));
+}
+
+TEST(Contents, BetweenReachesBothEnds) {
+  const Numbers values = made("between(200, -2, 2, 7)");
+  EXPECT_EQ(std::ranges::min(values), -2);
+  EXPECT_EQ(std::ranges::max(values), 2);
+}
+
+TEST(Contents, FractionsStayBelowOne) {
+  const Numbers halves = made("fractions(20000)", layout_of(Scalar::f16));
+  EXPECT_THAT(halves, Each(AllOf(Ge(0), Lt(1))));
+  EXPECT_GT(std::ranges::max(halves), 0.999);
+  EXPECT_THAT(refusal("fractions(2)"), HasSubstr("floating type"));
+}
+
+TEST(Contents, UninitIsMarkedAsUnwritten) {
+  EXPECT_EQ(contents_of("uninit(2)", layout_of(Scalar::i16)),
+            (Contents{Bytes(4, unwritten_byte), Bytes(4, 0)}));
+  EXPECT_TRUE(contents_of("zeros(2)", layout_of(Scalar::i16)).is_written(3));
+}
+
+TEST(Contents, StructsAreFilledMemberByMember) {
+  EXPECT_EQ(made("iota(2)", pair_layout()), (Numbers{0, 1, 2, 3}));
+  EXPECT_EQ(made("fill(2, [7, 0.5])", pair_layout()), (Numbers{7, 0.5, 7, 0.5}));
+  EXPECT_EQ(made("[{1, 1.5}, {2, 2.5}]", pair_layout()), (Numbers{1, 1.5, 2, 2.5}));
+  EXPECT_EQ(refusal("[1, 2, 3]", pair_layout()), "each Pair takes 2 numbers, and the last has only 1");
+  EXPECT_EQ(refusal("[[1], [2, 3, 4]]", pair_layout()), "each Pair takes 2 numbers, not 1");
+  EXPECT_THAT(refusal("ones(1)", layout_of(Scalar::pointer)), HasSubstr("holds a pointer"));
+}
+
+TEST(Contents, MistakesAreNamed) {
+  EXPECT_THAT(refusal("zeroes(4)"), HasSubstr("did you mean 'zeros'?"));
+  EXPECT_EQ(refusal("fill(4)"), "write it as fill(N, VALUE)");
+  EXPECT_EQ(refusal("iota(-1)"), "a buffer cannot have -1 elements");
+  EXPECT_THAT(refusal("iota(300)", layout_of(Scalar::u8)), HasSubstr("256 does not fit"));
+  EXPECT_THAT(refusal("zeros(2^62)"), HasSubstr("at most 1024 MiB"));
+  EXPECT_THAT(refusal("between(2, 5, 1)"), HasSubstr("lower first"));
+  EXPECT_THAT(refusal("7"), HasSubstr("an array of int is needed"));
+}
+
+}  // namespace
+}  // namespace warpwalk

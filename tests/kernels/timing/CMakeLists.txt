@@ -1,0 +1,1 @@
+warpwalk_tests(timing warpwalk_timing)

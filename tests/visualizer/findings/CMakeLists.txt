@@ -1,0 +1,1 @@
+warpwalk_tests(findings warpwalk_findings warpwalk_launch)

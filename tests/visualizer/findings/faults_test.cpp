@@ -1,0 +1,105 @@
+#include <gmock/gmock.h>
+
+#include "tests/kernels/launch/values.hpp"
+#include "visualizer/findings/finding.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<Finding> findings_in(std::string_view source, std::string_view flags) {
+  return findings_of(trace_text(source, flags));
+}
+
+auto is_finding(const std::string& kind, std::uint32_t line, const std::string& words) {
+  return AllOf(testing::Field(&Finding::kind, kind),
+               testing::Field(&Finding::places, testing::Contains(Place{0, line})),
+               testing::Field(&Finding::message, HasSubstr(words)));
+}
+
+TEST(Faults, ASoundKernelHasNone) {
+  const std::vector<Finding> findings = findings_of(trace_input("block_dot"));
+  EXPECT_TRUE(findings.empty());
+  EXPECT_FALSE(has_error(findings));
+}
+
+TEST(Faults, EachEndOfAnArrayIsACause) {
+  const auto findings = findings_in(R"(__global__ void bend(const float* u, float* curve) {
+      const int i = threadIdx.x;
+      curve[i] = u[i - 1] - 2 * u[i] + u[i + 1];
+    })",
+                                    "--block 6 --arg u=iota(6) --arg curve=uninit(6)");
+  EXPECT_THAT(findings,
+              ElementsAre(is_finding("out-of-bounds", 3,
+                                     "Thread 0 of block 0 reads u[-1], but u has 6 elements, u[0] to u[5]."),
+                          is_finding("out-of-bounds", 3, "Thread 5 of block 0 reads u[6]")));
+  EXPECT_TRUE(has_error(findings));
+}
+
+TEST(Faults, AnUpdateIsOneCauseHoweverManyThreadsMakeIt) {
+  const auto findings = findings_in("__global__ void k(int* x) { x[blockIdx.x * 4 + threadIdx.x] += 1; }",
+                                    "--grid 3 --block 4 --arg x=zeros(6)");
+  ASSERT_THAT(findings, ElementsAre(is_finding("out-of-bounds", 1, "Thread 2 of block 1 reads x[6]")));
+  EXPECT_EQ(findings[0].array, "x");
+  EXPECT_EQ(findings[0].count, 12U);
+}
+
+TEST(Faults, NameThreadsAndCellsInTwoDimensions) {
+  EXPECT_THAT(
+      findings_in("__global__ void k() { __shared__ int tile[2][3]; tile[threadIdx.y][threadIdx.x] = 1; }",
+                  "--block 3,3"),
+      ElementsAre(is_finding(
+          "out-of-bounds", 1,
+          "Thread (0, 2) of block 0 writes tile[2][0], but tile has 6 elements, tile[0][0] to tile[1][2].")));
+}
+
+TEST(Faults, ForgottenSharedMemoryPointsToTheFlag) {
+  EXPECT_THAT(findings_in("__global__ void k() { extern __shared__ int cell[]; cell[threadIdx.x] = 1; }",
+                          "--block 2"),
+              ElementsAre(is_finding("out-of-bounds", 1, "raise --shared")));
+}
+
+TEST(Faults, ANullPointer) {
+  EXPECT_THAT(findings_in("__global__ void k(int* x) { *x = 1; }", "--block 1 --arg x=null"),
+              ElementsAre(is_finding("out-of-bounds", 1, "writes through a null pointer")));
+}
+
+TEST(Faults, AMisalignedAccess) {
+  EXPECT_THAT(
+      findings_in("__global__ void k(float* x) { *(double*)(x + 1) = 1; }", "--block 1 --arg x=zeros(4)"),
+      ElementsAre(is_finding("misaligned", 1, "writes 8 bytes at once from byte 4 of x, in x[1]")));
+}
+
+TEST(Faults, ALaneOutsideItsMask) {
+  EXPECT_THAT(
+      findings_in("__global__ void k(int* x) { *x = __shfl_sync(0x3, 1, 0); }", "--block 3 --arg x=[0]"),
+      ElementsAre(is_finding("warp-mask", 1, "is lane 2 of its warp, but gives the mask 0x00000003")));
+}
+
+TEST(Faults, AFailedAssert) {
+  EXPECT_THAT(
+      findings_in("#include <cassert>\n__global__ void k() { assert(threadIdx.x < 3); }", "--block 5"),
+      ElementsAre(AllOf(is_finding("assert", 2, "Thread 3 of block 0 fails assert(threadIdx.x < 3)"),
+                        testing::Field(&Finding::count, 2U))));
+}
+
+TEST(Faults, AnEndlessLoop) {
+  EXPECT_THAT(findings_in("__global__ void k(int* x) { for (int i = 1; i > 0; i *= 1) ++*x; }",
+                          "--block 1 --arg x=[0] --step-limit 50"),
+              ElementsAre(is_finding("step-limit", 1, "still looping after 50 rounds")));
+}
+
+TEST(Faults, ADeadlockIsOneFinding) {
+  EXPECT_THAT(findings_in(R"(__global__ void k() {
+      if (threadIdx.x == 0) __syncwarp();
+      else __syncthreads();
+    })",
+                          "--block 32"),
+              ElementsAre(is_finding("deadlock", 2, "can never come")));
+}
+
+}  // namespace
+}  // namespace warpwalk
