@@ -193,6 +193,8 @@ void Warp::read_special(const Op& op, LaneMask lanes) {
     for_each_lane(lanes, [&](std::uint32_t lane) { result[lane] = lane_special(op.source->name, lane); });
   } else if (name == "activemask") {
     give(lanes);
+  } else if (name == "%dynamic_smem_size") {
+    give(config.shared_bytes);
   } else if (name == "%warpid") {
     give(index_);
   } else if (name.ends_with("smid")) {

@@ -15,7 +15,7 @@ bool is_special_register(const std::string& name) {
   }
   for (const char* scalar :
        {"%laneid", "%warpid", "%smid", "%nsmid", "%lanemask_eq", "%lanemask_lt", "%lanemask_le",
-        "%lanemask_gt", "%lanemask_ge", "%clock", "%clock64", "%globaltimer"}) {
+        "%lanemask_gt", "%lanemask_ge", "%clock", "%clock64", "%globaltimer", "%dynamic_smem_size"}) {
     if (name == scalar) return true;
   }
   return false;

@@ -1,0 +1,1 @@
+warpwalk_tests(run warpwalk_test_support)
