@@ -17,7 +17,7 @@ bool is_present(const fs::path& path) {
 fs::path product_root() {
   for (fs::path folder = running_program().parent_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
-    if (is_present(folder / "kernels/catalog")) return folder;
+    if (is_present(folder / "kernels/catalog/block_dot.json")) return folder;
   }
   return WARPWALK_CHECKOUT;  // The build folder lies outside the checkout.
 }

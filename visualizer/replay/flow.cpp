@@ -213,6 +213,12 @@ class Walker {
     return graph_.add(node);
   }
 
+  // Libraries move values as plain bits, through storage that is declared as bytes.
+  [[nodiscard]] bool is_typed(Address address, Scalar scalar) const {
+    const Array* array = find_array(replay_.trace(), launch_, address);
+    return is_floating(scalar) || (array != nullptr && !array->name.empty() && spot_in(*array, offset_of(address), size_of(scalar)).field != nullptr);
+  }
+
   void run_access(const LaneAccess& access) {
     Thread& thread = thread_of(access.warp, access.lane);
     const std::uint32_t index = order_.site_index(beat_);
@@ -236,6 +242,8 @@ class Walker {
     if (site.kind != SiteKind::store && !access.skipped) {
       const std::span<const NodeId> found = graph_.seen_by(node);
       seen.assign(found.begin(), found.end());
+      const Scalar written = graph_[seen.front()].scalar;
+      if (size_of(written) == size_of(scalar) && !is_typed(access.address, scalar)) node.scalar = written;
     }
     NodeId loaded = no_index;
     if (!site.results.empty()) {
@@ -258,6 +266,7 @@ class Walker {
     const bool compares = site.operation == Operation::compare_exchange;
     const NodeId value = thread.input(site, compares ? 1 : access.part);
     if (value != no_index && size_of(graph_[value].scalar) == size_of(scalar)) {
+      if (!is_typed(access.address, scalar)) scalar = graph_[value].scalar;
       learn(value, scalar, atomic ? access.operand : access.bits);
     }
     if (site.operation != Operation::exchange) {
@@ -370,7 +379,8 @@ class Walker {
                     [&](std::uint32_t lane) {
                       if (!graph_.is_data(given.at(lane))) return;
                       data = true;
-                      graph_.link(given.at(lane));
+                      learn(given.at(lane), graph_[given.at(lane)].operation == Operation::compare ? Scalar::boolean : site.scalar, record.columns[column::given][lane]);
+        graph_.link(given.at(lane));
                       graph_.offer(given.at(lane), beat_);
                     });
       const Node node = with_value(node_at(thread_of(warp, first), record.site, NodeKind::vote), site.scalar,

@@ -93,6 +93,7 @@ class MarkFinder {
   void add(std::uint32_t step, const std::string& label) {
     if (marks_.empty() || marks_.back().step < step) marks_.push_back({step, label});
     phase_ = label;
+    met_ = false;
   }
 
   // A round begins at the loop's head, but is one only if some lane gets past the test.
@@ -122,7 +123,7 @@ class MarkFinder {
   }
 
   // What goes to or from global memory names a line; other exchanges between threads go by their line.
-  void note_activity(std::uint32_t beat, std::string& activity) const {
+  void note_activity(std::uint32_t beat, std::string& activity) {
     const Site& site = order_.site(beat);
     bool exchanges = site.kind == SiteKind::shuffle || site.kind == SiteKind::vote;
     const std::uint32_t warp = order_.pieces(beat).front().warp;
@@ -135,7 +136,10 @@ class MarkFinder {
       if (site.kind == SiteKind::atomic) activity = "atomic";
       if (site.kind == SiteKind::load && activity.empty()) activity = "load";
     });
-    if (exchanges && activity.empty()) activity = fmt::format("line {}", site.place.line);
+    // Putting what was just loaded into shared memory is still loading.
+    const bool stages = phase_ == "load" && site.kind == SiteKind::store && !met_;
+    met_ = met_ || site.kind == SiteKind::barrier;
+    if (exchanges && activity.empty() && !stages) activity = fmt::format("line {}", site.place.line);
   }
 
   const Replay& replay_;
@@ -144,6 +148,7 @@ class MarkFinder {
   std::vector<Mark>& marks_;
   std::map<const Loop*, Rounds> loops_;
   std::string phase_;
+  bool met_ = false;  // At a barrier, since the phase began.
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ class Scheduler {
   Scheduler(const Kernel& kernel, const Paths& paths, const Launch& launch)
       : kernel_(kernel),
         paths_(paths),
+        launch_(launch),
         index_(index_records(kernel, launch)),
         warps_per_block_(launch.config.warps_per_block()),
         warps_(index_.warp_starts.size() - 1),
@@ -116,11 +117,20 @@ class Scheduler {
       lanes &= ~found;
     }
     if (lanes == 0) return;
-    if (!paths_.ends_from(site)) beats_.cut_short[warp] |= lanes;
+    if (!paths_.ends_from(site) || fails_from(site)) beats_.cut_short[warp] |= lanes;
     warps_[warp].live &= ~lanes;
     block_of(warp).live -= lane_count(lanes);
     release_barrier(warp / warps_per_block_, false);
     release_collectives(warp);
+  }
+
+  // A failed assert leaves by an exit of its own.
+  [[nodiscard]] bool fails_from(std::uint32_t site) const {
+    if (launch_.faults.empty()) return false;
+    walk_unrecorded(kernel_, site, [&](std::uint32_t index) {
+      site = kernel_.sites[index].kind == SiteKind::jump ? kernel_.sites[index].target : index + 1;
+    });
+    return std::ranges::find(launch_.faults, site, &Fault::site) != launch_.faults.end();
   }
 
   void beat(std::uint32_t site) {
@@ -248,6 +258,7 @@ class Scheduler {
 
   const Kernel& kernel_;
   const Paths& paths_;
+  const Launch& launch_;
   RecordIndex index_;
   std::uint32_t warps_per_block_;
   std::vector<WarpState> warps_;

@@ -134,8 +134,17 @@ class Narrator {
     return typed;
   }
 
+  // A 64-bit value is shuffled in two parts.
+  MaybeTerm joined_halves(const Site& site) {
+    MaybeTerm low = input(site, 0);
+    const MaybeTerm high = input(site, 1);
+    if (site.inputs.size() != 2 || !low || !high || !low->raw || !high->raw) return std::nullopt;
+    low->raw = *low->raw | (*high->raw << 32);
+    return low;
+  }
+
   MaybeTerm compute(const Site& site) {
-    if (site.operation == Operation::copy) return site.inputs.size() == 1 ? input(site, 0) : std::nullopt;
+    if (site.operation == Operation::copy) return site.inputs.size() == 1 ? input(site, 0) : joined_halves(site);
     const MaybeTerm a = input(site, 0, site.scalar);
     const MaybeTerm b = input(site, 1, site.scalar);
     if (!a || !b || a->text.size() + b->text.size() > longest_working) return std::nullopt;

@@ -62,7 +62,9 @@ class TreeBuilder {
     for (std::size_t row = 0; row < tree_.rows.size(); ++row) name_row(row);
     name_subject();
     summarise();
-    note_losses();
+        note_losses();
+    note_collision();
+
     const Node& last = flow_.nodes[sorted_.rounds.back().cells.begin()->second.front().node];
     add_other_blocks(replay_, last.site, tree_);
     if (!flow_.complete || !sorted_.complete)
@@ -247,9 +249,10 @@ class TreeBuilder {
   // The subject is where most rounds happen.
   void name_subject() {
     std::vector<std::size_t> weights(tree_.axes.size());
-    const TreeRow* main = &tree_.rows.back();
+    const TreeRow* main = &tree_.rows.front();
     for (const TreeRow& row : tree_.rows) {
-      if (row.kind != RowKind::input) weights[row.axis] += row.kind == RowKind::move ? 1 : 2;
+      const bool ends = &row == &tree_.rows.back();
+      if (row.kind != RowKind::input) weights[row.axis] += row.kind == RowKind::move || ends ? 1 : 2;
       if (weights[row.axis] > weights[main->axis]) main = &row;
     }
     const TreeAxis& axis = tree_.axes[main->axis];
@@ -304,6 +307,20 @@ class TreeBuilder {
     } else {
       tree_.summary = fmt::format("{} in {}", count_of(joins.count, joins.noun), count_of(rounds, "round"));
       if (atomics.count > 1) tree_.summary += fmt::format(", {} atomic", atomics.count);
+    }
+  }
+
+  void note_collision() {
+    for (std::size_t k = 0; k < tree_.rows.size(); ++k) {
+      if (sorted_.rounds[k].atomic || sorted_.rounds[k].input || sorted_.rounds[k].region == in_registers) continue;
+      auto cell = sorted_.rounds[k].cells.begin();
+      for (const TreeItem& item : tree_.rows[k].items) {
+        const std::vector<Landmark>& stores = (cell++)->second;
+        const auto differs = [&](const Landmark& store) { return flow_.nodes[store.node].bits != flow_.nodes[stores.back().node].bits; };
+        if (std::ranges::none_of(stores, differs)) continue;
+        tree_.notes.push_back(fmt::format("{} threads store to {} at once, and only one value survives.", stores.size(), item_name(replay_, tree_, tree_.rows[k], item.column)));
+        return;
+      }
     }
   }
 

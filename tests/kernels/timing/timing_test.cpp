@@ -153,7 +153,7 @@ class Measure : public testing::Test {
     const Request request{folder.path() / "k.json"};
     const auto make = [&](const Plan&, const CompileRequest&) {
       return Stopwatch{[this] { return ++runs, 0.25; },
-                       [&] { return std::vector{bytes_of(result, Scalar::i32)}; }};
+                       [&] { return std::vector<Bytes>{bytes_of(result, Scalar::i32)}; }};
     };
     Remarks remarks;
     return measure(recipe_for(request), request, runner.planner(), *runner.device(DeviceChoice::cpu).device,

@@ -1,0 +1,189 @@
+#include "tests/app/window/window_fixture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "kernels/base/error.hpp"
+#include "kernels/base/files.hpp"
+
+namespace warpwalk {
+namespace {
+
+// Only a failing test waits this long.
+constexpr std::chrono::seconds patience(120);
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+  }
+  return true;
+}
+
+std::string text_or_nothing(const std::filesystem::path& path) {
+  return std::filesystem::exists(path) ? read_file(path) : "";
+}
+
+WindowState parse_state(const std::string& text) {
+  const nlohmann::json json = nlohmann::json::parse(text);
+  const auto number = [&](const char* key) {
+    return json.contains(key) && json[key].is_number() ? json[key].get<int>() : -1;
+  };
+  WindowState state{json["frame"],  json["resting"], json["busy"],    json["playing"], json["input"],
+                    json["view"],   json["pace"],    number("steps"), number("step"),  number("launch"),
+                    number("line"), number("block"), number("thread")};
+  json["values"].get_to(state.values);
+  json["texts"].get_to(state.texts);
+  for (const auto& [name, rect] : json["controls"].items())
+    state.controls[name] = {rect[0], rect[1], rect[2], rect[3]};
+  return state;
+}
+
+// The header of an XWD file is big-endian 32-bit words.
+std::size_t header_word(const std::string& image, std::size_t index) {
+  std::size_t word = 0;
+  for (std::size_t k = 0; k < 4; ++k)
+    word = (word << 8) | static_cast<std::uint8_t>(image.at((4 * index) + k));
+  return word;
+}
+
+}  // namespace
+
+bool WindowState::shows(const std::string& words) const {
+  return std::ranges::any_of(texts,
+                             [&](const std::string& text) { return text.find(words) != std::string::npos; });
+}
+
+void Window::SetUp() {
+  if (!is_installed("Xvfb") || !is_installed("xdotool")) {
+    ASSERT_FALSE(environment_variable("CI")) << "CI must install Xvfb and xdotool";
+    GTEST_SKIP() << "this test needs Xvfb and xdotool";
+  }
+  std::string name = (std::filesystem::temp_directory_path() / "warpwalk-window-XXXXXX").string();
+  ASSERT_NE(mkdtemp(name.data()), nullptr);
+  folder = name;
+}
+
+void Window::TearDown() {
+  window_.reset();
+  server_.reset();
+  if (!folder.empty()) std::filesystem::remove_all(folder);
+}
+
+void Window::start_display(const std::vector<std::string>& options) {
+  // Without -noreset the server restarts, and refuses clients, whenever its last one leaves.
+  std::vector<std::string> command{"sh",          "-c",         R"(exec Xvfb "$@" 3>"$0/display")",
+                                   folder,        "-displayfd", "3",
+                                   "-noreset",    "-screen",    "0",
+                                   "1280x720x24", "-fbdir",     folder,
+                                   "-nolisten",   "tcp"};
+  command.insert(command.end(), options.begin(), options.end());
+  server_.emplace(std::vector<std::string>{}, command, folder / "server.log");
+  std::string number;
+  eventually([&] {
+    number = text_or_nothing(folder / "display");
+    return number.ends_with('\n') || server_->poll();
+  });
+  if (!number.ends_with('\n'))
+    throw std::runtime_error("Xvfb did not start: " + read_file(folder / "server.log"));
+  number.pop_back();
+  display_ = ":" + number;
+}
+
+std::string Window::write(const std::string& name, const std::string& text) {
+  write_file(folder / name, text);
+  return folder / name;
+}
+
+void Window::launch(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {running_program().parent_path().parent_path() / "warpwalk", "open"});
+  std::vector<std::string> environment{"-u",
+                                       "WAYLAND_DISPLAY",
+                                       "-u",
+                                       "XDG_SESSION_TYPE",
+                                       "DISPLAY=" + display_,
+                                       "WARPWALK_WINDOW_STATE=" + (folder / "state.json").string()};
+  if (!arguments[2].ends_with(".wwt")) arguments.insert(arguments.end(), {"--device", "cpu"});
+  window_.emplace(environment, arguments, folder / "window.log");
+}
+
+void Window::open(std::vector<std::string> arguments) {
+  start_display();
+  launch(std::move(arguments));
+  AWAIT(!state.busy && state.resting);
+  // With no window manager, keys go to the window under the mouse.
+  xdotool({"mousemove", "4", "4"});
+}
+
+int Window::exit_status() {
+  eventually([&] { return window_->poll().has_value(); });
+  return window_->poll().value_or(-1);
+}
+
+std::string Window::log() const { return text_or_nothing(folder / "window.log"); }
+
+void Window::await(const char* what, const std::function<bool()>& condition) {
+  std::string text;
+  bool met = false;
+  eventually([&] {
+    text = text_or_nothing(folder / "state.json");
+    if (!text.empty()) state = parse_state(text);
+    met = !text.empty() && condition();
+    return met || window_->poll();
+  });
+  if (!met) throw std::runtime_error(fmt::format("never saw {}\nstate: {}\nlog: {}", what, text, log()));
+}
+
+void Window::xdotool(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "xdotool");
+  if (Child({"DISPLAY=" + display_}, arguments, folder / "xdotool.log").wait() != 0) {
+    throw std::runtime_error("xdotool failed: " + read_file(folder / "xdotool.log"));
+  }
+}
+
+void Window::press(const std::vector<std::string>& keys) {
+  // With no delay a key cannot stay down long enough to repeat.
+  std::vector<std::string> arguments{"key", "--delay", "0"};
+  arguments.insert(arguments.end(), keys.begin(), keys.end());
+  xdotool(arguments);
+}
+
+void Window::hover(const std::string& control, float x, float y) {
+  await(("the control " + control).c_str(), [&] { return state.controls.contains(control); });
+  const Rect rect = state.controls.at(control);
+  xdotool({"mousemove", fmt::format("{:.0f}", rect.x + (x * rect.width)),
+           fmt::format("{:.0f}", rect.y + (y * rect.height))});
+}
+
+void Window::click(const std::string& control, float x, float y) {
+  hover(control, x, y);
+  xdotool({"click", "--delay", "0", "1"});
+}
+
+int Window::pixels(const std::string& control, Colour colour) const {
+  const std::string image = read_file(folder / "Xvfb_screen0");
+  require(header_word(image, 11) == 32, "the screen has 32 bits a pixel");
+  constexpr std::size_t colour_entry_size = 12;
+  const std::size_t start = header_word(image, 0) + (header_word(image, 19) * colour_entry_size);
+  const std::size_t row_size = header_word(image, 12);
+  const Rect rect = state.controls.at(control);
+  int count = 0;
+  for (auto y = static_cast<std::size_t>(rect.y); y < static_cast<std::size_t>(rect.bottom()); ++y) {
+    for (auto x = static_cast<std::size_t>(rect.x); x < static_cast<std::size_t>(rect.right()); ++x) {
+      const auto near = [&](std::size_t byte, int wanted) {
+        return std::abs(static_cast<std::uint8_t>(image.at(start + (y * row_size) + (4 * x) + byte)) -
+                        wanted) <= 2;
+      };
+      count += static_cast<int>(near(0, colour.blue) && near(1, colour.green) && near(2, colour.red));
+    }
+  }
+  return count;
+}
+
+}  // namespace warpwalk

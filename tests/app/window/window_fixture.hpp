@@ -1,0 +1,80 @@
+// Runs the real window on a display of its own, and drives it with xdotool.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/app/window/child.hpp"
+#include "visualizer/diagrams/drawing.hpp"
+
+namespace warpwalk {
+
+// The file that WARPWALK_WINDOW_STATE names.
+struct WindowState {
+  std::uint64_t frame = 0;
+  bool resting = false;
+  bool busy = true;
+  bool playing = false;
+  std::string input;
+  std::string view;
+  std::string pace;
+  int steps = 0;
+  int step = -1;
+  int launch = -1;
+  int line = -1;
+  int block = -1;
+  int thread = -1;
+  std::map<std::string, std::int64_t> values;
+  std::map<std::string, Rect> controls;
+  std::vector<std::string> texts;
+
+  // Whether any text holds these words.
+  [[nodiscard]] bool shows(const std::string& words) const;
+};
+
+// Waits for a condition on `state`, the window's latest.
+#define AWAIT(condition) await(#condition, [&] { return condition; })
+
+class Window : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  void start_display(const std::vector<std::string>& options = {});
+  std::string write(const std::string& name, const std::string& text);
+
+  // `warpwalk open ARGUMENTS --device cpu`. `open` also waits for its first picture or error.
+  void launch(std::vector<std::string> arguments);
+  void open(std::vector<std::string> arguments);
+  int exit_status();
+  [[nodiscard]] std::string log() const;
+
+  // Throws, with all that the window shows, if the condition does not come true or the window ends.
+  void await(const char* what, const std::function<bool()>& condition);
+
+  void xdotool(std::vector<std::string> arguments);
+  void press(const std::vector<std::string>& keys);
+  // At these fractions of the control's width and height.
+  void hover(const std::string& control, float x = 0.5F, float y = 0.5F);
+  void click(const std::string& control, float x = 0.5F, float y = 0.5F);
+
+  // On the X server's own screen, within a control.
+  [[nodiscard]] int pixels(const std::string& control, Colour colour) const;
+
+  WindowState state;
+  std::filesystem::path folder;
+
+ private:
+  std::string display_;
+  std::optional<Child> server_;
+  std::optional<Child> window_;
+};
+
+}  // namespace warpwalk

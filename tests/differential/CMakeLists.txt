@@ -1,0 +1,1 @@
+warpwalk_tests(differential warpwalk_launch warpwalk_test_support)

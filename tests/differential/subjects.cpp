@@ -1,0 +1,58 @@
+#include "tests/differential/subjects.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <sstream>
+
+#include "kernels/base/files.hpp"
+#include "kernels/catalog/catalog.hpp"
+#include "kernels/launch/flags.hpp"
+#include "kernels/launch/planner.hpp"
+
+namespace warpwalk {
+namespace {
+
+Subject from_corpus(const std::filesystem::path& path) {
+  constexpr std::string_view launch = "// launch: ";
+  Subject subject{.name = path.stem(), .input = path};
+  std::istringstream text(read_file(path));
+  for (std::string line; std::getline(text, line);) {
+    if (line.starts_with(launch)) subject.runs.push_back(line.substr(launch.size()));
+    if (line == "// order-dependent") subject.leeway.varies = Varies::events;
+    if (line == "// approximate") subject.leeway.approximate = true;
+  }
+  return subject;
+}
+
+Subject from_catalog(const CatalogEntry& entry) {
+  Subject subject{"catalog_" + entry.name, entry.name, {""}, {.varies = Varies::atomic_values}};
+  for (const Setting& setting : entry.description.settings) {
+    if (setting.name != "threads") continue;
+    for (const std::int64_t width : {1, 7, 32, 65, 128}) {
+      if (setting.allows(width)) subject.runs.push_back(fmt::format("--set n=150 --set threads={}", width));
+    }
+  }
+  return subject;
+}
+
+}  // namespace
+
+Plan Subject::plan(std::size_t run) const {
+  std::istringstream words(runs.at(run));
+  return plan_for(parse_request(input, {std::istream_iterator<std::string>(words), {}}));
+}
+
+std::vector<Subject> subjects() {
+  std::vector<Subject> all;
+  for (const auto& entry : std::filesystem::directory_iterator("tests/corpus")) {
+    if (entry.path().extension() == ".cu") all.push_back(from_corpus(entry.path()));
+  }
+  std::ranges::transform(catalog(), std::back_inserter(all), from_catalog);
+  std::ranges::sort(all, {}, &Subject::name);
+  return all;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_tests(replay warpwalk_replay warpwalk_samples nlohmann_json::nlohmann_json)

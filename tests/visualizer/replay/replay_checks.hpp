@@ -1,0 +1,31 @@
+// Ways to take a trace apart and to read a replay, for several tests.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/visualizer/samples/samples.hpp"
+#include "visualizer/replay/memory.hpp"
+
+namespace warpwalk {
+
+// Forwards, backwards and two seeds.
+std::vector<RunOptions> schedules();
+
+// Rewrites each warp's stream from each lane's own records, one lane to a record.
+using LaneRecords = std::vector<std::vector<Record>>;
+Trace rewritten(Trace trace, const std::function<std::vector<Record>(LaneRecords)>& rewrite);
+
+// Sentences on what is illegal in a replay: records lost or out of their thread's order, and ordered accesses
+// out of theirs.
+std::vector<std::string> order_faults(const Replay& replay);
+
+// The `nth` step, from 0, on the line that holds `text`.
+std::uint32_t step_on(const Replay& replay, const std::string& text, int nth = 0);
+
+std::vector<std::uint32_t> threads_of(const Replay& replay, std::uint32_t step, std::uint64_t block = 0);
+ArrayId array_named(const Replay& replay, const std::string& name, ThreadId owner = {});
+
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_library(samples warpwalk_test_support)
