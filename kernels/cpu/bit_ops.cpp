@@ -20,6 +20,23 @@ Word permute(Word a, Word b, Word selector) {
   return result;
 }
 
+// A mode of prmt is a choice among four selectors.
+template <Bits selectors>
+Handler permute_by_mode() {
+  return lanewise(
+      [](Word a, Word b, Word c) { return permute(a, b, static_cast<Word>(selectors >> (16 * (c & 3)))); });
+}
+
+Handler permutation(const lower::Instruction& instruction) {
+  if (instruction.has("f4e")) return permute_by_mode<0x6543'5432'4321'3210>();
+  if (instruction.has("b4e")) return permute_by_mode<0x0123'7012'6701'5670>();
+  if (instruction.has("rc8")) return permute_by_mode<0x3333'2222'1111'0000>();
+  if (instruction.has("ecl")) return permute_by_mode<0x3333'3222'3211'3210>();
+  if (instruction.has("ecr")) return permute_by_mode<0x3210'2210'1110'0000>();
+  if (instruction.has("rc16")) return permute_by_mode<0x3232'1010'3232'1010>();
+  return lanewise([](Word a, Word b, Word c) { return permute(a, b, c); });
+}
+
 Word look_up(Word a, Word b, Word c, Word table) {
   Word result = 0;
   for (Word row = 0; row < 8; ++row) {
@@ -64,7 +81,7 @@ Handler of_any_width(const lower::Instruction& instruction) {
   if (name == "not") return lanewise([](Bits a) { return ~a; });
   if (name == "shl") return lanewise([](Bits a, Word b) { return b >= 64 ? 0 : a << b; });
   if (name == "shf") return funnel_shift(instruction);
-  if (name == "prmt") return lanewise([](Word a, Word b, Word c) { return permute(a, b, c); });
+  if (name == "prmt") return permutation(instruction);
   if (name == "lop3")
     return lanewise([](Word a, Word b, Word c, Word table) { return look_up(a, b, c, table); });
   if (name == "fns") return lanewise([](Word a, Word b, std::int32_t c) { return nth_set_bit(a, b, c); });

@@ -73,7 +73,7 @@ Handler between_integers(const lower::Instruction& instruction) {
 Handler conversion_handler(const lower::Instruction& instruction) {
   if (instruction.type == Type::f16x2) {
     return lanewise([](float high, float low, Settings s) {
-      return (rounded_half(high, s) << 16) | rounded_half(low, s);
+      return (rounded_half(saturated(high, s), s) << 16) | rounded_half(saturated(low, s), s);
     });
   }
   const bool gives_floating = ptx::is_floating(instruction.type);

@@ -26,6 +26,7 @@ Settings settings_of(const Instruction& instruction) {
                     .source_type = instruction.source_type,
                     .flush = instruction.has("ftz"),
                     .saturate = instruction.has("sat"),
+                    .rectify = instruction.has("relu"),
                     .rounding = FE_TONEAREST};
   for (const auto& [word, mode] : {std::pair{"rn", FE_TONEAREST}, std::pair{"rz", FE_TOWARDZERO},
                                    std::pair{"rm", FE_DOWNWARD}, std::pair{"rp", FE_UPWARD}}) {

@@ -48,6 +48,10 @@ Handler saturating(const lower::Instruction& instruction) {
   if (instruction.type != Type::s32) return nullptr;
   if (instruction.name == "add") return lanewise([](T a, T b) { return clamped(std::int64_t{a} + b); });
   if (instruction.name == "sub") return lanewise([](T a, T b) { return clamped(std::int64_t{a} - b); });
+  if (instruction.name == "mad24") {
+    return lanewise(
+        [](T a, T b, T c) { return clamped((static_cast<std::int64_t>(product24(a, b)) >> 16) + c); });
+  }
   if (instruction.name != "mad") return nullptr;
   return lanewise([](T a, T b, T c) { return clamped((std::int64_t{a} * b >> 32) + c); });
 }

@@ -50,6 +50,7 @@ inline double half_value(Bits bits, Settings settings) {
 }
 
 inline double saturated(double value, Settings settings) {
+  if (settings.rectify) return value <= 0 ? 0.0 : value;
   if (!settings.saturate) return value;
   return value > 0 ? std::min(value, 1.0) : 0.0;
 }

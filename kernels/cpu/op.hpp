@@ -21,6 +21,7 @@ struct Settings {
   lower::Type source_type = lower::Type::b32;
   bool flush = false;
   bool saturate = false;
+  bool rectify = false;
   bool to_integer = false;
   int rounding = 0;            // As <cfenv> names it.
   std::uint8_t relations = 0;  // Of a comparison: which outcomes make it true.

@@ -81,6 +81,12 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
                     "trace; trace a smaller part of it",
                     max_instructions));
   }
+  const SourceMap& source = here().facts->source;
+  if (builder_.origin.in_library &&
+      source.scopes[source.scope_of[here().position]].function.starts_with("sync_grids"))
+    refuse(
+        "a barrier for the whole grid needs a cooperative launch, which warpwalk cannot trace; use two "
+        "launches");
   // Only branches are conditional in a program, so that a thread's path follows from its records.
   std::optional<Label> skip;
   if (instruction.guard.kind != ptx::Operand::Kind::absent && instruction.name != "bra") {

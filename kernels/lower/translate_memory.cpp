@@ -244,10 +244,17 @@ void Lowering::translate_space(const Statement& statement) {
     return builder_.compute("setp.lt.u64",
                             {builder_.compute("sub.u64", {region, constant(first)}), constant(count)});
   };
-  Value answer = head.has("global") ? lies_in(0, first_launch_region)
-                                    : lies_in(first_launch_region + 1, shared_array_count_);
-  if (head.has("local"))
-    answer = builder_.compute("xor.pred", {answer, lies_in(first_launch_region, launch_region_count)});
+  const bool is_devices = head.has("global") || head.has("const");
+  Value answer = is_devices ? lies_in(0, head.has("global") ? first_launch_region : 0)
+                            : lies_in(first_launch_region + 1, shared_array_count_);
+  const auto flip_in = [&](Bits first, Bits count) {
+    answer = builder_.compute("xor.pred", {answer, lies_in(first, count)});
+  };
+  if (head.has("local")) flip_in(first_launch_region, launch_region_count);
+  for (const ptx::Variable* variable : reach_.variables()) {
+    if (is_devices && variable->space == ptx::StateSpace::constant)
+      flip_in(region_of(context_.locate(*variable)), 1);
+  }
   builder_.copy(result(statement.operands[0], Type::pred), answer, Type::pred);
 }
 

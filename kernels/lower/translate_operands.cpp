@@ -72,6 +72,8 @@ void Lowering::assign(const ptx::Operand& operand, const Value& value, Type type
 Value Lowering::address_of_symbol(const ptx::Operand& operand) {
   const std::string& name = operand.name;
   if (name == "WARP_SZ") return constant(warp_size);
+  // this_grid() looks here for what a cooperative launch provides.
+  if (name.starts_with("%envreg")) return constant(0);
   if (is_special_register(name)) {
     const Type type = name == "%clock64" || name == "%globaltimer" ? Type::u64 : Type::u32;
     const Value value = builder_.temporary(type);
@@ -86,9 +88,7 @@ Value Lowering::address_of_symbol(const ptx::Operand& operand) {
   }
   const auto variable = context_.module.variables.find(name);
   if (variable == context_.module.variables.end() || variable->second.external) {
-    refuse(name.starts_with("%envreg")
-               ? "a grid-wide group needs a cooperative launch, which warpwalk cannot trace; use two launches"
-               : fmt::format("this line needs {}, which warpwalk cannot trace; write it another way", name));
+    refuse(fmt::format("this line needs {}, which warpwalk cannot trace; write it another way", name));
   }
   const Address address = context_.locate(variable->second);
   located_[address] = &variable->second;

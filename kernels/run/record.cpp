@@ -13,6 +13,7 @@ namespace warpwalk {
 namespace {
 
 constexpr std::uint32_t rounds_per_block = 1U << 22;
+constexpr std::uint32_t max_step_limit = 1U << 31;  // So that a count of rounds never wraps.
 // What a kernel gets without asking the driver for more, on every card.
 constexpr std::uint64_t max_shared_bytes = 48U << 10;
 
@@ -125,6 +126,7 @@ class Recorder {
     const lower::Program& program = program_for(planned.symbol);
     RunOptions options = options_;
     if (options.step_limit == 0) options.step_limit = rounds_per_block / planned.config.warps_per_block();
+    options.step_limit = std::min(options.step_limit, max_step_limit);
     // Each launch may use an equal share of what is left, so that the last one is seen too.
     options.record_budget /= plan_.launches.size() - trace_.launches.size();
     LaunchResult result = device_.launch(program, planned.config, options);
