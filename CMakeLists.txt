@@ -12,7 +12,5 @@ foreach(folder
     kernels/run kernels/catalog kernels/launch kernels/timing
     visualizer/replay visualizer/findings visualizer/diagrams visualizer/panels
     app tests)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -1,6 +1,4 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/support/CMakeLists.txt")
-  add_subdirectory(support)
-endif()
+add_subdirectory(support)
 
 # Every folder with a build file of its own is one test program.
 file(GLOB_RECURSE build_files CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -25,6 +25,11 @@ double floating_value(Bits bits, Settings settings) {
 }
 
 Bits rounded_half(double value, Settings settings) {
+  if (std::isnan(value) && settings.source_type == Type::f64) {
+    // Only a double's NaN keeps its sign and the top of its payload.
+    const Bits bits = to_bits(value);
+    return ((bits >> 48) & 0x8000) | 0x7e00 | ((bits >> 42) & 0x1ff);
+  }
   std::fesetround(FE_TONEAREST);
   const Bits nearest = from_double(Scalar::f16, value);
   std::fesetround(settings.rounding);

@@ -287,7 +287,8 @@ class Printer {
       // "All" is counted as "none against".
       line("{}.pred %truth, {}", instruction.operation == Operation::bit_and ? "not" : "mov",
            counts ? text_of(instruction.inputs[0]) : "0");
-      line("barrier.red.popc.u32 %word, 0, %truth");
+      line("selp.b32 %word, 1, 0, %truth");
+      line("call (%word), warpwalk_count_at_barrier, (%word)");
     } else {
       line("barrier.sync 0");
     }

@@ -322,6 +322,16 @@ PROBE unsigned warpwalk_turn(unsigned active, Bits ticket, unsigned last_answer)
 
 PROBE void warpwalk_before_barrier() { atomicOr(&guard().at_barrier, 1U << lane()); }
 
+// One instruction serves every site: lanes of a warp that count at different ones get a wrong total.
+PROBE unsigned warpwalk_count_at_barrier(unsigned vote) {
+  unsigned count;
+  asm volatile("{ .reg .pred vote; setp.ne.u32 vote, %1, 0; barrier.red.popc.u32 %0, 0, vote; }"
+               : "=r"(count)
+               : "r"(vote)
+               : "memory");
+  return count;
+}
+
 // Gives 1 if the thread must end.
 PROBE unsigned warpwalk_after_barrier() {
   if (fresh(guard().at_barrier) != 0) atomicAnd(&guard().at_barrier, ~(1U << lane()));

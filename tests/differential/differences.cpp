@@ -11,8 +11,8 @@
 namespace warpwalk {
 namespace {
 
-// The loosest bound that PTX gives an approximate instruction is about 2^-20 for doubles and floats alike.
-constexpr double approximate_error = 1.0 / (1 << 18);
+// tanh.approx is the least exact: an H100 is off by up to one part in 2^17.
+constexpr double approximate_error = 1.0 / (1 << 16);
 constexpr double half_precision_error = 1.0 / (1 << 9);
 constexpr std::size_t examples_of_a_cause = 2;
 

@@ -1,0 +1,1 @@
+warpwalk_tests(lower warpwalk_test_support)

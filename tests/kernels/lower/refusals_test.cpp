@@ -1,0 +1,72 @@
+// What cannot be traced is refused by name and line, before anything runs.
+#include <gmock/gmock.h>
+
+#include "kernels/base/error.hpp"
+#include "kernels/ptx/module.hpp"
+#include "tests/support/run_source.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::string refusal(const std::string& source, const TestLaunch& launch = {}) {
+  try {
+    trace_plan(plan_source(source, launch));
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(Refusal, NamesAnUnknownInstructionAndTheUsersLine) {
+  EXPECT_THAT(refusal("__device__ void mark() {\n  asm volatile(\"pmevent 1;\");\n}\n"
+                      "__global__ void k() { mark(); }"),
+              AllOf(StartsWith("kernel.cu:2:"), HasSubstr("pmevent")));
+}
+
+TEST(Refusal, SparesAKernelThatOnlySharesItsFileWithOne) {
+  EXPECT_EQ(refusal("__global__ void a() {}\n__global__ void b() { asm volatile(\"pmevent 1;\"); }"),
+            "accepted");
+}
+
+TEST(Refusal, NamesALibraryCallAtTheLineThatMakesIt) {
+  EXPECT_THAT(refusal("__global__ void k() {\n  free(malloc(4));\n}"),
+              AllOf(StartsWith("kernel.cu:2:"), HasSubstr("malloc")));
+}
+
+TEST(Refusal, ExplainsABarrierForTheWholeGrid) {
+  EXPECT_THAT(refusal("#include <cooperative_groups.h>\n__global__ void k() {\n"
+                      "  cooperative_groups::this_grid().sync();\n}"),
+              AllOf(StartsWith("kernel.cu:3:"), HasSubstr("cooperative launch")));
+}
+
+TEST(Refusal, StatesTheLimitsOnSharedMemoryAndBlockSize) {
+  const char* shared = "__global__ void k() { __shared__ int a[12000]; a[threadIdx.x] = 1; }";
+  EXPECT_EQ(refusal(shared, {.shared_bytes = 1152}), "accepted");
+  EXPECT_THAT(refusal(shared, {.shared_bytes = 1153}), AllOf(HasSubstr("49153"), HasSubstr("49152")));
+  const char* bounded = "__global__ void __launch_bounds__(64) k() {}";
+  EXPECT_EQ(refusal(bounded, {.block = {64}}), "accepted");
+  EXPECT_THAT(refusal(bounded, {.block = {65}}), HasSubstr("allow 64 threads a block, not 65"));
+}
+
+TEST(Refusal, OfPtxThatIsCutShortAnywhereIsNeverACrash) {
+  const std::string ptx =
+      plan_source("__constant__ int c[2] = {1, 2};\n__global__ void k(int* y) { int i = c[1]; y[i] = 1; }",
+                  {.arguments = {zeros(3)}})
+          .code->compiled.ptx;
+  std::size_t refused = 0;
+  for (std::size_t length = 0; length < ptx.size(); length += 7) {
+    try {
+      ptx::parse(std::string_view(ptx).substr(0, length));
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, ptx.size() / 7 / 2);
+}
+
+}  // namespace
+}  // namespace warpwalk
