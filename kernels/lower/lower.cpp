@@ -125,9 +125,11 @@ void Lowering::record_assignments() {
   const auto [first, end] = here().facts->source.assignments.equal_range(here().position);
   for (auto entry = first; entry != end; ++entry) {
     const std::uint32_t variable = variable_of(entry->second.variable);
+    const Value value = here().registers[entry->second.reg];
+    const Type type = ptx::unsigned_type(size_of(program_.kernel.variables[variable].scalar));
     builder_.emit({.action = Action::set,
-                   .type = ptx::unsigned_type(size_of(program_.kernel.variables[variable].scalar)),
-                   .inputs = {here().registers[entry->second.reg]},
+                   .type = value.type == Type::pred ? Type::pred : type,
+                   .inputs = {value},
                    .index = variable});
   }
 }

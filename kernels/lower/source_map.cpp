@@ -107,6 +107,17 @@ class Mapper {
     if (last != no_index) homes.insert(last);
   }
 
+  // A bool that is only used as a number gets its register at that use, long after its comparison.
+  [[nodiscard]] std::uint32_t truth_behind(std::uint32_t reg, Place declared) const {
+    const std::uint32_t at = use_.writers[reg].front();
+    const ptx::Instruction& writer = function_.instructions[at];
+    if (writer.name != "selp" || map_.place_of[at] == declared || writer.operands.at(1).bits != 1) return reg;
+    const ptx::Operand& truth = writer.operands.back();
+    if (truth.kind != ptx::Operand::Kind::reg) return reg;
+    const std::vector<std::uint32_t>& writers = use_.writers[truth.index];
+    return writers.size() == 1 && map_.place_of[writers.front()] == declared ? truth.index : reg;
+  }
+
   // A variable's value moves between registers wherever paths meet. Only a value from elsewhere is an
   // assignment.
   [[nodiscard]] bool brings_new_value(const ptx::Instruction& writer,
@@ -128,8 +139,10 @@ class Mapper {
     }
     if (variable.scalar == Scalar::boolean) add_first_truth_value(variable.declared, homes);
     bool assigned = false;
-    for (const std::uint32_t reg : homes) {
-      if (use_.writers[reg].size() != 1) continue;
+    for (const std::uint32_t home : homes) {
+      if (use_.writers[home].size() != 1) continue;
+      const std::uint32_t reg =
+          variable.scalar == Scalar::boolean ? truth_behind(home, variable.declared) : home;
       const std::uint32_t at = use_.writers[reg].front();
       const ptx::Instruction& writer = function_.instructions[at];
       const bool is_launch_argument = function_.is_kernel && entry.tag == Tag::parameter &&

@@ -35,6 +35,7 @@ Subject from_catalog(const CatalogEntry& entry) {
       if (setting.allows(width)) subject.runs.push_back(fmt::format("--set n=150 --set threads={}", width));
     }
   }
+  subject.runs.push_back(fmt::format("--set n={}", entry.description.settings.at(0).maximum));
   return subject;
 }
 
