@@ -11,6 +11,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/worker/messages.hpp"
+#include "kernels/base/held_signals.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/timing/timer.hpp"
 #include "kernels/trace/trace_file.hpp"
@@ -98,7 +99,10 @@ int run_worker(const std::string& folder) {
   std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");
   require(answers != nullptr && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0, "the worker has no standard output");
 
-  std::thread watcher(end_with_client, path);
+  std::thread watcher = [&] {
+    const HeldSignals held;  // Or it would take those that the main thread holds back from NVRTC.
+    return std::thread(end_with_client, path);
+  }();
   Worker worker(path / worker_trace_name);
   for (std::string line; std::getline(std::cin, line);) {
     const std::string answer = encode(worker.answer(line)) + '\n';

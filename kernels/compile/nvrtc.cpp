@@ -5,9 +5,12 @@
 #include <nvrtc.h>
 
 #include <memory>
+#include <mutex>
+#include <tuple>
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/files.hpp"
+#include "kernels/base/held_signals.hpp"
 
 // Takes the function's type from nvrtc.h and its address from the loaded library.
 #define NVRTC(function) reinterpret_cast<decltype(&(function))>(find_symbol(library_, #function))
@@ -68,10 +71,19 @@ Toolkit find_toolkit() {
 
 // Never unloaded: loading it is a third of a small kernel's compile time.
 Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(dlopen(toolkit.library.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-  if (library_ != nullptr) return;
-  throw InputError(fmt::format(
-      "the CUDA compiler does not load ({}). Run ./run to install it, or set CUDA_PATH to a CUDA 13 toolkit",
-      dlerror()));
+  if (library_ == nullptr) {
+    throw InputError(
+        fmt::format("the CUDA compiler does not load ({}). Run ./run to install it, or set CUDA_PATH to a "
+                    "CUDA 13 toolkit",
+                    dlerror()));
+  }
+  // During a process's first compilation, NVRTC takes over SIGINT and SIGTERM and answers them with exit(4),
+  // so Ctrl+C would not stop a shell's loop. Spend that one on a job that fails at once, at its bad macro.
+  static std::once_flag first;
+  std::call_once(first, [this] {
+    const HeldSignals held;
+    std::ignore = run({.source = {"first.cu", ""}, .options = {"-D1"}});
+  });
 }
 
 std::string Nvrtc::version() const {

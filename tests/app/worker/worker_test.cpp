@@ -159,7 +159,7 @@ TEST_F(Worker, ItsDeathIsReportedAndSurvived) {
   ASSERT_TRUE(comes_true([&] { return (worker = child_of(getpid())) != 0; }));
   kill(worker, SIGTERM);
   EXPECT_THAT(reply_to(ticket).errors,
-              ElementsAre(Field(&Diagnostic::message, HasSubstr("crashed with signal 15"))));
+              ElementsAre(Field(&Diagnostic::message, HasSubstr("was stopped by another program"))));
   EXPECT_TRUE(ask(dot_of(4)).trace);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <future>
 
 #include "kernels/compile/cache.hpp"
@@ -45,6 +46,21 @@ class Compile : public testing::Test {
   ScratchFolder cache;
   ScopedVariable cache_home{"XDG_CACHE_HOME", cache.path()};
 };
+
+TEST_F(Compile, LeavesSignalsToTheProgram) {
+  const auto handler = [] {
+    struct sigaction action{};
+    sigaction(SIGTERM, nullptr, &action);
+    return action.sa_handler;
+  };
+  const auto before = handler();
+  const Nvrtc nvrtc(find_toolkit());
+  auto output = std::async(std::launch::async, [&] { return nvrtc.run({.source = {"k.cu", plain_kernel}}); });
+  while (output.wait_for(std::chrono::microseconds(100)) != std::future_status::ready) {
+    ASSERT_EQ(handler(), before);
+  }
+  EXPECT_TRUE(output.get().succeeded);
+}
 
 TEST_F(Compile, DebugBuildFollowsTheSource) {
   const CompileRequest request = request_for(plain_kernel);
