@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
-#include <utility>
 
 #include "kernels/base/error.hpp"
 #include "kernels/launch/data/data_file.hpp"
@@ -20,6 +20,11 @@ struct DataCell {
   std::string_view text;
 };
 
+struct Column {
+  std::size_t index;
+  std::size_t first_row;  // Of its data.
+};
+
 bool has_value(const Row& row) { return std::ranges::any_of(row.cells, table::is_value); }
 
 std::string_view cell_at(const Row& row, std::size_t column) {
@@ -28,6 +33,13 @@ std::string_view cell_at(const Row& row, std::size_t column) {
 
 std::size_t filled_count(const Row& row) {
   return row.cells.size() - static_cast<std::size_t>(std::ranges::count(row.cells, ""));
+}
+
+// "about 1.5" under a heading is a spoilt value, and passing over it would move every other.
+bool is_spoilt_value(const Row& above, const Row& row) {
+  const std::string_view text = row.cells.back();
+  return row.line == above.line + 1 && filled_count(row) == 1 &&
+         table::is_value(text.substr(text.rfind(' ') + 1));
 }
 
 class CsvReader {
@@ -47,8 +59,10 @@ class CsvReader {
   }
 
   void read() {
-    const std::vector<DataCell> cells = choice_.empty() || choice_ == "all" ? whole_table() : one_column();
-    if (cells.empty()) fail(0, "it holds no numbers");
+    if (table_.rows.empty()) fail(0, "it holds no numbers");
+    const std::vector<DataCell> cells =
+        choice_.empty() || choice_ == "all" ? whole_table() : one_column(find_column());
+    tell_of_gaps();
     const char mark = decimal_mark_ != 0 ? decimal_mark_ : find_decimal_mark(cells);
     for (const DataCell& cell : cells) {
       if (cell.text.empty()) fail(cell.line, "a value is missing here; fill it in, or delete the row");
@@ -79,7 +93,31 @@ class CsvReader {
   }
 
   [[nodiscard]] std::size_t heading_count() const {
-    return static_cast<std::size_t>(std::ranges::find_if(table_.rows, has_value) - table_.rows.begin());
+    const std::vector<Row>& rows = table_.rows;
+    const auto count = static_cast<std::size_t>(std::ranges::find_if(rows, has_value) - rows.begin());
+    return count > 1 && is_spoilt_value(rows[count - 2], rows[count - 1]) ? count - 1 : count;
+  }
+
+  // In a lone column, a missing value and an empty line look the same.
+  void tell_of_gaps() const {
+    if (std::ranges::any_of(table_.rows, [](const Row& row) { return filled_count(row) > 1; })) return;
+    const auto gap = std::ranges::upper_bound(
+        table_.empty_lines, table_.rows[std::max<std::size_t>(heading_count(), 1) - 1].line);
+    if (gap == table_.empty_lines.end() || *gap > table_.rows.back().line) return;
+    sink_->notices->push_back(fmt::format(
+        "{}:{}: empty lines were passed over; if a value is missing here, fill it in.", file_, *gap));
+  }
+
+  // The only column with numbers in it, where the others hold labels or remarks.
+  static std::optional<std::size_t> lone_numbers(std::span<const Row> rows) {
+    std::set<std::size_t> columns;
+    for (const Row& row : rows) {
+      for (std::size_t k = 0; k < row.cells.size(); ++k) {
+        if (table::is_value(row.cells[k])) columns.insert(k);
+      }
+    }
+    if (columns.size() != 1) return std::nullopt;
+    return *columns.begin();
   }
 
   // The rows from `first` on. Says which were passed over, in case one was meant as data.
@@ -95,14 +133,18 @@ class CsvReader {
   [[nodiscard]] std::vector<DataCell> whole_table() const {
     const std::size_t headings = heading_count();
     const std::span<const Row> rows = rows_from(headings);
+    if (rows.empty()) fail(0, "it holds no numbers");
     std::vector<bool> used;
     for (const Row& row : rows) {
       used.resize(std::max(used.size(), row.cells.size()));
       for (std::size_t k = 0; k < row.cells.size(); ++k) used[k] = used[k] || !row.cells[k].empty();
     }
     const auto width = static_cast<std::size_t>(std::ranges::count(used, true));
-    if (width > 1 && choice_.empty())
+    if (width > 1 && choice_.empty()) {
+      const std::optional<std::size_t> column = lone_numbers(rows);
+      if (column && headings > 0 && table_.separator != ' ') return one_column({*column, headings});
       check_shape(rows, width, headings > 0 ? &table_.rows[headings - 1] : nullptr);
+    }
 
     // In a lone row, a gap is a missing value and not an unused column.
     std::vector<DataCell> cells;
@@ -129,8 +171,7 @@ class CsvReader {
             width, names, may_be_decimals ? ", or :decimal-comma if 1,5 means one and a half" : ""));
   }
 
-  // The column, and the first row of its data.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> find_column() const {
+  [[nodiscard]] Column find_column() const {
     const std::size_t headings = heading_count();
     if (std::ranges::all_of(choice_, words::is_digit) && choice_.size() < 9) {
       const std::size_t number = std::stoul(choice_);
@@ -157,8 +198,8 @@ class CsvReader {
                                       : words::suggestion(choice_, table_.rows[headings - 1].cells)));
   }
 
-  [[nodiscard]] std::vector<DataCell> one_column() const {
-    const auto [column, first] = find_column();
+  [[nodiscard]] std::vector<DataCell> one_column(Column chosen) const {
+    const auto [column, first] = chosen;
     const std::span<const Row> rows = std::span(table_.rows).subspan(first);
     if (std::ranges::all_of(rows, [&](const Row& row) { return cell_at(row, column).empty(); })) {
       fail(0, fmt::format("column {} holds no numbers", choice_));

@@ -17,17 +17,19 @@ class RowReader {
   // The line of a quote that is never closed, or 0.
   [[nodiscard]] int open_quote() const { return open_quote_; }
 
-  std::vector<Row> rows() {
-    std::vector<Row> found;
+  Table read() {
+    Table found{separator_};
     for (; !rest_.empty(); ++line_) {
       Row row{line_, {}};
-      if (rest_.starts_with("# ") || rest_.starts_with("sep=")) take_until("\n");
+      const bool is_remark = rest_.starts_with("# ") || rest_.starts_with("sep=") || rest_.starts_with("```");
+      if (is_remark) take_until("\n");
       do {
         std::string text = cell();
         if (separator_ != ' ' || !text.empty()) row.cells.push_back(std::move(text));
       } while (take() == separator_);
       while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      if (!row.cells.empty()) found.push_back(std::move(row));
+      if (row.cells.empty() && !is_remark) found.empty_lines.push_back(row.line);
+      if (!row.cells.empty()) found.rows.push_back(std::move(row));
     }
     return found;
   }
@@ -70,11 +72,21 @@ class RowReader {
 
 bool is_number(std::string_view cell) { return read_cell(cell, '.') || read_cell(cell, ','); }
 
+// A lone column's rows may end in a semicolon, and then the comma of "1,5;" is a decimal mark.
+bool has_number_before_semicolon(std::string_view text) {
+  for (std::size_t at = text.find(';', 1); at != std::string_view::npos; at = text.find(';', at + 1)) {
+    if (words::is_digit(text[at - 1]) || text[at - 1] == '"') return true;
+  }
+  return false;
+}
+
 // Titles may hold any punctuation, so only rows with a number in them tell the separator.
 bool separates(std::string_view text, char separator) {
-  return std::ranges::any_of(RowReader(text, separator).rows(), [&](const Row& row) {
-    return row.cells.size() > 1 && (separator == ' ' ? std::ranges::all_of(row.cells, is_number)
-                                                     : std::ranges::any_of(row.cells, is_number));
+  const bool ends_rows = separator == ';' && has_number_before_semicolon(text);
+  return std::ranges::any_of(RowReader(text, separator).read().rows, [&](const Row& row) {
+    if (row.cells.size() == 1) return ends_rows && is_number(row.cells.front());
+    return separator == ' ' ? std::ranges::all_of(row.cells, is_number)
+                            : std::ranges::any_of(row.cells, is_number);
   });
 }
 
@@ -84,14 +96,21 @@ char find_separator(std::string_view text, bool comma_is_decimal) {
     if (separator == ',' && comma_is_decimal) continue;
     if (text.find(separator) != std::string_view::npos && separates(text, separator)) return separator;
   }
-  // One column, whose rows may still end in a separator.
-  if (text.find(";\n") != std::string_view::npos) return ';';
   return comma_is_decimal ? '\t' : ',';
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
+  }
+}
+
+// East Asian keyboards type U+FF01 to U+FF1F in place of ASCII's digits and punctuation.
+void narrow(std::string& text) {
+  constexpr std::string_view lead = "\xef\xbc";
+  for (std::size_t at = text.find(lead); at != std::string::npos && at + 2 < text.size();
+       at = text.find(lead, at + 1)) {
+    text.replace(at, 3, 1, static_cast<char>(' ' + (text[at + 2] & 0x3f)));
   }
 }
 
@@ -113,9 +132,8 @@ bool ungroup(std::string& whole, std::string_view marks) {
 }  // namespace
 
 Table split(std::string_view text, bool comma_is_decimal, const std::string& file) {
-  const char separator = find_separator(text, comma_is_decimal);
-  RowReader reader(text, separator);
-  Table table{separator, reader.rows()};
+  RowReader reader(text, find_separator(text, comma_is_decimal));
+  Table table = reader.read();
   if (reader.open_quote() != 0) throw InputError(file, reader.open_quote(), "a quote here is never closed");
   return table;
 }
@@ -125,6 +143,7 @@ std::optional<Number> read_cell(std::string_view cell, char decimal_mark) {
     if (const std::optional<Number> plain = parse_number(cell)) return plain;
   }
   std::string text(cell);
+  narrow(text);
   replace_all(text, "\u2212", "-");
   replace_all(text, "\u00a0", " ");
   replace_all(text, "\u202f", " ");

@@ -18,7 +18,8 @@ struct Row {
 
 struct Table {
   char separator = ',';   // A space stands for any run of blanks.
-  std::vector<Row> rows;  // Less those that are empty or a # comment.
+  std::vector<Row> rows;  // Less those that are empty, a # comment or a ``` fence.
+  std::vector<int> empty_lines;
 };
 
 // Finds the separator by itself; a comma is none if `comma_is_decimal`. Throws InputError at `file`.

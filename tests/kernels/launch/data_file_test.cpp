@@ -52,6 +52,32 @@ TEST_F(DataFile, SaysWhenItPassesOverHeadings) {
   EXPECT_THAT(context.notices, ElementsAre(HasSubstr("the numbers start on line 2")));
 }
 
+TEST_F(DataFile, SaysWhenItPassesOverAGap) {
+  EXPECT_EQ(csv("\n1\n2\n\n"), (Numbers{1, 2}));
+  EXPECT_THAT(context.notices, testing::IsEmpty());
+  EXPECT_EQ(csv("1\n\"\"\n3\n"), (Numbers{1, 3}));
+  EXPECT_THAT(context.notices, ElementsAre(HasSubstr("d.csv:2: empty lines were passed over")));
+}
+
+TEST_F(DataFile, PastedAndFullWidthTextReads) {
+  EXPECT_EQ(csv("```csv\n1\n2\n```\n"), (Numbers{1, 2}));
+  EXPECT_EQ(csv("value\n\uff11\uff0e\uff15\n\uff0d\uff12\n"), (Numbers{1.5, -2}));
+}
+
+TEST_F(DataFile, TheOnlyColumnOfNumbersNeedsNoChoice) {
+  EXPECT_EQ(csv("city,high,remarks\nOslo,8,wet\nRome,21\n"), (Numbers{8, 21}));
+  EXPECT_THAT(csv_refusal("city,high\nOslo,8\nRome,\n"), HasSubstr("d.csv:3: a value is missing"));
+}
+
+TEST_F(DataFile, ASpoiltFirstValueIsNoHeading) {
+  for (const char* option : {"", ":value", ":1"}) {
+    EXPECT_THAT(csv_refusal("value\nabout 1.5\n2\n", option),
+                HasSubstr("d.csv:2: 'about 1.5' is not a number"));
+  }
+  EXPECT_EQ(csv("Sensor 1\n2\n"), Numbers{2});
+  EXPECT_EQ(csv("Readings\nSensor 1\n2\n", ":Sensor 1"), Numbers{2});
+}
+
 TEST_F(DataFile, ATableNeedsAChoice) {
   const std::string table = "Weather\ncity,low,high\n\"Oslo, NO\",1,8\nRome,9,21\n";
   EXPECT_THAT(csv_refusal(table), HasSubstr("3 columns (city, low and high)"));
@@ -70,6 +96,7 @@ TEST_F(DataFile, AStructTakesARow) {
 
 TEST_F(DataFile, DoubtfulMarksAreRefusedUntilTold) {
   EXPECT_THAT(csv_refusal("1,5\n2\n3,25\n"), HasSubstr(":decimal-comma"));
+  EXPECT_THAT(csv_refusal("Readings;\n1,2\n3,4\n"), HasSubstr(":decimal-comma"));
   EXPECT_EQ(csv("1,5\n2\n3,25\n", ":decimal-comma"), (Numbers{1.5, 2, 3.25}));
   EXPECT_THAT(csv_refusal("7\n\"1,234\"\n"), HasSubstr("d.csv:2: '1,234' could be in thousands"));
   EXPECT_EQ(csv("7\n\"1,234\"\n", ":decimal-point"), (Numbers{7, 1234}));
