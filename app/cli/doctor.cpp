@@ -36,7 +36,10 @@ std::string compiler() {
 
 std::string gpu() {
   const GpuSearch search = find_gpu();
-  if (!search.gpu) throw InputError(search.problem);
+  if (!search.gpu) {
+    throw InputError(search.problem +
+                     ". The CPU device stands in; only timing needs a GPU, with NVIDIA driver 580 or later");
+  }
   const GpuInfo& info = *search.gpu;
   return fmt::format("{}, compute capability {}.{}, {} MiB; its driver runs CUDA {}.{}", info.name,
                      info.architecture / 10, info.architecture % 10, info.memory_bytes >> 20,

@@ -2,12 +2,13 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cstdio>
+#include <algorithm>
 #include <iostream>
 #include <new>
 
 #include "app/cli/commands.hpp"
 #include "kernels/base/error.hpp"
+#include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/flags.hpp"
 #include "kernels/launch/spec/description.hpp"
 #include "kernels/launch/spec/words.hpp"
@@ -15,16 +16,26 @@
 namespace warpwalk::cli {
 namespace {
 
+// The library's own words for a flag with too few or too many values are hard to follow.
+std::string cause_of(const CLI::ParseError& error, const CLI::App& command) {
+  const std::string text = error.what();
+  const CLI::Option* flag = command.get_option_no_throw(text.substr(0, text.find(':')));
+  if (flag == nullptr || error.get_name() != "ArgumentMismatch") return text;
+  return flag->get_name() + (text.ends_with("missing") ? " needs a value" : " is given twice; keep one");
+}
+
 class CommandLine {
  public:
   CommandLine() {
     program_.set_version_flag("--version", "warpwalk " WARPWALK_VERSION);
     program_.require_subcommand(0, 1);
-    program_.footer("With no command, warpwalk opens the window on a first kernel.");
+    program_.footer(
+        "With no command, warpwalk opens the window on a first kernel. `warpwalk COMMAND --help` lists a "
+        "command's flags. Try:\n\nwarpwalk check block_dot --set n=32");
 
     with_input("open", "Step through a run in the window", [this] { return run_open(request_, view_); })
-        .add_option("--view", view_, "The view to open on")
-        ->check(CLI::IsMember(view_names()));
+        .add_option("--view", view_, "The view to open on: " + words::listed(view_names(), "or"))
+        ->type_name("VIEW");
     with_input("record", "Save a run as a trace", [this] { return run_record(request_, path_); })
         .add_option("-o,--output", path_, "The trace to write")
         ->type_name("FILE.wwt")
@@ -47,9 +58,16 @@ class CommandLine {
         ->required();
   }
 
-  int run(int count, char** words) {
+  int run(std::vector<std::string> typed) {
+    if (!typed.empty() && (typed.front() == "help" || typed.front() == "version")) {
+      typed.push_back("--" + typed.front());
+      typed.erase(typed.begin());
+    }
+    check_command(typed);
+    has_program_arguments_ = std::ranges::count(typed, "--") != 0;
+    std::ranges::reverse(typed);  // As CLI11 takes them.
     try {
-      program_.parse(count, words);
+      program_.parse(typed);
     } catch (const CLI::Success& done) {
       return program_.exit(done);
     } catch (const CLI::ParseError& error) {
@@ -74,30 +92,45 @@ class CommandLine {
 
   void add_json_flag(CLI::App& subcommand) { subcommand.add_flag("--json", json_, "Print JSON"); }
 
+  void check_command(const std::vector<std::string>& typed) const {
+    if (typed.empty() || program_.get_option_no_throw(typed.front()) != nullptr) return;
+    const std::string& first = typed.front();
+    std::vector<std::string> known;
+    for (const CLI::App* other : program_.get_subcommands({})) {
+      if (other->get_name() == first) return;
+      if (!other->get_group().empty()) known.push_back(other->get_name());
+    }
+    if (first.starts_with('-')) {
+      throw InputError(fmt::format("a command must come before {}: {}", first, words::listed(known, "or")));
+    }
+    if (first.find('.') != std::string::npos || catalog_launch_file(first)) {
+      throw InputError(
+          fmt::format("a command must come first, as in: warpwalk open {}", words::shell_word(first)));
+    }
+    throw InputError(fmt::format("there is no command '{}'{}", first, words::suggestion(first, known)));
+  }
+
   [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
     const std::vector<std::string> extras = program_.remaining(true);
     const std::vector<CLI::App*> parsed = program_.get_subcommands();
-    std::vector<std::string> known;
-    if (parsed.empty() && !extras.empty()) {
-      for (const CLI::App* other :
-           program_.get_subcommands([](const CLI::App* app) { return !app->get_group().empty(); })) {
-        known.push_back(other->get_name());
-      }
-      if (extras.front().find('.') != std::string::npos) {
-        return fmt::format("a command must come first, as in: warpwalk open {}",
-                           words::shell_word(extras.front()));
-      }
-      return fmt::format("there is no command '{}'{}", extras.front(),
-                         words::suggestion(extras.front(), known));
-    }
     const std::string name = parsed.empty() ? "warpwalk" : "warpwalk " + parsed.front()->get_name();
-    if (extras.empty()) return fmt::format("{}; see `{} --help`", error.what(), name);
+    if (parsed.empty() || extras.empty()) {
+      return fmt::format("{}; see `{} --help`",
+                         parsed.empty() ? error.what() : cause_of(error, *parsed.front()), name);
+    }
     const std::string& extra = extras.front();
+    if (has_program_arguments_) {
+      return "what follows -- is for a whole program, and this version of warpwalk runs only kernels; give "
+             "their values with --arg";
+    }
     if (!extra.starts_with('-')) {
+      if (parsed.front()->get_option_no_throw("INPUT") == nullptr)
+        return fmt::format("`{}` takes no input", name);
       return fmt::format(
           "`{}` did not expect '{}'. Each value needs its own flag, and quotes if it has spaces", name,
           extra);
     }
+    std::vector<std::string> known;
     for (const CLI::Option* option : parsed.front()->get_options()) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
@@ -112,11 +145,12 @@ class CommandLine {
   std::string path_;
   std::vector<std::string> whole_buffers_;
   bool json_ = false;
+  bool has_program_arguments_ = false;
 };
 
 int run(int count, char** words) {
   try {
-    const int status = CommandLine().run(count, words);
+    const int status = CommandLine().run({words + 1, words + count});
     if (!std::cout.flush()) throw InputError("the results could not be written to standard output");
     return status;
   } catch (const InputError& error) {

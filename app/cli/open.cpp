@@ -22,12 +22,13 @@ void check_input(const Request& request) {
 }  // namespace
 
 int run_open(const Request& request, const std::string& view) {
+  if (!view.empty()) Given{"--view", view}.blame([&] { check_view(view); });
   check_input(request);
   if (!has_display()) {
-    throw InputError(
-        "there is no display to open a window on. Use `warpwalk check` here, or save the run with `warpwalk "
-        "record` "
-        "and open that on a machine with a screen");
+    throw InputError(std::string("there is no display to open a window on. Use `warpwalk check` here, or ") +
+                     (names_a_trace(request)
+                          ? "copy the trace to a machine with a screen"
+                          : "save the run with `warpwalk record` and open that on a machine with a screen"));
   }
   become_window(request, view);
 }

@@ -68,6 +68,9 @@ BufferTable::Pointer BufferTable::point(const Formula& formula, const Layout& po
 
   const auto entry = std::ranges::find(entries_, formula.text, [](const Entry& e) { return e.array.name; });
   if (formula.kind != Formula::Kind::name || entry == entries_.end()) {
+    if (formula.text.ends_with(".csv") || formula.text.ends_with(".npy")) {
+      throw InputError(fmt::format("write @{} to read a file", formula.text));
+    }
     std::vector<std::string> names(entries_.size());
     std::ranges::transform(entries_, names.begin(), [](const Entry& e) { return e.array.name; });
     throw InputError(fmt::format(

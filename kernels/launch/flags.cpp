@@ -12,9 +12,10 @@ namespace warpwalk {
 namespace {
 
 DeviceChoice parse_device(const std::string& text) {
-  if (text == "auto") return DeviceChoice::automatic;
-  if (text == "gpu") return DeviceChoice::gpu;
-  if (text == "cpu") return DeviceChoice::cpu;
+  const std::string word = words::lower_case(text);
+  if (word == "auto") return DeviceChoice::automatic;
+  if (word == "gpu") return DeviceChoice::gpu;
+  if (word == "cpu") return DeviceChoice::cpu;
   Given{"--device", text}.fail("choose from auto, gpu and cpu");
 }
 
@@ -61,8 +62,12 @@ using Take = std::function<void(const std::string&)>;
 
 CLI::Option* add_flag(CLI::App& command, const std::string& name, const std::string& value,
                       const std::string& help, const Take& take) {
-  const auto take_all = [take](const CLI::results_t& given) {
-    for (const std::string& text : given) take(text);
+  const auto take_all = [take, name](const CLI::results_t& given) {
+    for (const std::string& text : given) {
+      // A script's unset variable must not pass for the default.
+      if (text.empty()) throw InputError(fmt::format("{} was given an empty value", name));
+      take(text);
+    }
     return true;
   };
   return command.add_option(name, take_all, help)->type_name(value);

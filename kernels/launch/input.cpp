@@ -20,6 +20,11 @@ std::string extension_of(const Request& request) {
   }
   std::error_code ignored;
   if (extension.empty() && !std::filesystem::exists(request.input, ignored)) {
+    for (const char* ending : {".cu", ".json", ".wwt"}) {
+      if (!std::filesystem::exists(request.input + ending, ignored)) continue;
+      throw InputError(request.input, 0,
+                       fmt::format("there is no such file; did you mean '{}{}'?", request.input, ending));
+    }
     throw InputError(fmt::format("the catalog has no kernel '{}'{}", request.input,
                                  words::suggestion(request.input, catalog_names())));
   }
@@ -28,7 +33,19 @@ std::string extension_of(const Request& request) {
       "name a source file (.cu), a launch file (.json), a trace (.wwt) or a kernel of `warpwalk list`");
 }
 
+// The window and findings show a catalog kernel's file name, so people type that.
+void refuse_catalog_file_name(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!path.has_extension() || std::filesystem::exists(path, ignored) ||
+      !catalog_launch_file(path.stem().string()))
+    return;
+  throw InputError(
+      path.string(), 0,
+      fmt::format("there is no such file; for the catalog's kernel, write {}", path.stem().string()));
+}
+
 Recipe read_recipe(const Request& request) {
+  refuse_catalog_file_name(request.input);
   const std::string extension = extension_of(request);
   if (extension == ".cu" || extension == ".cuh") {
     if (request.settings.empty()) return recipe_from_flags(request);
@@ -58,7 +75,8 @@ Recipe read_recipe(const Request& request) {
 bool names_a_trace(const Request& request) {
   if (extension_of(request) != ".wwt") return false;
   if (request.launch != LaunchFlags{} || !request.settings.empty() || !request.defines.empty() ||
-      request.schedule) {
+      !request.include_folders.empty() || request.schedule || request.step_limit != Request{}.step_limit ||
+      request.record_budget != Request{}.record_budget) {
     throw InputError(
         request.input, 0,
         "a trace is a finished run, which flags cannot change; give them with its source instead");

@@ -1,8 +1,11 @@
 #include "kernels/launch/kernel_choice.hpp"
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <tuple>
 
 #include "kernels/launch/spec/words.hpp"
@@ -71,19 +74,36 @@ std::string how_to_name(const Given& kernel, const std::string& name) {
                   found.name, how_to_name(kernel, found.name + "<...>"), found.parameters));
 }
 
+// "maths::fold" for "void maths::fold<int>(int*)". Only the symbol holds the namespace.
+std::string qualified_name(const KernelSignature& signature) {
+  const std::unique_ptr<char, void (*)(void*)> declaration(
+      abi::__cxa_demangle(signature.symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (!declaration) return signature.name;
+  std::string_view name = declaration.get();
+  name = name.substr(0, name.find_first_of("<("));
+  return std::string(name.substr(name.rfind(' ') + 1));
+}
+
 // "fold" also means "maths::fold" and "fold<int>".
 bool is_called(const KernelSignature& signature, const std::string& name) {
   const std::string plain = signature.name.substr(0, signature.name.find('<'));
-  return signature.symbol == name || plain == name || plain.ends_with("::" + name);
+  return signature.symbol == name || plain == name ||
+         ("::" + qualified_name(signature)).ends_with("::" + name);
 }
 
-// Overloads share a name, so only their symbols tell them apart.
+// Kernels that share a name differ in their namespace, or, if they are overloads, only in their symbols.
 std::vector<std::string> names_of(const std::vector<const KernelSignature*>& kernels) {
   std::vector<std::string> names;
   names.reserve(kernels.size());
   for (const KernelSignature* kernel : kernels) {
-    const bool is_shared = std::ranges::count(kernels, kernel->name, &KernelSignature::name) > 1;
-    names.push_back(is_shared ? kernel->symbol : kernel->name);
+    if (std::ranges::count(kernels, kernel->name, &KernelSignature::name) == 1) {
+      names.push_back(kernel->name);
+      continue;
+    }
+    const std::string qualified = qualified_name(*kernel);
+    const auto is_namesake = [&](const KernelSignature* other) { return is_called(*other, qualified); };
+    names.push_back(std::ranges::count_if(kernels, is_namesake) == 1 && !qualified.empty() ? qualified
+                                                                                           : kernel->symbol);
   }
   return names;
 }
@@ -120,7 +140,11 @@ const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
 
   std::ranges::sort(matches, {},
                     [](const KernelSignature* match) { return std::tie(match->declared, match->name); });
-  const std::vector<std::string> names = names_of(matches);
+  std::vector<std::string> names = names_of(matches);
+  for (const TemplateKernel& found : template_kernels(code)) {
+    const auto is_instance = [&](const KernelSignature* match) { return is_called(*match, found.name); };
+    if (name.empty() && std::ranges::none_of(matches, is_instance)) names.push_back(found.name + "<...>");
+  }
   throw InputError(kernel.file.empty() ? code.compiled.files.front().name : kernel.file, kernel.line,
                    fmt::format("there are several kernels: {}. Choose one, as in {}", words::listed(names),
                                how_to_name(kernel, names.front())));

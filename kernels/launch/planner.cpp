@@ -53,6 +53,9 @@ CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings
   for (const Given& given : recipe.defines) {
     // A flag takes the place of the launch file's value; the compiler would complain of two.
     const std::string define = filled_in(given, names).text;
+    if (!words::is_name(define.substr(0, define.find_first_of("=(")))) {
+      given.fail("write NAME or NAME=VALUE, where NAME is a name in C");
+    }
     std::erase_if(request.defines,
                   [&](const std::string& other) { return macro_name(other) == macro_name(define); });
     request.defines.push_back(define);

@@ -39,9 +39,13 @@ Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Req
 }
 
 OpenedDevice& Runner::device(DeviceChoice choice) {
-  auto found = devices_.find(choice);
-  if (found == devices_.end()) found = devices_.emplace(choice, open_device(choice)).first;
-  return found->second;
+  if (const auto found = devices_.find(choice); found != devices_.end()) return found->second;
+  try {
+    return devices_.emplace(choice, open_device(choice)).first->second;
+  } catch (const InputError& error) {
+    throw InputError(std::string("--device gpu: ") + error.what() +
+                     ". Leave the flag out to use the CPU device");
+  }
 }
 
 }  // namespace warpwalk

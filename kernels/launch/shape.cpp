@@ -21,8 +21,10 @@ Dim3 read_size(const Given& given, const NamedValues& names, std::string_view wh
                const Limits& limits) {
   if (given.text.empty()) return {};
   Formula list{Formula::Kind::list};
-  for (const std::string& item : words::split_list(given.text)) {
-    list.items.push_back(given.blame([&] { return parse_formula(item); }));
+  try {
+    for (const std::string& item : words::split_list(given.text)) list.items.push_back(parse_formula(item));
+  } catch (const InputError& error) {
+    given.fail(fmt::format("{}; write one, two or three sizes, as in 256 or 16,16", error.what()));
   }
   const std::vector<const Formula*> axes = flatten(list);
   if (axes.empty() || axes.size() > limits.size()) given.fail("give one, two or three sizes: X[,Y[,Z]]");

@@ -122,9 +122,10 @@ TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& r
   }
   if (auto recorded = find_recorded(product_path("assets/timings"), hash, remarks))
     return {std::move(recorded)};
-  throw InputError(fmt::format(
-      "Timing needs an NVIDIA GPU, and no run of this kernel at this size was recorded on one ({})",
-      why_not));
+  throw InputError(
+      fmt::format("Timing needs an NVIDIA GPU, but {}. No run of this kernel at this size was recorded on "
+                  "one either; `warpwalk check` works without a GPU",
+                  why_not));
 }
 
 }  // namespace warpwalk

@@ -30,7 +30,9 @@ class FormulaParser {
 
   Formula parse() {
     Formula formula = binary(0, 0);
-    if (!words::trim(rest_).empty()) expected("an operator");
+    if (take(","))
+      throw InputError("a list needs brackets, as in [1,2,3], and a fraction a point, as in 1.5");
+    if (!rest_.empty()) expected("an operator");
     return formula;
   }
 

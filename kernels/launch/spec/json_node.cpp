@@ -78,8 +78,13 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
         cause.find("; expected ']'") != std::string::npos) {
       cause += " or a comma";
     }
-    if (token.ends_with('\xe2') || token.ends_with('\''))
+    if (token.ends_with('\xe2') || token.ends_with('\'')) {
       cause += "; JSON takes straight double quotes (\") only";
+    } else if (token.ends_with('`')) {
+      cause += "; delete the ``` lines";
+    } else if (cause.starts_with("invalid literal")) {
+      cause += "; names, text and expressions go in double quotes";
+    }
     throw InputError(file_, line(), "this is not valid JSON: " + cause);
   }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 #include <span>
 
@@ -129,11 +128,7 @@ std::string read_prose(const JsonNode& root) {
 Description read_description(const JsonNode& root, const std::filesystem::path& path) {
   Description description{string_or(root, "title", path.stem().string()), read_prose(root),
                           string_or(root, "view", "")};
-  const std::vector<std::string> views = view_names();
-  if (!description.view.empty() && std::ranges::count(views, description.view) == 0) {
-    root.at("view").fail(
-        fmt::format("there is no view '{}'{}", description.view, words::suggestion(description.view, views)));
-  }
+  if (!description.view.empty()) given(root.at("view")).blame([&] { check_view(description.view); });
   for (const JsonNode& node : members_of(root, "parameters"))
     description.settings.push_back(read_setting(node));
   return description;

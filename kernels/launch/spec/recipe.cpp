@@ -33,8 +33,8 @@ bool is_whole_number(const Given& argument) {
 void Given::fail(const std::string& message) const {
   const std::string value = words::shortened(text);
   if (!file.empty()) throw InputError(file, line, fmt::format("in \"{}\" ({}): {}", name, value, message));
-  if (name.starts_with('-')) throw InputError(fmt::format("{} {}: {}", name, value, message));
-  throw InputError(fmt::format("--arg {}={}: {}", name, value, message));
+  if (name.starts_with('-')) throw FlagError(fmt::format("{} {}: {}", name, value, message));
+  throw FlagError(fmt::format("--arg {}={}: {}", name, value, message));
 }
 
 std::int64_t Given::integer(const NamedValues& names) const {
@@ -76,6 +76,12 @@ const Setting& find_setting(const Description& description, const std::string& n
   }
   throw InputError(
       fmt::format("there is no parameter '{}'{}", words::shortened(name), words::suggestion(name, known)));
+}
+
+void check_view(const std::string& name) {
+  const std::vector<std::string> views = view_names();
+  if (std::ranges::count(views, name) != 0) return;
+  throw InputError(fmt::format("there is no such view{}", words::suggestion(name, views)));
 }
 
 void check_allowed(const Setting& setting, std::int64_t value) {

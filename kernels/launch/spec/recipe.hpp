@@ -14,6 +14,11 @@
 
 namespace warpwalk {
 
+// It quotes its flag, so it needs no other place.
+struct FlagError : InputError {
+  using InputError::InputError;
+};
+
 // A value with its name and its origin: a line of a launch file, or a flag if `file` is empty.
 struct Given {
   std::string name;
@@ -24,11 +29,13 @@ struct Given {
   // Throws InputError that quotes it.
   [[noreturn]] void fail(const std::string& message) const;
 
-  // Calls `work`, and blames this value for any InputError that names no file.
+  // Calls `work`, and blames this value for any InputError that has no place.
   template <typename Work>
   auto blame(Work work) const {
     try {
       return work();
+    } catch (const FlagError&) {
+      throw;
     } catch (const InputError& error) {
       if (!error.diagnostics().front().file.empty()) throw;
       fail(error.what());
@@ -75,8 +82,9 @@ Recipe recipe_from_flags(const Request& request);
 NamedValues choose_values(const Description& description, const std::map<std::string, std::string>& typed,
                           const NamedValues& base = {});
 
-// Throws InputError, with no place, unless the setting allows the value.
+// Each throws InputError, with no place, for a value or a name that is not on offer.
 void check_allowed(const Setting& setting, std::int64_t value);
+void check_view(const std::string& name);
 const Setting& find_setting(const Description& description, const std::string& name);
 
 }  // namespace warpwalk

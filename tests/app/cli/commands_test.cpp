@@ -183,6 +183,33 @@ TEST_F(Commands, UnusableInputIsStatusTwo) {
   expect_refusal("warpwalk worker \"$PWD\" </dev/null", "for the window");
 }
 
+TEST_F(Commands, ASlipInTypingIsNamed) {
+  folder.write("k.cu", overrun);
+  expect_refusal("warpwalk --device cpu check block_dot", "a command must come before --device");
+  expect_refusal("warpwalk block_dot", "warpwalk open block_dot");
+  expect_refusal("warpwalk list kernels", "takes no input");
+  expect_refusal("warpwalk open block_dot --view tre", "did you mean 'tree'?");
+  expect_refusal("warpwalk check k", "did you mean 'k.cu'?");
+  expect_refusal("warpwalk check block_dot.cu", "write block_dot");
+  expect_refusal("warpwalk check k.cu -- a", "whole program");
+  expect_refusal("warpwalk check k.cu --block", "--block needs a value");
+  expect_refusal("warpwalk check k.cu --block 1 --block 2", "--block is given twice");
+  expect_refusal("warpwalk check k.cu --block 1 --grid ''", "--grid was given an empty value");
+  expect_refusal("warpwalk check k.cu --block 4x2", "16,16");
+  expect_refusal("warpwalk check k.cu -D 1=2", "-D 1=2: write NAME");
+  expect_refusal("warpwalk check k.cu --block 1 --arg x=1,2", "needs brackets");
+  expect_refusal("warpwalk check k.cu --block 1 --arg x=d.csv", "write @d.csv");
+  expect_refusal("warpwalk check k.wwt --step-limit 5", "finished run");
+  EXPECT_EQ(run("warpwalk check k.cu --block 1 --arg x=[1.5]").err,
+            "--arg x=[1.5]: 1.5 is not a whole number\n");
+}
+
+TEST_F(Commands, HelpIsAlsoACommand) {
+  EXPECT_THAT(run("warpwalk help").out, HasSubstr("doctor"));
+  EXPECT_THAT(run("warpwalk help check").out, HasSubstr("--buffer"));
+  EXPECT_THAT(run("warpwalk version").out, StartsWith("warpwalk "));
+}
+
 TEST_F(Commands, WithNoGpuTheCpuDeviceStandsInButIsNeverTimed) {
   const std::string hidden = "CUDA_VISIBLE_DEVICES=-1 warpwalk ";
   const Ran ran = run(hidden + "check block_dot --json");

@@ -39,6 +39,15 @@ std::string refusal(std::string_view source, const std::string& flags) {
   return input_error_of([&] { trace_text(source, flags); });
 }
 
+TEST(KernelChoice, ANamespaceTellsNamesakesApart) {
+  const std::string_view source = R"(
+      namespace slow { __global__ void k(int* x) { *x = 1; } }
+      namespace fast { __global__ void k(int* x) { *x = 2; } }
+      template <int> __global__ void idle() {})";
+  EXPECT_EQ(final_numbers(trace_text(source, "--kernel fast::k --block 1 --arg x=[0]"), "x"), Numbers{2});
+  EXPECT_THAT(refusal(source, ""), HasSubstr("slow::k, fast::k and idle<...>"));
+}
+
 std::string saxpy_refusal(const std::string& flags) {
   return refusal(saxpy, "--arg a=2 --arg x=iota(4) --arg y=ones(4) --arg n=4 " + flags);
 }
