@@ -72,11 +72,11 @@ class MarkFinder {
       const Step& here = replay_.steps()[step];
       std::string activity;
       for (std::uint32_t beat = here.first_beat; beat < here.end_beat; ++beat) {
-        if (const Loop* loop = order_.paths().outermost_loop(order_.site_index(beat))) {
-          follow_loop(*loop, step, beat);
-        } else {
-          note_activity(beat, activity);
-        }
+        const Loop* loop = order_.paths().outermost_loop(order_.site_index(beat));
+        if (loop != nullptr) follow_loop(*loop, step, beat);
+        std::string doing = activity_in(beat);
+        const bool outranks = activity.empty() || doing == "store" || doing == "atomic";
+        if (loop == nullptr && !doing.empty() && outranks) activity = std::move(doing);
       }
       if (!activity.empty() && activity != phase_) add(step, activity);
     }
@@ -93,7 +93,6 @@ class MarkFinder {
   void add(std::uint32_t step, const std::string& label) {
     if (marks_.empty() || marks_.back().step < step) marks_.push_back({step, label});
     phase_ = label;
-    met_ = false;
   }
 
   // A round begins at the loop's head, but is one only if some lane gets past the test.
@@ -122,24 +121,30 @@ class MarkFinder {
     add(rounds.head_step, label.empty() ? fmt::format("round {}", round) : label);
   }
 
-  // What goes to or from global memory names a line; other exchanges between threads go by their line.
-  void note_activity(std::uint32_t beat, std::string& activity) {
+  // Atomics and what goes to or from global memory name a line; other exchanges between threads go by their
+  // line.
+  std::string activity_in(std::uint32_t beat) {
     const Site& site = order_.site(beat);
-    bool exchanges = site.kind == SiteKind::shuffle || site.kind == SiteKind::vote;
+    bool shared = false;
+    bool global = false;
     const std::uint32_t warp = order_.pieces(beat).front().warp;
     for_each_access(order_, beat, {warp, warp + 1}, [&](const LaneAccess& access) {
       const Array* array = find_array(replay_.trace(), replay_.launch(launch_), access.address);
       if (array == nullptr) return;
-      exchanges = exchanges || (array->space == Space::shared && site.kind != SiteKind::load);
-      if (array->space != Space::global || array->name.empty()) return;
-      if (site.kind == SiteKind::store) activity = "store";
-      if (site.kind == SiteKind::atomic) activity = "atomic";
-      if (site.kind == SiteKind::load && activity.empty()) activity = "load";
+      shared = shared || array->space == Space::shared;
+      global = global || (array->space == Space::global && !array->name.empty());
     });
+    if (site.kind == SiteKind::barrier) loading_ = false;
+    if (site.kind == SiteKind::atomic && (global || shared)) return "atomic";
+    if (global) {
+      loading_ = site.kind == SiteKind::load;
+      return loading_ ? "load" : "store";
+    }
     // Putting what was just loaded into shared memory is still loading.
-    const bool stages = phase_ == "load" && site.kind == SiteKind::store && !met_;
-    met_ = met_ || site.kind == SiteKind::barrier;
-    if (exchanges && activity.empty() && !stages) activity = fmt::format("line {}", site.place.line);
+    const bool shares = shared && site.kind == SiteKind::store && !loading_;
+    if (!shares && site.kind != SiteKind::shuffle && site.kind != SiteKind::vote) return "";
+    loading_ = false;
+    return fmt::format("line {}", site.place.line);
   }
 
   const Replay& replay_;
@@ -148,7 +153,7 @@ class MarkFinder {
   std::vector<Mark>& marks_;
   std::map<const Loop*, Rounds> loops_;
   std::string phase_;
-  bool met_ = false;  // At a barrier, since the phase began.
+  bool loading_ = false;  // From a load of global memory to the next barrier or exchange.
 };
 
 }  // namespace

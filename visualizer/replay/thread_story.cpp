@@ -134,17 +134,24 @@ class Narrator {
     return typed;
   }
 
-  // A 64-bit value is shuffled in two parts.
+  // A 64-bit value is shuffled in halves. One site then shifts the high half up by a constant, and the next
+  // joins the low half to it.
   MaybeTerm joined_halves(const Site& site) {
-    MaybeTerm low = input(site, 0);
-    const MaybeTerm high = input(site, 1);
-    if (site.inputs.size() != 2 || !low || !high || !low->raw || !high->raw) return std::nullopt;
-    low->raw = *low->raw | (*high->raw << 32);
-    return low;
+    MaybeTerm high = input(site, 0);
+    if (site.inputs.size() != 2 || !high || !high->raw) return std::nullopt;
+    if (site.inputs[1] == no_index) {
+      high->raw = *high->raw << 32;
+      return high;
+    }
+    const MaybeTerm low = input(site, 1);
+    if (!low || !low->raw) return std::nullopt;
+    high->raw = *high->raw | *low->raw;
+    return high;
   }
 
   MaybeTerm compute(const Site& site) {
-    if (site.operation == Operation::copy) return site.inputs.size() == 1 ? input(site, 0) : joined_halves(site);
+    if (site.operation == Operation::copy)
+      return site.inputs.size() == 1 ? input(site, 0) : joined_halves(site);
     const MaybeTerm a = input(site, 0, site.scalar);
     const MaybeTerm b = input(site, 1, site.scalar);
     if (!a || !b || a->text.size() + b->text.size() > longest_working) return std::nullopt;

@@ -10,6 +10,7 @@
 #include "visualizer/replay/navigation.hpp"
 #include "visualizer/replay/order.hpp"
 #include "visualizer/replay/tree_blocks.hpp"
+#include "visualizer/replay/tree_losses.hpp"
 #include "visualizer/replay/tree_rounds.hpp"
 #include "visualizer/replay/wording.hpp"
 
@@ -57,12 +58,13 @@ class TreeBuilder {
   Tree run() && {
     if (sorted_.rounds.empty()) return std::move(tree_);
     for (const TreeRound& round : sorted_.rounds) add_columns(round);
+    for (const TreeRound& round : sorted_.clearings) add_columns(round);
     for (const TreeRound& round : sorted_.rounds) add_row(round);
     mark_use();
     for (std::size_t row = 0; row < tree_.rows.size(); ++row) name_row(row);
     name_subject();
     summarise();
-        note_losses();
+    if (tree_.reduces && is_whole()) note_losses(replay_, tree_);
     note_collision();
 
     const Node& last = flow_.nodes[sorted_.rounds.back().cells.begin()->second.front().node];
@@ -156,7 +158,17 @@ class TreeBuilder {
         }
       }
     }
+    if (item.value && item.links.size() == 1) keep_type(*item.value, item.links.front());
     return item;
+  }
+
+  // A library keeps values of any type in words, where a float's bits would read as a vast integer.
+  void keep_type(TypedValue& value, const TreeLink& link) const {
+    const std::optional<TypedValue>& source = tree_.rows[link.row].items[link.item].value;
+    if (source && source->bits == value.bits && size_of(source->scalar) == size_of(value.scalar) &&
+        is_floating(source->scalar)) {
+      value.scalar = source->scalar;
+    }
   }
 
   [[nodiscard]] std::optional<Touch> writer_of(const Node& origin) const {
@@ -301,7 +313,7 @@ class TreeBuilder {
     }
     const std::string atomic_text = count_of(atomics.count, "atomic " + atomics.noun);
     if (!tree_.reduces) {
-      tree_.summary = atomics.count > 0 ? atomic_text : "No reduction: each thread works alone";
+      tree_.summary = atomics.count > 0 ? atomic_text : "No reduction";
     } else if (joins.count == 0) {
       tree_.summary = atomic_text;
     } else {
@@ -312,60 +324,26 @@ class TreeBuilder {
 
   void note_collision() {
     for (std::size_t k = 0; k < tree_.rows.size(); ++k) {
-      if (sorted_.rounds[k].atomic || sorted_.rounds[k].input || sorted_.rounds[k].region == in_registers) continue;
+      if (sorted_.rounds[k].atomic || sorted_.rounds[k].input || sorted_.rounds[k].region == in_registers)
+        continue;
       auto cell = sorted_.rounds[k].cells.begin();
       for (const TreeItem& item : tree_.rows[k].items) {
         const std::vector<Landmark>& stores = (cell++)->second;
-        const auto differs = [&](const Landmark& store) { return flow_.nodes[store.node].bits != flow_.nodes[stores.back().node].bits; };
+        const auto differs = [&](const Landmark& store) {
+          return flow_.nodes[store.node].bits != flow_.nodes[stores.back().node].bits;
+        };
         if (std::ranges::none_of(stores, differs)) continue;
-        tree_.notes.push_back(fmt::format("{} threads store to {} at once, and only one value survives.", stores.size(), item_name(replay_, tree_, tree_.rows[k], item.column)));
+        tree_.notes.push_back(fmt::format("{} threads store to {} at once, and only one value survives.",
+                                          stores.size(),
+                                          item_name(replay_, tree_, tree_.rows[k], item.column)));
         return;
       }
     }
   }
 
-  void mark_dead_ends() {
-    for (TreeRow& row : tree_.rows) {
-      for (TreeItem& item : row.items) item.dead_end = !item.reaches_result && item.own_inputs > 0;
-    }
-    // Each mark moves down to the last item that holds the lost data.
-    std::vector<TreeItem*> passed;
-    for (TreeRow& row : tree_.rows) {
-      for (TreeItem& item : row.items) {
-        for (const TreeLink& link : item.links) {
-          TreeItem& source = tree_.rows[link.row].items[link.item];
-          if (!item.used ||
-              !(source.dead_end || (tree_.rows[link.row].kind == RowKind::input && !source.reaches_result)))
-            continue;
-          item.dead_end = true;
-          passed.push_back(&source);
-        }
-      }
-    }
-    for (TreeItem* item : passed) item->dead_end = false;
-  }
-
-  void note_losses() {
-    if (!tree_.reduces || !flow_.complete || !sorted_.complete) return;
-    if (!order_.block_of(flow_.nodes.front().lane / warp_size).complete) return;
-    const auto first =
-        std::ranges::find_if(tree_.rows, [](const TreeRow& row) { return row.kind != RowKind::input; });
-    std::vector<std::uint32_t> lost;
-    for (const TreeItem& item : first->items) {
-      if (!item.reaches_result && (item.own_inputs > 0 || !item.links.empty())) {
-        lost.push_back(
-            static_cast<std::uint32_t>(column_index(replay_, tree_, tree_.axes[first->axis], item.column)));
-      }
-    }
-    if (lost.empty()) return;
-    mark_dead_ends();
-    const bool of_threads = tree_.axes[first->axis].kind == TreeAxis::Kind::threads;
-    const std::string list = number_list(lost);
-    const std::string which = list.empty() ? ""
-                                           : fmt::format(": {}{} {}", of_threads ? "thread" : "cell",
-                                                         lost.size() == 1 ? "" : "s", list);
-    tree_.notes.push_back(fmt::format("{} of {} values never {} the result{}.", lost.size(),
-                                      first->items.size(), lost.size() == 1 ? "reaches" : "reach", which));
+  [[nodiscard]] bool is_whole() const {
+    return flow_.complete && sorted_.complete &&
+           order_.block_of(flow_.nodes.front().lane / warp_size).complete;
   }
 
   const Replay& replay_;

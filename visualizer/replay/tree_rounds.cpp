@@ -120,7 +120,7 @@ class RoundSorter {
       bool clears = added_to.contains(k) && !rounds_[k].atomic;
       for_each_landmark(rounds_[k],
                         [&](const Landmark& landmark) { clears = clears && landmark.sources.empty(); });
-      if (!clears) kept.push_back(std::move(rounds_[k]));
+      (clears ? result_.clearings : kept).push_back(std::move(rounds_[k]));
     }
     rounds_ = std::move(kept);
   }

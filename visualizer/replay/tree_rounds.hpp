@@ -27,6 +27,7 @@ struct TreeRound {
 
 struct TreeRounds {
   std::vector<TreeRound> rounds;
+  std::vector<TreeRound> clearings;  // They get no row, but their cells get columns: an empty bin is a bin.
   bool complete = true;
 };
 

@@ -14,6 +14,8 @@ struct Candidate {
   unsigned region = 0;
   Address first = 0;
   bool varies = false;
+  bool repeats = false;                       // Some thread makes it twice.
+  std::map<std::uint32_t, LaneMask> visited;  // By warp.
 };
 
 // The first few blocks tell which access to follow.
@@ -32,6 +34,9 @@ std::map<std::uint32_t, Candidate> find_candidates(const Replay& replay, std::ui
           candidates.try_emplace(order.site_index(beat), Candidate{region_of(access.address), access.address})
               .first->second;
       candidate.varies = candidate.varies || access.address != candidate.first;
+      LaneMask& visited = candidate.visited[access.warp];
+      candidate.repeats = candidate.repeats || has_lane(visited, access.lane);
+      visited |= LaneMask{1} << access.lane;
     });
   }
   return candidates;
@@ -62,7 +67,7 @@ std::optional<Work> find_work(const Replay& replay, std::uint32_t launch) {
   const std::map<std::uint32_t, Candidate> candidates = find_candidates(replay, launch);
   if (candidates.empty()) return std::nullopt;
   const auto chosen = std::ranges::max_element(candidates, {}, [&](const auto& entry) {
-    return std::pair(entry.second.varies, order.paths().innermost_loop(entry.first) != nullptr);
+    return std::pair(entry.second.varies, entry.second.repeats);
   });
 
   Work work{launch, chosen->first, chosen->second.region};

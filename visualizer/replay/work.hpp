@@ -9,8 +9,8 @@
 
 namespace warpwalk {
 
-// Follows one access to global memory: the first in a loop whose element changes, or else the first whose
-// element differs between threads. A kernel with no such loop has one round.
+// Follows one access to global memory: the first that a thread repeats on other elements, or else the first
+// whose element differs between threads. A kernel with no such loop has one round.
 struct Work {
   std::uint32_t launch = 0;
   std::uint32_t site = 0;

@@ -16,7 +16,8 @@ using testing::SizeIs;
 
 std::vector<std::uint32_t> lines_of(const Replay& replay) {
   std::vector<std::uint32_t> lines;
-  for (std::uint32_t step = 1; step < replay.end_step(0); ++step) lines.push_back(replay.steps()[step].place.line);
+  for (std::uint32_t step = 1; step < replay.end_step(0); ++step)
+    lines.push_back(replay.steps()[step].place.line);
   return lines;
 }
 
@@ -52,8 +53,9 @@ TEST(Steps, WarpsAndBlocksAdvanceSideBySideUnderAnySchedule) {
   for (const RunOptions& options : schedules()) {
     const Replay replay(trace_sample("trees_of_128", options));
     EXPECT_THAT(replay.steps(), SizeIs(2 + 3 + (7 * 4) + 2));
-    EXPECT_THAT(replay.threads_in(step_on(replay, "+=")),
-                ElementsAre(WarpLanes{0, 0, ~0U}, WarpLanes{0, 1, ~0U}, WarpLanes{1, 0, ~0U}, WarpLanes{1, 1, ~0U}));
+    EXPECT_THAT(
+        replay.threads_in(step_on(replay, "+=")),
+        ElementsAre(WarpLanes{0, 0, ~0U}, WarpLanes{0, 1, ~0U}, WarpLanes{1, 0, ~0U}, WarpLanes{1, 1, ~0U}));
   }
 }
 
@@ -90,15 +92,31 @@ TEST(Steps, ALoopsHeadMayTakeSeveralLines) {
       int twice = 2 * width;
       x[threadIdx.x] += twice;
     }
-  })", {1}, {2}, {zeros(2)}));
+  })",
+                                   {1}, {2}, {zeros(2)}));
   EXPECT_THAT(labels_of(replay), ElementsAre("width 4", "width 2", "width 1"));
 }
 
 TEST(Steps, MarksComeFromWhileLoopsUnrolledCodeAndLaunches) {
   EXPECT_THAT(labels_of(Replay(trace_sample("interleaved"))), testing::IsSupersetOf({"reach 1", "reach 32"}));
-  EXPECT_THAT(labels_of(Replay(trace_sample("min_by_choice"))), ElementsAre("load", "line 9", "line 11", "store"));
+  EXPECT_THAT(labels_of(Replay(trace_sample("min_by_choice"))),
+              ElementsAre("load", "line 9", "line 11", "store"));
   EXPECT_THAT(labels_of(Replay(trace_two_pass_sum(8, 4))),
-              ElementsAre("first_pass", "load", "stride 2", "stride 1", "store", "second_pass", "round 1", "stride 2", "stride 1", "store"));
+              ElementsAre("first_pass", "load", "stride 2", "stride 1", "store", "second_pass", "round 1",
+                          "stride 2", "stride 1", "store"));
+}
+
+TEST(Steps, AnAtomicIsMarkedInSharedMemoryToo) {
+  const Replay replay(trace_source(R"(__global__ void k(int* x) {
+    __shared__ int tally;
+    tally = 0;
+    __syncthreads();
+    atomicAdd(&tally, 1);
+    __syncthreads();
+    *x = tally;
+  })",
+                                   {1}, {2}, {zeros(1)}));
+  EXPECT_THAT(labels_of(replay), ElementsAre("line 3", "atomic", "store"));
 }
 
 TEST(Steps, MoveByLineByBarrierAndByLaunchInBothDirections) {
@@ -137,7 +155,8 @@ TEST(Steps, AFailedAssertCutsItsThreadShortAndHoldsNobodyUp) {
     assert(threadIdx.x != 1);
     __syncthreads();
     x[threadIdx.x] = 1;
-  })", {1}, {3}, {zeros(3)}));
+  })",
+                                   {1}, {3}, {zeros(3)}));
   EXPECT_THAT(threads_of(replay, step_on(replay, "= 1;")), ElementsAre(0, 2));
   EXPECT_EQ(thread_state(replay, replay.end_step(0), {0, 1}).status, ThreadStatus::cut_short);
   EXPECT_EQ(thread_state(replay, replay.end_step(0), {0, 2}).status, ThreadStatus::finished);
@@ -152,7 +171,8 @@ TEST(Steps, ThreadsAtDifferentBarriersAllArriveBeforeAnyGoesOn) {
       x[0] = 7;
       __syncthreads();
     }
-  })", {1}, {64}, {zeros(2)}));
+  })",
+                                   {1}, {64}, {zeros(2)}));
   EXPECT_LT(step_on(replay, "x[0] = 7"), step_on(replay, "x[1] ="));
   EXPECT_THAT(order_faults(replay), IsEmpty());
 }
@@ -166,7 +186,8 @@ TEST(Steps, LanesMeetAtAWarpBarrierOnEitherSideOfABranch) {
       x[0] = 7;
       __syncwarp(3);
     }
-  })", {1}, {2}, {zeros(2)}));
+  })",
+                                   {1}, {2}, {zeros(2)}));
   EXPECT_LT(step_on(replay, "x[0] = 7"), step_on(replay, "x[1] ="));
 }
 
@@ -174,14 +195,16 @@ TEST(Steps, OneThreadAtATimeHoldsASpinLock) {
   for (const RunOptions& options : schedules()) {
     const Replay replay(trace_sample("lock", options));
     for (int holder = 0; holder < 10; ++holder) {
-      EXPECT_THAT(replay.threads_in(step_on(replay, "*total +=", holder)),
-                  ElementsAre(testing::Field(&WarpLanes::lanes, testing::Truly(std::has_single_bit<LaneMask>))));
+      EXPECT_THAT(
+          replay.threads_in(step_on(replay, "*total +=", holder)),
+          ElementsAre(testing::Field(&WarpLanes::lanes, testing::Truly(std::has_single_bit<LaneMask>))));
     }
   }
 }
 
 TEST(Steps, AnEndlessLoopReplaysAsFarAsItWasRecorded) {
-  const Replay replay(trace_source("__global__ void k(int* x) {\n while (x[0] == 0) x[1]++;\n}", {1}, {1}, {zeros(2)}, 0, {.step_limit = 50}));
+  const Replay replay(trace_source("__global__ void k(int* x) {\n while (x[0] == 0) x[1]++;\n}", {1}, {1},
+                                   {zeros(2)}, 0, {.step_limit = 50}));
   EXPECT_THAT(order_faults(replay), IsEmpty());
   EXPECT_GE(replay.steps().size(), 50);
   EXPECT_EQ(thread_state(replay, replay.end_step(0), {}).status, ThreadStatus::cut_short);
@@ -196,10 +219,12 @@ TEST(Steps, RecordsThatDoNotFitTheKernelAreRefused) {
 
 TEST(Captions, ShowRealValues) {
   const Replay tree(trace_sample("tree_of_8"));
-  EXPECT_EQ(caption_of(tree, step_on(tree, "+=", 1), 0).summary, "Threads 0 and 1 run line 9. Threads 2 to 7 do not.");
+  EXPECT_EQ(caption_of(tree, step_on(tree, "+=", 1), 0).summary,
+            "Threads 0 and 1 run line 9. Threads 2 to 7 do not.");
   EXPECT_EQ(story(tree, "+=", 1), "t0: cell[0] = 7 + 13 = 20");
   EXPECT_EQ(story(tree, "cell[t] = x", 0, 2), "t2: cell[2] = 7 from x[2]");
-  EXPECT_EQ(caption_of(tree, step_on(tree, "__sync"), 0).summary, "All 8 threads meet at the barrier on line 6.");
+  EXPECT_EQ(caption_of(tree, step_on(tree, "__sync"), 0).summary,
+            "All 8 threads meet at the barrier on line 6.");
 
   const Replay shuffles(trace_sample("shuffles"));
   EXPECT_EQ(story(shuffles, "for (", 0, 1), "t1: offset = 16, v = 1 + 17 = 18");
@@ -208,8 +233,8 @@ TEST(Captions, ShowRealValues) {
 }
 
 TEST(Captions, LeaveOutAWorkingThatWouldNotComeOutRight) {
-  const Replay replay(trace_source("__global__ void k(const float* x, int* y) {\n y[0] = x[0] + x[1];\n}", {1}, {1},
-                                   {std::vector<double>{1.5, 2}, zeros(1)}));
+  const Replay replay(trace_source("__global__ void k(const float* x, int* y) {\n y[0] = x[0] + x[1];\n}",
+                                   {1}, {1}, {std::vector<double>{1.5, 2}, zeros(1)}));
   EXPECT_EQ(story(replay, "y[0]"), "t0: y[0] = 3");
 }
 
