@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::array<Size, 4> cell_sizes{{{64, 46}, {52, 38}, {42, 32}, {35, 28}}};
 constexpr float legend_height = 24;
+constexpr std::uint64_t short_array = 16;
 constexpr std::uint32_t steps_searched = 12;
 constexpr std::uint64_t elements_sampled = 24;
 
@@ -44,12 +45,16 @@ void find_focus(const ViewInput& input, std::uint32_t launch, std::vector<ShownA
     const std::vector<Access> accesses = input.replay.memory().accesses(step, input.selection.block);
     for (ShownArray& shown : arrays) {
       if (shown.focus) continue;
+      // The selected thread's access counts most, and a write more than a read.
+      std::pair best(false, false);
       for (const Access& access : accesses) {
         if (access.region != shown.id.region) continue;
         if (step == input.step) shown.accesses.push_back(access);
-        if (!shown.focus || access.thread.thread == input.selection.thread) {
-          shown.focus = static_cast<std::uint64_t>(std::max<std::int64_t>(access.element, 0));
-        }
+        const std::pair rank(access.thread.thread == input.selection.thread,
+                             access.skipped || access.kind != AccessKind::load);
+        if (shown.focus && rank <= best) continue;
+        best = rank;
+        shown.focus = static_cast<std::uint64_t>(std::max<std::int64_t>(access.element, 0));
       }
     }
   };
@@ -86,15 +91,19 @@ bool share_rows(std::span<ShownArray> arrays, Size cell, Size room) {
     shown.fit(cell, room.width);
     room.height -= shown.height();
   }
+  const auto deal_row = [&](ShownArray& shown) {
+    if (shown.rows >= shown.rows_wanted() || room.height < shown.row_height()) return false;
+    room.height += shown.height();
+    ++shown.rows;
+    room.height -= shown.height();
+    return true;
+  };
+  for (ShownArray& shown : arrays) {
+    for (bool dealt = shown.slots() <= short_array; dealt;) dealt = deal_row(shown);
+  }
   for (bool dealt = true; dealt;) {
     dealt = false;
-    for (ShownArray& shown : arrays) {
-      if (shown.rows >= shown.rows_wanted() || room.height < shown.row_height()) continue;
-      room.height += shown.height();
-      ++shown.rows;
-      room.height -= shown.height();
-      dealt = true;
-    }
+    for (ShownArray& shown : arrays) dealt = deal_row(shown) || dealt;
   }
   return room.height >= 0 && std::ranges::all_of(arrays, [](const ShownArray& shown) {
            return shown.rows >= shown.rows_wanted();

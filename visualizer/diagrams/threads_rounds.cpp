@@ -9,6 +9,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/words.hpp"
 #include "visualizer/replay/memory.hpp"
+#include "visualizer/replay/order.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
@@ -78,6 +79,18 @@ class RoundsPainter {
                                     rounds.begin());
   }
 
+  // Whether the step makes the access, or is in the loop around it.
+  [[nodiscard]] bool in_a_round() const {
+    const Step& step = input_.replay.steps().at(input_.step);
+    const Order& order = input_.replay.order(work_.launch);
+    const Loop* loop = order.paths().outermost_loop(work_.site);
+    for (std::uint32_t beat = step.first_beat; beat < step.end_beat; ++beat) {
+      const std::uint32_t site = order.site_index(beat);
+      if (site == work_.site || (loop != nullptr && loop->holds(site))) return true;
+    }
+    return false;
+  }
+
   void add_element(Rect rect, const Taking& taking, std::string_view text, bool badge) {
     const Round& round = taking.round;
     ValueCell cell{
@@ -118,7 +131,7 @@ class RoundsPainter {
                                   font::heading, theme_.accent, Align::right) +
                         12);
     }
-    add_label(drawing_, style_, heading, fmt::format("Who takes which element of {}", array_.name),
+    add_label(drawing_, style_, heading, fmt::format("Who takes which element of {}[]", array_.name),
               font::heading, theme_.text);
 
     const auto slot = [&](Rect row, std::uint64_t global) {
@@ -141,7 +154,7 @@ class RoundsPainter {
     const std::size_t first = std::min(reached - std::min(reached, (shown + 1) / 2), all - shown);
     const bool named = style_.fonts.width(element_text(array_, static_cast<std::int64_t>(array_.length())),
                                           font::index) <= pitch - 12;
-    const bool running = input_.replay.steps().at(input_.step).kind != StepKind::end;
+    const bool running = in_a_round();
     for (std::size_t number = first; number < first + shown; ++number) {
       const Rect row = room.cut_top(row_height);
       add_row_label(row, number, running && number + 1 == reached);
@@ -246,7 +259,7 @@ class RoundsPainter {
     const Page page = choose_page(input_.selection, "elements", array_.length(), rows * columns,
                                   static_cast<std::uint64_t>(focus));
     add_pager(drawing_, style_, heading, page, "elements");
-    add_label(drawing_, style_, heading, fmt::format("The same, along {}", array_.name), font::heading,
+    add_label(drawing_, style_, heading, fmt::format("The same, along {}[]", array_.name), font::heading,
               theme_.text);
 
     room.cut_left(badge_overhang);

@@ -67,11 +67,16 @@ class TreePainter {
     for (std::size_t row = 0; row < tree_.rows.size(); ++row) {
       if (tree_.rows[row].kind != RowKind::input && tree_.rows[row].begin_step <= input_.step) current_ = row;
     }
+    for (const TreeItem& item : tree_.rows[current_].items) {
+      for (const TreeLink& link : item.links) {
+        if (link.step <= input_.step) latest_link_ = std::max(latest_link_, link.step);
+      }
+    }
     area_ = {0, 0, input_.frame.width, input_.frame.height};
     Rect heading = area_.cut_top(heading_height);
     for (std::size_t k = std::min(tree_.notes.size(), most_notes); k-- > 0;) {
       const Rect room = area_.cut_bottom(note_height);
-      add_label(drawing_, style_, room, tree_.notes[k], {Face::regular, 14}, theme_.muted);
+      add_label(drawing_, style_, room, tree_.notes[k], font::label, theme_.text);
       drawing_.hits.push_back({.rect = room, .tooltip = tree_.notes[k]});
     }
     area_.cut_top(tick_height + badge_overhang);
@@ -204,8 +209,8 @@ class TreePainter {
 
   [[nodiscard]] Stroke stroke_of(const TreeLink& link, std::size_t row, const TreeItem& item,
                                  bool thin) const {
-    const bool strong =
-        is_current(row) && (tree_.rows[row].kind != RowKind::atomic || item.links.size() <= 8);
+    const bool strong = is_current(row) && link.step == latest_link_ &&
+                        (tree_.rows[row].kind != RowKind::atomic || item.links.size() <= 8);
     const bool by_block = tree_.rows[row].kind == RowKind::atomic && tree_.rows[link.row].of_blocks;
     Colour colour = item.reaches_result ? theme_.thread(link.thread.thread) : theme_.faint;
     if (by_block && link.thread.block != tree_.block) colour = theme_.faint;
@@ -389,6 +394,7 @@ class TreePainter {
   std::vector<AxisSlots> axes_;
   std::map<std::size_t, std::uint32_t> first_steps_;
   std::size_t current_ = 0;
+  std::uint32_t latest_link_ = 0;  // The step of the current row's newest edges.
   float cell_height_ = 0;
   float gap_ = 0;
   float overhang_ = 0;

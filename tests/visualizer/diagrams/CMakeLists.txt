@@ -1,1 +1,1 @@
-warpwalk_tests(diagrams warpwalk_diagrams warpwalk_test_support)
+warpwalk_tests(diagrams warpwalk_diagrams warpwalk_samples)

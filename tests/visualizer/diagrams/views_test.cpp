@@ -128,6 +128,30 @@ TEST_F(Views, MemoryTellsReadsWritesAndUnwrittenCellsApart) {
   EXPECT_EQ(box_of(memory(at_end()), "c[3]").fill, theme.tint(theme.thread(3)));
 }
 
+TEST_F(Views, MemoryShowsASmallTileWholeAndTurnsToWhatIsWritten) {
+  run(R"(__global__ void k(int* x, int* y) {
+    __shared__ int tile[4][4];
+    const int t = threadIdx.x;
+    tile[t / 4][t % 4] = y[t];
+    x[t] = x[t + 900];
+  })",
+      {1}, {16}, {zeros(1000), zeros(1000)});
+  EXPECT_THAT(texts_of(memory(at_line(5))), IsSupersetOf({"0,0", "3,3"}));
+  EXPECT_THAT(tooltips_of(memory(at_line(5))), Contains(StartsWith("x[0] = 0\nwritten")));
+}
+
+TEST_F(Views, ARoundIsCurrentOnlyWhileItsLoopRuns) {
+  run("__global__ void k(int* x) {\n for (int i = threadIdx.x; i < 4; i += 2)\n x[i] = 1;\n "
+      "__syncthreads();\n}",
+      {1}, {2}, {zeros(4)});
+  const auto is_highlight = [](const Shape& shape) {
+    const auto* box = std::get_if<Box>(&shape);
+    return box != nullptr && box->fill == test_style().theme.current_row;
+  };
+  EXPECT_EQ(std::ranges::count_if(threads(at_line(3)).shapes, is_highlight), 1);
+  EXPECT_EQ(std::ranges::count_if(threads(at_line(4)).shapes, is_highlight), 0);
+}
+
 TEST_F(Views, SkippedAccessesAppearAtTheirStepAndStay) {
   run(R"(__global__ void bend(const float* u, float* curve) {
   const int i = threadIdx.x;

@@ -1,0 +1,54 @@
+// The Tree view of real traces.
+
+#include <gmock/gmock.h>
+
+#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/visualizer/samples/samples.hpp"
+#include "visualizer/diagrams/tree.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::Contains;
+using testing::Not;
+
+Drawing tree_at(const Replay& replay, const Forest& forest, std::uint32_t step, Size frame = {700, 550}) {
+  return draw_tree({replay, step, frame, {}, test_style()}, forest);
+}
+
+TEST(TreeView, FillsInRoundByRound) {
+  const Replay replay(trace_sample("tree_of_8"));
+  const Forest forest = find_trees(replay, 0);
+  const std::uint32_t second_round = forest.trees[0].rows.at(2).items.at(0).step;
+  EXPECT_THAT(texts_of(tree_at(replay, forest, second_round - 1)),
+              testing::AllOf(Contains("13"), Not(Contains("20"))));
+  EXPECT_THAT(texts_of(tree_at(replay, forest, second_round)),
+              testing::AllOf(Contains("20"), Not(Contains("25"))));
+}
+
+TEST(TreeView, OnlyTheNewestEdgesAreHeavy) {
+  const Replay replay(trace_sample("add_of_11"));
+  const Drawing drawing = tree_at(replay, find_trees(replay, 0), replay.end_step(0) - 1);
+  const auto heavy = std::ranges::count_if(drawing.shapes, [](const Shape& shape) {
+    const auto* curve = std::get_if<Curve>(&shape);
+    return curve != nullptr && curve->stroke.width > 2;
+  });
+  // The last round takes three elements, each by one curve from b and two from a, around b.
+  EXPECT_EQ(heavy, 3 * 3);
+}
+
+TEST(TreeView, IsTidyForEverySample) {
+  for (const Sample& sample : samples()) {
+    const Replay replay(trace_sample(sample.name));
+    const Forest forest = find_trees(replay, 0);
+    for (const std::uint32_t step : {0U, replay.end_step(0) / 2, replay.end_step(0)}) {
+      for (const Size frame : {least_frame, Size{590, 490}, Size{680, 570}}) {
+        EXPECT_THAT(layout_faults(tree_at(replay, forest, step, frame)), testing::IsEmpty())
+            << sample.name << " at step " << step << " in " << frame.width << "x" << frame.height;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warpwalk
