@@ -112,9 +112,11 @@ Pointer Canvas::region(const std::string& name, Rect rect) {
       name.c_str(), {std::max(rect.width * scale_, 1.0F), std::max(rect.height * scale_, 1.0F)});
   const ImGuiIO& io = ImGui::GetIO();
   const bool hovering = ImGui::IsItemHovered();
+  // A quick drag's last move comes in the same frame as its release.
+  const bool held = ImGui::IsItemActive() || ImGui::IsItemDeactivated();
   return {{io.MousePos.x / scale_, io.MousePos.y / scale_},
           hovering,
-          ImGui::IsItemActive() && ImGui::IsMousePosValid(),
+          held && ImGui::IsMousePosValid(),
           clicked,
           hovering ? io.MouseWheel : 0};
 }

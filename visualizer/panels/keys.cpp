@@ -127,7 +127,9 @@ void handle_escape(const PanelContext& context) {
 
 void handle_keys(const PanelContext& context) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.KeyCtrl && pressed(ImGuiKey_Q)) context.commands.quit = true;
+  // In a quick stroke, Ctrl may be up again by the frame that sees Q go down.
+  if ((io.KeyCtrl || ImGui::IsKeyReleased(ImGuiMod_Ctrl)) && pressed(ImGuiKey_Q))
+    context.commands.quit = true;
   // A number is being typed.
   if (ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) return;
   if (context.focus.overlay != Overlay::none) {

@@ -72,8 +72,16 @@ class ShapePainter {
       at.x -= fonts.width(text.text, text.font) * factor * (text.align == Align::centre ? 0.5F : 1);
     }
     const float baseline = std::round(at.y + (fonts.capital_height(text.font) * factor / 2));
-    list_.AddText(typeface, size, {std::round(at.x), baseline - typeface->GetFontBaked(size)->Ascent},
+    const float left = std::round(at.x);
+    const int first_vertex = list_.VtxBuffer.Size;
+    list_.AddText(typeface, size, {left, baseline - typeface->GetFontBaked(size)->Ascent},
                   imgui_colour(text.colour), text.text.c_str());
+    // ImGui has whole sizes only. Code is laid out in columns, so its words must fill theirs.
+    if (text.font.face != Face::mono || text.align != Align::left) return;
+    for (int k = first_vertex; k < list_.VtxBuffer.Size; ++k) {
+      float& x = list_.VtxBuffer[k].pos.x;
+      x = left + ((x - left) * target_.scale / factor);
+    }
   }
 
  private:

@@ -19,6 +19,15 @@ void add_text(Canvas& canvas, Rect& room, std::string_view text, Font font, Colo
   room.cut_top(canvas.paragraph(room, text, font, colour));
 }
 
+// A file's name has no space to break at, so it shrinks instead.
+void add_title(Canvas& canvas, Rect& room, const std::string& title) {
+  Font font = font::title;
+  const bool one_word = title.find(' ') == std::string::npos;
+  while (one_word && font.size > font::heading.size && canvas.style().fonts.width(title, font) > room.width)
+    font.size -= 1;
+  add_text(canvas, room, title, font, canvas.theme().text);
+}
+
 void add_heading(Canvas& canvas, Rect& room, std::string_view text) {
   room.cut_top(14);
   canvas.label(room.cut_top(28), text, font::heading, canvas.theme().text);
@@ -92,7 +101,7 @@ void show_notes(Canvas& canvas, Rect& room, const char* heading, const std::vect
 void show_contents(const PanelContext& context, Rect& room) {
   Canvas& canvas = context.canvas;
   const Workspace& workspace = context.workspace;
-  add_text(canvas, room, workspace.description.title, font::title, canvas.theme().text);
+  add_title(canvas, room, workspace.description.title);
   room.cut_top(6);
   add_text(canvas, room, workspace.description.text, font::body, canvas.theme().text);
   room.cut_top(4);

@@ -15,7 +15,7 @@ namespace warpwalk {
 namespace {
 
 // Only a failing test waits this long.
-constexpr std::chrono::seconds patience(120);
+constexpr std::chrono::seconds patience(60);
 
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -148,9 +148,11 @@ void Window::xdotool(std::vector<std::string> arguments) {
 }
 
 void Window::press(const std::vector<std::string>& keys) {
-  // With no delay a key cannot stay down long enough to repeat.
-  std::vector<std::string> arguments{"key", "--delay", "0"};
-  arguments.insert(arguments.end(), keys.begin(), keys.end());
+  // With no delay a key cannot stay down long enough to repeat. The pause comes after its release: GLFW takes
+  // two presses of a key in one millisecond for an input method's echo, and drops the second.
+  std::vector<std::string> arguments;
+  for (const std::string& key : keys)
+    arguments.insert(arguments.end(), {"key", "--delay", "0", key, "sleep", "0.01"});
   xdotool(arguments);
 }
 
