@@ -15,6 +15,7 @@ namespace warpwalk {
 namespace {
 
 constexpr float least_type = 13;
+constexpr float least_comment_type = 12;
 constexpr float dot_pitch = 13;
 constexpr float right_margin = 6;
 constexpr std::size_t tab_width = 4;
@@ -60,7 +61,7 @@ void add_rows(std::vector<ListingRow>& rows, const GlyphLine& line, std::uint32_
   std::size_t indent = 0;
   while (indent < line.size() && line[indent].bytes == " ") ++indent;
   for (std::size_t at = 0; at == 0 || at < line.size();) {
-    ListingRow& row = rows.emplace_back(ListingRow{number, at > 0});
+    ListingRow& row = rows.emplace_back(ListingRow{number, at > 0, code_length(line) == 0});
     std::size_t column = at > 0 ? std::min(indent + 3, columns / 2) : 0;
     std::size_t end = std::min(line.size(), at + columns - column);
     if (end < line.size()) {
@@ -153,19 +154,31 @@ float Listing::top_of(std::uint32_t line) const {
 
 Listing make_listing(const Style& style, std::string_view source, float width) {
   const std::vector<GlyphLine> lines = split_lines(source);
-  std::size_t longest = 0;
-  for (const GlyphLine& line : lines) longest = std::max(longest, code_length(line));
+  std::size_t longest_code = 0;
+  std::size_t longest_comment = 0;
+  for (const GlyphLine& line : lines) {
+    longest_code = std::max(longest_code, code_length(line));
+    if (code_length(line) == 0) longest_comment = std::max(longest_comment, line.size());
+  }
 
   Listing listing{
-      font::code,
-      style.fonts.width(std::to_string(std::max<std::size_t>(lines.size(), 10)), font::index) + 20};
-  const auto columns = [&] {
+      .gutter = style.fonts.width(std::to_string(std::max<std::size_t>(lines.size(), 10)), font::index) + 20};
+  const auto columns = [&](Font font) {
     const float room = width - listing.gutter - right_margin;
-    return static_cast<std::size_t>(std::max(room / style.fonts.width("0", listing.font), 8.0F));
+    return static_cast<std::size_t>(std::max(room / style.fonts.width("0", font), 8.0F));
   };
-  while (listing.font.size > least_type && columns() < longest) listing.font.size -= 0.5F;
+  const auto shrunk = [&](Font font, float least, std::size_t wanted) {
+    while (font.size > least && columns(font) < wanted) font.size -= 0.5F;
+    return font;
+  };
+  listing.font = shrunk(font::code, least_type, longest_code);
+  listing.comment_font = shrunk(listing.font, least_comment_type, longest_comment);
+  if (columns(listing.comment_font) < longest_comment) listing.comment_font = listing.font;
   listing.row_height = std::round(listing.font.size * 1.45F);
-  for (std::uint32_t k = 0; k < lines.size(); ++k) add_rows(listing.rows, lines[k], k + 1, columns());
+  for (std::uint32_t k = 0; k < lines.size(); ++k) {
+    add_rows(listing.rows, lines[k], k + 1,
+             columns(code_length(lines[k]) == 0 ? listing.comment_font : listing.font));
+  }
   return listing;
 }
 
@@ -173,7 +186,6 @@ Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t
   const Style& style = input.style;
   const Step& step = input.replay.steps().at(input.step);
   const auto visitors = visitors_by_line(input);
-  const float advance = style.fonts.width("0", listing.font);
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   for (std::size_t k = first_row; k < listing.rows.size() && room.height >= listing.row_height; ++k) {
@@ -189,12 +201,13 @@ Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t
       add_label(drawing, style, gutter, std::to_string(row.line), font::index,
                 current ? style.theme.text : style.theme.faint, Align::right);
     }
+    const Font font = row.comment ? listing.comment_font : listing.font;
+    const float advance = style.fonts.width("0", font);
     float used = 0;
     for (const ListingSpan& span : row.spans) {
       used = advance * static_cast<float>(span.column);
-      drawing.add(
-          Text{{rect.x + used, rect.centre().y}, span.text, listing.font, colour_of(style.theme, span.kind)});
-      used += style.fonts.width(span.text, listing.font);
+      drawing.add(Text{{rect.x + used, rect.centre().y}, span.text, font, colour_of(style.theme, span.kind)});
+      used += style.fonts.width(span.text, font);
     }
     const bool last = k + 1 == listing.rows.size() || !listing.rows[k + 1].continues;
     if (const auto here = visitors.find(row.line); last && here != visitors.end()) {

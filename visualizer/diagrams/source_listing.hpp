@@ -23,11 +23,13 @@ struct ListingSpan {
 struct ListingRow {
   std::uint32_t line = 0;
   bool continues = false;
+  bool comment = false;  // The line holds no code.
   std::vector<ListingSpan> spans;
 };
 
 struct Listing {
   Font font;
+  Font comment_font;  // Smaller, if that keeps lines of comment whole.
   float gutter = 0;
   float row_height = 0;
   std::vector<ListingRow> rows;

@@ -36,7 +36,7 @@ Commands Screen::show(Canvas& canvas, Workspace& workspace) {
   side_.show(context, room.cut_left(std::round(std::clamp(size.width * 0.18F, 256.0F, 340.0F))));
   room.cut_left(gap);
   if (player.run()) {
-    code_.show(context, room.cut_right(std::round(std::min(size.width * 0.35F, 640.0F))));
+    code_.show(context, room.cut_right(std::round(std::clamp(size.width * 0.35F, 520.0F, 640.0F))));
     room.cut_right(gap);
     diagram_.show(context, room);
   } else {

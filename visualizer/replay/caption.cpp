@@ -27,7 +27,8 @@ using Threads = std::vector<std::uint32_t>;
 // "Threads 0 and 1 run", "Thread 3 runs", "All 8 threads run".
 std::string who_does(const Threads& threads, std::uint64_t all, const char* verb, const char* singular) {
   if (threads.size() == 1) return fmt::format("Thread {} {}", threads.front(), singular);
-  if (threads.size() == all) return all == 2 ? fmt::format("Both threads {}", verb) : fmt::format("All {} threads {}", all, verb);
+  if (threads.size() == all)
+    return all == 2 ? fmt::format("Both threads {}", verb) : fmt::format("All {} threads {}", all, verb);
   const std::string list = number_list(threads);
   if (list.empty()) return fmt::format("{} of the {} threads {}", threads.size(), all, verb);
   return fmt::format("Threads {} {}", list, verb);
@@ -65,13 +66,17 @@ bool writes(const Site& site) {
 }
 
 // Where a condition parts the threads, says who gets past it.
-std::string parting(const Replay& replay, std::uint32_t step, WarpRange warps, const Threads& active, const Threads& writers) {
+std::string parting(const Replay& replay, std::uint32_t step, WarpRange warps, const Threads& active,
+                    const Threads& writers) {
   const Step& here = replay.steps()[step];
   const Step& next = replay.steps()[step + 1];
   const Order& order = replay.order(here.launch);
   const std::uint64_t all = replay.launch(here.launch).config.block.count();
-  if (!writers.empty() && writers != active) return fmt::format(" {} to memory.", who_does(writers, all, "write", "writes"));
-  if (order.site(here.end_beat - 1).kind != SiteKind::branch || next.kind != StepKind::line || next.place == here.place) return "";
+  if (!writers.empty() && writers != active)
+    return fmt::format(" {} to memory.", who_does(writers, all, "write", "writes"));
+  if (order.site(here.end_beat - 1).kind != SiteKind::branch || next.kind != StepKind::line ||
+      next.place == here.place)
+    return "";
   const Threads onward = threads_in(order, next, warps, any_site);
   if (onward.empty() || onward == active || !std::ranges::includes(active, onward)) return "";
   return fmt::format(" {} on to line {}.", who_does(onward, all, "go", "goes"), next.place.line);
@@ -88,10 +93,11 @@ Caption caption_of(const Replay& replay, std::uint32_t step, std::uint64_t block
 
   const std::uint64_t all = replay.launch(here.launch).config.block.count();
   const Threads active = threads_in(order, here, *warps, any_site);
-  if (active.empty()) return {fmt::format("Other blocks run line {}. Block {} takes no part.", here.place.line, block)};
+  if (active.empty())
+    return {fmt::format("Other blocks run line {}. Block {} takes no part.", here.place.line, block)};
   if (here.kind == StepKind::barrier) {
-    return {fmt::format("{} the barrier on line {}.{}", who_does(active, all, "meet at", "passes"), here.place.line,
-                        who_else_does(active, all, "are not there", "is not there"))};
+    return {fmt::format("{} the barrier on line {}.{}", who_does(active, all, "meet at", "passes"),
+                        here.place.line, who_else_does(active, all, "are not there", "is not there"))};
   }
 
   const Threads writers = threads_in(order, here, *warps, writes);

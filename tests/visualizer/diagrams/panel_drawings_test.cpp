@@ -80,6 +80,13 @@ TEST(SourceListing, ColoursWordsAndExpandsTabs) {
                           ListingSpan{"\"if\"", literal, 7}));
 }
 
+TEST(SourceListing, ShrinksALongCommentAndNotTheCode) {
+  const Listing listing = make_listing(test_style(), "// " + std::string(58, 'x') + "\nint a;", 540);
+  EXPECT_EQ(listing.rows.size(), 2);
+  EXPECT_EQ(listing.font.size, 16);
+  EXPECT_EQ(listing.comment_font.size, 13.5F);
+}
+
 TEST(SourceListing, WrapsALongLineAndLosesNothing) {
   const std::string word(300, 'x');
   const Listing listing = make_listing(test_style(), "a = " + word + ";\nb", 400);

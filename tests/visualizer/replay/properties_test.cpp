@@ -58,7 +58,8 @@ class Player {
       const Byte byte = found == bytes_.end() ? Byte{} : found->second;
       const bool given = id.region < first_launch_region && array.initial.is_written(offset);
       if (!byte.writer && !given) cell.status = CellStatus::unwritten;
-      const std::uint8_t before = id.region < first_launch_region ? array.initial.bytes[offset] : unwritten_byte;
+      const std::uint8_t before =
+          id.region < first_launch_region ? array.initial.bytes[offset] : unwritten_byte;
       cell.bits |= Bits{byte.writer ? byte.value : before} << (8 * k);
       keep_later(cell.writer, byte.writer);
       keep_later(cell.reader, byte.reader);
@@ -79,7 +80,8 @@ class Player {
   };
 
   static void keep_later(std::optional<Touch>& kept, const std::optional<Touch>& other) {
-    if (other && (!kept || std::tie(kept->step, kept->thread) < std::tie(other->step, other->thread))) kept = other;
+    if (other && (!kept || std::tie(kept->step, kept->thread) < std::tie(other->step, other->thread)))
+      kept = other;
   }
 
   static ArrayId copy_of(const Array& array, const ArrayId& id) {
@@ -97,14 +99,16 @@ class Player {
     if (!is_access(site.kind)) return;
     const Address address = values[column::address];
     const Array& array = *find_array(replay_->trace(), replay_->launch(launch_), address);
-    if (array.variable != no_index && site.kind == SiteKind::store) set(array.variable, values[column::first_part], touch);
+    if (array.variable != no_index && site.kind == SiteKind::store)
+      set(array.variable, values[column::first_part], touch);
     if (array.name.empty()) return;
     const std::uint32_t size = size_of(site.scalar);
     for (std::uint32_t k = 0; k < site.parts * size; ++k) {
       Byte& byte = bytes_[{copy_of(array, {region_of(address), touch.thread}), offset_of(address) + k}];
       if (site.kind != SiteKind::store) byte.reader = touch;
       if (site.kind == SiteKind::load) continue;
-      const Bits value = values[site.kind == SiteKind::atomic ? column::new_value : column::first_part + (k / size)];
+      const Bits value =
+          values[site.kind == SiteKind::atomic ? column::new_value : column::first_part + (k / size)];
       byte.value = static_cast<std::uint8_t>(value >> (8 * (k % size)));
       byte.writer = touch;
     }
@@ -130,13 +134,16 @@ void for_each_cell(const Replay& replay, std::uint32_t launch, ThreadId owner, V
 
 void expect_state(const Replay& replay, std::uint32_t step, const Player& player, ThreadId thread) {
   const std::uint32_t launch = replay.steps()[step].launch;
-  for_each_cell(replay, launch, thread, [&](const Array& array, const ArrayId& id, std::uint64_t element, std::uint32_t field) {
-    ASSERT_EQ(replay.memory().cell(step, id, element, field), player.cell(id, element, array.element.fields[field]))
-        << array.name << "[" << element << "] at step " << step;
-  });
+  for_each_cell(replay, launch, thread,
+                [&](const Array& array, const ArrayId& id, std::uint64_t element, std::uint32_t field) {
+                  ASSERT_EQ(replay.memory().cell(step, id, element, field),
+                            player.cell(id, element, array.element.fields[field]))
+                      << array.name << "[" << element << "] at step " << step;
+                });
   const ThreadState state = thread_state(replay, step, thread);
   const std::map<std::uint32_t, VariableValue> played = player.variables(thread);
-  for (const VariableValue& value : state.variables) EXPECT_EQ(value, played.at(value.variable)) << "step " << step;
+  for (const VariableValue& value : state.variables)
+    EXPECT_EQ(value, played.at(value.variable)) << "step " << step;
   for (const auto& [index, value] : played) {
     const Variable& variable = replay.kernel(launch).variables[index];
     if (variable.frame == 0 && variable.declared <= state.place) {
@@ -163,7 +170,8 @@ void expect_seeking_equals_playing(const Replay& replay, std::uint32_t seed, boo
     // There memory is as the device left it, which a race can make differ from any one order.
     if (races && replay.steps()[step].kind == StepKind::end) continue;
     const LaunchConfig& config = replay.launch(replay.steps()[step].launch).config;
-    const ThreadId thread{random() % config.grid.count(), static_cast<std::uint32_t>(random() % config.block.count())};
+    const ThreadId thread{random() % config.grid.count(),
+                          static_cast<std::uint32_t>(random() % config.block.count())};
     expect_state(replay, step, played.at(step), thread);
   }
 }
@@ -197,7 +205,8 @@ TEST_P(EverySample, RegroupingRecordsIntoSingleLanesChangesNothing) {
   std::mt19937 random(GetParam().name.size());
   for (const RunOptions& options : schedules()) {
     const Replay whole(trace_sample(GetParam().name, options));
-    const Replay split(rewritten(whole.trace(), [&](LaneRecords lanes) { return interleave(std::move(lanes), random); }));
+    const Replay split(
+        rewritten(whole.trace(), [&](LaneRecords lanes) { return interleave(std::move(lanes), random); }));
     ASSERT_EQ(split.steps(), whole.steps());
     for (std::uint32_t step = 0; step < whole.steps().size(); ++step) {
       ASSERT_EQ(split.threads_in(step), whole.threads_in(step));
@@ -216,16 +225,19 @@ TEST_P(EverySample, ReplaysLegallyAndWithoutARaceEndsAsTheDeviceDid) {
     if (GetParam().races) continue;
     for (std::uint32_t step = 0; step < replay.steps().size(); ++step) {
       for (const RecordedBlock& block : replay.launch(0).blocks) {
-        EXPECT_TRUE(std::ranges::none_of(replay.memory().accesses(step, block.index), &Access::differs)) << step;
+        EXPECT_TRUE(std::ranges::none_of(replay.memory().accesses(step, block.index), &Access::differs))
+            << step;
       }
     }
-    for_each_cell(replay, 0, {}, [&](const Array& array, const ArrayId& id, std::uint64_t element, std::uint32_t field) {
-      if (id.region >= first_launch_region) return;
-      const Cell cell = replay.memory().cell(replay.end_step(0) - 1, id, element, field);
-      const Contents& left = contents_after(replay.trace(), id.region - first_device_region, 1);
-      const std::uint64_t offset = (element * array.element.size) + array.element.fields[field].offset;
-      EXPECT_EQ(cell.bits, read_bits(left.bytes, offset, size_of(cell.scalar))) << array.name << element;
-    });
+    for_each_cell(
+        replay, 0, {},
+        [&](const Array& array, const ArrayId& id, std::uint64_t element, std::uint32_t field) {
+          if (id.region >= first_launch_region) return;
+          const Cell cell = replay.memory().cell(replay.end_step(0) - 1, id, element, field);
+          const Contents& left = contents_after(replay.trace(), id.region - first_device_region, 1);
+          const std::uint64_t offset = (element * array.element.size) + array.element.fields[field].offset;
+          EXPECT_EQ(cell.bits, read_bits(left.bytes, offset, size_of(cell.scalar))) << array.name << element;
+        });
   }
 }
 
@@ -233,14 +245,16 @@ TEST_P(EverySample, LosesNoRecordWhereverEachThreadIsCutShort) {
   std::mt19937 random(GetParam().name.size());
   for (const RunOptions& options : schedules()) {
     Trace trace = rewritten(trace_sample(GetParam().name, options), [&](LaneRecords lanes) {
-      for (std::vector<Record>& records : lanes) records.resize(std::min(records.size(), random() % ((2 * records.size()) + 1)));
+      for (std::vector<Record>& records : lanes)
+        records.resize(std::min(records.size(), random() % ((2 * records.size()) + 1)));
       return interleave(std::move(lanes), random);
     });
     for (RecordedBlock& block : trace.launches[0].blocks) block.complete = false;
     const Replay replay(std::move(trace));
     EXPECT_THAT(order_faults(replay), IsEmpty());
     EXPECT_NE(tree_text(replay), "");
-    for (std::uint32_t step = 0; step < replay.steps().size(); ++step) EXPECT_NE(caption_of(replay, step, 0).summary, "");
+    for (std::uint32_t step = 0; step < replay.steps().size(); ++step)
+      EXPECT_NE(caption_of(replay, step, 0).summary, "");
   }
 }
 

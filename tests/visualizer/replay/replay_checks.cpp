@@ -30,7 +30,8 @@ void check_launch(const Replay& replay, std::uint32_t launch, std::vector<std::s
   for (std::uint32_t step = replay.start_step(launch); step <= replay.end_step(launch); ++step) {
     for (std::uint32_t beat = replay.steps()[step].first_beat; beat < replay.steps()[step].end_beat; ++beat) {
       for (const Piece& piece : order.pieces(beat)) {
-        for_each_lane(piece.lanes, [&](std::uint32_t lane) { replayed[piece.warp][lane].push_back(piece.position); });
+        for_each_lane(piece.lanes,
+                      [&](std::uint32_t lane) { replayed[piece.warp][lane].push_back(piece.position); });
       }
       if (!is_ordered(order.site(beat))) continue;
       for_each_access(order, beat, {}, [&](const LaneAccess& access) {
@@ -79,7 +80,8 @@ Trace rewritten(Trace trace, const std::function<std::vector<Record>(LaneRecords
 
 std::vector<std::string> order_faults(const Replay& replay) {
   std::vector<std::string> faults;
-  for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) check_launch(replay, launch, faults);
+  for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch)
+    check_launch(replay, launch, faults);
   return faults;
 }
 

@@ -29,7 +29,8 @@ Trace trace_two_pass_sum(int n, int threads, const RunOptions& options) {
   const auto width = static_cast<std::uint32_t>(threads);
   const std::uint32_t blocks = (static_cast<std::uint32_t>(n) + width - 1) / width;
   const std::string source = read_file("kernels/catalog/two_pass_sum.cu");
-  Plan plan = plan_source(source, {{blocks}, {width}, {counting(static_cast<std::size_t>(n)), n, unwritten(blocks)}, width * 8});
+  Plan plan = plan_source(
+      source, {{blocks}, {width}, {counting(static_cast<std::size_t>(n)), n, unwritten(blocks)}, width * 8});
   Array total = plan.buffers.at(1);
   total.name = "total";
   total.size = sizeof(double);
@@ -73,7 +74,10 @@ const std::vector<Sample>& samples() {
       {"mixed", "mixed_memory", {{1}, {7}, {counting(8), unwritten(8), zeros(14)}}},
       {"votes", "count_positive", {{1}, {8}, {scattered(16), unwritten(2)}}},
       {"overrun", "stencil_past_both_ends", {{1}, {6}, {counting(6), unwritten(6)}}},
-      {"lost_update", "everyone_adds_to_one_cell", {{1}, {64}, {counting(64), filled(64, 1), zeros(1)}}, true},
+      {"lost_update",
+       "everyone_adds_to_one_cell",
+       {{1}, {64}, {counting(64), filled(64, 1), zeros(1)}},
+       true},
       {"racing_scan", "scan_in_place", {{1}, {8}, {filled(8, 1)}}, true},
       {"racing_warp", "last_warp_unsynchronised", fold(1, 64, filled(64, 1)), true},
   };
