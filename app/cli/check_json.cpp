@@ -21,7 +21,7 @@ Json scalar_json(const Trace& trace, Scalar scalar, std::optional<Bits> bits) {
   if (is_signed_integer(scalar)) return sign_extend(*bits, size_of(scalar));
   if (!is_floating(scalar) && scalar != Scalar::pointer) return *bits;
   // JSON has no number for NaN or infinity, and null is taken.
-  const std::string text = cell_value_text(trace, scalar, *bits);
+  std::string text = cell_value_text(trace, scalar, *bits);
   if (scalar == Scalar::pointer || !std::isfinite(to_double(scalar, *bits))) return text;
   // Through its text, so that the float nearest to 0.1 is written 0.1.
   return std::copysign(parse_number(text).value().real, to_double(scalar, *bits));

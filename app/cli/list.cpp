@@ -45,6 +45,7 @@ std::string list_text() {
   std::string text;
   for (const auto& [name, description] : catalog()) {
     std::vector<std::string> defaults;
+    defaults.reserve(description.settings.size());
     for (const Setting& setting : description.settings) {
       defaults.push_back(fmt::format("{}={}", setting.name, setting.default_value));
     }

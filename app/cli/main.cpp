@@ -18,7 +18,7 @@ namespace {
 
 // The library's own words for a flag with too few or too many values are hard to follow.
 std::string cause_of(const CLI::ParseError& error, const CLI::App& command) {
-  const std::string text = error.what();
+  std::string text = error.what();
   const CLI::Option* flag = command.get_option_no_throw(text.substr(0, text.find(':')));
   if (flag == nullptr || error.get_name() != "ArgumentMismatch") return text;
   return flag->get_name() + (text.ends_with("missing") ? " needs a value" : " is given twice; keep one");

@@ -61,6 +61,7 @@ Recipe read_recipe(const Request& request) {
   if (in_catalog) recipe.source_name = recipe.source.filename().string();
   if (request.launch != LaunchFlags{}) {
     std::vector<std::string> names;
+    names.reserve(recipe.description.settings.size());
     for (const Setting& setting : recipe.description.settings) names.push_back(setting.name);
     throw InputError(fmt::format(
         "{} has launches of its own, so --kernel, --grid, --block, --shared and --arg do not apply{}",
