@@ -83,8 +83,9 @@ class RoundSorter {
       }
     }
     std::size_t chosen = rounds_.size();
-    for (std::size_t k = rounds_.size(); k-- > earliest && rounds_[k].barrier == barrier_before(beat);) {
+    for (std::size_t k = rounds_.size(); k-- > earliest;) {
       const TreeRound& round = rounds_[k];
+      if (round.barrier != barrier_before(beat)) break;
       if (round.region != region) continue;
       const bool clashes = std::ranges::any_of(
           group, [&](const Landmark& landmark) { return round.cells.contains(key_for(landmark.node)); });

@@ -23,6 +23,7 @@ class Trees : public testing::Test {
 
   [[nodiscard]] std::vector<std::string> labels() const {
     std::vector<std::string> all;
+    all.reserve(tree.rows.size());
     for (const TreeRow& row : tree.rows) all.push_back(row.label);
     return all;
   }
