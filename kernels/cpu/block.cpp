@@ -28,11 +28,11 @@ bool Block::finished() const {
   return std::ranges::all_of(warps_, [](const Warp& warp) { return warp.live() == 0; });
 }
 
-Activity Block::take_turn(std::int64_t rounds, Order& order) {
+Activity Block::take_turn(std::int64_t rounds) {
   Activity activity;
   for (Warp& warp : warps_) warp.begin_turn(rounds);
   while (true) {
-    order.arrange(warp_order_);
+    launch_.order.arrange(warp_order_);
     for (const std::uint8_t warp : warp_order_) activity |= warps_[warp].run();
     if (launch_.stopped || finished() || !std::ranges::all_of(warps_, &Warp::all_at_barrier)) return activity;
     std::uint32_t votes = 0;

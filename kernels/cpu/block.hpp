@@ -19,7 +19,7 @@ class Block {
   void start(std::uint64_t index);
 
   // Runs its warps, barrier after barrier, until it ends or some have used up their `rounds`.
-  Activity take_turn(std::int64_t rounds, Order& order);
+  Activity take_turn(std::int64_t rounds);
 
   [[nodiscard]] bool finished() const;
 

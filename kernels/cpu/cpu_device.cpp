@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t max_resident_blocks = 4096;
 constexpr std::uint64_t max_resident_bytes = std::uint64_t{1} << 30;
+constexpr std::size_t blocks_that_overtake = 4;
 constexpr int max_patience = 40;
 // While nothing progresses, the first block gets 2^8 times the others' rounds. An endless loop then meets the
 // step limit after the work of one block, not of all.
@@ -20,8 +21,7 @@ constexpr int head_start = 8;
 // Runs one block at a time, and more side by side only once blocks seem to wait for each other.
 class Scheduler {
  public:
-  explicit Scheduler(LaunchState& launch)
-      : launch_(launch), order_(launch.options.schedule, launch.config.grid.count()) {
+  explicit Scheduler(LaunchState& launch) : launch_(launch), order_(launch.order) {
     order_.arrange(launch.lane_order);
     const std::uint64_t rows = launch.program.registers.size() + launch.decoded.constants.size();
     const std::uint64_t warp_bytes =
@@ -32,11 +32,12 @@ class Scheduler {
   }
 
   std::vector<RecordedBlock> run() {
-    admit(1);
+    admit(order_.pauses() ? blocks_that_overtake : 1);
     for (int patience = 0; !resident_.empty() && !launch_.stopped;) {
       const Activity activity = sweep(patience);
-      patience = activity.progressed ? 0 : std::min(patience + 1, max_patience);
-      if (!activity.progressed && !launch_.stopped) admit(activity.polled ? resident_.size() : 1);
+      patience = activity.progressed || activity.paused ? 0 : std::min(patience + 1, max_patience);
+      if (!activity.progressed && !activity.paused && !launch_.stopped)
+        admit(activity.polled ? resident_.size() : 1);
     }
     for (const std::unique_ptr<Block>& block : resident_) block->retire(recorded_);
     std::ranges::sort(recorded_, {}, &RecordedBlock::index);
@@ -58,7 +59,7 @@ class Scheduler {
     for (std::unique_ptr<Block>& block : resident_) {
       const int doublings = &block == resident_.data() ? patience : std::max(patience - head_start, 0);
       while (block && !launch_.stopped) {
-        activity |= block->take_turn(rounds_per_turn << doublings, order_);
+        activity |= block->take_turn(rounds_per_turn << doublings);
         if (!block->finished()) break;
         block->retire(recorded_);
         if (has_unstarted() && !launch_.stopped) {
@@ -73,7 +74,7 @@ class Scheduler {
   }
 
   LaunchState& launch_;
-  Order order_;
+  Order& order_;
   std::uint64_t max_resident_ = 0;
   std::uint64_t started_ = 0;
   std::vector<std::unique_ptr<Block>> resident_;

@@ -93,6 +93,7 @@ class Decoder {
                       ptx::mnemonic_of(instruction.name, instruction.modifiers)));
     }
     if (op.settings.rounding != FE_TONEAREST) op.inner = std::exchange(op.run, run_with_rounding);
+    if (instruction.may_overflow) op.inner = std::exchange(op.run, nullptr);
     return op;
   }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/cpu/op.hpp"
+#include "kernels/cpu/order.hpp"
 #include "kernels/device/device.hpp"
 #include "kernels/lower/rules.hpp"
 
@@ -25,6 +26,7 @@ struct LaunchState {
   std::vector<DeviceArray>& arrays;
   Decoded decoded;
   std::vector<lower::Region> regions;
+  Order order{options.schedule, config.grid.count()};
   std::array<std::uint8_t, warp_size> lane_order{};  // In which lanes take turns at memory.
 
   std::map<std::pair<std::uint32_t, FaultKind>, Fault> faults;
@@ -40,10 +42,12 @@ struct LaunchState {
 struct Activity {
   bool progressed = false;  // A thread ended, or changed memory and then stopped to wait.
   bool polled = false;      // A loop read the same thing twice running and changed nothing.
+  bool paused = false;      // The schedule held back lanes that could have gone on.
 
   Activity& operator|=(const Activity& other) {
     progressed = progressed || other.progressed;
     polled = polled || other.polled;
+    paused = paused || other.paused;
     return *this;
   }
 };

@@ -30,7 +30,7 @@ struct Settings {
 
 struct Op {
   Handler run = nullptr;    // For a compute instruction.
-  Handler inner = nullptr;  // What `run` calls once it has set the rounding mode.
+  Handler inner = nullptr;  // What is called once the rounding mode is set, or overflow looked for.
   lower::Action action = lower::Action::compute;
   std::array<std::uint32_t, 4> results{};
   std::array<std::uint32_t, 4> inputs{};

@@ -19,12 +19,19 @@ class Order {
   // The block that starts `k`th.
   [[nodiscard]] std::uint64_t block(std::uint64_t k) const;
 
+  // A seeded schedule also holds lanes back, so that lanes, warps and blocks overtake each other.
+  [[nodiscard]] bool pauses() const { return kind_ == Schedule::Kind::seeded; }
+
+  // For one access: mostly none, else all lanes or some.
+  LaneMask lanes_to_pause();
+
  private:
   Schedule::Kind kind_;
   std::mt19937_64 random_;
   std::uint64_t block_count_;
   std::uint64_t first_block_ = 0;
   std::uint64_t block_step_ = 1;
+  std::uint64_t accesses_per_pause_ = 1;
 };
 
 }  // namespace warpwalk::cpu

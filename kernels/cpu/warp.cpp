@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
+#include "kernels/lower/modifiers.hpp"
 
 namespace warpwalk::cpu {
 namespace {
@@ -11,6 +12,9 @@ using lower::Action;
 
 // Nothing here has a real speed, but a loop that waits on the clock must see it move.
 constexpr Bits ticks_per_reading = 256;
+
+// Enough to upset a race, and few enough that a seed slows a long kernel little.
+constexpr std::uint32_t pauses_per_warp = 256;
 
 std::uint32_t along(Dim3 value, char axis) {
   if (axis == 'x') return value.x;
@@ -42,6 +46,7 @@ void Warp::reset() {
   live_ = threads >= warp_size ? ~LaneMask{0} : (LaneMask{1} << threads) - 1;
   ready_ = {{0, live_}};
   rounds_.fill(0);
+  pauses_left_ = launch_.order.pauses() ? pauses_per_warp : 0;
   reads_ = earlier_reads_ = 0;
   std::ranges::fill(stack_, unwritten_byte);
 }
@@ -97,7 +102,14 @@ void Warp::run_group(Group group) {
 
 // False if the group has been put somewhere else than the next instruction.
 bool Warp::step(const Op& op, Group& group) {
+  if (pauses_left_ > 0 && pause(op, group)) return false;
   switch (op.action) {
+    case Action::compute: compute_signed(op, group); return true;
+    case Action::check:
+      for_each_lane(group.lanes, [&](std::uint32_t lane) {
+        if ((registers_[op.inputs[0]][lane] & 1) != 0) raise(op.source->fault, group.site, lane, 0);
+      });
+      return true;
     case Action::special: read_special(op, group.lanes); return true;
     case Action::set:
       if (block_.recording) {
@@ -124,6 +136,36 @@ bool Warp::step(const Op& op, Group& group) {
     case Action::exit: end_lanes(group.lanes); return false;
     default: internal_error("an instruction has no handler");
   }
+}
+
+// Before an access, some lanes may be held until the next turn. True if all are.
+bool Warp::pause(const Op& op, Group& group) {
+  const bool is_access =
+      op.action == Action::load || op.action == Action::store || op.action == Action::atomic;
+  if (!is_access || op.source->direct) return false;
+  const LaneMask held = group.lanes & launch_.order.lanes_to_pause();
+  if (held == 0) return false;
+  --pauses_left_;
+  activity_.paused = true;
+  resting_.push_back({group.site, held});
+  group.lanes &= ~held;
+  return group.lanes == 0;
+}
+
+void Warp::compute_signed(const Op& op, Group group) {
+  const lower::Arithmetic arithmetic = arithmetic_of(*op.source);
+  const std::uint32_t size = size_of(op.settings.type);
+  const LaneValues& a = registers_[op.inputs[0]];
+  const LaneValues& b = registers_[op.inputs[1]];
+  // Nearly always every operand is too small to overflow, which vector instructions can tell at once.
+  const std::uint32_t safe_bits = arithmetic == lower::Arithmetic::multiply ? (4 * size) - 1 : (8 * size) - 2;
+  Bits all = 0;
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane) all |= a[lane] | b[lane];
+  for_each_lane((truncate(all, size) >> safe_bits) == 0 ? 0 : group.lanes, [&](std::uint32_t lane) {
+    const lower::Overflow overflow = judge_overflow(arithmetic, size, a[lane], b[lane]);
+    if (overflow.happens) raise(FaultKind::overflow, group.site, lane, overflow.detail);
+  });
+  op.inner(op, registers_.data(), group.lanes);
 }
 
 void Warp::branch(const Op& op, Group group) {

@@ -52,6 +52,8 @@ class Warp {
   void make_ready(Group group);
   void run_group(Group group);
   bool step(const Op& op, Group& group);
+  bool pause(const Op& op, Group& group);
+  void compute_signed(const Op& op, Group group);
   void branch(const Op& op, Group group);
   void close_round(const Op& op, Group group);
   void end_lanes(LaneMask lanes);
@@ -104,6 +106,7 @@ class Warp {
   std::array<std::uint32_t, warp_size> rounds_{};
 
   std::int64_t rounds_left_ = 0;
+  std::uint32_t pauses_left_ = 0;
   Activity activity_;
   // A hash of what this loop round and the last one read, and whether this one wrote.
   Bits reads_ = 0;

@@ -164,6 +164,10 @@ class Printer {
       case Action::branch: branch(instruction); break;
       case Action::jump: line("bra site{}", instruction.index); break;
       case Action::loop: close_round(instruction); break;
+      case Action::check:
+        line("mov.pred %test, {}", text_of(instruction.inputs[0]));
+        line("@%test call warpwalk_raise, ({}, {}, 0)", site_, static_cast<int>(instruction.fault));
+        break;
       case Action::fail:
         line("call warpwalk_raise, ({}, {}, 0)", site_, static_cast<int>(instruction.fault));
         [[fallthrough]];
@@ -172,6 +176,11 @@ class Printer {
   }
 
   void compute(const Instruction& instruction) {
+    if (instruction.may_overflow) {
+      for (std::size_t k = 0; k < 2; ++k) column(k, instruction.inputs[k], instruction.type);
+      line("call warpwalk_watch_overflow, ({}, {}, {}, %column0, %column1)", site_,
+           static_cast<int>(arithmetic_of(instruction)), size_of(instruction.type));
+    }
     std::vector<std::string> modifiers = instruction.modifiers;
     // Without a rounding mode, the assembler may fuse a multiply and an add.
     const bool may_fuse =

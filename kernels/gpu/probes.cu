@@ -22,6 +22,7 @@ namespace {
 constexpr unsigned outside_mask_fault = 2;
 constexpr unsigned step_limit_fault = 4;
 constexpr unsigned deadlock_fault = 5;
+constexpr unsigned overflow_fault = 6;
 
 constexpr unsigned long no_ticket = ~0UL;
 constexpr unsigned long must_stop = 1UL << 32;
@@ -215,6 +216,11 @@ PROBE void warpwalk_raise(unsigned site, unsigned kind, Bits detail) {
     atomicExch(&tally.lock, 0);
     done = true;
   }
+}
+
+PROBE void warpwalk_watch_overflow(unsigned site, unsigned arithmetic, unsigned size, Bits a, Bits b) {
+  const Overflow overflow = judge_overflow(static_cast<Arithmetic>(arithmetic), size, a, b);
+  if (overflow.happens) warpwalk_raise(site, overflow_fault, overflow.detail);
 }
 
 // Every thread calls this first. Gives its warp's number in the trace buffer, with `must_stop` if it is too

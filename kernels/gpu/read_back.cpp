@@ -12,7 +12,8 @@ namespace {
 
 static_assert(sizeof(PrintHeader) == print_overhead);
 static_assert(static_cast<int>(FaultKind::outside_mask) == 2 &&
-                  static_cast<int>(FaultKind::step_limit) == 4 && static_cast<int>(FaultKind::deadlock) == 5,
+                  static_cast<int>(FaultKind::step_limit) == 4 &&
+                  static_cast<int>(FaultKind::deadlock) == 5 && static_cast<int>(FaultKind::overflow) == 6,
               "probes.cu repeats these");
 
 class BufferReader {

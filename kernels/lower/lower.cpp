@@ -5,6 +5,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/lower/instruction_set.hpp"
 #include "kernels/lower/lowering.hpp"
+#include "kernels/lower/signed_arithmetic.hpp"
 #include "kernels/lower/sites.hpp"
 
 namespace warpwalk::lower {
@@ -47,6 +48,11 @@ Program Lowering::run() {
   inline_function(kernel_, {}, nullptr);
   builder_.emit({.action = Action::exit});
   builder_.finish(program_);
+  mark_signed_arithmetic(program_, signature, [&](Address address) -> std::optional<Layout> {
+    const auto variable = located_.find(address_in(region_of(address)));
+    if (variable == located_.end()) return std::nullopt;
+    return array_of(context_.module, *variable->second, context_.files).element;
+  });
 
   if (!recursion_shift_.is_constant()) program_.stack_bytes += recursion_bytes;
   program_.arrays[0].array.size = program_.stack_bytes;
@@ -65,6 +71,7 @@ void Lowering::translate_body() {
     if (instruction.name != "bra" || instruction.operands.empty()) continue;
     instance.labels.try_emplace(instruction.operands[0].index, builder_.new_label());
   }
+  begin_unset_flags();
   for (instance.position = 0; instance.position <= instructions.size(); ++instance.position) {
     if (const auto label = instance.labels.find(instance.position); label != instance.labels.end()) {
       builder_.bind(label->second);
@@ -87,6 +94,7 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
     refuse(
         "a barrier for the whole grid needs a cooperative launch, which warpwalk cannot trace; use two "
         "launches");
+  check_reported_unset();
   // Only branches are conditional in a program, so that a thread's path follows from its records.
   std::optional<Label> skip;
   if (instruction.guard.kind != ptx::Operand::Kind::absent && instruction.name != "bra") {
@@ -94,6 +102,7 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
     skip = builder_.new_label();
     builder_.branch(here().registers[instruction.guard.index], !instruction.guard.negated, *skip);
   }
+  follow_unset_flags(instruction);
   dispatch(instruction);
   record_assignments();
   if (skip) builder_.bind(*skip);

@@ -11,12 +11,19 @@
 
 namespace warpwalk::lower {
 
+// Where the compiler warned that a variable is used before it is set.
+struct UnsetUse {
+  Place place;
+  std::string name;
+};
+
 struct Context {
   const ptx::Module& module;
   ptx::UserFiles files;
   std::vector<std::string> file_names;
   // Where a global or constant variable is.
   std::function<Address(const ptx::Variable&)> locate;
+  std::vector<UnsetUse> unset_uses;
 };
 
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "kernels/lower/reach.hpp"
 #include "kernels/lower/register_use.hpp"
 #include "kernels/lower/source_map.hpp"
+#include "kernels/lower/unset_variables.hpp"
 
 namespace warpwalk::lower {
 
@@ -21,10 +23,12 @@ struct FunctionFacts {
   FunctionFacts(const Context& context, const Reach& reach, const ptx::Function& function)
       : use(function),
         source(context.module, function, use, context.files),
+        unset(function, use, source),
         recursive(reach.is_recursive(function)) {}
 
   RegisterUse use;
   SourceMap source;
+  UnsetRegisters unset;
   bool recursive;
 };
 
@@ -49,6 +53,9 @@ struct Instance {
   std::vector<Value> owned;
   std::optional<Value> carry;
   std::map<std::uint32_t, Label> labels;  // By instruction.
+
+  std::map<std::uint32_t, Value> unset_flags;  // By register.
+  std::set<const UnsetUse*> reported;
 
   // By variable of the function.
   std::vector<Slot> slots;
@@ -93,6 +100,12 @@ class Lowering {
   [[noreturn]] void refuse(const std::string& problem) const;
   [[noreturn]] void refuse_instruction();
   void expect_operands(const Statement& statement, std::size_t count);
+
+  // unset_variables.cpp
+  void begin_unset_flags();
+  void follow_unset_flags(const ptx::Instruction& instruction);
+  void check_reported_unset();
+  void check_unset(const Value& flag, const std::string& name);
 
   // translate_operands.cpp
   Value input(const ptx::Operand& operand, Type type);

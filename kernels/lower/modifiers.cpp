@@ -52,4 +52,9 @@ AccessKind access_kind(const Instruction& access) {
   return access.action == Action::store ? AccessKind::store : AccessKind::atomic;
 }
 
+Arithmetic arithmetic_of(const Instruction& instruction) {
+  if (instruction.operation == Operation::add) return Arithmetic::add;
+  return instruction.operation == Operation::subtract ? Arithmetic::subtract : Arithmetic::multiply;
+}
+
 }  // namespace warpwalk::lower

@@ -18,4 +18,7 @@ Operation operation_named(std::string_view word);
 ShuffleMode shuffle_mode(const Instruction& shuffle);
 AccessKind access_kind(const Instruction& access);
 
+// Of an instruction that may overflow.
+Arithmetic arithmetic_of(const Instruction& instruction);
+
 }  // namespace warpwalk::lower

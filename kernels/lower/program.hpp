@@ -43,7 +43,8 @@ enum class Action : std::uint8_t {
   jump,    // Forwards, to `index`.
   loop,    // Backwards, to `index`. Counts against the step limit.
   exit,
-  fail,  // Raises `fault`, described by `name`, and exits.
+  fail,   // Raises `fault`, described by `name`, and exits.
+  check,  // Raises `fault`, described by `name`, if inputs[0] holds. The thread goes on.
 };
 
 // Where an instruction comes from, as Site says.
@@ -65,6 +66,7 @@ struct Instruction {
   std::vector<Value> inputs;
   std::uint32_t index = no_index;
   bool negated = false;
+  bool may_overflow = false;  // A signed add, sub or mul, which a guard watches.
   FaultKind fault = FaultKind::failed_assert;
 
   Value address;

@@ -45,6 +45,15 @@ std::vector<ptx::Operand> members_of(const ptx::Operand& operand) {
   return operand.kind == Kind::group ? operand.items : std::vector{operand};
 }
 
+std::uint32_t moved_register(const ptx::Instruction& instruction) {
+  const auto is_register = [](const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::reg;
+  };
+  const bool moves = instruction.name == "mov" && instruction.operands.size() == 2 &&
+                     std::ranges::all_of(instruction.operands, is_register);
+  return moves ? instruction.operands[1].index : no_index;
+}
+
 RegisterUse::RegisterUse(const ptx::Function& function)
     : writers(function.registers.size()),
       first_mention(function.registers.size(), no_index),

@@ -24,6 +24,9 @@ struct RegisterUse {
   std::vector<bool> address_taken;
 };
 
+// The register that a plain move copies, or `no_index`.
+std::uint32_t moved_register(const ptx::Instruction& instruction);
+
 // An operand's items if it is a group, else the operand alone.
 std::vector<ptx::Operand> members_of(const ptx::Operand& operand);
 

@@ -38,6 +38,31 @@ constexpr Verdict judge_access(const Region& region, long offset, unsigned size,
   return (place & (size - 1)) == 0 ? Verdict::allowed : Verdict::misaligned;
 }
 
+enum class Arithmetic : unsigned char { add, subtract, multiply };
+
+struct Overflow {
+  bool happens = false;
+  unsigned long detail = 0;  // As Fault has it.
+};
+
+// Of signed numbers of 4 or 8 bytes, in the low bytes of `a` and `b`.
+constexpr Overflow judge_overflow(Arithmetic arithmetic, unsigned size, unsigned long a, unsigned long b) {
+  const long x = size == 4 ? static_cast<int>(a) : static_cast<long>(a);
+  const long y = size == 4 ? static_cast<int>(b) : static_cast<long>(b);
+  const auto wide_x = static_cast<unsigned long>(x);
+  const auto wide_y = static_cast<unsigned long>(y);
+  unsigned long wrapped = wide_x * wide_y;
+  if (arithmetic != Arithmetic::multiply)
+    wrapped = arithmetic == Arithmetic::add ? wide_x + wide_y : wide_x - wide_y;
+  const auto result = static_cast<long>(wrapped);
+  if (size == 4) return {result != static_cast<int>(result), (a << 32) | (b & 0xffffffff)};
+  if (arithmetic == Arithmetic::add) return {((x ^ result) & (y ^ result)) < 0, wrapped};
+  if (arithmetic == Arithmetic::subtract) return {((x ^ y) & (x ^ result)) < 0, wrapped};
+  // The division is slow, and itself overflows for -1.
+  if (x == static_cast<int>(x) && y == static_cast<int>(y)) return {false, wrapped};
+  return {x == -1 ? wide_y == 1UL << 63 : x != 0 && result / x != y, wrapped};
+}
+
 enum class ShuffleMode : unsigned char { up, down, butterfly, index };
 
 struct ShuffleSource {

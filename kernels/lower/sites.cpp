@@ -7,6 +7,7 @@ SiteKind kind_of(Action action) {
   switch (action) {
     case Action::compute:
     case Action::special:
+    case Action::check:
     case Action::argument: return SiteKind::compute;
     case Action::set: return SiteKind::set;
     case Action::load: return SiteKind::load;

@@ -11,16 +11,6 @@ namespace {
 using ptx::DebugEntry;
 using ptx::Tag;
 
-// The register that a plain move copies, or `no_index`.
-std::uint32_t moved_register(const ptx::Instruction& instruction) {
-  const auto is_register = [](const ptx::Operand& operand) {
-    return operand.kind == ptx::Operand::Kind::reg;
-  };
-  const bool moves = instruction.name == "mov" && instruction.operands.size() == 2 &&
-                     std::ranges::all_of(instruction.operands, is_register);
-  return moves ? instruction.operands[1].index : no_index;
-}
-
 class Mapper {
  public:
   Mapper(const ptx::Module& module, const ptx::Function& function, const RegisterUse& use,
@@ -135,7 +125,9 @@ class Mapper {
     std::set<std::uint32_t> homes;
     for (const std::string& name : entry.registers) {
       const std::uint32_t reg = function_.find_register(name);
-      if (reg != no_index) homes.insert(reg);
+      if (reg == no_index) continue;
+      homes.insert(reg);
+      map_.register_names.try_emplace(reg, variable.name);
     }
     if (variable.scalar == Scalar::boolean) add_first_truth_value(variable.declared, homes);
     bool assigned = false;

@@ -44,6 +44,7 @@ struct SourceMap {
 
   std::vector<SourceScope> scopes;
   std::vector<SourceVariable> variables;
+  std::map<std::uint32_t, std::string> register_names;  // Of those that hold a variable.
 
   // By instruction.
   std::vector<std::uint32_t> scope_of;

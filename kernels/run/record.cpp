@@ -39,6 +39,21 @@ bool keep_only_the_start(std::vector<RecordedBlock>& blocks) {
   return cut;
 }
 
+std::vector<lower::UnsetUse> unset_uses(const Compiled& compiled) {
+  constexpr std::string_view before = "variable \"";
+  std::vector<lower::UnsetUse> uses;
+  for (const Diagnostic& warning : compiled.warnings) {
+    const std::size_t start = warning.message.find(before);
+    const std::size_t end = warning.message.find("\" is used before its value is set");
+    const auto file = std::ranges::find(compiled.files, warning.file, &SourceFile::name);
+    if (start == std::string::npos || end == std::string::npos || file == compiled.files.end()) continue;
+    uses.push_back({{static_cast<std::uint32_t>(file - compiled.files.begin()),
+                     static_cast<std::uint32_t>(warning.line)},
+                    warning.message.substr(start + before.size(), end - start - before.size())});
+  }
+  return uses;
+}
+
 class Recorder {
  public:
   Recorder(const Plan& plan, Device& device, const RunOptions& options)
@@ -48,7 +63,8 @@ class Recorder {
         trace_{.device = device.info(), .files = plan.code->compiled.files, .arrays = plan.buffers},
         context_{.module = *plan.code->module,
                  .files = {plan.code->compiled.file_numbers},
-                 .locate = [this](const ptx::Variable& variable) { return locate(variable); }} {
+                 .locate = [this](const ptx::Variable& variable) { return locate(variable); },
+                 .unset_uses = unset_uses(plan.code->compiled)} {
     for (const SourceFile& file : trace_.files) context_.file_names.push_back(file.name);
   }
 
@@ -140,7 +156,8 @@ class Recorder {
                .printed = std::move(result.printed),
                .stopped = result.stopped});
     for (Fault& fault : launch.faults) {
-      if (fault.kind == FaultKind::failed_assert) fault.text = program.instructions[fault.site].name;
+      if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable)
+        fault.text = program.instructions[fault.site].name;
     }
     trace_.notices.insert(trace_.notices.end(), result.notices.begin(), result.notices.end());
     account_for_records(launch);

@@ -1,5 +1,7 @@
 #include "kernels/trace/trace.hpp"
 
+#include <algorithm>
+
 namespace warpwalk {
 
 const Array* find_array(const Trace& trace, const Launch& launch, Address address) {
@@ -16,6 +18,12 @@ const Contents& contents_after(const Trace& trace, std::uint32_t array, std::siz
     }
   }
   return trace.arrays.at(array).initial;
+}
+
+bool is_sound(const Launch& launch) {
+  return !launch.stopped && std::ranges::all_of(launch.faults, [](const Fault& fault) {
+    return fault.kind == FaultKind::overflow;
+  });
 }
 
 std::string output_of(const Trace& trace) {

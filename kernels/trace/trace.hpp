@@ -115,12 +115,14 @@ struct RecordedBlock {
 };
 
 enum class FaultKind : std::uint8_t {
-  out_of_bounds,  // Skipped. Null and wild pointers too.
-  misaligned,     // Skipped.
-  outside_mask,   // Skipped: a warp mask leaves out the lane that gives it.
-  failed_assert,  // The thread ends; traps too.
-  step_limit,     // The launch stops: a loop ran too long, or calls nested too deep.
-  deadlock,       // The launch stops: lanes wait for one that cannot come.
+  out_of_bounds,   // Skipped. Null and wild pointers too.
+  misaligned,      // Skipped.
+  outside_mask,    // Skipped: a warp mask leaves out the lane that gives it.
+  failed_assert,   // The thread ends; traps too.
+  step_limit,      // The launch stops: a loop ran too long, or calls nested too deep.
+  deadlock,        // The launch stops: lanes wait for one that cannot come.
+  overflow,        // Signed arithmetic wrapped round. The thread goes on.
+  unset_variable,  // A variable is used before it has a value. The thread goes on.
 };
 
 // What a guard caught at one site, in any block, recorded or not.
@@ -131,8 +133,10 @@ struct Fault {
   // The first time that it happened to the lowest thread.
   std::uint64_t block = 0;
   std::uint32_t thread = 0;
-  Bits detail = 0;   // The address, the warp mask, or the limit on loop rounds (0 if calls nested too deep).
-  std::string text;  // An assert's condition.
+  // The address, the warp mask, or the limit on loop rounds (0 if calls nested too deep). For an overflow,
+  // both 32-bit operands with the first in the high word, or the 64-bit result.
+  Bits detail = 0;
+  std::string text;  // An assert's condition, or a variable's name.
 
   bool operator==(const Fault&) const = default;
 };
@@ -183,6 +187,9 @@ const Array* find_array(const Trace& trace, const Launch& launch, Address addres
 
 // What trace.arrays[array] holds once the first `launch_count` launches have run.
 const Contents& contents_after(const Trace& trace, std::uint32_t array, std::size_t launch_count);
+
+// Whether it would be safe to run with no guards: nothing worse than an overflow was caught.
+bool is_sound(const Launch& launch);
 
 // All that the kernels printed.
 std::string output_of(const Trace& trace);

@@ -113,7 +113,7 @@ std::vector<std::string> differences(const Trace& expected, const Trace& actual,
   for (std::uint32_t launch = 0; launch < expected.launches.size(); ++launch) {
     const Launch& wanted = expected.launches[launch];
     const Launch& got = actual.launches[launch];
-    if (!wanted.faults.empty() || !got.faults.empty()) report.add("faults", "a guard caught something");
+    if (!is_sound(wanted) || !is_sound(got)) report.add("faults", "a guard caught something");
     if (prints_by_thread(wanted) != prints_by_thread(got))
       report.add("output", fmt::format("{}, not {}", output_of(actual), output_of(expected)));
     if (wanted.blocks.size() != wanted.config.grid.count() || got.blocks.size() != wanted.blocks.size())

@@ -44,7 +44,7 @@ TEST_P(Differential, GpuAgreesWithUnprobedCodeAndTheCpu) {
       save_trace(trace, std::filesystem::path(*folder) / file_name(subject, run));
     expect_none(differences(trace, trace_plan(plan), subject.leeway), "the CPU device against the GPU");
     // Without guards, a faulty kernel could hang the GPU.
-    for (const Launch& launch : trace.launches) ASSERT_TRUE(launch.faults.empty());
+    for (const Launch& launch : trace.launches) ASSERT_TRUE(is_sound(launch));
     NativeRun native(plan, plan.code->compiled.ptx);
     native.run();
     expect_none(differences(native.buffers(), trace), "probed against unprobed");
@@ -63,9 +63,9 @@ TEST_P(Differential, CpuAgreesWithRecordedGpuTraces) {
                                    &SourceFile::text))
         << "the kernel has changed; record its traces again, as tests/corpus/README.md says";
     expect_none(differences(expected, trace_plan(plan), subject.leeway), "in order");
-    expect_none(differences(expected, trace_plan(plan, {.schedule = {Schedule::Kind::seeded, run}}),
-                            subject.leeway),
-                "shuffled");
+    expect_none(
+        differences(expected, trace_plan(plan, {.schedule = {Schedule::Kind::seeded, run}}), subject.leeway),
+        "shuffled");
   }
 }
 

@@ -12,8 +12,8 @@
 namespace warpwalk {
 
 inline std::string kind_and_line(const Trace& trace, const Fault& fault) {
-  constexpr std::array kinds{"out-of-bounds", "misaligned", "outside-mask",
-                             "assert",        "step-limit", "deadlock"};
+  constexpr std::array kinds{"out-of-bounds", "misaligned", "outside-mask", "assert",
+                             "step-limit",    "deadlock",   "overflow",     "unset"};
   const Site& site = trace.kernels[trace.launches.back().kernel].sites[fault.site];
   return fmt::format("{} on line {}", kinds.at(static_cast<std::size_t>(fault.kind)), site.place.line);
 }
