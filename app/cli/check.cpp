@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/reporting.hpp"
 #include "app/cli/results.hpp"
+#include "kernels/base/files.hpp"
 #include "kernels/launch/spec/words.hpp"
 
 namespace warpwalk::cli {
@@ -47,22 +49,70 @@ void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) 
   if (!output.empty()) std::cout << "Output:\n" << output << (output.ends_with('\n') ? "" : "\n");
 }
 
+void print_costs(const Trace& trace, const Report& report) {
+  const auto against = [](const Cost& cost) {
+    return cost.ideal == 0 ? "" : fmt::format("{} ({})", cost.actual, cost.ideal);
+  };
+  const auto row = [&](const std::string& name, const LineCost& cost) {
+    std::cout << fmt::format(
+        "{:>22}{:>20}{:>20}{:>22}  {}\n", against(cost.shared_wavefronts), against(cost.global_sectors),
+        against(cost.atomic_turns),
+        cost.branches == 0 ? "" : fmt::format("{} of {}", cost.divergent_branches, cost.branches), name);
+  };
+  std::cout
+      << "Costs of the code as written, with the ideal in brackets. An optimised build may merge accesses.\n"
+      << fmt::format("{:>22}{:>20}{:>20}{:>22}\n", "shared wavefronts", "global sectors", "atomic turns",
+                     "divergent branches");
+  for (const auto& [place, cost] : report.costs) {
+    if (cost != LineCost{}) row(fmt::format("{}:{}", trace.files.at(place.file).name, place.line), cost);
+  }
+  row("in all", report.total_cost());
+}
+
+void print_origin(const Provenance& origin) {
+  std::cout << fmt::format("{}: {}\n", origin.value.text, origin.story);
+  for (const HeldValue& source : origin.sources)
+    std::cout << fmt::format("  {} {}\n", role_text(source.role), source.text);
+  if (origin.source_count > origin.sources.size())
+    std::cout << fmt::format("  and {} more\n", origin.source_count - origin.sources.size());
+  if (!origin.ending.empty()) std::cout << "  " << origin.ending << '\n';
+}
+
+void print_text(const Checked& checked, const CheckOptions& options) {
+  print_results(checked.trace, checked.buffers);
+  std::ranges::for_each(checked.origins, print_origin);
+  if (options.costs) print_costs(checked.trace, checked.report);
+  for (const Finding& finding : checked.report.findings) std::cout << finding_text(checked.trace, finding);
+  if (checked.orders) std::cout << checked.orders->text() << '\n';
+  std::cout << tally_text(checked.report.findings) << ".\n";
+  if (!checked.report.not_fully_checked.empty()) std::cout << unchecked_text(checked.report) << '\n';
+}
+
 }  // namespace
 
 int run_check(const Request& request, const CheckOptions& options) {
-  const Trace trace = trace_request(request);
-  const std::vector<FinalBuffer> buffers = final_buffers(trace, options);
-  const std::vector<Finding> findings = findings_of(trace);
-  if (options.json) {
-    std::cout << check_json(trace, buffers);
-  } else {
-    print_results(trace, buffers);
-    for (const Finding& finding : findings) std::cout << finding_text(trace, finding) << '\n';
-    std::cout << fmt::format("{}. Looked for: {}. Races are not looked for.\n",
-                             findings.empty() ? "No findings" : words::counted(findings.size(), "finding"),
-                             fmt::join(checked_kinds(), ", "));
+  // Also keeps a slip of the hand from replacing a source file.
+  if (!options.junit.empty() && !options.junit.ends_with(".xml") && !options.junit.starts_with("/dev/"))
+    throw InputError(fmt::format("--junit {}: the report's name must end in .xml", options.junit));
+  Runner runner;
+  const Replay replay(trace_request(request, runner));
+  Checked checked{replay.trace(), final_buffers(replay.trace(), options), analyse(replay)};
+  if (std::ranges::count(checked.report.findings, FindingKind::race, &Finding::kind) != 0)
+    checked.orders = runner.try_other_orders(request, replay.trace());
+  for (const std::string& name : options.origins) {
+    const CellRef cell = cell_named(checked.buffers, replay.trace(), name);
+    if (replay.steps().empty()) throw InputError("--origin: this trace holds no launch");
+    const auto last = static_cast<std::uint32_t>(replay.steps().size() - 1);
+    const auto flow = checked.report.flow ? checked.report.flow : flow_around(replay, last, cell);
+    checked.origins.push_back(provenance_of(replay, *flow, last, cell));
   }
-  return has_error(findings) ? exit_error_finding : exit_clean;
+  if (options.json) {
+    std::cout << check_json(checked);
+  } else {
+    print_text(checked, options);
+  }
+  if (!options.junit.empty()) write_file(options.junit, check_junit(request.input, checked));
+  return has_error(checked.report.findings) ? exit_error_finding : exit_clean;
 }
 
 }  // namespace warpwalk::cli

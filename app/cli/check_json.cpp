@@ -41,18 +41,53 @@ Json finding_json(const Trace& trace, const Finding& finding) {
   Json lines = Json::array();
   for (const Place& place : finding.places) lines.push_back(place.line);
   const LaunchConfig& config = trace.launches.at(finding.launch).config;
-  const Dim3 block = config.grid.position(finding.block);
-  const Dim3 thread = config.block.position(finding.thread);
-  return {{"kind", finding.kind},
-          {"severity", to_string(finding.severity)},
+  const auto triple = [](Dim3 at) { return Json{at.x, at.y, at.z}; };
+  Json threads = Json::array();
+  for (const ThreadId& id : finding.threads)
+    threads.push_back({{"block", triple(config.grid.position(id.block))},
+                       {"thread", triple(config.block.position(id.thread))}});
+  return {{"kind", to_string(finding.kind)},
+          {"severity", to_string(finding.severity())},
           {"file", trace.files.at(finding.places.front().file).name},
           {"lines", lines},
           {"array", finding.array.empty() ? Json() : Json(finding.array)},
           {"count", finding.count},
           {"launch", finding.launch},
-          {"block", {block.x, block.y, block.z}},
-          {"thread", {thread.x, thread.y, thread.z}},
-          {"message", finding.message}};
+          {"step", finding.step},
+          {"threads", threads},
+          {"message", finding.message + " " + finding.cure}};
+}
+
+Json cost_json(const LineCost& cost) {
+  return {{"shared_wavefronts", cost.shared_wavefronts.actual},
+          {"ideal_shared_wavefronts", cost.shared_wavefronts.ideal},
+          {"global_sectors", cost.global_sectors.actual},
+          {"ideal_global_sectors", cost.global_sectors.ideal},
+          {"atomic_turns", cost.atomic_turns.actual},
+          {"ideal_atomic_turns", cost.atomic_turns.ideal},
+          {"branches", cost.branches},
+          {"divergent_branches", cost.divergent_branches}};
+}
+
+Json orders_json(const OrderSearch& search) {
+  Json json{{"tried", search.tried},
+            {"differs", search.cell.empty() ? Json() : Json(search.cell)},
+            {"runs", Json::array()}};
+  for (const OrderedRun& run : search.runs) {
+    if (!search.cell.empty())
+      json["runs"].push_back({{"schedule", to_string(run.schedule)}, {"value", run.value}});
+  }
+  return json;
+}
+
+Json origin_json(const Provenance& origin) {
+  Json sources = Json::array();
+  for (const HeldValue& source : origin.sources) sources.push_back(source.text);
+  return {{"value", origin.value.text},
+          {"story", origin.story},
+          {"sources", sources},
+          {"source_count", origin.source_count},
+          {"ending", origin.ending}};
 }
 
 // One line for each of the top two levels' entries: readable, without a line for every cell.
@@ -63,7 +98,7 @@ std::string laid_out(const Json& json) {
   std::string text;
   for (const auto& [key, value] : json.items()) {
     text += (text.empty() ? "{\n  " : ",\n  ") + one_line(key) + ": ";
-    if (value.empty() || (key != "buffers" && key != "findings")) {
+    if (value.empty() || (key != "buffers" && key != "findings" && key != "costs")) {
       text += one_line(value);
       continue;
     }
@@ -79,10 +114,12 @@ std::string laid_out(const Json& json) {
 
 }  // namespace
 
-std::string check_json(const Trace& trace, const std::vector<FinalBuffer>& buffers) {
+std::string check_json(const Checked& checked) {
+  const Trace& trace = checked.trace;
+  const Report& report = checked.report;
   Json contents = Json::object();
   Json left_out = Json::array();
-  for (const FinalBuffer& buffer : buffers) {
+  for (const FinalBuffer& buffer : checked.buffers) {
     if (buffer.array->length() > longest_unasked && !buffer.is_asked_for) {
       left_out.push_back(buffer.name);
       continue;
@@ -92,8 +129,15 @@ std::string check_json(const Trace& trace, const std::vector<FinalBuffer>& buffe
       cells.push_back(element_json(trace, buffer, index));
   }
   Json findings = Json::array();
-  for (const Finding& finding : findings_of(trace)) findings.push_back(finding_json(trace, finding));
+  for (const Finding& finding : report.findings) findings.push_back(finding_json(trace, finding));
   const ThreadTotals threads = thread_totals(trace);
+  Json totals{{"threads", threads.all}, {"recorded_threads", threads.recorded}};
+  totals.update(cost_json(report.total_cost()));
+  Json costs = Json::array();
+  for (const auto& [place, cost] : report.costs) {
+    costs.push_back({{"file", trace.files.at(place.file).name}, {"line", place.line}});
+    costs.back().update(cost_json(cost));
+  }
 
   Json json{{"version", check_version},
             {"device",
@@ -102,13 +146,12 @@ std::string check_json(const Trace& trace, const std::vector<FinalBuffer>& buffe
             {"buffers_left_out", left_out},
             {"output", output_of(trace)},
             {"findings", findings},
-            {"checked", checked_kinds()},
-            {"totals", {{"threads", threads.all}, {"recorded_threads", threads.recorded}}}};
-  // The guards watch unrecorded threads too, so only a run that ended early leaves anything unchecked.
-  const bool is_cut_short = !trace.finished || std::ranges::any_of(trace.launches, &Launch::stopped);
-  if (is_cut_short || threads.recorded < threads.all) {
-    json["not_fully_checked"] = is_cut_short ? Json(checked_kinds()) : Json::array();
-  }
+            {"costs", costs},
+            {"totals", totals}};
+  for (const FindingKind kind : report.not_fully_checked)
+    json["not_fully_checked"].push_back(to_string(kind));
+  if (checked.orders) json["orders"] = orders_json(*checked.orders);
+  for (const Provenance& origin : checked.origins) json["origins"].push_back(origin_json(origin));
   return laid_out(json);
 }
 

@@ -16,6 +16,9 @@ constexpr int exit_own_bug = 70;  // EX_SOFTWARE.
 struct CheckOptions {
   bool json = false;
   std::vector<std::string> whole_buffers;  // To be given in full, however long.
+  std::string junit;                       // The file to write, if any.
+  bool costs = false;
+  std::vector<std::string> origins;  // Cells whose values are to be followed back.
 };
 
 int run_welcome();  // `warpwalk` alone.

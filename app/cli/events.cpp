@@ -8,9 +8,9 @@
 namespace warpwalk::cli {
 
 int run_events(const Request& request) {
-  const Trace trace = trace_request(request);
+  Trace trace = trace_request(request);
   write_events(trace, std::cout);
-  return print_findings(trace, std::cerr);
+  return print_findings(std::move(trace), std::cerr);
 }
 
 }  // namespace warpwalk::cli

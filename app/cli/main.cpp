@@ -40,11 +40,18 @@ class CommandLine {
         .add_option("-o,--output", path_, "The trace to write")
         ->type_name("FILE.wwt")
         ->required();
-    CLI::App& check = with_input("check", "Print a run's buffers, output and findings",
-                                 [this] { return run_check(request_, {json_, whole_buffers_}); });
+    CLI::App& check = with_input("check", "Print a run's buffers, output and findings", [this] {
+      check_.json = json_;
+      return run_check(request_, check_);
+    });
     add_json_flag(check);
-    check.add_option("--buffer", whole_buffers_, "Give all of this buffer, however long")
+    check.add_option("--buffer", check_.whole_buffers, "Give all of this buffer, however long")
         ->type_name("NAME")
+        ->allow_extra_args(false);
+    check.add_option("--junit", check_.junit, "Also write the findings as JUnit XML")->type_name("FILE");
+    check.add_flag("--costs", check_.costs, "Also print what each line costs");
+    check.add_option("--origin", check_.origins, "Say where this cell's last value came from")
+        ->type_name("CELL")
         ->allow_extra_args(false);
     with_input("events", "Print every thread's events, as JSON Lines",
                [this] { return run_events(request_); });
@@ -143,7 +150,7 @@ class CommandLine {
   Request request_;
   std::string view_;
   std::string path_;
-  std::vector<std::string> whole_buffers_;
+  CheckOptions check_;
   bool json_ = false;
   bool has_program_arguments_ = false;
 };

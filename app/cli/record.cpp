@@ -18,9 +18,9 @@ int run_record(const Request& request, const std::string& output) {
     throw InputError(
         fmt::format("-o {}: a trace's name must end in .wwt, or it could not be opened", output));
   }
-  const Trace trace = trace_request(request);
+  Trace trace = trace_request(request);
   save_trace(trace, path);
-  return print_findings(trace, std::cerr);
+  return print_findings(std::move(trace), std::cerr);
 }
 
 }  // namespace warpwalk::cli

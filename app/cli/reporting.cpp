@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
-#include "kernels/launch/runner.hpp"
+#include "visualizer/findings/report.hpp"
 
 namespace warpwalk::cli {
 
@@ -17,28 +17,39 @@ PrintedRemarks::~PrintedRemarks() {
   for (const std::string& sentence : notices) std::cerr << sentence << '\n';
 }
 
-Trace trace_request(const Request& request) {
+Trace trace_request(const Request& request, Runner& runner) {
   PrintedRemarks remarks;
-  Trace trace = Runner().trace(request, remarks);
+  Trace trace = runner.trace(request, remarks);
   for (const std::string& sentence : trace.notices) remarks.notice(sentence);
   if (!trace.finished) remarks.notice("This trace ends before its run did.");
   return trace;
 }
 
-std::string finding_text(const Trace& trace, const Finding& finding) {
-  const Place& place = finding.places.front();
-  std::string text = fmt::format("{}:{}: {}: {}", trace.files.at(place.file).name, place.line,
-                                 to_string(finding.severity), finding.message);
-  for (std::size_t k = 1; k < finding.places.size(); ++k) {
-    text += fmt::format(" See also line {}.", finding.places[k].line);
-  }
-  return text + fmt::format(" [{}{}]", finding.kind,
-                            finding.count > 1 ? fmt::format(", {} times", finding.count) : "");
+Trace trace_request(const Request& request) {
+  Runner runner;
+  return trace_request(request, runner);
 }
 
-int print_findings(const Trace& trace, std::ostream& out) {
-  const std::vector<Finding> findings = findings_of(trace);
-  for (const Finding& finding : findings) out << finding_text(trace, finding) << '\n';
+std::string finding_text(const Trace& trace, const Finding& finding) {
+  const Place& first = finding.places.front();
+  std::string text =
+      fmt::format("{}:{}: {}: {} {} [{}{}]\n", trace.files.at(first.file).name, first.line,
+                  to_string(finding.severity()), finding.message, finding.cure, to_string(finding.kind),
+                  finding.count > 1 ? fmt::format(", {} times", finding.count) : "");
+  for (const Place& place : std::set(finding.places.begin(), finding.places.end())) {
+    const SourceFile& file = trace.files.at(place.file);
+    text += fmt::format("{}{:>5} | {}\n", place.file == first.file ? "" : file.name, place.line,
+                        line_of(file, place.line));
+  }
+  return text;
+}
+
+int print_findings(Trace trace, std::ostream& out) {
+  const Replay replay(std::move(trace));
+  const Findings findings = analyse(replay).findings;
+  for (const Finding& finding : findings) {
+    if (finding.severity() != Severity::note) out << finding_text(replay.trace(), finding);
+  }
   return has_error(findings) ? exit_error_finding : exit_clean;
 }
 

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <string>
 
-#include "kernels/launch/planner.hpp"
+#include "kernels/launch/runner.hpp"
 #include "kernels/trace/trace.hpp"
 #include "visualizer/findings/finding.hpp"
 
@@ -19,12 +19,13 @@ struct PrintedRemarks : Remarks {
 };
 
 // Warnings and notices go to standard error.
+Trace trace_request(const Request& request, Runner& runner);
 Trace trace_request(const Request& request);
 
-// As a compiler would print it, with no line break.
+// As a compiler would print it, with its lines of source.
 std::string finding_text(const Trace& trace, const Finding& finding);
 
-// Returns the exit status that they call for.
-int print_findings(const Trace& trace, std::ostream& out);
+// Errors and warnings. Returns the exit status that they call for.
+int print_findings(Trace trace, std::ostream& out);
 
 }  // namespace warpwalk::cli

@@ -40,6 +40,31 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
   return buffers;
 }
 
+CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace, const std::string& text) {
+  const std::string name = text.substr(0, text.find_first_of("[."));
+  const auto buffer = std::ranges::find(buffers, name, &FinalBuffer::name);
+  if (buffer == buffers.end()) {
+    std::vector<std::string> names(buffers.size());
+    std::ranges::transform(buffers, names.begin(), &FinalBuffer::name);
+    throw InputError(
+        fmt::format("--origin {}: there is no such buffer{}", text, words::suggestion(name, names)));
+  }
+  const Array& array = *buffer->array;
+  const unsigned region = first_device_region + static_cast<unsigned>(&array - trace.arrays.data());
+  const bool is_lone = array.length() == 1 && array.element.fields.size() == 1;
+  std::string last;
+  for (std::uint64_t start = 0; start + array.element.size <= array.size; start += array.element.size) {
+    for (const Field& field : array.element.fields) {
+      const auto offset = static_cast<long>(start + field.offset);
+      last = cell_text(array, offset, size_of(field.scalar)).replace(0, array.name.size(), name);
+      if (last == text || (is_lone && text == name))
+        return {address_in(region, offset), size_of(field.scalar)};
+    }
+  }
+  throw InputError(fmt::format("--origin {}: name one cell of {}{}", text, name,
+                               last.empty() ? ", which has none" : "; its last is " + last));
+}
+
 std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits) {
   return value_text(trace, Launch{}, {scalar, bits});
 }

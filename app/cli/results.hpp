@@ -1,4 +1,4 @@
-// What a run left in its named buffers and variables, for `check` to print either way.
+// What `check` learns of a run, for it to print in any of its forms.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,10 @@
 #include <vector>
 
 #include "app/cli/commands.hpp"
+#include "kernels/run/other_order.hpp"
 #include "kernels/trace/trace.hpp"
+#include "visualizer/findings/report.hpp"
+#include "visualizer/replay/provenance.hpp"
 
 namespace warpwalk::cli {
 
@@ -26,6 +29,17 @@ struct ThreadTotals {
   std::uint64_t recorded = 0;
 };
 
+struct Checked {
+  const Trace& trace;
+  std::vector<FinalBuffer> buffers;
+  Report report;
+  std::optional<OrderSearch> orders;  // If there is a race, and the input can be run again.
+  std::vector<Provenance> origins;
+};
+
+// The cell that `text` names, as in "y[3]". Throws InputError.
+CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace, const std::string& text);
+
 // They point into the trace. Throws InputError if an unknown buffer is asked for.
 std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options);
 
@@ -34,6 +48,7 @@ std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits);
 
 ThreadTotals thread_totals(const Trace& trace);
 
-std::string check_json(const Trace& trace, const std::vector<FinalBuffer>& buffers);
+std::string check_json(const Checked& checked);
+std::string check_junit(const std::string& input, const Checked& checked);
 
 }  // namespace warpwalk::cli

@@ -15,7 +15,7 @@
 #include "kernels/launch/input.hpp"
 #include "kernels/timing/timer.hpp"
 #include "kernels/trace/trace_file.hpp"
-#include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/report.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -64,7 +64,8 @@ class Worker {
     answer.timing = outcome.timing;
     if (!outcome.faulty) return;
     answer.errors = {{"", 0, outcome.refusal}};
-    for (const Finding& finding : findings_of(*outcome.faulty)) {
+    for (const Finding& finding : analyse(Replay(*outcome.faulty)).findings) {
+      if (finding.severity() != Severity::error) continue;
       const Place& place = finding.places.front();
       answer.errors.push_back(
           {outcome.faulty->files.at(place.file).name, static_cast<int>(place.line), finding.message});

@@ -187,7 +187,7 @@ void Runner::accept(Outcome outcome) {
   }
   if (timing_asked_) return;
   // A timed run has no guards, so a faulty kernel could hang the GPU.
-  if (has_error(outcome.run->findings)) {
+  if (has_error(outcome.run->report.findings)) {
     workspace_.timing_note = "A kernel with an error is not timed.";
     return;
   }

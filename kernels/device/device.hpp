@@ -18,7 +18,15 @@ struct Schedule {
   enum class Kind : std::uint8_t { forward, reverse, seeded };
   Kind kind = Kind::forward;
   std::uint64_t seed = 0;
+
+  bool operator==(const Schedule&) const = default;
 };
+
+// As --schedule takes it.
+inline std::string to_string(const Schedule& schedule) {
+  if (schedule.kind == Schedule::Kind::seeded) return std::to_string(schedule.seed);
+  return schedule.kind == Schedule::Kind::forward ? "forward" : "reverse";
+}
 
 struct RunOptions {
   Schedule schedule;

@@ -56,7 +56,7 @@ class Driver {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define WARPWALK_DECLARE_CALL(name) decltype(&::name) name = nullptr;
-  WARPWALK_DRIVER_CALLS(WARPWALK_DECLARE_CALL)
+  WARPWALK_DRIVER_CALLS(WARPWALK_DECLARE_CALL)  // NOLINT(readability-identifier-naming): the driver's names.
 #undef WARPWALK_DECLARE_CALL
 
   [[nodiscard]] const GpuInfo& info() const { return info_; }

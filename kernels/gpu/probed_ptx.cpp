@@ -336,6 +336,7 @@ class Printer {
     for (std::size_t k = 0; k + 1 < instruction.inputs.size(); ++k)
       inputs.push_back(bits_of(instruction.inputs[k], size_of(instruction.type)));
     std::vector<std::string> results;
+    results.reserve(instruction.results.size());
     for (const Value& result : instruction.results)
       results.emplace_back(result.type == Type::pred ? "%truth" : "%word");
     line("mov.b32 %word, 0");

@@ -15,6 +15,10 @@ DeviceChoice device_for(const Request& request) {
   return DeviceChoice::cpu;
 }
 
+RunOptions options_for(const Request& request) {
+  return {request.schedule.value_or(Schedule{}), request.step_limit, request.record_budget};
+}
+
 }  // namespace
 
 Trace Runner::trace(const Request& request, Remarks& remarks) {
@@ -30,12 +34,19 @@ Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Req
   const OpenedDevice& opened = device(choice);
   if (!opened.why_no_gpu.empty()) remarks.notice("Running on the CPU device: " + opened.why_no_gpu);
   try {
-    return record(plan, *opened.device,
-                  {request.schedule.value_or(Schedule{}), request.step_limit, request.record_budget});
+    return record(plan, *opened.device, options_for(request));
   } catch (...) {
     devices_.erase(choice);  // It may have been left in the middle of a launch.
     throw;
   }
+}
+
+std::optional<OrderSearch> Runner::try_other_orders(const Request& request, const Trace& trace) {
+  if (names_a_trace(request)) return std::nullopt;
+  const Recipe recipe = recipe_for(request);
+  Remarks already_made;
+  const Plan plan = planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);
+  return warpwalk::try_other_orders(plan, trace, options_for(request));
 }
 
 OpenedDevice& Runner::device(DeviceChoice choice) {

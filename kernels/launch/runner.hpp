@@ -5,6 +5,7 @@
 
 #include "kernels/launch/planner.hpp"
 #include "kernels/run/devices.hpp"
+#include "kernels/run/other_order.hpp"
 
 namespace warpwalk {
 
@@ -15,6 +16,9 @@ class Runner {
   Trace trace(const Request& request, Remarks& remarks);
 
   Trace trace(const Recipe& recipe, const NamedValues& settings, const Request& request, Remarks& remarks);
+
+  // `trace` is the request's. None if the input is a trace, which cannot be run again.
+  std::optional<OrderSearch> try_other_orders(const Request& request, const Trace& trace);
 
   Planner& planner() { return planner_; }
   OpenedDevice& device(DeviceChoice choice);

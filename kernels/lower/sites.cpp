@@ -42,6 +42,7 @@ Site site_of(const Instruction& instruction, const Kernel& kernel) {
   site.recorded = site.kind != SiteKind::compute && site.kind != SiteKind::jump &&
                   site.kind != SiteKind::exit && !instruction.direct;
   for (const Value& value : instruction.results) site.results.push_back(value.reg);
+  if (instruction.action == Action::check) return site;
   for (const Value& value : instruction.inputs) site.inputs.push_back(value.reg);
 
   if (site.kind == SiteKind::set) {

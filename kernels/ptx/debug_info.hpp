@@ -21,6 +21,7 @@ struct Section {
 
 // DWARF's own numbers.
 enum class Tag : std::uint16_t {
+  none = 0x00,
   array = 0x01,
   class_type = 0x02,
   enumeration = 0x04,

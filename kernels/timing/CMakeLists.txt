@@ -2,5 +2,5 @@
 add_library(warpwalk_timing_json STATIC timing_json.cpp)
 target_link_libraries(warpwalk_timing_json PUBLIC warpwalk_base nlohmann_json::nlohmann_json)
 
-add_library(warpwalk_timing STATIC comparison.cpp sampling.cpp shapes.cpp timer.cpp)
+add_library(warpwalk_timing STATIC sampling.cpp shapes.cpp timer.cpp)
 target_link_libraries(warpwalk_timing PUBLIC warpwalk_timing_json warpwalk_launch)

@@ -14,9 +14,9 @@
 
 #include "kernels/base/files.hpp"
 #include "kernels/gpu/gpu_info.hpp"
+#include "kernels/run/comparison.hpp"
 #include "kernels/run/native_run.hpp"
 #include "kernels/run/record.hpp"
-#include "kernels/timing/comparison.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
 
@@ -56,19 +56,14 @@ Stopwatch gpu_stopwatch(const Plan& plan, CompileRequest request) {
   return {[native] { return native->run(); }, [native] { return native->buffers(); }};
 }
 
-bool has_fault(const Trace& trace) {
-  return std::ranges::any_of(trace.launches,
-                             [](const Launch& launch) { return launch.stopped || !launch.faults.empty(); });
-}
-
 void check_result(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
-  const std::optional<std::string> difference = first_difference(trace, stopwatch.buffers());
+  const std::optional<Difference> difference = first_difference(trace, stopwatch.buffers());
   if (!difference) return;
-  throw InputError(
-      recipe.source_name, 0,
-      fmt::format("not timed, because {}. A timed kernel must give the same numbers every time, and no "
-                  "NaN; look for a race, or a read of memory that nothing wrote",
-                  *difference));
+  throw InputError(recipe.source_name, 0,
+                   fmt::format("not timed, because {} is {} in the optimised build and {} in the trace. A "
+                               "timed kernel must give the same numbers every time, and no "
+                               "NaN; look for a race, or a read of memory that nothing wrote",
+                               difference->cell, difference->actual, difference->expected));
 }
 
 TimedRun time_plan(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
@@ -95,7 +90,7 @@ TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& pla
   for (const TimedShape& shape : shapes) {
     const Plan plan = planner.plan(recipe, shape.values, remarks);
     Trace trace = record(plan, device, {{}, request.step_limit, token_budget});
-    const bool is_faulty = has_fault(trace);
+    const bool is_faulty = !std::ranges::all_of(trace.launches, is_sound);
     TimedRun run =
         is_faulty ? TimedRun{}
                   : time_plan(recipe, trace, make_stopwatch(plan, compile_request(recipe, shape.values)));

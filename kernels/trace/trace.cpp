@@ -20,6 +20,16 @@ const Contents& contents_after(const Trace& trace, std::uint32_t array, std::siz
   return trace.arrays.at(array).initial;
 }
 
+std::string_view line_of(const SourceFile& file, std::uint32_t line) {
+  std::string_view text = file.text;
+  for (; line > 1; --line) {
+    const std::size_t end = text.find('\n');
+    if (end == std::string_view::npos) return "";
+    text.remove_prefix(end + 1);
+  }
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
 bool is_sound(const Launch& launch) {
   return !launch.stopped && std::ranges::all_of(launch.faults, [](const Fault& fault) {
     return fault.kind == FaultKind::overflow;

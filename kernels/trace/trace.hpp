@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "kernels/trace/address.hpp"
@@ -187,6 +188,9 @@ const Array* find_array(const Trace& trace, const Launch& launch, Address addres
 
 // What trace.arrays[array] holds once the first `launch_count` launches have run.
 const Contents& contents_after(const Trace& trace, std::uint32_t array, std::size_t launch_count);
+
+// With no line break. Empty past the end of the file.
+std::string_view line_of(const SourceFile& file, std::uint32_t line);
 
 // Whether it would be safe to run with no guards: nothing worse than an overflow was caught.
 bool is_sound(const Launch& launch);

@@ -9,7 +9,7 @@
 
 #include "kernels/trace/events.hpp"
 #include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
 namespace {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/threads.hpp"
 #include "visualizer/replay/wording.hpp"
 

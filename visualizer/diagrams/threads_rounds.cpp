@@ -7,8 +7,8 @@
 #include <map>
 
 #include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/words.hpp"
 #include "visualizer/replay/memory.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/order.hpp"
 #include "visualizer/replay/wording.hpp"
 

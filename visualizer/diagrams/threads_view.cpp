@@ -7,7 +7,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/threads_grid.hpp"
 #include "visualizer/diagrams/threads_rounds.hpp"
-#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {

@@ -8,7 +8,7 @@
 
 #include "kernels/trace/events.hpp"
 #include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/threads.hpp"
 
 namespace warpwalk {

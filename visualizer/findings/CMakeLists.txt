@@ -1,1 +1,1 @@
-warpwalk_library(findings warpwalk_trace)
+warpwalk_library(findings warpwalk_replay)

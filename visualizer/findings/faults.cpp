@@ -5,41 +5,36 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "kernels/base/error.hpp"
+#include "visualizer/findings/overflows.hpp"
+#include "visualizer/replay/names.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
 
-// In the order of FaultKind.
-constexpr std::array<std::string_view, 6> kind_names{"out-of-bounds", "misaligned", "warp-mask",
-                                                     "assert",        "step-limit", "deadlock"};
+// By FaultKind.
+constexpr std::array finding_kinds{FindingKind::out_of_bounds,    FindingKind::misaligned,
+                                   FindingKind::warp_mask,        FindingKind::failed_assert,
+                                   FindingKind::step_limit,       FindingKind::deadlock,
+                                   FindingKind::integer_overflow, FindingKind::uninitialized_read};
 
 // A fault with all that its message draws on.
 struct Incident {
-  const Launch* launch;
-  const Fault* fault;
-  const Site* site;
+  const Scene& scene;
+  const Fault& fault;
+  const Site& site;
   const Array* array;  // Null unless it is an access that went to or past an array.
+  std::string who;
 };
 
-std::string position_text(const Dim3& size, std::uint64_t index) {
-  const Dim3 at = size.position(index);
-  if (size.z > 1) return fmt::format("({}, {}, {})", at.x, at.y, at.z);
-  return size.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
-}
-
-std::string who(const Incident& incident) {
-  const LaunchConfig& config = incident.launch->config;
-  return fmt::format("Thread {} of block {}", position_text(config.block, incident.fault->thread),
-                     position_text(config.grid, incident.fault->block));
-}
-
-std::string_view verb(const Site& site) {
-  if (site.kind == SiteKind::load) return "reads";
-  return site.kind == SiteKind::store ? "writes" : "updates";
-}
+struct Words {
+  std::string message;
+  std::string_view cure;
+};
 
 std::string_view outcome(const Site& site) {
   return site.kind == SiteKind::load ? "The read was skipped and gave 0." : "The write was skipped.";
@@ -71,7 +66,7 @@ std::string_view overrun_cure(const Incident& incident, std::int64_t offset) {
   if (incident.array->space != Space::shared) {
     return "Put the access inside an `if` that compares the index with the length, or make the array longer.";
   }
-  if (incident.array->size != incident.launch->config.shared_bytes) {
+  if (incident.array->size != incident.scene.launch.config.shared_bytes) {
     return "Declare the shared array large enough for the block, or check the index with an `if`.";
   }
   return "An `extern __shared__` array gets its size from the launch, in bytes: raise --shared (\"shared\" "
@@ -79,147 +74,226 @@ std::string_view overrun_cure(const Incident& incident, std::int64_t offset) {
          "launch file), or check the index with an `if`.";
 }
 
-std::string out_of_bounds_text(const Incident& incident) {
-  const std::string start = fmt::format("{} {}", who(incident), verb(*incident.site));
+Words out_of_bounds_words(const Incident& incident) {
+  const std::string start = fmt::format("{} {}", incident.who, verb_of(incident.site));
+  const std::string_view skipped = outcome(incident.site);
   if (incident.array == nullptr) {
-    const bool is_null = region_of(incident.fault->detail) == 0;
-    return fmt::format("{} through {}. {} Make sure that the pointer is set to an array before it is used.",
-                       start, is_null ? "a null pointer" : "a pointer that belongs to no array",
-                       outcome(*incident.site));
+    const bool is_null = region_of(incident.fault.detail) == 0;
+    return {fmt::format("{} through {}. {}", start,
+                        is_null ? "a null pointer" : "a pointer that belongs to no array", skipped),
+            "Make sure that the pointer is set to an array before it is used."};
   }
   const Array& array = *incident.array;
-  const std::int64_t offset = offset_of(incident.fault->detail);
-  const std::string ending = fmt::format("{} {}", outcome(*incident.site), overrun_cure(incident, offset));
-  if (array.name.empty()) {
-    return fmt::format("{} at byte {} of an unnamed array of {} bytes. {}", start, offset, array.size,
-                       ending);
-  }
+  const std::int64_t offset = offset_of(incident.fault.detail);
+  const std::uint32_t width = size_of(incident.site.scalar) * incident.site.parts;
+  const std::string_view cure = overrun_cure(incident, offset);
+  if (array.name.empty())
+    return {
+        fmt::format("{} at byte {} of an unnamed array of {} bytes. {}", start, offset, array.size, skipped),
+        cure};
   const std::int64_t index = floor_divide(offset, array.element.size);
-  if (index >= 0 && static_cast<std::uint64_t>(index) < array.length()) {
-    return fmt::format("{} {} bytes from {} on, which runs past the end: {} {}. {}", start,
-                       size_of(incident.site->scalar) * incident.site->parts, cell_name(array, index),
-                       array.name, extent_text(array), ending);
+  if (offset >= 0 && static_cast<std::uint64_t>(offset) + width <= array.size) {
+    return {
+        fmt::format("{} {}, which is in {} memory, where that is not allowed. {}", start,
+                    cell_name(array, index), array.space == Space::constant ? "constant" : "local", skipped),
+        "Keep it in global or shared memory."};
   }
-  return fmt::format("{} {}, but {} {}. {}", start, cell_name(array, index), array.name, extent_text(array),
-                     ending);
+  if (index >= 0 && static_cast<std::uint64_t>(index) < array.length()) {
+    return {fmt::format("{} {} bytes from {} on, which runs past the end: {} {}. {}", start, width,
+                        cell_name(array, index), array.name, extent_text(array), skipped),
+            cure};
+  }
+  return {fmt::format("{} {}, but {} {}. {}", start, cell_name(array, index), array.name, extent_text(array),
+                      skipped),
+          cure};
 }
 
-std::string misaligned_text(const Incident& incident) {
-  const std::uint32_t width = size_of(incident.site->scalar) * incident.site->parts;
-  const std::int64_t offset = offset_of(incident.fault->detail);
+Words misaligned_words(const Incident& incident) {
+  const std::uint32_t width = size_of(incident.site.scalar) * incident.site.parts;
+  const std::int64_t offset = offset_of(incident.fault.detail);
   std::string where = fmt::format("byte {} of an unnamed array", offset);
   if (incident.array != nullptr && !incident.array->name.empty()) {
     const Array& array = *incident.array;
     where = fmt::format("byte {} of {}, in {}", offset, array.name,
                         cell_name(array, floor_divide(offset, array.element.size)));
   }
-  return fmt::format(
-      "{0} {1} {2} bytes at once from {3}. An access of {2} bytes must start at a multiple of {2} bytes. {4} "
-      "Cast "
-      "a pointer to a wider type only where that holds, or access the elements one at a time.",
-      who(incident), verb(*incident.site), width, where, outcome(*incident.site));
+  return {fmt::format("{0} {1} {2} bytes at once from {3}. An access of {2} bytes must start at a multiple "
+                      "of {2} bytes. {4}",
+                      incident.who, verb_of(incident.site), width, where, outcome(incident.site)),
+          "Cast a pointer to a wider type only where that holds, or access the elements one at a time."};
 }
 
-std::string warp_mask_text(const Incident& incident) {
-  return fmt::format(
-      "{} is lane {} of its warp, but gives the mask {:#010x}, which leaves that lane out. Its call was "
-      "skipped. "
-      "The mask needs a bit for every lane that makes the call: widen it, or keep the other lanes out with "
-      "an `if`.",
-      who(incident), incident.fault->thread % warp_size, incident.fault->detail);
-}
-
-std::string assert_text(const Incident& incident) {
-  if (incident.fault->text.empty()) {
-    return fmt::format("{} reaches a trap, and ends there. Step back to see what led it to this line.",
-                       who(incident));
+Words step_limit_words(const Incident& incident) {
+  if (incident.fault.detail == 0) {
+    return {incident.who + " nests its calls too deeply, so the launch was stopped.",
+            "Make sure that the recursion reaches a case that ends it, or write it as a loop."};
   }
-  return fmt::format("{} fails assert({}), and ends there. Step back to see which value made it false.",
-                     who(incident), incident.fault->text);
+  return {fmt::format("{} is still looping after {} rounds, so the launch was stopped.", incident.who,
+                      incident.fault.detail),
+          "Make sure that each round brings the loop nearer to its end. If it really needs more rounds, "
+          "raise --step-limit."};
 }
 
-std::string step_limit_text(const Incident& incident) {
-  if (incident.fault->detail == 0) {
-    return fmt::format(
-        "{} nests its calls too deeply, so the launch was stopped. Make sure that the recursion reaches a "
-        "case that "
-        "ends it, or write it as a loop.",
-        who(incident));
-  }
-  return fmt::format(
-      "{} is still looping after {} rounds, so the launch was stopped. Make sure that each round brings the "
-      "loop "
-      "nearer to its end. If it really needs more rounds, raise --step-limit.",
-      who(incident), incident.fault->detail);
-}
-
-std::string deadlock_text(const Incident& incident) {
-  std::string_view cure = "Make sure that some other thread can reach the line that releases it.";
-  if (incident.site->kind == SiteKind::barrier) {
-    cure =
-        "Every thread of the block that is still running must reach the barrier: move it out of any branch.";
-  } else if (incident.site->kind == SiteKind::shuffle || incident.site->kind == SiteKind::vote ||
-             incident.site->kind == SiteKind::warp_barrier) {
-    cure = "Every lane in the mask must make the same call: move it out of any branch, or narrow the mask.";
-  }
-  return fmt::format("{} waits here for a thread that can never come, so the launch was stopped. {}",
-                     who(incident), cure);
-}
-
-std::string message_of(const Incident& incident) {
-  switch (incident.fault->kind) {
-    case FaultKind::out_of_bounds: return out_of_bounds_text(incident);
-    case FaultKind::misaligned: return misaligned_text(incident);
-    case FaultKind::outside_mask: return warp_mask_text(incident);
-    case FaultKind::failed_assert: return assert_text(incident);
-    case FaultKind::step_limit: return step_limit_text(incident);
-    case FaultKind::deadlock: return deadlock_text(incident);
+Words words_for(const Incident& incident) {
+  const Fault& fault = incident.fault;
+  switch (fault.kind) {
+    case FaultKind::out_of_bounds: return out_of_bounds_words(incident);
+    case FaultKind::misaligned: return misaligned_words(incident);
+    case FaultKind::outside_mask:
+      return {fmt::format("{} is lane {} of its warp, but gives the mask {:#010x}, which leaves that lane "
+                          "out. Its call was skipped.",
+                          incident.who, fault.thread % warp_size, fault.detail),
+              "The mask needs a bit for every lane that makes the call: widen it, or keep the other lanes "
+              "out with an `if`."};
+    case FaultKind::failed_assert:
+      if (fault.text.empty())
+        return {incident.who + " reaches a trap, and ends there.",
+                "Step back to see what led it to this line."};
+      return {fmt::format("{} fails assert({}), and ends there.", incident.who, fault.text),
+              "Step back to see which value made it false."};
+    case FaultKind::step_limit: return step_limit_words(incident);
+    case FaultKind::deadlock:
+      return {
+          fmt::format("{} waits here for the lanes in its mask, {:#010x}. Some wait elsewhere and can never "
+                      "come, so the launch was stopped.",
+                      incident.who, fault.detail),
+          "Every lane in the mask must make the same call: move it out of any branch, or narrow the mask."};
+    case FaultKind::overflow:
+      return {overflow_text(incident.who, incident.site, fault.detail), overflow_cure(incident.site.scalar)};
+    case FaultKind::unset_variable:
+      return {fmt::format("{} uses {}, which nothing has given a value. It may hold anything.", incident.who,
+                          fault.text),
+              "A variable does not start at zero: give it a value where it is declared."};
   }
   internal_error("a fault of no kind");
 }
 
+// The skipped access, the visit to the line that shows the wrapped value, or else the thread's last record.
+std::uint32_t step_of(const Incident& incident) {
+  const Scene& scene = incident.scene;
+  const Fault& fault = incident.fault;
+  const std::optional<WarpRange> warps = scene.order.warps_of(fault.block);
+  if (!warps) return scene.replay.end_step(scene.number);
+  const std::uint32_t lane = fault.thread % warp_size;
+  const bool goes_on = fault.kind == FaultKind::overflow || fault.kind == FaultKind::unset_variable;
+  std::uint32_t beat = no_index;
+  Record record;
+  for (const std::uint32_t index : scene.order.history(warps->first + (fault.thread / warp_size))) {
+    const Piece& piece = scene.order.piece(index);
+    if (!has_lane(piece.lanes, lane) ||
+        (goes_on && scene.order.site(piece.beat).place != incident.site.place))
+      continue;
+    if (!goes_on || beat == no_index) beat = piece.beat;
+    scene.order.read(piece, record);
+    const auto shows_result = [&](const LaneValues& values) {
+      return fault.kind == FaultKind::overflow && values[lane] == wrapped_result(incident.site, fault.detail);
+    };
+    if ((record.site == fault.site && has_lane(record.skipped, lane)) ||
+        std::any_of(record.columns.begin(), record.columns.begin() + record.column_count, shows_result)) {
+      return scene.replay.step_of(scene.number, piece.beat);
+    }
+  }
+  return beat == no_index ? scene.replay.end_step(scene.number) : scene.replay.step_of(scene.number, beat);
+}
+
+struct Poll {
+  Act act;
+  Address address = 0;
+};
+
+// A thread whose last rounds of the loop only read one unchanging cell, in a way meant to see others' writes.
+std::optional<Poll> find_poll(const Scene& scene, std::uint32_t latch) {
+  constexpr int rounds_to_be_sure = 8;
+  const std::uint32_t first = scene.kernel.sites[latch].target;
+  Record record;
+  for (std::uint32_t warp = 0; warp < scene.order.warp_count() && first <= latch; ++warp) {
+    const std::span<const std::uint32_t> history = scene.order.history(warp);
+    std::optional<Poll> poll;
+    std::array<Bits, 2> seen{};
+    int rounds = 0;
+    for (auto index = history.rbegin(); index != history.rend(); ++index) {
+      const Piece& piece = scene.order.piece(*index);
+      const Site& site = scene.order.site(piece.beat);
+      const std::uint32_t lane =
+          poll ? poll->act.lane % warp_size : static_cast<std::uint32_t>(std::countr_zero(piece.lanes));
+      if (!has_lane(piece.lanes, lane) || !is_ordered(site) || site.kind == SiteKind::store) continue;
+      scene.order.read(piece, record);
+      const std::array now{record.columns[column::address][lane], record.columns[column::old_value][lane]};
+      if (record.site < first || record.site > latch || (poll && now != seen)) break;
+      if (!poll) poll = Poll{{piece.beat, (warp * warp_size) + lane}, now[0]};
+      seen = now;
+      if (++rounds == rounds_to_be_sure) return poll;
+    }
+  }
+  return std::nullopt;
+}
+
+Finding finding_for(const Incident& incident) {
+  const Scene& scene = incident.scene;
+  const Fault& fault = incident.fault;
+  if (const std::optional<Poll> poll =
+          fault.kind == FaultKind::step_limit ? find_poll(scene, fault.site) : std::nullopt) {
+    const std::uint32_t size = size_of(scene.order.site(poll->act.beat).scalar);
+    Finding finding = scene.finding_at(FindingKind::deadlock, poll->act);
+    finding.count = 0;
+    finding.mark({poll->address, size, finding.threads[0]});
+    if (const Array* array = scene.array_at(poll->address)) finding.array = array->name;
+    finding.message = fmt::format(
+        "{} waits in a loop for {} to change. After {} rounds threads were still waiting, so the launch was "
+        "stopped.",
+        capitalised(scene.who(poll->act.lane)), scene.cell_name(poll->address, size), fault.detail);
+    finding.cure =
+        "Make sure that every path releases the lock or sets the flag. A block must not wait for one that "
+        "may not have started.";
+    return finding;
+  }
+  const Words words = words_for(incident);
+  Finding finding{.kind = finding_kinds.at(static_cast<std::size_t>(fault.kind)),
+                  .places = {incident.site.place},
+                  .array = incident.array != nullptr ? incident.array->name : "",
+                  .message = words.message,
+                  .cure = std::string(words.cure),
+                  .launch = scene.number,
+                  .step = step_of(incident),
+                  .threads = {{fault.block, fault.thread}}};
+  if (fault.kind == FaultKind::unset_variable) finding.array = fault.text;
+  if (incident.array != nullptr)
+    finding.mark({fault.detail, size_of(incident.site.scalar) * incident.site.parts, finding.threads[0]});
+  return finding;
+}
+
 // Faults have one cause if they agree in kind, line, array, and the end of it that they overrun: `x[i] += 1`
-// is one mistake, not two. The waits of a deadlock are one cause wherever they are.
+// is one mistake, not two. What stops a launch is one cause wherever its threads are.
 using Cause = std::tuple<FaultKind, Place, std::string, bool>;
 
 Cause cause_of(const Incident& incident) {
-  const Fault& fault = *incident.fault;
-  if (fault.kind == FaultKind::deadlock) return {fault.kind, {}, "", false};
-  if (incident.array == nullptr) return {fault.kind, incident.site->place, fault.text, false};
-  return {fault.kind, incident.site->place, incident.array->name, offset_of(fault.detail) < 0};
+  const Fault& fault = incident.fault;
+  if (fault.kind == FaultKind::deadlock || fault.kind == FaultKind::step_limit)
+    return {fault.kind, {}, "", false};
+  if (incident.array == nullptr) return {fault.kind, incident.site.place, fault.text, false};
+  return {fault.kind, incident.site.place, incident.array->name, offset_of(fault.detail) < 0};
 }
 
 }  // namespace
 
-std::vector<std::string_view> fault_kinds() { return {kind_names.begin(), kind_names.end()}; }
-
-std::vector<Finding> fault_findings(const Trace& trace) {
-  std::vector<Finding> findings;
+void explain_faults(const Scene& scene, Findings& findings) {
   std::map<Cause, std::size_t> known;
-  for (std::uint32_t number = 0; number < trace.launches.size(); ++number) {
-    const Launch& launch = trace.launches[number];
-    for (const Fault& fault : launch.faults) {
-      const bool is_access = fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
-      const Incident incident{&launch, &fault, &trace.kernels.at(launch.kernel).sites.at(fault.site),
-                              is_access ? find_array(trace, launch, fault.detail) : nullptr};
-      const auto [entry, is_new] = known.emplace(cause_of(incident), findings.size());
-      if (is_new) {
-        findings.push_back({.kind = std::string(kind_names.at(static_cast<std::size_t>(fault.kind))),
-                            .array = incident.array != nullptr ? incident.array->name : "",
-                            .message = message_of(incident),
-                            .launch = number,
-                            .block = fault.block,
-                            .thread = fault.thread,
-                            .site = fault.site});
-      }
-      Finding& finding = findings[entry->second];
-      finding.count += fault.count;
-      if (std::ranges::count(finding.places, incident.site->place) == 0) {
-        finding.places.push_back(incident.site->place);
-      }
-    }
+  for (const Fault& fault : scene.launch.faults) {
+    const bool is_access = fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
+    const Incident incident{scene, fault, scene.kernel.sites.at(fault.site),
+                            is_access ? scene.array_at(fault.detail) : nullptr,
+                            capitalised(thread_text(scene.launch.config, {fault.block, fault.thread}))};
+    if (fault.kind == FaultKind::overflow && may_be_unsigned(scene.source_line(incident.site.place)))
+      continue;
+    const auto [entry, is_new] = known.emplace(cause_of(incident), findings.size());
+    if (is_new) findings.push_back(finding_for(incident));
+    Finding& finding = findings[entry->second];
+    // How many threads notice before a launch stops is a matter of chance.
+    finding.count = finding.kind == FindingKind::deadlock || finding.kind == FindingKind::step_limit
+                        ? 1
+                        : finding.count + fault.count;
+    finding.add_place(incident.site.place);
   }
-  return findings;
 }
 
 }  // namespace warpwalk

@@ -1,26 +1,62 @@
 #include "visualizer/findings/finding.hpp"
 
 #include <algorithm>
-
-#include "kernels/base/error.hpp"
-#include "visualizer/findings/faults.hpp"
+#include <array>
 
 namespace warpwalk {
+namespace {
 
-std::string_view to_string(Severity severity) {
-  switch (severity) {
-    case Severity::error: return "error";
-    case Severity::warning: return "warning";
-    case Severity::note: return "note";
-  }
-  internal_error("a finding of no severity");
+constexpr auto kind_names = std::to_array<std::string_view>({"out-of-bounds",
+                                                             "misaligned",
+                                                             "barrier-divergence",
+                                                             "warp-mask",
+                                                             "deadlock",
+                                                             "step-limit",
+                                                             "race",
+                                                             "uninitialized-read",
+                                                             "assert",
+                                                             "lost-input",
+                                                             "double-counted",
+                                                             "unwritten-output",
+                                                             "same-value-race",
+                                                             "integer-overflow",
+                                                             "early-exit",
+                                                             "missing-fence",
+                                                             "bank-conflict",
+                                                             "uncoalesced",
+                                                             "divergence",
+                                                             "atomic-contention"});
+static_assert(kind_names.size() == static_cast<std::size_t>(FindingKind::atomic_contention) + 1);
+
+}  // namespace
+
+std::vector<FindingKind> all_finding_kinds() {
+  std::vector<FindingKind> kinds(kind_names.size());
+  for (std::size_t k = 0; k < kinds.size(); ++k) kinds[k] = static_cast<FindingKind>(k);
+  return kinds;
 }
 
-std::vector<Finding> findings_of(const Trace& trace) { return fault_findings(trace); }
+std::string_view to_string(FindingKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
-std::vector<std::string_view> checked_kinds() { return fault_kinds(); }
+std::string_view to_string(Severity severity) {
+  if (severity == Severity::error) return "error";
+  return severity == Severity::warning ? "warning" : "note";
+}
 
-bool has_error(const std::vector<Finding>& findings) {
+Severity severity_of(FindingKind kind) {
+  if (kind <= FindingKind::failed_assert) return Severity::error;
+  return kind <= FindingKind::early_exit ? Severity::warning : Severity::note;
+}
+
+void Finding::add_place(Place place) {
+  if (std::ranges::find(places, place) == places.end()) places.push_back(place);
+}
+
+void Finding::mark(const CellRef& cell) {
+  if (cells.size() < most_marked_cells && (cells.empty() || cells.back() != cell)) cells.push_back(cell);
+}
+
+bool has_error(const Findings& findings) {
   return std::ranges::count(findings, Severity::error, &Finding::severity) != 0;
 }
 

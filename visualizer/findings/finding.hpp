@@ -6,38 +6,68 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/trace/trace.hpp"
+#include "visualizer/replay/replay.hpp"
 
 namespace warpwalk {
 
 enum class Severity : std::uint8_t { error, warning, note };
 
+// In the order in which findings are listed.
+enum class FindingKind : std::uint8_t {
+  out_of_bounds,
+  misaligned,
+  barrier_divergence,
+  warp_mask,
+  deadlock,
+  step_limit,
+  race,
+  uninitialized_read,
+  failed_assert,
+  lost_input,
+  double_counted,
+  unwritten_output,
+  same_value_race,
+  integer_overflow,
+  early_exit,
+  missing_fence,
+  bank_conflict,
+  uncoalesced,
+  divergence,
+  atomic_contention,
+};
+
+std::vector<FindingKind> all_finding_kinds();
+
+std::string_view to_string(FindingKind kind);  // "out-of-bounds".
+std::string_view to_string(Severity severity);
+Severity severity_of(FindingKind kind);
+
+constexpr std::size_t most_marked_cells = 4096;
+
 // One cause, however often it struck.
 struct Finding {
-  std::string kind;  // "out-of-bounds"
-  Severity severity = Severity::error;
-  std::vector<Place> places;  // Never empty. The first is where to look.
-  std::string array;          // Empty where none is involved.
+  FindingKind kind = FindingKind::race;
+  std::vector<Place> places;  // Never empty. The first is where to look; a race has its other half second.
+  std::string array;          // Or variable. Empty where none is involved.
   std::uint64_t count = 0;
-  std::string message;  // What happened, and the usual cure.
+  std::string message;  // What happened.
+  std::string cure;
 
   // The occurrence that the message tells of.
   std::uint32_t launch = 0;
-  std::uint64_t block = 0;
-  std::uint32_t thread = 0;
-  std::uint32_t site = 0;
+  std::uint32_t step = 0;
+  std::vector<ThreadId> threads;  // The one at places[0] first. Empty if no thread is at fault.
+  std::vector<CellRef> cells;     // Those of that occurrence first.
+
+  [[nodiscard]] Severity severity() const { return severity_of(kind); }
+  void add_place(Place place);
+  void mark(const CellRef& cell);
 
   bool operator==(const Finding&) const = default;
 };
 
-std::string_view to_string(Severity severity);
+using Findings = std::vector<Finding>;
 
-// The findings of every analysis. No finding does not mean no bug: see checked_kinds().
-std::vector<Finding> findings_of(const Trace& trace);
-
-// The kinds that findings_of() looks for.
-std::vector<std::string_view> checked_kinds();
-
-bool has_error(const std::vector<Finding>& findings);
+bool has_error(const Findings& findings);
 
 }  // namespace warpwalk

@@ -7,8 +7,8 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
-#include "visualizer/diagrams/words.hpp"
 #include "visualizer/panels/widgets.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
 namespace {

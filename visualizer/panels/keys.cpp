@@ -82,8 +82,8 @@ void move_thread(Player& player, bool up) {
 
 void next_finding(const PanelContext& context) {
   Player& player = context.workspace.player;
-  if (!player.run()->findings.empty())
-    player.go_to_finding(context.focus.findings_visited++ % player.run()->findings.size());
+  if (!player.run()->report.findings.empty())
+    player.go_to_finding(context.focus.findings_visited++ % player.run()->report.findings.size());
 }
 
 // By character, not by key, so that they work on any keyboard layout.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "visualizer/diagrams/skipped_accesses.hpp"
-#include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/report.hpp"
 #include "visualizer/replay/navigation.hpp"
 #include "visualizer/replay/tree.hpp"
 #include "visualizer/replay/work.hpp"
@@ -20,8 +20,7 @@ struct LoadedRun {
 
   Replay replay;
   std::vector<Mark> marks;
-  std::vector<Finding> findings;
-  std::vector<std::uint32_t> finding_steps;         // Where each finding can be seen.
+  Report report;
   std::vector<std::optional<Work>> work;            // By launch.
   std::vector<std::vector<SkippedAccess>> skipped;  // By launch.
   std::string output;

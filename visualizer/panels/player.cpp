@@ -78,9 +78,9 @@ void Player::forward() { seek(step_after(run_->replay, step_, pace)); }
 void Player::back() { seek(step_before(run_->replay, step_, pace)); }
 
 void Player::go_to_finding(std::size_t finding) {
-  const Finding& found = run_->findings.at(finding);
-  seek(run_->finding_steps.at(finding));
-  selection_ = {found.block, found.thread};
+  const Finding& found = run_->report.findings.at(finding);
+  seek(found.step);
+  if (!found.threads.empty()) selection_ = {found.threads[0].block, found.threads[0].thread};
   view = found.array.empty() ? ViewKind::threads : ViewKind::memory;
 }
 

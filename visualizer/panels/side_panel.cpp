@@ -56,8 +56,8 @@ void show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   Canvas& canvas = context.canvas;
   const Theme& theme = canvas.theme();
   Player& player = context.workspace.player;
-  const Finding& finding = player.run()->findings[index];
-  const Colour colour = finding.severity == Severity::error ? theme.error : theme.warning;
+  const Finding& finding = player.run()->report.findings[index];
+  const Colour colour = finding.severity() == Severity::error ? theme.error : theme.warning;
   const Rect rect =
       room.cut_top(paragraph_height(canvas.style(), finding.message, font::label, room.width - 8) + 38)
           .inset(-6, 0);
@@ -68,10 +68,10 @@ void show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   Rect heading = inside.cut_top(24);
   heading.cut_right(canvas.label(heading, fmt::format("line {}", finding.places.front().line), font::label,
                                  colour, Align::right));
-  canvas.label(heading, finding.kind, {Face::bold, 15}, colour);
+  canvas.label(heading, to_string(finding.kind), {Face::bold, 15}, colour);
   canvas.paragraph(inside, finding.message, font::label, theme.text);
   if (pointer.hovering) {
-    canvas.tooltip(fmt::format("This {} struck {}. Click to go there (F).", to_string(finding.severity),
+    canvas.tooltip(fmt::format("This {} struck {}. Click to go there (F).", to_string(finding.severity()),
                                count_of(finding.count, "time")));
   }
   if (pointer.clicked) player.go_to_finding(index);
@@ -108,8 +108,8 @@ void show_contents(const PanelContext& context, Rect& room) {
   for (std::size_t k = 0; k < workspace.description.settings.size(); ++k) show_setting(context, room, k);
 
   if (const LoadedRun* run = workspace.player.run().get()) {
-    if (!run->findings.empty()) add_heading(canvas, room, "Findings");
-    for (std::size_t k = 0; k < run->findings.size(); ++k) show_finding(context, room, k);
+    if (!run->report.findings.empty()) add_heading(canvas, room, "Findings");
+    for (std::size_t k = 0; k < run->report.findings.size(); ++k) show_finding(context, room, k);
     if (!run->output.empty()) show_output(canvas, room, run->output);
   }
   std::vector<std::string> warnings;

@@ -60,14 +60,10 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
   canvas.label(status.cut_top(24), position(player.step()), font::label, theme.text, Align::right);
 
-  const std::vector<Finding>& findings = player.run()->findings;
+  const std::vector<Finding>& findings = player.run()->report.findings;
   const Pointer pointer = canvas.region("findings", status);
   if (findings.empty()) {
-    canvas.label(status, "No faults caught", font::label, theme.good, Align::right);
-    if (pointer.hovering) {
-      canvas.tooltip(fmt::format("Looked for: {}.\nA kernel can be wrong in other ways.",
-                                 fmt::join(checked_kinds(), ", ")));
-    }
+    canvas.label(status, "No findings", font::label, theme.good, Align::right);
     return;
   }
   canvas.label(status, count_of(findings.size(), "finding"), {Face::bold, 15},
@@ -102,7 +98,9 @@ void Transport::show_scrubber(const PanelContext& context, Rect rect) {
     canvas.tooltip(text);
   }
   const auto draw = [&](const ViewInput& input) {
-    return draw_scrubber(input.style, scrubber, input.step, run.marks, run.finding_steps);
+    std::vector<std::uint32_t> steps(run.report.findings.size());
+    std::ranges::transform(run.report.findings, steps.begin(), &Finding::step);
+    return draw_scrubber(input.style, scrubber, input.step, run.marks, steps);
   };
   canvas.paint(scrubber_.get(context, rect.size(), 0, draw), {rect.x, rect.y - 3});
 }

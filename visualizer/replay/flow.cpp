@@ -28,6 +28,9 @@ struct Thread {
   std::uint32_t last_beat = no_index;
   std::vector<NodeId> registers;
   std::vector<Control> controls;
+  // Its last shuffle, for the lanes that meet it from another site.
+  NodeId given = no_index;
+  LaneMask given_elsewhere = 0;
 
   [[nodiscard]] NodeId get(std::uint32_t reg) const {
     return reg < registers.size() ? registers[reg] : no_index;
@@ -216,7 +219,8 @@ class Walker {
   // Libraries move values as plain bits, through storage that is declared as bytes.
   [[nodiscard]] bool is_typed(Address address, Scalar scalar) const {
     const Array* array = find_array(replay_.trace(), launch_, address);
-    return is_floating(scalar) || (array != nullptr && !array->name.empty() && spot_in(*array, offset_of(address), size_of(scalar)).field != nullptr);
+    return is_floating(scalar) || (array != nullptr && !array->name.empty() &&
+                                   spot_in(*array, offset_of(address), size_of(scalar)).field != nullptr);
   }
 
   void run_access(const LaneAccess& access) {
@@ -228,10 +232,19 @@ class Walker {
     if (array != nullptr && array->space == Space::local && !access.skipped &&
         site.kind != SiteKind::atomic) {
       move_local(thread, index, access.part, access.address);
-      if (array->variable == no_index || site.kind != SiteKind::store) return;
+      if (array->name.empty() || site.kind != SiteKind::store) return;
       const std::span<const NodeId> held = graph_.held(access.address, 1, thread.lane);
-      graph_.hold(access.address, size_of(scalar), thread.lane,
-                  named(thread, index, held.empty() ? no_index : held.front(), array->variable, access.bits));
+      const NodeId value = held.empty() ? no_index : held.front();
+      if (array->variable == no_index) {
+        graph_.note({.address = access.address,
+                     .size = size_of(scalar),
+                     .beat = beat_,
+                     .lane = thread.lane,
+                     .node = value});
+      } else {
+        graph_.hold(access.address, size_of(scalar), thread.lane,
+                    named(thread, index, value, array->variable, access.bits));
+      }
       return;
     }
 
@@ -287,7 +300,9 @@ class Walker {
 
   void enter_control(Thread& thread, std::uint32_t branch) {
     const NodeId condition = thread.input(kernel_.sites[branch], 0);
-    if (!graph_.is_data(condition) || kernel_.sites[branch].target <= branch) return;
+    if (!graph_.is_data(condition)) return;
+    graph_.note_condition(condition);
+    if (kernel_.sites[branch].target <= branch) return;
     auto found = choices_.find(branch);
     if (found == choices_.end()) found = choices_.emplace(branch, analyse_choice(kernel_, branch)).first;
     thread.controls.push_back({&found->second, condition});
@@ -341,6 +356,22 @@ class Walker {
     graph_.hold(node.address, size_of(node.scalar), thread.lane, graph_.add(node));
   }
 
+  // What `giver` brings to a shuffle from another site, which it has just passed or still waits at.
+  std::optional<NodeId> given_from_afar(Thread& giver, std::uint32_t taker) {
+    if (has_lane(giver.given_elsewhere, taker)) {
+      giver.given_elsewhere &= ~(LaneMask{1} << taker);
+      return giver.given;
+    }
+    if (order_.thread_of(giver.lane).thread >= launch_.config.block.count()) return std::nullopt;
+    walk_unrecorded(kernel_, giver.site, [&](std::uint32_t index) {
+      pass(giver, index);
+      giver.site = kernel_.sites[index].kind == SiteKind::jump ? kernel_.sites[index].target : index + 1;
+    });
+    if (giver.site >= kernel_.sites.size() || kernel_.sites[giver.site].kind != SiteKind::shuffle)
+      return std::nullopt;
+    return giver.input(kernel_.sites[giver.site], 0);
+  }
+
   void shuffle(std::uint32_t warp, const Record& record) {
     const Site& site = kernel_.sites[record.site];
     std::array<NodeId, warp_size> given{};
@@ -355,12 +386,22 @@ class Walker {
     });
     for_each_lane(record.lanes, [&](std::uint32_t lane) {
       Thread& thread = thread_of(warp, lane);
-      const NodeId source = given.at(record.columns[column::source_lane][lane] % warp_size);
+      const auto from = static_cast<std::uint32_t>(record.columns[column::source_lane][lane] % warp_size);
+      const auto mask = static_cast<LaneMask>(record.columns[column::mask][lane]);
+      std::optional<NodeId> offered;
+      if (has_lane(mask, from))
+        offered =
+            has_lane(record.lanes, from) ? given.at(from) : given_from_afar(thread_of(warp, from), lane);
+      const NodeId source = offered.value_or(no_index);
+      thread.given = given.at(lane);
+      thread.given_elsewhere = mask & ~record.lanes;
       Node node = node_at(thread, record.site, NodeKind::shuffle);
       if (source != no_index && graph_[source].known)
         node = with_value(node, graph_[source].scalar, graph_[source].bits);
       if (!has_lane(record.skipped, lane)) graph_.link(source);
-      thread.put_result(site, 0, graph_.add(node));
+      const NodeId received = graph_.add(node);
+      if (!offered && !has_lane(record.skipped, lane)) graph_.note(StrayShuffle{received, from, mask});
+      thread.put_result(site, 0, received);
       thread.put_result(site, 1, no_index);
     });
   }
@@ -375,14 +416,16 @@ class Walker {
     for (LaneMask rest = record.lanes; rest != 0;) {
       const auto first = static_cast<std::uint32_t>(std::countr_zero(rest));
       bool data = false;
-      for_each_lane(record.lanes & ~record.skipped & static_cast<LaneMask>(masks.at(first)),
-                    [&](std::uint32_t lane) {
-                      if (!graph_.is_data(given.at(lane))) return;
-                      data = true;
-                      learn(given.at(lane), graph_[given.at(lane)].operation == Operation::compare ? Scalar::boolean : site.scalar, record.columns[column::given][lane]);
-        graph_.link(given.at(lane));
-                      graph_.offer(given.at(lane), beat_);
-                    });
+      for_each_lane(
+          record.lanes & ~record.skipped & static_cast<LaneMask>(masks.at(first)), [&](std::uint32_t lane) {
+            if (!graph_.is_data(given.at(lane))) return;
+            data = true;
+            learn(given.at(lane),
+                  graph_[given.at(lane)].operation == Operation::compare ? Scalar::boolean : site.scalar,
+                  record.columns[column::given][lane]);
+            graph_.link(given.at(lane));
+            graph_.offer(given.at(lane), beat_);
+          });
       const Node node = with_value(node_at(thread_of(warp, first), record.site, NodeKind::vote), site.scalar,
                                    received.at(first));
       const NodeId result = data ? graph_.add(node) : no_index;

@@ -67,10 +67,30 @@ struct Offer {
   std::uint32_t beat = 0;
 };
 
+// A write to an array of a thread's own. Those hand nodes on as registers do, and make none.
+struct LocalWrite {
+  Address address = 0;
+  std::uint32_t size = 0;
+  std::uint32_t launch = 0;
+  std::uint32_t beat = 0;
+  std::uint32_t lane = 0;
+  NodeId node = no_index;  // None for a value that never was in memory.
+};
+
+// A shuffle that read from a lane which took no part.
+struct StrayShuffle {
+  NodeId node = 0;
+  std::uint32_t source_lane = 0;
+  LaneMask mask = 0;
+};
+
 struct Flow {
   std::vector<Node> nodes;  // Each comes after all that it is made from.
   std::vector<Edge> edges;
   std::vector<Offer> offers;
+  std::vector<NodeId> conditions;  // Of the branches that data decided.
+  std::vector<LocalWrite> local_writes;
+  std::vector<StrayShuffle> stray_shuffles;
   bool complete = true;  // False if the budget ended the walk early.
 
   [[nodiscard]] std::span<const Edge> edges_into(NodeId node) const {

@@ -37,7 +37,8 @@ void FlowGraph::begin_launch(std::uint32_t launch) {
 
 std::uint64_t FlowGraph::bytes() const {
   return (flow_.nodes.size() * (sizeof(Node) + sizeof(NodeId))) + (flow_.edges.size() * sizeof(Edge)) +
-         (flow_.offers.size() * sizeof(Offer)) + (pages_.size() * sizeof(Page));
+         (flow_.offers.size() * sizeof(Offer)) + (pages_.size() * sizeof(Page)) +
+         (flow_.conditions.size() * sizeof(NodeId)) + (flow_.local_writes.size() * sizeof(LocalWrite));
 }
 
 void FlowGraph::link(NodeId from, EdgeKind kind) {

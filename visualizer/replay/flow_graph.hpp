@@ -30,6 +30,12 @@ class FlowGraph {
   void link(NodeId from, EdgeKind kind = EdgeKind::value);
   NodeId add(Node node);
   void offer(NodeId node, std::uint32_t beat) { flow_.offers.push_back({node, beat}); }
+  void note_condition(NodeId node) { flow_.conditions.push_back(node); }
+  void note(const StrayShuffle& shuffle) { flow_.stray_shuffles.push_back(shuffle); }
+  void note(LocalWrite write) {
+    write.launch = launch_;
+    flow_.local_writes.push_back(write);
+  }
 
   // Gives a temporary the value that its operands make, for the few operations that reductions use.
   void evaluate(NodeId node);

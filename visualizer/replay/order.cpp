@@ -5,11 +5,11 @@
 
 namespace warpwalk {
 
-Order::Order(const Trace& trace, const Launch& launch)
+Order::Order(const Trace& trace, const Launch& launch, Turns turns)
     : kernel_(&trace.kernels.at(launch.kernel)),
       launch_(&launch),
       paths_(*kernel_),
-      beats_(schedule_beats(*kernel_, paths_, launch)),
+      beats_(schedule_beats(*kernel_, paths_, launch, turns)),
       warps_per_block_(launch.config.warps_per_block()),
       whole_(launch.blocks.size() == launch.config.grid.count() &&
              std::ranges::all_of(launch.blocks, &RecordedBlock::complete)),

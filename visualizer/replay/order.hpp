@@ -31,12 +31,16 @@ struct Beats {
   std::vector<LaneMask> cut_short;  // For each warp, the lanes whose records end before they do.
 };
 
+// Whether ordered accesses wait for their recorded turns. If not, the beats are those of lanes that stay
+// together: alike on every device, and right for counting costs, but not an order that gives the values.
+enum class Turns : std::uint8_t { kept, ignored };
+
 // Throws InputError if the records do not fit the kernel.
-Beats schedule_beats(const Kernel& kernel, const Paths& paths, const Launch& launch);
+Beats schedule_beats(const Kernel& kernel, const Paths& paths, const Launch& launch, Turns turns);
 
 class Order {
  public:
-  Order(const Trace& trace, const Launch& launch);
+  Order(const Trace& trace, const Launch& launch, Turns turns = Turns::kept);
 
   [[nodiscard]] const Paths& paths() const { return paths_; }
   [[nodiscard]] std::uint32_t beat_count() const { return static_cast<std::uint32_t>(beats_.sites.size()); }
@@ -52,6 +56,10 @@ class Order {
   [[nodiscard]] std::optional<WarpRange> warps_of(std::uint64_t block) const;  // Absent if not recorded.
   [[nodiscard]] const RecordedBlock& block_of(std::uint32_t warp) const;
   [[nodiscard]] ThreadId thread_of(std::uint32_t warp, std::uint32_t lane) const;
+  // `lane` is warp * warp_size + lane.
+  [[nodiscard]] ThreadId thread_of(std::uint32_t lane) const {
+    return thread_of(lane / warp_size, lane % warp_size);
+  }
   [[nodiscard]] LaneMask cut_short(std::uint32_t warp) const { return beats_.cut_short[warp]; }
 
   [[nodiscard]] std::span<const Piece> pieces(std::uint32_t beat, WarpRange warps = {}) const;

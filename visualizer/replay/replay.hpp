@@ -18,6 +18,15 @@ struct ThreadId {
   auto operator<=>(const ThreadId&) const = default;
 };
 
+// Some bytes of one copy of an array. Only shared and local arrays heed `owner`.
+struct CellRef {
+  Address address = 0;
+  std::uint32_t size = 0;
+  ThreadId owner;
+
+  auto operator<=>(const CellRef&) const = default;
+};
+
 enum class StepKind : std::uint8_t {
   start,  // Opens each launch: nothing has run yet. Its place is the kernel's first line.
   line,

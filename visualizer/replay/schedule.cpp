@@ -35,8 +35,9 @@ struct BlockState {
 
 class Scheduler {
  public:
-  Scheduler(const Kernel& kernel, const Paths& paths, const Launch& launch)
-      : kernel_(kernel),
+  Scheduler(const Kernel& kernel, const Paths& paths, const Launch& launch, Turns turns)
+      : turns_(turns),
+        kernel_(kernel),
         paths_(paths),
         launch_(launch),
         index_(index_records(kernel, launch)),
@@ -153,7 +154,7 @@ class Scheduler {
   // parked lanes, and those at this same site join in.
   std::vector<Group> admit(std::uint32_t site) {
     const Site& here = kernel_.sites[site];
-    const bool ordered = is_ordered(here);
+    const bool ordered = turns_ == Turns::kept && is_ordered(here);
     std::vector<Group> moving;
     while (!ready_[site].empty()) {
       const std::vector<Group> groups = std::exchange(ready_[site], {});
@@ -256,6 +257,7 @@ class Scheduler {
     return released;
   }
 
+  Turns turns_;
   const Kernel& kernel_;
   const Paths& paths_;
   const Launch& launch_;
@@ -273,8 +275,8 @@ class Scheduler {
 
 }  // namespace
 
-Beats schedule_beats(const Kernel& kernel, const Paths& paths, const Launch& launch) {
-  return Scheduler(kernel, paths, launch).run();
+Beats schedule_beats(const Kernel& kernel, const Paths& paths, const Launch& launch, Turns turns) {
+  return Scheduler(kernel, paths, launch, turns).run();
 }
 
 }  // namespace warpwalk

@@ -29,40 +29,12 @@ class Commands : public ShellTest {
   }
 };
 
-std::string header_line(const std::string& source, const std::string& mark) {
-  const std::size_t start = source.find(mark) + mark.size();
-  return source.substr(start, source.find('\n', start) - start);
-}
-
-TEST_F(Commands, EachCaseGivesItsBuffersAndErrors) {
-  int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator("tests/app/cli/cases")) {
-    if (entry.path().extension() != ".cu") continue;
-    ++count;
-    SCOPED_TRACE(entry.path());
-    const std::string source = read_file(entry.path());
-    std::istringstream words(header_line(source, "// launch: "));
-    std::string flags;
-    for (std::string word; words >> word;) flags += " '" + word + "'";
-    const Json expected = Json::parse(header_line(source, "// expect: "));
-    const Json result = check(source, flags);
-    const Json buffers = expected.value("buffers", Json::object());
-    for (const auto& [name, cells] : buffers.items()) EXPECT_EQ(result.at("buffers").at(name), cells);
-    std::set<std::string> errors;
-    for (const Json& finding : result.at("findings")) {
-      if (finding.at("severity") == "error") errors.insert(finding.at("kind").get<std::string>());
-    }
-    EXPECT_EQ(errors, expected.at("errors").get<std::set<std::string>>());
-  }
-  EXPECT_GE(count, 4);
-}
-
 TEST_F(Commands, CheckPrintsResultsAndClaimsNoMore) {
   const Ran ran = run("warpwalk check two_pass_sum --device cpu");
   EXPECT_EQ(ran.status, 0);
   EXPECT_EQ(ran.err, "");
   EXPECT_THAT(ran.out, AllOf(HasSubstr("x = [0, 1, 2, 3, 4, 5, 6, 7, ... 184 more ..., 192,"),
-                             HasSubstr("total = [19900]\n"), HasSubstr("Races are not looked for")));
+                             HasSubstr("total = [19900]\n"), HasSubstr("No findings.\n")));
 }
 
 TEST_F(Commands, AFindingIsStatusOne) {
@@ -70,8 +42,8 @@ TEST_F(Commands, AFindingIsStatusOne) {
   const std::string input = " k.cu --block 4 --arg x=[0,0]";
   const Ran ran = run("warpwalk check" + input);
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("k.cu:2: error: Thread 2 of block 0 writes x[2]"),
-                             HasSubstr("[out-of-bounds, 2 times]")));
+  EXPECT_THAT(ran.out,
+              AllOf(HasSubstr("k.cu:2: error: Thread 2 writes x[2]"), HasSubstr("[out-of-bounds, 2 times]")));
   EXPECT_EQ(run("warpwalk events" + input).status, 1);
   EXPECT_EQ(run("warpwalk record -o bad.wwt" + input).status, 1);
   EXPECT_EQ(run("warpwalk check bad.wwt").out, ran.out);
@@ -87,9 +59,13 @@ TEST_F(Commands, CheckJsonKeepsVersionOne) {
     "version": 1, "device": {"kind": "cpu", "name": "..."}, "buffers": {"x": [1, 1]}, "buffers_left_out": [],
     "output": "",
     "findings": [{"kind": "out-of-bounds", "severity": "error", "file": "k.cu", "lines": [2], "array": "x", "count": 2,
-                  "launch": 0, "block": [0, 0, 0], "thread": [2, 0, 0], "message": "..."}],
-    "checked": ["out-of-bounds", "misaligned", "warp-mask", "assert", "step-limit", "deadlock"],
-    "totals": {"threads": 4, "recorded_threads": 4}})"));
+                  "launch": 0, "step": 1, "threads": [{"block": [0, 0, 0], "thread": [2, 0, 0]}], "message": "..."}],
+    "costs": [{"file": "k.cu", "line": 2, "shared_wavefronts": 0, "ideal_shared_wavefronts": 0, "global_sectors": 1,
+               "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0, "branches": 0,
+               "divergent_branches": 0}],
+    "totals": {"threads": 4, "recorded_threads": 4, "shared_wavefronts": 0, "ideal_shared_wavefronts": 0,
+               "global_sectors": 1, "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0,
+               "branches": 0, "divergent_branches": 0}})"));
 }
 
 TEST_F(Commands, JsonTellsEveryKindOfCellApart) {

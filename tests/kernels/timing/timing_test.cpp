@@ -5,7 +5,7 @@
 
 #include "kernels/gpu/gpu_info.hpp"
 #include "kernels/launch/input.hpp"
-#include "kernels/timing/comparison.hpp"
+#include "kernels/run/comparison.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
 #include "kernels/timing/timer.hpp"
@@ -44,7 +44,8 @@ std::string difference(const Numbers& traced, const Numbers& timed, Scalar scala
   trace.arrays.push_back(
       {"y", Space::global, layout_of(scalar), result.size(), {traced.size()}, {Bytes(result.size())}});
   trace.launches.push_back({.results = {{0, {result, written}}}});
-  return first_difference(trace, {bytes_of(timed, scalar)}).value_or("none");
+  const std::optional<Difference> found = first_difference(trace, {bytes_of(timed, scalar)});
+  return found ? found->cell + " is " + found->actual + ", not " + found->expected : "none";
 }
 
 std::string hash_of(const std::string& input, const std::string& flags = "") {
@@ -69,8 +70,7 @@ TEST(Sampling, LeavesOutTheWarmUpAndRepeatsSlowRunsLess) {
 
 TEST(Comparison, AllowsRoundingAndNothingElse) {
   EXPECT_EQ(difference({1000, 0, 1000}, {1000.5, 0.001, 1000}, Scalar::f32), "none");
-  EXPECT_EQ(difference({1000}, {1002}, Scalar::f32),
-            "y[0] is 1002 in the optimised build and 1000 in the trace");
+  EXPECT_EQ(difference({1000}, {1002}, Scalar::f32), "y[0] is 1002, not 1000");
   EXPECT_NE(difference({1000}, {1000.001}, Scalar::f64), "none");
   EXPECT_NE(difference({1000000}, {1000001}, Scalar::i32), "none");
   EXPECT_NE(difference({1e30, 1, 1}, {1e30, 1, 2}, Scalar::f32), "none");

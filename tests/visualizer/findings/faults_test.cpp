@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/kernels/launch/values.hpp"
-#include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/report.hpp"
 
 namespace warpwalk {
 namespace {
@@ -11,17 +11,18 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::vector<Finding> findings_in(std::string_view source, std::string_view flags) {
-  return findings_of(trace_text(source, flags));
+  return analyse(Replay(trace_text(source, flags))).findings;
 }
 
 auto is_finding(const std::string& kind, std::uint32_t line, const std::string& words) {
-  return AllOf(testing::Field(&Finding::kind, kind),
+  return AllOf(testing::ResultOf([](const Finding& finding) { return to_string(finding.kind); }, kind),
                testing::Field(&Finding::places, testing::Contains(Place{0, line})),
-               testing::Field(&Finding::message, HasSubstr(words)));
+               testing::ResultOf([](const Finding& finding) { return finding.message + finding.cure; },
+                                 HasSubstr(words)));
 }
 
 TEST(Faults, ASoundKernelHasNone) {
-  const std::vector<Finding> findings = findings_of(trace_input("block_dot"));
+  const std::vector<Finding> findings = analyse(Replay(trace_input("block_dot"))).findings;
   EXPECT_TRUE(findings.empty());
   EXPECT_FALSE(has_error(findings));
 }
@@ -32,10 +33,9 @@ TEST(Faults, EachEndOfAnArrayIsACause) {
       curve[i] = u[i - 1] - 2 * u[i] + u[i + 1];
     })",
                                     "--block 6 --arg u=iota(6) --arg curve=uninit(6)");
-  EXPECT_THAT(findings,
-              ElementsAre(is_finding("out-of-bounds", 3,
-                                     "Thread 0 of block 0 reads u[-1], but u has 6 elements, u[0] to u[5]."),
-                          is_finding("out-of-bounds", 3, "Thread 5 of block 0 reads u[6]")));
+  EXPECT_THAT(findings, ElementsAre(is_finding("out-of-bounds", 3,
+                                               "Thread 0 reads u[-1], but u has 6 elements, u[0] to u[5]."),
+                                    is_finding("out-of-bounds", 3, "Thread 5 reads u[6]")));
   EXPECT_TRUE(has_error(findings));
 }
 
@@ -51,9 +51,9 @@ TEST(Faults, NameThreadsAndCellsInTwoDimensions) {
   EXPECT_THAT(
       findings_in("__global__ void k() { __shared__ int tile[2][3]; tile[threadIdx.y][threadIdx.x] = 1; }",
                   "--block 3,3"),
-      ElementsAre(is_finding(
-          "out-of-bounds", 1,
-          "Thread (0, 2) of block 0 writes tile[2][0], but tile has 6 elements, tile[0][0] to tile[1][2].")));
+      ElementsAre(
+          is_finding("out-of-bounds", 1,
+                     "Thread (0, 2) writes tile[2][0], but tile has 6 elements, tile[0][0] to tile[1][2].")));
 }
 
 TEST(Faults, ForgottenSharedMemoryPointsToTheFlag) {
@@ -75,14 +75,15 @@ TEST(Faults, AMisalignedAccess) {
 
 TEST(Faults, ALaneOutsideItsMask) {
   EXPECT_THAT(
-      findings_in("__global__ void k(int* x) { *x = __shfl_sync(0x3, 1, 0); }", "--block 3 --arg x=[0]"),
+      findings_in("__global__ void k(int* x) { x[threadIdx.x] = __shfl_sync(0x3, 1, 0); }",
+                  "--block 3 --arg x=zeros(3)"),
       ElementsAre(is_finding("warp-mask", 1, "is lane 2 of its warp, but gives the mask 0x00000003")));
 }
 
 TEST(Faults, AFailedAssert) {
   EXPECT_THAT(
       findings_in("#include <cassert>\n__global__ void k() { assert(threadIdx.x < 3); }", "--block 5"),
-      ElementsAre(AllOf(is_finding("assert", 2, "Thread 3 of block 0 fails assert(threadIdx.x < 3)"),
+      ElementsAre(AllOf(is_finding("assert", 2, "Thread 3 fails assert(threadIdx.x < 3)"),
                         testing::Field(&Finding::count, 2U))));
 }
 

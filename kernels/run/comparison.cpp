@@ -1,11 +1,10 @@
-#include "kernels/timing/comparison.hpp"
-
-#include <fmt/format.h>
+#include "kernels/run/comparison.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "kernels/base/error.hpp"
+#include "kernels/trace/events.hpp"
 
 namespace warpwalk {
 namespace {
@@ -39,31 +38,31 @@ bool agree(Scalar scalar, Bits expected, Bits actual, double typical) {
   return std::fabs(a - b) <= relative_tolerance(scalar) * std::max(std::fabs(a), typical);
 }
 
-std::optional<std::string> compare_member(const Array& array, const Field& field, const Contents& expected,
-                                          const Bytes& actual, bool is_result) {
+std::optional<Difference> compare_member(const Array& array, const Field& field, const Contents& expected,
+                                         const Bytes& actual, bool is_result) {
   const std::uint32_t size = size_of(field.scalar);
   const double typical = typical_size(array, field, expected);
   for (std::uint64_t index = 0; index < array.length(); ++index) {
     const std::uint64_t offset = (index * array.element.size) + field.offset;
     const Bits traced = read_bits(expected.bytes, offset, size);
-    const Bits timed = read_bits(actual, offset, size);
+    const Bits other = read_bits(actual, offset, size);
     // A NaN in an input that is left alone is the user's data, not a result.
-    if (!expected.is_written(offset) || (!is_result && traced == timed)) continue;
-    if (agree(field.scalar, traced, timed, typical)) continue;
-    return fmt::format("{}[{}]{} is {} in the optimised build and {} in the trace", array.name, index,
-                       field.path, format_value(field.scalar, timed), format_value(field.scalar, traced));
+    if (!expected.is_written(offset) || (!is_result && traced == other)) continue;
+    if (agree(field.scalar, traced, other, typical)) continue;
+    return Difference{cell_text(array, static_cast<std::int64_t>(offset), size),
+                      format_value(field.scalar, traced), format_value(field.scalar, other)};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> first_difference(const Trace& trace, const std::vector<Bytes>& buffers) {
+std::optional<Difference> first_difference(const Trace& trace, const std::vector<Bytes>& buffers, Nans nans) {
   for (std::uint32_t number = 0; number < buffers.size(); ++number) {
     const Array& array = trace.arrays.at(number);
     require(buffers[number].size() == array.size, "a buffer changed its size");
     const Contents& expected = contents_after(trace, number, trace.launches.size());
-    const bool is_result = expected.bytes != array.initial.bytes;
+    const bool is_result = nans == Nans::never_pass && expected.bytes != array.initial.bytes;
     for (const Field& field : array.element.fields) {
       if (field.scalar == Scalar::pointer) continue;
       if (auto difference = compare_member(array, field, expected, buffers[number], is_result))

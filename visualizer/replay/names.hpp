@@ -1,8 +1,9 @@
-// How views name blocks, threads and cells.
+// How views and findings name blocks, threads and cells.
 #pragma once
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "visualizer/replay/replay.hpp"
 
@@ -19,5 +20,8 @@ std::string thread_text(const LaunchConfig& config, ThreadId thread);
 
 // "x[3]", "tile[1][2]", or a lone value's name. The element may lie outside the array.
 std::string element_text(const Array& array, std::int64_t element);
+
+// Rising elements as "x[64] to x[95]", or "x[2], x[5], x[8] and 3 more".
+std::string elements_text(const Array& array, const std::vector<std::int64_t>& elements);
 
 }  // namespace warpwalk

@@ -1,6 +1,8 @@
-#include "visualizer/diagrams/words.hpp"
+#include "visualizer/replay/names.hpp"
 
 #include <fmt/format.h>
+
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 
@@ -33,6 +35,25 @@ std::string element_text(const Array& array, std::int64_t element) {
     rest /= array.extents[k];
   }
   return fmt::format("{}[{}]{}", array.name, rest, inner);
+}
+
+std::string elements_text(const Array& array, const std::vector<std::int64_t>& elements) {
+  constexpr std::size_t most_runs = 3;
+  std::vector<std::string> parts;
+  std::size_t first = 0;
+  while (first < elements.size() && parts.size() < most_runs) {
+    std::size_t last = first;
+    while (last + 1 < elements.size() && elements[last + 1] == elements[last] + 1) ++last;
+    if (last == first + 1) last = first;
+    parts.push_back(element_text(array, elements[first]));
+    if (last > first) parts.back() += " to " + element_text(array, elements[last]);
+    first = last + 1;
+  }
+  if (first < elements.size()) {
+    parts.push_back(first + 1 == elements.size() ? element_text(array, elements.back())
+                                                 : fmt::format("{} more", elements.size() - first));
+  }
+  return listed(parts);
 }
 
 }  // namespace warpwalk

@@ -1,0 +1,48 @@
+// `warpwalk check --junit`: one test case for each kind of finding. Only errors fail.
+#include <fmt/format.h>
+
+#include "app/cli/reporting.hpp"
+#include "app/cli/results.hpp"
+#include "kernels/base/xml.hpp"
+
+namespace warpwalk::cli {
+
+std::string check_junit(const std::string& input, const Checked& checked) {
+  std::string cases;
+  std::size_t failures = 0;
+  std::size_t skips = 0;
+  const std::vector<FindingKind> kinds = all_finding_kinds();
+  for (const FindingKind kind : kinds) {
+    std::string first_message;
+    std::string text;
+    for (const Finding& finding : checked.report.findings) {
+      if (finding.kind != kind) continue;
+      if (text.empty()) first_message = finding.message;
+      text += finding_text(checked.trace, finding);
+    }
+    std::string inside;
+    if (!text.empty() && severity_of(kind) == Severity::error) {
+      ++failures;
+      inside = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", to_string(kind),
+                           xml_escaped(first_message), xml_escaped(text));
+    } else if (!text.empty()) {
+      inside = fmt::format("<system-out>{}</system-out>", xml_escaped(text));
+    } else if (checked.report.not_fully_checked.contains(kind)) {
+      ++skips;
+      inside = R"(<skipped message="not fully checked"/>)";
+    }
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml_escaped(input),
+                         to_string(kind), inside);
+  }
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">
+    <properties><property name="device" value="{}"/></properties>
+{}  </testsuite>
+</testsuites>
+)",
+                     xml_escaped(input), kinds.size(), failures, skips,
+                     xml_escaped(checked.trace.device.name), cases);
+}
+
+}  // namespace warpwalk::cli

@@ -1,0 +1,12 @@
+// Text for XML.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warpwalk {
+
+// Fit for an element or a quoted attribute. What XML cannot hold, such as bad UTF-8, becomes U+FFFD.
+std::string xml_escaped(std::string_view text);
+
+}  // namespace warpwalk

@@ -1,0 +1,32 @@
+// Shows a race going wrong: runs a plan on the CPU device in other legal orders, until one changes the
+// result.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "kernels/device/device.hpp"
+#include "kernels/run/plan.hpp"
+
+namespace warpwalk {
+
+struct OrderedRun {
+  Schedule schedule;
+  std::string value;  // What it leaves in the cell.
+};
+
+struct OrderSearch {
+  unsigned tried = 0;  // 0 if the run is too large to repeat.
+  std::string cell;    // "total[0]", or "the output". Empty if every order gave the same.
+  std::array<OrderedRun, 2> runs;
+
+  // The outcome in a sentence or two.
+  [[nodiscard]] std::string text() const;
+};
+
+// `trace` is the plan's, from either device; its size decides how many orders are tried. The first run has
+// the schedule of `options`. The search gives the same on every machine.
+OrderSearch try_other_orders(const Plan& plan, const Trace& trace, RunOptions options);
+
+}  // namespace warpwalk

@@ -1,0 +1,46 @@
+// What one warp's access costs, by rules that match Nsight Compute on every row of
+// tests/visualizer/findings/access_costs.csv.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/trace/records.hpp"
+
+namespace warpwalk {
+
+constexpr std::uint32_t bank_count = 32;
+constexpr std::uint32_t bank_width = 4;
+constexpr std::uint32_t sector_size = 32;
+
+struct WarpAccess {
+  const LaneValues& addresses;
+  LaneMask lanes = 0;
+  std::uint32_t width = 4;  // In bytes a lane.
+  bool is_load = true;
+};
+
+struct Cost {
+  std::uint64_t actual = 0;
+  std::uint64_t ideal = 0;  // For the same bytes, laid out as well as can be.
+
+  Cost& operator+=(const Cost& other) {
+    actual += other.actual;
+    ideal += other.ideal;
+    return *this;
+  }
+  bool operator==(const Cost&) const = default;
+};
+
+// In wavefronts: passes through the banks.
+Cost shared_cost(const WarpAccess& access);
+
+// In sectors.
+Cost global_cost(const WarpAccess& access);
+
+// In turns: the most lanes at one address.
+Cost atomic_cost(const WarpAccess& access);
+
+// How many neighbouring lanes shared memory serves together.
+std::uint32_t lanes_served_together(const WarpAccess& access);
+
+}  // namespace warpwalk

@@ -1,0 +1,29 @@
+// What each line costs, and notes on the lines that cost much more than they need.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "visualizer/findings/access_cost.hpp"
+#include "visualizer/findings/scene.hpp"
+
+namespace warpwalk {
+
+// Summed over the recorded warps of every launch, for the code as written. An optimised build may merge or
+// drop accesses.
+struct LineCost {
+  Cost shared_wavefronts;
+  Cost global_sectors;
+  Cost atomic_turns;
+  std::uint64_t branches = 0;  // Each time that a warp comes to one.
+  std::uint64_t divergent_branches = 0;
+
+  bool operator==(const LineCost&) const = default;
+};
+
+using LineCosts = std::map<Place, LineCost>;
+
+// Adds `bank-conflict`, `uncoalesced`, `divergence` and `atomic-contention`.
+void count_costs(const Scene& scene, LineCosts& costs, Findings& findings);
+
+}  // namespace warpwalk

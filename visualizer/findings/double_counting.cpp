@@ -1,0 +1,205 @@
+// Follows a sum back through its additions to its terms, and counts how often each is reached. Terms that one
+// site makes from the same operands are one term, so overlapping threads show, and `x[i] + x[i + 1]` does
+// not.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/replay/names.hpp"
+#include "visualizer/replay/wording.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::uint64_t most_times = 1U << 30;
+
+std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+  return hash ^ (hash >> 29);
+}
+
+// Two uses of one value.
+struct Fork {
+  NodeId value = no_index;
+  std::array<NodeId, 2> uses{};
+};
+
+class Counter {
+ public:
+  Counter(const Outcome& outcome, const Output& output, const std::set<unsigned>& inputs)
+      : outcome_(outcome),
+        flow_(outcome.flow),
+        output_(output),
+        inputs_(inputs),
+        times_(std::ranges::max(output.cells) + std::size_t{1}),
+        first_use_(times_.size(), no_index) {}
+
+  void report(Findings& findings) {
+    count_times();
+    if (terms_.empty()) return;
+    const std::vector<std::uint64_t> identities = identify();
+    std::ranges::stable_sort(terms_, {}, [&](NodeId term) { return identities[term]; });
+    std::map<unsigned, std::map<std::int64_t, std::uint64_t>> repeated;
+    NodeId earliest_twin = no_index;
+    Fork twins;
+    for (std::size_t first = 0, end = 0; first < terms_.size(); first = end) {
+      std::uint64_t times = 0;
+      for (; end < terms_.size() && identities[terms_[end]] == identities[terms_[first]]; ++end)
+        times += times_[terms_[end]];
+      const NodeId origin = times > 1 ? input_of(terms_[first]) : no_index;
+      if (origin == no_index) continue;
+      repeated[region_of(flow_.nodes[origin].address)][outcome_.element_of(origin)] = times;
+      if (end - first < 2 || origin > earliest_twin) continue;
+      earliest_twin = origin;
+      twins = {origin, {terms_[end - 1], terms_[end - 2]}};
+    }
+    if (repeated.empty()) return;
+    findings.push_back(
+        finding(repeated.begin()->first, repeated.begin()->second, twins.value != no_index ? twins : fork_));
+  }
+
+ private:
+  static bool adds(const Node& node) { return node.operation == Operation::add; }
+
+  // The one value that a node hands on as it is, if that is all it does.
+  [[nodiscard]] NodeId handed_on(NodeId id) const {
+    const Node& node = flow_.nodes[id];
+    if (node.operation != Operation::copy && node.operation != Operation::select) return no_index;
+    NodeId value = no_index;
+    for (const Edge& edge : flow_.edges_into(id)) {
+      if (edge.kind == EdgeKind::indexed && node.kind == NodeKind::load) return no_index;
+      if (edge.kind != EdgeKind::value) continue;
+      // The two halves of a copy are one value, but a select without a branch does not say which it took.
+      if (value != no_index && node.operation == Operation::select) return no_index;
+      if (value == no_index) value = edge.from;
+    }
+    return value != no_index && is_origin(flow_.nodes[value].kind) ? no_index : value;
+  }
+
+  // Past a last scaling, as in a mean.
+  [[nodiscard]] NodeId sum_behind(NodeId id) const {
+    while (!adds(flow_.nodes[id])) {
+      NodeId next = no_index;
+      for (const Edge& edge : flow_.edges_into(id)) {
+        if (edge.kind != EdgeKind::value || flow_.nodes[edge.from].kind == NodeKind::variable) continue;
+        if (next != no_index && flow_.nodes[id].operation != Operation::copy) return no_index;
+        if (next == no_index) next = edge.from;
+      }
+      if (next == no_index) return no_index;
+      id = next;
+    }
+    return id;
+  }
+
+  void pass_times(NodeId from, NodeId to) {
+    if (first_use_[to] == no_index) {
+      first_use_[to] = from;
+    } else if (fork_.value == no_index && flow_.nodes[to].kind != NodeKind::variable) {
+      fork_ = {to, {from, first_use_[to]}};
+    }
+    times_[to] = static_cast<std::uint32_t>(std::min(most_times, std::uint64_t{times_[to]} + times_[from]));
+  }
+
+  void count_times() {
+    std::vector<bool> is_sum(times_.size());
+    for (const NodeId cell : output_.cells) {
+      if (const NodeId sum = sum_behind(cell); sum != no_index) is_sum[sum] = true;
+    }
+    for (auto id = static_cast<NodeId>(times_.size()); id-- > 0;) {
+      // A sum that goes on into another is counted as part of that.
+      if (times_[id] == 0 && is_sum[id]) times_[id] = 1;
+      if (times_[id] == 0) continue;
+      if (adds(flow_.nodes[id])) {
+        for (const Edge& edge : flow_.edges_into(id)) {
+          if (edge.kind == EdgeKind::value) pass_times(id, edge.from);
+        }
+      } else if (const NodeId value = handed_on(id); value != no_index) {
+        pass_times(id, value);
+      } else if (flow_.nodes[id].edge_count > 0) {
+        terms_.push_back(id);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> identify() const {
+    std::vector<std::uint64_t> identities(times_.size());
+    for (NodeId id = 0; id < identities.size(); ++id) {
+      const Node& node = flow_.nodes[id];
+      std::uint64_t hash = mixed(mixed(mixed(1, is_origin(node.kind) ? ~Bits{id} : node.site), node.launch),
+                                 node.known ? node.bits : 0);
+      for (const Edge& edge : flow_.edges_into(id)) hash = mixed(hash, identities[edge.from]);
+      identities[id] = hash;
+    }
+    return identities;
+  }
+
+  // An element of a reduced array that the term is made from.
+  [[nodiscard]] NodeId input_of(NodeId term) const {
+    constexpr int most_looked_at = 256;
+    std::vector<NodeId> open{term};
+    for (int k = 0; k < most_looked_at && !open.empty(); ++k) {
+      const NodeId id = open.back();
+      open.pop_back();
+      if (flow_.nodes[id].kind == NodeKind::input && inputs_.contains(region_of(flow_.nodes[id].address)))
+        return id;
+      for (const Edge& edge : std::views::reverse(flow_.edges_into(id))) open.push_back(edge.from);
+    }
+    return no_index;
+  }
+
+  [[nodiscard]] std::string use_text(NodeId id) const {
+    const Node& node = flow_.nodes[id];
+    const Scene scene(outcome_.replay, node.launch);
+    return fmt::format("{} on {}", scene.who(node.lane), scene.line(scene.kernel.sites[node.site].place));
+  }
+
+  [[nodiscard]] Finding finding(unsigned region, const std::map<std::int64_t, std::uint64_t>& repeated,
+                                const Fork& fork) const {
+    const Array& array = outcome_.array(region);
+    const auto [earlier, later] = std::minmax(fork.uses[0], fork.uses[1]);
+    Finding finding = outcome_.finding_at(FindingKind::double_counted, later);
+    const Finding other = outcome_.finding_at(FindingKind::double_counted, earlier);
+    finding.add_place(other.places[0]);
+    if (other.launch == finding.launch) finding.threads.push_back(other.threads[0]);
+    finding.array = array.name;
+    finding.count = repeated.size();
+    if (is_in_memory(flow_.nodes[fork.value].kind)) finding.mark(outcome_.cell_of(fork.value));
+    std::vector<std::int64_t> elements;
+    for (const auto& [element, times] : repeated) {
+      elements.push_back(element);
+      finding.mark({address_in(region, element * array.element.size), array.element.size});
+    }
+    const std::string name = outcome_.name_of(fork.value);
+    finding.message = fmt::format(
+        "The sum in {} counts {} of {} more than once: {}. {} is in it {} times. {} and {} both pass on {}.",
+        outcome_.array(output_.region).name, count_of(elements.size(), "element"), array.name,
+        elements_text(array, elements), element_text(array, elements[0]), repeated.begin()->second,
+        capitalised(use_text(earlier)), use_text(later), name.empty() ? "one value" : "the same " + name);
+    finding.cure = is_origin(flow_.nodes[fork.value].kind)
+                       ? "Give each element to one thread: start at the thread's index in the whole grid, "
+                         "and stride by the size of the whole grid."
+                       : "Each partial sum must be added in once: let only the threads below the stride add, "
+                         "and only one thread hand on the total.";
+    return finding;
+  }
+
+  const Outcome& outcome_;
+  const Flow& flow_;
+  const Output& output_;
+  const std::set<unsigned>& inputs_;
+  std::vector<std::uint32_t> times_;
+  std::vector<NodeId> first_use_;
+  std::vector<NodeId> terms_;
+  Fork fork_;
+};
+
+}  // namespace
+
+void find_double_counting(const Outcome& outcome, const Output& output, const std::set<unsigned>& inputs,
+                          Findings& findings) {
+  Counter(outcome, output, inputs).report(findings);
+}
+
+}  // namespace warpwalk

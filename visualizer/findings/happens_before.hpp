@@ -1,0 +1,91 @@
+// Which of a launch's acts CUDA's rules put before which. docs/findings.md states the rules.
+// It is fed the beats in order, and answers for the beat at hand.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "visualizer/findings/clocks.hpp"
+#include "visualizer/findings/scene.hpp"
+
+namespace warpwalk {
+
+// Whether a relaxed read-modify-write acquires by itself, as CUDA's own samples assume, or needs a fence
+// after it.
+enum class Acquiring : std::uint8_t { needs_fence, by_any_update };
+
+// Volatile accesses are not.
+constexpr bool is_atomic(const Site& access) { return access.ordering >= Ordering::relaxed; }
+
+// Whether anything in the kernel can order threads of different blocks.
+bool can_release(const Kernel& kernel);
+
+class HappensBefore {
+ public:
+  HappensBefore(const Scene& scene, Acquiring acquiring);
+
+  // For a beat that is a barrier or a fence. It ignores others.
+  void synchronise(std::uint32_t beat);
+
+  // For an atomic access, before it is judged. `owner` is that of its array's copy.
+  void exchange(Act act, Address address, std::uint32_t owner);
+
+  // Whether `earlier` comes before what `lane` does now.
+  [[nodiscard]] bool precedes(Act earlier, std::uint32_t lane) const;
+
+  // The beat at which the lane's block last passed a barrier.
+  [[nodiscard]] std::uint32_t barrier_beat(std::uint32_t lane) const {
+    return blocks_[scene_.block_of(lane)].beat;
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const;
+
+ private:
+  // What a thread knew at a fence. It becomes a clock only if an atomic publishes it.
+  struct Past {
+    Clock clock = zero_clock;
+    std::uint32_t block_beat = 0;
+    std::uint32_t warp_beat = 0;
+    std::uint32_t own_beat = 0;
+  };
+  // The first of each pair is for the thread's own block, the second for the whole device.
+  struct Thread {
+    Clock known = zero_clock;
+    std::array<Clock, 2> seen{};  // Through atomics; known after the next fence.
+    std::array<Past, 2> fenced{};
+  };
+  struct Warp {
+    std::uint32_t beat = 0;         // Of its last barrier for all lanes.
+    LaneMask at_block_barrier = 0;  // Lanes whose barrier has been counted, though their beat is yet to come.
+    LaneMask at_warp_barrier = 0;
+    std::vector<Thread> threads;  // Empty until one knows something.
+  };
+  struct Block {
+    std::uint32_t beat = 0;
+  };
+  // What has been released at an address.
+  struct Channel {
+    Clock to_device = zero_clock;
+    std::unordered_map<std::uint32_t, Clock> to_block;
+  };
+
+  Thread& thread(std::uint32_t lane);
+  [[nodiscard]] Past past_of(Act act);
+  Clock clock_of(Past& past, std::uint32_t lane);
+  void pass_block_barrier(std::uint32_t beat, const Piece& piece);
+  void pass_warp_barrier(std::uint32_t beat, std::uint32_t warp, LaneMask mask);
+  void fence(Act act, Scope scope);
+
+  const Scene& scene_;
+  Acquiring acquiring_;
+  bool can_release_;
+  Clocks clocks_;
+  std::vector<Block> blocks_;
+  std::vector<Warp> warps_;
+  std::uint64_t thread_count_ = 0;
+  std::map<std::pair<Address, std::uint32_t>, Channel> channels_;
+};
+
+}  // namespace warpwalk

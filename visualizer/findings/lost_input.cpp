@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/replay/names.hpp"
+#include "visualizer/replay/navigation.hpp"
+#include "visualizer/replay/wording.hpp"
+
+namespace warpwalk {
+namespace {
+
+// What a value is made from.
+constexpr std::uint8_t from_kept = 1;
+constexpr std::uint8_t from_lost = 2;
+constexpr std::uint8_t from_first_lost = 4;
+
+class Loss {
+ public:
+  Loss(const Outcome& outcome, const Output& output, unsigned input)
+      : outcome_(outcome),
+        flow_(outcome.flow),
+        output_(output),
+        input_(input),
+        array_(outcome.array(input)),
+        used_(outcome.used_elements(input)) {
+    for (const NodeId origin : outcome.inputs().at(input)) {
+      if (is_lost(origin)) lost_.push_back(outcome.element_of(origin));
+    }
+    std::ranges::sort(lost_);
+    lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
+  }
+
+  void report(Findings& findings) {
+    if (!lost_.empty()) {
+      trace_mixtures();
+      const NodeId end = dead_end();
+      // Read, and then set aside by a test of the index against the length.
+      const bool is_padding = flow_.nodes[end].kind == NodeKind::load &&
+                              is_given_as_size(outcome_.replay.trace(), static_cast<std::uint64_t>(lost_[0]));
+      if (!is_padding) findings.push_back(dropped(end));
+    } else if (has_unread_tail()) {
+      findings.push_back(unread());
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_lost(NodeId origin) const {
+    const auto element = static_cast<std::size_t>(outcome_.element_of(origin));
+    return element < used_.size() && !used_[element];
+  }
+
+  // Any other pattern, such as a diagonal or every second element, is more likely meant.
+  bool has_unread_tail() {
+    const auto first = std::ranges::find(used_, false);
+    const auto read = static_cast<std::uint64_t>(first - used_.begin());
+    const Trace& trace = outcome_.replay.trace();
+    if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
+    if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
+    if (!array_.initial.is_written(read * array_.element.size) || output_.region == input_) return false;
+    for (std::uint64_t element = read; element < used_.size(); ++element)
+      lost_.push_back(static_cast<std::int64_t>(element));
+    return true;
+  }
+
+  void trace_mixtures() {
+    mixtures_.resize(flow_.nodes.size());
+    for (const NodeId origin : outcome_.inputs().at(input_)) {
+      mixtures_[origin] = is_lost(origin) ? from_lost : from_kept;
+      if (outcome_.element_of(origin) == lost_[0]) mixtures_[origin] |= from_first_lost;
+    }
+    for (NodeId node = 0; node < mixtures_.size(); ++node) {
+      for (const Edge& edge : flow_.edges_into(node)) mixtures_[node] |= mixtures_[edge.from];
+    }
+  }
+
+  // The last value with a name that holds the first lost element, and nothing that is kept.
+  [[nodiscard]] NodeId dead_end() const {
+    NodeId end = no_index;
+    for (NodeId id = 0; id < mixtures_.size(); ++id) {
+      const Node& node = flow_.nodes[id];
+      if (mixtures_[id] != (from_lost | from_first_lost) || is_origin(node.kind)) continue;
+      const bool is_named = is_in_memory(node.kind) || node.variable != no_index;
+      if (end == no_index || (is_named && (node.beat != flow_.nodes[end].beat || is_in_memory(node.kind))))
+        end = id;
+    }
+    return end != no_index ? end : *std::ranges::find_if(outcome_.inputs().at(input_), [&](NodeId origin) {
+      return is_lost(origin);
+    });
+  }
+
+  // The first step after `end` that combines what is kept, among the threads that could have taken it too.
+  [[nodiscard]] NodeId next_combination(NodeId end) const {
+    const Node& last = flow_.nodes[end];
+    const Scene scene(outcome_.replay, last.launch);
+    const bool is_global = is_in_memory(last.kind) && region_of(last.address) < first_launch_region;
+    for (NodeId id = end + 1; id < mixtures_.size(); ++id) {
+      const Node& node = flow_.nodes[id];
+      if (!outcome_.is_used(id) || (node.launch == last.launch && node.beat <= last.beat)) continue;
+      if (!is_global &&
+          (node.launch != last.launch || scene.block_of(node.lane) != scene.block_of(last.lane)))
+        continue;
+      const auto parts = std::ranges::count_if(
+          flow_.edges_into(id), [&](const Edge& edge) { return mixtures_[edge.from] == from_kept; });
+      if (parts >= 2 && node.operation != Operation::copy) return id;
+    }
+    return no_index;
+  }
+
+  // "line 14, in the round with stride 2".
+  [[nodiscard]] std::string moment(NodeId id) const {
+    const Node& node = flow_.nodes[id];
+    const Scene scene(outcome_.replay, node.launch);
+    const std::string round = round_label(outcome_.replay, outcome_.replay.step_of(node.launch, node.beat),
+                                          scene.order.thread_of(node.lane).block);
+    return scene.line(scene.kernel.sites[node.site].place) +
+           (round.empty() ? "" : ", in the round with " + round);
+  }
+
+  [[nodiscard]] Finding opening(NodeId at, std::vector<CellRef> cells) const {
+    Finding finding = outcome_.finding_at(FindingKind::lost_input, at);
+    finding.array = array_.name;
+    finding.count = lost_.size();
+    finding.cells = std::move(cells);
+    for (const std::int64_t element : lost_)
+      finding.mark({address_in(input_, element * array_.element.size), array_.element.size});
+    finding.message = fmt::format("The result in {} misses {} of the {} elements of {}: {}. ",
+                                  outcome_.array(output_.region).name, lost_.size(), array_.length(),
+                                  array_.name, elements_text(array_, lost_));
+    return finding;
+  }
+
+  [[nodiscard]] Finding dropped(NodeId end) const {
+    const Node& last = flow_.nodes[end];
+    const NodeId next = next_combination(end);
+    const bool in_memory = is_in_memory(last.kind);
+    Finding finding = opening(next != no_index ? next : end,
+                              in_memory ? std::vector{outcome_.cell_of(end)} : std::vector<CellRef>{});
+    finding.add_place(outcome_.replay.kernel(last.launch).sites[last.site].place);
+    const std::string who = Scene(outcome_.replay, last.launch).who(last.lane);
+    const std::string name = outcome_.name_of(end);
+    std::string reach = fmt::format("is read by {}", who);
+    if (!name.empty())
+      reach = in_memory ? fmt::format("gets as far as {}, written by {}", name, who)
+                        : fmt::format("gets as far as {} in {}", name, who);
+    finding.message += fmt::format("{} {} on {}. {}", element_text(array_, lost_[0]), reach, moment(end),
+                                   next != no_index ? fmt::format("Then {}, leaves it behind.", moment(next))
+                                                    : "No later round takes it further.");
+    if (in_memory && region_of(last.address) < first_launch_region) {
+      finding.cure =
+          "The next pass must take every partial result: let its threads loop if there are more results than "
+          "threads.";
+    } else {
+      finding.cure =
+          "Each round must take every value that is left, until one remains. Halving an odd count drops one: "
+          "use a power of two, or round the half up and test the partner's index.";
+    }
+    return finding;
+  }
+
+  [[nodiscard]] Finding unread() const {
+    Finding finding = opening(std::ranges::max(outcome_.inputs().at(input_), {},
+                                               [&](NodeId origin) { return outcome_.element_of(origin); }),
+                              {});
+    finding.message += lost_.size() == 1 ? "No thread reads it." : "No thread reads them.";
+    finding.cure = "Round the number of blocks up, or let each thread loop with a stride of the whole grid.";
+    return finding;
+  }
+
+  const Outcome& outcome_;
+  const Flow& flow_;
+  const Output& output_;
+  unsigned input_;
+  const Array& array_;
+  std::vector<bool> used_;
+  std::vector<std::int64_t> lost_;
+  std::vector<std::uint8_t> mixtures_;
+};
+
+}  // namespace
+
+void find_lost_input(const Outcome& outcome, const Output& output, unsigned input, Findings& findings) {
+  Loss(outcome, output, input).report(findings);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,174 @@
+#include "visualizer/findings/outcome.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace warpwalk {
+namespace {
+
+constexpr std::uint32_t several = no_index - 1;
+
+// Gives each node the one label that it leads to, or `several`, or no_index.
+void spread_backwards(const Flow& flow, std::vector<std::uint32_t>& labels) {
+  for (auto node = static_cast<NodeId>(labels.size()); node-- > 0;) {
+    if (labels[node] == no_index) continue;
+    for (const Edge& edge : flow.edges_into(node)) {
+      std::uint32_t& label = labels[edge.from];
+      label = label == no_index || label == labels[node] ? labels[node] : several;
+    }
+  }
+}
+
+}  // namespace
+
+Outcome::Outcome(const Replay& whole, const Flow& graph) : replay(whole), flow(graph) {
+  find_outputs();
+  find_partial_outputs();
+  find_uses();
+}
+
+void Outcome::find_outputs() {
+  std::vector<std::pair<Address, NodeId>> writes;
+  for (NodeId id = 0; id < flow.nodes.size(); ++id) {
+    const Node& node = flow.nodes[id];
+    const unsigned region = region_of(node.address);
+    if (!is_in_memory(node.kind) || region - first_device_region >= replay.trace().arrays.size() ||
+        array(region).name.empty())
+      continue;
+    if (node.kind == NodeKind::input) inputs_[region].push_back(id);
+    if (!is_origin(node.kind)) writes.emplace_back(node.address, id);
+  }
+  std::ranges::sort(writes);
+  std::map<std::pair<std::uint32_t, unsigned>, std::vector<NodeId>> last_writes;
+  for (std::size_t k = 0; k < writes.size(); ++k) {
+    const auto [address, id] = writes[k];
+    if (k + 1 == writes.size() || writes[k + 1].first != address)
+      last_writes[{flow.nodes[id].launch, region_of(address)}].push_back(id);
+  }
+  for (auto& [key, cells] : last_writes) outputs_.push_back({key.second, key.first, std::move(cells)});
+}
+
+void Outcome::find_partial_outputs() {
+  std::vector<std::uint32_t> labels(flow.nodes.size(), no_index);
+  for (std::uint32_t k = 0; k < outputs_.size(); ++k) {
+    for (const NodeId cell : outputs_[k].cells) labels[cell] = k;
+  }
+  spread_backwards(flow, labels);
+  // A cell keeps its own label only if it leads to no other output. The last one made is a result in any
+  // case.
+  NodeId last = 0;
+  for (const Output& output : outputs_) last = std::max(last, std::ranges::max(output.cells));
+  for (Output& output : outputs_) {
+    output.is_partial =
+        std::ranges::max(output.cells) != last &&
+        std::ranges::any_of(output.cells, [&](NodeId cell) { return labels[cell] == several; });
+  }
+}
+
+void Outcome::find_uses() {
+  used_.resize(flow.nodes.size());
+  std::vector<bool> leads_on(flow.nodes.size());
+  for (const Edge& edge : flow.edges) leads_on[edge.from] = true;
+  // A comparison of two values that picks one of them is a step of a reduction, and may be lost like any
+  // other.
+  for (const NodeId condition : flow.conditions) {
+    NodeId test = condition;
+    while (flow.nodes[test].edge_count == 1 && flow.nodes[test].operation != Operation::compare)
+      test = flow.edges_into(test)[0].from;
+    const auto data = std::ranges::count_if(flow.edges_into(test), [&](const Edge& edge) {
+      return flow.nodes[edge.from].kind != NodeKind::variable;
+    });
+    if (!leads_on[condition] || flow.nodes[test].operation != Operation::compare || data < 2)
+      used_[condition] = true;
+  }
+  for (const Output& output : outputs_) {
+    for (const NodeId cell : output.cells) used_[cell] = used_[cell] || !output.is_partial;
+  }
+  for (auto node = static_cast<NodeId>(used_.size()); node-- > 0;) {
+    if (!used_[node]) continue;
+    for (const Edge& edge : flow.edges_into(node)) used_[edge.from] = true;
+  }
+}
+
+std::int64_t Outcome::element_of(NodeId node) const {
+  const Address address = flow.nodes[node].address;
+  return offset_of(address) / array(region_of(address)).element.size;
+}
+
+std::vector<bool> Outcome::used_elements(unsigned region) const {
+  std::vector<bool> used(array(region).length());
+  for (const NodeId input : inputs_.at(region)) {
+    const auto element = static_cast<std::size_t>(element_of(input));
+    if (used_[input] && element < used.size()) used[element] = true;
+  }
+  return used;
+}
+
+std::set<unsigned> Outcome::reduced_inputs(const Output& output) const {
+  std::vector<std::uint32_t> labels(std::ranges::max(output.cells) + std::size_t{1}, no_index);
+  for (const NodeId cell : output.cells) labels[cell] = 0;
+  // In a reduction in place, the cells that go on into others are not results.
+  std::vector<bool> goes_on(labels.size());
+  for (auto node = static_cast<NodeId>(labels.size()); node-- > 0;) {
+    if (labels[node] == no_index && !goes_on[node]) continue;
+    for (const Edge& edge : flow.edges_into(node)) goes_on[edge.from] = true;
+  }
+  for (const NodeId cell : output.cells)
+    labels[cell] = goes_on[cell] && inputs_.contains(output.region)
+                       ? no_index
+                       : static_cast<std::uint32_t>(element_of(cell));
+  spread_backwards(flow, labels);
+
+  std::set<unsigned> reduced;
+  for (const auto& [region, origins] : inputs_) {
+    std::unordered_map<std::uint32_t, std::int64_t> first_elements;
+    bool combines = false;
+    bool spreads = false;
+    for (const NodeId origin : origins) {
+      if (origin >= labels.size() || labels[origin] == no_index) continue;
+      spreads = labels[origin] == several;
+      if (spreads) break;
+      combines = combines || first_elements.try_emplace(labels[origin], element_of(origin)).first->second !=
+                                 element_of(origin);
+    }
+    if (combines && !spreads) reduced.insert(region);
+  }
+  return reduced;
+}
+
+std::string Outcome::name_of(NodeId id) const {
+  const Node& node = flow.nodes[id];
+  const Scene scene(replay, node.launch);
+  if (is_in_memory(node.kind)) return scene.cell_name(node.address, size_of(node.scalar));
+  return node.variable == no_index ? "" : scene.kernel.variables.at(node.variable).name;
+}
+
+CellRef Outcome::cell_of(NodeId id) const {
+  const Node& node = flow.nodes[id];
+  return {node.address, size_of(node.scalar), replay.order(node.launch).thread_of(node.lane)};
+}
+
+Finding Outcome::finding_at(FindingKind kind, NodeId id) const {
+  const Node& node = flow.nodes[id];
+  Finding finding = Scene(replay, node.launch).finding_at(kind, {node.beat, node.lane});
+  finding.places = {replay.kernel(node.launch).sites[node.site].place};
+  return finding;
+}
+
+bool is_given_as_size(const Trace& trace, std::uint64_t count) {
+  for (const Launch& launch : trace.launches) {
+    std::vector<Bits> sizes;
+    for (const Argument& argument : launch.config.arguments) {
+      if (is_floating(argument.scalar) || argument.scalar == Scalar::pointer ||
+          argument.scalar == Scalar::boolean)
+        continue;
+      if (argument.bits == count ||
+          std::ranges::any_of(sizes, [&](Bits size) { return size * argument.bits == count; }))
+        return true;
+      sizes.push_back(argument.bits);
+    }
+  }
+  return false;
+}
+
+}  // namespace warpwalk

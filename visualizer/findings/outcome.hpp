@@ -1,0 +1,66 @@
+// What a run leaves in global memory, and which of its values go into that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "visualizer/findings/scene.hpp"
+#include "visualizer/replay/flow.hpp"
+
+namespace warpwalk {
+
+// The cells of one array that one launch writes, and no later one.
+struct Output {
+  unsigned region = 0;
+  std::uint32_t launch = 0;
+  std::vector<NodeId> cells;
+  bool is_partial = false;  // Some go on into another output, so they are not what the run is for.
+};
+
+class Outcome {
+ public:
+  Outcome(const Replay& replay, const Flow& flow);
+
+  const Replay& replay;
+  const Flow& flow;
+
+  [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
+
+  // Whether it goes into an output that is not partial, or decides a branch for its own sake.
+  [[nodiscard]] bool is_used(NodeId node) const { return used_[node]; }
+
+  // The origins of the host's data, by region.
+  [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
+
+  // For each element of an input, whether any part of it is used.
+  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const;
+
+  // The inputs that the output reduces: it combines their elements, and none goes into two of its cells.
+  [[nodiscard]] std::set<unsigned> reduced_inputs(const Output& output) const;
+
+  [[nodiscard]] const Array& array(unsigned region) const {
+    return replay.trace().arrays.at(region - first_device_region);
+  }
+  [[nodiscard]] std::int64_t element_of(NodeId node) const;
+
+  // "cell[2]", or "v" for what a variable holds. Empty for a temporary.
+  [[nodiscard]] std::string name_of(NodeId node) const;
+  [[nodiscard]] CellRef cell_of(NodeId node) const;
+  [[nodiscard]] Finding finding_at(FindingKind kind, NodeId node) const;
+
+ private:
+  void find_outputs();
+  void find_partial_outputs();
+  void find_uses();
+
+  std::vector<Output> outputs_;
+  std::vector<bool> used_;
+  std::map<unsigned, std::vector<NodeId>> inputs_;
+};
+
+// Whether an integer argument of any launch is `count`, or two multiply to it: the sign of a length.
+bool is_given_as_size(const Trace& trace, std::uint64_t count);
+
+}  // namespace warpwalk

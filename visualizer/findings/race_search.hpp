@@ -1,0 +1,26 @@
+// Looks for pairs of accesses to one byte that nothing puts in order.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "visualizer/findings/happens_before.hpp"
+#include "visualizer/findings/word_map.hpp"
+
+namespace warpwalk {
+
+struct Race {
+  Act earlier;  // In the replay's order, which is one of many.
+  Act later;
+  Address address = 0;  // Of the later access.
+  Address word = 0;
+  ByteMask bytes = 0;       // Of that word, which both touch.
+  bool same_value = false;  // Both are plain writes, and agree on those bytes.
+};
+
+// Reports at least one race for every byte that has any, and nothing that is no race.
+// False if it ran out of its budget of memory before the end.
+bool search_races(const Scene& scene, Acquiring acquiring, std::uint64_t budget,
+                  const std::function<void(const Race&)>& report);
+
+}  // namespace warpwalk

@@ -1,0 +1,63 @@
+#include "visualizer/findings/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "kernels/trace/events.hpp"
+#include "visualizer/replay/names.hpp"
+
+namespace warpwalk {
+
+Scene::Scene(const Replay& whole, std::uint32_t launch_number)
+    : replay(whole),
+      number(launch_number),
+      launch(whole.launch(number)),
+      kernel(whole.kernel(number)),
+      order(whole.order(number)),
+      lanes_per_block(launch.config.warps_per_block() * warp_size) {}
+
+std::string Scene::who(std::uint32_t lane) const { return thread_text(launch.config, order.thread_of(lane)); }
+
+std::string Scene::cell_name(Address address, std::uint32_t size) const {
+  const Array* array = array_at(address);
+  if (array == nullptr || array->name.empty())
+    return fmt::format("byte {} of a library's own memory", offset_of(address));
+  return cell_text(*array, offset_of(address), size);
+}
+
+std::string Scene::line(Place place) const {
+  if (place.file == 0) return fmt::format("line {}", place.line);
+  return fmt::format("line {} of {}", place.line, replay.trace().files.at(place.file).name);
+}
+
+std::string_view Scene::source_line(Place place) const {
+  const std::string_view text = line_of(replay.trace().files.at(place.file), place.line);
+  return text.substr(0, text.find("//"));
+}
+
+Finding Scene::finding_at(FindingKind kind, Act act) const {
+  return {.kind = kind,
+          .places = {order.site(act.beat).place},
+          .count = 1,
+          .launch = number,
+          .step = replay.step_of(number, act.beat),
+          .threads = {order.thread_of(act.lane)}};
+}
+
+std::string_view verb_of(const Site& access) {
+  if (access.kind == SiteKind::load) return "reads";
+  return access.kind == SiteKind::store ? "writes" : "updates";
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  const auto continues = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if (!continues(at - 1) && !continues(at + word.size())) return true;
+  }
+  return false;
+}
+
+}  // namespace warpwalk

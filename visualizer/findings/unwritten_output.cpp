@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/replay/names.hpp"
+
+namespace warpwalk {
+namespace {
+
+// How the cells of an array are written.
+struct Writing {
+  NodeId last = no_index;  // The write to the highest element.
+  bool scatters = false;   // Data decides where: a filter, say, which fills only as much as it needs.
+  bool combines = false;   // One cell is made from several elements of an input.
+};
+
+bool combines_elements(const Outcome& outcome, NodeId cell) {
+  constexpr std::size_t most_looked_at = 4096;
+  std::map<unsigned, std::int64_t> met;
+  std::set<NodeId> seen{cell};
+  for (std::vector<NodeId> open{cell}; !open.empty() && seen.size() < most_looked_at;) {
+    const NodeId id = open.back();
+    open.pop_back();
+    const Node& node = outcome.flow.nodes[id];
+    if (is_origin(node.kind) && region_of(node.address) < first_launch_region &&
+        met.try_emplace(region_of(node.address), outcome.element_of(id)).first->second !=
+            outcome.element_of(id)) {
+      return true;
+    }
+    for (const Edge& edge : outcome.flow.edges_into(id)) {
+      if (seen.insert(edge.from).second) open.push_back(edge.from);
+    }
+  }
+  return seen.size() >= most_looked_at;
+}
+
+Writing writing_of(const Outcome& outcome, unsigned region) {
+  Writing writing;
+  for (const Output& output : outcome.outputs()) {
+    if (output.region != region) continue;
+    writing.last = output.cells.back();
+    writing.combines = writing.combines ||
+                       combines_elements(outcome, output.cells[output.cells.size() / 2]) ||
+                       combines_elements(outcome, output.cells.front());
+    for (const NodeId cell : output.cells)
+      writing.scatters = writing.scatters || std::ranges::count(outcome.flow.edges_into(cell),
+                                                                EdgeKind::indexed, &Edge::kind) != 0;
+  }
+  return writing;
+}
+
+// Those with no field written. One with some was given a thread.
+std::vector<std::int64_t> unwritten_elements(const Array& array, const Contents& contents) {
+  std::vector<std::int64_t> elements;
+  for (std::uint64_t k = 0; !contents.written.empty() && k < array.length(); ++k) {
+    const auto first = contents.written.begin() + static_cast<std::ptrdiff_t>(k * array.element.size);
+    if (std::all_of(first, first + array.element.size, [](std::uint8_t written) { return written == 0; }))
+      elements.push_back(static_cast<std::int64_t>(k));
+  }
+  return elements;
+}
+
+// The border that a stencil leaves, in any number of dimensions, looks the same from both ends.
+bool is_border(const std::vector<std::int64_t>& elements, std::int64_t length) {
+  return std::equal(elements.begin(), elements.end(), elements.rbegin(),
+                    [&](std::int64_t a, std::int64_t b) { return a + b == length - 1; });
+}
+
+bool uses_all_input(const Outcome& outcome) {
+  return std::ranges::all_of(outcome.inputs(), [&](const auto& input) {
+    const std::vector<bool> used = outcome.used_elements(input.first);
+    const auto count = static_cast<std::uint64_t>(std::ranges::count(used, true));
+    return count == used.size() || outcome.array(input.first).space == Space::constant ||
+           is_given_as_size(outcome.replay.trace(), count);
+  });
+}
+
+// The last launch that is given the array.
+std::uint32_t launch_given(const Trace& trace, unsigned region) {
+  for (auto launch = static_cast<std::uint32_t>(trace.launches.size()); launch-- > 0;) {
+    for (const Argument& argument : trace.launches[launch].config.arguments) {
+      if (argument.scalar == Scalar::pointer && region_of(argument.bits) == region) return launch;
+    }
+  }
+  return no_index;
+}
+
+}  // namespace
+
+void find_unwritten_output(const Outcome& outcome, bool is_whole, Findings& findings) {
+  const Trace& trace = outcome.replay.trace();
+  for (std::uint32_t number = 0; number < trace.arrays.size(); ++number) {
+    const Array& array = trace.arrays[number];
+    const unsigned region = first_device_region + number;
+    const std::vector<std::int64_t> missing =
+        unwritten_elements(array, contents_after(trace, number, trace.launches.size()));
+    const std::uint32_t launch = launch_given(trace, region);
+    const bool is_read_unwritten = std::ranges::any_of(findings, [&](const Finding& finding) {
+      return finding.kind == FindingKind::uninitialized_read && finding.array == array.name;
+    });
+    if (missing.empty() || launch == no_index || is_read_unwritten) continue;
+    const auto length = static_cast<std::int64_t>(array.length());
+    const bool is_tail = missing[0] + std::ssize(missing) == length;
+    const Writing writing = writing_of(outcome, region);
+    if (missing[0] > 0 && is_tail && is_given_as_size(trace, static_cast<std::uint64_t>(missing[0])) &&
+        !is_given_as_size(trace, array.length()))
+      continue;
+    if (writing.scatters || (writing.last == no_index && std::ssize(missing) < length)) continue;
+    if (writing.combines && (!is_whole || is_border(missing, length) || uses_all_input(outcome))) continue;
+
+    Finding finding{.kind = FindingKind::unwritten_output,
+                    .places = {outcome.replay.kernel(launch).declared},
+                    .launch = launch};
+    if (writing.last != no_index) {
+      finding = outcome.finding_at(FindingKind::unwritten_output, writing.last);
+      finding.threads.clear();
+    }
+    finding.step = outcome.replay.end_step(finding.launch);
+    finding.array = array.name;
+    finding.count = missing.size();
+    for (const std::int64_t element : missing)
+      finding.mark({address_in(region, element * array.element.size), array.element.size});
+    if (writing.last == no_index) {
+      finding.message =
+          fmt::format("No thread writes {}, so it holds whatever the memory held before.", array.name);
+      finding.cure = "Check the condition around the line that should write it.";
+    } else {
+      finding.message = fmt::format(
+          "No thread writes {} of the {} elements of {}: {}. They hold whatever the memory held before.",
+          missing.size(), length, array.name, elements_text(array, missing));
+      finding.cure = is_tail ? "Round the number of blocks up, as in (n + threads - 1) / threads, and check "
+                               "the test against n."
+                             : "Check the index, and that every path through the kernel writes its element.";
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace warpwalk
