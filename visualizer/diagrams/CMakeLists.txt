@@ -1,4 +1,4 @@
-warpwalk_library(diagrams warpwalk_replay warpwalk_trace fmt::fmt)
+warpwalk_library(diagrams warpwalk_findings fmt::fmt)
 
 find_path(WARPWALK_STB_FOLDER imstb_truetype.h REQUIRED)
 target_include_directories(warpwalk_diagrams SYSTEM PRIVATE "${WARPWALK_STB_FOLDER}")

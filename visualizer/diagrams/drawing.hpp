@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "visualizer/diagrams/geometry.hpp"
+#include "visualizer/replay/replay.hpp"
 
 namespace warpwalk {
 
@@ -104,19 +105,47 @@ struct PageTurn {
   std::uint64_t page = 0;
 };
 
-// A click selects the block and thread, or turns the page, if given.
+// The part of a long row of things that is in sight, in things.
+struct Extent {
+  double first = 0;
+  double count = 0;
+
+  bool operator==(const Extent&) const = default;
+};
+
+// Where the wheel zooms and a drag pans, from left to right. See Selection::zooms.
+struct ZoomArea {
+  Rect rect;
+  std::string key;
+  Extent shown;
+  double total = 0;
+  double least_count = 1;
+};
+
+// A value that moves along a path as the step is played. With no text it is a dot.
+struct Journey {
+  Curve path;
+  std::string value;
+};
+
+// What a region stands for. A click selects that, or turns the page.
 struct Hit {
   Rect rect;
   std::string tooltip;  // May have several lines.
   std::optional<std::uint64_t> block;
   std::optional<std::uint32_t> thread;
   std::optional<PageTurn> turn;
+  std::optional<CellRef> cell;  // A folded region gives all its bytes.
+  std::optional<Place> line;
+  std::optional<std::uint32_t> step;  // A click goes there. For a cell, when it held the value shown.
 };
 
 struct Drawing {
   Size size;
   std::vector<Shape> shapes;  // Back to front.
   std::vector<Hit> hits;      // Back to front.
+  std::vector<ZoomArea> zoom_areas;
+  std::vector<Journey> journeys;
 
   void add(Shape shape) { shapes.push_back(std::move(shape)); }
 

@@ -47,9 +47,34 @@ struct Theme {
   // Text that can be read on a strong colour.
   [[nodiscard]] Colour ink_on(Colour fill) const {
     const int brightness = (299 * fill.red) + (587 * fill.green) + (114 * fill.blue);
-    return brightness > 145000 ? text : on_accent;
+    return brightness > 145000 ? rgb(0x1c2330) : rgb(0xffffff);
   }
 };
+
+constexpr Theme dark_theme() {
+  return {.page = rgb(0x11151c),
+          .panel = rgb(0x1b212b),
+          .inset = rgb(0x232a36),
+          .border = rgb(0x323b4a),
+          .outline = rgb(0x465163),
+          .text = rgb(0xe9edf4),
+          .muted = rgb(0xaab4c5),
+          .faint = rgb(0x7d889b),
+          .accent = rgb(0x7fb0ff),
+          .on_accent = rgb(0x11151c),
+          .bar = rgb(0x5a6679),
+          .current_row = rgb(0x33301f),
+          .current_line = rgb(0x4a4120),
+          .good = rgb(0x6fd3a2),
+          .warning = rgb(0xf0bd5e),
+          .error = rgb(0xff8d85),
+          .keyword = rgb(0x8db8ff),
+          .cuda_word = rgb(0xd9a3f0),
+          .literal = rgb(0xf5b27a),
+          .comment = rgb(0x9aa5b7),
+          .threads = {rgb(0xe69f00), rgb(0x3d9be0), rgb(0x1fb98c), rgb(0xb77fd1), rgb(0x9bd4f5),
+                      rgb(0xf07a2e), rgb(0xd6ca3a), rgb(0x9e9e9e)}};
+}
 
 // Blocks differ by outline: solid, dashed, then the other patterns in turn.
 constexpr Dash block_dash(std::uint64_t block) {

@@ -10,10 +10,9 @@
 
 #include "visualizer/diagrams/drawing.hpp"
 #include "visualizer/diagrams/style.hpp"
+#include "visualizer/findings/finding.hpp"
 
 namespace warpwalk {
-
-class Replay;
 
 struct Selection {
   std::uint64_t block = 0;              // In the grid of the current step's launch.
@@ -21,6 +20,9 @@ struct Selection {
   // Pages that the user turned to, by a key of the view's choosing. Without one, a view shows the page where
   // the step happens.
   std::map<std::string, std::uint64_t> pages;
+  // What the user zoomed to, by ZoomArea::key. Without one, a view chooses.
+  std::map<std::string, Extent> zooms;
+  std::optional<CellRef> cell;  // To keep in sight.
 
   bool operator==(const Selection&) const = default;
 };
@@ -31,6 +33,7 @@ struct ViewInput {
   Size frame;  // Margins are the caller's. At least `least_frame`.
   const Selection& selection;
   const Style& style;
+  std::span<const Finding> findings;  // Folding must not hide their threads and cells.
 };
 
 constexpr Size least_frame{440, 280};

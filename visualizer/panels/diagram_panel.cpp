@@ -1,9 +1,6 @@
 #include "visualizer/panels/diagram_panel.hpp"
 
 #include "visualizer/diagrams/caption_box.hpp"
-#include "visualizer/diagrams/memory_view.hpp"
-#include "visualizer/diagrams/threads_view.hpp"
-#include "visualizer/diagrams/tree.hpp"
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
@@ -65,11 +62,8 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
     }
   }
   const Drawing& drawing =
-      view_.get(context, rect.size(), static_cast<std::size_t>(player.view), [&](const ViewInput& input) {
-        if (forest != nullptr) return draw_tree(input, *forest);
-        if (player.view == ViewKind::memory) return draw_memory(input, run.skipped.at(player.launch()));
-        return draw_threads(input, run.work.at(player.launch()));
-      });
+      view_.get(context, rect.size(), static_cast<std::size_t>(player.view),
+                [&](const ViewInput& input) { return draw_view(player.view, input, {run, forest}); });
   show_drawing(canvas, "view", drawing, {rect.x, rect.y}, player);
 }
 

@@ -5,7 +5,7 @@
 #include <future>
 #include <memory>
 
-#include "visualizer/panels/loaded_run.hpp"
+#include "visualizer/diagrams/loaded_run.hpp"
 
 namespace warpwalk {
 

@@ -37,8 +37,8 @@ class CachedDrawing {
     const Player& player = context.workspace.player;
     Key key{player.step(), frame, player.selection(), variant};
     if (run_.lock() != player.run() || key != key_) {
-      drawing_ =
-          draw(ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style()});
+      drawing_ = draw(ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style(),
+                                player.run()->report.findings});
       run_ = player.run();
       key_ = std::move(key);
     }

@@ -9,13 +9,6 @@ constexpr double seconds_a_step = 0.8;
 
 }  // namespace
 
-std::optional<ViewKind> view_named(std::string_view name) {
-  for (std::size_t k = 0; k < tab_names.size(); ++k) {
-    if (tab_names.at(k) == name) return static_cast<ViewKind>(k);
-  }
-  return std::nullopt;
-}
-
 std::uint32_t Player::last_step() const {
   return static_cast<std::uint32_t>(run_->replay.steps().size() - 1);
 }

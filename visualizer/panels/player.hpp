@@ -7,18 +7,12 @@
 #include <optional>
 #include <string_view>
 
-#include "visualizer/diagrams/view.hpp"
-#include "visualizer/panels/loaded_run.hpp"
+#include "visualizer/diagrams/views.hpp"
 
 namespace warpwalk {
 
-enum class ViewKind : std::uint8_t { threads, memory, tree };
-
-// By ViewKind and by Pace.
-constexpr std::array<std::string_view, 3> tab_names{"threads", "memory", "tree"};
+// By Pace.
 constexpr std::array<std::string_view, 3> pace_names{"line", "barrier", "launch"};
-
-std::optional<ViewKind> view_named(std::string_view name);
 
 class Player {
  public:

@@ -1,4 +1,4 @@
-#include "visualizer/panels/loaded_run.hpp"
+#include "visualizer/diagrams/loaded_run.hpp"
 
 #include <algorithm>
 

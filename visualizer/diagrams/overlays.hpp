@@ -1,0 +1,30 @@
+// What is drawn over any finished Drawing, from its hits and journeys alone. So no view needs laying out
+// again for the mouse or the clock.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "visualizer/diagrams/drawing.hpp"
+#include "visualizer/diagrams/style.hpp"
+
+namespace warpwalk {
+
+struct Spotlight {
+  std::vector<ThreadId> threads;
+  std::vector<CellRef> cells;
+  std::vector<Place> lines;
+
+  bool operator==(const Spotlight&) const = default;
+};
+
+// A ring around each hit that stands for something in the spotlight. `replay` and `launch` say which arrays
+// have a copy for each block or thread.
+std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::uint32_t launch,
+                            const Spotlight& spotlight, Stroke ring);
+
+// The values on their way, at `progress` from 0 to 1.
+std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float progress);
+
+}  // namespace warpwalk

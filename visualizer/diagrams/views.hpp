@@ -1,0 +1,31 @@
+// The views by name, for the window and the exporters alike.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "visualizer/diagrams/loaded_run.hpp"
+#include "visualizer/diagrams/view.hpp"
+
+namespace warpwalk {
+
+struct Timing;
+
+enum class ViewKind : std::uint8_t { threads, memory, tree };
+
+// By ViewKind.
+constexpr auto tab_names = std::to_array<std::string_view>({"threads", "memory", "tree"});
+
+std::optional<ViewKind> view_named(std::string_view name);
+
+struct ViewSources {
+  const LoadedRun& run;
+  const Forest* forest = nullptr;  // Of the selected block. Only the tree needs it.
+  const Timing* timing = nullptr;  // Null if there is none.
+};
+
+Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources);
+
+}  // namespace warpwalk
