@@ -46,9 +46,10 @@ struct PreparedLaunch {
 }  // namespace
 
 struct NativeRun::State {
-  State(const Plan& plan, const std::string& ptx) : module(driver, ptx) {
+  State(const Plan& plan, const std::string& ptx, Unwritten unwritten) : module(driver, ptx) {
     for (const Array& buffer : plan.buffers) {
       buffers.emplace_back(driver, buffer.size);
+      if (unwritten == Unwritten::left_alone && buffer.size > 0 && !buffer.initial.is_written(0)) continue;
       restored.push_back({buffers.back().address(), {driver, buffer.initial.bytes}});
     }
     for (const ModuleVariable& variable : plan.code->variables) keep_variable(variable.symbol, plan);
@@ -99,7 +100,8 @@ struct NativeRun::State {
   std::vector<PreparedLaunch> launches;
 };
 
-NativeRun::NativeRun(const Plan& plan, const std::string& ptx) : state_(std::make_unique<State>(plan, ptx)) {}
+NativeRun::NativeRun(const Plan& plan, const std::string& ptx, Unwritten unwritten)
+    : state_(std::make_unique<State>(plan, ptx, unwritten)) {}
 
 NativeRun::~NativeRun() = default;
 

@@ -10,11 +10,14 @@
 
 namespace warpwalk {
 
+// What becomes of a buffer that has no first values.
+enum class Unwritten : std::uint8_t { poisoned, left_alone };
+
 class NativeRun {
  public:
   // `ptx` is any build of the plan's source. Throws InputError if no GPU works. The plan must outlive the
   // run.
-  NativeRun(const Plan& plan, const std::string& ptx);
+  NativeRun(const Plan& plan, const std::string& ptx, Unwritten unwritten = Unwritten::poisoned);
   NativeRun(const NativeRun&) = delete;
   NativeRun& operator=(const NativeRun&) = delete;
   ~NativeRun();
