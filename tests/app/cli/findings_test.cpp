@@ -47,7 +47,7 @@ TEST_F(Check, OffersTwoOrdersThatCanBeRepeated) {
   for (const Json& each : orders["runs"]) {
     const Json again =
         Json::parse(run(lost + "--json --schedule " + each["schedule"].get<std::string>()).out);
-    EXPECT_EQ(again["buffers"]["total"][0].dump(), each["value"]);
+    EXPECT_EQ(again["buffers"]["total"][0].dump(), each["value"].get<std::string>());
   }
 }
 
