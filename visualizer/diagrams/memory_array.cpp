@@ -8,6 +8,7 @@
 #include <map>
 
 #include "kernels/trace/events.hpp"
+#include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -76,7 +77,7 @@ class ArrayPainter {
 
   void paint(Rect room) {
     const Page page = choose_page(input_.selection, fmt::format("array {}", shown_.id.region), shown_.slots(),
-                                  shown_.rows * shown_.columns, shown_.focus.value_or(0) * fields_);
+                                  shown_.rows * shown_.columns, shown_.focus.value_or(0));
     add_heading(room.cut_top(heading_height), page);
     if (page.count > 1) add_overview(room.cut_top(overview_height).inset(1, 2), page);
 
@@ -233,7 +234,11 @@ class ArrayPainter {
     }
     add_under(rect, slot_label(array_, slot), theme_.muted);
 
-    Hit hit{rect, tooltip_for(slot, cell)};
+    const Field& field = array_.element.fields[slot % fields_];
+    const auto offset = static_cast<std::int64_t>((slot / fields_ * array_.element.size) + field.offset);
+    Hit hit{.rect = rect,
+            .tooltip = tooltip_for(slot, cell),
+            .cell = bytes_ref(array_, shown_.id, offset, size_of(field.scalar))};
     if (look != Look::untouched) {
       const bool chosen = input_.selection.block == thread.block && input_.selection.thread == thread.thread;
       add_corner_badge(rect, thread.thread, look != Look::earlier || chosen);
@@ -257,7 +262,8 @@ class ArrayPainter {
          fmt::format("{} is outside the array\n{} tried to {} it in step {}; that was skipped",
                      element_text(array_, access.element), thread_text(launch_.config, access.thread),
                      access.kind == AccessKind::load ? "read" : "write", skipped.step + 1),
-         access.thread.block, access.thread.thread});
+         access.thread.block, access.thread.thread, std::nullopt,
+         bytes_ref(array_, {access.region, access.thread}, access.offset, size_of(access.scalar))});
   }
 
   Drawing& drawing_;

@@ -16,7 +16,7 @@ struct ShownArray {
   ArrayId id;
   std::vector<Access> accesses;        // Of this step, by the selected block.
   std::vector<SkippedAccess> skipped;  // Of any step.
-  std::optional<std::uint64_t> focus;  // The element to keep in sight.
+  std::optional<std::uint64_t> focus;  // The slot to keep in sight.
   float least_width = 0;               // Of a cell that has room for its value, index and badge.
 
   Size cell;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/memory_array.hpp"
 #include "visualizer/diagrams/pieces.hpp"
 
@@ -15,6 +16,14 @@ constexpr float legend_height = 24;
 constexpr std::uint64_t short_array = 16;
 constexpr std::uint32_t steps_searched = 12;
 constexpr std::uint64_t elements_sampled = 24;
+
+// The nearest, for a byte outside the array.
+std::uint64_t slot_at(const Array& array, std::int64_t offset) {
+  const std::vector<Field>& fields = array.element.fields;
+  const auto byte = static_cast<std::uint64_t>(std::max<std::int64_t>(offset, 0));
+  const auto after = std::ranges::upper_bound(fields, byte % array.element.size, {}, &Field::offset);
+  return (byte / array.element.size * fields.size()) + std::max<std::uint64_t>(after - fields.begin(), 1) - 1;
+}
 
 // Judged by what the array comes to hold, so that cells keep their size from step to step.
 float least_width(const ViewInput& input, const ShownArray& shown, std::uint32_t launch) {
@@ -54,7 +63,8 @@ void find_focus(const ViewInput& input, std::uint32_t launch, std::vector<ShownA
                              access.skipped || access.kind != AccessKind::load);
         if (shown.focus && rank <= best) continue;
         best = rank;
-        shown.focus = static_cast<std::uint64_t>(std::max<std::int64_t>(access.element, 0));
+        shown.focus = static_cast<std::uint64_t>(std::max<std::int64_t>(access.element, 0)) *
+                      shown.array->element.fields.size();
       }
     }
   };
@@ -73,6 +83,10 @@ std::vector<ShownArray> gather(const ViewInput& input, std::span<const SkippedAc
     for (const SkippedAccess& each : skipped) {
       if (each.access.region == region) shown.skipped.push_back(each);
     }
+    if (const std::optional<CellRef> cell = selected_cell_in(input.selection, region);
+        cell && shown.array->space == Space::local && !input.selection.thread) {
+      shown.id.owner.thread = cell->owner.thread;
+    }
     shown.least_width = least_width(input, shown, launch);
     arrays.push_back(std::move(shown));
   }
@@ -81,6 +95,8 @@ std::vector<ShownArray> gather(const ViewInput& input, std::span<const SkippedAc
     for (const Access& access : shown.accesses) {
       if (access.skipped) shown.skipped.push_back({input.step, access});
     }
+    if (const std::optional<CellRef> cell = selected_cell_in(input.selection, shown.id.region))
+      shown.focus = slot_at(*shown.array, offset_of(cell->address));
   }
   return arrays;
 }
@@ -139,12 +155,13 @@ Drawing draw_memory(const ViewInput& input, std::span<const SkippedAccess> skipp
     tallest = std::max(tallest, shown.height());
     total += shown.height();
   }
-  const auto touched =
-      std::ranges::find_if(arrays, [](const ShownArray& shown) { return !shown.accesses.empty(); });
+  const auto touched = std::ranges::max_element(arrays, {}, [&](const ShownArray& shown) {
+    return std::pair(selected_cell_in(input.selection, shown.id.region).has_value(), !shown.accesses.empty());
+  });
   const Page page =
       choose_page(input.selection, "arrays", arrays.size(),
                   total <= room.height ? arrays.size() : static_cast<std::uint64_t>(room.height / tallest),
-                  touched == arrays.end() ? 0 : static_cast<std::uint64_t>(touched - arrays.begin()));
+                  static_cast<std::uint64_t>(touched - arrays.begin()));
   add_pager(drawing, input.style, footer, page, "arrays");
   add_memory_legend(drawing, input.style, footer);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/names.hpp"
@@ -101,6 +102,7 @@ class RoundsPainter {
                                thread_text(config_, taking.thread), taking.number + 1, round.step + 1,
                                round.skipped ? "\noutside the array, so it is skipped" : "");
     add_cell(drawing_, style_, cell);
+    drawing_.hits.back().cell = elements_ref(array_, {work_.region}, round.element);
     Colour ink = round.step > input_.step ? theme_.muted : theme_.text;
     if (round.skipped) ink = theme_.error;
     if (badge) rect.cut_top(5);
@@ -250,14 +252,16 @@ class RoundsPainter {
     }
     const std::vector<Round>& followed = rounds_of(focus_);
     const std::size_t latest = std::max<std::size_t>(begun(focus_), 1) - 1;
-    const std::int64_t focus = followed.empty() ? 0 : std::max<std::int64_t>(followed[latest].element, 0);
+    std::int64_t focus = followed.empty() ? 0 : followed[latest].element;
+    if (const std::optional<CellRef> cell = selected_cell_in(input_.selection, work_.region))
+      focus = element_of(array_, *cell);
 
     room.cut_top(4);
     Rect heading = room.cut_top(heading_height);
     const std::uint64_t columns = strip_columns(room.width);
     const auto rows = static_cast<std::uint64_t>((room.height + 0.01F) / strip_row);
     const Page page = choose_page(input_.selection, "elements", array_.length(), rows * columns,
-                                  static_cast<std::uint64_t>(focus));
+                                  static_cast<std::uint64_t>(std::max<std::int64_t>(focus, 0)));
     add_pager(drawing_, style_, heading, page, "elements");
     add_label(drawing_, style_, heading, fmt::format("The same, along {}[]", array_.name), font::heading,
               theme_.text);
@@ -279,6 +283,7 @@ class RoundsPainter {
             {.rect = rect_of(element),
              .placeholder = std::to_string(element),
              .tooltip = element_text(array_, static_cast<std::int64_t>(element)) + "\nno thread takes it"});
+        drawing_.hits.back().cell = elements_ref(array_, {work_.region}, static_cast<std::int64_t>(element));
       }
     }
     if (array_.length() > columns || room.height < strip_row + arc_height - 0.5F) return;

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/tree_columns.hpp"
 #include "visualizer/diagrams/tree_tooltip.hpp"
@@ -63,6 +64,18 @@ class TreePainter {
     return area_.y + (static_cast<float>(row - page_.first) * (cell_height_ + gap_));
   }
 
+  // The current one, or the nearest to it that shows the selected cell.
+  [[nodiscard]] std::size_t focus_row() const {
+    if (!input_.selection.cell) return current_;
+    for (std::size_t distance = 0; distance < tree_.rows.size(); ++distance) {
+      for (const std::size_t row : {current_ - distance, current_ + distance}) {
+        if (row < tree_.rows.size() && column_of(tree_.axes[tree_.rows[row].axis], *input_.selection.cell))
+          return row;
+      }
+    }
+    return current_;
+  }
+
   void lay_out() {
     for (std::size_t row = 0; row < tree_.rows.size(); ++row) {
       if (tree_.rows[row].kind != RowKind::input && tree_.rows[row].begin_step <= input_.step) current_ = row;
@@ -85,7 +98,7 @@ class TreePainter {
     const auto fitting = static_cast<std::uint64_t>((area_.height + (least_pitch / 2)) / least_pitch);
     const std::uint64_t pages = (tree_.rows.size() + fitting - 1) / fitting;
     const std::uint64_t per_page = (tree_.rows.size() + pages - 1) / pages;
-    page_ = choose_page(input_.selection, "tree rows", tree_.rows.size(), per_page, current_);
+    page_ = choose_page(input_.selection, "tree rows", tree_.rows.size(), per_page, focus_row());
     add_pager(drawing_, style_, heading, page_, "rows");
     add_heading(heading);
 
@@ -97,8 +110,8 @@ class TreePainter {
     overhang_ = cell_height_ >= least_badged_height ? badge_overhang : 2;
     const TreeRow& last = tree_.rows[page_.end - 1];
     ticks_below_ = last.axis != tree_.rows[page_.first].axis && tree_.axes[last.axis].keys.size() > 1;
-    axes_ =
-        lay_out_columns(tree_, label_width + badge_overhang, area_.width - label_width - badge_overhang - 4);
+    axes_ = lay_out_columns(tree_, label_width + badge_overhang,
+                            area_.width - label_width - badge_overhang - 4, input_.selection.cell);
   }
 
   void add_heading(Rect room) {
@@ -287,11 +300,7 @@ class TreePainter {
     }
     if (done && (working || !item->thread))
       cell.emphasis = is_current(number) ? Emphasis::strong : Emphasis::normal;
-    if (!slot.detailed) {
-      add_sliver(cell, done && !item->thread);
-      return;
-    }
-    if (visible) {
+    if (visible && slot.detailed) {
       const std::optional<TypedValue> value =
           value_at(input_.replay, tree_, tree_.rows[source], *shown, input_.step);
       cell.placeholder = "?";
@@ -300,17 +309,36 @@ class TreePainter {
         cell.value = value->bits;
       }
     }
-    if (working && row.of_blocks) {
-      add_block_cell(cell, row.kind == RowKind::input || cell.block == tree_.block);
-      return;
-    }
     cell.badge = cell_height_ >= least_badged_height && cell.thread &&
                  badge_width(style_, *cell.thread) <= slot.width + 4;
-    if (done && !item->thread && row.kind == RowKind::atomic) {
+    if (!slot.detailed) {
+      add_sliver(cell, done && !item->thread);
+    } else if (working && row.of_blocks) {
+      add_block_cell(cell, row.kind == RowKind::input || cell.block == tree_.block);
+    } else if (done && !item->thread && row.kind == RowKind::atomic) {
       add_shared_cell(cell);
     } else {
       add_cell(drawing_, style_, cell);
     }
+    drawing_.hits.back().cell = cells_of(tree_.axes[row.axis], slot);
+    if (visible) drawing_.hits.back().step = held_at(tree_.rows[source], *shown);
+  }
+
+  [[nodiscard]] std::optional<CellRef> cells_of(const TreeAxis& axis, const ColumnSlot& slot) const {
+    if (axis.kind != TreeAxis::Kind::cells) return std::nullopt;
+    const std::int64_t first = axis.keys[slot.first];
+    return bytes_ref(array_in(input_.replay, tree_.launch, axis.region), {axis.region, {tree_.block}}, first,
+                     axis.keys[slot.end - 1] - first + axis.cell_size);
+  }
+
+  // When the cell came to hold the value shown.
+  [[nodiscard]] std::uint32_t held_at(const TreeRow& row, const TreeItem& item) const {
+    std::uint32_t step = std::max(item.step, input_.replay.start_step(tree_.launch));
+    if (row.kind != RowKind::atomic) return step;
+    for (const TreeLink& link : item.links) {
+      if (link.step <= input_.step) step = std::max(step, link.step);
+    }
+    return step;
   }
 
   [[nodiscard]] std::uint32_t first_step_of(std::size_t row) {

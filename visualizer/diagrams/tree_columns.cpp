@@ -116,7 +116,16 @@ const ColumnSlot& AxisSlots::slot_of(std::uint32_t column) const {
   return *std::ranges::upper_bound(slots, column, {}, &ColumnSlot::end);
 }
 
-std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width) {
+std::optional<std::uint32_t> column_of(const TreeAxis& axis, const CellRef& cell) {
+  if (axis.kind != TreeAxis::Kind::cells || axis.region != region_of(cell.address)) return std::nullopt;
+  const auto after = std::ranges::upper_bound(axis.keys, offset_of(cell.address));
+  if (after == axis.keys.begin() || offset_of(cell.address) >= *std::prev(after) + axis.cell_size)
+    return std::nullopt;
+  return static_cast<std::uint32_t>(after - axis.keys.begin() - 1);
+}
+
+std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width,
+                                       const std::optional<CellRef>& kept) {
   // One pitch for all axes, so that what is handed straight down stays in line.
   std::vector<std::size_t> digits;
   std::vector<float> even_pitches;
@@ -138,7 +147,9 @@ std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width
   for (std::uint32_t axis = 0; axis < tree.axes.size(); ++axis) {
     const std::size_t count = tree.axes[axis].keys.size();
     if (even_pitches[axis] < pitch_for(std::min(digits[axis], digits_when_crowded))) {
-      axes.push_back(squeezed_slots(crowds_on(tree, axis), left, width, pitch));
+      std::vector<std::uint32_t> crowds = crowds_on(tree, axis);
+      if (const auto column = kept ? column_of(tree.axes[axis], *kept) : std::nullopt) crowds[*column] = 0;
+      axes.push_back(squeezed_slots(crowds, left, width, pitch));
       continue;
     }
     // A lone result has room for all its digits, in large type.

@@ -27,7 +27,11 @@ struct AxisSlots {
   [[nodiscard]] const ColumnSlot& slot_of(std::uint32_t column) const;
 };
 
-// One for each of the tree's axes, between `left` and `left + width`.
-std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width);
+// One for each of the tree's axes, between `left` and `left + width`. The column of `kept` shows its value.
+std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width,
+                                       const std::optional<CellRef>& kept);
+
+// The column that holds the cell's first byte, in any block's copy.
+std::optional<std::uint32_t> column_of(const TreeAxis& axis, const CellRef& cell);
 
 }  // namespace warpwalk
