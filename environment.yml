@@ -20,6 +20,9 @@ dependencies:
   - gmock=1.17
   - zstd=1.5
   - libiconv=1
+  - cairo=1.18
+  - freetype=2.14
+  - giflib=6.1
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro
   - cuda-version=13.0

@@ -21,11 +21,27 @@ struct CheckOptions {
   std::vector<std::string> origins;  // Cells whose values are to be followed back.
 };
 
+// The block and thread to show, as typed. Each is empty if its flag was not given.
+struct FocusFlags {
+  std::string block;
+  std::string thread;
+};
+
+struct RenderOptions {
+  std::string output;
+  std::string view;
+  std::string step;
+  std::string theme = "light";
+  std::string size;
+  FocusFlags focus;
+};
+
 int run_welcome();  // `warpwalk` alone.
 int run_open(const Request& request, const std::string& view);
 int run_record(const Request& request, const std::string& output);
 int run_check(const Request& request, const CheckOptions& options);
 int run_events(const Request& request);
+int run_render(const Request& request, const RenderOptions& options);
 int run_time(const Request& request, bool json);
 int run_list(bool json);
 int run_doctor();

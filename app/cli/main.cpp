@@ -55,6 +55,8 @@ class CommandLine {
         ->allow_extra_args(false);
     with_input("events", "Print every thread's events, as JSON Lines",
                [this] { return run_events(request_); });
+    add_render_flags(with_input("render", "Save a view as a picture, an animation or a web page",
+                                [this] { return run_render(request_, render_); }));
     add_json_flag(with_input("time", "Time an optimised build on the GPU",
                              [this] { return run_time(request_, json_); }));
     add_json_flag(command("list", "List the catalog's kernels", [this] { return run_list(json_); }));
@@ -86,7 +88,9 @@ class CommandLine {
  private:
   CLI::App& command(const std::string& name, const std::string& help, const std::function<int()>& action) {
     return *program_.add_subcommand(name, help)->footer("")->callback([this, name, action] {
-      request_.command = name == "record" ? "record -o " + words::shell_word(path_) : name;
+      request_.command = name;
+      if (name == "record") request_.command += " -o " + words::shell_word(path_);
+      if (name == "render") request_.command += " -o " + words::shell_word(render_.output);
       chosen_ = action;
     });
   }
@@ -98,6 +102,22 @@ class CommandLine {
   }
 
   void add_json_flag(CLI::App& subcommand) { subcommand.add_flag("--json", json_, "Print JSON"); }
+
+  static void add_focus_flags(CLI::App& subcommand, FocusFlags& focus) {
+    subcommand.add_option("--show-block", focus.block, "The block to show; 0 by default")->type_name("N");
+    subcommand.add_option("--show-thread", focus.thread, "The thread of it to follow")->type_name("N");
+  }
+
+  void add_render_flags(CLI::App& render) {
+    render.add_option("-o,--output", render_.output, "The file to write: .svg, .png, .gif or .html")
+        ->type_name("FILE")
+        ->required();
+    render.add_option("--view", render_.view, words::listed(view_names(), "or"))->type_name("VIEW");
+    render.add_option("--step", render_.step, "The step to show, from 1")->type_name("N|last");
+    render.add_option("--theme", render_.theme, "The colours")->type_name("light|dark");
+    render.add_option("--size", render_.size, "In pixels; 1280x720 by default")->type_name("WxH");
+    add_focus_flags(render, render_.focus);
+  }
 
   void check_command(const std::vector<std::string>& typed) const {
     if (typed.empty() || program_.get_option_no_throw(typed.front()) != nullptr) return;
@@ -151,6 +171,7 @@ class CommandLine {
   std::string view_;
   std::string path_;
   CheckOptions check_;
+  RenderOptions render_;
   bool json_ = false;
   bool has_program_arguments_ = false;
 };

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/focus.hpp"
+#include "app/cli/reporting.hpp"
+#include "kernels/launch/input.hpp"
+#include "kernels/launch/spec/words.hpp"
+#include "kernels/timing/timer.hpp"
+#include "visualizer/export/export.hpp"
+
+namespace warpwalk::cli {
+namespace {
+
+std::optional<Size> size_from(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  const Given given{"--size", text};
+  const std::size_t cross = text.find('x');
+  const auto width = whole_number(text.substr(0, cross));
+  const auto height = cross == std::string::npos ? std::nullopt : whole_number(text.substr(cross + 1));
+  if (!width || !height) given.fail("give a width and a height in pixels, as in 1920x1080");
+  const Size size{static_cast<float>(*width), static_cast<float>(*height)};
+  given.blame([&] { check_export_size(size); });
+  return size;
+}
+
+Theme theme_from(const std::string& name) {
+  if (name != "light" && name != "dark") Given{"--theme", name}.fail("choose light or dark");
+  return name == "dark" ? dark_theme() : Theme{};
+}
+
+ViewKind view_from(const Request& request, std::string name) {
+  if (name.empty() && !names_a_trace(request)) name = recipe_for(request).description.view;
+  if (name.empty()) return ViewKind::threads;
+  const std::optional<ViewKind> view = view_named(name);
+  if (!view) {
+    Given{"--view", name}.fail("there is no such view" +
+                               words::suggestion(name, {tab_names.begin(), tab_names.end()}));
+  }
+  return *view;
+}
+
+// Steps count from 1, as in the window. Nothing has run at the first, so 0 means that too.
+std::optional<std::uint32_t> step_from(const std::string& text, const Replay& replay) {
+  if (text.empty()) return std::nullopt;
+  const auto count = static_cast<std::uint32_t>(replay.steps().size());
+  const std::optional<std::uint32_t> number = text == "last" ? count : whole_number(text);
+  if (!number || *number > count)
+    Given{"--step", text}.fail(fmt::format("this run has steps 1 to {}; give one of those, or last", count));
+  return std::max(*number, 1U) - 1;
+}
+
+std::optional<Timing> timing_for(const Request& request, Runner& runner) {
+  PrintedRemarks remarks;
+  TimingOutcome outcome = time_input(recipe_for(request), request, runner, remarks);
+  if (outcome.faulty) remarks.notice(outcome.refusal);
+  return std::move(outcome.timing);
+}
+
+}  // namespace
+
+int run_render(const Request& request, const RenderOptions& options) {
+  export_format(options.output);
+  ExportRequest wanted{.view = view_from(request, options.view),
+                       .theme = theme_from(options.theme),
+                       .size = size_from(options.size)};
+  Runner runner;
+  const auto trace = std::make_shared<const Trace>(trace_request(request, runner));
+  const Focus focus = choose_focus(*trace, options.focus);
+  wanted.selection = {focus.block, focus.thread};
+  const auto run = load_run(trace, focus.block, wanted.abandoned);
+  wanted.step = step_from(options.step, run->replay);
+  const bool is_timed = tab_names.at(static_cast<std::size_t>(wanted.view)) == "timing";
+  const std::optional<Timing> timing = is_timed ? timing_for(request, runner) : std::nullopt;
+  wanted.timing = timing ? &*timing : nullptr;
+
+  const ExportOutcome outcome = export_run(*run, wanted, options.output);
+  if (!outcome.notice.empty()) std::cerr << outcome.notice << '\n';
+  for (const Finding& finding : run->report.findings) {
+    if (finding.severity() != Severity::note) std::cerr << finding_text(*trace, finding);
+  }
+  return has_error(run->report.findings) ? exit_error_finding : exit_clean;
+}
+
+}  // namespace warpwalk::cli

@@ -1,0 +1,138 @@
+#include "visualizer/export/slides.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "visualizer/diagrams/caption_box.hpp"
+#include "visualizer/diagrams/pieces.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float margin = 20;
+constexpr float heading_height = 30;
+constexpr float source_height = 28;
+constexpr float gap = 8;
+constexpr Size least_layout{720, least_frame.height + caption_height + 116};
+constexpr Size usual_layout{1280, 720};
+
+struct Mover {
+  Point by;
+
+  void move(Point& point) const { point = {point.x + by.x, point.y + by.y}; }
+  void operator()(Box& box) const {
+    box.rect.x += by.x;
+    box.rect.y += by.y;
+  }
+  void operator()(Line& line) const {
+    for (Point* point : {&line.from, &line.to}) move(*point);
+  }
+  void operator()(Curve& curve) const {
+    for (Point* point : {&curve.from, &curve.from_control, &curve.to_control, &curve.to}) move(*point);
+  }
+  void operator()(Circle& circle) const { move(circle.centre); }
+  void operator()(Triangle& triangle) const {
+    for (Point* point : {&triangle.a, &triangle.b, &triangle.c}) move(*point);
+  }
+  void operator()(Text& text) const { move(text.at); }
+};
+
+void place(Drawing& whole, Drawing part, Rect room) {
+  const Mover mover{{room.x, room.y}};
+  for (Shape& shape : part.shapes) {
+    std::visit(mover, shape);
+    whole.add(std::move(shape));
+  }
+  for (Journey& journey : part.journeys) {
+    mover(journey.path);
+    whole.journeys.push_back(std::move(journey));
+  }
+}
+
+}  // namespace
+
+Size layout_size(Size pixels) {
+  const auto fitting = [&](Size layout) {
+    return std::min(pixels.width / layout.width, pixels.height / layout.height);
+  };
+  const float scale = std::min(fitting(least_layout), std::max(fitting(usual_layout), 1.0F));
+  return {pixels.width / scale, pixels.height / scale};
+}
+
+Slides::Slides(const LoadedRun& run, const ExportRequest& request)
+    : run_(run), request_(request), style_{{}, request.theme}, forest_(run.forest) {
+  if (request.view == ViewKind::tree && request.selection.block != run.forest_block)
+    forest_ = std::make_shared<const Forest>(find_trees(run.replay, request.selection.block));
+}
+
+std::string Slides::title() const {
+  return fmt::format("{}: {}", run_.replay.trace().files.at(0).name,
+                     tab_names.at(static_cast<std::size_t>(request_.view)));
+}
+
+std::string Slides::device_text() const { return "Recorded on: " + run_.replay.trace().device.name; }
+
+Selection Slides::selection(std::uint32_t step) const {
+  const LaunchConfig& config = run_.replay.launch(run_.replay.steps().at(step).launch).config;
+  Selection selection = request_.selection;
+  selection.block = std::min(selection.block, config.grid.count() - 1);
+  if (selection.thread >= config.block.count()) selection.thread.reset();
+  return selection;
+}
+
+Drawing Slides::diagram(std::uint32_t step, Size frame) const {
+  return draw_view(request_.view, {run_.replay, step, frame, selection(step), style_, run_.report.findings},
+                   {run_, forest_.get(), request_.timing});
+}
+
+Drawing Slides::slide(std::uint32_t step, Size size, const std::string& remark) const {
+  Drawing slide{size};
+  Rect room{0, 0, size.width, size.height};
+  slide.add(Box{room, style_.theme.panel});
+  room = room.inset(margin, gap);
+  add_heading(slide, room.cut_top(heading_height), step, remark);
+  room.cut_top(gap);
+  const Rect caption = room.cut_bottom(caption_height);
+  place(slide,
+        draw_caption({run_.replay, step, caption.size(), selection(step), style_, run_.report.findings}),
+        caption);
+  room.cut_bottom(gap / 2);
+  add_source_line(slide, room.cut_bottom(source_height), step);
+  room.cut_bottom(gap);
+  place(slide, diagram(step, room.size()), room);
+  return slide;
+}
+
+void Slides::add_heading(Drawing& slide, Rect room, std::uint32_t step, const std::string& remark) const {
+  const Theme& theme = style_.theme;
+  const Replay& replay = run_.replay;
+  slide.add(Line{{room.x, room.bottom()}, {room.right(), room.bottom()}, {theme.border}});
+  const auto add = [&](std::string_view text, Font font, Colour colour, float share) {
+    const Rect part{room.x, room.y, room.width * share, room.height};
+    if (room.width > 0) room.cut_left(add_label(slide, style_, part, text, font, colour) + margin);
+  };
+  room.cut_right(add_label(slide, style_, room, device_text(), font::note, theme.muted, Align::right) +
+                 margin);
+  add(replay.kernel(replay.steps()[step].launch).name, font::heading, theme.text, 0.4F);
+  add(fmt::format("Step {} of {}{}", with_commas(step + 1), with_commas(replay.steps().size()),
+                  remark.empty() ? "" : ", " + remark),
+      font::label, theme.muted, 1);
+  const Findings& findings = run_.report.findings;
+  if (has_error(findings)) add(tally_text(findings), font::label, theme.error, 1);
+}
+
+void Slides::add_source_line(Drawing& slide, Rect room, std::uint32_t step) const {
+  const Step& here = run_.replay.steps()[step];
+  if (here.kind == StepKind::start || here.kind == StepKind::end) return;
+  std::string code(line_of(run_.replay.trace().files.at(here.place.file), here.place.line));
+  std::ranges::replace_if(code, [](unsigned char c) { return c < ' '; }, ' ');
+  code.erase(0, code.find_first_not_of(' '));
+  slide.add(Box{room, style_.theme.current_line, {}, 6});
+  room = room.inset(16, 0);
+  room.cut_left(
+      add_label(slide, style_, room, std::to_string(here.place.line), font::code, style_.theme.muted) + 16);
+  add_label(slide, style_, room, code, font::code, style_.theme.text);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,46 @@
+// The steps of a run as pictures that stand alone: a heading, the view, the source line and the caption.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "visualizer/export/export.hpp"
+
+namespace warpwalk {
+
+// What a picture of these pixels is laid out in. A large picture gets larger type, not more detail.
+Size layout_size(Size pixels);
+
+class Slides {
+ public:
+  // Both must outlive it.
+  Slides(const LoadedRun& run, const ExportRequest& request);
+
+  [[nodiscard]] const LoadedRun& run() const { return run_; }
+  [[nodiscard]] const Style& style() const { return style_; }
+  [[nodiscard]] bool abandoned() const { return request_.abandoned(); }
+
+  [[nodiscard]] std::string title() const;        // "block_dot.cu: tree".
+  [[nodiscard]] std::string device_text() const;  // "Recorded on: ...".
+
+  // The request's, kept within the step's launch.
+  [[nodiscard]] Selection selection(std::uint32_t step) const;
+
+  // The view alone.
+  [[nodiscard]] Drawing diagram(std::uint32_t step, Size frame) const;
+
+  // `remark` is a few words for the heading.
+  [[nodiscard]] Drawing slide(std::uint32_t step, Size size, const std::string& remark = "") const;
+
+ private:
+  void add_heading(Drawing& slide, Rect room, std::uint32_t step, const std::string& remark) const;
+  void add_source_line(Drawing& slide, Rect room, std::uint32_t step) const;
+
+  const LoadedRun& run_;
+  const ExportRequest& request_;
+  Style style_;
+  std::shared_ptr<const Forest> forest_;
+};
+
+}  // namespace warpwalk
