@@ -1,0 +1,13 @@
+// Every element is compared, though few are copied.
+// launch: --grid 1 --block 8 --arg x=[3,1,9,3,4,5,0,2] --arg best=uninit(1)
+// expect: {"errors": [], "buffers": {"best": [9]}}
+__global__ void largest(const float* x, float* best) {
+  __shared__ float cell[8];
+  const int t = threadIdx.x;
+  cell[t] = x[t];
+  for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (t < stride && cell[t + stride] > cell[t]) cell[t] = cell[t + stride];
+  }
+  if (t == 0) *best = cell[0];
+}

@@ -1,0 +1,11 @@
+// Every warp runs both sides.
+// launch: --grid 1 --block 64 --arg v=iota(64)
+// twin: whole_warps_agree
+// expect: {"errors": [], "others": ["divergence"], "says": ["16"]}
+__global__ void sides(int* v) {
+  if (threadIdx.x % 2 == 0) {
+    v[threadIdx.x] += 1;
+  } else {
+    v[threadIdx.x] *= 2;
+  }
+}

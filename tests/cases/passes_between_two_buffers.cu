@@ -1,0 +1,12 @@
+// Each pass writes to the buffer that it does not read.
+// expect: {"errors": []}
+__global__ void pass(const int* in, int* out) {
+  __shared__ int cell[4];
+  const int t = threadIdx.x;
+  cell[t] = in[blockIdx.x * 4 + t];
+  for (int stride = 2; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (t < stride) cell[t] += cell[t + stride];
+  }
+  if (t == 0) out[blockIdx.x] = cell[0];
+}

@@ -1,0 +1,11 @@
+// No barrier follows the return.
+// launch: --grid 1 --block 8 --arg x=iota(6) --arg y=uninit(6) --arg n=6
+// expect: {"errors": []}
+__global__ void reverse(const int* x, int* y, int n) {
+  __shared__ int cell[8];
+  const int t = threadIdx.x;
+  if (t < n) cell[t] = x[t];
+  __syncthreads();
+  if (t >= n) return;
+  y[t] = cell[n - 1 - t];
+}

@@ -1,0 +1,14 @@
+// The cells past the data are never written, but the tree adds them.
+// launch: --grid 1 --block 8 --arg x=iota(6) --arg n=6 --arg total=uninit(1)
+// twin: tail_padded
+// expect: {"errors": ["uninitialized-read"], "says": ["cell[6]"]}
+__global__ void fold(const int* x, int n, int* total) {
+  __shared__ int cell[8];
+  const int t = threadIdx.x;
+  if (t < n) cell[t] = x[t];
+  for (int stride = 4; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (t < stride) cell[t] += cell[t + stride];
+  }
+  if (t == 0) *total = cell[0];
+}

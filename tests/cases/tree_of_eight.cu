@@ -1,0 +1,13 @@
+// Strides 4, 2 and 1.
+// launch: --grid 1 --block 8 --arg x=iota(8) --arg total=uninit(1)
+// expect: {"errors": [], "buffers": {"total": [28]}, "not": ["divergence", "bank-conflict"]}
+__global__ void fold(const int* x, int* total) {
+  __shared__ int cell[8];
+  const int t = threadIdx.x;
+  cell[t] = x[t];
+  for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (t < stride) cell[t] += cell[t + stride];
+  }
+  if (t == 0) *total = cell[0];
+}
