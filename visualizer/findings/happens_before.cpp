@@ -55,11 +55,19 @@ bool HappensBefore::precedes(Act earlier, std::uint32_t lane) const {
   if (scene_.block_of(earlier.lane) == scene_.block_of(lane) && earlier.beat < barrier_beat(lane))
     return true;
   if (earlier.lane / warp_size == lane / warp_size && earlier.beat < warp.beat) return true;
-  if (warp.threads.empty()) return false;
-  const Clock known = warp.threads[lane % warp_size].known;
-  return earlier.beat < clocks_.time(known, block_key(scene_, earlier.lane)) ||
-         earlier.beat < clocks_.time(known, warp_key(earlier.lane)) ||
-         earlier.beat < clocks_.time(known, lane_key(earlier.lane));
+  return !warp.threads.empty() && holds(warp.threads[lane % warp_size].known, earlier);
+}
+
+bool HappensBefore::precedes_block(Act earlier, std::uint32_t lane) const {
+  const Block& block = blocks_[scene_.block_of(lane)];
+  if (scene_.block_of(earlier.lane) == scene_.block_of(lane)) return earlier.beat < block.beat;
+  return holds(block.known, earlier);
+}
+
+bool HappensBefore::holds(Clock clock, Act act) const {
+  return act.beat < clocks_.time(clock, block_key(scene_, act.lane)) ||
+         act.beat < clocks_.time(clock, warp_key(act.lane)) ||
+         act.beat < clocks_.time(clock, lane_key(act.lane));
 }
 
 void HappensBefore::synchronise(std::uint32_t beat) {
@@ -73,6 +81,9 @@ void HappensBefore::synchronise(std::uint32_t beat) {
         if (!has_lane(warps_[warp].at_warp_barrier, lane))
           pass_warp_barrier(beat, warp, static_cast<LaneMask>(record.columns[column::mask][lane]));
         warps_[warp].at_warp_barrier &= ~(LaneMask{1} << lane);
+        if (warps_[warp].threads.empty()) return;
+        Thread& own = warps_[warp].threads[lane];
+        own.known = clocks_.joined(own.known, own.pooled);
       });
     });
   }
@@ -89,6 +100,7 @@ void HappensBefore::pass_block_barrier(std::uint32_t beat, const Piece& piece) {
       warp.at_block_barrier = ~LaneMask{0};
       for (const Thread& each : warp.threads) pooled = clocks_.joined(pooled, each.known);
     }
+    blocks_[block].known = pooled;
     for (std::uint32_t k = 0; pooled != zero_clock && k < scene_.lanes_per_block; ++k)
       thread(first + k).known = pooled;
   }
@@ -107,7 +119,7 @@ void HappensBefore::pass_warp_barrier(std::uint32_t beat, std::uint32_t warp, La
     pooled = clocks_.joined(pooled, thread(first + lane).known);
     if (mask != present) pooled = clocks_.raised(pooled, lane_key(first + lane), beat);
   });
-  for_each_lane(mask, [&](std::uint32_t lane) { thread(first + lane).known = pooled; });
+  for_each_lane(mask, [&](std::uint32_t lane) { thread(first + lane).pooled = pooled; });
 }
 
 HappensBefore::Past HappensBefore::past_of(Act act) {
@@ -142,7 +154,7 @@ void HappensBefore::exchange(Act act, Address address, std::uint32_t owner) {
     Clock& into = at_once ? own.known : own.seen.at(k);
     into = clocks_.joined(into, *released.at(k));
   }
-  Past now = past_of(act);
+  Past now = past_of({act.beat + 1, act.lane});  // A release includes itself.
   for (std::size_t k = 0; k < reach && site.kind != SiteKind::load; ++k) {
     *released.at(k) =
         clocks_.joined(*released.at(k), clock_of(releases(site) ? now : own.fenced.at(k), act.lane));

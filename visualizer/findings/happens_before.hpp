@@ -32,8 +32,15 @@ class HappensBefore {
   // For an atomic access, before it is judged. `owner` is that of its array's copy.
   void exchange(Act act, Address address, std::uint32_t owner);
 
+  // For a volatile store: later atomics read that, and not what was released before it.
+  void overwrite(Address address, std::uint32_t owner) { channels_.erase({address, owner}); }
+
   // Whether `earlier` comes before what `lane` does now.
   [[nodiscard]] bool precedes(Act earlier, std::uint32_t lane) const;
+
+  // Whether it comes before the last barrier of the lane's block, and so before all that the block has yet to
+  // do.
+  [[nodiscard]] bool precedes_block(Act earlier, std::uint32_t lane) const;
 
   // The beat at which the lane's block last passed a barrier.
   [[nodiscard]] std::uint32_t barrier_beat(std::uint32_t lane) const {
@@ -53,6 +60,7 @@ class HappensBefore {
   // The first of each pair is for the thread's own block, the second for the whole device.
   struct Thread {
     Clock known = zero_clock;
+    Clock pooled = zero_clock;  // At its latest warp barrier; known once it passes, so never if it has ended.
     std::array<Clock, 2> seen{};  // Through atomics; known after the next fence.
     std::array<Past, 2> fenced{};
   };
@@ -63,7 +71,8 @@ class HappensBefore {
     std::vector<Thread> threads;  // Empty until one knows something.
   };
   struct Block {
-    std::uint32_t beat = 0;
+    std::uint32_t beat = 0;    // Of its last barrier.
+    Clock known = zero_clock;  // To all its threads since then.
   };
   // What has been released at an address.
   struct Channel {
@@ -72,6 +81,7 @@ class HappensBefore {
   };
 
   Thread& thread(std::uint32_t lane);
+  [[nodiscard]] bool holds(Clock clock, Act act) const;
   [[nodiscard]] Past past_of(Act act);
   Clock clock_of(Past& past, std::uint32_t lane);
   void pass_block_barrier(std::uint32_t beat, const Piece& piece);

@@ -15,14 +15,25 @@ namespace {
 // Into the searcher's entries. 0 ends a list.
 using Link = std::uint32_t;
 
+// Of a list from one entry on, so that a search can stop there. It may overstate what is left.
+struct Summary {
+  ByteMask bytes : word_size = 0;
+  ByteMask written : word_size = 0;
+  // Atomics can race with each other only if the first two hold.
+  bool has_block_scope : 1 = false;
+  bool has_several_blocks : 1 = false;
+  bool has_several_widths : 1 = false;
+};
+
 struct Entry {
   Act act;
-  Link next = 0;  // The one before it.
   std::uint32_t value = 0;
   ByteMask bytes = 0;
-  // Of the list from here on. Atomics can race with each other only if both hold.
-  bool has_block_scope = false;
-  bool has_several_blocks = false;
+  Summary onward;
+  Link next = 0;  // The one before it.
+  Link leap = 0;  // The same, but past any block-scope atomics from this one's block.
+  // A block whose last barrier comes after all the list from here on.
+  std::uint32_t settled_for = no_index;
 };
 
 struct History {
@@ -85,12 +96,14 @@ class Searcher {
     const std::uint32_t owner = scene_.owner(array, act.lane);
     const bool is_guess = guesses_[scene_.order.site_index(beat)];
     if (is_atomic(here)) order_.exchange(act, access.address, owner);
+    if (here.kind == SiteKind::store && here.ordering == Ordering::is_volatile)
+      order_.overwrite(access.address, owner);
     address_ = access.address;
     for_each_word(access.address, size_of(here.scalar), [&](Address word, ByteMask bytes) {
       word_ = word;
       const Bits bits = word >= access.address ? access.bits >> (8 * (word - access.address))
                                                : access.bits << (8 * (access.address - word));
-      const Entry entry{act, 0, static_cast<std::uint32_t>(bits), bytes};
+      const Entry entry{act, static_cast<std::uint32_t>(bits), bytes};
       History& history = histories_.at(word, owner);
       if (array.space == Space::shared) forget_before(history, order_.barrier_beat(act.lane));
       const bool is_plain = !is_atomic(here) && !is_guess;
@@ -98,7 +111,10 @@ class Searcher {
       if (here.kind != SiteKind::load) compare(history.reads, entry, false);
       compare_with_atomics(history.atomics, entry, is_plain);
       if (!is_plain) return push(history.atomics, entry);
-      if (here.kind == SiteKind::load) return push(history.reads, entry);
+      if (here.kind == SiteKind::load) {
+        drop_superseded_read(history.reads, entry);
+        return push(history.reads, entry);
+      }
       for (Link* list : {&history.writes, &history.reads, &history.atomics}) forget(*list, bytes);
       push(history.writes, entry);
     });
@@ -112,61 +128,115 @@ class Searcher {
     left &= static_cast<ByteMask>(~bytes);
   }
 
-  void compare(Link list, const Entry& entry, bool may_agree) {
-    for (ByteMask left = entry.bytes; list != 0 && left != 0; list = entries_[list].next) {
+  // Calls visit(old), newest first, until it gives the link 0. It leaves out the end of the list that came
+  // before the last barrier of the lane's block, which only the first thread to get there has to look at.
+  template <typename Visit>
+  void walk(Link list, std::uint32_t lane, Visit visit) {
+    const std::uint32_t block = scene_.block_of(lane);
+    Link settled = 0;
+    while (list != 0 && entries_[list].settled_for != block) {
       const Entry& old = entries_[list];
+      const Link next = visit(old);
+      if (next != old.next || !order_.precedes_block(old.act, lane)) {
+        settled = 0;
+      } else if (settled == 0) {
+        settled = list;
+      }
+      list = next;
+    }
+    if (settled != 0) entries_[settled].settled_for = block;
+  }
+
+  void compare(Link list, const Entry& entry, bool may_agree) {
+    ByteMask left = entry.bytes;
+    walk(list, entry.act.lane, [&](const Entry& old) -> Link {
+      if ((old.onward.bytes & left) == 0) return 0;
       if ((old.bytes & left) != 0 && !order_.precedes(old.act, entry.act.lane))
         found(old, entry, may_agree, left);
-    }
+      return old.next;
+    });
+  }
+
+  [[nodiscard]] bool in_one_block(const Entry& a, const Entry& b) const {
+    return scene_.block_of(a.act.lane) == scene_.block_of(b.act.lane);
+  }
+
+  [[nodiscard]] bool of_one_width(const Entry& a, const Entry& b) const {
+    return size_of(site(a).scalar) == size_of(site(b).scalar);
   }
 
   [[nodiscard]] bool in_scope(const Entry& a, const Entry& b) const {
-    return scene_.block_of(a.act.lane) == scene_.block_of(b.act.lane) ||
-           (site(a).scope != Scope::block && site(b).scope != Scope::block);
+    return in_one_block(a, b) || (site(a).scope != Scope::block && site(b).scope != Scope::block);
   }
 
   // The list runs back through the order in which the atomics took effect. One that comes before `entry` and
   // reads puts the updates that it saw before `entry` too.
   void compare_with_atomics(Link list, const Entry& entry, bool is_plain) {
     const bool writes = site(entry).kind != SiteKind::load;
+    const Summary whole = entries_[list].onward;
+    const bool all_observe_all =
+        !whole.has_several_widths && !(whole.has_block_scope && whole.has_several_blocks);
     observers_.clear();
-    ByteMask observed_by_all = 0;
-    for (ByteMask left = entry.bytes; list != 0 && left != 0; list = entries_[list].next) {
-      const Entry& old = entries_[list];
-      const bool crosses_blocks =
-          old.has_several_blocks || scene_.block_of(old.act.lane) != scene_.block_of(entry.act.lane);
-      if (!is_plain && !(crosses_blocks && (old.has_block_scope || site(entry).scope == Scope::block)))
-        return;
-      if (!writes && !old.has_block_scope && (left & ~observed_by_all) == 0) return;
-      if ((old.bytes & left) == 0) continue;
+    ByteMask observed = 0;  // Bytes on which no write further down the list can race.
+    ByteMask left = entry.bytes;
+    walk(list, entry.act.lane, [&](const Entry& old) -> Link {
+      if ((left & (writes ? old.onward.bytes : old.onward.written & ~observed)) == 0) return 0;
+      if (!is_plain) {
+        const bool crosses_blocks = old.onward.has_several_blocks || !in_one_block(old, entry);
+        if (!crosses_blocks || (!old.onward.has_block_scope && site(entry).scope != Scope::block)) return 0;
+        if (in_one_block(old, entry) && site(old).scope == Scope::block) return old.leap;
+      }
+      if ((old.bytes & left) == 0) return old.next;
       const Site& there = site(old);
       const bool old_writes = there.kind != SiteKind::load;
       if (order_.precedes(old.act, entry.act.lane)) {
-        const bool adds_nothing = (old.bytes & ~observed_by_all) == 0 && !old.has_block_scope;
-        if (there.kind == SiteKind::store || !is_atomic(there) || adds_nothing) continue;
-        observers_.push_back(&old);
-        if (there.scope != Scope::block) observed_by_all |= old.bytes;
-        continue;
-      }
-      const bool is_observed = old_writes && std::ranges::any_of(observers_, [&](const Entry* observer) {
-                                 return (observer->bytes & old.bytes) != 0 && in_scope(old, *observer);
-                               });
-      if ((writes || old_writes) && !is_observed && (is_plain || !in_scope(old, entry)))
+        if (there.kind != SiteKind::store && is_atomic(there) && (old.bytes & ~observed) != 0) {
+          observers_.push_back(&old);
+          if (all_observe_all) observed |= old.bytes;
+        }
+      } else if ((writes || old_writes) && (is_plain || !in_scope(old, entry)) &&
+                 !(old_writes && is_observed(old))) {
         found(old, entry, false, left);
-    }
+      }
+      return old.next;
+    });
+  }
+
+  [[nodiscard]] bool is_observed(const Entry& write) const {
+    return std::ranges::any_of(observers_, [&](const Entry* observer) {
+      return (observer->bytes & write.bytes) != 0 && of_one_width(write, *observer) &&
+             in_scope(write, *observer);
+    });
+  }
+
+  // Whatever races with the older read races with the newer. This keeps reads under a lock from piling up.
+  void drop_superseded_read(Link& list, const Entry& entry) {
+    const Entry& head = entries_[list];
+    if (list != 0 && (head.bytes & ~entry.bytes) == 0 && order_.precedes(head.act, entry.act.lane))
+      unlink(list);
+  }
+
+  [[nodiscard]] bool repeats(Link link, const Entry& entry) const {
+    const Entry& old = entries_[link];
+    return link != 0 && old.act.lane == entry.act.lane && old.bytes == entry.bytes &&
+           &site(old) == &site(entry);
   }
 
   void push(Link& list, Entry entry) {
-    Entry& head = entries_[list];
-    if (list != 0 && head.act.lane == entry.act.lane && head.bytes == entry.bytes &&
-        &site(head) == &site(entry)) {
-      head.act = entry.act;
-      return;
+    // Of a thread's polls, the first is the best observer and the last the likeliest to race.
+    if (repeats(list, entry) && repeats(entries_[list].next, entry)) unlink(list);
+    const Entry& head = entries_[list];
+    const Site& here = site(entry);
+    entry.next = entry.leap = list;
+    entry.onward = head.onward;
+    entry.onward.bytes |= entry.bytes;
+    if (here.kind != SiteKind::load) entry.onward.written |= entry.bytes;
+    if (here.scope == Scope::block) entry.onward.has_block_scope = true;
+    if (list != 0) {
+      if (!in_one_block(head, entry)) entry.onward.has_several_blocks = true;
+      if (!of_one_width(head, entry)) entry.onward.has_several_widths = true;
+      if (in_one_block(head, entry) && site(head).scope == Scope::block) entry.leap = head.leap;
     }
-    entry.next = list;
-    entry.has_block_scope = head.has_block_scope || site(entry).scope == Scope::block;
-    entry.has_several_blocks = head.has_several_blocks || (list != 0 && scene_.block_of(head.act.lane) !=
-                                                                            scene_.block_of(entry.act.lane));
     if (free_ == 0) {
       free_ = static_cast<Link>(entries_.size());
       entries_.emplace_back();
@@ -175,16 +245,22 @@ class Searcher {
     entries_[list] = entry;
   }
 
+  void unlink(Link& link) { free_ = std::exchange(link, std::exchange(entries_[link].next, free_)); }
+
   void forget(Link& list, ByteMask bytes) {
-    for (Link* link = &list; *link != 0;) {
+    const auto kept = static_cast<ByteMask>(~bytes);
+    Link* link = &list;
+    while ((entries_[*link].onward.bytes & bytes) != 0) {
       Entry& entry = entries_[*link];
-      entry.bytes &= static_cast<ByteMask>(~bytes);
-      if (entry.bytes != 0) {
-        link = &entry.next;
+      entry.bytes &= kept;
+      entry.onward.bytes &= kept;
+      if (entry.bytes == 0) {
+        unlink(*link);
       } else {
-        free_ = std::exchange(*link, std::exchange(entry.next, free_));
+        link = &entry.next;
       }
     }
+    for (Link at = list; at != *link; at = entries_[at].next) entries_[at].leap = entries_[at].next;
   }
 
   void forget_before(History& history, std::uint32_t beat) {

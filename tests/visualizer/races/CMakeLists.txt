@@ -1,0 +1,1 @@
+warpwalk_tests(races warpwalk_findings warpwalk_test_support)
