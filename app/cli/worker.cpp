@@ -44,7 +44,9 @@ class Worker {
  private:
   void carry_out(WorkOrder order, Answer& answer, Remarks& remarks) {
     Request& request = order.request;
-    if (order.job == Job::trace && names_a_trace(request)) {
+    if (names_a_trace(request)) {
+      if (order.job != Job::trace)
+        throw InputError("A saved trace cannot be run again. Open its kernel instead.");
       answer.description = Description{std::filesystem::path(request.input).filename().string()};
       save_trace(load_trace(request.input), trace_path_);
       return;
@@ -58,9 +60,15 @@ class Worker {
       save_trace(runner_.trace(recipe, answer.values, request, remarks), trace_path_);
       return;
     }
+    if (order.job == Job::try_orders) {
+      request.device = DeviceChoice::cpu;
+      answer.orders =
+          runner_.try_other_orders(request, runner_.trace(recipe, answer.values, request, remarks));
+      return;
+    }
     // Sliders choose what to draw, which is too small to be worth timing.
     if (!recipe.timed.empty()) request.settings.clear();
-    const TimingOutcome outcome = time_input(recipe, request, runner_, remarks);
+    const TimingOutcome outcome = time(recipe, request, remarks);
     answer.timing = outcome.timing;
     if (!outcome.faulty) return;
     answer.errors = {{"", 0, outcome.refusal}};
@@ -69,6 +77,16 @@ class Worker {
       const Place& place = finding.places.front();
       answer.errors.push_back(
           {outcome.faulty->files.at(place.file).name, static_cast<int>(place.line), finding.message});
+    }
+  }
+
+  TimingOutcome time(const Recipe& recipe, const Request& request, Remarks& remarks) {
+    try {
+      return time_input(recipe, request, runner_, remarks);
+    } catch (const InputError&) {
+      if (runner_.device(request.device).device->info().kind == DeviceKind::gpu) throw;
+      // The command line's message speaks of flags and commands.
+      throw InputError("Timing needs an NVIDIA GPU, and none is in use. Everything else works without one.");
     }
   }
 

@@ -122,6 +122,8 @@ bool DesktopWindow::has_input() {
   return !context.InputEventsQueue.empty() || !context.InputEventsTrail.empty();
 }
 
+Size DesktopWindow::size() { return {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}; }
+
 float DesktopWindow::density() const {
   float scale = 1;
   glfwGetWindowContentScale(window_, &scale, nullptr);

@@ -32,6 +32,8 @@ class DesktopWindow {
   // Whether this frame took input or left some for the next: ImGui takes one change of a key at a time.
   [[nodiscard]] static bool has_input();
 
+  [[nodiscard]] static Size size();
+
   // How many of the window's pixels the desktop takes for one.
   [[nodiscard]] float density() const;
 

@@ -32,7 +32,7 @@ void show_window(const Request& request, std::optional<ViewKind> view) {
     runner.collect();
     pause.reset();
     if (!window.begin_frame()) continue;
-    canvas.begin(window.density());
+    canvas.begin(display_scale(DesktopWindow::size(), window.density()));
     const Commands commands = screen.show(canvas, workspace);
     canvas.end();
     // Panels that were painted before the input reached theirs need one more frame.

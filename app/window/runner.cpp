@@ -42,11 +42,8 @@ Runner::Runner(Workspace& workspace, const Request& request, std::optional<ViewK
       wake_(std::move(wake)),
       first_view_(view),
       tracer_(sibling_program("warpwalk"), [this](Reply reply) { load(std::move(reply)); }),
-      timer_(sibling_program("warpwalk"), [this](Reply reply) {
-        const std::scoped_lock lock(mutex_);
-        timing_reply_ = std::move(reply);
-        wake_();
-      }) {
+      timer_(sibling_program("warpwalk"), leave_in(timing_reply_)),
+      searcher_(sibling_program("warpwalk"), leave_in(orders_reply_)) {
   std::vector<CatalogEntry> entries = catalog();
   if (std::ranges::count(entries, request.input, &CatalogEntry::name) == 0) {
     entries.insert(entries.begin(),
@@ -66,6 +63,14 @@ Runner::Runner(Workspace& workspace, const Request& request, std::optional<ViewK
 
 Runner::~Runner() { dropped_ = std::numeric_limits<std::uint64_t>::max(); }
 
+WorkerClient::Deliver Runner::leave_in(std::optional<Reply>& slot) {
+  return [this, &slot](Reply reply) {
+    const std::scoped_lock lock(mutex_);
+    slot = std::move(reply);
+    wake_();
+  };
+}
+
 bool Runner::obey(const Commands& commands) {
   bool moved = false;
   for (const auto& [name, value] : commands.set) {
@@ -74,7 +79,13 @@ bool Runner::obey(const Commands& commands) {
     moved = true;
   }
   if (commands.run_again) drop_timing({});
-  if (moved || commands.run_again) submit();
+  if (moved || commands.run_again) {
+    stop_search();
+    order_.reset();
+    orders_stale_ = true;
+    submit();
+  }
+  moved |= obey_orders(commands);
   if (commands.cancel) cancel();
   if (commands.cancel_timing) {
     drop_timing("Timing was skipped. R runs and times the kernel again.");
@@ -84,13 +95,46 @@ bool Runner::obey(const Commands& commands) {
   return moved || commands.run_again || commands.cancel || commands.cancel_timing || commands.open;
 }
 
+bool Runner::obey_orders(const Commands& commands) {
+  OtherOrders& orders = workspace_.orders;
+  if (orders_stale_) return false;
+  if (commands.try_orders && !orders.asked()) {
+    orders.busy = true;
+    awaited_orders_ = searcher_.submit(Job::try_orders, requests_[workspace_.entry]);
+  }
+  if (commands.show_order && orders.found) {
+    order_ = commands.show_order;
+    submit();
+  }
+  if (commands.leave_orders) {
+    stop_search();
+    if (std::exchange(order_, std::nullopt)) {
+      orders_stale_ = true;
+      submit();
+    } else {
+      orders = {};
+    }
+  }
+  return commands.try_orders || commands.show_order || commands.leave_orders;
+}
+
+void Runner::stop_search() {
+  if (std::exchange(awaited_orders_, 0) != 0) searcher_.cancel();
+  workspace_.orders.busy = false;
+}
+
 void Runner::open(std::size_t entry) {
   cancel();
+  stop_search();
+  order_.reset();
+  workspace_.orders = {};
+  workspace_.answer_shown = false;
   drop_timing({});
   shown_.reset();
   view_chosen_ = false;
   workspace_.entry = entry;
   workspace_.player.rewind();
+  workspace_.origin.close();
   workspace_.errors.clear();
   workspace_.warnings.clear();
   workspace_.notices.clear();
@@ -101,7 +145,11 @@ void Runner::open(std::size_t entry) {
 }
 
 void Runner::submit() {
-  const Request& request = requests_[workspace_.entry];
+  Request request = requests_[workspace_.entry];
+  if (order_) {
+    request.device = DeviceChoice::cpu;
+    request.schedule = workspace_.orders.found->runs.at(*order_).schedule;
+  }
   block_ = workspace_.player.chosen_block();
   awaited_ = tracer_.submit(Job::trace, request);
   workspace_.activity = request.input.ends_with(".wwt") ? "Reading the trace…" : "Compiling and running…";
@@ -112,9 +160,11 @@ void Runner::cancel() {
   tracer_.cancel();
   dropped_ = std::exchange(awaited_, 0);
   workspace_.activity.clear();
+  order_ = workspace_.orders.shown;
+  orders_stale_ = false;
   if (!shown_) return;
   workspace_.values = shown_->values;
-  requests_[workspace_.entry] = shown_->order.request;
+  requests_[workspace_.entry].settings = shown_->order.request.settings;
 }
 
 void Runner::drop_timing(std::string note) {
@@ -150,14 +200,20 @@ void Runner::load(Reply reply) {
 void Runner::collect() {
   std::optional<Outcome> outcome;
   std::optional<Reply> timing;
+  std::optional<Reply> orders;
   {
     const std::scoped_lock lock(mutex_);
     outcome.swap(outcome_);
     timing.swap(timing_reply_);
+    orders.swap(orders_reply_);
   }
   if (awaited_ != 0 && loading_ == awaited_) workspace_.activity = "Working out the steps…";
   if (outcome && outcome->reply.ticket > dropped_) accept(std::move(*outcome));
   if (timing && timing->ticket == awaited_timing_) accept_timing(*timing);
+  if (orders && orders->ticket == awaited_orders_) {
+    awaited_orders_ = 0;
+    workspace_.orders = {false, orders->orders, orders->errors.empty() ? "" : orders->errors.front().message};
+  }
 }
 
 void Runner::accept(Outcome outcome) {
@@ -166,6 +222,8 @@ void Runner::accept(Outcome outcome) {
     awaited_ = 0;
     workspace_.activity.clear();
     if (reply.description) workspace_.values = reply.values;
+    if (std::exchange(orders_stale_, false)) workspace_.orders = {};
+    workspace_.orders.shown = order_;
   }
   if (reply.description) {
     workspace_.description = *reply.description;
@@ -176,6 +234,7 @@ void Runner::accept(Outcome outcome) {
   workspace_.warnings = reply.warnings;
   workspace_.notices = reply.notices;
   workspace_.player.show(outcome.run);
+  workspace_.origin.close();
   shown_ = reply;
   if (!outcome.run) return;
 
@@ -185,7 +244,12 @@ void Runner::accept(Outcome outcome) {
     const ViewKind preferred = view_named(workspace_.description.view).value_or(ViewKind::threads);
     workspace_.player.view = std::exchange(first_view_, std::nullopt).value_or(preferred);
   }
-  if (timing_asked_) return;
+  if (order_) {
+    // The orders differ in what they leave behind.
+    workspace_.player.seek(workspace_.player.last_step());
+    workspace_.player.view = ViewKind::memory;
+  }
+  if (timing_asked_ || order_) return;
   // A timed run has no guards, so a faulty kernel could hang the GPU.
   if (has_error(outcome.run->report.findings)) {
     workspace_.timing_note = "A kernel with an error is not timed.";

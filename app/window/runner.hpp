@@ -37,10 +37,13 @@ class Runner {
 
   void open(std::size_t entry);
   void submit();
+  bool obey_orders(const Commands& commands);
+  void stop_search();
   void cancel();
   void drop_timing(std::string note);
   void accept(Outcome outcome);
   void accept_timing(const Reply& reply);
+  WorkerClient::Deliver leave_in(std::optional<Reply>& slot);
   void load(Reply reply);  // On the tracer's thread.
 
   Workspace& workspace_;
@@ -50,10 +53,13 @@ class Runner {
   std::optional<ViewKind> first_view_;
   bool view_chosen_ = false;
   bool timing_asked_ = false;
-  std::optional<Reply> shown_;  // What the picture came from, for the sliders to go back to.
+  std::optional<std::size_t> order_;  // Of the other orders, the one that is wanted.
+  bool orders_stale_ = false;         // They are of the picture, and a different run is on its way.
+  std::optional<Reply> shown_;        // What the picture came from, for the sliders to go back to.
 
   std::uint64_t awaited_ = 0;  // Tickets; 0 for none.
   std::uint64_t awaited_timing_ = 0;
+  std::uint64_t awaited_orders_ = 0;
   std::atomic<std::uint64_t> dropped_ = 0;  // Replies up to this one are of no use.
   std::atomic<std::uint64_t> loading_ = 0;  // The last that reached the stage of building a replay.
   std::atomic<std::uint64_t> block_ = 0;
@@ -61,10 +67,13 @@ class Runner {
   std::mutex mutex_;
   std::optional<Outcome> outcome_;
   std::optional<Reply> timing_reply_;
+  std::optional<Reply> orders_reply_;
 
-  // Last, so that their threads end before anything that they use. With two, timing never holds up a slider.
+  // Last, so that their threads end before anything that they use. One for each job, so none holds up a
+  // slider.
   WorkerClient tracer_;
   WorkerClient timer_;
+  WorkerClient searcher_;
 };
 
 }  // namespace warpwalk

@@ -13,7 +13,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, kind, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFlags, kernel, grid, block, shared, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, label, default_value, minimum, maximum, step, choices,
                                    limit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, title, text, view, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, text, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, title, text, view, settings, question)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OrderedRun, schedule, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OrderSearch, tried, cell, runs)
 
 namespace {
 
@@ -73,6 +76,7 @@ std::string encode(const Answer& answer) {
             {"warnings", answer.warnings},
             {"notices", answer.notices}};
   if (answer.description) json["description"] = *answer.description;
+  if (answer.orders) json["orders"] = *answer.orders;
   if (answer.timing) json["timing"] = timing_to_json(*answer.timing);
   return one_line(json);
 }
@@ -93,6 +97,7 @@ Answer decode_answer(std::string_view text) {
     json.at("warnings").get_to(answer.warnings);
     json.at("notices").get_to(answer.notices);
     if (json.contains("description")) answer.description = json.at("description").get<Description>();
+    if (json.contains("orders")) answer.orders = json.at("orders").get<OrderSearch>();
     if (json.contains("timing")) answer.timing = timing_from_json(json.at("timing").get<std::string>());
     return answer;
   });

@@ -11,6 +11,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/launch/spec/description.hpp"
 #include "kernels/launch/spec/request.hpp"
+#include "kernels/run/other_order.hpp"
 #include "kernels/timing/result.hpp"
 
 namespace warpwalk {
@@ -21,7 +22,7 @@ namespace warpwalk {
 constexpr std::string_view worker_folder_prefix = "warpwalk-worker-";
 constexpr std::string_view worker_trace_name = "run.wwt";
 
-enum class Job : std::uint8_t { trace, time };
+enum class Job : std::uint8_t { trace, time, try_orders };
 
 struct WorkOrder {
   Job job = Job::trace;
@@ -36,6 +37,7 @@ struct Answer {
   std::vector<Diagnostic> warnings;            // The compiler's.
   std::vector<std::string> notices;            // Such as why no GPU was used. The trace has its own as well.
   std::optional<Timing> timing;
+  std::optional<OrderSearch> orders;
 };
 
 // Each is one line of JSON. Decoding throws InputError.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "visualizer/replay/memory.hpp"
+
 namespace warpwalk {
 namespace {
 
@@ -12,19 +14,53 @@ bool overlap(const Replay& replay, std::uint32_t launch, const CellRef& a, const
   return array == nullptr || array->space != Space::shared || a.owner.block == b.owner.block;
 }
 
+bool shows_value(const Replay& replay, std::uint32_t launch, const Hit& hit, const CellValue& value) {
+  if (!overlap(replay, launch, value.cell, *hit.cell)) return false;
+  const auto writer = [&](std::uint32_t step) {
+    return cell_at(replay, step, value.cell.owner.block, value.cell.address, value.cell.size)
+        .value_or(Cell{})
+        .writer;
+  };
+  return !hit.step || writer(*hit.step) == writer(value.step);
+}
+
+bool encloses(const Rect& outer, const Rect& inner) {
+  return outer.inset(-1, -1).contains({inner.x, inner.y}) &&
+         outer.inset(-1, -1).contains({inner.right(), inner.bottom()});
+}
+
 }  // namespace
 
 std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::uint32_t launch,
                             const Spotlight& spotlight, Stroke ring) {
+  // A finding may have thousands of cells, and a view thousands of hits.
+  std::vector<CellRef> cells = spotlight.cells;
+  std::ranges::sort(cells);
+  Address widest = 0;
+  for (const CellRef& cell : cells) widest = std::max<Address>(widest, cell.size);
+  const auto is_lit_cell = [&](const Hit& hit) {
+    const CellRef& shown = *hit.cell;
+    const auto from = [&](Address address) {
+      return std::ranges::lower_bound(cells, address, {}, &CellRef::address);
+    };
+    return std::any_of(from(shown.address - std::min(widest, shown.address)),
+                       from(shown.address + shown.size),
+                       [&](const CellRef& cell) { return overlap(replay, launch, cell, shown); }) ||
+           std::ranges::any_of(spotlight.values, [&](const CellValue& value) {
+             return shows_value(replay, launch, hit, value);
+           });
+  };
+
   std::vector<Shape> rings;
   for (const Hit& hit : drawing.hits) {
-    const bool is_thread = hit.block && hit.thread &&
+    const bool is_thread = hit.block && hit.thread && (spotlight.with_touched_cells || !hit.cell) &&
                            std::ranges::count(spotlight.threads, ThreadId{*hit.block, *hit.thread}) != 0;
-    const bool is_cell = hit.cell && std::ranges::any_of(spotlight.cells, [&](const CellRef& cell) {
-                           return overlap(replay, launch, cell, *hit.cell);
-                         });
     const bool is_line = hit.line && std::ranges::count(spotlight.lines, *hit.line) != 0;
-    if (is_thread || is_cell || is_line) rings.emplace_back(Box{hit.rect, {}, ring, 6});
+    if (!is_thread && !is_line && !(hit.cell && is_lit_cell(hit))) continue;
+    const auto holds_it = [&](const Shape& other) { return encloses(std::get<Box>(other).rect, hit.rect); };
+    // Outside a cell, so that its own outline still shows.
+    if (std::ranges::none_of(rings, holds_it))
+      rings.emplace_back(Box{hit.cell ? hit.rect.inset(-3, -3) : hit.rect, {}, ring, hit.cell ? 8.0F : 6.0F});
   }
   return rings;
 }

@@ -2,8 +2,6 @@
 // again for the mouse or the clock.
 #pragma once
 
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "visualizer/diagrams/drawing.hpp"
@@ -11,10 +9,20 @@
 
 namespace warpwalk {
 
+// What a cell held just after a step.
+struct CellValue {
+  CellRef cell;
+  std::uint32_t step = 0;
+
+  bool operator==(const CellValue&) const = default;
+};
+
 struct Spotlight {
   std::vector<ThreadId> threads;
   std::vector<CellRef> cells;
   std::vector<Place> lines;
+  std::vector<CellValue> values;   // For a view that draws a cell once for each of its values.
+  bool with_touched_cells = true;  // Whether a thread also lights the cells that bear its badge.
 
   bool operator==(const Spotlight&) const = default;
 };

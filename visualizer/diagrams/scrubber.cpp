@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/severity_colour.hpp"
 
 namespace warpwalk {
 namespace {
@@ -38,7 +39,7 @@ std::uint32_t Scrubber::step_at(float x) const {
 }
 
 Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_t step,
-                      std::span<const Mark> marks, std::span<const std::uint32_t> faults) {
+                      std::span<const Mark> marks, std::span<const Finding> findings) {
   const Theme& theme = style.theme;
   Drawing drawing{{scrubber.width, scrubber_height}};
   const float left = scrubber.x_of(0);
@@ -64,9 +65,20 @@ Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_
       add_label(drawing, style, rect, mark->label, font, launches ? theme.text : theme.muted);
     }
   }
-  for (const std::uint32_t fault : faults) {
-    const float x = scrubber.x_of(fault);
-    drawing.add(Triangle{{x, track_y + 10}, {x + 6, scrubber_height}, {x - 6, scrubber_height}, theme.error});
+  // The gravest come first, and belong in front.
+  for (std::size_t k = findings.size(); k-- > 0;) {
+    const Finding& finding = findings[k];
+    const float x = scrubber.x_of(finding.step);
+    const Colour colour = severity_colour(theme, finding.severity());
+    if (finding.severity() == Severity::note) {
+      drawing.add(Circle{{x, scrubber_height - 4}, 3.5F, colour});
+    } else {
+      drawing.add(Triangle{{x, track_y + 9}, {x + 7, scrubber_height}, {x - 7, scrubber_height}, colour});
+    }
+    drawing.hits.push_back({.rect = {x - 8, track_y + 7, 16, scrubber_height - track_y - 7},
+                            .tooltip = std::string(to_string(finding.kind)) + ": " + finding.message,
+                            .line = finding.places.front(),
+                            .step = finding.step});
   }
   drawing.add(Circle{{scrubber.x_of(step), track_y}, knob_radius - 1, theme.panel, {theme.accent, 2.5F}});
   return drawing;

@@ -19,8 +19,8 @@ struct Scrubber {
   [[nodiscard]] std::uint32_t step_at(float x) const;
 };
 
-// `faults` are the steps at which something went wrong.
+// Each finding has a hit, with its step and first line.
 Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_t step,
-                      std::span<const Mark> marks, std::span<const std::uint32_t> faults);
+                      std::span<const Mark> marks, std::span<const Finding> findings);
 
 }  // namespace warpwalk

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/threads.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -145,6 +146,24 @@ void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std
   }
 }
 
+// A line with findings has its number on the colour of the gravest. Returns the colour for the number.
+std::optional<Colour> add_finding_mark(Drawing& drawing, const ViewInput& input, Rect gutter, Place line) {
+  const Theme& theme = input.style.theme;
+  const Finding* gravest = nullptr;
+  std::string tooltip;
+  for (const Finding& finding : input.findings) {
+    if (std::ranges::count(finding.places, line) == 0) continue;
+    if (gravest == nullptr) gravest = &finding;
+    tooltip += fmt::format("{}{}: {}", tooltip.empty() ? "" : "\n", to_string(finding.kind), finding.message);
+  }
+  if (gravest == nullptr) return std::nullopt;
+  const Colour colour = severity_colour(theme, gravest->severity());
+  const bool loud = gravest->severity() != Severity::note;
+  drawing.add(Box{gutter.inset(5, 1.5F), loud ? colour : Colour{}, {colour}, 5});
+  drawing.hits.push_back({.rect = gutter, .tooltip = tooltip, .line = line, .step = gravest->step});
+  return loud ? theme.panel : colour;
+}
+
 }  // namespace
 
 float Listing::top_of(std::uint32_t line) const {
@@ -196,10 +215,17 @@ Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t
       drawing.add(Box{rect, style.theme.current_line});
       drawing.add(Box{{rect.x, rect.y, 3, rect.height}, style.theme.warning});
     }
-    const Rect gutter = rect.cut_left(listing.gutter).inset(9, 0);
+    const Place line{step.place.file, row.line};
+    if (!row.comment && !row.continues) {
+      const float height =
+          std::min(listing.top_of(row.line + 1) - listing.top_of(row.line), room.height + rect.height);
+      drawing.hits.push_back({.rect = {rect.x, rect.y, rect.width, height}, .line = line});
+    }
+    const Rect gutter = rect.cut_left(listing.gutter);
     if (!row.continues) {
-      add_label(drawing, style, gutter, std::to_string(row.line), font::index,
-                current ? style.theme.text : style.theme.faint, Align::right);
+      const Colour ink = add_finding_mark(drawing, input, gutter, line)
+                             .value_or(current ? style.theme.text : style.theme.faint);
+      add_label(drawing, style, gutter.inset(9, 0), std::to_string(row.line), font::index, ink, Align::right);
     }
     const Font font = row.comment ? listing.comment_font : listing.font;
     const float advance = style.fonts.width("0", font);

@@ -153,14 +153,12 @@ class TablePainter {
   }
 
   void add_column(Rect head, std::uint32_t thread, float rows_height) {
+    const Rect column{head.x, head.y, head.width, head.height + rows_height};
     if (input_.selection.thread == thread) {
-      drawing_.add(Box{{head.x, head.y, head.width, head.height + rows_height},
-                       theme_.wash(theme_.accent),
-                       {theme_.accent},
-                       6});
+      drawing_.add(Box{column, theme_.wash(theme_.accent), {theme_.accent}, 6});
     }
     add_badge(drawing_, style_, head.centre(), thread, state_of(thread).status == ThreadStatus::active);
-    drawing_.hits.push_back({head, thread_text(launch_.config, {input_.selection.block, thread}),
+    drawing_.hits.push_back({column, thread_text(launch_.config, {input_.selection.block, thread}),
                              input_.selection.block, thread});
   }
 

@@ -19,13 +19,20 @@ struct Pointer {
   bool hovering = false;
   bool holding = false;  // From a press in the region until its release, wherever the mouse goes.
   bool clicked = false;
-  float wheel = 0;  // Notches away from the user.
+  float wheel = 0;       // Notches away from the user.
+  bool focused = false;  // By Tab. It then counts as hovered, and Enter as a click.
 };
+
+// Whether a region has a use of its own for the arrow keys, while Tab has chosen it.
+enum class Arrows : std::uint8_t { left_alone, taken };
 
 // What the last frame held, for a program that drives the window.
 struct FrameContents {
   std::map<std::string, Rect> controls;  // In the window's pixels.
   std::vector<std::string> texts;
+  std::vector<std::string> namesakes;  // Names that two controls bear.
+  std::string focused;
+  std::vector<std::pair<std::string, Rect>> spots;  // What can be clicked inside drawings, by its words.
 };
 
 class Canvas {
@@ -33,9 +40,8 @@ class Canvas {
   // Needs a current ImGui context.
   explicit Canvas(const Style& style);
 
-  // Between ImGui::NewFrame and ImGui::Render. `density` is how many of the window's pixels the desktop takes
-  // for one.
-  void begin(float density);
+  // Between ImGui::NewFrame and ImGui::Render. `scale` is how many of the window's pixels make a unit.
+  void begin(float scale);
   void end();
 
   [[nodiscard]] const Style& style() const { return style_; }
@@ -51,9 +57,20 @@ class Canvas {
   float paragraph(Rect room, std::string_view text, Font font, Colour colour, Align align = Align::left);
 
   // Regions must not overlap, and each needs a name of its own.
-  Pointer region(const std::string& name, Rect rect);
+  Pointer region(const std::string& name, Rect rect, Arrows arrows = Arrows::left_alone);
   void name_place(const std::string& name, Rect rect);
-  void tooltip(std::string text);
+  void name_spot(const std::string& words, Rect rect);
+  // Goes before the names that follow, so that a panel can be shown twice.
+  void set_prefix(std::string prefix) { prefix_ = std::move(prefix); }
+
+  // By the mouse, unless `at` says otherwise or a focused region asks.
+  void tooltip(std::string text, std::optional<Point> at = std::nullopt);
+
+  [[nodiscard]] bool has_focus() const { return !focused_.name.empty(); }
+  [[nodiscard]] bool arrows_taken() const { return focused_.arrows == Arrows::taken; }
+  void drop_focus() { focused_ = {}; }
+  // The arrow key that was struck, as -1, 0 or 1 on each axis.
+  Point arrow_stroke();
 
   // A number that can be typed over. Returns the new one once it is entered.
   std::optional<std::int64_t> number_field(const std::string& name, Rect rect,
@@ -64,6 +81,7 @@ class Canvas {
   Point begin_scroll(const char* name, Rect rect, float content_height,
                      std::optional<Rect> reveal = std::nullopt);
   static void end_scroll();
+  void scroll_by(float distance);  // Between those two.
 
   // A layer over everything else. Returns whether there was a click outside `rect`.
   bool begin_overlay(Rect rect);
@@ -74,13 +92,29 @@ class Canvas {
   [[nodiscard]] std::optional<double> next_frame() const { return next_frame_; }
 
  private:
+  struct Stop {
+    std::string name;
+    Arrows arrows = Arrows::left_alone;
+  };
+
+  [[nodiscard]] Rect in_pixels(Rect rect) const;
+  void move_focus();
+  bool add_stop(const std::string& name, Rect rect, Arrows arrows);
   void paint_tooltip();
 
   const Style& style_;
   Typefaces typefaces_;
   float scale_ = 1;
   Size size_;
+  std::string prefix_;
+  std::vector<Stop> stops_;  // In the order of Tab.
+  Stop focused_;
+  bool focus_moved_ = false;
+  int typing_frames_ = 0;  // ImGui takes a few frames to hand the keyboard to a field.
+  std::optional<Rect> focus_ring_;
+  std::optional<Point> anchor_;  // Under the latest region, if it is focused.
   std::string tooltip_;
+  std::optional<Point> tooltip_at_;
   std::optional<double> next_frame_;
   FrameContents contents_;
 };
@@ -88,6 +122,7 @@ class Canvas {
 constexpr float scrollbar_width = 10;
 
 // A larger window shows the same layout larger, so that a projector's resolution does not shrink the text.
+// `density` is how many of the window's pixels the desktop takes for one.
 float display_scale(Size window, float density);
 
 }  // namespace warpwalk

@@ -7,6 +7,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
+#include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -33,9 +34,9 @@ void show_timing(const PanelContext& context, Rect rect) {
   card(canvas, rect);
   rect = rect.inset(card_padding, timing_margin);
   if (workspace.timing) {
-    show_drawing(canvas, "timing",
+    show_drawing(context, "timing",
                  draw_timing(canvas.style(), rect.size(), *workspace.timing, workspace.player.selection()),
-                 {rect.x, rect.y}, workspace.player);
+                 {rect.x, rect.y});
     return;
   }
   Rect heading = rect.cut_top(24);
@@ -101,7 +102,7 @@ void CodeColumn::show_source(const PanelContext& context, Rect rect) {
   const auto first_row = static_cast<std::size_t>(std::lround(top / listing_.row_height));
   const Size frame{listing_.height() > rect.height ? listed_width_ : rect.width, rect.height};
   const auto draw = [&](const ViewInput& input) { return draw_listing(input, listing_, first_row); };
-  show_drawing(canvas, "source", source_.get(context, frame, first_row, draw), {rect.x, rect.y}, player);
+  show_drawing(context, "source", source_.get(context, frame, first_row, draw), {rect.x, rect.y});
   Canvas::end_scroll();
 }
 
@@ -122,8 +123,8 @@ void CodeColumn::show_variables(const PanelContext& context, Rect rect) {
     canvas.label(heading, "in block " + position_text(player.config().grid, selection.block), font::label,
                  canvas.theme().muted);
   }
-  show_drawing(canvas, "variables", variables_.get(context, rect.size(), 0, draw_variables), {rect.x, rect.y},
-               player);
+  show_drawing(context, "variables", variables_.get(context, rect.size(), 0, draw_variables),
+               {rect.x, rect.y});
 }
 
 }  // namespace warpwalk

@@ -1,6 +1,7 @@
 #include "visualizer/panels/diagram_panel.hpp"
 
 #include "visualizer/diagrams/caption_box.hpp"
+#include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
@@ -43,8 +44,8 @@ void DiagramPanel::show(const PanelContext& context, Rect rect) {
   const Rect caption = rect.cut_bottom(caption_height);
   rect.cut_bottom(8);
   show_view(context, rect);
-  show_drawing(context.canvas, "caption", caption_.get(context, caption.size(), 0, draw_caption),
-               {caption.x, caption.y}, context.workspace.player);
+  show_drawing(context, "caption", caption_.get(context, caption.size(), 0, draw_caption),
+               {caption.x, caption.y});
 }
 
 void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
@@ -64,7 +65,7 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
   const Drawing& drawing =
       view_.get(context, rect.size(), static_cast<std::size_t>(player.view),
                 [&](const ViewInput& input) { return draw_view(player.view, input, {run, forest}); });
-  show_drawing(canvas, "view", drawing, {rect.x, rect.y}, player);
+  show_drawing(context, "view", drawing, {rect.x, rect.y});
 }
 
 }  // namespace warpwalk

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "visualizer/panels/cards.hpp"
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
@@ -19,8 +20,8 @@ constexpr std::array<std::pair<const char*, const char*>, 15> key_list{{
     {"Down, Up", "Select the next thread, the one before"},
     {"], [", "Select the next block, the one before"},
     {"F", "Go to the next finding"},
-    {"Tab", "Choose a slider"},
-    {"+, -", "Move the slider"},
+    {"W", "Show a race going wrong"},
+    {"Tab", "Choose a control, then use Enter or the arrows"},
     {"K", "Choose a kernel, with Down, Up and Enter"},
     {"R", "Read the file and run it again"},
     {"Esc", "Cancel a run, close a list, or let go of the thread"},
@@ -48,20 +49,6 @@ void handle_overlay_keys(const PanelContext& context) {
   if (enter || pressed(ImGuiKey_Escape) || ImGui::GetIO().InputQueueCharacters.contains('?')) focus = {};
 }
 
-void move_slider(const PanelContext& context, bool up) {
-  const std::vector<Setting>& settings = context.workspace.description.settings;
-  if (settings.empty()) return;
-  const std::size_t index = context.focus.slider.value_or(0) % settings.size();
-  context.focus.slider = index;
-  const Setting& setting = settings[index];
-  // Several strokes may arrive in one frame.
-  std::int64_t& value =
-      context.commands.set.try_emplace(setting.name, context.workspace.values.at(setting.name)).first->second;
-  const std::size_t position = setting.nearest_position(value);
-  value = setting.value_at(up ? std::min(position + 1, setting.position_count() - 1)
-                              : std::max<std::size_t>(position, 1) - 1);
-}
-
 void move_block(Player& player, bool up) {
   Selection selection = player.selection();
   if (up && selection.block + 1 < player.config().grid.count()) ++selection.block;
@@ -80,12 +67,6 @@ void move_thread(Player& player, bool up) {
   player.select(selection);
 }
 
-void next_finding(const PanelContext& context) {
-  Player& player = context.workspace.player;
-  if (!player.run()->report.findings.empty())
-    player.go_to_finding(context.focus.findings_visited++ % player.run()->report.findings.size());
-}
-
 // By character, not by key, so that they work on any keyboard layout.
 void handle_character(const PanelContext& context, ImWchar character) {
   Player& player = context.workspace.player;
@@ -93,33 +74,38 @@ void handle_character(const PanelContext& context, ImWchar character) {
   if (character == '?') context.focus = {Overlay::keys};
   if (character == 'k') context.focus = {Overlay::picker, context.workspace.entry};
   if (character == 'r') context.commands.run_again = true;
-  if (character == '+' || character == '=' || character == '-') move_slider(context, character != '-');
   if (!player.run()) return;
   if (character >= '1' && character < '1' + tab_names.size())
     player.view = static_cast<ViewKind>(character - '1');
   if (character == 'g')
     player.pace = static_cast<Pace>((static_cast<std::size_t>(player.pace) + 1) % pace_names.size());
   if (character == '[' || character == ']') move_block(player, character == ']');
-  if (character == 'f') next_finding(context);
+  if (character == 'f') player.next_finding();
+  if (character == 'w' && first_race(*player.run())) context.commands.try_orders = true;
 }
 
 void handle_player_keys(Canvas& canvas, Player& player) {
-  if (struck(canvas, ImGuiKey_RightArrow) || struck(canvas, ImGuiKey_PageDown)) player.forward();
-  if (struck(canvas, ImGuiKey_LeftArrow) || struck(canvas, ImGuiKey_PageUp)) player.back();
+  const Point arrow = canvas.arrows_taken() ? Point{} : canvas.arrow_stroke();
+  if (arrow.x > 0 || struck(canvas, ImGuiKey_PageDown)) player.forward();
+  if (arrow.x < 0 || struck(canvas, ImGuiKey_PageUp)) player.back();
   if (pressed(ImGuiKey_Home)) player.seek(0);
   if (pressed(ImGuiKey_End)) player.seek(player.last_step());
   if (pressed(ImGuiKey_Space)) player.toggle_play();
-  if (struck(canvas, ImGuiKey_DownArrow)) move_thread(player, true);
-  if (struck(canvas, ImGuiKey_UpArrow)) move_thread(player, false);
+  if (arrow.y != 0) move_thread(player, arrow.y > 0);
 }
 
 void handle_escape(const PanelContext& context) {
   Workspace& workspace = context.workspace;
   if (!workspace.activity.empty()) {
     context.commands.cancel = true;
+  } else if (workspace.orders.busy) {
+    context.commands.leave_orders = true;
+  } else if (context.canvas.has_focus()) {
+    context.canvas.drop_focus();
   } else if (workspace.player.run()) {
+    workspace.origin.close();
+    workspace.player.unmark();
     workspace.player.select({workspace.player.selection().block});
-    context.focus.slider.reset();
   }
 }
 
@@ -139,9 +125,6 @@ void handle_keys(const PanelContext& context) {
   for (const ImWchar character : io.InputQueueCharacters) handle_character(context, character);
   if (context.workspace.player.run()) handle_player_keys(context.canvas, context.workspace.player);
   if (pressed(ImGuiKey_Escape)) handle_escape(context);
-  const std::size_t sliders = context.workspace.description.settings.size();
-  if (pressed(ImGuiKey_Tab) && sliders > 0)
-    context.focus.slider = (context.focus.slider.value_or(sliders - 1) + 1) % sliders;
 }
 
 void show_keys(const PanelContext& context) {

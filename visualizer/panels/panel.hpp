@@ -12,13 +12,26 @@ namespace warpwalk {
 
 enum class Overlay : std::uint8_t { none, picker, keys };
 
-// Where the keyboard acts.
+// A press of the mouse in a drawing.
+struct Drag {
+  Point start;
+  float x = 0;  // How far the drawing has followed it.
+  bool moved = false;
+};
+
+// Where the keyboard and the mouse act.
 struct Focus {
   Overlay overlay = Overlay::none;
   std::size_t entry = 0;                // In the picker.
   std::optional<std::size_t> revealed;  // The entry that the picker last scrolled to.
-  std::optional<std::size_t> slider;
-  std::size_t findings_visited = 0;
+  std::optional<Point> cursor;          // In the drawing that Tab has chosen.
+  std::optional<Drag> drag;
+  std::string remark;  // Why the last click did nothing. It stays until the next click or key.
+
+  // For this frame's drawings.
+  int zoom = 0;
+  int pan = 0;
+  std::optional<float> motion;
 };
 
 struct PanelContext {
@@ -28,6 +41,9 @@ struct PanelContext {
   Commands& commands;
 };
 
+// For Canvas::set_prefix, in the panels of the second of two kernels.
+constexpr const char* compared_prefix = "compared ";
+
 // A Drawing that is laid out again only when what it shows has changed.
 class CachedDrawing {
  public:
@@ -35,7 +51,7 @@ class CachedDrawing {
   template <typename Draw>
   const Drawing& get(const PanelContext& context, Size frame, std::size_t variant, Draw draw) {
     const Player& player = context.workspace.player;
-    Key key{player.step(), frame, player.selection(), variant};
+    Key key{player.step(), frame, player.selection(), variant, context.canvas.theme().page};
     if (run_.lock() != player.run() || key != key_) {
       drawing_ = draw(ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style(),
                                 player.run()->report.findings});
@@ -51,6 +67,7 @@ class CachedDrawing {
     Size frame;
     Selection selection;
     std::size_t variant = 0;
+    Colour page;  // Stands for the theme.
 
     bool operator==(const Key&) const = default;
   };

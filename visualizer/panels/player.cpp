@@ -6,6 +6,7 @@ namespace warpwalk {
 namespace {
 
 constexpr double seconds_a_step = 0.8;
+constexpr double moving_share = 0.7;  // Of a step. The rest is for reading the result.
 
 }  // namespace
 
@@ -44,7 +45,8 @@ void Player::show(std::shared_ptr<const LoadedRun> run) {
   if (run_ && !wanted_) wanted_ = moment();
   run_ = std::move(run);
   step_ = run_ && wanted_ ? step_at(*wanted_) : 0;
-  selection_.pages.clear();
+  selection_ = {selection_.block, selection_.thread};
+  finding_.reset();
   playing_ = playing_ && run_;
 }
 
@@ -53,11 +55,14 @@ void Player::rewind() {
   step_ = 0;
   wanted_.reset();
   selection_ = {};
+  finding_.reset();
+  following_ = false;
   playing_ = false;
 }
 
 void Player::move_to(std::uint32_t step) {
   if (step != step_) selection_.pages.clear();
+  if (step != step_ && following()) selection_.zooms.clear();
   step_ = step;
   wanted_.reset();
 }
@@ -67,31 +72,95 @@ void Player::seek(std::uint32_t step) {
   move_to(std::min(step, last_step()));
 }
 
-void Player::forward() { seek(step_after(run_->replay, step_, pace)); }
-void Player::back() { seek(step_before(run_->replay, step_, pace)); }
+bool Player::is_skipped(std::uint32_t step) const {
+  const Step& there = run_->replay.steps()[step];
+  if (!following() || there.kind == StepKind::start || there.kind == StepKind::end) return false;
+  const LaunchConfig& shape = run_->replay.launch(there.launch).config;
+  const Selection chosen = selection();
+  if (chosen.block >= shape.grid.count() || *chosen.thread >= shape.block.count()) return true;
+  const LaneMask lanes = run_->replay.lanes_in(step, chosen.block, *chosen.thread / warp_size);
+  return ((lanes >> (*chosen.thread % warp_size)) & 1U) == 0;
+}
+
+std::uint32_t Player::neighbour(bool forwards) const {
+  const auto next = forwards ? step_after : step_before;
+  std::uint32_t step = next(run_->replay, step_, pace);
+  while (is_skipped(step)) step = next(run_->replay, step, pace);
+  return step;
+}
+
+void Player::forward() { seek(neighbour(true)); }
+void Player::back() { seek(neighbour(false)); }
+
+bool Player::run_to(Place line) {
+  const std::vector<Step>& steps = run_->replay.steps();
+  for (std::size_t ahead = 1; ahead <= steps.size(); ++ahead) {
+    const auto step = static_cast<std::uint32_t>((step_ + ahead) % steps.size());
+    if (steps[step].place != line || steps[step].kind == StepKind::end || is_skipped(step)) continue;
+    seek(step);
+    return true;
+  }
+  return false;
+}
 
 void Player::go_to_finding(std::size_t finding) {
   const Finding& found = run_->report.findings.at(finding);
   seek(found.step);
-  if (!found.threads.empty()) selection_ = {found.threads[0].block, found.threads[0].thread};
-  view = found.array.empty() ? ViewKind::threads : ViewKind::memory;
+  finding_ = finding;
+  selection_ = {selection_.block};
+  if (!found.cells.empty()) keep_in_sight(found.cells.front());
+  if (!found.threads.empty()) {
+    selection_.block = found.threads[0].block;
+    selection_.thread = found.threads[0].thread;
+  }
+  std::string_view best = found.array.empty() ? "threads" : "memory";
+  if (found.kind == FindingKind::bank_conflict || found.kind == FindingKind::uncoalesced) best = "banks";
+  if (found.kind == FindingKind::divergence) best = "warps";
+  view = view_named(best).value_or(ViewKind::memory);
+}
+
+void Player::next_finding() {
+  const std::size_t count = run_->report.findings.size();
+  if (count > 0) go_to_finding(finding_ ? (*finding_ + 1) % count : 0);
+}
+
+void Player::unmark() {
+  finding_.reset();
+  selection_.cell.reset();
+}
+
+void Player::keep_in_sight(const CellRef& cell) {
+  selection_ = {.block = selection_.block, .thread = selection_.thread, .cell = cell};
+  const Array* array = find_array(run_->replay.trace(), run_->replay.launch(launch()), cell.address);
+  if (array == nullptr) return;
+  if (array->space == Space::shared || array->space == Space::local) selection_.block = cell.owner.block;
+  if (array->space == Space::local) selection_.thread = cell.owner.thread;
+}
+
+void Player::toggle_following() {
+  following_ = !following();
+  if (following_) selection_ = {selection().block, selection().thread.value_or(0)};
 }
 
 void Player::toggle_play() {
   playing_ = !playing_;
-  due_.reset();
-  if (playing_) move_to(step_ == last_step() ? 0 : step_after(run_->replay, step_, pace));
+  since_.reset();
+  motion_.reset();
+  if (playing_) move_to(step_ == last_step() ? 0 : neighbour(true));
 }
 
-std::optional<double> Player::tick(double now) {
-  if (playing_ && due_ && now >= *due_) {
-    move_to(step_after(run_->replay, step_, pace));
-    due_.reset();
+std::optional<double> Player::tick(double now, double speed) {
+  const double length = seconds_a_step / speed;
+  if (playing_ && since_ && now >= *since_ + length) {
+    move_to(neighbour(true));
+    since_.reset();
   }
   playing_ = playing_ && step_ < last_step();
   if (!playing_) return std::nullopt;
-  if (!due_) due_ = now + seconds_a_step;
-  return *due_ - now;
+  if (!since_) since_ = now;
+  const double progress = (now - *since_) / (length * moving_share);
+  motion_ = progress < 1 ? std::optional(static_cast<float>(progress)) : std::nullopt;
+  return *since_ + length - now;
 }
 
 Selection Player::selection() const {
@@ -104,9 +173,11 @@ Selection Player::selection() const {
 void Player::select(const Selection& selection) {
   const Selection shown = this->selection();
   if (selection.block != shown.block || selection.thread != shown.thread) {
-    selection_ = {selection.block, selection.thread};
+    selection_ = {.block = selection.block, .thread = selection.thread, .zooms = selection_.zooms};
+    following_ = following_ && selection.thread;
   } else {
     selection_.pages = selection.pages;
+    selection_.zooms = selection.zooms;
   }
 }
 

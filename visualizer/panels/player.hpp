@@ -14,6 +14,8 @@ namespace warpwalk {
 // By Pace.
 constexpr std::array<std::string_view, 3> pace_names{"line", "barrier", "launch"};
 
+constexpr std::array<double, 5> speeds{0.25, 0.5, 1, 2, 4};
+
 class Player {
  public:
   // Null while there is nothing to show. Only `show` and `rewind` may be called then.
@@ -35,12 +37,27 @@ class Player {
   void forward();
   void back();
   void go_to_finding(std::size_t finding);
+  void next_finding();
+  // To its next visit, or else its first. Returns false, and stays, if it has none.
+  bool run_to(Place line);
+
+  // The finding that was last gone to, which stays marked.
+  [[nodiscard]] std::optional<std::size_t> finding() const { return finding_; }
+  void unmark();
+  void keep_in_sight(const CellRef& cell);
+
+  // Stepping skips the lines that the selected thread takes no part in.
+  [[nodiscard]] bool following() const { return following_ && selection().thread; }
+  void toggle_following();
 
   [[nodiscard]] bool playing() const { return playing_; }
   void toggle_play();
 
   // Moves on if it is time to. Returns how long until the next move, if playing. In seconds.
-  std::optional<double> tick(double now);
+  std::optional<double> tick(double now, double speed = 1);
+
+  // How far the step's values have travelled, from 0 to 1, as of the last tick. None while they are at rest.
+  [[nodiscard]] std::optional<float> motion() const { return playing_ ? motion_ : std::nullopt; }
 
   // Within the current launch. The user's choice comes back in a later launch that is large enough for it.
   [[nodiscard]] Selection selection() const;
@@ -60,6 +77,8 @@ class Player {
 
   [[nodiscard]] Moment moment() const;
   [[nodiscard]] std::uint32_t step_at(const Moment& moment) const;
+  [[nodiscard]] bool is_skipped(std::uint32_t step) const;
+  [[nodiscard]] std::uint32_t neighbour(bool forwards) const;
   void move_to(std::uint32_t step);
 
   std::shared_ptr<const LoadedRun> run_;
@@ -68,7 +87,10 @@ class Player {
   std::optional<Moment> wanted_;
   Selection selection_;
   bool playing_ = false;
-  std::optional<double> due_;
+  bool following_ = false;
+  std::optional<std::size_t> finding_;
+  std::optional<double> since_;  // When the step began to play.
+  std::optional<float> motion_;
 };
 
 }  // namespace warpwalk

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "visualizer/panels/keys.hpp"
 #include "visualizer/panels/top_bar.hpp"
@@ -20,6 +21,7 @@ Commands Screen::show(Canvas& canvas, Workspace& workspace) {
   Commands commands;
   const PanelContext context{canvas, workspace, focus_, commands};
   Player& player = workspace.player;
+  if (workspace.origin.collect()) canvas.redraw_in(0.02);
   handle_keys(context);
   if (player.run()) {
     if (const std::optional<double> wait = player.tick(ImGui::GetTime())) canvas.redraw_in(*wait);
@@ -45,6 +47,9 @@ Commands Screen::show(Canvas& canvas, Workspace& workspace) {
 
   if (focus_.overlay == Overlay::picker) show_picker(context);
   if (focus_.overlay == Overlay::keys) show_keys(context);
+  if (!ImGui::IsAnyMouseDown()) focus_.drag.reset();
+  if (workspace.hovered != workspace.hovering) canvas.redraw_in(0);
+  workspace.hovered = std::exchange(workspace.hovering, {});
   return commands;
 }
 

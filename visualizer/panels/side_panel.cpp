@@ -4,20 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/panels/cards.hpp"
 #include "visualizer/panels/widgets.hpp"
-#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr float endless = 1e6F;
 constexpr std::size_t most_output_bytes = 8000;
-
-void add_text(Canvas& canvas, Rect& room, std::string_view text, Font font, Colour colour) {
-  room.cut_top(canvas.paragraph(room, text, font, colour));
-}
 
 // A file's name has no space to break at, so it shrinks instead.
 void add_title(Canvas& canvas, Rect& room, const std::string& title) {
@@ -45,36 +42,10 @@ void show_setting(const PanelContext& context, Rect& room, std::size_t index) {
     context.commands.set[setting.name] = setting.value_at(setting.nearest_position(*typed));
   }
   canvas.label(words, setting.label, font::label, canvas.theme().muted);
-  if (const auto position =
-          slider(canvas, "slider " + setting.name, room.cut_top(28).inset(-6, 0),
-                 setting.nearest_position(value), setting.position_count(), context.focus.slider == index)) {
+  if (const auto position = slider(canvas, "slider " + setting.name, room.cut_top(28).inset(-6, 0),
+                                   setting.nearest_position(value), setting.position_count())) {
     context.commands.set[setting.name] = setting.value_at(*position);
   }
-}
-
-void show_finding(const PanelContext& context, Rect& room, std::size_t index) {
-  Canvas& canvas = context.canvas;
-  const Theme& theme = canvas.theme();
-  Player& player = context.workspace.player;
-  const Finding& finding = player.run()->report.findings[index];
-  const Colour colour = finding.severity() == Severity::error ? theme.error : theme.warning;
-  const Rect rect =
-      room.cut_top(paragraph_height(canvas.style(), finding.message, font::label, room.width - 8) + 38)
-          .inset(-6, 0);
-  room.cut_top(8);
-  const Pointer pointer = canvas.region(fmt::format("finding {}", index), rect);
-  canvas.paint(Box{rect, theme.wash(colour), {pointer.hovering ? colour : theme.tint(colour)}, 8});
-  Rect inside = rect.inset(10, 6);
-  Rect heading = inside.cut_top(24);
-  heading.cut_right(canvas.label(heading, fmt::format("line {}", finding.places.front().line), font::label,
-                                 colour, Align::right));
-  canvas.label(heading, to_string(finding.kind), {Face::bold, 15}, colour);
-  canvas.paragraph(inside, finding.message, font::label, theme.text);
-  if (pointer.hovering) {
-    canvas.tooltip(fmt::format("This {} struck {}. Click to go there (F).", to_string(finding.severity()),
-                               count_of(finding.count, "time")));
-  }
-  if (pointer.clicked) player.go_to_finding(index);
 }
 
 void show_output(Canvas& canvas, Rect& room, std::string_view output) {
@@ -98,20 +69,12 @@ void show_notes(Canvas& canvas, Rect& room, const char* heading, const std::vect
   }
 }
 
-void show_contents(const PanelContext& context, Rect& room) {
+void show_remarks(const PanelContext& context, Rect& room) {
   Canvas& canvas = context.canvas;
   const Workspace& workspace = context.workspace;
-  add_title(canvas, room, workspace.description.title);
-  room.cut_top(6);
-  add_text(canvas, room, workspace.description.text, font::body, canvas.theme().text);
-  room.cut_top(4);
-  for (std::size_t k = 0; k < workspace.description.settings.size(); ++k) show_setting(context, room, k);
-
-  if (const LoadedRun* run = workspace.player.run().get()) {
-    if (!run->report.findings.empty()) add_heading(canvas, room, "Findings");
-    for (std::size_t k = 0; k < run->report.findings.size(); ++k) show_finding(context, room, k);
-    if (!run->output.empty()) show_output(canvas, room, run->output);
-  }
+  const float top = room.y;
+  if (const auto& run = workspace.player.run(); run && !run->output.empty())
+    show_output(canvas, room, run->output);
   std::vector<std::string> warnings;
   warnings.reserve(workspace.warnings.size());
   for (const Diagnostic& warning : workspace.warnings) {
@@ -120,19 +83,69 @@ void show_contents(const PanelContext& context, Rect& room) {
   }
   show_notes(canvas, room, "Compiler warnings", warnings, canvas.theme().warning);
   show_notes(canvas, room, "Notices", workspace.notices, canvas.theme().muted);
+  if (room.y > top) scroll_by_keys(canvas, "remarks", {room.x, top, room.width, room.y - top});
 }
 
 }  // namespace
 
-void SidePanel::show(const PanelContext& context, Rect rect) {
-  card(context.canvas, rect);
+void SidePanel::show_contents(const PanelContext& context, Rect& room, Subject& last, bool brief) {
+  Canvas& canvas = context.canvas;
+  Workspace& workspace = context.workspace;
+  const auto& run = workspace.player.run();
+  const Subject subject{workspace.player.finding(), workspace.origin.changes(), workspace.orders.asked()};
+  const auto reveal = [&](Rect rect) {
+    reveal_ = Rect{0, rect.y - top_, 0, rect.height}.inset(0, -4);
+    canvas.redraw_in(0);
+  };
+  if (run && workspace.origin.is_open()) {
+    const Rect rect = show_origin(context, room);
+    if (subject.origin_changes != last.origin_changes) reveal(rect);
+  }
+  if (subject.orders) {
+    const Rect rect = show_orders(context, room);
+    if (!last.orders) reveal(rect);
+  }
+  add_title(canvas, room, workspace.description.title);
+  if (!brief) {
+    room.cut_top(6);
+    add_text(canvas, room, workspace.description.text, font::body, canvas.theme().text);
+    room.cut_top(10);
+    if (!workspace.description.question.text.empty()) show_question(context, room);
+  }
+  for (std::size_t k = 0; k < workspace.description.settings.size(); ++k) show_setting(context, room, k);
+
+  if (run) {
+    const std::string unchecked = unchecked_text(run->report);
+    if (!run->report.findings.empty() || !unchecked.empty()) add_heading(canvas, room, "Findings");
+    for (std::size_t k = 0; k < run->report.findings.size(); ++k) {
+      const Rect rect = show_finding(context, room, k);
+      if (subject.finding == k && last.finding != k) reveal(rect);
+    }
+    if (!unchecked.empty()) add_text(canvas, room, unchecked, font::label, canvas.theme().warning);
+  }
+  show_remarks(context, room);
+  last = subject;
+}
+
+void SidePanel::show(const PanelContext& context, Rect rect, const PanelContext* compared) {
+  Canvas& canvas = context.canvas;
+  card(canvas, rect);
   rect = rect.inset(2, 8);
-  const Point corner = context.canvas.begin_scroll("side", rect, content_height_);
+  const Point corner =
+      canvas.begin_scroll("side", rect, content_height_, std::exchange(reveal_, std::nullopt));
+  top_ = corner.y;
   Rect room = Rect{corner.x, corner.y + 4, rect.width, endless}.inset(card_padding, 0);
-  show_contents(context, room);
+  show_contents(context, room, subjects_[0], compared != nullptr);
+  if (compared != nullptr) {
+    const float middle = room.cut_top(32).centre().y;
+    canvas.paint(Line{{room.x, middle}, {room.right(), middle}, {canvas.theme().border}});
+    canvas.set_prefix(compared_prefix);
+    show_contents(*compared, room, subjects_[1], true);
+    canvas.set_prefix({});
+  }
   Canvas::end_scroll();
   const float height = std::round(room.y - corner.y);
-  if (std::abs(height - content_height_) > 1) context.canvas.redraw_in(0);
+  if (std::abs(height - content_height_) > 1) canvas.redraw_in(0);
   content_height_ = height;
 }
 

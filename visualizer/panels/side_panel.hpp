@@ -7,10 +7,25 @@ namespace warpwalk {
 
 class SidePanel {
  public:
-  void show(const PanelContext& context, Rect rect);
+  // With `compared`, it holds the sliders and findings of both.
+  void show(const PanelContext& context, Rect rect, const PanelContext* compared = nullptr);
 
  private:
+  // What the user last asked for, which is scrolled into sight when it changes.
+  struct Subject {
+    std::optional<std::size_t> finding;
+    std::uint64_t origin_changes = 0;
+    bool orders = false;
+
+    bool operator==(const Subject&) const = default;
+  };
+
+  void show_contents(const PanelContext& context, Rect& room, Subject& last, bool brief);
+
   float content_height_ = 0;
+  float top_ = 0;  // Of the scrolled contents.
+  std::array<Subject, 2> subjects_;
+  std::optional<Rect> reveal_;
 };
 
 }  // namespace warpwalk

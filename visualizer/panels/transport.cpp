@@ -7,6 +7,8 @@
 
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/scrubber.hpp"
+#include "visualizer/diagrams/severity_colour.hpp"
+#include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
 #include "visualizer/replay/wording.hpp"
 
@@ -56,20 +58,25 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
     return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(player.last_step() + 1));
   };
   const float width =
-      std::max(canvas.style().fonts.width(position(player.last_step()), font::label) + 2, 116.0F);
+      std::max(canvas.style().fonts.width(position(player.last_step()), font::label) + 2, 124.0F);
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
   canvas.label(status.cut_top(24), position(player.step()), font::label, theme.text, Align::right);
 
-  const std::vector<Finding>& findings = player.run()->report.findings;
-  const Pointer pointer = canvas.region("findings", status);
-  if (findings.empty()) {
-    canvas.label(status, "No findings", font::label, theme.good, Align::right);
+  const Report& report = player.run()->report;
+  if (report.findings.empty()) {
+    const bool sure = report.not_fully_checked.empty();
+    canvas.label(status, sure ? "No findings" : "Not fully checked", font::label,
+                 sure ? theme.good : theme.warning, Align::right);
     return;
   }
-  canvas.label(status, count_of(findings.size(), "finding"), {Face::bold, 15},
-               has_error(findings) ? theme.error : theme.warning, Align::right);
-  if (pointer.hovering) canvas.tooltip("Go to the first finding (F)");
-  if (pointer.clicked) player.go_to_finding(0);
+  const Severity gravest = report.findings.front().severity();
+  const auto count =
+      static_cast<std::uint64_t>(std::ranges::count(report.findings, gravest, &Finding::severity));
+  canvas.label(status, count_of(count, to_string(gravest)), {Face::bold, 15}, severity_colour(theme, gravest),
+               Align::right);
+  const Pointer pointer = canvas.region("findings", status);
+  if (pointer.hovering) canvas.tooltip(tally_text(report.findings) + ". Click to go to the next (F).");
+  if (pointer.clicked) player.next_finding();
 }
 
 }  // namespace
@@ -87,8 +94,19 @@ void Transport::show_scrubber(const PanelContext& context, Rect rect) {
   Player& player = context.workspace.player;
   const LoadedRun& run = *player.run();
   const Scrubber scrubber{rect.width, player.last_step() + 1};
+  const auto draw = [&](const ViewInput& input) {
+    return draw_scrubber(input.style, scrubber, input.step, run.marks, input.findings);
+  };
+  const Drawing& drawing = scrubber_.get(context, rect.size(), 0, draw);
+  canvas.paint(drawing, {rect.x, rect.y});
+  name_spots(canvas, "scrubber", drawing, {rect.x, rect.y});
   const Pointer pointer = canvas.region("scrubber", rect);
-  if (pointer.holding) {
+  const Hit* mark = drawing.hit_at({pointer.at.x - rect.x, pointer.at.y - rect.y});
+  if (pointer.focused) return;
+  if (mark != nullptr && (pointer.hovering || pointer.clicked)) {
+    canvas.tooltip(mark->tooltip);
+    if (pointer.clicked) act_on(context, *mark);
+  } else if (pointer.holding) {
     player.seek(scrubber.step_at(pointer.at.x - rect.x));
   } else if (pointer.hovering) {
     const std::uint32_t step = scrubber.step_at(pointer.at.x - rect.x);
@@ -97,12 +115,6 @@ void Transport::show_scrubber(const PanelContext& context, Rect rect) {
     if (after != run.marks.begin()) text += ": " + std::prev(after)->label;
     canvas.tooltip(text);
   }
-  const auto draw = [&](const ViewInput& input) {
-    std::vector<std::uint32_t> steps(run.report.findings.size());
-    std::ranges::transform(run.report.findings, steps.begin(), &Finding::step);
-    return draw_scrubber(input.style, scrubber, input.step, run.marks, steps);
-  };
-  canvas.paint(scrubber_.get(context, rect.size(), 0, draw), {rect.x, rect.y - 3});
 }
 
 }  // namespace warpwalk

@@ -23,17 +23,6 @@ bool arrow_button(Canvas& canvas, const std::string& name, Rect rect, bool forwa
   return enabled && pointer.clicked;
 }
 
-Selection after_click(const Hit& hit, Selection selection) {
-  if (hit.turn) selection.pages[hit.turn->key] = hit.turn->page;
-  if (!hit.block && !hit.thread) return selection;
-  const std::uint64_t block = hit.block.value_or(selection.block);
-  // A second click lets go of a thread.
-  const bool again = block == selection.block && hit.thread == selection.thread;
-  selection.block = block;
-  selection.thread = again ? std::nullopt : hit.thread;
-  return selection;
-}
-
 }  // namespace
 
 void card(Canvas& canvas, Rect rect) {
@@ -66,12 +55,17 @@ bool button(Canvas& canvas, Rect rect, const std::string& text, ButtonLook look,
 }
 
 std::optional<std::size_t> slider(Canvas& canvas, const std::string& name, Rect rect, std::size_t position,
-                                  std::size_t count, bool focused) {
+                                  std::size_t count) {
   const Theme& theme = canvas.theme();
-  const Pointer pointer = canvas.region(name, rect);
+  const Pointer pointer = canvas.region(name, rect, Arrows::taken);
   const Rect track = rect.inset(12, (rect.height - 6) / 2);
   const auto last = static_cast<double>(count - 1);
   std::size_t shown = position;
+  if (pointer.focused) {
+    const float stroke = canvas.arrow_stroke().x;
+    if (stroke > 0 && shown + 1 < count) ++shown;
+    if (stroke < 0 && shown > 0) --shown;
+  }
   if (pointer.holding) {
     shown = static_cast<std::size_t>(
         std::llround(std::clamp((pointer.at.x - track.x) / track.width, 0.0F, 1.0F) * last));
@@ -80,8 +74,7 @@ std::optional<std::size_t> slider(Canvas& canvas, const std::string& name, Rect 
   const Point knob{track.x + reach, track.centre().y};
   canvas.paint(Box{track.inset(-6, 0), theme.border, {}, 3});
   canvas.paint(Box{{track.x - 6, track.y, reach + 6, track.height}, theme.accent, {}, 3});
-  if (focused || pointer.hovering || pointer.holding)
-    canvas.paint(Circle{knob, 13, theme.tint(theme.accent)});
+  if (pointer.hovering || pointer.holding) canvas.paint(Circle{knob, 13, theme.tint(theme.accent)});
   canvas.paint(Circle{knob, 8.5F, theme.panel, {theme.accent, 2}});
   return shown != position ? std::optional(shown) : std::nullopt;
 }
@@ -122,16 +115,40 @@ void spinner(Canvas& canvas, Point centre) {
   canvas.redraw_in(tick);
 }
 
-void show_drawing(Canvas& canvas, const std::string& name, const Drawing& drawing, Point origin,
-                  Player& player) {
-  canvas.paint(drawing, origin);
-  const Pointer pointer = canvas.region(name, {origin.x, origin.y, drawing.size.width, drawing.size.height});
-  const Hit* hit =
-      pointer.hovering ? drawing.hit_at({pointer.at.x - origin.x, pointer.at.y - origin.y}) : nullptr;
-  if (hit == nullptr) return;
-  canvas.tooltip(hit->tooltip);
-  if (hit->block || hit->thread || hit->turn) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  if (pointer.clicked) player.select(after_click(*hit, player.selection()));
+void add_text(Canvas& canvas, Rect& room, std::string_view text, Font font, Colour colour) {
+  room.cut_top(canvas.paragraph(room, text, font, colour));
+}
+
+Rect boxed(Canvas& canvas, Rect& room, Colour ground, Colour outline,
+           const std::function<void(Rect&)>& fill) {
+  // The height is known only once the contents are painted, so the box goes in a layer beneath them.
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  ImDrawListSplitter layers;
+  layers.Split(list, 2);
+  layers.SetCurrentChannel(list, 1);
+  Rect inside = room.inset(4, 7);
+  fill(inside);
+  const Rect rect = room.cut_top(inside.y - room.y + 9).inset(-6, 0);
+  layers.SetCurrentChannel(list, 0);
+  canvas.paint(Box{rect, ground, {outline}, 8});
+  layers.Merge(list);
+  room.cut_top(8);
+  return rect;
+}
+
+void scroll_by_keys(Canvas& canvas, const std::string& name, Rect rect) {
+  if (!canvas.region(name, rect, Arrows::taken).focused) return;
+  if (const float stroke = canvas.arrow_stroke().y; stroke != 0) canvas.scroll_by(48 * stroke);
+}
+
+bool close_button(Canvas& canvas, const std::string& name, Rect rect) {
+  const Pointer pointer = canvas.region(name, rect);
+  const Stroke stroke{pointer.hovering ? canvas.theme().text : canvas.theme().muted, 1.5F};
+  const auto [x, y] = rect.centre();
+  canvas.paint(Line{{x - 5, y - 5}, {x + 5, y + 5}, stroke});
+  canvas.paint(Line{{x - 5, y + 5}, {x + 5, y - 5}, stroke});
+  if (pointer.hovering) canvas.tooltip(name);
+  return pointer.clicked;
 }
 
 }  // namespace warpwalk

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "visualizer/panels/canvas.hpp"
-#include "visualizer/panels/player.hpp"
 
 namespace warpwalk {
 
@@ -22,7 +22,7 @@ bool button(Canvas& canvas, Rect rect, const std::string& text, ButtonLook look 
 
 // Returns the position that it is dragged to, of `count`.
 std::optional<std::size_t> slider(Canvas& canvas, const std::string& name, Rect rect, std::size_t position,
-                                  std::size_t count, bool focused);
+                                  std::size_t count);
 
 // "Block < 3 > of 16" at the right end of `room`, which is cut back. Returns the number chosen.
 std::optional<std::uint64_t> chooser(Canvas& canvas, const std::string& noun, Rect& room,
@@ -30,8 +30,16 @@ std::optional<std::uint64_t> chooser(Canvas& canvas, const std::string& noun, Re
 
 void spinner(Canvas& canvas, Point centre);
 
-// Paints a Drawing and lets the mouse read its tooltips, select and turn pages.
-void show_drawing(Canvas& canvas, const std::string& name, const Drawing& drawing, Point origin,
-                  Player& player);
+// Wrapped text at the top of `room`, which is cut back.
+void add_text(Canvas& canvas, Rect& room, std::string_view text, Font font, Colour colour);
+
+// A rounded box behind whatever `fill` puts at the top of the room that it is given. Returns the box.
+Rect boxed(Canvas& canvas, Rect& room, Colour ground, Colour outline, const std::function<void(Rect&)>& fill);
+
+// Lets Tab choose some text in a scrolled area, and then the arrows scroll it.
+void scroll_by_keys(Canvas& canvas, const std::string& name, Rect rect);
+
+// A cross, named `name`. Returns whether it was clicked.
+bool close_button(Canvas& canvas, const std::string& name, Rect rect);
 
 }  // namespace warpwalk

@@ -9,7 +9,10 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/launch/spec/description.hpp"
+#include "kernels/run/other_order.hpp"
 #include "kernels/timing/result.hpp"
+#include "visualizer/diagrams/overlays.hpp"
+#include "visualizer/panels/origin_trail.hpp"
 #include "visualizer/panels/player.hpp"
 
 namespace warpwalk {
@@ -24,6 +27,17 @@ struct Problem {
   std::string source_line;  // Empty if there is none to show.
 };
 
+// The search for an order of threads in which a race changes the result.
+struct OtherOrders {
+  bool busy = false;
+  std::optional<OrderSearch> found;
+  std::string failure;
+  std::optional<std::size_t> shown;  // Which of its runs is open in place of the first.
+
+  [[nodiscard]] bool asked() const { return busy || found || !failure.empty(); }
+};
+
+// One open kernel.
 struct Workspace {
   std::vector<PickerEntry> entries;
   std::size_t entry = 0;  // The one that is open.
@@ -31,6 +45,11 @@ struct Workspace {
   Description description;
   std::map<std::string, std::int64_t> values;  // Where the sliders stand, which may be ahead of the run.
   Player player;
+  OriginTrail origin;
+  OtherOrders orders;
+  bool answer_shown = false;
+  Spotlight hovered;   // As of the last frame, so that panels light it up whichever is painted first.
+  Spotlight hovering;  // So far in this one.
 
   std::string activity;  // What is being worked on. Empty when nothing is.
   std::vector<Problem> errors;
@@ -48,6 +67,9 @@ struct Commands {
   bool run_again = false;
   bool cancel = false;
   bool cancel_timing = false;
+  bool try_orders = false;
+  std::optional<std::size_t> show_order;  // Into OrderSearch::runs.
+  bool leave_orders = false;              // Stops the search, and goes back to the first run.
   bool quit = false;
 };
 

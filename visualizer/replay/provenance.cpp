@@ -52,15 +52,26 @@ class Tracer {
              (array->space == Space::local ? writer == cell.owner : writer.block == cell.owner.block);
     };
     if (array == nullptr) return {{.cell = cell}, "It lies in no array."};
+    if (offset_of(cell.address) < 0 || spot_in(*array, offset_of(cell.address), cell.size).element >=
+                                           static_cast<std::int64_t>(array->length())) {
+      return {{.cell = cell,
+               .text = cell_text(*array, offset_of(cell.address), cell.size),
+               .launch = now.launch,
+               .step = step},
+              "It lies outside its array, so it has no value."};
+    }
+    const std::optional<Cell> state = state_of(step, *array, cell);
     for (auto id = static_cast<NodeId>(flow_.nodes.size()); id-- > 0;) {
       const Node& node = flow_.nodes[id];
-      if (is_in_memory(node.kind) && !is_origin(node.kind) && is_it(node, size_of(node.scalar)))
-        return of_node(id);
+      if (!is_in_memory(node.kind) || is_origin(node.kind) || !is_it(node, size_of(node.scalar))) continue;
+      if (is_overwritten(node, state)) break;
+      return of_node(id);
     }
 
-    Provenance result{
-        {.cell = cell, .text = cell_text(*array, offset_of(cell.address), cell.size), .launch = now.launch}};
-    const std::optional<Cell> state = state_of(step, *array, cell);
+    Provenance result{{.cell = cell,
+                       .text = cell_text(*array, offset_of(cell.address), cell.size),
+                       .launch = now.launch,
+                       .step = step}};
     if (state && state->status == CellStatus::written)
       result.value.text +=
           " = " + value_text(replay_.trace(), replay_.launch(now.launch), {state->scalar, state->bits});
@@ -90,6 +101,12 @@ class Tracer {
         static_cast<std::uint32_t>(spot.field != nullptr ? spot.field - array.element.fields.data() : 0);
     return replay_.memory().cell(step, {region_of(cell.address), cell.owner},
                                  static_cast<std::uint64_t>(spot.element), field);
+  }
+
+  // By a thread that the flow does not cover.
+  [[nodiscard]] bool is_overwritten(const Node& node, const std::optional<Cell>& state) const {
+    return state && (state->status == CellStatus::unknown ||
+                     (state->writer && state->writer->step > replay_.step_of(node.launch, node.beat)));
   }
 
   static std::string origin_story(NodeKind kind) {

@@ -31,11 +31,20 @@ struct Setting {
   bool operator==(const Setting&) const = default;
 };
 
+// For an audience to answer before they see the run.
+struct Question {
+  std::string text;  // Empty if there is none.
+  std::string answer;
+
+  bool operator==(const Question&) const = default;
+};
+
 struct Description {
   std::string title;
   std::string text;  // A few sentences. May be empty.
   std::string view;  // To open on: "threads", "memory", "tree". Empty for no preference.
   std::vector<Setting> settings;
+  Question question;
 
   bool operator==(const Description&) const = default;
 };

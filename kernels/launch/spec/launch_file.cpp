@@ -116,8 +116,7 @@ Setting read_setting(const JsonNode& node) {
   return setting;
 }
 
-std::string read_prose(const JsonNode& root) {
-  const JsonNode* node = root.find("description");
+std::string read_prose(const JsonNode* node) {
   if (node == nullptr) return "";
   if (node->kind != JsonNode::Kind::array) return node->string();
   std::string text;
@@ -125,12 +124,23 @@ std::string read_prose(const JsonNode& root) {
   return text;
 }
 
+Question read_question(const JsonNode& node) {
+  node.allow_only({"text", "answer"});
+  const auto words_of = [&](std::string_view key) {
+    std::string text = read_prose(&node.at(key));
+    if (text.empty()) node.at(key).fail(fmt::format("a question's \"{}\" cannot be empty", key));
+    return text;
+  };
+  return {words_of("text"), words_of("answer")};
+}
+
 Description read_description(const JsonNode& root, const std::filesystem::path& path) {
-  Description description{string_or(root, "title", path.stem().string()), read_prose(root),
-                          string_or(root, "view", "")};
+  Description description{string_or(root, "title", path.stem().string()),
+                          read_prose(root.find("description")), string_or(root, "view", "")};
   if (!description.view.empty()) given(root.at("view")).blame([&] { check_view(description.view); });
   for (const JsonNode& node : members_of(root, "parameters"))
     description.settings.push_back(read_setting(node));
+  if (const JsonNode* question = root.find("question")) description.question = read_question(*question);
   return description;
 }
 
@@ -182,8 +192,8 @@ void check_version(const JsonNode& root) {
 Recipe read_launch_file(const std::filesystem::path& path) {
   const JsonNode root = read_json(path);
   check_version(root);
-  root.allow_only({"version", "title", "description", "view", "source", "defines", "include", "parameters",
-                   "derived", "buffers", "variables", "launches", "timed"});
+  root.allow_only({"version", "title", "description", "question", "view", "source", "defines", "include",
+                   "parameters", "derived", "buffers", "variables", "launches", "timed"});
   check_names(root);
 
   Recipe recipe;

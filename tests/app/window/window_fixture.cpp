@@ -35,9 +35,12 @@ WindowState parse_state(const std::string& text) {
   const auto number = [&](const char* key) {
     return json.contains(key) && json[key].is_number() ? json[key].get<int>() : -1;
   };
-  WindowState state{json["frame"],  json["resting"], json["busy"],    json["playing"], json["input"],
-                    json["view"],   json["pace"],    number("steps"), number("step"),  number("launch"),
-                    number("line"), number("block"), number("thread")};
+  WindowState state{json["frame"],  json["resting"], json["busy"],     json["playing"],   json["input"],
+                    json["view"],   json["pace"],    number("steps"),  number("step"),    number("launch"),
+                    number("line"), number("block"), number("thread"), number("finding"), json["focused"]};
+  json["namesakes"].get_to(state.namesakes);
+  for (const auto& spot : json.value("spots", nlohmann::json::array()))
+    state.spots.emplace_back(spot[0], Rect{spot[1], spot[2], spot[3], spot[4]});
   json["values"].get_to(state.values);
   json["texts"].get_to(state.texts);
   for (const auto& [name, rect] : json["controls"].items())
@@ -56,8 +59,9 @@ std::size_t header_word(const std::string& image, std::size_t index) {
 }  // namespace
 
 bool WindowState::shows(const std::string& words) const {
-  return std::ranges::any_of(texts,
-                             [&](const std::string& text) { return text.find(words) != std::string::npos; });
+  std::string all;
+  for (const std::string& text : texts) all += text + ' ';
+  return all.find(words) != std::string::npos;
 }
 
 void Window::SetUp() {
@@ -108,6 +112,7 @@ void Window::launch(std::vector<std::string> arguments) {
                                        "-u",
                                        "XDG_SESSION_TYPE",
                                        "DISPLAY=" + display_,
+                                       "XDG_CONFIG_HOME=" + (folder / "config").string(),
                                        "WARPWALK_WINDOW_STATE=" + (folder / "state.json").string()};
   if (!arguments[2].ends_with(".wwt")) arguments.insert(arguments.end(), {"--device", "cpu"});
   window_.emplace(environment, arguments, folder / "window.log");
@@ -137,6 +142,7 @@ void Window::await(const char* what, const std::function<bool()>& condition) {
     met = !text.empty() && condition();
     return met || window_->poll();
   });
+  if (!state.namesakes.empty()) throw std::runtime_error("two controls are named " + state.namesakes.front());
   if (!met) throw std::runtime_error(fmt::format("never saw {}\nstate: {}\nlog: {}", what, text, log()));
 }
 
@@ -158,7 +164,36 @@ void Window::press(const std::vector<std::string>& keys) {
 
 void Window::hover(const std::string& control, float x, float y) {
   await(("the control " + control).c_str(), [&] { return state.controls.contains(control); });
-  const Rect rect = state.controls.at(control);
+  move_mouse(state.controls.at(control), x, y);
+}
+
+Rect Window::spot(const std::string& words) {
+  const auto find = [&] {
+    return std::ranges::find_if(state.spots, [&](const auto& each) { return each.first.starts_with(words); });
+  };
+  await(("the spot " + words).c_str(), [&] { return find() != state.spots.end() && state.resting; });
+  return find()->second;
+}
+
+void Window::hover_spot(const std::string& words) { move_mouse(spot(words), 0.5F, 0.5F); }
+
+void Window::click_spot(const std::string& words) { click_at(spot(words)); }
+
+void Window::click_at(Rect rect, float x, float y) {
+  move_mouse(rect, x, y);
+  xdotool({"click", "--delay", "0", "1"});
+}
+
+void Window::tab_to(const std::string& control) {
+  for (std::size_t tries = 0; state.focused != control; ++tries) {
+    if (tries > state.controls.size()) throw std::runtime_error("Tab never reaches " + control);
+    const std::string before = state.focused;
+    press({"Tab"});
+    AWAIT(state.focused != before);
+  }
+}
+
+void Window::move_mouse(Rect rect, float x, float y) {
   xdotool({"mousemove", fmt::format("{:.0f}", rect.x + (x * rect.width)),
            fmt::format("{:.0f}", rect.y + (y * rect.height))});
 }
@@ -169,12 +204,15 @@ void Window::click(const std::string& control, float x, float y) {
 }
 
 int Window::pixels(const std::string& control, Colour colour) const {
+  return pixels(state.controls.at(control), colour);
+}
+
+int Window::pixels(Rect rect, Colour colour) const {
   const std::string image = read_file(folder / "Xvfb_screen0");
   require(header_word(image, 11) == 32, "the screen has 32 bits a pixel");
   constexpr std::size_t colour_entry_size = 12;
   const std::size_t start = header_word(image, 0) + (header_word(image, 19) * colour_entry_size);
   const std::size_t row_size = header_word(image, 12);
-  const Rect rect = state.controls.at(control);
   int count = 0;
   for (auto y = static_cast<std::size_t>(rect.y); y < static_cast<std::size_t>(rect.bottom()); ++y) {
     for (auto x = static_cast<std::size_t>(rect.x); x < static_cast<std::size_t>(rect.right()); ++x) {

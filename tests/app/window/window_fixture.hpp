@@ -31,11 +31,15 @@ struct WindowState {
   int line = -1;
   int block = -1;
   int thread = -1;
+  int finding = -1;
+  std::string focused;
+  std::vector<std::string> namesakes;
+  std::vector<std::pair<std::string, Rect>> spots;
   std::map<std::string, std::int64_t> values;
   std::map<std::string, Rect> controls;
   std::vector<std::string> texts;
 
-  // Whether any text holds these words.
+  // Whether the texts hold these words, on one line or wrapped.
   [[nodiscard]] bool shows(const std::string& words) const;
 };
 
@@ -65,13 +69,24 @@ class Window : public testing::Test {
   void hover(const std::string& control, float x = 0.5F, float y = 0.5F);
   void click(const std::string& control, float x = 0.5F, float y = 0.5F);
 
+  // The first thing in a drawing whose name starts so.
+  Rect spot(const std::string& words);
+  void hover_spot(const std::string& words);
+  void click_at(Rect rect, float x = 0.5F, float y = 0.5F);
+  void click_spot(const std::string& words);
+  // Presses Tab until the control is chosen.
+  void tab_to(const std::string& control);
+
   // On the X server's own screen, within a control.
   [[nodiscard]] int pixels(const std::string& control, Colour colour) const;
+  [[nodiscard]] int pixels(Rect rect, Colour colour) const;
 
   WindowState state;
   std::filesystem::path folder;
 
  private:
+  void move_mouse(Rect rect, float x, float y);
+
   std::string display_;
   std::optional<Child> server_;
   std::optional<Child> window_;

@@ -125,8 +125,8 @@ TEST_F(Window, ASliderRunsAgainAndKeepsThePlace) {
   click("value n");
   press({"1", "1", "Return"});
   AWAIT(state.values["n"] == 11 && !state.busy && state.steps == before.steps && state.resting);
-  press({"Tab", "Tab"});
-  press({"plus"});
+  tab_to("slider threads");
+  press({"Right"});
   AWAIT(state.values["threads"] == 5 && state.shows("stride 5"));
 }
 

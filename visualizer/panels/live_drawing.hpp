@@ -1,0 +1,16 @@
+// Puts a Drawing on the screen: its marks and motion, and what the mouse and the keyboard do in it.
+#pragma once
+
+#include "visualizer/panels/panel.hpp"
+
+namespace warpwalk {
+
+void show_drawing(const PanelContext& context, const std::string& name, const Drawing& drawing, Point origin);
+
+// Lists what can be clicked, for a program that drives the window.
+void name_spots(Canvas& canvas, const std::string& name, const Drawing& drawing, Point origin);
+
+// What a click on a hit does.
+void act_on(const PanelContext& context, const Hit& hit);
+
+}  // namespace warpwalk
