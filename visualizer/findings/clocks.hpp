@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <vector>
 
 namespace warpwalk {
 
@@ -26,17 +27,27 @@ class Clocks {
   Clock joined(Clock a, Clock b) { return joined(a, b, top_shift_); }
 
   [[nodiscard]] std::uint64_t bytes() const { return nodes_.size() * sizeof(Node); }
+  [[nodiscard]] std::uint64_t nodes_joined() const { return nodes_joined_; }
 
  private:
   static constexpr int digit_bits = 3;
   // Times at the lowest level, and clocks above it.
   using Node = std::array<std::uint32_t, 1 << digit_bits>;
 
+  struct Join {
+    Clock older = zero_clock;
+    Clock newer = zero_clock;
+    Clock result = zero_clock;
+  };
+
   Clock raised(Clock clock, std::uint64_t key, std::uint32_t time, int shift);
   Clock joined(Clock a, Clock b, int shift);
   Clock reuse_or_add(const Node& node, Clock a, Clock b);
 
   std::deque<Node> nodes_{Node{}};
+  // Recent joins, by a hash. Two clocks that differ widely are mostly what was joined a moment ago.
+  std::vector<Join> joins_;
+  std::uint64_t nodes_joined_ = 0;
   int top_shift_ = 0;
 };
 

@@ -24,20 +24,28 @@ bool acquires(const Site& site) {
   return site.ordering >= Ordering::acquire && site.ordering != Ordering::release;
 }
 
+bool has_block_scope(const Site& site) { return site.scope == Scope::block; }
+
 }  // namespace
 
 bool can_release(const Kernel& kernel) { return std::ranges::any_of(kernel.sites, releases); }
 
-HappensBefore::HappensBefore(const Scene& scene, Acquiring acquiring)
+HappensBefore::HappensBefore(const Scene& scene, Acquiring acquiring, std::uint64_t budget)
     : scene_(scene),
       acquiring_(acquiring),
+      budget_(budget),
       can_release_(can_release(scene.kernel)),
+      first_reach_(std::ranges::any_of(scene.kernel.sites, has_block_scope) ? 0 : 1),
       clocks_(scene.order.warp_count() * keys_per_warp),
       blocks_(scene.launch.blocks.size()),
       warps_(scene.order.warp_count()) {}
 
 std::uint64_t HappensBefore::bytes() const {
   return clocks_.bytes() + (thread_count_ * sizeof(Thread)) + (channels_.size() * 4 * sizeof(Channel));
+}
+
+bool HappensBefore::is_over_budget() const {
+  return std::max(bytes(), clocks_.nodes_joined() * bytes_per_step) > budget_;
 }
 
 HappensBefore::Thread& HappensBefore::thread(std::uint32_t lane) {
@@ -73,9 +81,12 @@ bool HappensBefore::holds(Clock clock, Act act) const {
 void HappensBefore::synchronise(std::uint32_t beat) {
   const Site& site = scene_.order.site(beat);
   if (site.kind == SiteKind::barrier) {
-    for (const Piece& piece : scene_.order.pieces(beat)) pass_block_barrier(beat, piece);
+    for (const Piece& piece : scene_.order.pieces(beat)) {
+      if (!is_over_budget()) pass_block_barrier(beat, piece);
+    }
   } else if (site.kind == SiteKind::warp_barrier || site.kind == SiteKind::fence) {
     scene_.order.for_each_warp(beat, {}, [&](std::uint32_t warp, const Record& record) {
+      if (is_over_budget()) return;
       for_each_lane(record.lanes & ~record.skipped, [&](std::uint32_t lane) {
         if (site.kind == SiteKind::fence) return fence({beat, (warp * warp_size) + lane}, site.scope);
         if (!has_lane(warps_[warp].at_warp_barrier, lane))
@@ -126,18 +137,18 @@ HappensBefore::Past HappensBefore::past_of(Act act) {
   return {thread(act.lane).known, barrier_beat(act.lane), warps_[act.lane / warp_size].beat, act.beat};
 }
 
-Clock HappensBefore::clock_of(Past& past, std::uint32_t lane) {
-  Clock clock = clocks_.raised(past.clock, block_key(scene_, lane), past.block_beat);
+Clock HappensBefore::with_past(Clock clock, const Past& past, std::uint32_t lane) {
+  clock = clocks_.joined(clock, past.clock);
+  clock = clocks_.raised(clock, block_key(scene_, lane), past.block_beat);
   clock = clocks_.raised(clock, warp_key(lane), past.warp_beat);
-  past = {clocks_.raised(clock, lane_key(lane), past.own_beat)};
-  return past.clock;
+  return clocks_.raised(clock, lane_key(lane), past.own_beat);
 }
 
 void HappensBefore::fence(Act act, Scope scope) {
   Thread& own = thread(act.lane);
   const std::size_t reach = scope == Scope::block ? 1 : 2;
-  for (std::size_t k = 0; k < reach; ++k) own.known = clocks_.joined(own.known, own.seen.at(k));
-  for (std::size_t k = 0; k < reach; ++k) own.fenced.at(k) = past_of(act);
+  for (std::size_t k = first_reach_; k < reach; ++k) own.known = clocks_.joined(own.known, own.seen.at(k));
+  for (std::size_t k = first_reach_; k < reach; ++k) own.fenced.at(k) = past_of(act);
 }
 
 void HappensBefore::exchange(Act act, Address address, std::uint32_t owner) {
@@ -150,14 +161,13 @@ void HappensBefore::exchange(Act act, Address address, std::uint32_t owner) {
   const std::size_t reach = site.scope == Scope::block ? 1 : 2;
   const bool at_once =
       acquires(site) || (acquiring_ == Acquiring::by_any_update && site.kind == SiteKind::atomic);
-  for (std::size_t k = 0; k < reach && site.kind != SiteKind::store; ++k) {
+  for (std::size_t k = first_reach_; k < reach && site.kind != SiteKind::store; ++k) {
     Clock& into = at_once ? own.known : own.seen.at(k);
     into = clocks_.joined(into, *released.at(k));
   }
-  Past now = past_of({act.beat + 1, act.lane});  // A release includes itself.
-  for (std::size_t k = 0; k < reach && site.kind != SiteKind::load; ++k) {
-    *released.at(k) =
-        clocks_.joined(*released.at(k), clock_of(releases(site) ? now : own.fenced.at(k), act.lane));
+  const Past now = past_of({act.beat + 1, act.lane});  // A release includes itself.
+  for (std::size_t k = first_reach_; k < reach && site.kind != SiteKind::load; ++k) {
+    *released.at(k) = with_past(*released.at(k), releases(site) ? now : own.fenced.at(k), act.lane);
   }
 }
 

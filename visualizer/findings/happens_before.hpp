@@ -22,9 +22,13 @@ constexpr bool is_atomic(const Site& access) { return access.ordering >= Orderin
 // Whether anything in the kernel can order threads of different blocks.
 bool can_release(const Kernel& kernel);
 
+// A budget in bytes also bounds the time: a step of searching counts as this many. That gives seconds a
+// gigabyte.
+constexpr std::uint64_t bytes_per_step = 16;
+
 class HappensBefore {
  public:
-  HappensBefore(const Scene& scene, Acquiring acquiring);
+  HappensBefore(const Scene& scene, Acquiring acquiring, std::uint64_t budget);
 
   // For a beat that is a barrier or a fence. It ignores others.
   void synchronise(std::uint32_t beat);
@@ -48,6 +52,9 @@ class HappensBefore {
   }
 
   [[nodiscard]] std::uint64_t bytes() const;
+
+  // Once it is, its answers are of no use.
+  [[nodiscard]] bool is_over_budget() const;
 
  private:
   // What a thread knew at a fence. It becomes a clock only if an atomic publishes it.
@@ -83,14 +90,16 @@ class HappensBefore {
   Thread& thread(std::uint32_t lane);
   [[nodiscard]] bool holds(Clock clock, Act act) const;
   [[nodiscard]] Past past_of(Act act);
-  Clock clock_of(Past& past, std::uint32_t lane);
+  Clock with_past(Clock clock, const Past& past, std::uint32_t lane);
   void pass_block_barrier(std::uint32_t beat, const Piece& piece);
   void pass_warp_barrier(std::uint32_t beat, std::uint32_t warp, LaneMask mask);
   void fence(Act act, Scope scope);
 
   const Scene& scene_;
   Acquiring acquiring_;
+  std::uint64_t budget_;
   bool can_release_;
+  std::size_t first_reach_;  // Of the pairs. With no block scope in the kernel, the first would add nothing.
   Clocks clocks_;
   std::vector<Block> blocks_;
   std::vector<Warp> warps_;

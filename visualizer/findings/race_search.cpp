@@ -15,6 +15,9 @@ namespace {
 // Into the searcher's entries. 0 ends a list.
 using Link = std::uint32_t;
 
+// Only longer walks down a list count against the budget.
+constexpr std::uint64_t short_walk = 32;
+
 // Of a list from one entry on, so that a search can stop there. It may overstate what is left.
 struct Summary {
   ByteMask bytes : word_size = 0;
@@ -50,14 +53,20 @@ std::uint32_t bits_of(ByteMask bytes) {
 
 class Searcher {
  public:
-  Searcher(const Scene& scene, Acquiring acquiring, const std::function<void(const Race&)>& report)
-      : scene_(scene), order_(scene, acquiring), guesses_(find_guesses(scene.kernel)), report_(report) {}
+  Searcher(const Scene& scene, Acquiring acquiring, std::uint64_t budget,
+           const std::function<void(const Race&)>& report)
+      : scene_(scene),
+        budget_(budget),
+        order_(scene, acquiring, budget),
+        guesses_(find_guesses(scene.kernel)),
+        report_(report) {}
 
-  bool run(std::uint64_t budget) {
+  bool run() {
     const std::set<unsigned> written = written_regions();
     for (std::uint32_t beat = 0; beat < scene_.order.beat_count(); ++beat) {
-      if ((entries_.size() * sizeof(Entry)) + histories_.bytes() + order_.bytes() > budget) return false;
       order_.synchronise(beat);
+      bool goes_on = is_within_budget();
+      std::uint32_t judged = 0;
       unsigned region = 0;
       const Array* array = nullptr;
       for_each_access(scene_.order, beat, {}, [&](const LaneAccess& access) {
@@ -65,13 +74,21 @@ class Searcher {
           region = region_of(access.address);
           array = written.contains(region) ? scene_.array_at(access.address) : nullptr;
         }
-        if (array != nullptr && array->space != Space::local && !access.skipped) judge(beat, access, *array);
+        if (!goes_on || array == nullptr || array->space == Space::local || access.skipped) return;
+        judge(beat, access, *array);
+        if (++judged % warp_size == 0) goes_on = is_within_budget();  // One beat may hold millions.
       });
+      if (!goes_on) return false;
     }
     return true;
   }
 
  private:
+  [[nodiscard]] bool is_within_budget() const {
+    const std::uint64_t bytes = (entries_.size() * sizeof(Entry)) + histories_.bytes() + order_.bytes();
+    return std::max(bytes, long_walk_steps_ * bytes_per_step) <= budget_ && !order_.is_over_budget();
+  }
+
   [[nodiscard]] std::set<unsigned> written_regions() const {
     std::set<unsigned> regions;
     for (std::uint32_t beat = 0; beat < scene_.order.beat_count(); ++beat) {
@@ -134,7 +151,8 @@ class Searcher {
   void walk(Link list, std::uint32_t lane, Visit visit) {
     const std::uint32_t block = scene_.block_of(lane);
     Link settled = 0;
-    while (list != 0 && entries_[list].settled_for != block) {
+    for (std::uint64_t steps = 0; list != 0 && entries_[list].settled_for != block; ++steps) {
+      if (steps >= short_walk) ++long_walk_steps_;
       const Entry& old = entries_[list];
       const Link next = visit(old);
       if (next != old.next || !order_.precedes_block(old.act, lane)) {
@@ -270,6 +288,8 @@ class Searcher {
   }
 
   const Scene& scene_;
+  std::uint64_t budget_;
+  std::uint64_t long_walk_steps_ = 0;
   HappensBefore order_;
   std::vector<bool> guesses_;
   const std::function<void(const Race&)>& report_;
@@ -285,7 +305,7 @@ class Searcher {
 
 bool search_races(const Scene& scene, Acquiring acquiring, std::uint64_t budget,
                   const std::function<void(const Race&)>& report) {
-  return Searcher(scene, acquiring, report).run(budget);
+  return Searcher(scene, acquiring, budget, report).run();
 }
 
 }  // namespace warpwalk

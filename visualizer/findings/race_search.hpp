@@ -19,7 +19,7 @@ struct Race {
 };
 
 // Reports at least one race for every byte that has any, and nothing that is no race.
-// False if it ran out of its budget of memory before the end.
+// False if it ran out of its budget, of memory or of steps, before the end.
 bool search_races(const Scene& scene, Acquiring acquiring, std::uint64_t budget,
                   const std::function<void(const Race&)>& report);
 

@@ -3,6 +3,7 @@
 
 #include "tests/support/run_source.hpp"
 #include "tests/visualizer/races/agreement.hpp"
+#include "visualizer/findings/race_search.hpp"
 #include "visualizer/findings/report.hpp"
 
 namespace warpwalk {
@@ -124,6 +125,34 @@ TEST(RaceBudget, TooLittleMemoryIsAdmittedAndInventsNothing) {
   }
   EXPECT_GT(cut_short, 0);
   EXPECT_GT(whole, 0);
+}
+
+// The budget counts steps too, so a search that grew with the square of the accesses would not finish.
+TEST(RaceBudget, CrowdsAtOneCellFitInASmallBudget) {
+  struct Crowd {
+    const char* body;
+    std::uint32_t blocks;
+    bool racy;
+  };
+  for (const Crowd& crowd : std::vector<Crowd>{
+           {"out[id] = id; __threadfence(); if (atomicAdd(flag, 1) == 16383) { __threadfence(); *flag = "
+            "*out; }",
+            64, false},
+           {"for (int k = 0; k < 50; ++k) { out[id] = *cell; __syncthreads(); atomicAdd(cell, 1); "
+            "__syncthreads(); }",
+            1, false},
+           {"while (atomicCAS(flag, 0, 1)) {} __threadfence(); atomicAdd(cell, cell[0] * id); "
+            "__threadfence(); atomicExch(flag, 0);",
+            16, false},
+           {"for (int k = 0; k < 30; ++k) atomicAdd_block(cell, 1);", 2, true},
+           {"for (int k = 0; k < 50; ++k) { out[id] = ((char*)cell)[0]; ((char*)cell)[1] = 1; }", 1, true}}) {
+    const Replay replay(run(crowd.body, crowd.blocks, 256));
+    bool racy = false;
+    EXPECT_TRUE(search_races(Scene(replay, 0), Acquiring::needs_fence, 64 << 20, [&](const Race&) {
+      racy = true;
+    })) << crowd.body;
+    EXPECT_EQ(racy, crowd.racy) << crowd.body;
+  }
 }
 
 }  // namespace
