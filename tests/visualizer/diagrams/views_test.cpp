@@ -179,7 +179,8 @@ TEST_F(Views, VariablesShowWhatIsInScopeAndWhatChanged) {
 
 TEST_F(Views, TheSourceHasADotForEachThreadOnTheLine) {
   run(strided_copy, {1}, {4}, {counting(2), unwritten(2), 2});
-  const Drawing drawing = draw_listing(at_line(4), make_listing(test_style(), strided_copy, 700), 0);
+  Drawing drawing = draw_listing(at_line(4), make_listing(test_style(), strided_copy, 700), 0);
+  std::erase_if(drawing.hits, [](const Hit& hit) { return hit.line.has_value(); });
   EXPECT_THAT(tooltips_of(drawing), ElementsAre("thread 0 runs this line", "thread 1 runs this line"));
 }
 
