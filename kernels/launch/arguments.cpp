@@ -41,6 +41,11 @@ class Binder {
     for (const Given& argument : launch_->arguments) assign(argument);
     if (!context_.recipe->from_flags()) assign_namesakes();
     refuse_missing();
+    // A wrong number is blamed before the buffers that it sizes.
+    for (const Slot& slot : slots_) {
+      if (slot.part->scalar != Scalar::pointer) origin_of(slot).blame([&] { add_arguments(slot); });
+    }
+    config_.arguments.clear();
     // All are declared first, so that one argument may name a later one's buffer.
     for (Slot& slot : slots_) declare_buffer(slot);
     for (const Slot& slot : slots_) origin_of(slot).blame([&] { add_arguments(slot); });

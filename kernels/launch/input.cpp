@@ -87,6 +87,7 @@ bool names_a_trace(const Request& request) {
 
 Recipe recipe_for(const Request& request) {
   Recipe recipe = read_recipe(request);
+  recipe.edited_source = request.source_text;
   for (const std::string& define : request.defines) recipe.defines.push_back({"-D", define});
   recipe.include_folders.insert(recipe.include_folders.end(), request.include_folders.begin(),
                                 request.include_folders.end());

@@ -21,16 +21,6 @@ struct TemplateKernel {
   int line = 0;
 };
 
-std::string without_comments(std::string text) {
-  for (std::size_t at = text.find('/'); at != std::string::npos; at = text.find('/', at + 1)) {
-    const bool to_line_end = text.compare(at, 2, "//") == 0;
-    if (!to_line_end && text.compare(at, 2, "/*") != 0) continue;
-    const std::size_t end = std::min(text.find(to_line_end ? "\n" : "*/", at + 2), text.size());
-    for (; at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
-  }
-  return text;
-}
-
 // The name before the first bracket that belongs to no attribute, such as __launch_bounds__.
 std::string declared_name(std::string_view text) {
   for (std::size_t open = text.find('('); open != std::string_view::npos; open = text.find('(', open + 1)) {
@@ -123,6 +113,32 @@ std::vector<std::string> names_of(const std::vector<const KernelSignature*>& ker
 
 }  // namespace
 
+std::string without_comments(std::string text) {
+  for (std::size_t at = text.find('/'); at != std::string::npos; at = text.find('/', at + 1)) {
+    const bool to_line_end = text.compare(at, 2, "//") == 0;
+    if (!to_line_end && text.compare(at, 2, "/*") != 0) continue;
+    const std::size_t end = std::min(text.find(to_line_end ? "\n" : "*/", at + 2), text.size());
+    for (; at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
+  }
+  return text;
+}
+
+std::vector<std::string> kernel_names(const Code& code) {
+  std::vector<const KernelSignature*> kernels;
+  kernels.reserve(code.kernels.size());
+  for (const KernelSignature& kernel : code.kernels) kernels.push_back(&kernel);
+  return names_of(kernels);
+}
+
+std::vector<std::string> unused_templates(const Code& code) {
+  std::vector<std::string> names;
+  for (const TemplateKernel& found : template_kernels(code)) {
+    const auto is_instance = [&](const KernelSignature& kernel) { return is_called(kernel, found.name); };
+    if (std::ranges::none_of(code.kernels, is_instance)) names.push_back(found.name + "<...>");
+  }
+  return names;
+}
+
 const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
                                      const std::vector<std::string>& instantiations) {
   std::string name = kernel.text;
@@ -141,10 +157,7 @@ const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
   std::ranges::sort(matches, {},
                     [](const KernelSignature* match) { return std::tie(match->declared, match->name); });
   std::vector<std::string> names = names_of(matches);
-  for (const TemplateKernel& found : template_kernels(code)) {
-    const auto is_instance = [&](const KernelSignature* match) { return is_called(*match, found.name); };
-    if (name.empty() && std::ranges::none_of(matches, is_instance)) names.push_back(found.name + "<...>");
-  }
+  if (name.empty()) std::ranges::copy(unused_templates(code), std::back_inserter(names));
   throw InputError(kernel.file.empty() ? code.compiled.files.front().name : kernel.file, kernel.line,
                    fmt::format("there are several kernels: {}. Choose one, as in {}", words::listed(names),
                                how_to_name(kernel, names.front())));

@@ -14,4 +14,13 @@ namespace warpwalk {
 const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
                                      const std::vector<std::string>& instantiations);
 
+// For each of Code::kernels, a name that choose_kernel() takes to mean it alone.
+std::vector<std::string> kernel_names(const Code& code);
+
+// "fold<...>" for each template kernel that nothing instantiates.
+std::vector<std::string> unused_templates(const Code& code);
+
+// Comments become spaces, so that lines keep their numbers.
+std::string without_comments(std::string text);
+
 }  // namespace warpwalk

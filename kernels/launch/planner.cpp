@@ -47,7 +47,7 @@ NamedValues named_values(const Recipe& recipe, const NamedValues& settings) {
 CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings) {
   const NamedValues names = named_values(recipe, settings);
   CompileRequest request;
-  request.source = {recipe.source_name, words::read_text(recipe.source)};
+  request.source = {recipe.source_name, recipe.source_text()};
   request.folder = recipe.source.has_parent_path() ? recipe.source.parent_path() : ".";
   request.include_folders = recipe.include_folders;
   for (const Given& given : recipe.defines) {

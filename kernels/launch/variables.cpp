@@ -60,11 +60,6 @@ void set_whole(Array& array, const Formula& formula, DataContext& context) {
 
 }  // namespace
 
-bool is_within(std::string_view name, std::string_view whole) {
-  if (!name.starts_with(whole)) return false;
-  return name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[';
-}
-
 bool names_a_variable(const Code& code, const std::string& name) {
   return find_variable(code, name) != nullptr;
 }

@@ -76,7 +76,7 @@ void label_run(TimedRun& run, const Recipe& recipe, const TimedShape& shape,
 
 std::string source_hash(const Recipe& recipe, const std::vector<TimedShape>& shapes) {
   Fingerprint fingerprint;
-  fingerprint.add(words::read_text(recipe.source));
+  fingerprint.add(recipe.source_text());
   for (const auto* values : {&recipe.defines, &recipe.derived, &recipe.buffers, &recipe.variables}) {
     fingerprint.add(*values);
   }

@@ -41,6 +41,8 @@ std::int64_t Given::integer(const NamedValues& names) const {
   return blame([&] { return evaluate_integer(text, names); });
 }
 
+std::string Recipe::source_text() const { return edited_source ? *edited_source : words::read_text(source); }
+
 Recipe recipe_from_flags(const Request& request) {
   Recipe recipe;
   recipe.command = fmt::format("warpwalk {} {}", request.command, words::shell_word(request.input));

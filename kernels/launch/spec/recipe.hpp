@@ -71,7 +71,10 @@ struct Recipe {
   std::vector<Given> variables;
   std::vector<RecipeLaunch> launches;
   std::vector<TimedShape> timed;
+  std::optional<std::string> edited_source;
 
+  // The edited text, or else the file read afresh. Throws InputError.
+  [[nodiscard]] std::string source_text() const;
   [[nodiscard]] bool from_flags() const { return !command.empty(); }
 };
 

@@ -33,6 +33,7 @@ struct Request {
   std::uint32_t step_limit = RunOptions{}.step_limit;
   std::uint64_t record_budget = RunOptions{}.record_budget;
   std::string command = "open";  // What follows "warpwalk" in a command that a message offers to copy.
+  std::optional<std::string> source_text;  // Unsaved edits, compiled in place of what the source file holds.
 };
 
 }  // namespace warpwalk

@@ -1,0 +1,153 @@
+#include "kernels/launch/spec/outline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/base/error.hpp"
+#include "kernels/launch/spec/expression.hpp"
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::string_view length_names = " n size count len length num numel elements numelements total ";
+constexpr std::string_view factor_names = " a alpha k shift stride step offset radius scale factor ";
+constexpr std::string_view output_names = " out output result results dst dest sum sums total bins hist ";
+
+// Whether one of the name's words is in the list: "d_out" has "out".
+bool is_among(std::string_view names, std::string_view name) {
+  std::string lower = words::lower_case(name);
+  std::ranges::replace(lower, '_', ',');
+  return std::ranges::any_of(words::split_list(lower), [&](const std::string& word) {
+    return names.find(" " + word + " ") != std::string_view::npos;
+  });
+}
+
+// Along each axis. What cannot be read counts as 1: the run reports it.
+std::array<std::int64_t, 3> sizes_of(const std::string& text, const NamedValues& names) {
+  std::array<std::int64_t, 3> sizes{1, 1, 1};
+  const std::vector<std::string> axes = words::split_list(text);
+  try {
+    for (std::size_t axis = 0; axis < std::min(axes.size(), sizes.size()); ++axis)
+      sizes.at(axis) = std::clamp<std::int64_t>(evaluate_integer(axes[axis], names), 1, 1 << 20);
+  } catch (const InputError&) {
+    return {1, 1, 1};
+  }
+  return sizes;
+}
+
+NamedValues whole_numbers(const std::vector<std::string>& arguments) {
+  NamedValues names;
+  for (const std::string& argument : arguments) {
+    try {
+      names.emplace(argument_name(argument), evaluate_integer(argument_value(argument), {}));
+    } catch (const InputError&) {
+      continue;  // A buffer, or a fraction.
+    }
+  }
+  return names;
+}
+
+// Small enough to draw whole, and large enough for random()'s digits to serve as indices.
+void complete_shape(const KernelOutline& kernel, LaunchFlags& flags) {
+  const bool is_flat = kernel.dimensions == 1;
+  if (flags.grid.empty()) flags.grid = is_flat && kernel.uses_grid && flags.block.empty() ? "2" : "1";
+  if (!flags.block.empty()) return;
+  if (!is_flat) {
+    flags.block = kernel.dimensions == 2 ? "4,4" : "4,4,4";
+  } else if (kernel.uses_warp) {
+    flags.block = "32";
+  } else {
+    flags.block = kernel.uses_grid ? "8" : "16";
+  }
+}
+
+// Without const to go by, the last of several arrays is taken for the result.
+bool is_result(const KernelOutline& kernel, const ArgumentOutline& argument) {
+  if (argument.kind == ArgumentKind::input) return false;
+  if (argument.kind == ArgumentKind::pointers || is_among(output_names, argument.name)) return true;
+  std::vector<const ArgumentOutline*> arrays;
+  for (const ArgumentOutline& other : kernel.arguments) {
+    if (other.kind == ArgumentKind::input) return true;
+    if (other.kind != ArgumentKind::array) continue;
+    if (is_among(output_names, other.name)) return false;
+    arrays.push_back(&other);
+  }
+  return arrays.size() > 1 && arrays.back() == &argument;
+}
+
+struct LaunchSize {
+  std::int64_t side = 1;  // Threads along x.
+  std::string length;     // Of a buffer: a number, or the parameter that gives it.
+  std::int64_t threads = 1;
+};
+
+std::string first_value(const KernelOutline& kernel, const ArgumentOutline& argument,
+                        const LaunchSize& size) {
+  if (argument.kind == ArgumentKind::number) return "1";
+  if (argument.kind != ArgumentKind::count)
+    return fmt::format("{}({})", is_result(kernel, argument) ? "zeros" : "random", size.length);
+  if (kernel.dimensions > 1) return std::to_string(size.side);
+  const bool is_factor = is_among(factor_names, argument.name) && !is_among(length_names, argument.name);
+  return is_factor ? "1" : std::to_string(size.threads);
+}
+
+}  // namespace
+
+bool is_within(std::string_view name, std::string_view whole) {
+  if (!name.starts_with(whole)) return false;
+  return name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[';
+}
+
+std::string argument_name(std::string_view argument) {
+  return std::string(words::trim(argument.substr(0, argument.find('='))));
+}
+
+std::string argument_value(std::string_view argument) {
+  const std::size_t equals = argument.find('=');
+  return std::string(equals == std::string_view::npos ? "" : argument.substr(equals + 1));
+}
+
+LaunchFlags complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
+                            const LaunchFlags& given) {
+  LaunchFlags flags{kernel.name, given.grid, given.block, given.shared, {}};
+  complete_shape(kernel, flags);
+  const NamedValues names = whole_numbers(given.arguments);
+  const auto grid = sizes_of(flags.grid, names);
+  const auto block = sizes_of(flags.block, names);
+  constexpr std::int64_t longest = std::int64_t{1} << 26;
+  const std::int64_t block_threads = std::min(block[0] * block[1] * block[2], longest);
+  LaunchSize size{grid[0] * block[0]};
+  size.threads = std::min(std::min(grid[0] * grid[1] * grid[2], longest) * block_threads, longest);
+  size.length = std::to_string(size.threads);
+  if (flags.shared.empty() && kernel.uses_dynamic_shared)
+    flags.shared = std::to_string(block_threads * std::int64_t{sizeof(double)});
+
+  // Buffers that are sized by "n" follow when the user changes it.
+  const auto length = std::ranges::find_if(kernel.arguments, [](const ArgumentOutline& argument) {
+    return argument.kind == ArgumentKind::count && words::is_name(argument.name) &&
+           is_among(length_names, argument.name);
+  });
+  if (kernel.dimensions == 1 && length != kernel.arguments.end()) size.length = length->name;
+
+  const auto keep_given = [&](const auto& applies) {
+    bool found = false;
+    for (const std::string& argument : given.arguments) {
+      if (!applies(argument_name(argument))) continue;
+      found = true;
+      if (std::ranges::count(flags.arguments, argument) == 0) flags.arguments.push_back(argument);
+    }
+    return found;
+  };
+  for (const ArgumentOutline& argument : kernel.arguments) {
+    if (keep_given([&](const std::string& name) { return is_within(argument.name, name); })) continue;
+    flags.arguments.push_back(argument.name + "=" + first_value(kernel, argument, size));
+  }
+  for (const ArgumentOutline& variable : variables)
+    keep_given([&](const std::string& name) { return is_within(name, variable.name); });
+  return flags;
+}
+
+}  // namespace warpwalk
