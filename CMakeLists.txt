@@ -10,7 +10,7 @@ enable_testing()
 foreach(folder
     kernels/base kernels/trace kernels/compile kernels/ptx kernels/lower kernels/device kernels/cpu kernels/gpu
     kernels/run kernels/catalog kernels/launch kernels/timing
-    visualizer/replay visualizer/findings visualizer/diagrams visualizer/export visualizer/panels
+    visualizer/replay visualizer/findings visualizer/diagrams visualizer/export visualizer/editor visualizer/panels
     app tests)
   add_subdirectory(${folder})
 endforeach()

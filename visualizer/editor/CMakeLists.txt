@@ -1,0 +1,1 @@
+warpwalk_library(editor warpwalk_diagrams warpwalk_spec)

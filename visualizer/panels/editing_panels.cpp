@@ -1,0 +1,93 @@
+#include "visualizer/panels/editing_panels.hpp"
+
+#include <imgui.h>
+
+#include "visualizer/panels/widgets.hpp"
+
+namespace warpwalk {
+namespace {
+
+// Writing at every key would make typing wait for the disk.
+constexpr double draft_delay_seconds = 0.5;
+
+}  // namespace
+
+void EditingPanels::browse(const EditState& state) {
+  open_.emplace(state.shipped ? "." : state.source.parent_path());
+}
+
+bool EditingPanels::press(const Keystroke& stroke, EditState& state, EditCommands& commands) {
+  const bool has_source = !state.source.empty();
+  if (open_) {
+    open_->press(stroke, commands);
+    if (open_->closed()) open_.reset();
+  } else if (state.form_open) {
+    launch_.press(stroke, state, commands);
+  } else if (stroke.is_ctrl('o')) {
+    browse(state);
+  } else if (stroke.is_ctrl('l')) {
+    state.form_open = !state.form.fields.empty();
+  } else if (stroke.is_ctrl('e') && has_source) {
+    state.editor_open = !state.editor_open;
+  } else if (stroke.is_ctrl('s') && has_source) {
+    commands.actions.push_back(EditAction::save);
+  } else if (stroke.key == EditKey::enter && stroke.ctrl) {
+    commands.actions.push_back(EditAction::run);
+  } else if (state.editor_open) {
+    editor_.press(stroke, state, commands);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool EditingPanels::take_keys(Canvas& canvas, EditState& state, EditCommands& commands) {
+  // One of ImGui's own fields is being typed in.
+  if (ImGui::GetIO().WantTextInput) return false;
+  bool taken = false;
+  for (const Keystroke& stroke : read_keystrokes(canvas)) taken |= press(stroke, state, commands);
+  return taken || open_ || state.form_open || state.editor_open;
+}
+
+void EditingPanels::show_buttons(Canvas& canvas, Rect& room, EditState& state) {
+  const auto add = [&](const char* text, const char* tooltip, ButtonLook look = ButtonLook::plain) {
+    const Rect rect = room.cut_left(canvas.style().fonts.width(text, font::label) + 26);
+    room.cut_left(8);
+    return button(canvas, rect.inset(0, (rect.height - 34) / 2), text, look, tooltip);
+  };
+  if (add("Open…", "Open a file of your own (Ctrl+O)")) browse(state);
+  if (state.source.empty()) return;
+  if (add("Edit", "Edit the source (Ctrl+E)", state.editor_open ? ButtonLook::chosen : ButtonLook::plain))
+    state.editor_open = !state.editor_open;
+  if (!state.form.fields.empty() && add("Launch…", "Set the grid, the block and the arguments (Ctrl+L)"))
+    state.form_open = true;
+  if (state.edited() && !state.editor_open)
+    room.cut_left(canvas.label(room, "edited", font::label, canvas.theme().warning) + 12);
+}
+
+void EditingPanels::show_editor(Canvas& canvas, Rect rect, EditState& state, EditCommands& commands) {
+  editor_.show(canvas, rect, state, commands, !open_ && !state.form_open && !ImGui::GetIO().WantTextInput);
+}
+
+void EditingPanels::show_dialogs(Canvas& canvas, EditState& state, EditCommands& commands) {
+  if (open_) {
+    open_->show(canvas, commands);
+    if (open_->closed()) open_.reset();
+  } else if (state.form_open) {
+    launch_.show(canvas, state, commands);
+  }
+
+  if (state.buffer.text() == state.kept_text) {
+    draft_due_.reset();
+    return;
+  }
+  draft_due_ = draft_due_.value_or(ImGui::GetTime() + draft_delay_seconds);
+  if (const double wait = *draft_due_ - ImGui::GetTime(); wait > 0) {
+    canvas.redraw_in(wait);
+  } else {
+    commands.actions.push_back(EditAction::keep_draft);
+    draft_due_.reset();
+  }
+}
+
+}  // namespace warpwalk
