@@ -1,4 +1,4 @@
-foreach(folder worker cli window)
+foreach(folder worker editing cli window)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

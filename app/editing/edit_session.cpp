@@ -1,0 +1,123 @@
+#include "app/editing/edit_session.hpp"
+
+#include "kernels/catalog/catalog.hpp"
+#include "kernels/launch/spec/launch_file.hpp"
+#include "kernels/launch/spec/words.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Empty for a trace. `otherwise` if the launch file cannot be read, which the run reports.
+fs::path source_of(const fs::path& input, const fs::path& otherwise) {
+  const std::string extension = words::lower_case(input.extension().string());
+  if (extension == ".cu" || extension == ".cuh") return input;
+  try {
+    return extension == ".json" ? read_launch_file(input).source : fs::path();
+  } catch (const InputError&) {
+    return otherwise;
+  }
+}
+
+}  // namespace
+
+EditSession::EditSession(EditState& state, std::function<void()> wake, std::optional<fs::path> data)
+    : state_(state), document_(state, std::move(data)), watcher_(std::move(wake)) {}
+
+EditSession::~EditSession() { document_.keep_draft(); }
+
+void EditSession::open(const std::string& input) {
+  input_ = catalog_launch_file(input).value_or(input);
+  source_ = source_of(input_, {});
+  headers_.clear();
+  launch_.reset();
+  form_waits_ = false;
+  watcher_.take_saved();
+  watch();
+  document_.open(source_);
+}
+
+bool EditSession::read_files() {
+  source_ = source_of(input_, source_);
+  const bool is_new = source_ != state_.source;
+  if (is_new) document_.open(source_);
+  watch();
+  return document_.reload() || is_new;
+}
+
+void EditSession::watch() {
+  std::vector<fs::path> files(headers_.begin(), headers_.end());
+  files.push_back(input_);
+  if (!source_.empty()) files.push_back(source_);
+  if (!watcher_.watch(files) && state_.message.empty())
+    state_.message =
+        "This system has no file watches left, so a file saved elsewhere is read at the next run.";
+}
+
+void EditSession::prepare(Request& request) {
+  read_files();
+  request.source_text = state_.edited() ? std::optional(state_.buffer.text()) : std::nullopt;
+  if (launch_) request.launch = *launch_;
+}
+
+void EditSession::accept(const Request& request, const Outline& outline,
+                         const std::vector<Diagnostic>& errors, const std::vector<Diagnostic>& warnings) {
+  headers_ = outline.headers;
+  watch();
+  state_.compiled_text = request.source_text.value_or(state_.file_text);
+  state_.notes.clear();
+  const bool is_in_catalog = catalog_launch_file(request.input).has_value();
+  const fs::path name = is_in_catalog ? source_.filename() : source_.lexically_normal();
+  for (const auto* remarks : {&errors, &warnings}) {
+    for (const Diagnostic& remark : *remarks) {
+      if (remark.line <= 0 || fs::path(remark.file).lexically_normal() != name) continue;
+      state_.notes.push_back({static_cast<std::size_t>(remark.line - 1), remarks == &errors, remark.message});
+    }
+  }
+  update_form(outline, errors);
+}
+
+void EditSession::update_form(const Outline& outline, const std::vector<Diagnostic>& errors) {
+  if (state_.form_open && !form_waits_) return;  // The user is typing there.
+  form_waits_ = false;
+  if (!outline.kernels.empty()) {
+    state_.form = LaunchForm(outline);
+    launch_ = outline.launch;
+  }
+  const std::optional<std::size_t> wrong = state_.form.blame(errors);
+  state_.form_open = wrong.has_value();
+  state_.form_field = wrong.value_or(0);
+}
+
+bool EditSession::obey(const EditCommands& commands) {
+  bool run = false;
+  for (const EditAction action : commands.actions) {
+    run |= action != EditAction::keep_draft;
+    switch (action) {
+      case EditAction::keep_draft:
+      case EditAction::run: break;
+      case EditAction::launch:
+        launch_ = state_.form.flags();
+        form_waits_ = true;
+        break;
+      case EditAction::save: document_.save(); break;
+      case EditAction::reset: document_.reset(); break;
+      case EditAction::keep_mine: document_.keep_mine(); break;
+      case EditAction::take_file: document_.take_file(); break;
+      case EditAction::other_draft: document_.show_other_draft(); break;
+    }
+    document_.keep_draft();
+  }
+  return run;
+}
+
+bool EditSession::collect() {
+  std::set<fs::path> saved = watcher_.take_saved();
+  if (saved.empty()) return false;
+  // The source counts only if its text is new: this window's own Save is heard too.
+  saved.erase(source_);
+  return read_files() || !saved.empty();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,46 @@
+// One source file in the editor: what the disk holds, what the user has made of it, and the draft between.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "app/editing/draft_store.hpp"
+#include "visualizer/editor/edit_state.hpp"
+
+namespace warpwalk {
+
+// Nothing here throws: trouble becomes the state's message.
+class SourceDocument {
+ public:
+  SourceDocument(EditState& state, std::optional<std::filesystem::path> data);
+
+  // Keeps the edits to the file that was open, and brings back any to this one. An empty path opens nothing.
+  void open(const std::filesystem::path& source);
+
+  // Reads the file again. Returns whether that changed the text in the editor.
+  bool reload();
+
+  void keep_draft();
+  void save();
+  void reset();
+  void keep_mine();
+  void take_file();
+  void show_other_draft();
+
+ private:
+  bool read_disk();
+  void restore(const Draft& draft);
+  void set_aside(const char* whose, const std::string& contents);
+
+  EditState& state_;
+  DraftStore store_;
+  std::string key_;   // Draft::source.
+  std::string disk_;  // As last read or written, in UTF-8.
+  std::string base_;  // Differs from that only in a conflict.
+  bool converted_ = false;
+  std::map<std::string, Draft> unwritten_;  // Drafts that could not be kept last as long as the window.
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,1 @@
+warpwalk_tests(editing warpwalk_editing warpwalk_launch warpwalk_timing)

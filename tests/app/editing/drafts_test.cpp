@@ -1,0 +1,60 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "app/editing/draft_store.hpp"
+#include "tests/kernels/base/scratch.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::HasSubstr;
+
+const Draft example{"/course/sum.cu", "int a;\n", "int é;\n"};
+
+TEST(Drafts, VersionOneStaysReadable) {
+  const std::string bytes = read_file("tests/app/editing/fixtures/version1.draft");
+  EXPECT_EQ(std::get<Draft>(decode_draft(bytes)), example);
+  EXPECT_EQ(encode_draft(example), bytes);
+  for (std::size_t length = 0; length < bytes.size(); ++length)
+    EXPECT_EQ(std::get<DraftFault>(decode_draft(bytes.substr(0, length))), DraftFault::damaged);
+}
+
+TEST(Drafts, ADamagedOrNewerOneIsSetAside) {
+  for (const auto& [bytes, why] : {std::pair("warpwalk draft 1\nsource 99\nx", "is damaged"),
+                                   std::pair("warpwalk draft 2\nanything", "newer warpwalk")}) {
+    const ScratchFolder data;
+    data.write("drafts/sum-1.draft", bytes);
+    DraftStore store(data.path());
+    EXPECT_EQ(store.adopt(example.source), std::nullopt);
+    EXPECT_THAT(store.take_notice(), HasSubstr(why));
+    store.keep(example);
+    EXPECT_EQ(read_file(data.path() / "set-aside/sum-1.draft"), bytes);
+  }
+}
+
+TEST(Drafts, OneOutlivesAKilledProcess) {
+  const ScratchFolder data;
+  const auto crash = [&] {
+    DraftStore store(data.path());
+    store.keep(example);
+    std::ignore = std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(crash(), testing::KilledBySignal(SIGKILL), "");
+  DraftStore store(data.path());
+  EXPECT_EQ(store.adopt("/course/other.cu"), std::nullopt);
+  EXPECT_EQ(store.adopt(example.source), example);
+  store.discard();
+  EXPECT_TRUE(std::filesystem::is_empty(data.path() / "drafts"));
+}
+
+TEST(Drafts, LiveInTheUsersDataFolder) {
+  const ScopedVariable home("HOME", "/home/ada");
+  const ScopedVariable relative("XDG_DATA_HOME", "data");
+  EXPECT_EQ(data_folder(), "/home/ada/.local/share/warpwalk");
+  const ScopedVariable absolute("XDG_DATA_HOME", "/data");
+  EXPECT_EQ(data_folder(), "/data/warpwalk");
+}
+
+}  // namespace
+}  // namespace warpwalk
