@@ -32,10 +32,14 @@ Trace trace_request(const Request& request) {
 
 std::string finding_text(const Trace& trace, const Finding& finding) {
   const Place& first = finding.places.front();
+  // These count elements, and their messages say how many.
+  const bool counts_elements = finding.kind == FindingKind::lost_input ||
+                               finding.kind == FindingKind::double_counted ||
+                               finding.kind == FindingKind::unwritten_output;
   std::string text =
       fmt::format("{}:{}: {}: {} {} [{}{}]\n", trace.files.at(first.file).name, first.line,
                   to_string(finding.severity()), finding.message, finding.cure, to_string(finding.kind),
-                  finding.count > 1 ? fmt::format(", {} times", finding.count) : "");
+                  finding.count > 1 && !counts_elements ? fmt::format(", {} times", finding.count) : "");
   for (const Place& place : std::set(finding.places.begin(), finding.places.end())) {
     const SourceFile& file = trace.files.at(place.file);
     text += fmt::format("{}{:>5} | {}\n", place.file == first.file ? "" : file.name, place.line,

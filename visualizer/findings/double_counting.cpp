@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
@@ -19,6 +20,8 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
   return hash ^ (hash >> 29);
 }
+
+using SiteId = std::pair<std::uint32_t, std::uint32_t>;  // The launch, and the site in it.
 
 // Two uses of one value.
 struct Fork {
@@ -37,8 +40,10 @@ class Counter {
         first_use_(times_.size(), no_index) {}
 
   void report(Findings& findings) {
+    find_mapping_sites();
     count_times();
     if (terms_.empty()) return;
+    find_sweeping_sites();
     const std::vector<std::uint64_t> identities = identify();
     std::ranges::stable_sort(terms_, {}, [&](NodeId term) { return identities[term]; });
     std::map<unsigned, std::map<std::int64_t, std::uint64_t>> repeated;
@@ -67,6 +72,7 @@ class Counter {
   [[nodiscard]] NodeId handed_on(NodeId id) const {
     const Node& node = flow_.nodes[id];
     if (node.operation != Operation::copy && node.operation != Operation::select) return no_index;
+    if (mapping_sites_.contains({node.launch, node.site})) return no_index;
     NodeId value = no_index;
     for (const Edge& edge : flow_.edges_into(id)) {
       if (edge.kind == EdgeKind::indexed && node.kind == NodeKind::load) return no_index;
@@ -94,6 +100,13 @@ class Counter {
   }
 
   void pass_times(NodeId from, NodeId to) {
+    // A thread that puts one of its own values into two formulas means to.
+    if (first_use_[to] != no_index && !is_in_memory(flow_.nodes[to].kind) &&
+        flow_.nodes[from].kind == NodeKind::compute &&
+        flow_.nodes[first_use_[to]].kind == NodeKind::compute) {
+      times_[to] = std::max(times_[to], times_[from]);
+      return;
+    }
     if (first_use_[to] == no_index) {
       first_use_[to] = from;
     } else if (fork_.value == no_index && flow_.nodes[to].kind != NodeKind::variable) {
@@ -123,12 +136,48 @@ class Counter {
     }
   }
 
+  // Arithmetic on indexes leaves no node, so two such results may differ with nothing to show it.
+  [[nodiscard]] bool has_unseen_operand(const Node& node) const {
+    if (node.kind != NodeKind::compute || node.known || node.operation == Operation::select) return false;
+    const Site& site = outcome_.replay.kernel(node.launch).sites[node.site];
+    return std::cmp_greater(
+        std::ranges::count_if(site.inputs, [](std::uint32_t reg) { return reg != no_index; }),
+        node.edge_count);
+  }
+
+  // Where many threads of a block each leave a cell for a later launch, those cells are new data and not
+  // partial sums. Those of a stencil or a scan rightly overlap.
+  void find_mapping_sites() {
+    std::map<std::pair<SiteId, std::uint32_t>, std::uint32_t> first_lanes;  // By site and block.
+    for (const Node& node : flow_.nodes) {
+      if (node.kind != NodeKind::store || node.launch >= output_.launch ||
+          region_of(node.address) >= first_launch_region)
+        continue;
+      const SiteId site{node.launch, node.site};
+      const std::uint32_t block = Scene(outcome_.replay, node.launch).block_of(node.lane);
+      if (first_lanes.try_emplace({site, block}, node.lane).first->second != node.lane)
+        mapping_sites_.insert(site);
+    }
+  }
+
+  // A site that always reads one cell reads a coefficient, which belongs in every term.
+  void find_sweeping_sites() {
+    std::map<SiteId, Address> first_addresses;
+    for (const Node& node : flow_.nodes) {
+      const SiteId site{node.launch, node.site};
+      if (node.kind == NodeKind::load && inputs_.contains(region_of(node.address)) &&
+          first_addresses.try_emplace(site, node.address).first->second != node.address)
+        sweeping_sites_.insert(site);
+    }
+  }
+
   [[nodiscard]] std::vector<std::uint64_t> identify() const {
     std::vector<std::uint64_t> identities(times_.size());
     for (NodeId id = 0; id < identities.size(); ++id) {
       const Node& node = flow_.nodes[id];
       std::uint64_t hash = mixed(mixed(mixed(1, is_origin(node.kind) ? ~Bits{id} : node.site), node.launch),
                                  node.known ? node.bits : 0);
+      if (has_unseen_operand(node)) hash = mixed(hash, id);
       for (const Edge& edge : flow_.edges_into(id)) hash = mixed(hash, identities[edge.from]);
       identities[id] = hash;
     }
@@ -142,17 +191,28 @@ class Counter {
     for (int k = 0; k < most_looked_at && !open.empty(); ++k) {
       const NodeId id = open.back();
       open.pop_back();
-      if (flow_.nodes[id].kind == NodeKind::input && inputs_.contains(region_of(flow_.nodes[id].address)))
+      const Node& node = flow_.nodes[id];
+      if (node.kind == NodeKind::input && inputs_.contains(region_of(node.address)) &&
+          sweeping_sites_.contains({node.launch, node.site}))
         return id;
       for (const Edge& edge : std::views::reverse(flow_.edges_into(id))) open.push_back(edge.from);
     }
     return no_index;
   }
 
-  [[nodiscard]] std::string use_text(NodeId id) const {
-    const Node& node = flow_.nodes[id];
-    const Scene scene(outcome_.replay, node.launch);
-    return fmt::format("{} on {}", scene.who(node.lane), scene.line(scene.kernel.sites[node.site].place));
+  [[nodiscard]] std::string fork_text(NodeId value, NodeId earlier, NodeId later) const {
+    const auto who_and_where = [&](NodeId id) {
+      const Node& node = flow_.nodes[id];
+      const Scene scene(outcome_.replay, node.launch);
+      return std::pair{scene.who(node.lane), scene.line(scene.kernel.sites[node.site].place)};
+    };
+    const auto [one, one_line] = who_and_where(earlier);
+    const auto [other, other_line] = who_and_where(later);
+    const std::string name = outcome_.name_of(value);
+    const std::string what = name.empty() ? "one value" : "the same " + name;
+    const std::string lines = one_line == other_line ? one_line : one_line + " and " + other_line;
+    if (one == other) return fmt::format("{} takes {} twice, on {}.", capitalised(one), what, lines);
+    return fmt::format("{} and {} both take {}, on {}.", capitalised(one), other, what, lines);
   }
 
   [[nodiscard]] Finding finding(unsigned region, const std::map<std::int64_t, std::uint64_t>& repeated,
@@ -171,17 +231,18 @@ class Counter {
       elements.push_back(element);
       finding.mark({address_in(region, element * array.element.size), array.element.size});
     }
-    const std::string name = outcome_.name_of(fork.value);
-    finding.message = fmt::format(
-        "The sum in {} counts {} of {} more than once: {}. {} is in it {} times. {} and {} both pass on {}.",
-        outcome_.array(output_.region).name, count_of(elements.size(), "element"), array.name,
-        elements_text(array, elements), element_text(array, elements[0]), repeated.begin()->second,
-        capitalised(use_text(earlier)), use_text(later), name.empty() ? "one value" : "the same " + name);
-    finding.cure = is_origin(flow_.nodes[fork.value].kind)
-                       ? "Give each element to one thread: start at the thread's index in the whole grid, "
-                         "and stride by the size of the whole grid."
-                       : "Each partial sum must be added in once: let only the threads below the stride add, "
-                         "and only one thread hand on the total.";
+    const std::uint64_t times = repeated.begin()->second;
+    finding.message =
+        fmt::format("The sum in {} counts {} of {} more than once: {}. It holds {} {}. {}",
+                    outcome_.array(output_.region).name, count_of(elements.size(), "element"), array.name,
+                    elements_text(array, elements), element_text(array, elements[0]),
+                    times == 2 ? "twice" : count_of(times, "time"), fork_text(fork.value, earlier, later));
+    finding.cure =
+        is_origin(flow_.nodes[fork.value].kind)
+            ? "Give each element to one thread: start at the thread's index in the whole grid, "
+              "stride by the size of the whole grid, and add nothing past the end."
+            : "Add each partial sum once: halve the stride in each round, let only the threads below "
+              "it add, and let one thread hand on the total at the end.";
     return finding;
   }
 
@@ -192,6 +253,8 @@ class Counter {
   std::vector<std::uint32_t> times_;
   std::vector<NodeId> first_use_;
   std::vector<NodeId> terms_;
+  std::set<SiteId> mapping_sites_;
+  std::set<SiteId> sweeping_sites_;
   Fork fork_;
 };
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 
 #include "kernels/base/error.hpp"
@@ -61,17 +62,18 @@ std::string extent_text(const Array& array) {
   return fmt::format("has {} elements, {} to {}", length, cell_name(array, 0), cell_name(array, length - 1));
 }
 
+bool is_sized_by_launch(const Incident& incident) {
+  return incident.array->space == Space::shared &&
+         incident.array->size == incident.scene.launch.config.shared_bytes;
+}
+
 std::string_view overrun_cure(const Incident& incident, std::int64_t offset) {
-  if (offset < 0) return "Put the access inside an `if` that makes sure that the index is not negative.";
-  if (incident.array->space != Space::shared) {
-    return "Put the access inside an `if` that compares the index with the length, or make the array longer.";
+  if (offset < 0) return "Test that the index is not negative before using it.";
+  if (is_sized_by_launch(incident)) {
+    return "An extern __shared__ array gets its size from the launch, in bytes: raise --shared "
+           "(\"shared\" in a launch file), or test the index before using it.";
   }
-  if (incident.array->size != incident.scene.launch.config.shared_bytes) {
-    return "Declare the shared array large enough for the block, or check the index with an `if`.";
-  }
-  return "An `extern __shared__` array gets its size from the launch, in bytes: raise --shared (\"shared\" "
-         "in a "
-         "launch file), or check the index with an `if`.";
+  return "Test that the index is less than the length before using it, or make the array longer.";
 }
 
 Words out_of_bounds_words(const Incident& incident) {
@@ -144,7 +146,7 @@ Words words_for(const Incident& incident) {
                           "out. Its call was skipped.",
                           incident.who, fault.thread % warp_size, fault.detail),
               "The mask needs a bit for every lane that makes the call: widen it, or keep the other lanes "
-              "out with an `if`."};
+              "from making it."};
     case FaultKind::failed_assert:
       if (fault.text.empty())
         return {incident.who + " reaches a trap, and ends there.",
@@ -262,28 +264,43 @@ Finding finding_for(const Incident& incident) {
   return finding;
 }
 
-// Faults have one cause if they agree in kind, line, array, and the end of it that they overrun: `x[i] += 1`
-// is one mistake, not two. What stops a launch is one cause wherever its threads are.
-using Cause = std::tuple<FaultKind, Place, std::string, bool>;
+// Faults have one cause if they agree in kind, line, and the length and end of the array that they overrun:
+// `y[i] += x[i]` is one mistake, not three. What stops a launch is one cause wherever its threads are, and so
+// is too little shared memory.
+using Cause = std::tuple<FaultKind, Place, std::string, std::uint64_t, bool>;
 
 Cause cause_of(const Incident& incident) {
   const Fault& fault = incident.fault;
+  const Place place = incident.site.place;
   if (fault.kind == FaultKind::deadlock || fault.kind == FaultKind::step_limit)
-    return {fault.kind, {}, "", false};
-  if (incident.array == nullptr) return {fault.kind, incident.site.place, fault.text, false};
-  return {fault.kind, incident.site.place, incident.array->name, offset_of(fault.detail) < 0};
+    return {fault.kind, {}, "", 0, false};
+  if (incident.array == nullptr) return {fault.kind, place, fault.text, 0, false};
+  const Array& array = *incident.array;
+  const bool is_before = offset_of(fault.detail) < 0;
+  if (fault.kind == FaultKind::misaligned) return {fault.kind, place, array.name, 0, false};
+  if (is_sized_by_launch(incident) && !is_before) return {fault.kind, {}, array.name, 0, false};
+  return {fault.kind, place, "", array.length(), is_before};
+}
+
+// In a broadcast only the source lane's variable needs a value.
+bool is_broadcast(std::string_view source_line) {
+  return (has_word(source_line, "__shfl_sync") || has_word(source_line, "shfl")) &&
+         source_line.find("+=") == std::string_view::npos;
 }
 
 }  // namespace
 
 void explain_faults(const Scene& scene, Findings& findings) {
   std::map<Cause, std::size_t> known;
+  std::map<std::size_t, std::set<std::string>> other_arrays;
   for (const Fault& fault : scene.launch.faults) {
     const bool is_access = fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
     const Incident incident{scene, fault, scene.kernel.sites.at(fault.site),
                             is_access ? scene.array_at(fault.detail) : nullptr,
                             capitalised(thread_text(scene.launch.config, {fault.block, fault.thread}))};
     if (fault.kind == FaultKind::overflow && may_be_unsigned(scene.source_line(incident.site.place)))
+      continue;
+    if (fault.kind == FaultKind::unset_variable && is_broadcast(scene.source_line(incident.site.place)))
       continue;
     const auto [entry, is_new] = known.emplace(cause_of(incident), findings.size());
     if (is_new) findings.push_back(finding_for(incident));
@@ -293,7 +310,15 @@ void explain_faults(const Scene& scene, Findings& findings) {
                         ? 1
                         : finding.count + fault.count;
     finding.add_place(incident.site.place);
+    if (incident.array != nullptr && !incident.array->name.empty() && incident.array->name != finding.array) {
+      other_arrays[entry->second].insert(incident.array->name);
+      finding.mark(
+          {fault.detail, size_of(incident.site.scalar) * incident.site.parts, {fault.block, fault.thread}});
+    }
   }
+  for (const auto& [index, names] : other_arrays)
+    findings[index].message +=
+        fmt::format(" This line also goes outside {}.", listed({names.begin(), names.end()}));
 }
 
 }  // namespace warpwalk

@@ -14,6 +14,7 @@ namespace {
 constexpr std::uint8_t from_kept = 1;
 constexpr std::uint8_t from_lost = 2;
 constexpr std::uint8_t from_first_lost = 4;
+constexpr std::uint8_t from_other_than_first = 8;
 
 class Loss {
  public:
@@ -32,13 +33,11 @@ class Loss {
   }
 
   void report(Findings& findings) {
+    if (outcome_.is_steered_by_data()) return;
     if (!lost_.empty()) {
       trace_mixtures();
       const NodeId end = dead_end();
-      // Read, and then set aside by a test of the index against the length.
-      const bool is_padding = flow_.nodes[end].kind == NodeKind::load &&
-                              is_given_as_size(outcome_.replay.trace(), static_cast<std::uint64_t>(lost_[0]));
-      if (!is_padding) findings.push_back(dropped(end));
+      if (!is_set_aside(end)) findings.push_back(dropped(end));
     } else if (has_unread_tail()) {
       findings.push_back(unread());
     }
@@ -50,6 +49,49 @@ class Loss {
     return element < used_.size() && !used_[element];
   }
 
+  // Whether the first lost element ever meets another.
+  [[nodiscard]] bool is_combined() const {
+    return std::ranges::any_of(mixtures_, [](std::uint8_t mixture) {
+      return (mixture & from_first_lost) != 0 && (mixture & from_other_than_first) != 0;
+    });
+  }
+
+  // A loop gives the variable a new value in each round, and only the last is used: = in place of +=.
+  [[nodiscard]] bool is_overwritten(NodeId end) const {
+    const Node& last = flow_.nodes[end];
+    if (last.variable == no_index || is_in_memory(last.kind)) return false;
+    std::vector<bool> rounds_used;
+    for (NodeId id = 0; id < flow_.nodes.size(); ++id) {
+      const Node& node = flow_.nodes[id];
+      if (node.launch == last.launch && node.lane == last.lane && node.site == last.site &&
+          node.kind == last.kind)
+        rounds_used.push_back(outcome_.is_used(id));
+    }
+    return rounds_used.back() && std::ranges::count(rounds_used, true) == 1;
+  }
+
+  // Read, and then left out before it joins the reduction: padding, or an element that a test of its index
+  // skips.
+  [[nodiscard]] bool is_set_aside(NodeId end) const {
+    if (is_combined()) return false;
+    if (is_given_as_size(outcome_.replay.trace(), static_cast<std::uint64_t>(lost_[0]))) return true;
+    const Node& last = flow_.nodes[end];
+    if (!is_in_memory(last.kind)) return last.kind != NodeKind::shuffle && !is_overwritten(end);
+    if (region_of(last.address) < first_launch_region) return false;
+    // A tile is often loaded whole, and then one formula picks from it.
+    const NodeId next = next_combination(end);
+    return next != no_index && round_of(next).empty();
+  }
+
+  [[nodiscard]] bool is_gathered() const {
+    for (NodeId id = 0; id < flow_.nodes.size(); ++id) {
+      if (region_of(flow_.nodes[id].address) == input_ &&
+          std::ranges::count(flow_.edges_into(id), EdgeKind::indexed, &Edge::kind) != 0)
+        return true;
+    }
+    return false;
+  }
+
   // Any other pattern, such as a diagonal or every second element, is more likely meant.
   bool has_unread_tail() {
     const auto first = std::ranges::find(used_, false);
@@ -57,7 +99,8 @@ class Loss {
     const Trace& trace = outcome_.replay.trace();
     if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
     if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
-    if (!array_.initial.is_written(read * array_.element.size) || output_.region == input_) return false;
+    if (!array_.initial.is_written(read * array_.element.size) || output_.region == input_ || is_gathered())
+      return false;
     for (std::uint64_t element = read; element < used_.size(); ++element)
       lost_.push_back(static_cast<std::int64_t>(element));
     return true;
@@ -67,7 +110,7 @@ class Loss {
     mixtures_.resize(flow_.nodes.size());
     for (const NodeId origin : outcome_.inputs().at(input_)) {
       mixtures_[origin] = is_lost(origin) ? from_lost : from_kept;
-      if (outcome_.element_of(origin) == lost_[0]) mixtures_[origin] |= from_first_lost;
+      mixtures_[origin] |= outcome_.element_of(origin) == lost_[0] ? from_first_lost : from_other_than_first;
     }
     for (NodeId node = 0; node < mixtures_.size(); ++node) {
       for (const Edge& edge : flow_.edges_into(node)) mixtures_[node] |= mixtures_[edge.from];
@@ -79,7 +122,8 @@ class Loss {
     NodeId end = no_index;
     for (NodeId id = 0; id < mixtures_.size(); ++id) {
       const Node& node = flow_.nodes[id];
-      if (mixtures_[id] != (from_lost | from_first_lost) || is_origin(node.kind)) continue;
+      if ((mixtures_[id] & (from_kept | from_first_lost)) != from_first_lost || is_origin(node.kind))
+        continue;
       const bool is_named = is_in_memory(node.kind) || node.variable != no_index;
       if (end == no_index || (is_named && (node.beat != flow_.nodes[end].beat || is_in_memory(node.kind))))
         end = id;
@@ -100,19 +144,26 @@ class Loss {
       if (!is_global &&
           (node.launch != last.launch || scene.block_of(node.lane) != scene.block_of(last.lane)))
         continue;
-      const auto parts = std::ranges::count_if(
-          flow_.edges_into(id), [&](const Edge& edge) { return mixtures_[edge.from] == from_kept; });
+      const auto parts = std::ranges::count_if(flow_.edges_into(id), [&](const Edge& edge) {
+        return (mixtures_[edge.from] & (from_kept | from_lost)) == from_kept;
+      });
       if (parts >= 2 && node.operation != Operation::copy) return id;
     }
     return no_index;
+  }
+
+  [[nodiscard]] std::string round_of(NodeId id) const {
+    const Node& node = flow_.nodes[id];
+    const Replay& replay = outcome_.replay;
+    return round_label(replay, replay.step_of(node.launch, node.beat),
+                       replay.order(node.launch).thread_of(node.lane).block);
   }
 
   // "line 14, in the round with stride 2".
   [[nodiscard]] std::string moment(NodeId id) const {
     const Node& node = flow_.nodes[id];
     const Scene scene(outcome_.replay, node.launch);
-    const std::string round = round_label(outcome_.replay, outcome_.replay.step_of(node.launch, node.beat),
-                                          scene.order.thread_of(node.lane).block);
+    const std::string round = round_of(id);
     return scene.line(scene.kernel.sites[node.site].place) +
            (round.empty() ? "" : ", in the round with " + round);
   }
@@ -132,8 +183,9 @@ class Loss {
 
   [[nodiscard]] Finding dropped(NodeId end) const {
     const Node& last = flow_.nodes[end];
-    const NodeId next = next_combination(end);
     const bool in_memory = is_in_memory(last.kind);
+    const bool is_replaced = is_overwritten(end);
+    const NodeId next = is_replaced ? no_index : next_combination(end);
     Finding finding = opening(next != no_index ? next : end,
                               in_memory ? std::vector{outcome_.cell_of(end)} : std::vector<CellRef>{});
     finding.add_place(outcome_.replay.kernel(last.launch).sites[last.site].place);
@@ -143,17 +195,29 @@ class Loss {
     if (!name.empty())
       reach = in_memory ? fmt::format("gets as far as {}, written by {}", name, who)
                         : fmt::format("gets as far as {} in {}", name, who);
-    finding.message += fmt::format("{} {} on {}. {}", element_text(array_, lost_[0]), reach, moment(end),
-                                   next != no_index ? fmt::format("Then {}, leaves it behind.", moment(next))
-                                                    : "No later round takes it further.");
-    if (in_memory && region_of(last.address) < first_launch_region) {
+    finding.message += fmt::format("{} {} on {}. ", element_text(array_, lost_[0]), reach, moment(end));
+    if (is_replaced) {
+      finding.message += fmt::format("The loop then overwrites {}.", name);
+      finding.cure =
+          fmt::format("Combine each element with what {} already holds: for a sum, use += and not =.", name);
+    } else if (in_memory && region_of(last.address) < first_launch_region && last.launch != output_.launch) {
+      finding.message += "No later launch takes it into the result.";
       finding.cure =
           "The next pass must take every partial result: let its threads loop if there are more results than "
           "threads.";
-    } else {
+    } else if (next == no_index) {
+      finding.message += "No later round takes it further.";
       finding.cure =
-          "Each round must take every value that is left, until one remains. Halving an odd count drops one: "
-          "use a power of two, or round the half up and test the partner's index.";
+          "Let the strides run from half the number of values down to a last round of 1, and hand on every "
+          "total that is left.";
+    } else {
+      finding.message += fmt::format("It is left behind on {}.", moment(next));
+      finding.cure =
+          is_combined()
+              ? "Each round must take every value that is left. Halving an odd count drops one: use a "
+                "power of two, or round the half up and test the partner's index."
+              : "Take every value: a loop must reach the last one, and a tree's first stride must be half "
+                "their number, padded to a power of two.";
     }
     return finding;
   }
@@ -163,7 +227,9 @@ class Loss {
                                                [&](NodeId origin) { return outcome_.element_of(origin); }),
                               {});
     finding.message += lost_.size() == 1 ? "No thread reads it." : "No thread reads them.";
-    finding.cure = "Round the number of blocks up, or let each thread loop with a stride of the whole grid.";
+    finding.cure =
+        "Round the number of blocks up, or let each thread loop with a stride of the whole grid. Check the "
+        "test against the length too.";
     return finding;
   }
 

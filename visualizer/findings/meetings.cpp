@@ -165,14 +165,13 @@ class Finder {
           "thread does none of its later work.",
           capitalised(scene_.who(lane)), scene_.line(*left), scene_.line(place(barrier)));
       finding->cure =
-          "If others rely on that work, keep the thread and put only its accesses inside an `if`.";
+          "If others rely on that work, keep the thread running and skip only its reads and writes.";
     } else {
       finding->message = fmt::format(
-          "{} waits at the barrier on {}, but {} goes round it. A barrier in a branch or loop is allowed "
+          "{} waits at the barrier on {}, but {} skips it. A barrier in a branch or loop is allowed "
           "only if the whole block takes the same path.",
           capitalised(scene_.who(barrier.lane)), scene_.line(place(barrier)), scene_.who(lane));
-      finding->cure =
-          "Move the barrier out of the branch, or make every thread go round the loop equally often.";
+      finding->cure = "Move the barrier out of the branch, or give every thread the same number of rounds.";
     }
   }
 

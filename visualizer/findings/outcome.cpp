@@ -19,12 +19,40 @@ void spread_backwards(const Flow& flow, std::vector<std::uint32_t>& labels) {
   }
 }
 
+// The comparison behind a branch's condition, if it has one.
+NodeId test_of(const Flow& flow, NodeId condition) {
+  while (flow.nodes[condition].edge_count == 1 && flow.nodes[condition].operation != Operation::compare)
+    condition = flow.edges_into(condition)[0].from;
+  return condition;
+}
+
+// Steps back over whatever hands one value on as it is.
+NodeId source_of(const Flow& flow, NodeId id) {
+  while (flow.nodes[id].operation == Operation::copy && flow.nodes[id].edge_count > 0 &&
+         flow.edges_into(id)[0].kind == EdgeKind::value)
+    id = flow.edges_into(id)[0].from;
+  return id;
+}
+
+// Whether the node takes one of the values that the test compared. A test of a running sum ends a search.
+bool picks_by(const Flow& flow, NodeId id, NodeId test) {
+  if (flow.nodes[test].operation != Operation::compare) return false;
+  return std::ranges::any_of(flow.edges_into(id), [&](const Edge& taken) {
+    return taken.kind == EdgeKind::value &&
+           flow.nodes[source_of(flow, taken.from)].operation != Operation::add &&
+           std::ranges::any_of(flow.edges_into(test), [&](const Edge& compared) {
+             return source_of(flow, compared.from) == source_of(flow, taken.from);
+           });
+  });
+}
+
 }  // namespace
 
 Outcome::Outcome(const Replay& whole, const Flow& graph) : replay(whole), flow(graph) {
   find_outputs();
   find_partial_outputs();
   find_uses();
+  find_steering();
 }
 
 void Outcome::find_outputs() {
@@ -42,8 +70,12 @@ void Outcome::find_outputs() {
   std::map<std::pair<std::uint32_t, unsigned>, std::vector<NodeId>> last_writes;
   for (std::size_t k = 0; k < writes.size(); ++k) {
     const auto [address, id] = writes[k];
-    if (k + 1 == writes.size() || writes[k + 1].first != address)
+    if (k + 1 == writes.size() || writes[k + 1].first != address) {
       last_writes[{flow.nodes[id].launch, region_of(address)}].push_back(id);
+    } else if (const Node& next = flow.nodes[writes[k + 1].second];
+               next.launch != flow.nodes[id].launch && next.site == flow.nodes[id].site) {
+      replaced_results_.push_back(id);
+    }
   }
   for (auto& [key, cells] : last_writes) outputs_.push_back({key.second, key.first, std::move(cells)});
 }
@@ -72,15 +104,16 @@ void Outcome::find_uses() {
   // A comparison of two values that picks one of them is a step of a reduction, and may be lost like any
   // other.
   for (const NodeId condition : flow.conditions) {
-    NodeId test = condition;
-    while (flow.nodes[test].edge_count == 1 && flow.nodes[test].operation != Operation::compare)
-      test = flow.edges_into(test)[0].from;
+    const NodeId test = test_of(flow, condition);
     const auto data = std::ranges::count_if(flow.edges_into(test), [&](const Edge& edge) {
       return flow.nodes[edge.from].kind != NodeKind::variable;
     });
     if (!leads_on[condition] || flow.nodes[test].operation != Operation::compare || data < 2)
       used_[condition] = true;
   }
+  for (const NodeId condition : flow.loose_conditions) used_[condition] = true;
+  // The host may have read them between the launches.
+  for (const NodeId cell : replaced_results_) used_[cell] = used_[cell] || !leads_on[cell];
   for (const Output& output : outputs_) {
     for (const NodeId cell : output.cells) used_[cell] = used_[cell] || !output.is_partial;
   }
@@ -88,6 +121,28 @@ void Outcome::find_uses() {
     if (!used_[node]) continue;
     for (const Edge& edge : flow.edges_into(node)) used_[edge.from] = true;
   }
+}
+
+void Outcome::find_steering() {
+  const auto site_of = [&](NodeId id) { return std::pair{flow.nodes[id].launch, flow.nodes[id].site}; };
+  std::set<std::pair<std::uint32_t, std::uint32_t>> picking_tests;
+  std::vector<bool> is_from_input(flow.nodes.size());
+  for (NodeId id = 0; id < flow.nodes.size(); ++id) {
+    const Node& node = flow.nodes[id];
+    // What an atomic gives back is a ticket or a retry.
+    if (replay.kernel(node.launch).sites[node.site].kind == SiteKind::atomic) continue;
+    is_from_input[id] = node.kind == NodeKind::input;
+    for (const Edge& edge : flow.edges_into(id)) {
+      if (is_from_input[edge.from]) is_from_input[id] = true;
+      if (edge.kind != EdgeKind::compared) continue;
+      const NodeId test = test_of(flow, edge.from);
+      if (!picking_tests.contains(site_of(test)) && picks_by(flow, id, test))
+        picking_tests.insert(site_of(test));
+    }
+  }
+  is_steered_ = std::ranges::any_of(flow.conditions, [&](NodeId condition) {
+    return is_from_input[condition] && !picking_tests.contains(site_of(test_of(flow, condition)));
+  });
 }
 
 std::int64_t Outcome::element_of(NodeId node) const {

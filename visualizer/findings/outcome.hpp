@@ -31,6 +31,10 @@ class Outcome {
   // Whether it goes into an output that is not partial, or decides a branch for its own sake.
   [[nodiscard]] bool is_used(NodeId node) const { return used_[node]; }
 
+  // Whether the input's values decide what work is done, as in a filter or a search. Picking the larger of
+  // two values does not count.
+  [[nodiscard]] bool is_steered_by_data() const { return is_steered_; }
+
   // The origins of the host's data, by region.
   [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
 
@@ -54,9 +58,12 @@ class Outcome {
   void find_outputs();
   void find_partial_outputs();
   void find_uses();
+  void find_steering();
 
   std::vector<Output> outputs_;
   std::vector<bool> used_;
+  std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.
+  bool is_steered_ = false;
   std::map<unsigned, std::vector<NodeId>> inputs_;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "visualizer/findings/race_search.hpp"
+#include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
@@ -56,11 +57,46 @@ bool collect(const Scene& scene, Acquiring acquiring, std::uint64_t budget, Pair
   });
 }
 
+// An atomic write after one access of a race, which an atomic read sees before the other: a lock, ticket or
+// flag.
+struct Signal {
+  Place sent;
+  Place received;
+};
+
+std::optional<Signal> find_signal(const Scene& scene, const Race& race) {
+  // Between blocks, one thread often signals for its whole block.
+  const bool by_block = scene.block_of(race.earlier.lane) != scene.block_of(race.later.lane);
+  const auto acts_for = [&](std::uint32_t lane, Act act) {
+    return by_block ? scene.block_of(lane) == scene.block_of(act.lane) : lane == act.lane;
+  };
+  std::map<Address, Place> sent;
+  std::optional<Signal> signal;
+  for (std::uint32_t beat = race.earlier.beat + 1; beat < race.later.beat && !signal; ++beat) {
+    const Site& site = scene.order.site(beat);
+    if (!is_access(site.kind) || !is_atomic(site)) continue;
+    for_each_access(scene.order, beat, {}, [&](const LaneAccess& access) {
+      const std::uint32_t lane = (access.warp * warp_size) + access.lane;
+      if (region_of(access.address) == region_of(race.word)) return;
+      if (site.kind != SiteKind::load && acts_for(lane, race.earlier)) sent[access.address] = site.place;
+      if (site.kind != SiteKind::store && acts_for(lane, race.later) && sent.contains(access.address))
+        signal = {sent[access.address], site.place};
+    });
+  }
+  return signal;
+}
+
+bool share_a_loop(const Kernel& kernel, std::uint32_t one, std::uint32_t other) {
+  return std::any_of(kernel.sites.begin() + std::max(one, other), kernel.sites.end(),
+                     [&](const Site& site) { return site.target <= std::min(one, other); });
+}
+
 // Pairs on one array that share a line have one cause: a missing barrier sets many lines against each other.
 class Cause {
  public:
   Cause(const Scene& scene, const Pair& pair) : scene_(&scene), whole_(pair) {
     for (const Act act : {pair.first.later, pair.first.earlier}) places_.insert(site(act).place);
+    has_lone_line_ = places_.size() == 1;
     if (pair.hazards.contains(write_after_write) && places_.size() == 1) overwritten_at_ = places_;
     if (site(pair.first.later).kind == SiteKind::load) read_at_.insert(site(pair.first.later).place);
     if (site(pair.first.earlier).kind == SiteKind::load) read_at_.insert(site(pair.first.earlier).place);
@@ -76,6 +112,7 @@ class Cause {
     if (std::tie(race.same_value, race.later) < std::tie(whole_.first.same_value, whole_.first.later))
       whole_.first = race;
     whole_.count += other.whole_.count;
+    has_lone_line_ = has_lone_line_ || other.has_lone_line_;
     whole_.between_warps = whole_.between_warps || other.whole_.between_warps;
     whole_.between_blocks = whole_.between_blocks || other.whole_.between_blocks;
     whole_.hazards.insert(other.whole_.hazards.begin(), other.whole_.hazards.end());
@@ -114,7 +151,7 @@ class Cause {
       finding.cure = "Let one thread write it, or use an atomic.";
     } else {
       finding.message +=
-          fmt::format("Nothing puts them in order, so the result depends on which comes first ({}).",
+          fmt::format("Nothing puts them in order, so the result can depend on which comes first ({}).",
                       listed({whole_.hazards.begin(), whole_.hazards.end()}));
       finding.cure = cure(earlier, later);
     }
@@ -139,35 +176,83 @@ class Cause {
       return "An atomic of block scope is atomic only within its block. Use device scope: atomicAdd rather "
              "than atomicAdd_block, or cuda::thread_scope_device.";
     }
+    if (const std::optional<Signal> signal = find_signal(*scene_, whole_.first)) {
+      return fmt::format(
+          "An atomic alone does not order other cells. Put __threadfence() before the atomic on {} and after "
+          "{}, "
+          "or give them release and acquire order.",
+          scene_->line(signal->sent),
+          signal->sent == signal->received ? "it" : "the one on " + scene_->line(signal->received));
+    }
+    if (is_poll(earlier) || is_poll(later))
+      return "A flag that a thread waits on must be atomic: use cuda::atomic_ref to write it and to read it.";
     const bool loses_updates =
         std::ranges::any_of(overwritten_at_, [&](Place place) { return read_at_.contains(place); });
     if (loses_updates) {
       return "Two threads can read the same old value, and then one update is lost; a barrier does not help. "
-             "Use an atomic such as atomicAdd, or give each thread its own cell and combine them afterwards.";
+             "Use an atomic such as atomicAdd or atomicMax, or give each thread its own cell and combine "
+             "them afterwards.";
     }
     if (earlier.kind == SiteKind::store && later.kind == SiteKind::store && earlier.place == later.place)
       return "Give each thread its own cell, or let only one thread write this one.";
-    if (whole_.between_blocks) {
-      return "No barrier holds more than one block. Do the second access in a later launch, or from the "
-             "host; or make both atomic.";
-    }
+    return whole_.between_blocks ? remedy_between_blocks() : remedy_within_block();
+  }
+
+  [[nodiscard]] bool is_poll(const Site& access) const {
+    return access.kind == SiteKind::load && access.ordering == Ordering::is_volatile &&
+           has_word(scene_->source_line(access.place), "while");
+  }
+
+  [[nodiscard]] std::uint32_t site_index(Act act) const { return scene_->order.site_index(act.beat); }
+
+  [[nodiscard]] std::string remedy_between_blocks() const {
+    Act first = whole_.first.earlier;
+    Act second = whole_.first.later;
+    if (site_index(second) < site_index(first)) std::swap(first, second);
+    std::string advice = fmt::format("Move the access on {} to a later launch, or to the host.",
+                                     scene_->line(site(second).place));
+    if (site(first).kind == SiteKind::load)
+      advice = "Write the results to a second array, not to the one being read.";
+    if (site(first).kind == SiteKind::store && site(second).kind == SiteKind::atomic)
+      advice = fmt::format("Give {} its first value before the launch.",
+                           scene_->array_at(whole_.first.word)->name);
+    return "A barrier holds only its own block. " + advice;
+  }
+
+  [[nodiscard]] std::string remedy_within_block() const {
+    const Race& race = whole_.first;
+    const Place earlier = site(race.earlier).place;
+    const Place later = site(race.later).place;
     const std::string_view barrier =
         whole_.between_warps ? "__syncthreads()" : "__syncthreads() or __syncwarp()";
-    const std::string_view lock_step =
-        whole_.between_warps ? "" : "The lanes of a warp do not run in lock step. ";
-    if (earlier.place == later.place) {
-      return fmt::format(
-          "{}Put {} between the rounds. If one round reads cells that it also writes, read into a variable "
-          "first, then call the barrier, then write.",
-          lock_step, barrier);
+    const std::string start = whole_.between_warps ? "" : "The lanes of a warp do not run in lock step. ";
+    const bool loops = share_a_loop(scene_->kernel, site_index(race.earlier), site_index(race.later));
+    if (earlier == later && loops) {
+      return start + fmt::format(
+                         "Put {} between the rounds. If one round reads cells that it also writes, read into "
+                         "a variable "
+                         "first, then call the barrier, then write.",
+                         barrier);
     }
-    return fmt::format("{}Put {} after {} and before {}, where every thread reaches it.", lock_step, barrier,
-                       scene_->line(earlier.place), scene_->line(later.place));
+    if (has_lone_line_) {
+      return start + fmt::format("Split the line: read into a variable, call {}, and then write.{}", barrier,
+                                 places_.size() > 1 ? " Call it again before the next read." : "");
+    }
+    if (later < earlier && loops) {
+      return start +
+             fmt::format(
+                 "Put {} after {}, so that every thread is done there before the next round reaches {}.",
+                 barrier, scene_->line(earlier), scene_->line(later));
+    }
+    return start + fmt::format("Put {} after {} and before {}, where every thread reaches it.", barrier,
+                               scene_->line(std::min(earlier, later)),
+                               scene_->line(std::max(earlier, later)));
   }
 
   const Scene* scene_;
   Pair whole_;
   std::set<Place> places_;
+  bool has_lone_line_ = false;  // Whether a line races with itself.
   std::set<Place> read_at_;
   std::set<Place> overwritten_at_;  // Lines on which two threads write one cell.
 };

@@ -10,9 +10,10 @@ namespace {
 
 // How the cells of an array are written.
 struct Writing {
-  NodeId last = no_index;  // The write to the highest element.
-  bool scatters = false;   // Data decides where: a filter, say, which fills only as much as it needs.
-  bool combines = false;   // One cell is made from several elements of an input.
+  NodeId last = no_index;       // The write to the highest element.
+  bool scatters = false;        // Data decides where: a filter, say, which fills only as much as it needs.
+  bool combines = false;        // One cell is made from several elements of an input.
+  bool is_conditional = false;  // Data decides whether.
 };
 
 bool combines_elements(const Outcome& outcome, NodeId cell) {
@@ -43,9 +44,12 @@ Writing writing_of(const Outcome& outcome, unsigned region) {
     writing.combines = writing.combines ||
                        combines_elements(outcome, output.cells[output.cells.size() / 2]) ||
                        combines_elements(outcome, output.cells.front());
-    for (const NodeId cell : output.cells)
-      writing.scatters = writing.scatters || std::ranges::count(outcome.flow.edges_into(cell),
-                                                                EdgeKind::indexed, &Edge::kind) != 0;
+    for (const NodeId cell : output.cells) {
+      for (const Edge& edge : outcome.flow.edges_into(cell)) {
+        if (edge.kind == EdgeKind::indexed) writing.scatters = true;
+        if (edge.kind == EdgeKind::compared) writing.is_conditional = true;
+      }
+    }
   }
   return writing;
 }
@@ -65,6 +69,32 @@ std::vector<std::int64_t> unwritten_elements(const Array& array, const Contents&
 bool is_border(const std::vector<std::int64_t>& elements, std::int64_t length) {
   return std::equal(elements.begin(), elements.end(), elements.rbegin(),
                     [&](std::int64_t a, std::int64_t b) { return a + b == length - 1; });
+}
+
+// Gaps that the arguments ask for: all that lies past a length or before an offset, between the elements of a
+// stride, or between a row's width and its pitch.
+bool is_asked_for(const Trace& trace, const std::vector<std::int64_t>& missing, std::int64_t length) {
+  const auto is_given = [&](std::int64_t size) {
+    return is_given_as_size(trace, static_cast<std::uint64_t>(size));
+  };
+  const std::int64_t width = missing[0];
+  std::int64_t pitch = width;
+  while (pitch - width < std::ssize(missing) && missing[static_cast<std::size_t>(pitch - width)] == pitch)
+    ++pitch;
+  if (pitch == length) return width > 0 && is_given(width) && !is_given(length);
+  if (width == 0) return pitch == std::ssize(missing) && is_given(pitch);
+  const std::int64_t gaps =
+      (length / pitch * (pitch - width)) + std::max<std::int64_t>((length % pitch) - width, 0);
+  return is_given(pitch) && (width == 1 || is_given(width)) && std::ssize(missing) == gaps &&
+         std::ranges::all_of(missing, [&](std::int64_t element) { return element % pitch >= width; });
+}
+
+std::string cure_for(const Writing& writing, bool misses_the_end) {
+  if (writing.is_conditional) return "Make sure that every path through the kernel writes its element.";
+  return misses_the_end
+             ? "Round the number of blocks up, as in (n + threads - 1) / threads, and check the index "
+               "and its test against the length."
+             : "Check the index, and the test around this line.";
 }
 
 bool uses_all_input(const Outcome& outcome) {
@@ -101,10 +131,12 @@ void find_unwritten_output(const Outcome& outcome, bool is_whole, Findings& find
     });
     if (missing.empty() || launch == no_index || is_read_unwritten) continue;
     const auto length = static_cast<std::int64_t>(array.length());
-    const bool is_tail = missing[0] + std::ssize(missing) == length;
+
     const Writing writing = writing_of(outcome, region);
-    if (missing[0] > 0 && is_tail && is_given_as_size(trace, static_cast<std::uint64_t>(missing[0])) &&
-        !is_given_as_size(trace, array.length()))
+    if (is_asked_for(trace, missing, length) || (writing.last == no_index && outcome.is_steered_by_data()))
+      continue;
+    // Partial results that are missing, and the input that they would have held, have one cause.
+    if (writing.combines && std::ranges::count(findings, FindingKind::lost_input, &Finding::kind) != 0)
       continue;
     if (writing.scatters || (writing.last == no_index && std::ssize(missing) < length)) continue;
     if (writing.combines && (!is_whole || is_border(missing, length) || uses_all_input(outcome))) continue;
@@ -126,12 +158,12 @@ void find_unwritten_output(const Outcome& outcome, bool is_whole, Findings& find
           fmt::format("No thread writes {}, so it holds whatever the memory held before.", array.name);
       finding.cure = "Check the condition around the line that should write it.";
     } else {
-      finding.message = fmt::format(
-          "No thread writes {} of the {} elements of {}: {}. They hold whatever the memory held before.",
-          missing.size(), length, array.name, elements_text(array, missing));
-      finding.cure = is_tail ? "Round the number of blocks up, as in (n + threads - 1) / threads, and check "
-                               "the test against n."
-                             : "Check the index, and that every path through the kernel writes its element.";
+      const bool is_one = missing.size() == 1;
+      finding.message =
+          fmt::format("{} of the {} elements of {} {} never written: {}. {} whatever the memory held before.",
+                      missing.size(), length, array.name, is_one ? "is" : "are",
+                      elements_text(array, missing), is_one ? "It holds" : "They hold");
+      finding.cure = cure_for(writing, missing.back() == length - 1);
     }
     findings.push_back(std::move(finding));
   }

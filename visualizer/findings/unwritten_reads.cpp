@@ -17,6 +17,10 @@ std::string cure_for(const Array& array, const Site& site) {
   if (array.space == Space::local)
     return fmt::format("A variable does not start at zero: give {} a value where it is declared.",
                        array.name);
+  if (array.space == Space::shared && site.kind == SiteKind::atomic) {
+    return fmt::format("Shared memory does not start at zero. Clear {} first, and then call __syncthreads().",
+                       array.name);
+  }
   if (array.space == Space::shared) {
     return "Shared memory does not start at zero. Write every cell that will be read, those past the end of "
            "the data too, and then call __syncthreads().";
@@ -104,9 +108,11 @@ class Finder {
   void report(Act act, Address address) {
     const Site& site = scene_.order.site(act.beat);
     const std::uint32_t size = size_of(site.scalar);
-    const auto [entry, is_new] = causes_.try_emplace({array_->name, site.place});
-    if (is_new && !is_part_of_race(site.place)) {
-      entry->second = findings_.size();
+    const auto [race, is_new_line] = racing_lines_.try_emplace({array_->name, site.place});
+    if (is_new_line) race->second = is_part_of_race(site.place);
+    if (race->second) return;
+    const auto [entry, is_new] = causes_.try_emplace(array_->name, findings_.size());
+    if (is_new) {
       Finding& finding = findings_.emplace_back(scene_.finding_at(FindingKind::uninitialized_read, act));
       finding.array = array_->name;
       finding.count = 0;
@@ -115,8 +121,8 @@ class Finder {
                       capitalised(scene_.who(act.lane)), verb_of(site), scene_.cell_name(address, size));
       finding.cure = cure_for(*array_, site);
     }
-    if (!entry->second) return;
-    Finding& finding = findings_[*entry->second];
+    Finding& finding = findings_[entry->second];
+    finding.add_place(site.place);
     ++finding.count;
     finding.mark({address, size, scene_.order.thread_of(act.lane)});
   }
@@ -124,7 +130,8 @@ class Finder {
   const Scene& scene_;
   Findings& findings_;
   WordMap<ByteMask> written_;
-  std::map<std::pair<std::string, Place>, std::optional<std::size_t>> causes_;
+  std::map<std::pair<std::string, Place>, bool> racing_lines_;
+  std::map<std::string, std::size_t> causes_;  // An array that lacks its first values is one mistake.
   unsigned region_ = 0;
   const Array* array_ = nullptr;     // Null if no read of it can be at fault.
   const Contents* given_ = nullptr;  // For an array that outlives the launch.

@@ -18,6 +18,8 @@ struct Choice {
   std::uint32_t join = 0;     // Where its sides meet.
   std::vector<Merge> merges;  // Written on a side, and read after the join.
   bool may_replace = false;   // A side stores a value just as it finds it.
+  std::uint32_t stores = 0;
+  std::vector<std::uint32_t> target_loads;  // Just before the branch, from where a side would store.
 };
 
 Choice analyse_choice(const Kernel& kernel, std::uint32_t branch);

@@ -320,26 +320,32 @@ class Walker {
     }
   }
 
-  // A store that did not happen has no address. Of the two cells compared, it is taken to be the one that
-  // this thread wrote last, or else the lower of two in one array.
+  // A store that did not happen has no address. Of the two cells compared, it is the one whose address has
+  // the store's formula; failing that, the one that this thread wrote last, or else the lower of two in one
+  // array.
   void keep(const Thread& thread, const Control& control) {
     const Flow& flow = graph_.flow();
     NodeId test = control.condition;
     while (flow.nodes[test].edge_count == 1) test = flow.edges_into(test).front().from;
     if (flow.nodes[test].operation != Operation::compare || flow.nodes[test].edge_count != 2) return;
     std::array<NodeId, 2> cells{no_index, no_index};
+    std::array<bool, 2> is_target{};
     for (std::size_t k = 0; k < cells.size(); ++k) {
       const Node& load = flow.nodes[without_copies(flow, flow.edges_into(test)[k].from)];
       if (load.kind == NodeKind::variable) return;
       if (load.kind != NodeKind::load || load.address == 0) continue;
       const std::span<const NodeId> held = graph_.held(load.address, size_of(load.scalar), thread.lane);
-      if (held.size() == 1) cells.at(k) = held.front();
+      if (held.size() != 1) continue;
+      cells.at(k) = held.front();
+      is_target.at(k) = std::ranges::count(control.choice->target_loads, load.site) != 0;
     }
     const auto owned = [&](NodeId cell) {
       return cell != no_index && !is_origin(flow.nodes[cell].kind) && flow.nodes[cell].lane == thread.lane;
     };
-    NodeId cell = owned(cells[0]) ? cells[0] : cells[1];
-    if (owned(cells[0]) == owned(cells[1])) {
+    const bool is_sure = is_target[0] != is_target[1];
+    if (!is_sure || control.choice->stores > 1) graph_.note_loose_condition(control.condition);
+    NodeId cell = (is_sure ? is_target[0] : owned(cells[0])) ? cells[0] : cells[1];
+    if (!is_sure && owned(cells[0]) == owned(cells[1])) {
       if (cells[0] == no_index || cells[1] == no_index) return;
       const Address first = flow.nodes[cells[0]].address;
       const Address second = flow.nodes[cells[1]].address;

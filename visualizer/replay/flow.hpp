@@ -88,7 +88,8 @@ struct Flow {
   std::vector<Node> nodes;  // Each comes after all that it is made from.
   std::vector<Edge> edges;
   std::vector<Offer> offers;
-  std::vector<NodeId> conditions;  // Of the branches that data decided.
+  std::vector<NodeId> conditions;        // Of the branches that data decided.
+  std::vector<NodeId> loose_conditions;  // Those that may have kept other cells than the flow shows.
   std::vector<LocalWrite> local_writes;
   std::vector<StrayShuffle> stray_shuffles;
   bool complete = true;  // False if the budget ended the walk early.

@@ -31,6 +31,7 @@ class FlowGraph {
   NodeId add(Node node);
   void offer(NodeId node, std::uint32_t beat) { flow_.offers.push_back({node, beat}); }
   void note_condition(NodeId node) { flow_.conditions.push_back(node); }
+  void note_loose_condition(NodeId node) { flow_.loose_conditions.push_back(node); }
   void note(const StrayShuffle& shuffle) { flow_.stray_shuffles.push_back(shuffle); }
   void note(LocalWrite write) {
     write.launch = launch_;

@@ -33,11 +33,13 @@ std::string header_line(const std::string& name, const std::string& mark) {
 
 Json expectation(const std::string& name) { return Json::parse(header_line(name, "// expect: ")); }
 
-Trace trace_case(const std::string& name, DeviceKind device, std::optional<Schedule> schedule = {}) {
+Trace trace_case(const std::string& name, DeviceKind device, std::optional<Schedule> schedule = {},
+                 std::optional<std::uint64_t> record_budget = {}) {
   const std::string flags = header_line(name, "// launch: ");
   const bool has_launch_file = std::filesystem::exists("tests/cases/" + name + ".json");
   const Request request = cpu_request("tests/cases/" + name + (has_launch_file ? ".json" : ".cu"), flags);
-  const RunOptions options{schedule.value_or(Schedule{}), request.step_limit, request.record_budget};
+  const RunOptions options{schedule.value_or(Schedule{}), request.step_limit,
+                           record_budget.value_or(request.record_budget)};
   const Plan plan = plan_for(request);
   return device == DeviceKind::gpu ? record(plan, *best_device().device, options) : trace_plan(plan, options);
 }
@@ -93,6 +95,27 @@ TEST_P(Case, OnTheCpuInAnyOrder) {
   for (const Schedule schedule : {Schedule{Schedule::Kind::reverse}, Schedule{Schedule::Kind::seeded, 3}}) {
     SCOPED_TRACE(to_string(schedule));
     EXPECT_EQ(check_case(GetParam(), trace_case(GetParam(), DeviceKind::cpu, schedule), false), outline);
+  }
+}
+
+TEST_P(Case, PartlyRecordedFindsNothingFalseAndOwnsUpToWhatItMisses) {
+  const Json expected = expectation(GetParam());
+  Kinds real = expected.value("others", Kinds{});
+  real.merge(expected.at("errors").get<Kinds>());
+  // Without its records, a poll cannot be told from any other endless loop.
+  if (real.contains("deadlock")) real.insert("step-limit");
+  for (const std::uint64_t budget : {1U, 300U, 1000U, 3000U, 10'000U, 30'000U}) {
+    SCOPED_TRACE(budget);
+    const Replay replay(trace_case(GetParam(), DeviceKind::cpu, {}, budget));
+    const Report report = analyse(replay);
+    Kinds found_or_unchecked;
+    for (const FindingKind kind : report.not_fully_checked) found_or_unchecked.emplace(to_string(kind));
+    for (const Finding& finding : report.findings) {
+      found_or_unchecked.emplace(to_string(finding.kind));
+      if (finding.severity() == Severity::note) continue;
+      EXPECT_THAT(real, testing::Contains(to_string(finding.kind))) << finding.message;
+    }
+    EXPECT_THAT(found_or_unchecked, testing::IsSupersetOf(real));
   }
 }
 

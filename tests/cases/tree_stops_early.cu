@@ -1,0 +1,14 @@
+// The loop ends before stride 1.
+// launch: --grid 1 --block 8 --arg x=iota(8) --arg total=uninit(1)
+// twin: tree_of_eight
+// expect: {"errors": [], "others": ["lost-input"], "buffers": {"total": [12]}, "says": ["last round"]}
+__global__ void fold(const int* x, int* total) {
+  __shared__ int cell[8];
+  const int t = threadIdx.x;
+  cell[t] = x[t];
+  for (int stride = blockDim.x / 2; stride > 1; stride /= 2) {
+    __syncthreads();
+    if (t < stride) cell[t] += cell[t + stride];
+  }
+  if (t == 0) *total = cell[0];
+}
