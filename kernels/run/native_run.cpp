@@ -52,7 +52,9 @@ struct NativeRun::State {
       if (unwritten == Unwritten::left_alone && buffer.size > 0 && !buffer.initial.is_written(0)) continue;
       restored.push_back({buffers.back().address(), {driver, buffer.initial.bytes}});
     }
-    for (const ModuleVariable& variable : plan.code->variables) keep_variable(variable.symbol, plan);
+    const bool restores_all = unwritten == Unwritten::poisoned;
+    for (const ModuleVariable& variable : restores_all ? plan.code->variables : plan.variables)
+      keep_variable(variable.symbol, plan);
     for (const PlannedLaunch& launch : plan.launches)
       prepare(launch, plan.code->module->functions.at(launch.symbol));
   }

@@ -10,7 +10,8 @@
 
 namespace warpwalk {
 
-// What becomes of a buffer that has no first values.
+// What becomes of buffers and variables that the plan gives no values. Left alone, they look to another
+// checker as they would in the user's own program, but a second run starts from what the first left.
 enum class Unwritten : std::uint8_t { poisoned, left_alone };
 
 class NativeRun {
