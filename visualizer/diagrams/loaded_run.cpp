@@ -18,6 +18,7 @@ std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, st
   std::uint64_t most_blocks = 1;
   for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
     if (abandoned()) return nullptr;
+    run->digests.emplace_back(replay, launch);
     run->work.push_back(find_work(replay, launch));
     run->skipped.push_back(find_skipped(replay, launch));
     most_blocks = std::max(most_blocks, replay.launch(launch).config.grid.count());

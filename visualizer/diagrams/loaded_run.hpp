@@ -9,6 +9,7 @@
 
 #include "visualizer/diagrams/skipped_accesses.hpp"
 #include "visualizer/findings/report.hpp"
+#include "visualizer/replay/digest.hpp"
 #include "visualizer/replay/navigation.hpp"
 #include "visualizer/replay/tree.hpp"
 #include "visualizer/replay/work.hpp"
@@ -23,6 +24,7 @@ struct LoadedRun {
   Report report;
   std::vector<std::optional<Work>> work;            // By launch.
   std::vector<std::vector<SkippedAccess>> skipped;  // By launch.
+  std::vector<Digest> digests;                      // By launch.
   std::string output;
 
   // Of the block that was selected when the run began.

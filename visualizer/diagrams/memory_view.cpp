@@ -3,134 +3,98 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "visualizer/diagrams/cell_refs.hpp"
-#include "visualizer/diagrams/memory_array.hpp"
+#include "visualizer/diagrams/memory_cells.hpp"
+#include "visualizer/diagrams/memory_journeys.hpp"
+#include "visualizer/diagrams/memory_rows.hpp"
+#include "visualizer/diagrams/memory_table.hpp"
 #include "visualizer/diagrams/pieces.hpp"
 
 namespace warpwalk {
 namespace {
 
-constexpr std::array<Size, 4> cell_sizes{{{64, 46}, {52, 38}, {42, 32}, {35, 28}}};
+constexpr std::array<Size, 5> cell_sizes{{{84, 60}, {64, 46}, {52, 38}, {42, 32}, {35, 28}}};
 constexpr float legend_height = 24;
+constexpr float table_gap = 14;
 constexpr std::uint64_t short_array = 16;
-constexpr std::uint32_t steps_searched = 12;
-constexpr std::uint64_t elements_sampled = 24;
 
-// The nearest, for a byte outside the array.
-std::uint64_t slot_at(const Array& array, std::int64_t offset) {
-  const std::vector<Field>& fields = array.element.fields;
-  const auto byte = static_cast<std::uint64_t>(std::max<std::int64_t>(offset, 0));
-  const auto after = std::ranges::upper_bound(fields, byte % array.element.size, {}, &Field::offset);
-  return (byte / array.element.size * fields.size()) + std::max<std::uint64_t>(after - fields.begin(), 1) - 1;
+// The arrays of one page. Tables stand side by side, above the flat arrays.
+struct Shelf {
+  std::vector<const ShownArray*> tables;
+  std::vector<WrappedArray> flat;
+
+  void add(const ShownArray& shown, float width) {
+    if (shown.is_table()) {
+      tables.push_back(&shown);
+    } else {
+      flat.emplace_back(WrappedArray{&shown}).fit(cell_sizes.back(), width);
+    }
+  }
+
+  [[nodiscard]] float flat_height() const {
+    float height = 0;
+    for (const WrappedArray& wrapped : flat) height += wrapped.height();
+    return height;
+  }
+};
+
+std::uint64_t most_tables_across(float width) {
+  return static_cast<std::uint64_t>(std::max((width + table_gap) / (least_table.width + table_gap), 1.0F));
 }
 
-// Judged by what the array comes to hold, so that cells keep their size from step to step.
-float least_width(const ViewInput& input, const ShownArray& shown, std::uint32_t launch) {
-  const Array& array = *shown.array;
-  const std::uint32_t end = input.replay.end_step(launch);
-  const std::uint64_t samples = std::min(array.length(), elements_sampled);
-  std::size_t characters = 1;
-  for (std::uint64_t k = 0; k < samples * array.element.fields.size() && k < 4 * elements_sampled; ++k) {
-    const std::uint64_t element =
-        (k % samples) * (array.length() - 1) / std::max<std::uint64_t>(samples - 1, 1);
-    const Cell cell = input.replay.memory().cell(array.space == Space::global ? end : end - 1, shown.id,
-                                                 element, static_cast<std::uint32_t>(k / samples));
-    if (cell.status == CellStatus::written)
-      characters = std::max(characters, characters_wanted(cell.scalar, cell.bits));
+// Pages take as many arrays as fit at their smallest. Returns the one that holds array `anchor`.
+std::pair<Interval, Shelf> page_with(std::span<const ShownArray> arrays, std::uint64_t anchor, Size room) {
+  Interval page;
+  Shelf shelf;
+  while (page.end < arrays.size()) {
+    Shelf fuller = shelf;
+    fuller.add(arrays[page.end], room.width);
+    const auto rows = static_cast<float>(divide_up(fuller.tables.size(), most_tables_across(room.width)));
+    if (page.size() == 0 || fuller.flat_height() + (rows * least_table.height) <= room.height) {
+      shelf = std::move(fuller);
+      ++page.end;
+    } else if (page.holds(anchor)) {
+      break;
+    } else {
+      page.first = page.end;
+      shelf = {};
+    }
   }
-  const Fonts& fonts = input.style.fonts;
-  const float value =
-      fonts.width("0", font::index) * static_cast<float>(std::min<std::size_t>(characters, 12));
-  const float label = shown.slots() == 0 ? 0 : fonts.width(slot_label(array, shown.slots() - 1), font::index);
-  const auto threads = static_cast<std::uint32_t>(input.replay.launch(launch).config.block.count());
-  return std::ceil(std::max({value + 7, std::min(label, 110.0F), badge_width(input.style, threads - 1)}));
-}
-
-// Each array's page follows the nearest access to it: in this step, else shortly before, else shortly after.
-void find_focus(const ViewInput& input, std::uint32_t launch, std::vector<ShownArray>& arrays) {
-  const auto look_at = [&](std::uint32_t step) {
-    if (std::ranges::all_of(arrays, [](const ShownArray& shown) { return shown.focus.has_value(); })) return;
-    const std::vector<Access> accesses = input.replay.memory().accesses(step, input.selection.block);
-    for (ShownArray& shown : arrays) {
-      if (shown.focus) continue;
-      // The selected thread's access counts most, and a write more than a read.
-      std::pair best(false, false);
-      for (const Access& access : accesses) {
-        if (access.region != shown.id.region) continue;
-        if (step == input.step) shown.accesses.push_back(access);
-        const std::pair rank(access.thread.thread == input.selection.thread,
-                             access.skipped || access.kind != AccessKind::load);
-        if (shown.focus && rank <= best) continue;
-        best = rank;
-        shown.focus = static_cast<std::uint64_t>(std::max<std::int64_t>(access.element, 0)) *
-                      shown.array->element.fields.size();
-      }
-    }
-  };
-  const std::uint32_t before = std::min(steps_searched, input.step - input.replay.start_step(launch));
-  const std::uint32_t after = std::min(steps_searched, input.replay.end_step(launch) - input.step);
-  for (std::uint32_t k = 0; k <= before; ++k) look_at(input.step - k);
-  for (std::uint32_t k = 1; k <= after; ++k) look_at(input.step + k);
-}
-
-std::vector<ShownArray> gather(const ViewInput& input, std::span<const SkippedAccess> skipped) {
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
-  std::vector<ShownArray> arrays;
-  for (const unsigned region : named_regions(input.replay, launch)) {
-    ShownArray shown{.array = &array_in(input.replay, launch, region),
-                     .id = {region, {input.selection.block, input.selection.thread.value_or(0)}}};
-    for (const SkippedAccess& each : skipped) {
-      if (each.access.region == region) shown.skipped.push_back(each);
-    }
-    if (const std::optional<CellRef> cell = selected_cell_in(input.selection, region);
-        cell && shown.array->space == Space::local && !input.selection.thread) {
-      shown.id.owner.thread = cell->owner.thread;
-    }
-    shown.least_width = least_width(input, shown, launch);
-    arrays.push_back(std::move(shown));
-  }
-  find_focus(input, launch, arrays);
-  for (ShownArray& shown : arrays) {
-    for (const Access& access : shown.accesses) {
-      if (access.skipped) shown.skipped.push_back({input.step, access});
-    }
-    if (const std::optional<CellRef> cell = selected_cell_in(input.selection, shown.id.region))
-      shown.focus = slot_at(*shown.array, offset_of(cell->address));
-  }
-  return arrays;
+  return {page, std::move(shelf)};
 }
 
 // Deals out rows until the room is full, to the short arrays first. Returns whether every cell found a place.
-bool share_rows(std::span<ShownArray> arrays, Size cell, Size room) {
-  for (ShownArray& shown : arrays) {
-    shown.fit(cell, room.width);
-    room.height -= shown.height();
+bool share_rows(std::span<WrappedArray> arrays, Size cell, Size room) {
+  for (WrappedArray& wrapped : arrays) {
+    wrapped.fit(cell, room.width);
+    room.height -= wrapped.height();
   }
-  const auto deal_row = [&](ShownArray& shown) {
-    if (shown.rows >= shown.rows_wanted() || room.height < shown.row_height()) return false;
-    room.height += shown.height();
-    ++shown.rows;
-    room.height -= shown.height();
+  const auto deal_row = [&](WrappedArray& wrapped) {
+    if (wrapped.rows >= wrapped.rows_wanted() || room.height < wrapped.row_height()) return false;
+    room.height += wrapped.height();
+    ++wrapped.rows;
+    room.height -= wrapped.height();
     return true;
   };
-  for (ShownArray& shown : arrays) {
-    for (bool dealt = shown.slots() <= short_array; dealt;) dealt = deal_row(shown);
+  for (WrappedArray& wrapped : arrays) {
+    for (bool dealt = wrapped.shown->slots() <= short_array; dealt;) dealt = deal_row(wrapped);
   }
   for (bool dealt = true; dealt;) {
     dealt = false;
-    for (ShownArray& shown : arrays) dealt = deal_row(shown) || dealt;
+    for (WrappedArray& wrapped : arrays) dealt = deal_row(wrapped) || dealt;
   }
-  return room.height >= 0 && std::ranges::all_of(arrays, [](const ShownArray& shown) {
-           return shown.rows >= shown.rows_wanted();
+  return room.height >= 0 && std::ranges::all_of(arrays, [](const WrappedArray& wrapped) {
+           return wrapped.rows >= wrapped.rows_wanted();
          });
 }
 
 // The largest cells that show everything; better still if no array has to wrap.
-void choose_sizes(std::span<ShownArray> arrays, Size room) {
+void choose_sizes(std::span<WrappedArray> arrays, Size room) {
   for (const Size cell : cell_sizes) {
     if (share_rows(arrays, cell, room) &&
-        std::ranges::all_of(arrays, [](const ShownArray& shown) { return shown.rows == 1; })) {
+        std::ranges::all_of(arrays, [](const WrappedArray& wrapped) { return wrapped.rows == 1; })) {
       return;
     }
   }
@@ -139,40 +103,84 @@ void choose_sizes(std::span<ShownArray> arrays, Size room) {
   }
 }
 
+struct Panels {
+  std::uint64_t across = 1;
+  Size each;
+  std::vector<float> heights;  // Of each row of them.
+};
+
+// So many side by side that most tables are whole, then most can be read, then their cells are largest.
+Panels arrange_tables(const ViewInput& input, std::span<const ShownArray* const> tables, Size room) {
+  Panels best;
+  std::tuple<int, int, float> best_merit{-1, 0, 0};
+  const std::uint64_t most = std::min<std::uint64_t>(most_tables_across(room.width), tables.size());
+  for (std::uint64_t across = 1; across <= most; ++across) {
+    const std::uint64_t down = divide_up(tables.size(), across);
+    Panels panels{across,
+                  {((room.width + table_gap) / static_cast<float>(across)) - table_gap,
+                   room.height / static_cast<float>(down)},
+                  std::vector<float>(down)};
+    if (panels.each.height < least_table.height && across < most) continue;
+    std::tuple<int, int, float> merit{0, 0, 0};
+    for (std::size_t k = 0; k < tables.size(); ++k) {
+      const TableFit fit = fit_table(input, *tables[k], {panels.each.width, panels.each.height - 4});
+      panels.heights[k / across] = std::max(panels.heights[k / across], fit.height + 4);
+      if (!fit.whole) continue;
+      auto& [whole, readable, size] = merit;
+      ++whole;
+      readable += static_cast<int>(fit.readable);
+      size += std::log(fit.cell_area);
+    }
+    if (merit <= best_merit) continue;
+    best_merit = merit;
+    best = std::move(panels);
+  }
+  return best;
+}
+
+void add_shelf(Drawing& drawing, const ViewInput& input, Shelf& shelf, Rect room) {
+  const Panels panels = arrange_tables(input, shelf.tables, {room.width, room.height - shelf.flat_height()});
+  Rect row;
+  for (std::size_t k = 0; k < shelf.tables.size(); ++k) {
+    if (k % panels.across == 0) row = room.cut_top(panels.heights[k / panels.across]);
+    add_table(drawing, input, *shelf.tables[k], {row.x, row.y, panels.each.width, row.height - 3.99F});
+    row.cut_left(panels.each.width + table_gap);
+  }
+  choose_sizes(shelf.flat, room.size());
+  const float spare = room.height - shelf.flat_height();
+  for (const WrappedArray& wrapped : shelf.flat) {
+    add_wrapped_array(drawing, input, wrapped, room.cut_top(wrapped.height()));
+    room.cut_top(std::floor(std::min(spare / static_cast<float>(shelf.flat.size()), 22.0F)));
+  }
+}
+
 }  // namespace
 
-Drawing draw_memory(const ViewInput& input, std::span<const SkippedAccess> skipped) {
-  std::vector<ShownArray> arrays = gather(input, skipped);
+Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<const SkippedAccess> skipped) {
+  const std::vector<ShownArray> arrays = gather_arrays(input, digest, skipped);
   if (arrays.empty()) return draw_message(input.style, input.frame, "This kernel has no arrays to show.");
 
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   Rect footer = room.cut_bottom(legend_height);
-  float tallest = 0;
-  float total = 0;
-  for (ShownArray& shown : arrays) {
-    shown.fit(cell_sizes.back(), room.width);
-    tallest = std::max(tallest, shown.height());
-    total += shown.height();
-  }
-  const auto touched = std::ranges::max_element(arrays, {}, [&](const ShownArray& shown) {
+  const auto followed = std::ranges::max_element(arrays, {}, [&](const ShownArray& shown) {
     return std::pair(selected_cell_in(input.selection, shown.id.region).has_value(), !shown.accesses.empty());
   });
-  const Page page =
-      choose_page(input.selection, "arrays", arrays.size(),
-                  total <= room.height ? arrays.size() : static_cast<std::uint64_t>(room.height / tallest),
-                  static_cast<std::uint64_t>(touched - arrays.begin()));
-  add_pager(drawing, input.style, footer, page, "arrays");
-  add_memory_legend(drawing, input.style, footer);
+  const std::uint64_t anchor =
+      anchor_of(input.selection, "arrays", static_cast<std::uint64_t>(followed - arrays.begin()));
+  auto [page, shelf] = page_with(arrays, anchor, room.size());
 
-  const std::span<ShownArray> visible = std::span(arrays).subspan(page.first, page.size());
-  choose_sizes(visible, room.size());
-  float spare = room.height;
-  for (const ShownArray& shown : visible) spare -= shown.height();
-  for (const ShownArray& shown : visible) {
-    add_array(drawing, input, shown, room.cut_top(shown.height()));
-    room.cut_top(std::floor(std::min(spare / static_cast<float>(visible.size()), 22.0F)));
+  Flags hidden;
+  for (std::size_t k = 0; k < arrays.size(); ++k) {
+    if (page.holds(k)) continue;
+    for (const Flag& flag : arrays[k].flags) hidden.push_back({k, flag.kind});
   }
+  const auto go = [](std::uint64_t array) { return PageTurn{"arrays", array}; };
+  add_stepper(drawing, input.style, footer, page, arrays.size(), "arrays", go);
+  add_hidden_flags(drawing, input.style, footer, hidden, go);
+  add_memory_legend(drawing, input.style, footer);
+  add_shelf(drawing, input, shelf, room);
+  add_memory_journeys(drawing, input);
   return drawing;
 }
 

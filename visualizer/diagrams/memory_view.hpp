@@ -5,10 +5,11 @@
 
 #include "visualizer/diagrams/skipped_accesses.hpp"
 #include "visualizer/diagrams/view.hpp"
+#include "visualizer/replay/digest.hpp"
 
 namespace warpwalk {
 
-// `skipped` are those of the step's launch.
-Drawing draw_memory(const ViewInput& input, std::span<const SkippedAccess> skipped);
+// `digest` and `skipped` are those of the step's launch.
+Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<const SkippedAccess> skipped);
 
 }  // namespace warpwalk

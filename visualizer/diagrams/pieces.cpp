@@ -130,7 +130,7 @@ void add_cell(Drawing& drawing, const Style& style, const ValueCell& cell) {
 
   const bool badged = cell.thread && cell.badge;
   Rect room = cell.rect.inset(3, 2);
-  const float largest = std::clamp(cell.rect.height * 0.5F, least_number_size, 22.0F);
+  const float largest = std::clamp(cell.rect.height * 0.5F, least_number_size, 28.0F);
   if (badged) room.cut_top(std::clamp(largest + 15 - cell.rect.height, 0.0F, 6.0F));
   if (cell.value) {
     add_number(drawing, style, room, cell.scalar, *cell.value, faded ? theme.faint : theme.text, largest);
@@ -148,9 +148,25 @@ void add_cell(Drawing& drawing, const Style& style, const ValueCell& cell) {
   drawing.hits.push_back(std::move(hit));
 }
 
-void add_edge(Drawing& drawing, Point from, Point to, Stroke stroke) {
+Curve edge_between(Point from, Point to, Stroke stroke) {
   const float bend = (to.y - from.y) * 0.6F;
-  drawing.add(Curve{from, {from.x, from.y + bend}, {to.x, to.y - bend}, to, stroke});
+  return {from, {from.x, from.y + bend}, {to.x, to.y - bend}, to, stroke};
+}
+
+void add_edge(Drawing& drawing, Point from, Point to, Stroke stroke) {
+  drawing.add(edge_between(from, to, stroke));
+}
+
+void add_cross(Drawing& drawing, Point centre, float reach, Colour colour) {
+  for (const float rise : {reach, -reach})
+    drawing.add(Line{{centre.x - reach, centre.y - rise}, {centre.x + reach, centre.y + rise}, {colour, 2}});
+}
+
+std::string travelling_text(const Style& style, TypedValue value, float width) {
+  const auto fitting =
+      static_cast<std::size_t>(std::max((width - 4) / style.fonts.width("0", font::index), 1.0F));
+  return shorten_number(value.scalar, value.bits,
+                        std::min(fitting, characters_wanted(value.scalar, value.bits)));
 }
 
 Page choose_page(const Selection& selection, std::string key, std::uint64_t total, std::uint64_t per_page,

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/trace/value.hpp"
+#include "kernels/trace/events.hpp"
 #include "visualizer/diagrams/view.hpp"
 
 namespace warpwalk {
@@ -61,7 +61,13 @@ constexpr float badge_overhang = 9;
 void add_cell(Drawing& drawing, const Style& style, const ValueCell& cell);
 
 // A curve that leaves `from` downwards and arrives at `to` from above.
+Curve edge_between(Point from, Point to, Stroke stroke);
 void add_edge(Drawing& drawing, Point from, Point to, Stroke stroke);
+
+void add_cross(Drawing& drawing, Point centre, float reach, Colour colour);
+
+// For a Journey between cells of this width, which its value must not outgrow.
+std::string travelling_text(const Style& style, TypedValue value, float width);
 
 // The items [first, end) of `total`.
 struct Page {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "visualizer/diagrams/view.hpp"
+#include "visualizer/replay/digest.hpp"
 
 namespace warpwalk {
 
-// Draws every block with its threads if they fit, or else a row of blocks and the selected one's warps.
+// Draws every block with its threads if they fit, or else the blocks and the selected one's threads.
 // Returns the height that it took.
-float add_grid(Drawing& drawing, const ViewInput& input, Rect room);
+float add_grid(Drawing& drawing, const ViewInput& input, const Digest& digest, Rect room);
 
 }  // namespace warpwalk

@@ -8,6 +8,7 @@
 
 #include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/zoom.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/order.hpp"
@@ -29,6 +30,14 @@ constexpr float arc_height = 26;
 constexpr std::uint64_t most_strip_warps = 64;
 constexpr std::uint64_t most_strip_rounds = 1 << 14;
 
+bool has_strip(const Replay& replay, const Work& work) {
+  const Launch& launch = replay.launch(work.launch);
+  const std::uint64_t blocks = launch.config.grid.count();
+  return blocks <= most_strip_warps / launch.config.warps_per_block() && launch.blocks.size() == blocks &&
+         blocks * launch.config.block.count() * work.most_rounds <= most_strip_rounds &&
+         array_in(replay, work.launch, work.region).length() > 0;
+}
+
 struct Taking {
   ThreadId thread;
   std::size_t number = 0;  // Of the round, from 0.
@@ -37,7 +46,7 @@ struct Taking {
 
 class RoundsPainter {
  public:
-  RoundsPainter(Drawing& drawing, const ViewInput& input, const Work& work)
+  RoundsPainter(Drawing& drawing, const ViewInput& input, const Work& work, const Lattice& shape)
       : drawing_(drawing),
         input_(input),
         style_(input.style),
@@ -45,7 +54,11 @@ class RoundsPainter {
         work_(work),
         config_(input.replay.launch(work.launch).config),
         array_(array_in(input.replay, work.launch, work.region)),
-        focus_{input.selection.block, focus_thread(input)} {}
+        focus_{input.selection.block, focus_thread(input)},
+        row_length_(shape.is_flat() ? 0 : shape.width / array_.element.fields.size()),
+        flags_(slot_flags(input, array_, {work.region})) {
+    for (Flag& flag : flags_) flag.index /= array_.element.fields.size();
+  }
 
   void paint(Rect room) {
     const float fixed =
@@ -170,6 +183,8 @@ class RoundsPainter {
         const std::int64_t element = rounds[number].element;
         add_element(rect, {thread_at(global), number, rounds[number]},
                     named ? element_text(array_, element) : std::to_string(element), false);
+        const auto index = static_cast<std::uint64_t>(element);
+        flag_hit(drawing_, theme_, drawing_.hits.size() - 1, flag_within(flags_, index, index + 1));
       }
     }
   }
@@ -218,6 +233,7 @@ class RoundsPainter {
     const float least = std::max({style_.fonts.width(std::to_string(array_.length()), font::index) + 14,
                                   36.0F, badge_width(style_, last) + 6});
     const auto fitting = static_cast<std::uint64_t>((width - badge_overhang) / least);
+    if (row_length_ > 0 && row_length_ <= fitting) return row_length_;
     if (array_.length() <= fitting) return std::max<std::uint64_t>(array_.length(), 1);
     // Whole strides in a row put each thread's elements under one another.
     const auto stride = static_cast<std::uint64_t>(std::max<std::int64_t>(work_.stride.value_or(8), 1));
@@ -226,12 +242,7 @@ class RoundsPainter {
 
   // 0 if the array is not to be drawn.
   [[nodiscard]] float strip_height(float width, float spare) const {
-    const std::uint64_t blocks = config_.grid.count();
-    if (blocks > most_strip_warps / config_.warps_per_block() || array_.length() == 0 ||
-        blocks * config_.block.count() * work_.most_rounds > most_strip_rounds ||
-        input_.replay.launch(work_.launch).blocks.size() < blocks) {
-      return 0;
-    }
+    if (!has_strip(input_.replay, work_)) return 0;
     const std::uint64_t columns = strip_columns(width);
     const std::uint64_t wanted = (array_.length() + columns - 1) / columns;
     const float rows =
@@ -263,6 +274,9 @@ class RoundsPainter {
     const Page page = choose_page(input_.selection, "elements", array_.length(), rows * columns,
                                   static_cast<std::uint64_t>(std::max<std::int64_t>(focus, 0)));
     add_pager(drawing_, style_, heading, page, "elements");
+    add_hidden_flags(drawing_, style_, heading,
+                     tile_flags(flags_, {array_.length()}, 1, {page.first, page.end}, {0, 1}, {0, 1}).hidden,
+                     [&](std::uint64_t element) { return PageTurn{page.key, element / (rows * columns)}; });
     add_label(drawing_, style_, heading, fmt::format("The same, along {}[]", array_.name), font::heading,
               theme_.text);
 
@@ -285,6 +299,7 @@ class RoundsPainter {
              .tooltip = element_text(array_, static_cast<std::int64_t>(element)) + "\nno thread takes it"});
         drawing_.hits.back().cell = elements_ref(array_, {work_.region}, static_cast<std::int64_t>(element));
       }
+      flag_hit(drawing_, theme_, drawing_.hits.size() - 1, flag_within(flags_, element, element + 1));
     }
     if (array_.length() > columns || room.height < strip_row + arc_height - 0.5F) return;
     for (std::size_t k = 1; k < followed.size() && k < columns; ++k) {
@@ -314,19 +329,26 @@ class RoundsPainter {
   const LaunchConfig& config_;
   const Array& array_;
   ThreadId focus_;
+  std::uint64_t row_length_;  // 0 for a flat array.
+  Flags flags_;               // By element.
   std::map<std::pair<std::uint64_t, std::uint32_t>, std::vector<std::vector<Round>>> warps_;
 };
 
 }  // namespace
 
-float rounds_height(const Work& work) {
-  return heading_height + blocks_height + badges_height + totals_height + 8 +
-         (static_cast<float>(std::clamp(work.most_rounds, 1U, 4U)) * (least_row + 4)) + heading_height +
-         strip_row + 4;
+float rounds_height(const ViewInput& input, const Work& work) {
+  const LaunchConfig& config = input.replay.launch(work.launch).config;
+  const float table = heading_height + (config.grid.count() > 1 ? blocks_height : 0) + badges_height +
+                      totals_height + 8 +
+                      (static_cast<float>(std::clamp(work.most_rounds, 1U, 4U)) * (least_row + 4));
+  // Blocks of several warps need the room more than the array does.
+  return table + (has_strip(input.replay, work) && config.warps_per_block() == 1
+                      ? heading_height + strip_row + 4
+                      : 0);
 }
 
-void add_rounds(Drawing& drawing, const ViewInput& input, const Work& work, Rect room) {
-  RoundsPainter(drawing, input, work).paint(room);
+void add_rounds(Drawing& drawing, const ViewInput& input, const Work& work, const Lattice& shape, Rect room) {
+  RoundsPainter(drawing, input, work, shape).paint(room);
 }
 
 }  // namespace warpwalk

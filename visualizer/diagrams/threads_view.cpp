@@ -31,16 +31,16 @@ void add_heading(Drawing& drawing, const ViewInput& input, Rect room) {
 
 }  // namespace
 
-Drawing draw_threads(const ViewInput& input, const std::optional<Work>& work) {
+Drawing draw_threads(const ViewInput& input, const Digest& digest, const std::optional<Work>& work) {
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   add_heading(drawing, input, room.cut_top(26));
   room.cut_top(4);
 
   Rect grid = room;
-  if (work) grid.height -= std::min(rounds_height(*work), room.height * 0.55F);
-  room.cut_top(add_grid(drawing, input, grid) + 8);
-  if (work) add_rounds(drawing, input, *work, room);
+  if (work) grid.height -= std::min(rounds_height(input, *work), room.height * 0.5F);
+  room.cut_top(add_grid(drawing, input, digest, grid) + 8);
+  if (work) add_rounds(drawing, input, *work, digest.shape(work->region), room);
   return drawing;
 }
 

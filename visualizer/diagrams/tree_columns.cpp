@@ -19,6 +19,7 @@ constexpr std::size_t most_detailed = 8;
 constexpr float detailed_share = 0.66F;
 constexpr float narrowest_sliver = 4.5F;
 constexpr float widest_sliver = 16;
+constexpr float edge_width = 18;  // Of a slot for the columns out of sight, with its gap.
 
 float pitch_for(std::size_t digits) {
   return std::max((static_cast<float>(digits) * digit_width) + digit_margin, narrowest_pitch);
@@ -110,7 +111,54 @@ AxisSlots squeezed_slots(const std::vector<std::uint32_t>& crowds, float left, f
   return axis;
 }
 
+AxisSlots zoomed_slots(std::uint32_t count, Extent extent, Rect room, float least_pitch) {
+  Rect inside = room.inset(edge_width, 0);
+  std::uint32_t side = 1;
+  while (inside.width * static_cast<float>(side) < narrowest_sliver * extent.count) side *= 2;
+  const Interval tiles = tiles_for(extent, side, count);
+  const float pitch = inside.width / static_cast<float>(tiles.size());
+  const bool detailed = side == 1 && pitch >= least_pitch;
+
+  AxisSlots axis{.gap = 6,
+                 .zoomed = true,
+                 .shown = extent,
+                 .in_sight = {tiles.first * side, std::min<std::uint64_t>(tiles.end * side, count)}};
+  const auto first = static_cast<std::uint32_t>(axis.in_sight.first);
+  const auto end = static_cast<std::uint32_t>(axis.in_sight.end);
+  if (first > 0) axis.slots.push_back({0, first, room.x, edge_width / 2, false, true});
+  for (std::uint32_t column = first; column < end; column += side) {
+    const Rect rect = inside.cut_left(pitch).inset(detailed ? gap_for(pitch) / 2 : 0, 0);
+    axis.slots.push_back({column, std::min(column + side, end), rect.x, rect.width, detailed});
+  }
+  if (end < count)
+    axis.slots.push_back({end, count, room.right() - (edge_width / 2), edge_width / 2, false, true});
+  return axis;
+}
+
+// For an axis whose columns cannot all show their values. `pitch` is what one that does needs.
+AxisSlots crowded_slots(const Tree& tree, std::uint32_t axis, Rect room, float pitch,
+                        const Selection& selection) {
+  const auto count = static_cast<std::uint32_t>(tree.axes[axis].keys.size());
+  std::optional<Extent> zoom = zoom_of(selection, columns_key(axis), count);
+  if (!zoom && selection.pages.contains(columns_key(axis))) {
+    const double fitting = std::max(std::floor((room.width - (2 * edge_width)) / pitch), 1.0F);
+    const auto anchor = static_cast<double>(anchor_of(selection, columns_key(axis), 0));
+    zoom = Extent{std::max(anchor - std::floor(fitting / 2), 0.0), fitting};
+  }
+  if (zoom && zoom->count < count)
+    return zoomed_slots(count, *zoom, room, pitch_for(std::min(digits_on(tree, axis), digits_when_crowded)));
+
+  std::vector<std::uint32_t> crowds = crowds_on(tree, axis);
+  if (const auto kept = selection.cell ? column_of(tree.axes[axis], *selection.cell) : std::nullopt)
+    crowds[*kept] = 0;
+  AxisSlots slots = squeezed_slots(crowds, room.x, room.width, pitch);
+  slots.shown = {0, static_cast<double>(count)};
+  return slots;
+}
+
 }  // namespace
+
+std::string columns_key(std::uint32_t axis) { return "columns " + std::to_string(axis); }
 
 const ColumnSlot& AxisSlots::slot_of(std::uint32_t column) const {
   return *std::ranges::upper_bound(slots, column, {}, &ColumnSlot::end);
@@ -125,12 +173,12 @@ std::optional<std::uint32_t> column_of(const TreeAxis& axis, const CellRef& cell
 }
 
 std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width,
-                                       const std::optional<CellRef>& kept) {
+                                       const Selection& selection) {
   // One pitch for all axes, so that what is handed straight down stays in line.
   std::vector<std::size_t> digits;
   std::vector<float> even_pitches;
   float least = narrowest_pitch;
-  float pitch = widest_pitch;
+  float pitch = std::max(widest_pitch, width / 9);
   for (std::uint32_t axis = 0; axis < tree.axes.size(); ++axis) {
     digits.push_back(digits_on(tree, axis));
     even_pitches.push_back(width / static_cast<float>(tree.axes[axis].keys.size()));
@@ -147,9 +195,7 @@ std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width
   for (std::uint32_t axis = 0; axis < tree.axes.size(); ++axis) {
     const std::size_t count = tree.axes[axis].keys.size();
     if (even_pitches[axis] < pitch_for(std::min(digits[axis], digits_when_crowded))) {
-      std::vector<std::uint32_t> crowds = crowds_on(tree, axis);
-      if (const auto column = kept ? column_of(tree.axes[axis], *kept) : std::nullopt) crowds[*column] = 0;
-      axes.push_back(squeezed_slots(crowds, left, width, pitch));
+      axes.push_back(crowded_slots(tree, axis, {left, 0, width, 0}, pitch, selection));
       continue;
     }
     // A lone result has room for all its digits, in large type.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "visualizer/diagrams/zoom.hpp"
 #include "visualizer/replay/tree.hpp"
 
 namespace warpwalk {
@@ -16,6 +17,7 @@ struct ColumnSlot {
   float x = 0;
   float width = 0;
   bool detailed = false;
+  bool beyond = false;  // It stands at the edge for all the columns that a zoom leaves out on that side.
 
   [[nodiscard]] float middle() const { return x + (width / 2); }
 };
@@ -23,13 +25,19 @@ struct ColumnSlot {
 struct AxisSlots {
   std::vector<ColumnSlot> slots;
   float gap = 0;  // Between two detailed cells.
+  bool zoomed = false;
+  Extent shown;
+  Interval in_sight;
 
   [[nodiscard]] const ColumnSlot& slot_of(std::uint32_t column) const;
 };
 
-// One for each of the tree's axes, between `left` and `left + width`. The column of `kept` shows its value.
-std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width,
-                                       const std::optional<CellRef>& kept);
+// Of an axis's zoom and pages.
+std::string columns_key(std::uint32_t axis);
+
+// One for each of the tree's axes, between `left` and `left + width`. Unless the user has zoomed elsewhere,
+// the selected cell shows its value.
+std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width, const Selection& selection);
 
 // The column that holds the cell's first byte, in any block's copy.
 std::optional<std::uint32_t> column_of(const TreeAxis& axis, const CellRef& cell);

@@ -19,12 +19,9 @@ std::string named_value(const Replay& replay, const Tree& tree, const TreeRow& r
 
 }  // namespace
 
-std::string slot_tooltip(const Replay& replay, const Tree& tree, const TreeRow& row, const ColumnSlot& slot,
+std::string slot_tooltip(const Replay& replay, const Tree& tree, const TreeRow& row, std::uint32_t column,
                          const TreeItem* item, std::uint32_t step) {
-  std::string first = item_name(replay, tree, row, slot.first);
-  if (slot.end > slot.first + 1)
-    return fmt::format("{} to {}", first, item_name(replay, tree, row, slot.end - 1));
-  if (item == nullptr) return first;
+  if (item == nullptr) return item_name(replay, tree, row, column);
 
   std::string text = named_value(replay, tree, row, *item, step);
   if (item->thread)

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <string>
 
-#include "visualizer/diagrams/tree_columns.hpp"
+#include "visualizer/replay/tree.hpp"
 
 namespace warpwalk {
 
-// `item` is the first in the slot, or null if nothing has happened there by `step`.
-std::string slot_tooltip(const Replay& replay, const Tree& tree, const TreeRow& row, const ColumnSlot& slot,
+// `item` is null if nothing has happened there by `step`.
+std::string slot_tooltip(const Replay& replay, const Tree& tree, const TreeRow& row, std::uint32_t column,
                          const TreeItem* item, std::uint32_t step);
 
 }  // namespace warpwalk

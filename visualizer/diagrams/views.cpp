@@ -18,8 +18,10 @@ std::optional<ViewKind> view_named(std::string_view name) {
 Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources) {
   const std::uint32_t launch = input.replay.steps().at(input.step).launch;
   switch (kind) {
-    case ViewKind::threads: return draw_threads(input, sources.run.work.at(launch));
-    case ViewKind::memory: return draw_memory(input, sources.run.skipped.at(launch));
+    case ViewKind::threads:
+      return draw_threads(input, sources.run.digests.at(launch), sources.run.work.at(launch));
+    case ViewKind::memory:
+      return draw_memory(input, sources.run.digests.at(launch), sources.run.skipped.at(launch));
     case ViewKind::tree:
       require(sources.forest != nullptr, "the tree is drawn with no forest");
       return draw_tree(input, *sources.forest);

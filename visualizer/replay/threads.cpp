@@ -108,8 +108,8 @@ class VariableFinder {
 
 }  // namespace
 
-std::vector<ThreadState> warp_state(const Replay& replay, std::uint32_t step, std::uint64_t block,
-                                    std::uint32_t warp) {
+std::vector<ThreadState> warp_status(const Replay& replay, std::uint32_t step, std::uint64_t block,
+                                     std::uint32_t warp) {
   const Step& here = replay.steps().at(step);
   const LaunchConfig& config = replay.launch(here.launch).config;
   require(warp < config.warps_per_block(), "a warp outside its block");
@@ -139,7 +139,19 @@ std::vector<ThreadState> warp_state(const Replay& replay, std::uint32_t step, st
       state.place = order.site(next.at(lane)).place;
     }
   }
-  VariableFinder(replay, here.launch, states).run(past, last);
+  return states;
+}
+
+std::vector<ThreadState> warp_state(const Replay& replay, std::uint32_t step, std::uint64_t block,
+                                    std::uint32_t warp) {
+  std::vector<ThreadState> states = warp_status(replay, step, block, warp);
+  const Step& here = replay.steps()[step];
+  const Order& order = replay.order(here.launch);
+  const std::optional<WarpRange> warps = order.warps_of(block);
+  if (!warps) return states;
+  const std::span<const std::uint32_t> past = order.history(warps->first + warp, here.end_beat);
+  const LaneMask lanes = lanes_of_warp(replay.launch(here.launch).config, warp);
+  VariableFinder(replay, here.launch, states).run(past, first_beats(order, std::views::reverse(past), lanes));
   return states;
 }
 

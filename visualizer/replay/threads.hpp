@@ -40,4 +40,8 @@ std::vector<ThreadState> warp_state(const Replay& replay, std::uint32_t step, st
                                     std::uint32_t warp);
 ThreadState thread_state(const Replay& replay, std::uint32_t step, ThreadId thread);
 
+// As warp_state, less the variables, which may lie far back.
+std::vector<ThreadState> warp_status(const Replay& replay, std::uint32_t step, std::uint64_t block,
+                                     std::uint32_t warp);
+
 }  // namespace warpwalk

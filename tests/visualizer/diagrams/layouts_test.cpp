@@ -51,6 +51,7 @@ void expect_tidy(const Drawing& drawing, const char* what) {
 void expect_tidy_everywhere(Trace trace) {
   const Replay replay(std::move(trace));
   const LaunchConfig& config = replay.launch(0).config;
+  const Digest digest(replay, 0);
   const std::optional<Work> work = find_work(replay, 0);
   const std::vector<SkippedAccess> skipped = find_skipped(replay, 0);
   const std::vector<Mark> marks = find_marks(replay);
@@ -65,8 +66,8 @@ void expect_tidy_everywhere(Trace trace) {
         const auto input = [&](float width, float height) {
           return ViewInput{replay, step, {width, height}, selection, test_style()};
         };
-        expect_tidy(draw_threads(input(frame.width, frame.height), work), "threads");
-        expect_tidy(draw_memory(input(frame.width, frame.height), skipped), "memory");
+        expect_tidy(draw_threads(input(frame.width, frame.height), digest, work), "threads");
+        expect_tidy(draw_memory(input(frame.width, frame.height), digest, skipped), "memory");
         expect_tidy(draw_caption(input(frame.width, caption_height)), "caption");
         const float column = frame.width * 0.8F;
         expect_tidy(draw_variables(input(column, frame.height / 3)), "variables");

@@ -41,8 +41,12 @@ class Views : public testing::Test {
   ViewInput at(std::uint32_t step) { return {*replay, step, {700, 500}, selection, test_style()}; }
   ViewInput at_end() { return at(replay->end_step(0)); }
 
-  Drawing threads(const ViewInput& input) { return draw_threads(input, find_work(*replay, 0)); }
-  Drawing memory(const ViewInput& input) { return draw_memory(input, find_skipped(*replay, 0)); }
+  Drawing threads(const ViewInput& input) {
+    return draw_threads(input, Digest(*replay, 0), find_work(*replay, 0));
+  }
+  Drawing memory(const ViewInput& input) {
+    return draw_memory(input, Digest(*replay, 0), find_skipped(*replay, 0));
+  }
 
   std::optional<Replay> replay;
   Selection selection;
@@ -136,7 +140,8 @@ TEST_F(Views, MemoryShowsASmallTileWholeAndTurnsToWhatIsWritten) {
     x[t] = x[t + 900];
   })",
       {1}, {16}, {zeros(1000), zeros(1000)});
-  EXPECT_THAT(texts_of(memory(at_line(5))), IsSupersetOf({"0,0", "3,3"}));
+  EXPECT_THAT(tooltips_of(memory(at_line(5))),
+              IsSupersetOf({StartsWith("tile[0][0] = 0"), StartsWith("tile[3][3] = 0")}));
   EXPECT_THAT(tooltips_of(memory(at_line(5))), Contains(StartsWith("x[0] = 0\nwritten")));
 }
 

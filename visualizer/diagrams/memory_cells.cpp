@@ -1,0 +1,283 @@
+#include "visualizer/diagrams/memory_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/trace/events.hpp"
+#include "visualizer/diagrams/cell_refs.hpp"
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/replay/names.hpp"
+#include "visualizer/replay/order.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float least_value_height = 17;
+
+enum class Look : std::uint8_t { untouched, earlier, read, written };
+
+// Filled for a write and hollow for a read, so that the two differ without colour.
+Box box_for(const Theme& theme, Rect rect, Look look, Colour colour, Dash dash) {
+  const float side = std::min(rect.width, rect.height);
+  const float radius = std::min(6.0F, side / 4);
+  const bool small = side < 14;
+  if (small) dash = Dash::solid;
+  switch (look) {
+    case Look::written:
+      return {rect, colour, small ? Stroke{} : Stroke{mix(colour, theme.text, 0.55F), 2, dash}, radius};
+    case Look::read: return {rect, theme.panel, {colour, std::clamp(side / 8, 1.0F, 3.0F), dash}, radius};
+    case Look::earlier:
+      if (small) return {rect, mix(theme.panel, colour, 0.35F), {}, radius};
+      return {rect, theme.tint(colour), {colour, 1.25F, dash}, radius};
+    case Look::untouched: break;
+  }
+  return small ? Box{rect, theme.border, {}, radius} : Box{rect, theme.inset, {theme.outline, 1.25F}, radius};
+}
+
+struct Marking {
+  Look look = Look::untouched;
+  ThreadId thread;
+};
+
+Marking marking_of(const Cell& cell, std::uint32_t step) {
+  if (cell.writer && cell.writer->step == step) return {Look::written, cell.writer->thread};
+  if (cell.reader && cell.reader->step == step) return {Look::read, cell.reader->thread};
+  if (cell.writer) return {Look::earlier, cell.writer->thread};
+  if (cell.reader) return {Look::earlier, cell.reader->thread};
+  return {};
+}
+
+void add_corner_badge(Drawing& drawing, const Style& style, Rect rect, std::uint32_t thread, bool strong) {
+  const Rect pill{rect.x - 5, rect.y - (badge_height / 2) - 1, badge_width(style, thread), badge_height};
+  drawing.add(Box{pill.inset(-1, -1), style.theme.panel, {}, badge_height / 2});
+  add_badge(drawing, style, pill.centre(), thread, strong);
+}
+
+std::string touch_text(const ViewInput& input, const char* verb, const Touch& touch) {
+  const Launch& launch = input.replay.launch(input.replay.steps().at(touch.step).launch);
+  return fmt::format("\n{} by {} in {}", verb, thread_text(launch.config, touch.thread),
+                     touch.step == input.step ? "this step" : fmt::format("step {}", touch.step + 1));
+}
+
+}  // namespace
+
+ArrayCells::ArrayCells(Drawing& drawing, const ViewInput& input, const ShownArray& shown)
+    : drawing_(drawing),
+      input_(input),
+      style_(input.style),
+      theme_(input.style.theme),
+      shown_(shown),
+      array_(*shown.array),
+      fields_(array_.element.fields.size()),
+      launch_(input.replay.launch(input.replay.steps().at(input.step).launch)) {
+  for (const SkippedAccess& each : shown.skipped) {
+    if (each.step <= input.step) skipped_.insert_or_assign(each.access.element, each);
+  }
+  for (const Access& access : shown.accesses) {
+    if (access.kind != AccessKind::load) ++traffic_[access.offset].first;
+    if (access.differs) traffic_[access.offset].second = true;
+  }
+}
+
+std::string ArrayCells::description() const {
+  std::string text = array_.element.name;
+  for (const std::uint64_t extent : array_.extents) text += fmt::format("[{}]", extent);
+  if (array_.extents.size() == 1 && shown_.is_table())
+    text += fmt::format(" in rows of {}", shown_.shape().width / fields_);
+  switch (array_.space) {
+    case Space::global: return text + ", global memory";
+    case Space::constant: return text + ", constant memory";
+    case Space::shared:
+      return text + ", shared memory of block " + position_text(launch_.config.grid, shown_.id.owner.block);
+    case Space::local: break;
+  }
+  return text + ", local to " + thread_text(launch_.config, shown_.id.owner);
+}
+
+void ArrayCells::add_name(Rect& room) const {
+  drawing_.hits.push_back({.rect = room, .tooltip = array_.name + ": " + description()});
+  room.cut_left(add_label(drawing_, style_, {room.x, room.y, room.width / 2, room.height}, array_.name,
+                          font::heading, theme_.text) +
+                10);
+  if (shown_.flags.empty()) add_other_copies(room);
+}
+
+// Leads to a finding in another block's or thread's copy.
+void ArrayCells::add_other_copies(Rect& room) const {
+  for (const Finding& finding : input_.findings) {
+    if (finding.launch != input_.replay.steps()[input_.step].launch) continue;
+    for (const CellRef& cell : finding.cells) {
+      if (region_of(cell.address) != shown_.id.region || lies_in_copy(array_, shown_.id, cell)) continue;
+      Hit go{.block = cell.owner.block};
+      std::string owner = "block " + position_text(launch_.config.grid, cell.owner.block);
+      if (array_.space == Space::local) {
+        go.thread = cell.owner.thread;
+        owner = thread_text(launch_.config, cell.owner);
+      }
+      add_flag_link(drawing_, style_, room, finding.kind, "in " + owner, go);
+      return;
+    }
+  }
+}
+
+void ArrayCells::add_description(Rect room) const {
+  if (!skipped_.empty() && !shown_.is_table()) {
+    std::string text = "skipped: " + element_text(array_, skipped_.begin()->first);
+    if (skipped_.size() > 1) text += ", " + element_text(array_, std::next(skipped_.begin())->first);
+    if (skipped_.size() > 2) text += " and more";
+    room.cut_right(add_label(drawing_, style_, room, text, font::label, theme_.error, Align::right) + 12);
+  }
+  const std::string text = description();
+  const Font font = style_.fonts.width(text, font::label) <= room.width ? font::label : font::note;
+  room.cut_left(add_label(drawing_, style_, room, text, font, theme_.muted) + 12);
+
+  const auto has = [&](AccessKind kind) {
+    return std::ranges::count(shown_.accesses, kind, &Access::kind) > 0;
+  };
+  std::string doing = has(AccessKind::load) ? "read" : "";
+  if (has(AccessKind::store)) doing = doing.empty() ? "written" : "read and written";
+  if (has(AccessKind::atomic)) doing = "changed atomically";
+  const float width = style_.fonts.width(doing, font::note) + 16;
+  if (doing.empty() || width > room.width) return;
+  const Rect tag = room.cut_left(width).inset(0, 3);
+  drawing_.add(Box{tag, theme_.current_line, {}, tag.height / 2});
+  add_label(drawing_, style_, tag, doing, font::note, theme_.text, Align::centre);
+}
+
+std::string ArrayCells::name(std::uint64_t slot) const {
+  return element_text(array_, static_cast<std::int64_t>(slot / fields_)) +
+         array_.element.fields[slot % fields_].path;
+}
+
+std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const {
+  std::string text = name(slot);
+  switch (cell.status) {
+    case CellStatus::written:
+      text += " = " + value_text(input_.replay.trace(), launch_, {cell.scalar, cell.bits});
+      break;
+    case CellStatus::unwritten: text += ": nothing has written it"; break;
+    case CellStatus::unknown: text += ": not known, since blocks that were not recorded change it"; break;
+  }
+  if (array_.extents.size() == 1 && shown_.is_table()) {
+    const Patch at = shown_.shape().at(slot);
+    text += fmt::format("\nrow {}, column {}", at.y, at.x / fields_);
+    if (shown_.shape().layers > 1) text += fmt::format(", layer {}", at.z);
+  }
+  if (cell.writer) text += touch_text(input_, "written", *cell.writer);
+  if (cell.reader && cell.reader != cell.writer) text += touch_text(input_, "read", *cell.reader);
+
+  const auto traffic = traffic_.find(offset_of(slots_ref(array_, shown_.id, slot, slot).address));
+  if (traffic == traffic_.end()) return text;
+  const auto [writes, differs] = traffic->second;
+  if (writes > 1) text += fmt::format("\nthis block writes it {} times in this step", writes);
+  if (differs) text += "\na thread really read another value: the threads ran in another order";
+  return text;
+}
+
+void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
+  const Cell cell = input_.replay.memory().cell(input_.step, shown_.id, slot / fields_,
+                                                static_cast<std::uint32_t>(slot % fields_));
+  const auto [look, thread] = marking_of(cell, input_.step);
+  const Colour colour = theme_.thread(thread.thread);
+  drawing_.add(box_for(theme_, rect, look, colour, block_dash(thread.block)));
+  if (rect.height >= least_value_height && rect.width >= shown_.value_width - 3) {
+    Rect inside = rect.inset(std::min(3.0F, (rect.width - shown_.value_width + 6) / 2), 2);
+    inside.cut_top(badged && rect.height < 40 ? 4 : 0);
+    if (cell.status == CellStatus::written) {
+      add_number(drawing_, style_, inside, cell.scalar, cell.bits,
+                 look == Look::written ? theme_.ink_on(colour) : theme_.text,
+                 std::clamp(rect.height / 2, 13.0F, 28.0F));
+    } else {
+      add_label(drawing_, style_, inside, cell.status == CellStatus::unwritten ? "?" : "n/a", font::label,
+                look == Look::read ? theme_.error : theme_.faint, Align::centre);
+    }
+  }
+  Hit hit{.rect = rect, .tooltip = tooltip_for(slot, cell), .cell = slots_ref(array_, shown_.id, slot, slot)};
+  if (look != Look::untouched) {
+    const bool chosen = input_.selection.block == thread.block && input_.selection.thread == thread.thread;
+    if (badged) add_corner_badge(drawing_, style_, rect, thread.thread, look != Look::earlier || chosen);
+    hit.block = thread.block;
+    hit.thread = thread.thread;
+  }
+  drawing_.hits.push_back(std::move(hit));
+}
+
+Hit ArrayCells::skipped_hit(Rect rect, const SkippedAccess& skipped) const {
+  const Access& access = skipped.access;
+  return {
+      .rect = rect,
+      .tooltip = fmt::format("{} is outside the array\n{} tried to {} it in step {}; that was skipped",
+                             element_text(array_, access.element), thread_text(launch_.config, access.thread),
+                             access.kind == AccessKind::load ? "read" : "write", skipped.step + 1),
+      .block = access.thread.block,
+      .thread = access.thread.thread,
+      .cell = bytes_ref(array_, {access.region, access.thread}, access.offset, size_of(access.scalar))};
+}
+
+void ArrayCells::add_skipped(Rect rect, const SkippedAccess& skipped) const {
+  const bool now = skipped.step == input_.step;
+  drawing_.add(Box{rect, theme_.wash(theme_.error), {theme_.error, now ? 3 : 1.25F}, 6});
+  add_cross(drawing_, {rect.centre().x, rect.centre().y + 2}, 6, theme_.error);
+  add_corner_badge(drawing_, style_, rect, skipped.access.thread.thread, now);
+  drawing_.hits.push_back(skipped_hit(rect, skipped));
+}
+
+void ArrayCells::add_skipped_tag(Rect& room, const SkippedAccess& skipped) const {
+  const std::string text = fmt::format("[{}]", skipped.access.element);
+  const float width = style_.fonts.width(text, font::index) + 26;
+  if (width > room.width) return;
+  Rect tag = room.cut_left(width).inset(1, 2);
+  room.cut_left(3);
+  drawing_.add(
+      Box{tag, theme_.wash(theme_.error), {theme_.error, skipped.step == input_.step ? 2 : 1.25F}, 5});
+  drawing_.hits.push_back(skipped_hit(tag, skipped));
+  add_cross(drawing_, tag.cut_left(19).centre(), 4, theme_.error);
+  add_label(drawing_, style_, tag, text, font::index, theme_.error);
+}
+
+Fold ArrayCells::fold(const Patch& patch) const {
+  const CellsDigest digest = shown_.digest->cells(input_.step, shown_.id, patch);
+  Colour ground = theme_.border;
+  if (digest.touched != Share::none)
+    ground = mix(theme_.panel, theme_.accent, digest.touched == Share::all ? 0.3F : 0.16F);
+  return {ground, static_cast<float>(digest.written) / static_cast<float>(shown_.shape().count(patch)),
+          digest.read > 0};
+}
+
+Hit ArrayCells::describe(const Patch& patch) const {
+  constexpr std::array shares{"none has", "some have", "all have"};
+  const Lattice& shape = shown_.shape();
+  const CellsDigest digest = shown_.digest->cells(input_.step, shown_.id, patch);
+  const std::uint64_t first = shape.index(patch);
+  std::string text = fmt::format(
+      "{} to {}, {} values\n{} written and {} read in this step\n{} been touched in this launch", name(first),
+      name(shape.last_index(patch)), with_commas(shape.count(patch)), with_commas(digest.written),
+      with_commas(digest.read), shares.at(static_cast<std::size_t>(digest.touched)));
+  if (array_.space <= Space::constant &&
+      !input_.replay.order(input_.replay.steps()[input_.step].launch).is_whole())
+    text += "\nthreads that were not recorded are left out";
+  // The bytes of several rows are no one stretch, so a tile of a table gives its first row.
+  return {.tooltip = std::move(text),
+          .cell = slots_ref(array_, shown_.id, first, first + shape.columns(patch).size() - 1)};
+}
+
+void add_memory_legend(Drawing& drawing, const Style& style, Rect room) {
+  constexpr std::array<std::pair<Look, const char*>, 4> entries{{{Look::written, "written now"},
+                                                                 {Look::read, "read now"},
+                                                                 {Look::earlier, "touched earlier"},
+                                                                 {Look::untouched, "never written"}}};
+  room.cut_left(2);
+  for (const auto& [look, words] : entries) {
+    if (room.width < 28 + style.fonts.width(words, font::note)) return;
+    const Rect sample = room.cut_left(20).inset(0, 4);
+    drawing.add(box_for(style.theme, sample, look, style.theme.muted, Dash::solid));
+    if (look == Look::untouched)
+      add_label(drawing, style, sample, "?", font::note, style.theme.faint, Align::centre);
+    room.cut_left(7);
+    room.cut_left(add_label(drawing, style, room, words, font::note, style.theme.muted) + 16);
+  }
+}
+
+}  // namespace warpwalk

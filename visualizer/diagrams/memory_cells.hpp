@@ -1,0 +1,58 @@
+// How the Memory view draws one array's heading, its cells and its folded tiles, wherever they are put.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "visualizer/diagrams/memory_shown.hpp"
+#include "visualizer/diagrams/zoom.hpp"
+
+namespace warpwalk {
+
+constexpr float array_heading_height = 25;
+constexpr float badge_room = 10;  // Above a cell that has a badge.
+
+class ArrayCells {
+ public:
+  ArrayCells(Drawing& drawing, const ViewInput& input, const ShownArray& shown);
+
+  // So far, by element.
+  [[nodiscard]] const std::map<std::int64_t, SkippedAccess>& skipped() const { return skipped_; }
+
+  // Cuts the name off the left of `room`, so that pagers can take from the rest before add_description does.
+  void add_name(Rect& room) const;
+  void add_description(Rect room) const;
+
+  // Each adds one hit. A cell that is too small for its value has only its colour.
+  void add_slot(Rect rect, std::uint64_t slot, bool badged) const;
+  void add_skipped(Rect rect, const SkippedAccess& skipped) const;
+  void add_skipped_tag(Rect& room, const SkippedAccess& skipped) const;
+
+  [[nodiscard]] std::string name(std::uint64_t slot) const;
+  [[nodiscard]] Fold fold(const Patch& patch) const;
+  [[nodiscard]] Hit describe(const Patch& patch) const;
+
+ private:
+  [[nodiscard]] std::string description() const;
+  [[nodiscard]] std::string tooltip_for(std::uint64_t slot, const Cell& cell) const;
+  [[nodiscard]] Hit skipped_hit(Rect rect, const SkippedAccess& skipped) const;
+  void add_other_copies(Rect& room) const;
+
+  Drawing& drawing_;
+  const ViewInput& input_;
+  const Style& style_;
+  const Theme& theme_;
+  const ShownArray& shown_;
+  const Array& array_;
+  std::uint64_t fields_;
+  const Launch& launch_;
+  std::map<std::int64_t, SkippedAccess> skipped_;
+  std::map<std::int64_t, std::pair<std::size_t, bool>>
+      traffic_;  // By offset: writes, and whether a load differs.
+};
+
+// What the looks of the cells mean.
+void add_memory_legend(Drawing& drawing, const Style& style, Rect room);
+
+}  // namespace warpwalk

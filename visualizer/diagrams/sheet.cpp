@@ -1,0 +1,189 @@
+#include "visualizer/diagrams/sheet.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "visualizer/diagrams/pieces.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr float label_height = 13;
+constexpr float least_heading_with_pager = 300;
+constexpr float least_title_with_pager = 64;
+
+// Labels go on every tile, every second, every fourth and so on.
+std::uint64_t tiles_per_label(float needed, float pitch) {
+  return std::bit_ceil(static_cast<std::uint64_t>(std::max(std::ceil(needed / pitch), 1.0F)));
+}
+
+class SheetPainter {
+ public:
+  SheetPainter(Drawing& drawing, const Style& style, const Sheet& sheet, const SheetLayout& layout)
+      : drawing_(drawing),
+        style_(style),
+        theme_(style.theme),
+        sheet_(sheet),
+        lattice_(sheet.lattice),
+        layout_(layout),
+        flags_(tile_flags(sheet.flags, lattice_, layout.side, layout.columns, layout.rows, layout.layers)) {}
+
+  void paint(Rect& heading) {
+    for (std::uint64_t layer = layout_.layers.first; layer < layout_.layers.end; ++layer) {
+      if (lattice_.layers > 1) add_layer_title(layer);
+      if (sheet_.column_label) add_column_labels(layout_.tiles_of(layer));
+      if (sheet_.row_label) add_row_labels(layer);
+      add_tiles(layer);
+    }
+    const auto go = [this](std::uint64_t index) { return PageTurn{sheet_.key, index}; };
+    if (layout_.overview) {
+      add_overview(
+          drawing_, theme_, *layout_.overview,
+          {lattice_, layout_.columns, layout_.rows, layout_.layers.first, sheet_.fold, sheet_.name, go},
+          sheet_.flags);
+      if (heading.width >= least_heading_with_pager) add_main_pager(heading);
+    }
+    add_hidden_flags(drawing_, style_, heading, flags_.hidden, go);
+    add_zoom_area();
+  }
+
+ private:
+  void add_zoom_area() {
+    const bool at_its_best = !layout_.overview &&
+                             layout_.pitch.height >= std::min(sheet_.largest.height, 28.0F) &&
+                             layout_.pitch.width >= std::max(sheet_.readable.width, 28.0F);
+    if (at_its_best) return;
+    Rect rect = layout_.area;
+    rect.cut_left(layout_.left);
+    rect.cut_right(layout_.right);
+    drawing_.zoom_areas.push_back({rect, sheet_.key, layout_.shown, layout_.total});
+  }
+
+  // It moves what is in sight along one axis.
+  void add_pager_along(std::uint64_t Patch::* axis, Rect& room, Interval shown, std::uint64_t total,
+                       std::string_view noun) {
+    add_stepper(drawing_, style_, room, shown, total, noun, [&](std::uint64_t next) {
+      Patch to{layout_.columns.first + (layout_.columns.size() / 2),
+               layout_.rows.first + (layout_.rows.size() / 2), layout_.layers.first};
+      to.*axis = next;
+      return PageTurn{axis == &Patch::x ? sheet_.key : layout_.rows_key, lattice_.index(to)};
+    });
+  }
+
+  void add_main_pager(Rect& heading) {
+    if (lattice_.height == 1) {
+      add_pager_along(&Patch::x, heading, layout_.columns, lattice_.width, sheet_.noun);
+    } else {
+      add_pager_along(&Patch::y, heading, layout_.rows, lattice_.height, sheet_.noun);
+    }
+  }
+
+  void add_layer_title(std::uint64_t layer) {
+    const Rect tiles = layout_.tiles_of(layer);
+    Rect room{tiles.x - layout_.left, tiles.y - layout_.top, layout_.left + tiles.width, sheet_layer_height};
+    if (layout_.layers.size() == 1)
+      room.width = std::clamp(layout_.area.width, least_title_with_pager, 230.0F);
+    room.cut_left(add_label(drawing_, style_,
+                            {room.x, room.y, room.width - (layout_.layers.size() == 1 ? 58 : 0), room.height},
+                            sheet_.layer_label(layer), font::badge, theme_.text));
+    if (layout_.layers.size() == 1) add_pager_along(&Patch::z, room, layout_.layers, lattice_.layers, "");
+  }
+
+  void add_column_labels(Rect tiles) {
+    const float needed = style_.fonts.width(sheet_.column_label(layout_.columns.end - 1), font::note) + 6;
+    const std::uint64_t every = tiles_per_label(needed, layout_.pitch.width) * layout_.side;
+    for (std::uint64_t x = divide_up(layout_.columns.first, every) * every; x < layout_.columns.end;
+         x += every) {
+      const std::uint64_t place = (x - layout_.columns.first) / layout_.side;
+      // A tile's label names its first column, so it stands at the tile's left edge.
+      const bool centred = layout_.side == 1;
+      const Text text{{tiles.x + ((static_cast<float>(place) + (centred ? 0.5F : 0)) * layout_.pitch.width),
+                       tiles.y - (sheet_ticks_height / 2)},
+                      sheet_.column_label(x),
+                      font::note,
+                      theme_.muted,
+                      centred ? Align::centre : Align::left};
+      const Rect bounds = style_.fonts.bounds(text);
+      if (bounds.x >= tiles.x - layout_.left &&
+          bounds.right() <= std::min(tiles.right() + 4, layout_.area.right()))
+        drawing_.add(text);
+    }
+  }
+
+  void add_row_labels(std::uint64_t layer) {
+    const Rect tiles = layout_.tiles_of(layer);
+    const std::uint64_t every = tiles_per_label(label_height, layout_.pitch.height) * layout_.side;
+    std::string noted;
+    for (std::uint64_t y = divide_up(layout_.rows.first, every) * every; y < layout_.rows.end; y += every) {
+      const std::uint64_t place = (y - layout_.rows.first) / layout_.side;
+      const float top = tiles.y + (static_cast<float>(place) * layout_.pitch.height);
+      const float height = layout_.side == 1 ? std::max(layout_.pitch.height, label_height) : label_height;
+      if (top + height > tiles.bottom() + 0.5F) break;
+      add_label(drawing_, style_, {tiles.x - layout_.left, top, layout_.left - 5, height},
+                sheet_.row_label(y), font::note, theme_.muted, Align::right);
+      if (!sheet_.row_note) continue;
+      const std::string note = sheet_.row_note(lattice_.index({0, y, layer}));
+      if (std::exchange(noted, note) != note)
+        add_label(drawing_, style_, {tiles.right() + 5, top, layout_.right - 5, height}, note, font::note,
+                  theme_.muted);
+    }
+  }
+
+  void add_tiles(std::uint64_t layer) {
+    const Rect tiles = layout_.tiles_of(layer);
+    const std::uint64_t side = layout_.side;
+    std::vector<std::pair<std::size_t, Flag>> flagged;
+    Rect rect{tiles.x, tiles.y, layout_.pitch.width, layout_.pitch.height};
+    for (Patch patch{0, layout_.rows.first, layer, side}; patch.y < layout_.rows.end; patch.y += side) {
+      rect.x = tiles.x;
+      for (patch.x = layout_.columns.first; patch.x < layout_.columns.end; patch.x += side) {
+        const std::uint64_t index = lattice_.index(patch);
+        const std::size_t hit = drawing_.hits.size();
+        if (side == 1) {
+          sheet_.add_one(rect, index);
+        } else {
+          add_folded(rect, patch);
+        }
+        if (const std::optional<Flag> flag = flag_within(flags_.tiles, index, index + 1))
+          flagged.emplace_back(hit, *flag);
+        rect.x += rect.width;
+      }
+      rect.y += rect.height;
+    }
+    // A flag may be larger than its tile.
+    for (const auto& [hit, flag] : flagged) flag_hit(drawing_, theme_, hit, flag);
+  }
+
+  void add_folded(Rect rect, const Patch& patch) {
+    add_fold(drawing_, theme_, rect.inset(1, std::min(rect.height / 4, 1.0F)), sheet_.fold(patch));
+    if (sheet_.selected) {
+      const Patch at = lattice_.at(*sheet_.selected);
+      if (at.z == patch.z && lattice_.columns(patch).holds(at.x) && lattice_.rows(patch).holds(at.y))
+        drawing_.add(Box{rect, {}, {theme_.text, 2}, 2});
+    }
+    Hit hit = sheet_.describe(patch);
+    hit.rect = rect;
+    // A folded run of cells in one row is zoomed into by its bytes. Other tiles have to say where they are.
+    if (!hit.cell || lattice_.height > 1) hit.turn = PageTurn{sheet_.key, lattice_.index(patch)};
+    drawing_.hits.push_back(std::move(hit));
+  }
+
+  Drawing& drawing_;
+  const Style& style_;
+  const Theme& theme_;
+  const Sheet& sheet_;
+  const Lattice& lattice_;
+  const SheetLayout& layout_;
+  TiledFlags flags_;
+};
+
+}  // namespace
+
+void add_sheet(Drawing& drawing, const Style& style, const Sheet& sheet, const SheetLayout& layout,
+               Rect& heading) {
+  SheetPainter(drawing, style, sheet, layout).paint(heading);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,142 @@
+#include "visualizer/replay/array_shapes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <functional>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "kernels/trace/events.hpp"
+#include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/memory.hpp"
+
+namespace warpwalk {
+namespace {
+
+using Position = std::array<std::uint64_t, 3>;  // Of a thread in the whole grid.
+
+// For each thread, the elements of its first two visits to one access.
+using Visits = std::map<Position, std::vector<std::int64_t>>;
+using VisitsBySite = std::map<std::pair<std::uint32_t, unsigned>, Visits>;  // And by region.
+
+// Lanes that have parted come to a site in several beats.
+constexpr std::uint32_t most_beats_of_site = 8;
+
+Position sizes_of(Dim3 shape) { return {shape.x, shape.y, shape.z}; }
+
+void add_visits(const Replay& replay, std::uint32_t launch, WarpRange warps, VisitsBySite& visits) {
+  const Order& order = replay.order(launch);
+  const LaunchConfig& config = replay.launch(launch).config;
+  std::vector<std::uint32_t> beats_seen(replay.kernel(launch).sites.size());
+  for (const std::uint32_t beat : order.beats_of(warps)) {
+    if (++beats_seen[order.site_index(beat)] > most_beats_of_site) continue;
+    for_each_access(order, beat, warps, [&](const LaneAccess& access) {
+      const Array* array = find_array(replay.trace(), replay.launch(launch), access.address);
+      if (access.part != 0 || array == nullptr || array->extents.size() != 1 || array->space == Space::local)
+        return;
+      const ThreadId thread = order.thread_of(access.warp, access.lane);
+      Position position = sizes_of(config.block.position(thread.thread));
+      for (std::size_t axis = 0; axis < position.size(); ++axis)
+        position.at(axis) +=
+            sizes_of(config.grid.position(thread.block)).at(axis) * sizes_of(config.block).at(axis);
+      std::vector<std::int64_t>& elements =
+          visits[{order.site_index(beat), region_of(access.address)}][position];
+      if (elements.size() < 2) elements.push_back(spot_in(*array, offset_of(access.address), 0).element);
+    });
+  }
+}
+
+// The one that most agree on, since an index may be clamped or wrapped at an edge. Otherwise 0.
+std::uint64_t usual(std::vector<std::int64_t> distances) {
+  if (distances.empty()) return 0;
+  std::ranges::sort(distances);
+  const std::int64_t middle = distances[distances.size() / 2];
+  const auto agreeing = static_cast<std::size_t>(std::ranges::count(distances, middle));
+  return 2 * agreeing > distances.size() ? static_cast<std::uint64_t>(std::abs(middle)) : 0;
+}
+
+// In elements, between threads that lie `apart` along an axis.
+std::uint64_t distance_along(const Visits& visits, std::size_t axis, std::uint64_t apart) {
+  std::vector<std::int64_t> distances;
+  for (const auto& [position, elements] : visits) {
+    Position next = position;
+    next.at(axis) += apart;
+    if (const auto found = visits.find(next); found != visits.end())
+      distances.push_back(found->second.front() - elements.front());
+  }
+  return usual(std::move(distances));
+}
+
+std::uint64_t distance_between_rounds(const Visits& visits) {
+  std::vector<std::int64_t> distances;
+  for (const auto& [position, elements] : visits) {
+    if (elements.size() == 2) distances.push_back(elements[1] - elements[0]);
+  }
+  return usual(std::move(distances));
+}
+
+// In `row * width + column`, neighbours lie 1 and `width` apart, whichever axis or loop gives each term.
+std::optional<Lattice> indexed_shape(const Visits& visits, const LaunchConfig& config, std::uint64_t length) {
+  // Blocks that each take one stretch of the array only number their threads in rows.
+  if (config.block.count() > config.block.x && distance_along(visits, 0, 1) == 1 &&
+      distance_along(visits, 0, config.block.x) == config.block.count() &&
+      distance_along(visits, 1, 1) == config.block.x) {
+    return std::nullopt;
+  }
+  std::set<std::uint64_t> found{distance_along(visits, 0, 1), distance_along(visits, 1, 1),
+                                distance_along(visits, 2, 1)};
+  found.erase(0);
+  if (found.size() == 1) found.insert(distance_between_rounds(visits));
+  found.erase(0);
+  if (found.size() < 2) return std::nullopt;
+  const std::uint64_t width = *std::next(found.begin());
+  const std::uint64_t layer = found.size() == 3 ? *found.rbegin() : length;
+  if (width >= length || layer % width != 0 || length % layer != 0) return std::nullopt;
+  return Lattice{width, layer / width, length / layer};
+}
+
+Lattice declared_shape(const Array& array) {
+  const std::vector<std::uint64_t>& extents = array.extents;
+  const std::uint64_t length = array.length();
+  if (extents.size() < 2 || length == 0 ||
+      std::reduce(extents.begin(), extents.end(), std::uint64_t{1}, std::multiplies{}) != length) {
+    return {length};
+  }
+  const std::uint64_t height = extents[extents.size() - 2];
+  return {extents.back(), height, length / extents.back() / height};
+}
+
+// Of the first block and its neighbour along each axis. None in a 1-D launch.
+VisitsBySite sample_visits(const Replay& replay, std::uint32_t launch) {
+  const LaunchConfig& config = replay.launch(launch).config;
+  VisitsBySite visits;
+  if (lattice_of(config.grid).is_flat() && lattice_of(config.block).is_flat()) return visits;
+  const std::uint64_t across = config.grid.x;
+  for (const std::uint64_t block : std::set<std::uint64_t>{0, 1, across, across * config.grid.y}) {
+    if (const std::optional<WarpRange> warps = replay.order(launch).warps_of(block))
+      add_visits(replay, launch, *warps, visits);
+  }
+  return visits;
+}
+
+}  // namespace
+
+std::map<unsigned, Lattice> find_array_shapes(const Replay& replay, std::uint32_t launch) {
+  std::map<unsigned, Lattice> shapes;
+  for (const unsigned region : named_regions(replay, launch))
+    shapes[region] = declared_shape(array_in(replay, launch, region));
+  for (const auto& [access, visits] : sample_visits(replay, launch)) {
+    const auto shape = shapes.find(access.second);
+    if (shape == shapes.end() || !shape->second.is_flat()) continue;
+    shape->second =
+        indexed_shape(visits, replay.launch(launch).config, shape->second.width).value_or(shape->second);
+  }
+  for (auto& [region, shape] : shapes) shape.width *= array_in(replay, launch, region).element.fields.size();
+  return shapes;
+}
+
+}  // namespace warpwalk

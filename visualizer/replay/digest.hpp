@@ -1,0 +1,60 @@
+// What many blocks or cells do at a step, taken together. It is exact for the blocks that were recorded, and
+// costs the same for a patch of any size.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "visualizer/replay/memory.hpp"
+#include "visualizer/replay/tallies.hpp"
+
+namespace warpwalk {
+
+struct BlocksDigest {
+  std::uint64_t recorded = 0;        // Blocks.
+  std::uint64_t active_threads = 0;  // They take part in the step.
+  Share finished = Share::none;      // Blocks.
+
+  bool operator==(const BlocksDigest&) const = default;
+};
+
+struct CellsDigest {
+  std::uint64_t written = 0;  // In the step. An atomic both reads and writes.
+  std::uint64_t read = 0;
+  Share touched = Share::none;  // So far in this launch.
+
+  bool operator==(const CellsDigest&) const = default;
+};
+
+// Of one launch. Building it reads the whole launch.
+class Digest {
+ public:
+  Digest(const Replay& replay, std::uint32_t launch);
+
+  // Of a named array. See find_array_shapes.
+  [[nodiscard]] const Lattice& shape(unsigned region) const { return shapes_.at(region); }
+
+  [[nodiscard]] BlocksDigest blocks(std::uint32_t step, const Patch& patch) const;
+  [[nodiscard]] CellsDigest cells(std::uint32_t step, const ArrayId& array, const Patch& patch) const;
+
+ private:
+  struct Uses {
+    StepTally written;
+    StepTally read;
+    Milestones first_touch;
+  };
+
+  void tally_blocks();
+  void tally_cells();
+  [[nodiscard]] CellsDigest count_cells(std::uint32_t step, const ArrayId& array, const Patch& patch) const;
+
+  const Replay* replay_;
+  std::uint32_t launch_;
+  Lattice grid_;
+  std::map<unsigned, Lattice> shapes_;
+  StepTally active_;
+  Milestones finished_;
+  std::map<unsigned, Uses> uses_;  // Of global and constant arrays.
+};
+
+}  // namespace warpwalk
