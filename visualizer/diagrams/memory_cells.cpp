@@ -240,8 +240,8 @@ void ArrayCells::add_skipped_tag(Rect& room, const SkippedAccess& skipped) const
 Fold ArrayCells::fold(const Patch& patch) const {
   const CellsDigest digest = shown_.digest->cells(input_.step, shown_.id, patch);
   Colour ground = theme_.border;
-  if (digest.touched != Share::none)
-    ground = mix(theme_.panel, theme_.accent, digest.touched == Share::all ? 0.3F : 0.16F);
+  if (digest.touched != Portion::none)
+    ground = mix(theme_.panel, theme_.accent, digest.touched == Portion::all ? 0.3F : 0.16F);
   return {ground, static_cast<float>(digest.written) / static_cast<float>(shown_.shape().count(patch)),
           digest.read > 0};
 }

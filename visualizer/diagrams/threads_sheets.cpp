@@ -47,7 +47,7 @@ class BlockTiles {
   [[nodiscard]] Fold fold(const Patch& patch) const {
     const BlocksDigest digest = digest_.blocks(input_.step, patch);
     if (digest.recorded == 0) return {theme_.inset};
-    return {digest.finished == Share::all ? theme_.border : theme_.tint(theme_.accent),
+    return {digest.finished == Portion::all ? theme_.border : theme_.tint(theme_.accent),
             static_cast<float>(digest.active_threads) /
                 static_cast<float>(digest.recorded * config_.block.count())};
   }
@@ -62,8 +62,8 @@ class BlockTiles {
     } else {
       text += fmt::format("\n{} of {} threads run this line", with_commas(digest.active_threads),
                           with_commas(digest.recorded * config_.block.count()));
-      if (digest.finished != Share::none)
-        text += digest.finished == Share::all ? "\nall have finished" : "\nsome blocks have finished";
+      if (digest.finished != Portion::none)
+        text += digest.finished == Portion::all ? "\nall have finished" : "\nsome blocks have finished";
       if (digest.recorded < blocks)
         text += fmt::format("\n{} not recorded", count_of(blocks - digest.recorded, "block"));
     }
@@ -81,7 +81,7 @@ class BlockTiles {
       return;
     }
     rect = rect.inset(2.5F, grid_.is_flat() ? 1 : 2.5F);
-    const bool finished = digest_.blocks(input_.step, at).finished == Share::all;
+    const bool finished = digest_.blocks(input_.step, at).finished == Portion::all;
     const Colour ground = finished ? theme_.border : Colour{};
     const std::optional<float> slot = nested_slot(rect);
     marks_.add_block_outline(rect, block, slot ? Colour{} : (chosen ? theme_.tint(theme_.accent) : ground));

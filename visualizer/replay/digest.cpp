@@ -162,7 +162,8 @@ CellsDigest Digest::count_cells(std::uint32_t step, const ArrayId& array, const 
     if (cell.reader && cell.reader->step == step) ++digest.read;
     if (cell.writer || cell.reader) ++touched;
   });
-  if (touched > 0) digest.touched = touched == shape(array.region).count(patch) ? Share::all : Share::some;
+  if (touched > 0)
+    digest.touched = touched == shape(array.region).count(patch) ? Portion::all : Portion::some;
   return digest;
 }
 

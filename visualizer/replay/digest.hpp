@@ -13,7 +13,7 @@ namespace warpwalk {
 struct BlocksDigest {
   std::uint64_t recorded = 0;        // Blocks.
   std::uint64_t active_threads = 0;  // They take part in the step.
-  Share finished = Share::none;      // Blocks.
+  Portion finished = Portion::none;  // Blocks.
 
   bool operator==(const BlocksDigest&) const = default;
 };
@@ -21,7 +21,7 @@ struct BlocksDigest {
 struct CellsDigest {
   std::uint64_t written = 0;  // In the step. An atomic both reads and writes.
   std::uint64_t read = 0;
-  Share touched = Share::none;  // So far in this launch.
+  Portion touched = Portion::none;  // So far in this launch.
 
   bool operator==(const CellsDigest&) const = default;
 };

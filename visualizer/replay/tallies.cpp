@@ -54,7 +54,7 @@ void Milestones::finish() {
   for (std::size_t node = bounds_.size(); node-- > 2;) bounds_[node / 2].widen(bounds_[node]);
 }
 
-Share Milestones::reached(std::uint32_t step, Interval keys, std::uint64_t things) const {
+Portion Milestones::reached(std::uint32_t step, Interval keys, std::uint64_t things) const {
   const auto leaf = [&](auto is_before) {
     return runs_.size() +
            static_cast<std::size_t>(std::ranges::partition_point(runs_, is_before) - runs_.begin());
@@ -66,8 +66,8 @@ Share Milestones::reached(std::uint32_t step, Interval keys, std::uint64_t thing
     if (first % 2 == 1) bounds.widen(bounds_[first++]);
     if (end % 2 == 1) bounds.widen(bounds_[--end]);
   }
-  if (bounds.earliest > step) return Share::none;
-  return bounds.latest <= step && count(keys) == things ? Share::all : Share::some;
+  if (bounds.earliest > step) return Portion::none;
+  return bounds.latest <= step && count(keys) == things ? Portion::all : Portion::some;
 }
 
 }  // namespace warpwalk

@@ -29,7 +29,7 @@ class StepTally {
   std::vector<Run> runs_;
 };
 
-enum class Share : std::uint8_t { none, some, all };
+enum class Portion : std::uint8_t { none, some, all };
 
 // For some keys, the one step at which something happens to each.
 class Milestones {
@@ -42,7 +42,7 @@ class Milestones {
   [[nodiscard]] std::uint64_t count(Interval keys) const { return present_.sum(0, keys); }
 
   // Of the `things` that these keys name, those to which it has happened by `step`.
-  [[nodiscard]] Share reached(std::uint32_t step, Interval keys, std::uint64_t things) const;
+  [[nodiscard]] Portion reached(std::uint32_t step, Interval keys, std::uint64_t things) const;
 
  private:
   struct Run {
