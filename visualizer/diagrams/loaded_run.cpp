@@ -21,9 +21,11 @@ std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, st
     run->digests.emplace_back(replay, launch);
     run->work.push_back(find_work(replay, launch));
     run->skipped.push_back(find_skipped(replay, launch));
+    run->warp_indexes.emplace_back(replay, launch);
     most_blocks = std::max(most_blocks, replay.launch(launch).config.grid.count());
   }
   run->marks = find_marks(replay);
+  run->outline = outline_of(replay.trace());
   run->output = output_of(replay.trace());
   run->report = analyse(replay, {.abandoned = abandoned});
   if (abandoned()) return nullptr;

@@ -7,7 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "visualizer/diagrams/run_outline.hpp"
 #include "visualizer/diagrams/skipped_accesses.hpp"
+#include "visualizer/diagrams/warp_index.hpp"
 #include "visualizer/findings/report.hpp"
 #include "visualizer/replay/digest.hpp"
 #include "visualizer/replay/navigation.hpp"
@@ -25,6 +27,8 @@ struct LoadedRun {
   std::vector<std::optional<Work>> work;            // By launch.
   std::vector<std::vector<SkippedAccess>> skipped;  // By launch.
   std::vector<Digest> digests;                      // By launch.
+  std::vector<WarpIndex> warp_indexes;              // By launch.
+  RunOutline outline;
   std::string output;
 
   // Of the block that was selected when the run began.

@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
+#include "visualizer/diagrams/banks_view.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
 #include "visualizer/diagrams/threads_view.hpp"
+#include "visualizer/diagrams/timeline_view.hpp"
+#include "visualizer/diagrams/timing_view.hpp"
 #include "visualizer/diagrams/tree.hpp"
+#include "visualizer/diagrams/warps_view.hpp"
 
 namespace warpwalk {
 
@@ -25,6 +29,10 @@ Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sour
     case ViewKind::tree:
       require(sources.forest != nullptr, "the tree is drawn with no forest");
       return draw_tree(input, *sources.forest);
+    case ViewKind::warps: return draw_warps(input, sources.run.warp_indexes.at(launch));
+    case ViewKind::banks: return draw_banks(input, sources.run.warp_indexes.at(launch));
+    case ViewKind::timeline: return draw_timeline(input, sources.run.outline);
+    case ViewKind::timing: return draw_timing_view(input, sources.timing);
   }
   internal_error("a view of no kind");
 }

@@ -13,10 +13,11 @@ namespace warpwalk {
 
 struct Timing;
 
-enum class ViewKind : std::uint8_t { threads, memory, tree };
+enum class ViewKind : std::uint8_t { threads, memory, tree, warps, banks, timeline, timing };
 
 // By ViewKind.
-constexpr auto tab_names = std::to_array<std::string_view>({"threads", "memory", "tree"});
+constexpr auto tab_names =
+    std::to_array<std::string_view>({"threads", "memory", "tree", "warps", "banks", "timeline", "timing"});
 
 std::optional<ViewKind> view_named(std::string_view name);
 

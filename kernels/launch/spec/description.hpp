@@ -42,7 +42,7 @@ struct Question {
 struct Description {
   std::string title;
   std::string text;  // A few sentences. May be empty.
-  std::string view;  // To open on: "threads", "memory", "tree". Empty for no preference.
+  std::string view;  // To open on: one of view_names(). Empty for no preference.
   std::vector<Setting> settings;
   Question question;
 
@@ -50,6 +50,8 @@ struct Description {
 };
 
 // The views that a launch file or `open --view` may ask for.
-inline std::vector<std::string> view_names() { return {"threads", "memory", "tree"}; }
+inline std::vector<std::string> view_names() {
+  return {"threads", "memory", "tree", "warps", "banks", "timeline", "timing"};
+}
 
 }  // namespace warpwalk

@@ -1,0 +1,134 @@
+#include "visualizer/diagrams/banks_view.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "visualizer/diagrams/cost_words.hpp"
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/request_picture.hpp"
+#include "visualizer/diagrams/view_parts.hpp"
+
+namespace warpwalk {
+namespace {
+
+std::size_t most_wasteful(const std::vector<WarpRequest>& requests) {
+  const auto waste = [](const WarpRequest& request) {
+    const Cost cost = request.cost();
+    return std::pair(request.skipped != 0, cost.actual - cost.ideal);
+  };
+  return std::ranges::max_element(requests, {}, waste) - requests.begin();
+}
+
+// A button for each request where they fit, or else a pager.
+void add_request_buttons(Drawing& drawing, const Style& style, Rect& room,
+                         const std::vector<WarpRequest>& requests, Page page) {
+  if (requests.size() == 1) return;
+  constexpr float padding = 20;
+  const Theme& theme = style.theme;
+  Rect row = room.cut_top(24);
+  room.cut_top(5);
+  std::vector<std::string> names;
+  float needed = 0;
+  for (const WarpRequest& request : requests) {
+    names.push_back(fmt::format("{}: {}", request_name(request), cost_text(request)));
+    needed += style.fonts.width(names.back(), font::note) + padding;
+  }
+  if (needed > row.width) {
+    ++page.first;
+    ++page.end;
+    add_pager(drawing, style, row, page, "access");
+    if (requests.size() == most_requests)
+      add_label(drawing, style, row, "This step may have more.", font::note, theme.muted);
+    return;
+  }
+  for (std::size_t k = 0; k < requests.size(); ++k) {
+    Rect button = row.cut_left(style.fonts.width(names[k], font::note) + padding);
+    button.cut_right(5);
+    const bool chosen = k == page.number;
+    drawing.add(Box{button, chosen ? theme.accent : theme.inset, {chosen ? theme.accent : theme.outline}, 5});
+    add_label(drawing, style, button, names[k], font::note, chosen ? theme.on_accent : theme.text,
+              Align::centre);
+    drawing.hits.push_back({.rect = button, .tooltip = "Show this access", .turn = PageTurn{page.key, k}});
+  }
+}
+
+void add_heading(Drawing& drawing, const ViewInput& input, Rect& room, std::uint32_t warp, std::uint32_t step,
+                 const WarpRequest& request) {
+  const Place place = request.site->place;
+  std::string note = fmt::format("{} memory, line {}", request.is_shared() ? "shared" : "global", place.line);
+  std::string tooltip = note;
+  if (step != input.step) {
+    note = fmt::format("not now: {} step {}, line {}", step < input.step ? "back at" : "coming at", step + 1,
+                       place.line);
+    tooltip =
+        "The warp uses no shared or global memory in this step.\nClick to go to the nearest where it does.";
+  }
+  drawing.hits.push_back(
+      {.rect = {room.x, room.y, room.width, 26}, .tooltip = tooltip, .line = place, .step = step});
+  add_view_heading(drawing, input.style, room, fmt::format("Warp {} {}", warp, request_name(request)), note,
+                   step == input.step ? input.style.theme.muted : input.style.theme.warning);
+}
+
+}  // namespace
+
+Drawing draw_banks(const ViewInput& input, const WarpIndex& index) {
+  const Style& style = input.style;
+  const Theme& theme = style.theme;
+  if (const std::string reason = unrecorded_text(input); !reason.empty())
+    return draw_message(style, input.frame, reason);
+  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
+  const std::uint32_t warp = std::min(focus_thread(input) / warp_size, config.warps_per_block() - 1);
+  const std::optional<std::uint32_t> step =
+      nearest_request_step(input.replay, index, input.step, input.selection.block, warp);
+  Rect room{0, 0, input.frame.width, input.frame.height};
+  if (!step) {
+    Drawing drawing = draw_message(
+        style, input.frame,
+        fmt::format(
+            "Warp {} uses no shared or global memory in this launch, so it has no banks or sectors to show.",
+            warp));
+    add_warp_buttons(drawing, input, room, warp, warp + 1);
+    add_finding_links(drawing, input, room);
+    return drawing;
+  }
+
+  const std::vector<WarpRequest> requests =
+      requests_in(input.replay, index, *step, input.selection.block, warp);
+  const Page page = choose_page(input.selection, fmt::format("request {}", *step), requests.size(), 1,
+                                most_wasteful(requests));
+  const WarpRequest& request = requests.at(page.number);
+  const RequestTable table = table_of(request);
+  Drawing drawing{input.frame};
+  add_heading(drawing, input, room, warp, *step, request);
+  add_warp_buttons(drawing, input, room, warp, warp + 1);
+  add_request_buttons(drawing, style, room, requests, page);
+  add_finding_links(drawing, input, room);
+  add_label(drawing, style, room.cut_bottom(19),
+            "Costs of the code as written. An optimised build may merge accesses.", font::note, theme.muted);
+
+  const bool large = room.height > 480 && room.width > 700;
+  const Font verdict_font = large ? font::title : font::heading;
+  const Font working_font = large ? Font{Face::regular, 18} : font::label;
+  const std::string working = cost_working(request, table);
+  const float verdict_height = line_pitch(verdict_font) + 8;
+  room.cut_top(2);
+  Rect picture = room;
+  picture.height =
+      std::max(room.height - verdict_height - paragraph_height(style, working, working_font, room.width),
+               least_request_height);
+  room.cut_top(add_request_picture(drawing, input, picture, warp, request, table, *step == input.step));
+
+  drawing.hits.push_back(
+      {room, fmt::format("{}", fmt::join(style.fonts.wrap(working, font::label, 420), "\n"))});
+  Rect verdict = room.cut_top(verdict_height);
+  verdict.cut_top(8);
+  const Cost cost = request.cost();
+  add_label(drawing, style, verdict, cost_verdict(request, table), verdict_font,
+            cost.actual == cost.ideal && request.lanes != 0 ? theme.good : theme.warning);
+  add_paragraph(drawing, style, room, working, working_font, theme.text);
+  return drawing;
+}
+
+}  // namespace warpwalk

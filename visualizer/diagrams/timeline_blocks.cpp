@@ -1,0 +1,285 @@
+#include "visualizer/diagrams/timeline_blocks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/timing_bars.hpp"
+#include "visualizer/diagrams/view_parts.hpp"
+#include "visualizer/replay/names.hpp"
+#include "visualizer/replay/wording.hpp"
+
+namespace warpwalk {
+namespace {
+
+// Beyond these, an SM is drawn by how full it is.
+constexpr std::size_t most_blocks_drawn = 1500;
+constexpr float least_track_width = 1.2F;
+
+std::string time_text(std::uint64_t nanoseconds) {
+  return nanoseconds == 0 ? "0" : duration_text(nanoseconds / 1e6);
+}
+
+void add_footnote(Drawing& drawing, const Style& style, Rect& room, std::string_view text) {
+  add_paragraph(drawing, style, room.cut_bottom(paragraph_height(style, text, font::note, room.width)), text,
+                font::note, style.theme.muted);
+  room.cut_bottom(4);
+}
+
+std::string blocks_text(const Launch& launch) {
+  const std::uint64_t blocks = launch.config.grid.count();
+  const std::string all = with_commas(blocks) + (blocks == 1 ? " block" : " blocks");
+  return launch.blocks.size() == blocks
+             ? all
+             : fmt::format("{} recorded of {}", with_commas(launch.blocks.size()), all);
+}
+
+class PlacementPainter {
+ public:
+  PlacementPainter(Drawing& drawing, const ViewInput& input, const Placement& placement)
+      : drawing_(drawing),
+        input_(input),
+        style_(input.style),
+        theme_(input.style.theme),
+        placement_(placement),
+        number_(input.replay.steps().at(input.step).launch),
+        launch_(input.replay.launch(number_)) {}
+
+  void paint(Rect room) {
+    const std::vector<Multiprocessor>& all = placement_.multiprocessors;
+    const RecordedBlock* chosen = find_block(input_.selection.block);
+    add_view_heading(
+        drawing_, style_, room, fmt::format("{} on {}", blocks_text(launch_), count_of(all.size(), "SM")),
+        chosen != nullptr
+            ? fmt::format("block {} ran on SM {}", position_text(launch_.config.grid, chosen->index),
+                          chosen->multiprocessor)
+            : "",
+        theme_.accent);
+    Rect axis = room.cut_left(58);
+    const auto total = static_cast<double>(all.size());
+    ZoomArea area{
+        .key = fmt::format("SMs {}", number_), .shown = {0, total}, .total = total, .least_count = 2};
+    area.shown = zoomed_extent(input_.selection, area);
+    const auto count = static_cast<std::size_t>(std::lround(area.shown.count));
+    shown_ = std::span(all).subspan(std::min<std::size_t>(std::lround(area.shown.first), all.size() - count),
+                                    count);
+    pitch_ = std::min((room.width - finding_mark_size) / count, 150.0F);
+    std::size_t blocks = 0;
+    for (const Multiprocessor& each : shown_) blocks += each.blocks.size();
+    const bool folded = blocks > most_blocks_drawn || pitch_ / placement_.tracks < least_track_width;
+
+    Rect whole{axis.x, room.y, axis.width + room.width, room.height};
+    add_footnote(drawing_, style_, whole,
+                 fmt::format("{}These times include the probes: they are not the kernel's speed.",
+                             folded ? "A bar's width is how many blocks the SM holds. " : ""));
+    add_numbers({room.x, room.y, room.width, 18}, axis);
+    area.rect = plot_ = {room.x, room.y + 20, pitch_ * count, whole.height - 20};
+    if (total > area.least_count) drawing_.zoom_areas.push_back(area);
+    add_time_axis(axis);
+    for (const Multiprocessor& each : shown_) {
+      const Rect strip = strip_of(each);
+      drawing_.hits.push_back(
+          {strip, fmt::format("SM {}: {}", each.number, count_of(each.blocks.size(), "block"))});
+      if (folded) {
+        add_load(each);
+      } else {
+        for (const PlacedBlock& placed : each.blocks) add_block(each, placed, false);
+      }
+    }
+    add_on_top(input_.selection.block, nullptr);
+    for (const Finding& finding : input_.findings) {
+      if (finding.launch != number_) continue;
+      for (const ThreadId thread : finding.threads) add_on_top(thread.block, &finding);
+    }
+  }
+
+ private:
+  [[nodiscard]] const RecordedBlock* find_block(std::uint64_t index) const {
+    const auto found = std::ranges::lower_bound(launch_.blocks, index, {}, &RecordedBlock::index);
+    return found != launch_.blocks.end() && found->index == index ? &*found : nullptr;
+  }
+
+  [[nodiscard]] Rect strip_of(const Multiprocessor& multiprocessor) const {
+    return Rect{plot_.x + ((&multiprocessor - shown_.data()) * pitch_), plot_.y, pitch_, plot_.height}.inset(
+        std::min(pitch_ / 12, 6.0F), 0);
+  }
+
+  [[nodiscard]] Rect rect_of(const Multiprocessor& multiprocessor, const PlacedBlock& placed) const {
+    constexpr float least_height = 2;
+    const RecordedBlock& block = launch_.blocks[placed.recorded];
+    const auto y_at = [&](std::uint64_t time) {
+      return plot_.y + ((plot_.height - least_height) * time / placement_.end_ns);
+    };
+    const Rect strip = strip_of(multiprocessor);
+    const float width = strip.width / placement_.tracks;
+    return {strip.x + (width * placed.track), y_at(block.start_ns), width,
+            std::max(y_at(block.end_ns) - y_at(block.start_ns) - 0.5F, least_height)};
+  }
+
+  void add_numbers(Rect row, Rect axis) {
+    add_label(drawing_, style_, {axis.x, row.y, axis.width - 6, row.height}, "SM", font::note, theme_.text,
+              Align::right);
+    const float width = style_.fonts.width(std::to_string(shown_.back().number), font::index) + 0.1F;
+    for (std::size_t k = 0; k < shown_.size(); k += things_spanning(width + 8, pitch_)) {
+      const Rect place{row.x + (k * pitch_), row.y, std::max(width, pitch_), row.height};
+      if (place.right() > row.right()) break;
+      add_label(drawing_, style_, place, std::to_string(shown_[k].number), font::index, theme_.text,
+                pitch_ > width ? Align::centre : Align::left);
+    }
+  }
+
+  void add_time_axis(Rect axis) {
+    drawing_.add(Box{plot_, theme_.inset});
+    const std::uint64_t ticks = plot_.height > 140 ? 4 : 1;
+    for (std::uint64_t k = 0; k <= ticks; ++k) {
+      const float y = plot_.y + ((plot_.height - 2) * k / ticks);
+      drawing_.add(Line{{plot_.x - 3, y}, {plot_.right(), y}, {theme_.outline}});
+      add_label(drawing_, style_,
+                {axis.x, std::clamp(y - 7, plot_.y - 2, plot_.bottom() - 14), axis.width - 6, 14},
+                time_text(placement_.end_ns / ticks * k), font::note, theme_.muted, Align::right);
+    }
+  }
+
+  void add_load(const Multiprocessor& multiprocessor) {
+    Rect strip = strip_of(multiprocessor);
+    for (const float load : multiprocessor.load) {
+      Rect slice = strip.cut_top(plot_.height / time_slices);
+      slice.width *= std::min(load / placement_.tracks, 1.0F);
+      if (load > 0) drawing_.add(Box{slice, theme_.faint});
+    }
+  }
+
+  void add_block(const Multiprocessor& multiprocessor, const PlacedBlock& placed, bool on_top) {
+    const RecordedBlock& block = launch_.blocks[placed.recorded];
+    const bool chosen = block.index == input_.selection.block;
+    if (chosen && !on_top) return;
+    const Rect rect = rect_of(multiprocessor, placed);
+    const std::string name = position_text(launch_.config.grid, block.index);
+    if (rect.width < 10 || rect.height < 10) {
+      drawing_.add(Box{rect, chosen ? theme_.accent : theme_.faint});
+    } else {
+      const Colour colour = chosen ? theme_.accent : theme_.muted;
+      drawing_.add(Box{rect.inset(1, 0),
+                       theme_.tint(colour),
+                       {colour, chosen ? 2.5F : 1.25F, block_dash(block.index)},
+                       4});
+      for (const std::string& label : {"block " + name, name}) {
+        const Font type = rect.width > 70 ? font::heading : font::badge;
+        if (style_.fonts.width(label, type) > rect.width - 3 || rect.height < type.size + 4) continue;
+        drawing_.add(Text{rect.centre(), label, type, theme_.text, Align::centre});
+        break;
+      }
+    }
+    drawing_.hits.push_back(
+        {rect,
+         fmt::format("block {} on SM {}\nfrom {} to {}, with probes", name, block.multiprocessor,
+                     time_text(block.start_ns), time_text(block.end_ns)),
+         block.index});
+  }
+
+  // The selected block and those of findings show however much is folded.
+  void add_on_top(std::uint64_t index, const Finding* finding) {
+    const RecordedBlock* block = find_block(index);
+    if (block == nullptr) return;
+    const auto home = std::ranges::find(shown_, block->multiprocessor, &Multiprocessor::number);
+    if (home == shown_.end()) return;
+    const PlacedBlock& placed =
+        *std::ranges::find(home->blocks, block - launch_.blocks.data(), &PlacedBlock::recorded);
+    const Rect rect = rect_of(*home, placed);
+    if (finding == nullptr) {
+      add_block(*home, placed, true);
+      if (rect.width < 10) drawing_.add(Box{rect.inset(-2, -1), {}, {theme_.accent, 2}, 2});
+      return;
+    }
+    drawing_.add(Box{rect, {}, {finding_colour(theme_, *finding), 2}, 2});
+    add_finding_mark(drawing_, theme_, {rect.centre().x, rect.y + 7}, *finding);
+    drawing_.hits.push_back({.rect = rect,
+                             .tooltip = fmt::format("block {} on SM {}\nhas a finding: {}",
+                                                    position_text(launch_.config.grid, index),
+                                                    block->multiprocessor, to_string(finding->kind)),
+                             .block = index});
+  }
+
+  Drawing& drawing_;
+  const ViewInput& input_;
+  const Style& style_;
+  const Theme& theme_;
+  const Placement& placement_;
+  std::uint32_t number_;
+  const Launch& launch_;
+  std::span<const Multiprocessor> shown_;
+  Rect plot_;
+  float pitch_ = 0;
+};
+
+void add_unplaced_block(Drawing& drawing, const ViewInput& input, Rect rect, std::uint64_t block) {
+  const Theme& theme = input.style.theme;
+  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const LaunchConfig& config = input.replay.launch(launch).config;
+  const bool recorded = input.replay.is_recorded(launch, block);
+  bool runs = false;
+  for (std::uint32_t warp = 0; recorded && !runs && warp < config.warps_per_block(); ++warp)
+    runs = input.replay.lanes_in(input.step, block, warp) != 0;
+  const bool chosen = block == input.selection.block;
+  const Stroke outline{chosen ? theme.accent : (recorded ? theme.muted : theme.outline), chosen ? 3 : 1.25F,
+                       block_dash(block)};
+  drawing.add(Box{rect, runs ? theme.tint(theme.accent) : Colour{}, outline, 6});
+  const std::string name = position_text(config.grid, block);
+  add_label(drawing, input.style, rect, name, {runs ? Face::bold : Face::regular, 15},
+            recorded ? theme.text : theme.faint, Align::centre);
+  std::string tooltip =
+      fmt::format("block {} {}", name, runs ? "takes this step" : "does not take this step");
+  if (!recorded) tooltip = fmt::format("block {} ran, but was not recorded", name);
+  const auto finding = std::ranges::find_if(input.findings, [&](const Finding& each) {
+    return each.launch == launch && std::ranges::count(each.threads, block, &ThreadId::block) != 0;
+  });
+  if (finding != input.findings.end()) {
+    add_finding_mark(drawing, theme, {rect.right() - 4, rect.y + 3}, *finding);
+    tooltip += fmt::format("\nhas a finding: {}", to_string(finding->kind));
+  }
+  drawing.hits.push_back({rect, std::move(tooltip), block});
+}
+
+}  // namespace
+
+void add_placed_blocks(Drawing& drawing, const ViewInput& input, Rect room, const Placement& placement) {
+  PlacementPainter(drawing, input, placement).paint(room);
+}
+
+void add_unplaced_blocks(Drawing& drawing, const ViewInput& input, Rect room) {
+  const Style& style = input.style;
+  const Launch& launch = input.replay.launch(input.replay.steps().at(input.step).launch);
+  const std::uint64_t blocks = launch.config.grid.count();
+  Rect heading = room.cut_top(26);
+  const std::string_view reason = input.replay.trace().device.kind == DeviceKind::cpu
+                                      ? "This run was on the CPU device, which has no SMs. A GPU hands each "
+                                        "block to one of its SMs, in no "
+                                        "fixed order: record on one to see where."
+                                      : "No block of this launch was recorded, so their SMs are not known.";
+  const Font type = room.height > 200 ? font::label : font::note;
+  room.cut_top(add_paragraph(drawing, style, room, reason, type, style.theme.muted) + 4);
+  add_footnote(drawing, style, room, "Filled blocks take this step. Steps are one legal order, not times.");
+
+  const float name_width = style.fonts.width(position_text(launch.config.grid, blocks - 1), {Face::bold, 15});
+  Size slot{std::max(name_width + 24, 44.0F), 34};
+  const auto across = [&] { return static_cast<std::uint64_t>(room.width / slot.width); };
+  const auto fitting = [&] { return across() * static_cast<std::uint64_t>(room.height / slot.height); };
+  const Size least = slot;
+  for (const float growth : {2.2F, 1.5F, 1.0F}) {
+    slot = {least.width * growth, least.height * growth};
+    if (fitting() >= blocks) break;
+  }
+  const Page page = choose_page(input.selection, "timeline blocks", blocks, fitting(), input.selection.block);
+  add_pager(drawing, style, heading, page, "");
+  add_label(drawing, style, heading, blocks_text(launch), font::heading, style.theme.text);
+  for (std::uint64_t k = 0; k < page.size(); ++k) {
+    const std::uint64_t row = k / across();
+    const Rect place{room.x + (k % across() * slot.width), room.y + (row * slot.height), slot.width,
+                     slot.height};
+    add_unplaced_block(drawing, input, place.inset(3, 3), page.first + k);
+  }
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,129 @@
+#include "visualizer/diagrams/timeline_view.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/timeline_blocks.hpp"
+#include "visualizer/diagrams/view_parts.hpp"
+#include "visualizer/replay/names.hpp"
+
+namespace warpwalk {
+namespace {
+
+// By CallKind.
+constexpr auto call_verbs = std::to_array<std::string_view>({"allocate", "copy in", "launch", "copy out"});
+constexpr auto call_meanings = std::to_array<std::string_view>(
+    {"The host reserves memory on the device.", "The host copies first values to the device.",
+     "The host starts the kernel on the device.", "The host copies back what the kernels changed."});
+
+std::string bytes_text(std::uint64_t bytes) {
+  constexpr double kibibyte = 1024;
+  if (bytes < 10000) return with_commas(bytes) + (bytes == 1 ? " byte" : " bytes");
+  if (bytes < 1000 * kibibyte) return fmt::format("{:.0f} KiB", bytes / kibibyte);
+  return fmt::format("{:.1f} MiB", bytes / kibibyte / kibibyte);
+}
+
+std::string call_object(const Replay& replay, const HostCall& call) {
+  if (call.kind != CallKind::launch)
+    return fmt::format("{} ({})", fmt::join(call.arrays, ", "), bytes_text(call.bytes));
+  const LaunchConfig& config = replay.launch(call.launch).config;
+  const auto size = [](Dim3 shape) {
+    return shape.count() == shape.x ? std::to_string(shape.x) : shape_text(shape);
+  };
+  return fmt::format("{}<<<{}, {}>>>", replay.kernel(call.launch).name, size(config.grid),
+                     size(config.block));
+}
+
+// An arrow between the host's line on the left of `row` and the device's on its right, with words in a gap.
+void add_call(Drawing& drawing, const ViewInput& input, Rect row, const HostCall& call, bool current) {
+  const Style& style = input.style;
+  const Theme& theme = style.theme;
+  const bool is_launch = call.kind == CallKind::launch;
+  const bool is_out = call.kind == CallKind::copy_out;
+  const bool large = row.height >= 32;
+  const Font verb_font{Face::bold, large ? 18.0F : 15.0F};
+  const Font object_font{Face::mono, large ? 17.0F : 14.0F};
+  const std::string_view verb = call_verbs.at(static_cast<std::size_t>(call.kind));
+  const std::string object = call_object(input.replay, call);
+  const std::uint32_t step =
+      is_out ? input.replay.end_step(call.launch) : input.replay.start_step(call.launch);
+  drawing.hits.push_back({.rect = row,
+                          .tooltip = fmt::format("{} {}\n{}", verb, object,
+                                                 call_meanings.at(static_cast<std::size_t>(call.kind))),
+                          .step = step});
+
+  const float y = row.centre().y;
+  const Stroke stroke{is_launch ? theme.accent : theme.muted, current ? 3.0F : 1.5F,
+                      call.kind == CallKind::allocate ? Dash::dashed : Dash::solid};
+  const Point host{row.x, y};
+  const Point device{row.right(), y};
+  Rect words = row.inset(std::max(row.width * 0.08F, 28.0F), 0);
+  drawing.add(Line{{host.x + (is_out ? 8 : 0), y}, {words.x - 8, y}, stroke});
+  add_label(drawing, style, words.cut_left(style.fonts.width("copy out", verb_font) + 10), verb, verb_font,
+            theme.text);
+  words.cut_left(add_label(drawing, style, words, object, object_font, theme.text) + 8);
+  drawing.add(Line{{words.x, y}, {device.x - (is_out ? 0 : 8), y}, stroke});
+  add_arrowhead(drawing, is_out ? device : host, is_out ? host : device, 11, stroke.colour);
+  if (!is_launch) return;
+  const auto finding = std::ranges::find(input.findings, call.launch, &Finding::launch);
+  if (finding != input.findings.end()) add_finding_mark(drawing, theme, {device.x + 14, y}, *finding);
+}
+
+void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::vector<HostCall>& calls) {
+  const Style& style = input.style;
+  const Theme& theme = style.theme;
+  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const auto current = static_cast<std::uint64_t>(
+      std::ranges::find_if(
+          calls,
+          [&](const HostCall& call) { return call.kind == CallKind::launch && call.launch == launch; }) -
+      calls.begin());
+  const float pitch = std::clamp(room.height / 18, 22.0F, 38.0F);
+  const float height = std::min(room.height * 0.4F, room.height - least_blocks_height - 32);
+  Page page = choose_page(input.selection, "calls", calls.size(),
+                          static_cast<std::uint64_t>(std::max(height / pitch, 1.0F)), current);
+  const std::uint64_t first = page.first++;
+  const std::uint64_t end = page.end++;
+
+  Rect heading = room.cut_top(26);
+  const float host_x = room.x + add_label(drawing, style, heading, "Host", font::heading, theme.text) / 2;
+  const float device_x =
+      room.right() -
+      add_label(drawing, style, heading, "Device", font::heading, theme.text, Align::right) / 2;
+  heading = heading.inset(62, 0);
+  add_pager(drawing, style, heading, page, "calls");
+  add_label(drawing, style, heading, "in order, not timed", font::note, theme.muted, Align::centre);
+
+  Rect rows =
+      room.cut_top(pitch * (page.count > 1 ? std::floor(std::max(height / pitch, 1.0F)) : page.size()));
+  room.cut_top(6);
+  if (current >= first && current < end)
+    drawing.add(
+        Box{{rows.x, rows.y + (pitch * (current - first)), rows.width, pitch}, theme.current_line, {}, 5});
+  for (const float x : {host_x, device_x})
+    drawing.add(Line{{x, rows.y}, {x, rows.bottom()}, {theme.faint, 2}});
+  for (std::uint64_t k = first; k < end; ++k)
+    add_call(drawing, input, {host_x, rows.cut_top(pitch).y, device_x - host_x, pitch}, calls[k],
+             k == current);
+}
+
+}  // namespace
+
+Drawing draw_timeline(const ViewInput& input, const RunOutline& outline) {
+  Drawing drawing{input.frame};
+  Rect room{0, 0, input.frame.width, input.frame.height};
+  add_finding_links(drawing, input, room);
+  add_calls(drawing, input, room, outline.calls);
+  const Placement& placement = outline.placements.at(input.replay.steps().at(input.step).launch);
+  if (placement.multiprocessors.empty()) {
+    add_unplaced_blocks(drawing, input, room);
+  } else {
+    add_placed_blocks(drawing, input, room, placement);
+  }
+  return drawing;
+}
+
+}  // namespace warpwalk
