@@ -17,7 +17,7 @@ struct Theme {
 
   Colour text = rgb(0x1c2330);
   Colour muted = rgb(0x5f6b80);
-  Colour faint = rgb(0x939cab);
+  Colour faint = rgb(0x7d8797);
 
   Colour accent = rgb(0x1d5fd6);
   Colour on_accent = rgb(0xffffff);
@@ -31,11 +31,12 @@ struct Theme {
   Colour keyword = rgb(0x1a4fb4);
   Colour cuda_word = rgb(0x8a3ba8);
   Colour literal = rgb(0xa34b00);
-  Colour comment = rgb(0x687486);
+  Colour comment = rgb(0x5f6b7d);
 
-  // Orange, blue, green, purple, sky, vermilion, olive, grey.
-  std::array<Colour, 8> threads{rgb(0xe69f00), rgb(0x0072b2), rgb(0x009e73), rgb(0x9b59b6),
-                                rgb(0x56b4e9), rgb(0xd55e00), rgb(0xb5a800), rgb(0x777777)};
+  // Orange, blue, green, purple, sky, vermilion, sand, grey. They differ in lightness too, which keeps them
+  // apart for colour-blind viewers.
+  std::array<Colour, 8> threads{rgb(0xe69f00), rgb(0x0577c4), rgb(0x19a878), rgb(0x7d368a),
+                                rgb(0x45b8fd), rgb(0xc34f00), rgb(0xc0a860), rgb(0x6a6c70)};
 
   // By index within the block. The colours repeat, so always show the number too.
   [[nodiscard]] Colour thread(std::uint32_t index) const { return threads.at(index % threads.size()); }
@@ -46,8 +47,10 @@ struct Theme {
 
   // Text that can be read on a strong colour.
   [[nodiscard]] Colour ink_on(Colour fill) const {
-    const int brightness = (299 * fill.red) + (587 * fill.green) + (114 * fill.blue);
-    return brightness > 145000 ? rgb(0x1c2330) : rgb(0xffffff);
+    // Squares are near enough to sRGB's curve. At the threshold, both inks have the same contrast.
+    const int luminance =
+        (21 * fill.red * fill.red) + (72 * fill.green * fill.green) + (7 * fill.blue * fill.blue);
+    return luminance > 100 * 127 * 127 ? rgb(0x1c2330) : rgb(0xffffff);
   }
 };
 
@@ -59,7 +62,7 @@ constexpr Theme dark_theme() {
           .outline = rgb(0x465163),
           .text = rgb(0xe9edf4),
           .muted = rgb(0xaab4c5),
-          .faint = rgb(0x7d889b),
+          .faint = rgb(0x8691a4),
           .accent = rgb(0x7fb0ff),
           .on_accent = rgb(0x11151c),
           .bar = rgb(0x5a6679),
@@ -71,9 +74,9 @@ constexpr Theme dark_theme() {
           .keyword = rgb(0x8db8ff),
           .cuda_word = rgb(0xd9a3f0),
           .literal = rgb(0xf5b27a),
-          .comment = rgb(0x9aa5b7),
-          .threads = {rgb(0xe69f00), rgb(0x3d9be0), rgb(0x1fb98c), rgb(0xb77fd1), rgb(0x9bd4f5),
-                      rgb(0xf07a2e), rgb(0xd6ca3a), rgb(0x9e9e9e)}};
+          .comment = rgb(0xa6b1c2),
+          .threads = {rgb(0xe69f00), rgb(0x5dbaff), rgb(0x20a070), rgb(0xb576bf), rgb(0xa4d5f6),
+                      rgb(0xe87430), rgb(0xe8da54), rgb(0x9ca1a4)}};
 }
 
 // Blocks differ by outline: solid, dashed, then the other patterns in turn.
