@@ -83,7 +83,7 @@ std::string request_name(const WarpRequest& request) {
                      request.array->name.empty() ? "a library's array" : request.array->name);
 }
 
-std::string cost_text(const WarpRequest& request) {
+std::string counted_cost(const WarpRequest& request) {
   const std::uint64_t actual = request.cost().actual;
   if (!request.is_shared()) return count_of(actual, "sector");
   return fmt::format("{} {}", actual, actual == 1 ? "pass" : "passes");
@@ -93,9 +93,9 @@ std::string cost_verdict(const WarpRequest& request, const RequestTable& table) 
   if (request.lanes == 0) return "No cost: every lane's access was skipped";
   const Cost cost = request.cost();
   if (cost.actual == cost.ideal)
-    return fmt::format("{}, the fewest possible{}", cost_text(request),
+    return fmt::format("{}, the fewest possible{}", counted_cost(request),
                        request.is_shared() ? ": no bank conflict" : "");
-  std::string verdict = fmt::format("{} where {} would do", cost_text(request), cost.ideal);
+  std::string verdict = fmt::format("{} where {} would do", counted_cost(request), cost.ideal);
   if (!request.is_shared()) return verdict;
   return fmt::format("{}: {}-way bank conflict", verdict,
                      std::ranges::max(table.groups, {}, &LaneGroup::passes).passes);

@@ -11,7 +11,7 @@ namespace warpwalk {
 std::string request_name(const WarpRequest& request);
 
 // "2 passes", "4 sectors".
-std::string cost_text(const WarpRequest& request);
+std::string counted_cost(const WarpRequest& request);
 
 // "2 passes where 1 would do: a 2-way bank conflict".
 std::string cost_verdict(const WarpRequest& request, const RequestTable& table);

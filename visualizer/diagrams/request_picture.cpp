@@ -35,7 +35,7 @@ class RequestPainter {
   float paint(Rect room, bool is_current) {
     const float top = room.y;
     const float widest = std::max(room.width / 16, 40.0F);
-    margin_ = room.cut_left(table_.groups.size() > 1 ? 76 : 52);
+    margin_ = room.cut_left(table_.groups.size() > 1 ? 84 : 52);
     room.cut_right(1);
     lane_pitch_ = std::min(room.width / lane_count_, widest);
     lanes_ = room.cut_top(std::clamp(std::min(lane_pitch_, room.height / 6), 18.0F, 44.0F));
@@ -43,7 +43,7 @@ class RequestPainter {
     const float least_edges = std::clamp(room.height * 0.2F, 18.0F, 110.0F);
     cell_ = {std::min(room.width / std::max(table_.columns, 1U), widest * 2.5F),
              std::min((room.height - least_edges - numbers_height) / rows, widest)};
-    room.cut_top(std::min(room.height - numbers_height - (rows * cell_.height), least_edges * 2.4F));
+    room.cut_top(std::min(room.height - numbers_height - (rows * cell_.height), least_edges * 2.8F));
     numbers_ = room.cut_top(numbers_height);
     if (!request_.is_shared()) {
       lanes_.cut_left((room.width - (lane_pitch_ * lane_count_)) / 2);
@@ -84,7 +84,8 @@ class RequestPainter {
   bool add_fitted(Rect room, const std::string& text, Face face, Colour colour) {
     for (Font type{face, std::min(std::floor(room.height * 0.85F), 18.0F)}; type.size >= least_type;
          --type.size) {
-      if (style_.fonts.width(text, type) > room.width) continue;
+      // One digit gets the type of two, so that a row of numbers is even.
+      if (style_.fonts.width(text.size() == 1 ? "00" : text, type) > room.width) continue;
       drawing_.add(Text{room.centre(), text, type, colour, Align::centre});
       return true;
     }
@@ -190,7 +191,11 @@ class RequestPainter {
     const std::string brief = alone ? std::to_string(lane) : fmt::format("×{}", std::popcount(wanted.lanes));
     const bool named = box.width >= 60 &&
                        add_fitted(box.inset(4, 0), alone ? element : element + " " + brief, Face::mono, ink);
-    if (!named) add_fitted(box, brief, Face::bold, ink);
+    if (!named && !add_fitted(box, brief, Face::bold, ink) && !alone && box.height >= 30) {
+      Rect lines = box.inset(0, (box.height - 28) / 2);
+      add_fitted(lines.cut_top(14), "×", Face::bold, ink);
+      add_fitted(lines, std::to_string(std::popcount(wanted.lanes)), Face::bold, ink);
+    }
 
     const CellRef cell{wanted.address, table_.words * bank_width, thread};
     const std::int64_t offset = offset_of(wanted.address);

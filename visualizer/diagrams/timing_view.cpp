@@ -89,7 +89,7 @@ Drawing draw_timing_view(const ViewInput& input, const Timing* timing) {
   Page page = choose_page(input.selection, "timed runs", runs.size(),
                           static_cast<std::uint64_t>(room.height / least_run_height), 0);
   const float pitch = page.count > 1 ? least_run_height
-                                     : std::min(room.height / runs.size(), std::max(room.height / 4, 110.0F));
+                                     : std::min(room.height / runs.size(), std::max(room.height / 3, 120.0F));
   double longest = 0;
   for (const TimedRun& run : runs) longest = std::max({longest, run.median_ms, run.upper_quartile_ms});
   const double least = std::ranges::min_element(runs, {}, &TimedRun::median_ms)->median_ms;

@@ -15,7 +15,6 @@ namespace warpwalk {
 namespace {
 
 constexpr float least_lane_pitch = 5.5F;  // Narrower lanes are folded into bars.
-constexpr float widest_lane_pitch = 64;
 constexpr float header_height = 22;
 
 struct Row {
@@ -75,10 +74,10 @@ class WarpsPainter {
  private:
   // Unless the user has zoomed, whole warps: as many as stay legible, around the thread in focus.
   ZoomArea choose_lanes(Rect room) {
-    const float width = std::min(room.width * 0.69F, threads_ * widest_lane_pitch);
-    left_ = std::clamp(room.width - width - 2, room.width * 0.3F, std::max(room.width * 0.42F, 250.0F));
+    const float width = std::min(room.width * 0.69F, threads_ * room.width / 15);
+    left_ = std::clamp(room.width - width - 2, room.width * 0.3F, room.width * 0.46F);
     const float lanes = std::min(width, room.width - left_ - 2);
-    const float warp_width = warp_size * (shuffles_ ? 11 : least_lane_pitch);
+    const float warp_width = warp_size * (shuffles_ ? 11 : 8);
     const std::uint32_t count = warp_size * std::max(static_cast<std::uint32_t>(lanes / warp_width), 1U);
     const std::uint32_t first = std::min(focus_thread(input_), threads_ - 1) / count * count;
     ZoomArea area{.rect = {.width = lanes},
@@ -294,6 +293,7 @@ class WarpsPainter {
     for (const Finding& finding : input_.findings) {
       if (finding.step != row.step) continue;
       add_finding_mark(drawing_, theme_, {left_ - 7, row.rect.bottom() - (row_height_ / 2)}, finding);
+      if (finding.severity() == Severity::note) continue;  // It is about a whole warp.
       for (const auto [block, thread] : finding.threads) {
         if (block != input_.selection.block || thread < first_ || thread >= end_) continue;
         drawing_.add(Box{slot_of(row, thread), {}, {finding_colour(theme_, finding), 2}, 3});
