@@ -210,7 +210,7 @@ class RequestPainter {
       hit.thread = thread.thread;
     }
     if (const Finding* finding = finding_at(cell)) {
-      drawing_.add(Box{rect, {}, {finding_colour(theme_, *finding), 2.5F}, 2});
+      drawing_.add(Box{rect, {}, {severity_colour(theme_, finding->severity()), 2.5F}, 2});
       add_finding_mark(drawing_, theme_, {rect.centre().x, numbers_.y - finding_mark_size / 2}, *finding);
       hit.tooltip += fmt::format("\nmarked by a finding: {}", to_string(finding->kind));
     }

@@ -193,7 +193,7 @@ class PlacementPainter {
       if (rect.width < 10) drawing_.add(Box{rect.inset(-2, -1), {}, {theme_.accent, 2}, 2});
       return;
     }
-    drawing_.add(Box{rect, {}, {finding_colour(theme_, *finding), 2}, 2});
+    drawing_.add(Box{rect, {}, {severity_colour(theme_, finding->severity()), 2}, 2});
     add_finding_mark(drawing_, theme_, {rect.centre().x, rect.y + 7}, *finding);
     drawing_.hits.push_back({.rect = rect,
                              .tooltip = fmt::format("block {} on SM {}\nhas a finding: {}",

@@ -83,14 +83,10 @@ void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room) {
     }
     Rect link = hit.rect;
     add_finding_mark(drawing, style.theme, link.cut_left(16).centre(), finding);
-    add_label(drawing, style, link, name, font::note, finding_colour(style.theme, finding));
+    add_label(drawing, style, link, name, font::note, severity_colour(style.theme, finding.severity()));
     drawing.hits.push_back(std::move(hit));
     if (!fits) return;
   }
-}
-
-Colour finding_colour(const Theme& theme, const Finding& finding) {
-  return finding.severity() == Severity::error ? theme.error : theme.warning;
 }
 
 void add_finding_mark(Drawing& drawing, const Theme& theme, Point centre, const Finding& finding) {
@@ -98,7 +94,7 @@ void add_finding_mark(Drawing& drawing, const Theme& theme, Point centre, const 
   drawing.add(Triangle{{centre.x, centre.y - reach},
                        {centre.x + reach, centre.y + reach},
                        {centre.x - reach, centre.y + reach},
-                       finding_colour(theme, finding)});
+                       severity_colour(theme, finding.severity())});
 }
 
 void add_arrowhead(Drawing& drawing, Point from, Point tip, float length, Colour colour) {

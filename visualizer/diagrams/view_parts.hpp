@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/diagrams/view.hpp"
 
 namespace warpwalk {
@@ -24,7 +25,6 @@ void add_warp_buttons(Drawing& drawing, const ViewInput& input, Rect& room, std:
 void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room);
 
 constexpr float finding_mark_size = 11;
-Colour finding_colour(const Theme& theme, const Finding& finding);
 void add_finding_mark(Drawing& drawing, const Theme& theme, Point centre, const Finding& finding);
 
 // The head of an arrow that comes from the direction of `from`.

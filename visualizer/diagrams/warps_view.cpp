@@ -296,7 +296,7 @@ class WarpsPainter {
       if (finding.severity() == Severity::note) continue;  // It is about a whole warp.
       for (const auto [block, thread] : finding.threads) {
         if (block != input_.selection.block || thread < first_ || thread >= end_) continue;
-        drawing_.add(Box{slot_of(row, thread), {}, {finding_colour(theme_, finding), 2}, 3});
+        drawing_.add(Box{slot_of(row, thread), {}, {severity_colour(theme_, finding.severity()), 2}, 3});
       }
     }
   }
