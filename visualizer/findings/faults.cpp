@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -213,8 +214,8 @@ std::optional<Poll> find_poll(const Scene& scene, std::uint32_t latch) {
     std::optional<Poll> poll;
     std::array<Bits, 2> seen{};
     int rounds = 0;
-    for (auto index = history.rbegin(); index != history.rend(); ++index) {
-      const Piece& piece = scene.order.piece(*index);
+    for (const std::uint32_t index : std::views::reverse(history)) {
+      const Piece& piece = scene.order.piece(index);
       const Site& site = scene.order.site(piece.beat);
       const std::uint32_t lane =
           poll ? poll->act.lane % warp_size : static_cast<std::uint32_t>(std::countr_zero(piece.lanes));

@@ -21,7 +21,7 @@ struct Output {
 
 class Outcome {
  public:
-  Outcome(const Replay& replay, const Flow& flow);
+  Outcome(const Replay& whole, const Flow& graph);
 
   const Replay& replay;
   const Flow& flow;
@@ -50,9 +50,9 @@ class Outcome {
   [[nodiscard]] std::int64_t element_of(NodeId node) const;
 
   // "cell[2]", or "v" for what a variable holds. Empty for a temporary.
-  [[nodiscard]] std::string name_of(NodeId node) const;
-  [[nodiscard]] CellRef cell_of(NodeId node) const;
-  [[nodiscard]] Finding finding_at(FindingKind kind, NodeId node) const;
+  [[nodiscard]] std::string name_of(NodeId id) const;
+  [[nodiscard]] CellRef cell_of(NodeId id) const;
+  [[nodiscard]] Finding finding_at(FindingKind kind, NodeId id) const;
 
  private:
   void find_outputs();
