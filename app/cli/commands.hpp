@@ -41,6 +41,7 @@ int run_open(const Request& request, const std::string& view);
 int run_record(const Request& request, const std::string& output);
 int run_check(const Request& request, const CheckOptions& options);
 int run_events(const Request& request);
+int run_explain(const Request& request, const FocusFlags& flags, bool every_step);
 int run_render(const Request& request, const RenderOptions& options);
 int run_time(const Request& request, bool json);
 int run_list(bool json);

@@ -55,6 +55,10 @@ class CommandLine {
         ->allow_extra_args(false);
     with_input("events", "Print every thread's events, as JSON Lines",
                [this] { return run_events(request_); });
+    CLI::App& explain = with_input("explain", "Tell a run in words, round by round",
+                                   [this] { return run_explain(request_, render_.focus, every_step_); });
+    add_focus_flags(explain, render_.focus);
+    explain.add_flag("--all-steps", every_step_, "Leave no step out, however long the run");
     add_render_flags(with_input("render", "Save a view as a picture, an animation or a web page",
                                 [this] { return run_render(request_, render_); }));
     add_json_flag(with_input("time", "Time an optimised build on the GPU",
@@ -172,6 +176,7 @@ class CommandLine {
   std::string path_;
   CheckOptions check_;
   RenderOptions render_;
+  bool every_step_ = false;
   bool json_ = false;
   bool has_program_arguments_ = false;
 };

@@ -39,13 +39,8 @@ void add_examples(Drawing& drawing, const Style& style, Rect room,
 
 Drawing draw_caption(const ViewInput& input) {
   const Style& style = input.style;
-  // The selected thread goes first, wherever it is in its block.
-  Caption caption =
-      caption_of(input.replay, input.step, input.selection.block, input.selection.thread ? 1024 : 8);
-  std::ranges::stable_partition(caption.threads, [&](const ThreadCaption& each) {
-    return each.thread.thread == input.selection.thread;
-  });
-  caption.threads.resize(std::min<std::size_t>(caption.threads.size(), 8));
+  const Caption caption =
+      caption_of(input.replay, input.step, input.selection.block, 8, input.selection.thread);
 
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
@@ -59,6 +54,8 @@ Drawing draw_caption(const ViewInput& input) {
   Rect words = room;
   if (!caption.threads.empty()) words.cut_bottom(example_height);
   room.cut_top(add_paragraph(drawing, style, words, caption.summary, font, style.theme.text) + 1);
+  if (!caption.subscripts.empty() && room.height >= 2 * example_height)
+    add_examples(drawing, style, room.cut_bottom(example_height), caption.subscripts);
   add_examples(drawing, style, room, caption.threads);
   add_label(drawing, style, footnote, "This is one legal order. A GPU may run the threads in another.",
             font::note, style.theme.muted, Align::right);

@@ -11,3 +11,6 @@ target_include_directories(warpwalk_export SYSTEM PUBLIC
   "${WARPWALK_CAIRO_FOLDER}" "${WARPWALK_FREETYPE_FOLDER}" "${WARPWALK_GIF_FOLDER}")
 target_link_libraries(warpwalk_export PUBLIC
   "${WARPWALK_CAIRO_LIBRARY}" "${WARPWALK_FREETYPE_LIBRARY}" "${WARPWALK_GIF_LIBRARY}")
+
+warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/page.css" page_style)
+warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/page.js" page_script)

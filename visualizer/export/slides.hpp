@@ -12,6 +12,12 @@ namespace warpwalk {
 // What a picture of these pixels is laid out in. A large picture gets larger type, not more detail.
 Size layout_size(Size pixels);
 
+// A file's contents, and a sentence on the steps that it leaves out.
+struct Exported {
+  std::string contents;
+  std::string notice;
+};
+
 class Slides {
  public:
   // Both must outlive it.

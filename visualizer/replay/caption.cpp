@@ -3,7 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
+#include "visualizer/replay/deed_wording.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/order.hpp"
 #include "visualizer/replay/thread_story.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -11,108 +15,317 @@
 namespace warpwalk {
 namespace {
 
-std::string launch_summary(const Replay& replay, const Step& step) {
-  const Launch& launch = replay.launch(step.launch);
-  const std::string& name = replay.kernel(step.launch).name;
-  if (step.kind == StepKind::start) {
-    return fmt::format("{} starts with {} of {}.", name, count_of(launch.config.grid.count(), "block"),
-                       count_of(launch.config.block.count(), "thread"));
+constexpr std::size_t most_subscripts = 3;
+constexpr std::size_t most_results = 4;
+
+std::string sentence(const std::string& words) { return capitalised(words) + "."; }
+
+std::string start_summary(const Launch& launch, const std::string& name) {
+  const auto shaped = [](Dim3 shape, const char* noun) {
+    return fmt::format("{} {}{}", shape_text(shape), noun, shape.count() == 1 ? "" : "s");
+  };
+  const auto [grid, block] = std::pair(launch.config.grid, launch.config.block);
+  const char* own = grid.count() == 1 ? "threadIdx" : "blockIdx and threadIdx";
+  return fmt::format("{} starts with {} of {}.{}", name, shaped(grid, "block"), shaped(block, "thread"),
+                     grid.count() == 1 && block.count() == 1
+                         ? ""
+                         : fmt::format(" Each thread runs the same code, with its own {}.", own));
+}
+
+std::string end_summary(const Trace& trace, const Launch& launch, const std::string& name) {
+  if (launch.stopped) return name + " was stopped before it could finish.";
+  std::vector<std::string> names;
+  std::string lone_value;
+  for (const Snapshot& result : launch.results) {
+    const Array& array = trace.arrays.at(result.array);
+    if (array.name.empty()) continue;
+    names.push_back(array.name);
+    const Scalar scalar = array.element.fields.front().scalar;
+    if (array.size != size_of(scalar)) continue;
+    const TypedValue value{scalar, read_bits(result.contents.bytes, 0, array.size)};
+    lone_value = fmt::format("{} in {}", value_text(trace, launch, value), element_text(array, 0));
   }
-  return launch.stopped ? fmt::format("{} was stopped before it could finish.", name)
-                        : fmt::format("{} has finished.", name);
+  if (names.empty() || names.size() > most_results) return name + " has finished.";
+  return fmt::format(
+      "{} has finished. It leaves {}.", name,
+      names.size() == 1 && !lone_value.empty() ? lone_value : "its results in " + listed(names));
 }
 
-using Threads = std::vector<std::uint32_t>;
-
-// "Threads 0 and 1 run", "Thread 3 runs", "All 8 threads run".
-std::string who_does(const Threads& threads, std::uint64_t all, const char* verb, const char* singular) {
-  if (threads.size() == 1) return fmt::format("Thread {} {}", threads.front(), singular);
-  if (threads.size() == all)
-    return all == 2 ? fmt::format("Both threads {}", verb) : fmt::format("All {} threads {}", all, verb);
-  const std::string list = number_list(threads);
-  if (list.empty()) return fmt::format("{} of the {} threads {}", threads.size(), all, verb);
-  return fmt::format("Threads {} {}", list, verb);
+// Of the deeds on a line, the one that ranks highest is what the line is for.
+int rank(const Deed& deed) {
+  constexpr std::array rising{SiteKind::load, SiteKind::fence,   SiteKind::warp_barrier,
+                              SiteKind::set,  SiteKind::print,   SiteKind::store,
+                              SiteKind::vote, SiteKind::shuffle, SiteKind::atomic};
+  const auto* found = std::ranges::find(rising, deed.kind);
+  return found == rising.end() ? -1 : static_cast<int>(found - rising.begin());
 }
 
-std::string who_else_does(const Threads& threads, std::uint64_t all, const char* verb, const char* singular) {
-  Threads others;
-  for (std::uint32_t thread = 0; thread < all; ++thread) {
-    if (!std::ranges::binary_search(threads, thread)) others.push_back(thread);
+ThreadList without(const ThreadList& threads, const ThreadList& left_out) {
+  ThreadList rest;
+  std::ranges::set_difference(threads, left_out, std::back_inserter(rest));
+  return rest;
+}
+
+class Captioner {
+ public:
+  Captioner(const Replay& replay, std::uint32_t step, std::uint64_t block)
+      : replay_(replay),
+        step_(step),
+        block_(block),
+        here_(replay.steps()[step]),
+        sites_(replay.kernel(here_.launch).sites),
+        paths_(replay.order(here_.launch).paths()),
+        deeds_(find_deeds(replay, step, block)),
+        all_(deeds_.passages.size()),
+        active_(deeds_.threads_where([](const Passage& passage) { return passage.active; })),
+        teller_(replay, step, block) {}
+
+  Caption caption(std::size_t most_threads, std::optional<std::uint32_t> followed) {
+    if (active_.empty())
+      return {fmt::format("Other blocks run line {}. Block {} takes no part.", here_.place.line, block_)};
+    if (here_.kind == StepKind::barrier) return {barrier()};
+    Caption caption{summary()};
+    if (followed && std::ranges::binary_search(active_, *followed)) {
+      std::erase(examples_, *followed);
+      examples_.insert(examples_.begin(), *followed);
+    }
+    // Threads on one line mostly do alike, so a line that shows nothing for a few is given up.
+    examples_.resize(std::min(examples_.size(), most_threads + 4));
+    std::set<std::string> told{""};
+    for (const std::uint32_t thread : examples_) {
+      if (caption.threads.size() == most_threads) break;
+      const ThreadStory story = teller_.story_of(thread);
+      const auto captioned = [&](const std::string& text) {
+        return ThreadCaption{{block_, thread}, fmt::format("t{}: {}", thread, text)};
+      };
+      if (!told.insert(story.text).second) continue;
+      for (std::size_t k = 0;
+           caption.threads.empty() && k < std::min(story.subscripts.size(), most_subscripts); ++k)
+        caption.subscripts.push_back(captioned(story.subscripts[k]));
+      caption.threads.push_back(captioned(story.text));
+    }
+    return caption;
   }
-  if (others.empty()) return "";
-  if (number_list(others).empty()) return fmt::format(" The others {}.", verb);
-  return fmt::format(" {}.", who_does(others, all, verb, singular));
-}
 
-// The block's threads that take part in those of a step's beats that `counts`.
-template <typename Counts>
-Threads threads_in(const Order& order, const Step& step, WarpRange warps, Counts counts) {
-  std::vector<LaneMask> lanes(warps.end - warps.first);
-  for (std::uint32_t beat = step.first_beat; beat < step.end_beat; ++beat) {
-    if (!counts(order.site(beat))) continue;
-    for (const Piece& piece : order.pieces(beat, warps)) lanes[piece.warp - warps.first] |= piece.lanes;
+ private:
+  [[nodiscard]] std::string says(const ThreadList& threads, std::string_view predicate) const {
+    return sentence(clause(threads, all_, predicate));
   }
-  Threads threads;
-  for (std::uint32_t warp = 0; warp < lanes.size(); ++warp) {
-    for_each_lane(lanes[warp], [&](std::uint32_t lane) { threads.push_back((warp * warp_size) + lane); });
+
+  // For threads that follow others in the text.
+  [[nodiscard]] std::string others(const ThreadList& threads, std::string_view predicate) const {
+    if (threads.empty()) return "";
+    if (!number_list(threads).empty()) return says(threads, predicate);
+    return fmt::format("Another {} {}.", threads.size(), agreeing(predicate, threads.size()));
   }
-  return threads;
-}
 
-bool any_site(const Site& /*site*/) { return true; }
+  [[nodiscard]] ThreadList absent() const {
+    return deeds_.threads_where([](const Passage& passage) { return !passage.active; });
+  }
 
-bool writes(const Site& site) {
-  return site.kind == SiteKind::atomic || (site.kind == SiteKind::store && !site.in_library);
-}
+  [[nodiscard]] std::string barrier() const {
+    const std::string first = says(active_, "<meet at|passes> the barrier");
+    if (active_.size() < all_) return first + " " + others(absent(), "<are|is> not there");
+    return all_ == 1 ? first : first + " None goes on until all have arrived.";
+  }
 
-// Where a condition parts the threads, says who gets past it.
-std::string parting(const Replay& replay, std::uint32_t step, WarpRange warps, const Threads& active,
-                    const Threads& writers) {
-  const Step& here = replay.steps()[step];
-  const Step& next = replay.steps()[step + 1];
-  const Order& order = replay.order(here.launch);
-  const std::uint64_t all = replay.launch(here.launch).config.block.count();
-  if (!writers.empty() && writers != active)
-    return fmt::format(" {} to memory.", who_does(writers, all, "write", "writes"));
-  if (order.site(here.end_beat - 1).kind != SiteKind::branch || next.kind != StepKind::line ||
-      next.place == here.place)
-    return "";
-  const Threads onward = threads_in(order, next, warps, any_site);
-  if (onward.empty() || onward == active || !std::ranges::includes(active, onward)) return "";
-  return fmt::format(" {} on to line {}.", who_does(onward, all, "go", "goes"), next.place.line);
-}
+  [[nodiscard]] std::string absentees() const {
+    const auto all_do = [&](auto test) {
+      return std::ranges::all_of(deeds_.passages,
+                                 [&](const Passage& each) { return each.active || test(each); });
+    };
+    const bool skip = all_do([&](const Passage& each) {
+      return each.last_site < deeds_.first_site && sites_[each.last_site].place != here_.place &&
+             each.next_site > deeds_.last_site && !each.cut_short &&
+             (each.next_site == no_index || sites_[each.next_site].place != here_.place);
+    });
+    if (skip) return others(absent(), "skip<|s> the line");
+    const bool done =
+        all_do([](const Passage& each) { return each.next_site == no_index && !each.cut_short; });
+    return others(absent(), done ? "<have|has> finished" : "take<|s> no part in this step");
+  }
+
+  // The highest that is skipped or not, of those that leave out all of `apart`.
+  [[nodiscard]] const Deed* chief(bool skipped, const ThreadList& apart = {}) const {
+    const Deed* best = nullptr;
+    for (const Deed& deed : deeds_.deeds) {
+      if (deed.skipped != skipped || rank(deed) < (best == nullptr ? 0 : rank(*best))) continue;
+      const ThreadList threads = deed.threads();
+      if (without(threads, apart) == threads) best = &deed;
+    }
+    return best;
+  }
+
+  // The threads that met a branch, by what it did to them.
+  [[nodiscard]] std::map<std::pair<std::uint32_t, std::uint32_t>, ThreadList> branchings() const {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, ThreadList> groups;
+    for (const std::uint32_t thread : active_) {
+      const Passage& passage = deeds_.passages[thread];
+      if (passage.branch != no_index) groups[{passage.branch, passage.branched_to}].push_back(thread);
+    }
+    return groups;
+  }
+
+  struct Verdicts {
+    ThreadList holds;
+    ThreadList fails;
+  };
+
+  // None unless the condition, worked out for one thread of each branching, agrees with it.
+  std::optional<Verdicts> verdicts() {
+    Verdicts found;
+    for (const auto& [branching, threads] : branchings()) {
+      const std::optional<bool> verdict = teller_.story_of(threads.front()).verdict;
+      if (!verdict) return std::nullopt;
+      ThreadList& side = *verdict ? found.holds : found.fails;
+      side.insert(side.end(), threads.begin(), threads.end());
+      std::ranges::sort(side);
+    }
+    return found.holds.size() + found.fails.size() == active_.size() ? std::optional(found) : std::nullopt;
+  }
+
+  // Empty if the step holds no loop's test.
+  std::string looping(bool alone) {
+    const Loop* loop = paths_.innermost_loop(deeds_.last_site);
+    if (loop == nullptr || loop->test < deeds_.first_site || loop->test > deeds_.last_site) return "";
+    ThreadList stay;
+    ThreadList leave;
+    for (const std::uint32_t thread : active_) {
+      const Passage& passage = deeds_.passages[thread];
+      if (passage.cut_short || passage.branch == no_index || passage.branch < loop->test) return "";
+      (loop->holds(passage.next_site) ? stay : leave).push_back(thread);
+    }
+    const bool has_body = chief(false) != nullptr && !is_loop_control(*chief(false), *loop);
+    if (leave.empty() && has_body) return "";
+    const std::string staying = "begin<|s> a round of the loop";
+    const std::string leaving = "leave<|s> the loop";
+    if (!stay.empty() && !leave.empty()) {
+      return has_body ? says(leave, leaving)
+                      : sentence(clause(stay, all_, staying) + ", but " + clause(leave, all_, leaving));
+    }
+    const std::string predicate = stay.empty() ? leaving : staying;
+    std::string words = alone || has_body ? clause(active_, all_, predicate)
+                                          : agreeing("<they|it> " + predicate, active_.size());
+    if (const auto found = verdicts(); found && found->holds == stay)
+      words = fmt::format("since {} is {}, {}", teller_.condition(), !stay.empty(), words);
+    return sentence(words);
+  }
+
+  [[nodiscard]] static bool is_loop_control(const Deed& deed, const Loop& loop) {
+    return deed.site < loop.test || deed.site >= loop.advance;
+  }
+
+  // Where threads go after the step: "go on to line 9".
+  [[nodiscard]] std::map<std::string, ThreadList> destinations() const {
+    std::map<std::string, ThreadList> groups;
+    for (const std::uint32_t thread : active_) {
+      const Passage& passage = deeds_.passages[thread];
+      std::string words =
+          passage.cut_short ? "<are|is> recorded no further" : "<have|has> nothing more to do";
+      if (passage.next_site != no_index) {
+        const Place place = sites_[passage.next_site].place;
+        words = fmt::format("<go|goes> on to line {}", place.line);
+        if (place == here_.place) words = "stay<|s> on this line";
+        if (place.file != here_.place.file) words += " of " + replay_.trace().files.at(place.file).name;
+      }
+      groups[words].push_back(thread);
+    }
+    return groups;
+  }
+
+  // For a step that changes nothing.
+  std::string testing() {
+    examples_.clear();
+    for (const auto& [branching, threads] : branchings()) examples_.push_back(threads.front());
+    std::ranges::sort(examples_);
+    std::ranges::copy(without(active_, examples_), std::back_inserter(examples_));
+    if (std::string loop = looping(true); !loop.empty()) return loop;
+
+    std::string first =
+        says(active_, branchings().empty() ? "work<|s> inside a call" : "test<|s> a condition");
+    const std::map<std::string, ThreadList> groups = destinations();
+    if (const std::optional<Verdicts> found = verdicts()) {
+      const bool splits = !found->holds.empty() && !found->fails.empty();
+      const auto way = [&](const ThreadList& side) {
+        return std::ranges::find_if(groups, [&](const auto& group) { return group.second == side; });
+      };
+      if (splits && way(found->holds) != groups.end() && way(found->fails) != groups.end()) {
+        return fmt::format("{} {} {} true, and {}. {}", capitalised(who(found->holds, all_)),
+                           agreeing("find<|s>", found->holds.size()), teller_.condition(),
+                           agreeing(way(found->holds)->first, found->holds.size()),
+                           others(found->fails, way(found->fails)->first));
+      }
+      first = fmt::format("The test {} is {} for {}{}.", teller_.condition(), !found->holds.empty(),
+                          who(splits ? found->holds : active_, all_),
+                          splits ? ", and false for " + who(found->fails, all_) : "");
+    }
+    if (groups.size() == 1)
+      return first + " " + sentence(agreeing("<they|it> " + groups.begin()->first, active_.size()));
+    std::map<std::uint32_t, std::string> clauses;  // By first thread.
+    for (const auto& [words, threads] : groups) clauses[threads.front()] = clause(threads, all_, words);
+    if (clauses.size() > 2) return fmt::format("{} They go {} different ways.", first, clauses.size());
+    return first + " " + sentence(clauses.begin()->second + ", and " + clauses.rbegin()->second);
+  }
+
+  std::string second_sentence(const DeedWords& words, const Deed& deed) {
+    if (std::string loop = looping(words.threads != active_); !loop.empty() && words.remark.empty())
+      return loop;
+    if (!words.remark.empty()) return words.remark;
+    const ThreadList idle = without(active_, deed.threads());
+    if (idle.empty()) return absentees();
+    if (const Deed* other = chief(false, deed.threads()); other != nullptr && other->kind != SiteKind::load) {
+      const DeedWords theirs = deed_words(replay_, step_, deeds_, *other);
+      return says(theirs.threads, theirs.predicate);
+    }
+    if (const auto found = verdicts(); found && found->fails == idle)
+      return fmt::format("For {}, {} is false.", who(idle, all_), teller_.condition());
+    return others(idle, "<do|does> not");
+  }
+
+  std::string summary() {
+    const Deed* deed = chief(false);
+    const Deed* skipped = chief(true);
+    const bool only_tests = deed == nullptr || (deed->kind == SiteKind::load && !branchings().empty());
+    if (only_tests && skipped == nullptr) return testing();
+    const Deed& told = deed != nullptr ? *deed : *skipped;
+    const DeedWords words = deed_words(replay_, step_, deeds_, told);
+    const std::string first = says(words.threads, words.predicate);
+    examples_ = words.threads;
+    if (skipped == nullptr) {
+      const std::string second = second_sentence(words, told);
+      return second.empty() ? first : first + " " + second;
+    }
+    if (deed == nullptr) return first;
+    const DeedWords fault = deed_words(replay_, step_, deeds_, *skipped);
+    examples_ = without(examples_, {fault.threads.front()});
+    examples_.insert(examples_.begin(), fault.threads.front());
+    return first + " " + says(fault.threads, fault.predicate);
+  }
+
+  const Replay& replay_;
+  std::uint32_t step_;
+  std::uint64_t block_;
+  const Step& here_;
+  const std::vector<Site>& sites_;
+  const Paths& paths_;
+  StepDeeds deeds_;
+  std::size_t all_;
+  ThreadList active_;
+  StoryTeller teller_;
+  std::vector<std::uint32_t> examples_;  // The threads most worth showing, in that order.
+};
 
 }  // namespace
 
-Caption caption_of(const Replay& replay, std::uint32_t step, std::uint64_t block, std::size_t most_threads) {
+Caption caption_of(const Replay& replay, std::uint32_t step, std::uint64_t block, std::size_t most_threads,
+                   std::optional<std::uint32_t> followed) {
   const Step& here = replay.steps().at(step);
-  if (here.kind == StepKind::start || here.kind == StepKind::end) return {launch_summary(replay, here)};
-  const Order& order = replay.order(here.launch);
-  const std::optional<WarpRange> warps = order.warps_of(block);
-  if (!warps) return {fmt::format("Block {} was not recorded.", block)};
-
-  const std::uint64_t all = replay.launch(here.launch).config.block.count();
-  const Threads active = threads_in(order, here, *warps, any_site);
-  if (active.empty())
-    return {fmt::format("Other blocks run line {}. Block {} takes no part.", here.place.line, block)};
-  if (here.kind == StepKind::barrier) {
-    return {fmt::format("{} the barrier on line {}.{}", who_does(active, all, "meet at", "passes"),
-                        here.place.line, who_else_does(active, all, "are not there", "is not there"))};
-  }
-
-  const Threads writers = threads_in(order, here, *warps, writes);
-  const std::string parted = parting(replay, step, *warps, active, writers);
-  Caption caption{fmt::format("{} line {}.{}", who_does(active, all, "run", "runs"), here.place.line,
-                              parted.empty() ? who_else_does(active, all, "do not", "does not") : parted)};
-  // Threads on one line mostly do alike, so a line that shows nothing for a warp's worth is given up.
-  const Threads& told = writers.empty() ? active : writers;
-  for (std::size_t k = 0; k < std::min(told.size(), most_threads + warp_size); ++k) {
-    if (caption.threads.size() == most_threads) break;
-    const ThreadId thread{block, told[k]};
-    const std::string story = thread_story(replay, step, thread);
-    if (!story.empty()) caption.threads.push_back({thread, fmt::format("t{}: {}", thread.thread, story)});
-  }
-  return caption;
+  const Launch& launch = replay.launch(here.launch);
+  const std::string& name = replay.kernel(here.launch).name;
+  if (here.kind == StepKind::start) return {start_summary(launch, name)};
+  if (here.kind == StepKind::end) return {end_summary(replay.trace(), launch, name)};
+  if (!replay.is_recorded(here.launch, block)) return {fmt::format("Block {} was not recorded.", block)};
+  return Captioner(replay, step, block).caption(most_threads, followed);
 }
 
 }  // namespace warpwalk

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "kernels/trace/events.hpp"
+#include "visualizer/replay/line_reader.hpp"
 #include "visualizer/replay/order.hpp"
 
 namespace warpwalk {
@@ -64,19 +65,15 @@ MaybeTerm combine(Operation operation, Scalar scalar, const Term& a, const Term&
   }
 }
 
-bool comes_to(const Term& term, TypedValue result) {
-  const double value = to_double(result.scalar, result.bits);
-  const double tolerance = is_floating(result.scalar) ? 1e-5 * std::fabs(value) : 0;
-  return std::fabs(term.value - value) <= tolerance;
-}
-
 class Narrator {
  public:
-  Narrator(const Replay& replay, std::uint32_t launch, ThreadId thread)
+  Narrator(const Replay& replay, std::uint32_t launch, ThreadId thread, LineReader line)
       : trace_(replay.trace()),
         launch_(replay.launch(launch)),
         kernel_(replay.kernel(launch)),
-        thread_(thread) {}
+        paths_(replay.order(launch).paths()),
+        thread_(thread),
+        line_(std::move(line)) {}
 
   void pass(std::uint32_t index) {
     const Site& site = kernel_.sites[index];
@@ -103,25 +100,29 @@ class Narrator {
       term.raw = events_[0].value.bits;
       term.origin = fmt::format("t{}", thread_.thread - lane + events_[0].source_lane);
       registers_[site.results[0]] = term;
+      if (telling && reads_.empty() && !events_[0].skipped)
+        reads_.push_back("takes the value of " + term.origin);
     }
     for (std::size_t part = 0; site.kind == SiteKind::load && part < site.results.size(); ++part) {
       const Address address = record.columns[column::address][lane] + (part * size_of(site.scalar));
       const Scalar scalar = scalar_at(find_array(trace_, launch_, address), address, site.scalar);
       Term term = number({scalar, record.columns.at(column::first_part + part)[lane]});
-      if (telling && part < events_.size()) term.origin = cell_name(site, record, part);
+      if (telling && part < events_.size() && !events_[part].skipped)
+        term.origin = cell_name(site, record, part);
       registers_[site.results[part]] = term;
     }
   }
 
-  [[nodiscard]] std::string story() const {
+  [[nodiscard]] ThreadStory story() const {
     std::vector<std::string> clauses = skips_;
-    const std::vector<std::string>& rest = changes_.empty() ? reads_ : changes_;
+    std::vector<std::string> rest = changes_.empty() ? reads_ : changes_;
+    if (changes_.empty() && verdict_) rest = {fmt::format("{} is {}", test_, *verdict_)};
     clauses.insert(clauses.end(), rest.begin(), rest.end());
     if (clauses.size() > most_clauses) {
       clauses.resize(most_clauses);
       clauses.emplace_back("...");
     }
-    return fmt::format("{}", fmt::join(clauses, ", "));
+    return {fmt::format("{}", fmt::join(clauses, ", ")), subscripts_, verdict_};
   }
 
  private:
@@ -169,11 +170,14 @@ class Narrator {
     return cell_text(*array, offset_of(address), size);
   }
 
-  void assign(const std::string& target, const MaybeTerm& term, TypedValue value) {
+  // The source knows constants and names. The registers know what shuffles and calls gave.
+  void assign(const std::string& target, const std::string& from_source, const MaybeTerm& term,
+              TypedValue value) {
     const std::string result = value_text(trace_, launch_, value);
-    const bool holds = term && value.scalar != Scalar::pointer && comes_to(*term, value);
-    if (holds && term->worked) {
-      changes_.push_back(fmt::format("{} = {} = {}", target, term->text, result));
+    const bool holds = term && comes_to(term->value, value);
+    const std::string working = from_source.empty() && holds && term->worked ? term->text : from_source;
+    if (!working.empty()) {
+      changes_.push_back(fmt::format("{} = {} = {}", target, working, result));
     } else if (holds && !term->origin.empty()) {
       changes_.push_back(fmt::format("{} = {} from {}", target, result, term->origin));
     } else {
@@ -181,22 +185,43 @@ class Narrator {
     }
   }
 
+  void tell_set(const Site& site, const Record& record, const Event& event) {
+    assign(event.name, line_.variable_working(event, paths_.advances_loop(record.site)),
+           input(site, 0, event.value.scalar), event.value);
+    const Address address = record.columns[column::address][thread_.thread % warp_size];
+    line_.values().note_variable(
+        site.kind == SiteKind::set ? site.variable : find_array(trace_, launch_, address)->variable,
+        event.value.bits);
+  }
+
+  // Compiled code jumps forward when a condition fails, and back when it holds.
+  void tell_branch(const Site& site, const Record& record, const Event& event) {
+    const bool holds = (event.value.bits != 0) == (site.target <= record.site);
+    const std::optional<std::string> test = line_.test_working(holds);
+    verdict_ = test ? std::optional(holds) : std::nullopt;
+    test_ = test.value_or("");
+  }
+
   void tell(const Site& site, const Record& record, std::size_t part) {
     const Event& event = events_[part];
-    if (event.kind == EventKind::set) {
-      assign(event.name, input(site, 0, event.value.scalar), event.value);
-      return;
-    }
-    if (!is_access(site.kind)) return;
+    line_.values().move_to(site);
+    if (event.kind == EventKind::set) tell_set(site, record, event);
+    if (event.kind == EventKind::branch) tell_branch(site, record, event);
+    if (event.kind == EventKind::set || !is_access(site.kind)) return;
     const std::string cell = cell_name(site, record, part);
+    const Address address =
+        record.columns[column::address][thread_.thread % warp_size] + (part * size_of(site.scalar));
+    line_.add_subscripts(address, cell, subscripts_);
     if (event.skipped) {
       skips_.push_back(fmt::format("cannot {} {}", event.kind == EventKind::load ? "read" : "write", cell));
     } else if (event.kind == EventKind::load) {
       reads_.push_back(fmt::format("{} is {}", cell, value_text(trace_, launch_, event.value)));
+      line_.values().note_load(address, event.value);
     } else if (event.kind == EventKind::store) {
-      assign(cell, input(site, part, event.value.scalar), event.value);
+      assign(cell, line_.cell_working(address, event.value), input(site, part, event.value.scalar),
+             event.value);
     } else {
-      assign(cell,
+      assign(cell, "",
              combine(event.operation, event.value.scalar, number(event.old_value), number(event.operand)),
              event.value);
     }
@@ -205,36 +230,52 @@ class Narrator {
   const Trace& trace_;
   const Launch& launch_;
   const Kernel& kernel_;
+  const Paths& paths_;
   ThreadId thread_;
+  LineReader line_;
   std::unordered_map<std::uint32_t, MaybeTerm> registers_;
   std::unordered_map<Address, MaybeTerm> stack_;
   std::vector<Event> events_;
   std::vector<std::string> skips_;
   std::vector<std::string> changes_;
   std::vector<std::string> reads_;
+  std::vector<std::string> subscripts_;
+  std::optional<bool> verdict_;
+  std::string test_;
 };
 
 }  // namespace
 
-std::string thread_story(const Replay& replay, std::uint32_t step, ThreadId thread) {
-  const Step& here = replay.steps().at(step);
-  const Order& order = replay.order(here.launch);
-  const std::optional<WarpRange> warps = order.warps_of(thread.block);
-  if (!warps) return "";
-  const std::uint32_t lane = thread.thread % warp_size;
+StoryTeller::StoryTeller(const Replay& replay, std::uint32_t step, std::uint64_t block)
+    : replay_(replay),
+      step_(step),
+      block_(block),
+      source_(replay.trace().files.at(replay.steps().at(step).place.file).text),
+      code_(source_.line(replay.steps()[step].place.line)) {}
+
+std::string StoryTeller::condition() const { return code_.condition ? to_string(*code_.condition) : ""; }
+
+ThreadStory StoryTeller::story_of(std::uint32_t thread) {
+  const Step& here = replay_.steps()[step_];
+  const Order& order = replay_.order(here.launch);
+  const std::uint32_t warp = thread / warp_size;
+  const std::uint32_t lane = thread % warp_size;
   const std::span<const std::uint32_t> history =
-      order.history(warps->first + (thread.thread / warp_size), here.end_beat);
+      order.history(order.warps_of(block_)->first + warp, here.end_beat);
   std::vector<const Piece*> own;
   for (std::size_t k = history.size(); k-- > 0 && own.size() < look_back;) {
     if (has_lane(order.piece(history[k]).lanes, lane)) own.push_back(&order.piece(history[k]));
   }
   std::ranges::reverse(own);
 
-  Narrator narrator(replay, here.launch, thread);
+  if (!before_.contains(warp)) before_[warp] = warp_state(replay_, step_ - 1, block_, warp);
+  const ThreadId id{block_, thread};
+  Narrator narrator(replay_, here.launch, id,
+                    {code_, {replay_, here.launch, id, source_, before_[warp].at(lane).variables}});
   Record record;
   std::uint32_t site = no_index;
   for (const Piece* piece : own) {
-    walk_unrecorded(replay.kernel(here.launch), site, [&](std::uint32_t index) { narrator.pass(index); });
+    walk_unrecorded(replay_.kernel(here.launch), site, [&](std::uint32_t index) { narrator.pass(index); });
     order.read(*piece, record);
     narrator.follow(record, piece->beat >= here.first_beat);
     site = site_after(order.site(piece->beat), record, lane);

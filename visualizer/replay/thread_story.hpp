@@ -1,15 +1,41 @@
-// What one thread does in one step, with its real values.
+// What single threads do in one step, with their real values.
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "visualizer/replay/replay.hpp"
+#include "visualizer/replay/source_code.hpp"
+#include "visualizer/replay/threads.hpp"
 
 namespace warpwalk {
 
-// "cell[0] = 7 + 13 = 20". The working is shown only where the trace holds every operand and it comes out
-// right. Empty if the thread changes and reads nothing.
-std::string thread_story(const Replay& replay, std::uint32_t step, ThreadId thread);
+// A working is shown only where it comes to the recorded value, address or branch.
+struct ThreadStory {
+  std::string text;                     // "cell[0] = 7 + 13 = 20". Empty if there is nothing to show.
+  std::vector<std::string> subscripts;  // "cell[t + stride] = cell[0 + 2] = cell[2]".
+  std::optional<bool> verdict;          // Of the line's condition.
+};
+
+class StoryTeller {
+ public:
+  // The block must be recorded.
+  StoryTeller(const Replay& replay, std::uint32_t step, std::uint64_t block);
+
+  ThreadStory story_of(std::uint32_t thread);
+
+  // "t < stride". Empty if the line has none that can be read.
+  [[nodiscard]] std::string condition() const;
+
+ private:
+  const Replay& replay_;
+  std::uint32_t step_;
+  std::uint64_t block_;
+  SourceCode source_;
+  LineCode code_;
+  std::map<std::uint32_t, std::vector<ThreadState>> before_;  // By warp.
+};
 
 }  // namespace warpwalk

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 namespace warpwalk {
 namespace {
@@ -33,6 +34,24 @@ std::string row_values(const Replay& replay, const Tree& tree, const TreeRow& ro
   std::string text;
   for (const std::string& cell : cells) text += fmt::format("  {:>{}}", cell, width);
   return count > fitting ? fmt::format("{}  and {} more", text, count - fitting) : text;
+}
+
+// The values above row `first` that it or a later row builds on.
+std::size_t values_passed_to(const Tree& tree, std::size_t first) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> passed;
+  for (std::size_t row = first; row < tree.rows.size(); ++row) {
+    for (const TreeItem& item : tree.rows[row].items) {
+      for (const TreeLink& link : item.links) {
+        if (item.used && link.row < first) passed.emplace(link.row, link.item);
+      }
+    }
+  }
+  return passed.size();
+}
+
+bool is_cut_short(const Tree& tree) {
+  return std::ranges::any_of(tree.notes,
+                             [](const std::string& note) { return note.starts_with("The run goes on"); });
 }
 
 }  // namespace
@@ -67,6 +86,22 @@ std::string tree_text(const Replay& replay) {
   for (const Tree& tree : find_trees(replay, 0).trees)
     text += (text.empty() ? "" : "\n") + tree_text(replay, tree);
   return text;
+}
+
+std::vector<Remainder> find_remainders(const Tree& tree) {
+  std::vector<Remainder> remainders;
+  if (!tree.reduces || is_cut_short(tree)) return remainders;
+  for (std::size_t k = 0; k < tree.rows.size(); ++k) {
+    const TreeRow& row = tree.rows[k];
+    if (row.kind != RowKind::combine || row.of_blocks || row.items.empty()) continue;
+    const std::size_t count = k + 1 < tree.rows.size() ? values_passed_to(tree, k + 1)
+                                                       : std::ranges::count(row.items, true, &TreeItem::used);
+    if (count > 0 && count < values_passed_to(tree, k))
+      remainders.push_back({std::ranges::max(row.items, {}, &TreeItem::step).step, count});
+  }
+  const bool narrows = std::ranges::is_sorted(remainders, std::greater{}, &Remainder::count);
+  if (!narrows || (!remainders.empty() && remainders.back().count > 1)) remainders.clear();
+  return remainders;
 }
 
 }  // namespace warpwalk

@@ -220,11 +220,11 @@ TEST(Steps, RecordsThatDoNotFitTheKernelAreRefused) {
 TEST(Captions, ShowRealValues) {
   const Replay tree(trace_sample("tree_of_8"));
   EXPECT_EQ(caption_of(tree, step_on(tree, "+=", 1), 0).summary,
-            "Threads 0 and 1 run line 9. Threads 2 to 7 do not.");
+            "Threads 0 and 1 add the cell 2 places to their right. Threads 2 to 7 skip the line.");
   EXPECT_EQ(story(tree, "+=", 1), "t0: cell[0] = 7 + 13 = 20");
   EXPECT_EQ(story(tree, "cell[t] = x", 0, 2), "t2: cell[2] = 7 from x[2]");
   EXPECT_EQ(caption_of(tree, step_on(tree, "__sync"), 0).summary,
-            "All 8 threads meet at the barrier on line 6.");
+            "All 8 threads meet at the barrier. None goes on until all have arrived.");
 
   const Replay shuffles(trace_sample("shuffles"));
   EXPECT_EQ(story(shuffles, "for (", 0, 1), "t1: offset = 16, v = 1 + 17 = 18");

@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/focus.hpp"
+#include "app/cli/reporting.hpp"
+#include "kernels/launch/spec/words.hpp"
+#include "visualizer/export/step_choice.hpp"
+#include "visualizer/replay/caption.hpp"
+#include "visualizer/replay/tree_text.hpp"
+
+namespace warpwalk::cli {
+namespace {
+
+constexpr std::uint32_t most_steps = 120;
+constexpr std::size_t most_threads = 4;
+
+void print_step(const Replay& replay, std::uint32_t step, const Focus& focus) {
+  const Step& here = replay.steps()[step];
+  const std::uint64_t blocks = replay.launch(here.launch).config.grid.count();
+  const Caption caption = caption_of(replay, step, std::min(focus.block, blocks - 1),
+                                     focus.thread ? 1 : most_threads, focus.thread);
+  if (here.kind == StepKind::start || here.kind == StepKind::end) {
+    std::cout << fmt::format("\nStep {}: {}\n", step + 1, caption.summary);
+    if (here.kind == StepKind::start && blocks > 1)
+      std::cout << fmt::format("  What follows is block {}.\n", std::min(focus.block, blocks - 1));
+    return;
+  }
+  const SourceFile& file = replay.trace().files.at(here.place.file);
+  std::cout << fmt::format("Step {}, line {}{}: {}\n  {}\n", step + 1, here.place.line,
+                           here.place.file == 0 ? "" : " of " + file.name,
+                           words::trim(line_of(file, here.place.line)), caption.summary);
+  for (const auto* examples : {&caption.subscripts, &caption.threads}) {
+    for (const ThreadCaption& each : *examples) std::cout << "    " << each.text << '\n';
+  }
+}
+
+void print_steps(const LoadedRun& run, const std::vector<std::uint32_t>& steps, const Focus& focus) {
+  std::vector<Remainder> remainders;
+  for (const Tree& tree : run.forest->trees) {
+    const std::uint64_t last_block = run.replay.launch(tree.launch).config.grid.count() - 1;
+    if (tree.block == std::min(focus.block, last_block))
+      std::ranges::copy(find_remainders(tree), std::back_inserter(remainders));
+  }
+  for (std::size_t k = 0; k < steps.size(); ++k) {
+    if (const std::string gap = gap_before(steps, k); !gap.empty())
+      std::cout << "\n... " << gap << " ...\n\n";
+    for (const Mark& mark : std::ranges::equal_range(run.marks, steps[k], {}, &Mark::step)) {
+      if (!mark.launch) std::cout << "\n== " << mark.label << " ==\n";
+    }
+    print_step(run.replay, steps[k], focus);
+    for (const auto& [step, count] : remainders) {
+      if (step == steps[k])
+        std::cout << fmt::format("  {} remain{}.\n", words::counted(count, "value"), count == 1 ? "s" : "");
+    }
+  }
+}
+
+}  // namespace
+
+int run_explain(const Request& request, const FocusFlags& flags, bool every_step) {
+  const auto trace = std::make_shared<const Trace>(trace_request(request));
+  const Focus focus = choose_focus(*trace, flags);
+  const auto run = load_run(trace, focus.block, [] { return false; });
+  const auto count = static_cast<std::uint32_t>(run->replay.steps().size());
+  const std::vector<std::uint32_t> steps = choose_steps(*run, {count, every_step ? count : most_steps});
+
+  std::cout << fmt::format(
+      "Recorded on: {}. This is one legal order. A GPU may run the threads in another.\n",
+      trace->device.name);
+  if (steps.size() < count) std::cout << left_out_notice(steps) << " --all-steps gives every one.\n";
+  print_steps(*run, steps, focus);
+  const Report& report = run->report;
+  std::cout << '\n';
+  for (const Finding& finding : report.findings) std::cout << finding_text(*trace, finding);
+  std::cout << tally_text(report.findings) << ".\n";
+  if (!report.not_fully_checked.empty()) std::cout << unchecked_text(report) << '\n';
+  return has_error(report.findings) ? exit_error_finding : exit_clean;
+}
+
+}  // namespace warpwalk::cli
