@@ -88,6 +88,7 @@ void EditSession::update_form(const Outline& outline, const std::vector<Diagnost
   const std::optional<std::size_t> wrong = state_.form.blame(errors);
   state_.form_open = wrong.has_value();
   state_.form_field = wrong.value_or(0);
+  if (wrong) state_.form.fields[*wrong].value.select_all();
 }
 
 bool EditSession::obey(const EditCommands& commands) {
