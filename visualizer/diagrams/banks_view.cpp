@@ -65,8 +65,9 @@ void add_heading(Drawing& drawing, const ViewInput& input, Rect& room, std::uint
     tooltip =
         "The warp uses no shared or global memory in this step.\nClick to go to the nearest where it does.";
   }
-  drawing.hits.push_back(
-      {.rect = {room.x, room.y, room.width, 26}, .tooltip = tooltip, .line = place, .step = step});
+  Rect line{room.x, room.y, room.width, 26};
+  drawing.hits.push_back({.rect = line.cut_left(room.width / 2), .line = place});
+  drawing.hits.push_back({.rect = line, .tooltip = tooltip, .step = step});
   add_view_heading(drawing, input.style, room, fmt::format("Warp {} {}", warp, request_name(request)), note,
                    step == input.step ? input.style.theme.muted : input.style.theme.warning);
 }
@@ -78,8 +79,7 @@ Drawing draw_banks(const ViewInput& input, const WarpIndex& index) {
   const Theme& theme = style.theme;
   if (const std::string reason = unrecorded_text(input); !reason.empty())
     return draw_message(style, input.frame, reason);
-  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
-  const std::uint32_t warp = std::min(focus_thread(input) / warp_size, config.warps_per_block() - 1);
+  const std::uint32_t warp = lane_in_focus(input) / warp_size;
   const std::optional<std::uint32_t> step =
       nearest_request_step(input.replay, index, input.step, input.selection.block, warp);
   Rect room{0, 0, input.frame.width, input.frame.height};

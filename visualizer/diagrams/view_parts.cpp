@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/zoom.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
@@ -27,6 +28,11 @@ void add_view_heading(Drawing& drawing, const Style& style, Rect& room, std::str
   right.cut_left(std::min(style.fonts.width(title, font::heading) + gap, line.width / 2));
   line.cut_right(add_label(drawing, style, right, note, font::label, note_colour, Align::right) + gap - 1);
   add_label(drawing, style, line, title, font::heading, style.theme.text);
+}
+
+std::uint32_t lane_in_focus(const ViewInput& input) {
+  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
+  return std::min(anchor_of(input.selection, lanes_key, focus_thread(input)), config.block.count() - 1);
 }
 
 void add_warp_buttons(Drawing& drawing, const ViewInput& input, Rect& room, std::uint32_t first,
@@ -52,8 +58,9 @@ void add_warp_buttons(Drawing& drawing, const ViewInput& input, Rect& room, std:
                        Align::centre});
     }
     const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warp_size, config.block.count()) - 1;
-    drawing.hits.push_back({button, fmt::format("warp {}: t{} to t{}", warp, warp * warp_size, last),
-                            input.selection.block, warp * warp_size});
+    drawing.hits.push_back({.rect = button,
+                            .tooltip = fmt::format("warp {}: t{} to t{}", warp, warp * warp_size, last),
+                            .turn = PageTurn{lanes_key, warp * warp_size}});
   }
 }
 
@@ -66,7 +73,7 @@ void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room) {
     const Finding& finding = input.findings[k];
     const std::size_t left = input.findings.size() - k;
     std::string name = finding_name(finding);
-    Hit hit{.tooltip = "Go to this finding", .step = finding.step};
+    Hit hit{.tooltip = "Go to this finding", .line = finding.places.front(), .step = finding.step};
     const bool fits =
         style.fonts.width(name, font::note) + 32 + (left > 1 ? room_for_the_rest : 0) <= row.width;
     if (!fits) {
@@ -77,10 +84,6 @@ void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room) {
     }
     hit.rect = row.cut_left(std::min(style.fonts.width(name, font::note) + 18, row.width));
     row.cut_left(14);
-    if (!finding.threads.empty()) {
-      hit.block = finding.threads.front().block;
-      hit.thread = finding.threads.front().thread;
-    }
     Rect link = hit.rect;
     add_finding_mark(drawing, style.theme, link.cut_left(16).centre(), finding);
     add_label(drawing, style, link, name, font::note, severity_colour(style.theme, finding.severity()));
@@ -107,8 +110,7 @@ void add_arrowhead(Drawing& drawing, Point from, Point tip, float length, Colour
 }
 
 Extent zoomed_extent(const Selection& selection, const ZoomArea& area) {
-  const auto zoomed = selection.zooms.find(area.key);
-  Extent extent = zoomed == selection.zooms.end() ? area.shown : zoomed->second;
+  Extent extent = zoom_of(selection, area.key, area.total).value_or(area.shown);
   extent.count = std::min(std::max(extent.count, area.least_count), area.total);
   extent.first = std::clamp(extent.first, 0.0, area.total - extent.count);
   return extent;

@@ -16,6 +16,12 @@ namespace warpwalk {
 void add_view_heading(Drawing& drawing, const Style& style, Rect& room, std::string_view title,
                       std::string_view note, Colour note_colour);
 
+// The zoom of the Warps view, and the page that the warp buttons turn.
+constexpr const char* lanes_key = "lanes";
+
+// A thread of the warp to show: the one that the user turned to, or else the thread in focus.
+std::uint32_t lane_in_focus(const ViewInput& input);
+
 // A button for each warp of the selected block, with [first, end) lit. Nothing for a block of one warp.
 void add_warp_buttons(Drawing& drawing, const ViewInput& input, Rect& room, std::uint32_t first,
                       std::uint32_t end);

@@ -79,9 +79,9 @@ class WarpsPainter {
     const float lanes = std::min(width, room.width - left_ - 2);
     const float warp_width = warp_size * (shuffles_ ? 11 : 8);
     const std::uint32_t count = warp_size * std::max(static_cast<std::uint32_t>(lanes / warp_width), 1U);
-    const std::uint32_t first = std::min(focus_thread(input_), threads_ - 1) / count * count;
+    const std::uint32_t first = lane_in_focus(input_) / count * count;
     ZoomArea area{.rect = {.width = lanes},
-                  .key = "lanes",
+                  .key = lanes_key,
                   .shown = {static_cast<double>(first), static_cast<double>(count)},
                   .total = static_cast<double>(threads_),
                   .least_count = 8};

@@ -107,7 +107,13 @@ TEST(WarpsView, LeadsToAFindingThatIsOutOfSight) {
   const Drawing drawing = staged.draw(ViewKind::warps);
   EXPECT_THAT(texts_of(drawing), Contains("out-of-bounds, line 2"));
   EXPECT_THAT(tooltips_of(drawing), Not(Contains(HasSubstr("t1000 "))));
-  EXPECT_EQ(hit_about(drawing, "Go to this finding").thread, 1000);
+  EXPECT_EQ(hit_about(drawing, "Go to this finding").step, 1);
+  EXPECT_EQ(hit_about(drawing, "Go to this finding").line, (Place{0, 2}));
+
+  const PageTurn turn = hit_about(drawing, "warp 31: t992 to t1023").turn.value();
+  staged.selection.pages[turn.key] = turn.page;
+  EXPECT_THAT(stories(staged.at_line(2)), Contains("t1000 runs this line, and ends"));
+  EXPECT_THAT(prose_of(staged.draw(ViewKind::banks)), HasSubstr("Lanes 8 to 31 gave a bad address"));
 }
 
 void expect_states_of_the_threads_view(Trace trace, std::uint32_t page) {
