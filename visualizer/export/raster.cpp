@@ -16,7 +16,7 @@ constexpr double quarter_turn = std::numbers::pi / 2;
 using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
 
 Surface surface_of(Image& image) {
-  auto* bytes = static_cast<unsigned char*>(static_cast<void*>(image.pixels.data()));
+  auto* bytes = reinterpret_cast<unsigned char*>(image.pixels.data());
   return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_RGB24, image.width, image.height,
                                               image.width * 4),
           cairo_surface_destroy};

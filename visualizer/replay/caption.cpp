@@ -145,11 +145,12 @@ class Captioner {
     return others(absent(), done ? "<have|has> finished" : "take<|s> no part in this step");
   }
 
-  // The highest that is skipped or not, of those that leave out all of `apart`.
+  // The first that was skipped; or the highest of the rest that leaves out all of `apart`.
   [[nodiscard]] const Deed* chief(bool skipped, const ThreadList& apart = {}) const {
     const Deed* best = nullptr;
     for (const Deed& deed : deeds_.deeds) {
       if (deed.skipped != skipped || rank(deed) < (best == nullptr ? 0 : rank(*best))) continue;
+      if (skipped) return &deed;
       const ThreadList threads = deed.threads();
       if (without(threads, apart) == threads) best = &deed;
     }
@@ -289,7 +290,7 @@ class Captioner {
     if (only_tests && skipped == nullptr) return testing();
     const Deed& told = deed != nullptr ? *deed : *skipped;
     const DeedWords words = deed_words(replay_, step_, deeds_, told);
-    const std::string first = says(words.threads, words.predicate);
+    std::string first = says(words.threads, words.predicate);
     examples_ = words.threads;
     if (skipped == nullptr) {
       const std::string second = second_sentence(words, told);

@@ -146,8 +146,9 @@ class DeedDescriber {
   [[nodiscard]] std::uint32_t maker_of(std::uint32_t site, std::size_t input) const {
     if (input >= sites_[site].inputs.size()) return no_index;
     std::uint32_t wanted = sites_[site].inputs[input];
-    for (std::uint32_t k = site; k-- > 0 && sites_[k].place == site_.place;) {
+    for (std::uint32_t k = site; k-- > 0;) {
       const Site& maker = sites_[k];
+      if (maker.place != site_.place) break;
       if (std::ranges::count(maker.results, wanted) == 0) continue;
       if (maker.kind != SiteKind::compute || maker.operation != Operation::copy || maker.inputs.size() != 1)
         return k;

@@ -11,7 +11,7 @@ bool is_name(const Expression& expression) { return expression.kind == Expressio
 
 // An index is worth showing with its names too.
 std::string text_of(const SourceAssignment& assignment, const Working& working) {
-  const std::string numbers = working.worked ? working.text : "";
+  std::string numbers = working.worked ? working.text : "";
   const std::string written = to_string(*assignment.value);
   const bool is_index =
       is_name(assignment.target) && !assignment.compound && working.whole && !working.reads_memory;

@@ -200,8 +200,9 @@ struct Clause {
 Clause clause_at(Tokens tokens, std::size_t at) {
   Clause clause;
   int depth = 0;
-  for (std::size_t k = at; k-- > 1 && at - k < most_tokens && !is_among(tokens[k].text, " { } ");) {
+  for (std::size_t k = at; k-- > 1;) {
     const std::string_view text = tokens[k].text;
+    if (at - k >= most_tokens || is_among(text, " { } ")) break;
     if (text == ";" && depth == 0) ++clause.number;
     if (text == ")") ++depth;
     if (text != "(" || depth-- > 0) continue;
@@ -235,7 +236,8 @@ std::optional<Expression> condition_in(Tokens tokens, std::size_t first, std::si
 // Whether the name at `at` is being declared as a whole number that cannot change.
 bool declares_constant(Tokens tokens, std::size_t at) {
   bool is_constant = false;
-  for (std::size_t k = at; k-- > 0 && !tokens[k].in_directive && !is_among(tokens[k].text, " ; { } ");) {
+  for (std::size_t k = at; k-- > 0;) {
+    if (tokens[k].in_directive || is_among(tokens[k].text, " ; { } ")) break;
     if (is_among(tokens[k].text, " ( < float double __constant__ __device__ ")) return false;
     is_constant = is_constant || is_among(tokens[k].text, " const constexpr ");
   }
