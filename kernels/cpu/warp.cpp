@@ -48,6 +48,8 @@ void Warp::reset() {
   rounds_.fill(0);
   pauses_left_ = launch_.order.pauses() ? pauses_per_warp : 0;
   reads_ = earlier_reads_ = 0;
+  read_in_order_ = false;
+  cycle_ = {};
   std::ranges::fill(stack_, unwritten_byte);
 }
 
@@ -191,7 +193,9 @@ void Warp::close_round(const Op& op, Group group) {
   });
   if (launch_.recorded_bytes > launch_.options.record_budget) block_.recording = false;
 
-  const bool polls = reads_ != 0 && reads_ == earlier_reads_ && !wrote_;
+  if (wrote_) cycle_ = {};
+  const bool cycles = std::exchange(read_in_order_, false) && cycle_.comes_round(reads_);
+  const bool polls = reads_ != 0 && (reads_ == earlier_reads_ || cycles) && !wrote_;
   if (reads_ != 0) earlier_reads_ = reads_;
   reads_ = 0;
   wrote_in_turn_ = std::exchange(wrote_, false) || wrote_in_turn_;

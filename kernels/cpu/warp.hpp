@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/cpu/launch_state.hpp"
+#include "kernels/cpu/poll_cycle.hpp"
 
 namespace warpwalk::cpu {
 
@@ -113,6 +114,9 @@ class Warp {
   Bits earlier_reads_ = 0;
   bool wrote_ = false;
   bool wrote_in_turn_ = false;
+  // Only atomic and volatile reads go into the cycle: nested loops over plain data repeat without waiting.
+  bool read_in_order_ = false;
+  PollCycle cycle_;
 };
 
 }  // namespace warpwalk::cpu

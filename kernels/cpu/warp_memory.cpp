@@ -83,6 +83,7 @@ void Warp::note_read(const Access& access, const LaneValues& values, LaneMask la
   if (!access.leaves_thread) return;
   const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
   reads_ = (reads_ * 31) + access.addresses[lane] + (values[lane] * 0x9e3779b97f4a7c15);
+  read_in_order_ = read_in_order_ || access.orders[lane] != 0;
 }
 
 template <typename Word>
