@@ -47,6 +47,12 @@ std::uint64_t product(const std::vector<std::uint64_t>& extents) {
   return std::accumulate(extents.begin(), extents.end(), std::uint64_t{1}, std::multiplies<>());
 }
 
+std::string brackets(const std::vector<std::uint64_t>& extents) {
+  std::string text;
+  for (const std::uint64_t extent : extents) text += fmt::format("[{}]", extent);
+  return text;
+}
+
 }  // namespace
 
 const DebugEntry* SourceTypes::bare(std::uint32_t type) const {
@@ -65,14 +71,13 @@ std::string SourceTypes::name(std::uint32_t type) const {
   const DebugEntry* entry = bare(type);
   if (entry == nullptr) return "void";
   if (is_pointer(entry->tag)) {
-    return (is_const(entry->type) ? "const " : "") + name(entry->type) +
-           (entry->tag == Tag::pointer ? "*" : "&");
+    const std::uint32_t item = element(entry->type);
+    const std::string sign = entry->tag == Tag::pointer ? "*" : "&";
+    const std::string rows = brackets(extents(entry->type));
+    return (is_const(entry->type) || is_const(item) ? "const " : "") + name(item) +
+           (rows.empty() ? sign : fmt::format(" ({}){}", sign, rows));
   }
-  if (entry->tag == Tag::array) {
-    std::string text = name(element(type));
-    for (const std::uint64_t extent : extents(type)) text += fmt::format("[{}]", extent);
-    return text;
-  }
+  if (entry->tag == Tag::array) return name(element(type)) + brackets(extents(type));
   std::string text = entry->name.empty() ? debug_.at(type).name : entry->name;
   constexpr std::string_view dynamic_extent = ",18446744073709551615UL";
   if (const std::size_t at = text.find(dynamic_extent); at != std::string::npos) {

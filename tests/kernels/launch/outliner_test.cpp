@@ -39,6 +39,12 @@ __global__ void flip(const int* in, int* out, int width) {
   out[threadIdx.y * width + threadIdx.x] = tile[threadIdx.x * width + threadIdx.y];
 })";
 
+TEST_F(Outlining, APointerToRowsIsSpeltAsInC) {
+  run("__global__ void k(int a[][2], const float (*b)[3][4]) {}");
+  EXPECT_EQ(outline.kernels.at(0).arguments.at(0).type, "int (*)[2]");
+  EXPECT_EQ(outline.kernels.at(0).arguments.at(1).type, "const float (*)[3][4]");
+}
+
 TEST_F(Outlining, AKernelRunsWithNoFlags) {
   const Trace trace = run(two_kernels);
   EXPECT_EQ(outline.launch,
