@@ -33,12 +33,11 @@ class Loss {
   }
 
   void report(Findings& findings) {
-    if (outcome_.is_steered_by_data()) return;
     if (!lost_.empty()) {
       trace_mixtures();
       const NodeId end = dead_end();
-      if (!is_set_aside(end)) findings.push_back(dropped(end));
-    } else if (has_unread_tail()) {
+      if (!may_be_filtered(end) && !is_set_aside(end)) findings.push_back(dropped(end));
+    } else if (!outcome_.is_steered_by_data() && has_unread_tail()) {
       findings.push_back(unread());
     }
   }
@@ -54,6 +53,15 @@ class Loss {
     return std::ranges::any_of(mixtures_, [](std::uint8_t mixture) {
       return (mixture & from_first_lost) != 0 && (mixture & from_other_than_first) != 0;
     });
+  }
+
+  // Where data steers the work, the one sure loss is a partial result that is left in shared memory after the
+  // steering is over.
+  [[nodiscard]] bool may_be_filtered(NodeId end) const {
+    if (!outcome_.is_steered_by_data()) return false;
+    const Node& last = flow_.nodes[end];
+    return last.kind != NodeKind::store || region_of(last.address) < first_launch_region || !is_combined() ||
+           outcome_.may_be_steered_past(end);
   }
 
   // A loop gives the variable a new value in each round, and only the last is used: = in place of +=.

@@ -1,7 +1,10 @@
 #include "visualizer/findings/outcome.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_map>
+
+#include "visualizer/replay/choices.hpp"
 
 namespace warpwalk {
 namespace {
@@ -46,13 +49,27 @@ bool picks_by(const Flow& flow, NodeId id, NodeId test) {
   });
 }
 
+// Whether the test at this site may decide if a thread reaches a barrier or a warp operation.
+bool governs_meeting(const Kernel& kernel, std::uint32_t test) {
+  const auto branch = std::find_if(kernel.sites.begin() + test, kernel.sites.end(),
+                                   [](const Site& site) { return site.kind == SiteKind::branch; });
+  const auto index = static_cast<std::uint32_t>(branch - kernel.sites.begin());
+  if (branch == kernel.sites.end() || branch->inputs != kernel.sites[test].results || branch->target <= index)
+    return true;
+  return std::any_of(kernel.sites.begin() + test, kernel.sites.begin() + analyse_choice(kernel, index).join,
+                     [](const Site& site) {
+                       return site.kind == SiteKind::barrier || site.kind == SiteKind::warp_barrier ||
+                              site.kind == SiteKind::shuffle || site.kind == SiteKind::vote;
+                     });
+}
+
 }  // namespace
 
 Outcome::Outcome(const Replay& whole, const Flow& graph) : replay(whole), flow(graph) {
   find_outputs();
   find_partial_outputs();
-  find_uses();
   find_steering();
+  find_uses();
 }
 
 void Outcome::find_outputs() {
@@ -102,14 +119,16 @@ void Outcome::find_uses() {
   std::vector<bool> leads_on(flow.nodes.size());
   for (const Edge& edge : flow.edges) leads_on[edge.from] = true;
   // A comparison of two values that picks one of them is a step of a reduction, and may be lost like any
-  // other.
+  // other. So may what a filter makes of an element before the reduction.
   for (const NodeId condition : flow.conditions) {
     const NodeId test = test_of(flow, condition);
     const auto data = std::ranges::count_if(flow.edges_into(test), [&](const Edge& edge) {
       return flow.nodes[edge.from].kind != NodeKind::variable;
     });
-    if (!leads_on[condition] || flow.nodes[test].operation != Operation::compare || data < 2)
-      used_[condition] = true;
+    const bool compares = flow.nodes[test].operation == Operation::compare;
+    const bool picks = compares && data >= 2;
+    const bool filters = !steers_meetings_ && (compares || std::ranges::binary_search(steering_, condition));
+    if (!leads_on[condition] || (!picks && !filters)) used_[condition] = true;
   }
   for (const NodeId condition : flow.loose_conditions) used_[condition] = true;
   // The host may have read them between the launches.
@@ -140,9 +159,26 @@ void Outcome::find_steering() {
         picking_tests.insert(site_of(test));
     }
   }
-  is_steered_ = std::ranges::any_of(flow.conditions, [&](NodeId condition) {
+  std::ranges::copy_if(flow.conditions, std::back_inserter(steering_), [&](NodeId condition) {
     return is_from_input[condition] && !picking_tests.contains(site_of(test_of(flow, condition)));
   });
+  std::ranges::sort(steering_);
+  std::set<std::pair<std::uint32_t, std::uint32_t>> tests;
+  for (const NodeId condition : steering_) tests.insert(site_of(condition));
+  steers_meetings_ = std::ranges::any_of(
+      tests, [&](const auto& test) { return governs_meeting(replay.kernel(test.first), test.second); });
+}
+
+bool Outcome::may_be_steered_past(NodeId store) const {
+  const Node& stored = flow.nodes[store];
+  const Order& order = replay.order(stored.launch);
+  const auto could_take_it = [&](NodeId condition) {
+    const Node& test = flow.nodes[condition];
+    return test.launch != stored.launch ||
+           order.thread_of(test.lane).block == order.thread_of(stored.lane).block;
+  };
+  return steers_meetings_ ||
+         std::any_of(std::ranges::upper_bound(steering_, store), steering_.end(), could_take_it);
 }
 
 std::int64_t Outcome::element_of(NodeId node) const {

@@ -33,7 +33,10 @@ class Outcome {
 
   // Whether the input's values decide what work is done, as in a filter or a search. Picking the larger of
   // two values does not count.
-  [[nodiscard]] bool is_steered_by_data() const { return is_steered_; }
+  [[nodiscard]] bool is_steered_by_data() const { return !steering_.empty(); }
+
+  // Whether such a decision could be why nothing takes up the value that `store` puts in shared memory.
+  [[nodiscard]] bool may_be_steered_past(NodeId store) const;
 
   // The origins of the host's data, by region.
   [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
@@ -63,7 +66,8 @@ class Outcome {
   std::vector<Output> outputs_;
   std::vector<bool> used_;
   std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.
-  bool is_steered_ = false;
+  std::vector<NodeId> steering_;          // The conditions, in rising order.
+  bool steers_meetings_ = false;
   std::map<unsigned, std::vector<NodeId>> inputs_;
 };
 
