@@ -96,6 +96,18 @@ std::string ArrayCells::description() const {
   return text + ", local to " + thread_text(launch_.config, shown_.id.owner);
 }
 
+std::optional<std::pair<FindingKind, ThreadId>> flag_in_other_copy(const ViewInput& input, const Array& array,
+                                                                   const ArrayId& id) {
+  for (const Finding& finding : input.findings) {
+    if (finding.launch != input.replay.steps()[input.step].launch) continue;
+    for (const CellRef& cell : finding.cells) {
+      if (region_of(cell.address) == id.region && !lies_in_copy(array, id, cell))
+        return std::pair(finding.kind, cell.owner);
+    }
+  }
+  return std::nullopt;
+}
+
 void ArrayCells::add_name(Rect& room) const {
   drawing_.hits.push_back({.rect = room, .tooltip = array_.name + ": " + description()});
   room.cut_left(add_label(drawing_, style_, {room.x, room.y, room.width / 2, room.height}, array_.name,
@@ -104,22 +116,17 @@ void ArrayCells::add_name(Rect& room) const {
   if (shown_.flags.empty()) add_other_copies(room);
 }
 
-// Leads to a finding in another block's or thread's copy.
 void ArrayCells::add_other_copies(Rect& room) const {
-  for (const Finding& finding : input_.findings) {
-    if (finding.launch != input_.replay.steps()[input_.step].launch) continue;
-    for (const CellRef& cell : finding.cells) {
-      if (region_of(cell.address) != shown_.id.region || lies_in_copy(array_, shown_.id, cell)) continue;
-      Hit go{.block = cell.owner.block};
-      std::string owner = "block " + position_text(launch_.config.grid, cell.owner.block);
-      if (array_.space == Space::local) {
-        go.thread = cell.owner.thread;
-        owner = thread_text(launch_.config, cell.owner);
-      }
-      add_flag_link(drawing_, style_, room, finding.kind, "in " + owner, go);
-      return;
-    }
+  const auto other = flag_in_other_copy(input_, array_, shown_.id);
+  if (!other) return;
+  const auto [kind, owner] = *other;
+  Hit go{.block = owner.block};
+  std::string place = "block " + position_text(launch_.config.grid, owner.block);
+  if (array_.space == Space::local) {
+    go.thread = owner.thread;
+    place = thread_text(launch_.config, owner);
   }
+  add_flag_link(drawing_, style_, room, kind, "in " + place, go);
 }
 
 void ArrayCells::add_description(Rect room) const {

@@ -52,6 +52,10 @@ class ArrayCells {
       traffic_;  // By offset: writes, and whether a load differs.
 };
 
+// The first finding in another block's or thread's copy of the array, with that copy's owner.
+std::optional<std::pair<FindingKind, ThreadId>> flag_in_other_copy(const ViewInput& input, const Array& array,
+                                                                   const ArrayId& id);
+
 // What the looks of the cells mean.
 void add_memory_legend(Drawing& drawing, const Style& style, Rect room);
 

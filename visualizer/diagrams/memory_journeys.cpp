@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t most_blocks = 8;
 constexpr std::size_t most_journeys = 128;
-constexpr float least_height_with_value = 17;
+constexpr float overhang = 4;
+constexpr Size least_with_value{22, 17};
 
 class JourneyFinder {
  public:
@@ -64,12 +65,18 @@ class JourneyFinder {
     return found == places_.end() ? nullptr : &found->second;
   }
 
+  // What travels may be a little larger than the cell, and has to stay inside the frame.
+  [[nodiscard]] Point middle_of(Rect cell) const {
+    const float margin = std::min((cell.width / 2) + overhang, drawing_.size.width / 2);
+    return {std::clamp(cell.centre().x, margin, drawing_.size.width - margin), cell.centre().y};
+  }
+
   void add(const Access& load, const Access& write) {
     const Rect* from = place_of(load);
     const Rect* to = place_of(write);
     if (from == nullptr || to == nullptr || from == to || drawing_.journeys.size() == most_journeys) return;
-    const Point start = from->centre();
-    const Point end = to->centre();
+    const Point start = middle_of(*from);
+    const Point end = middle_of(*to);
     // Along one row it hops, so that it does not hide the cells between.
     const float bend = (end.y - start.y) / 2;
     const float hop = std::abs(bend) < 1 ? std::clamp(start.y - 12, 0.0F, from->height * 1.2F) : 0;
@@ -78,7 +85,8 @@ class JourneyFinder {
                      {end.x, end.y - bend - hop},
                      end,
                      {input_.style.theme.thread(load.thread.thread), 2}}};
-    if (std::min(from->height, to->height) >= least_height_with_value)
+    if (std::min(from->height, to->height) >= least_with_value.height &&
+        std::min(from->width, to->width) >= least_with_value.width)
       journey.value =
           travelling_text(input_.style, {load.scalar, load.bits}, std::min(from->width, to->width));
     drawing_.journeys.push_back(std::move(journey));

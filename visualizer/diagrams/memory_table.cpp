@@ -13,7 +13,7 @@ namespace {
 
 constexpr float tags_height = 22;
 constexpr float least_badged_height = 38;
-constexpr float least_width_for_one_line = 400;
+constexpr float least_width_for_one_line = 270;
 constexpr float description_height = 19;
 
 // Its size and labels alone.

@@ -174,6 +174,9 @@ Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<cons
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     if (page.holds(k)) continue;
     for (const Flag& flag : arrays[k].flags) hidden.push_back({k, flag.kind});
+    if (!arrays[k].flags.empty()) continue;
+    if (const auto other = flag_in_other_copy(input, *arrays[k].array, arrays[k].id))
+      hidden.push_back({k, other->first});
   }
   const auto go = [](std::uint64_t array) { return PageTurn{"arrays", array}; };
   add_stepper(drawing, input.style, footer, page, arrays.size(), "arrays", go);

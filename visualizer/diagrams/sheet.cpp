@@ -11,7 +11,7 @@ namespace warpwalk {
 namespace {
 
 constexpr float label_height = 13;
-constexpr float least_heading_with_pager = 300;
+constexpr float least_heading_with_pager = 330;
 constexpr float least_title_with_pager = 64;
 
 // Labels go on every tile, every second, every fourth and so on.
@@ -92,7 +92,10 @@ class SheetPainter {
   }
 
   void add_column_labels(Rect tiles) {
-    const float needed = style_.fonts.width(sheet_.column_label(layout_.columns.end - 1), font::note) + 6;
+    const auto width_of = [&](std::uint64_t x) {
+      return style_.fonts.width(sheet_.column_label(x), font::note);
+    };
+    const float needed = std::max(width_of(layout_.columns.first), width_of(layout_.columns.end - 1)) + 6;
     const std::uint64_t every = tiles_per_label(needed, layout_.pitch.width) * layout_.side;
     for (std::uint64_t x = divide_up(layout_.columns.first, every) * every; x < layout_.columns.end;
          x += every) {

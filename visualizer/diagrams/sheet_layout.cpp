@@ -28,7 +28,10 @@ class Arranger {
   Arranger(const Sheet& sheet, const Style& style, const Selection& selection, Rect room)
       : sheet_(sheet), lattice_(sheet.lattice), selection_(selection), room_(room) {
     const auto margin = [&](const Labeller& label, std::uint64_t last) {
-      return label ? std::ceil(style.fonts.width(label(last), font::note)) + 8 : 0;
+      return label ? std::ceil(std::max(style.fonts.width(label(0), font::note),
+                                        style.fonts.width(label(last), font::note))) +
+                         8
+                   : 0;
     };
     blank_.left = margin(sheet.row_label, lattice_.height - 1);
     blank_.right = margin(sheet.row_note, lattice_.count() - lattice_.width);

@@ -11,7 +11,7 @@
 namespace warpwalk {
 namespace {
 
-Colour shade(const Theme& theme) { return mix(theme.panel, theme.bar, 0.45F); }
+Colour shade(const Theme& theme) { return mix(theme.panel, theme.bar, 0.6F); }
 
 const char* status_text(ThreadStatus status) {
   switch (status) {

@@ -146,7 +146,7 @@ AxisSlots crowded_slots(const Tree& tree, std::uint32_t axis, Rect room, float p
     zoom = Extent{std::max(anchor - std::floor(fitting / 2), 0.0), fitting};
   }
   if (zoom && zoom->count < count)
-    return zoomed_slots(count, *zoom, room, pitch_for(std::min(digits_on(tree, axis), digits_when_crowded)));
+    return zoomed_slots(count, *zoom, room, pitch_for(std::min(digits_on(tree, axis), digits_of_fraction)));
 
   std::vector<std::uint32_t> crowds = crowds_on(tree, axis);
   if (const auto kept = selection.cell ? column_of(tree.axes[axis], *selection.cell) : std::nullopt)

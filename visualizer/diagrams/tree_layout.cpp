@@ -35,16 +35,20 @@ TreeLayout::TreeLayout(const ViewInput& input, const Tree& shown)
   for (std::size_t k = notes.size(); k-- > 0;) notes[k] = area.cut_bottom(note_height);
   const float left = label_width + badge_overhang;
   axes = lay_out_columns(tree, left, area.width - left - 4, input.selection);
-  for (std::uint32_t axis = 0; axis < axes.size() && overviews.size() < most_overviews; ++axis) {
-    if (axes[axis].zoomed) overviews.emplace_back(axis, area.cut_bottom(overview_height + 2));
-  }
+  Rect footer = area;
   area.cut_bottom(tick_height + 4);
-  columns = {left, area.y, area.width - left - 4, area.height};
 
   const auto fitting = static_cast<std::uint64_t>((area.height + (least_pitch / 2)) / least_pitch);
   rows_per_page = divide_up(tree.rows.size(), divide_up(tree.rows.size(), fitting));
   page = choose_page(input.selection, "tree rows", tree.rows.size(), rows_per_page,
                      focus_row(tree, current, input.selection.cell));
+
+  // The pages are settled first, or a zoom could push its own rows out of sight.
+  for (std::uint32_t axis = 0; axis < axes.size() && overviews.size() < most_overviews; ++axis) {
+    if (axes[axis].zoomed) overviews.emplace_back(axis, footer.cut_bottom(overview_height + 2));
+  }
+  area.cut_bottom(static_cast<float>(overviews.size()) * (overview_height + 2));
+  columns = {left, area.y, area.width - left - 4, area.height};
 
   const auto rows = static_cast<float>(rows_per_page);
   const float tallest = std::clamp(area.width / 15, 46.0F, 64.0F);
