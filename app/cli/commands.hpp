@@ -37,7 +37,7 @@ struct RenderOptions {
 };
 
 int run_welcome();  // `warpwalk` alone.
-int run_open(const Request& request, const std::string& view);
+int run_open(const Request& request, const std::string& view, const std::string& compared);
 int run_record(const Request& request, const std::string& output);
 int run_check(const Request& request, const CheckOptions& options);
 int run_events(const Request& request);

@@ -33,8 +33,10 @@ class CommandLine {
         "With no command, warpwalk opens the window on a first kernel. `warpwalk COMMAND --help` lists a "
         "command's flags. Try:\n\nwarpwalk check block_dot --set n=32");
 
-    with_input("open", "Step through a run in the window", [this] { return run_open(request_, view_); })
-        .add_option("--view", view_, "The view to open on: " + words::listed(view_names(), "or"))
+    CLI::App& open = with_input("open", "Step through a run in the window",
+                                [this] { return run_open(request_, view_, path_); });
+    open.add_option("--compare", path_, "A second input, to step beside the first")->type_name("INPUT");
+    open.add_option("--view", view_, "The view to open on: " + words::listed(view_names(), "or"))
         ->type_name("VIEW");
     with_input("record", "Save a run as a trace", [this] { return run_record(request_, path_); })
         .add_option("-o,--output", path_, "The trace to write")

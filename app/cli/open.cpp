@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/window_program.hpp"
 #include "kernels/base/files.hpp"
+#include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/planner.hpp"
 
@@ -19,18 +20,37 @@ void check_input(const Request& request) {
   std::ignore = compile_request(recipe, choose_values(recipe.description, request.settings));
 }
 
+// The second input takes those of the first one's flags that it has a use for.
+Request request_beside(const Request& first, const std::string& input) {
+  if (names_a_trace(Request{input})) return {input};
+  Request request = first;
+  request.input = input;
+  request.settings.clear();
+  if (input.ends_with(".json") || catalog_launch_file(input)) request.launch = {};
+  for (const Setting& setting : recipe_for(request).description.settings) {
+    if (const auto given = first.settings.find(setting.name); given != first.settings.end())
+      request.settings.insert(*given);
+  }
+  return request;
+}
+
 }  // namespace
 
-int run_open(const Request& request, const std::string& view) {
+int run_open(const Request& request, const std::string& view, const std::string& compared) {
   if (!view.empty()) Given{"--view", view}.blame([&] { check_view(view); });
   check_input(request);
+  Opening opening{request, view};
+  if (!compared.empty()) {
+    opening.compared = request_beside(request, compared);
+    check_input(*opening.compared);
+  }
   if (!has_display()) {
     throw InputError(std::string("there is no display to open a window on. Use `warpwalk check` here, or ") +
                      (names_a_trace(request)
                           ? "copy the trace to a machine with a screen"
                           : "save the run with `warpwalk record` and open that on a machine with a screen"));
   }
-  become_window(request, view);
+  become_window(opening);
 }
 
 }  // namespace warpwalk::cli

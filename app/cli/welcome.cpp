@@ -22,7 +22,7 @@ int show_window(const Request& request) {
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     try {
-      become_window(request, "");
+      become_window({request});
     } catch (const InputError& error) {
       std::cerr << error.what() << '\n';
     }

@@ -6,17 +6,15 @@
 #include <cerrno>
 #include <system_error>
 
-#include "app/worker/messages.hpp"
 #include "kernels/base/files.hpp"
 
 namespace warpwalk::cli {
 
 bool has_display() { return environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY"); }
 
-void become_window(const Request& request, const std::string& view) {
-  std::array<std::string, 3> words{sibling_program(window_program).string(), encode(request), view};
-  const std::array<char*, 4> arguments{words[0].data(), words[1].data(),
-                                       view.empty() ? nullptr : words[2].data(), nullptr};
+void become_window(const Opening& opening) {
+  std::array<std::string, 2> words{sibling_program(window_program).string(), encode(opening)};
+  const std::array<char*, 3> arguments{words[0].data(), words[1].data(), nullptr};
   execv(arguments[0], arguments.data());
   throw InputError(words[0], 0, "cannot start it: " + std::generic_category().message(errno));
 }

@@ -1,10 +1,9 @@
 // The window is a program of its own, so that this one runs where there is no GL.
 #pragma once
 
-#include <string>
 #include <string_view>
 
-#include "kernels/launch/spec/request.hpp"
+#include "app/worker/messages.hpp"
 
 namespace warpwalk::cli {
 
@@ -15,6 +14,6 @@ bool has_display();
 
 // Becomes the window, which exits with `exit_unusable` if it cannot start. Throws InputError if it is
 // missing.
-[[noreturn]] void become_window(const Request& request, const std::string& view);
+[[noreturn]] void become_window(const Opening& opening);
 
 }  // namespace warpwalk::cli

@@ -10,6 +10,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <span>
 
 #include "kernels/base/error.hpp"
 
@@ -46,9 +47,25 @@ GLFWwindow* create_window() {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  // A talk stays on the projector while its speaker looks at notes on another screen.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   return glfwCreateWindow(width, height, "warpwalk", nullptr, nullptr);
+}
+
+GLFWmonitor* monitor_at(int x, int y) {
+  int count = 0;
+  GLFWmonitor** first = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(first, static_cast<std::size_t>(count))) {
+    int left = 0;
+    int top = 0;
+    glfwGetMonitorPos(monitor, &left, &top);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (mode != nullptr && x >= left && x < left + mode->width && y >= top && y < top + mode->height)
+      return monitor;
+  }
+  return glfwGetPrimaryMonitor();
 }
 
 void* find_gl_function(const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); }
@@ -134,6 +151,22 @@ float DesktopWindow::density() const {
 bool DesktopWindow::closing() const { return glfwWindowShouldClose(window_) != 0; }
 void DesktopWindow::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 void DesktopWindow::hide() { glfwHideWindow(window_); }
+
+void DesktopWindow::set_full_screen(bool full) {
+  if (full == windowed_.has_value()) return;
+  if (!full) {
+    const auto [x, y, width, height] = *windowed_;
+    windowed_.reset();
+    glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    return;
+  }
+  auto& [x, y, width, height] = windowed_.emplace();
+  glfwGetWindowPos(window_, &x, &y);
+  glfwGetWindowSize(window_, &width, &height);
+  GLFWmonitor* monitor = monitor_at(x + (width / 2), y + (height / 2));
+  if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
+    glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
 
 void DesktopWindow::set_title(const std::string& title) {
   if (title == title_) return;

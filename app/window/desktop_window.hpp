@@ -1,6 +1,7 @@
 // The window itself: GLFW, an OpenGL context and Dear ImGui's two back ends.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -40,6 +41,8 @@ class DesktopWindow {
   [[nodiscard]] bool closing() const;
   void close();
   void hide();
+  // On the monitor that holds the window's middle.
+  void set_full_screen(bool full);
   void set_title(const std::string& title);
 
  private:
@@ -53,6 +56,8 @@ class DesktopWindow {
   Glfw glfw_;
   GLFWwindow* window_ = nullptr;  // Destroyed with `glfw_`.
   std::string title_;
+  std::optional<std::array<int, 4>>
+      windowed_;  // While it fills the screen: the x, y, width and height to go back to.
 };
 
 }  // namespace warpwalk

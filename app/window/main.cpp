@@ -1,11 +1,11 @@
-// warpwalk-window [REQUEST [VIEW]]. `warpwalk open` starts it, with the request as JSON.
+// warpwalk-window [OPENING]. `warpwalk open` starts it, with what to open as JSON.
 
 #include <exception>
 #include <iostream>
 #include <span>
 
+#include "app/window/desk_keeper.hpp"
 #include "app/window/desktop_window.hpp"
-#include "app/window/runner.hpp"
 #include "app/window/state_report.hpp"
 #include "kernels/base/files.hpp"
 #include "kernels/catalog/catalog.hpp"
@@ -17,32 +17,34 @@ namespace {
 constexpr int cannot_start = 2;
 constexpr int failed = 70;
 
-void show_window(const Request& request, std::optional<ViewKind> view) {
+void show_window(const Opening& opening) {
   const std::optional<std::string> state_file = environment_variable("WARPWALK_WINDOW_STATE");
-  const Style style;
+  Style style;
   DesktopWindow window;
   Canvas canvas(style);
-  Workspace workspace;
+  Desk desk;
   Screen screen;
-  Runner runner(workspace, request, view, DesktopWindow::wake);
+  DeskKeeper keeper(desk, opening, DesktopWindow::wake);
 
   std::optional<double> pause = 0;
   for (std::uint64_t frame = 0; !window.closing(); ++frame) {
     DesktopWindow::wait(pause);
-    runner.collect();
+    keeper.collect();
     pause.reset();
     if (!window.begin_frame()) continue;
-    canvas.begin(display_scale(DesktopWindow::size(), window.density()));
-    const Commands commands = screen.show(canvas, workspace);
+    style.theme = desk.preferences.dark ? dark_theme() : Theme{};
+    canvas.begin(screen_scale(desk, DesktopWindow::size(), window.density()));
+    const DeskCommands commands = screen.show(canvas, desk);
     canvas.end();
     // Panels that were painted before the input reached theirs need one more frame.
     pause = DesktopWindow::has_input() ? 0 : canvas.next_frame();
     window.end_frame(style.theme.page);
-    if (state_file) write_file(*state_file, state_report(workspace, canvas.contents(), frame, !pause));
 
-    if (runner.obey(commands)) pause = 0;
+    if (keeper.obey(commands)) pause = 0;
+    if (state_file) write_file(*state_file, state_report(desk, canvas.contents(), frame, !pause));
     if (commands.quit) window.close();
-    window.set_title(workspace.description.title + " - warpwalk");
+    window.set_full_screen(desk.presenting);
+    window.set_title(desk.main.description.title + " - warpwalk");
   }
   // The runner may take a moment to wind up a large replay.
   window.hide();
@@ -50,9 +52,7 @@ void show_window(const Request& request, std::optional<ViewKind> view) {
 
 int run(std::span<char*> arguments) {
   try {
-    const Request request =
-        arguments.size() > 1 ? decode_request(arguments[1]) : Request{std::string(first_kernel)};
-    show_window(request, arguments.size() > 2 ? view_named(arguments[2]) : std::nullopt);
+    show_window(arguments.size() > 1 ? decode_opening(arguments[1]) : Opening{{std::string(first_kernel)}});
     return 0;
   } catch (const InputError& error) {
     std::cerr << error.what() << '\n';

@@ -4,22 +4,26 @@
 
 namespace warpwalk {
 
-std::string state_report(const Workspace& workspace, const FrameContents& contents, std::uint64_t frame,
-                         bool resting) {
+std::string state_report(const Desk& desk, const FrameContents& contents, std::uint64_t frame, bool resting) {
+  const Workspace& workspace = desk.main;
   const Player& player = workspace.player;
-  nlohmann::json state{{"version", 1},
-                       {"frame", frame},
-                       {"resting", resting},
-                       {"input", workspace.entries.at(workspace.entry).input},
-                       {"busy", !workspace.activity.empty()},
-                       {"values", workspace.values},
-                       {"view", tab_names.at(static_cast<std::size_t>(player.view))},
-                       {"pace", pace_names.at(static_cast<std::size_t>(player.pace))},
-                       {"playing", player.playing()},
-                       {"steps", player.run() ? player.last_step() + 1 : 0},
-                       {"focused", contents.focused},
-                       {"namesakes", contents.namesakes},
-                       {"texts", contents.texts}};
+  nlohmann::json state{
+      {"version", 1},
+      {"frame", frame},
+      {"resting", resting},
+      {"input", workspace.entries.at(workspace.entry).input},
+      {"busy", !workspace.activity.empty() || (desk.compared && !desk.compared->activity.empty())},
+      {"presenting", desk.presenting},
+      {"values", workspace.values},
+      {"view", tab_names.at(static_cast<std::size_t>(player.view))},
+      {"pace", pace_names.at(static_cast<std::size_t>(player.pace))},
+      {"playing", player.playing()},
+      {"steps", player.run() ? player.last_step() + 1 : 0},
+      {"focused", contents.focused},
+      {"typing", contents.typing},
+      {"travellers", contents.travellers},
+      {"namesakes", contents.namesakes},
+      {"texts", contents.texts}};
   if (player.run()) {
     const Selection selection = player.selection();
     state["step"] = player.step();
@@ -29,6 +33,7 @@ std::string state_report(const Workspace& workspace, const FrameContents& conten
     state["block"] = selection.block;
     state["thread"] = selection.thread ? nlohmann::json(*selection.thread) : nlohmann::json();
   }
+  if (desk.compared && desk.compared->player.run()) state["compared_step"] = desk.compared->player.step();
   for (const auto& [text, rect] : contents.spots)
     state["spots"].push_back({text, rect.x, rect.y, rect.width, rect.height});
   for (const auto& [name, rect] : contents.controls)

@@ -5,12 +5,11 @@
 #include <string>
 
 #include "visualizer/panels/canvas.hpp"
-#include "visualizer/panels/workspace.hpp"
+#include "visualizer/panels/desk.hpp"
 
 namespace warpwalk {
 
 // `resting` says that no further frame will come until something happens.
-std::string state_report(const Workspace& workspace, const FrameContents& contents, std::uint64_t frame,
-                         bool resting);
+std::string state_report(const Desk& desk, const FrameContents& contents, std::uint64_t frame, bool resting);
 
 }  // namespace warpwalk

@@ -66,6 +66,12 @@ Request request_from_json(const Json& json) {
 
 std::string encode(const Request& request) { return one_line(request_to_json(request)); }
 
+std::string encode(const Opening& opening) {
+  Json json{{"request", request_to_json(opening.request)}, {"view", opening.view}};
+  if (opening.compared) json["compared"] = request_to_json(*opening.compared);
+  return one_line(json);
+}
+
 std::string encode(const WorkOrder& order) {
   return one_line({{"job", order.job}, {"request", request_to_json(order.request)}});
 }
@@ -82,6 +88,14 @@ std::string encode(const Answer& answer) {
 }
 
 Request decode_request(std::string_view text) { return decode(text, request_from_json); }
+
+Opening decode_opening(std::string_view text) {
+  return decode(text, [](const Json& json) {
+    Opening opening{request_from_json(json.at("request")), json.at("view").get<std::string>()};
+    if (json.contains("compared")) opening.compared = request_from_json(json.at("compared"));
+    return opening;
+  });
+}
 
 WorkOrder decode_order(std::string_view text) {
   return decode(text, [](const Json& json) {

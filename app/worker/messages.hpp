@@ -29,6 +29,13 @@ struct WorkOrder {
   Request request;
 };
 
+// What the window is started on.
+struct Opening {
+  Request request;
+  std::string view;  // Empty for the input's own choice.
+  std::optional<Request> compared;
+};
+
 // All of the worker's answer but the trace, which travels as a file.
 struct Answer {
   std::optional<Description> description;      // Even after an error, if the input could be read.
@@ -42,9 +49,11 @@ struct Answer {
 
 // Each is one line of JSON. Decoding throws InputError.
 std::string encode(const Request& request);
+std::string encode(const Opening& opening);
 std::string encode(const WorkOrder& order);
 std::string encode(const Answer& answer);
 Request decode_request(std::string_view text);
+Opening decode_opening(std::string_view text);
 WorkOrder decode_order(std::string_view text);
 Answer decode_answer(std::string_view text);
 

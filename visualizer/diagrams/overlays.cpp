@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/replay/memory.hpp"
 
 namespace warpwalk {
@@ -58,11 +59,25 @@ std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::u
     const bool is_line = hit.line && std::ranges::count(spotlight.lines, *hit.line) != 0;
     if (!is_thread && !is_line && !(hit.cell && is_lit_cell(hit))) continue;
     const auto holds_it = [&](const Shape& other) { return encloses(std::get<Box>(other).rect, hit.rect); };
-    // Outside a cell, so that its own outline still shows.
+    // Outside, so that a cell's own outline still shows. A line of source fills its frame.
+    const Rect rect = hit.rect.inset(is_line ? 0 : -3, hit.cell ? -3 : 0);
     if (std::ranges::none_of(rings, holds_it))
-      rings.emplace_back(Box{hit.cell ? hit.rect.inset(-3, -3) : hit.rect, {}, ring, hit.cell ? 8.0F : 6.0F});
+      rings.emplace_back(Box{rect, {}, ring, hit.cell ? 8.0F : 6.0F});
   }
   return rings;
+}
+
+std::vector<Shape> badges_crossed(const Drawing& drawing, std::span<const Shape> rings) {
+  std::vector<Shape> badges;
+  for (std::size_t k = 0; k + 1 < drawing.shapes.size() && !rings.empty(); ++k) {
+    const auto* pill = std::get_if<Box>(&drawing.shapes[k]);
+    if (pill == nullptr || pill->rect.height != badge_height ||
+        !std::holds_alternative<Text>(drawing.shapes[k + 1]))
+      continue;
+    const auto crosses = [&](const Shape& ring) { return std::get<Box>(ring).rect.overlaps(pill->rect); };
+    if (std::ranges::any_of(rings, crosses)) badges.insert(badges.end(), {*pill, drawing.shapes[k + 1]});
+  }
+  return badges;
 }
 
 std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float progress) {

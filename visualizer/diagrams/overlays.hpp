@@ -2,6 +2,7 @@
 // again for the mouse or the clock.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "visualizer/diagrams/drawing.hpp"
@@ -31,6 +32,9 @@ struct Spotlight {
 // have a copy for each block or thread.
 std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::uint32_t launch,
                             const Spotlight& spotlight, Stroke ring);
+
+// The threads' badges that those rings would strike through, to be painted again on top.
+std::vector<Shape> badges_crossed(const Drawing& drawing, std::span<const Shape> rings);
 
 // The values on their way, at `progress` from 0 to 1.
 std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float progress);

@@ -22,10 +22,6 @@ void begin_layer(const char* name, ImGuiWindowFlags flags) {
   ImGui::Begin(name, nullptr, bare_window | flags);
 }
 
-bool enter_pressed() {
-  return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
-}
-
 void apply_theme(const Theme& theme) {
   ImGuiStyle& look = ImGui::GetStyle();
   look.WindowPadding = {0, 0};
@@ -69,7 +65,7 @@ void Canvas::begin(float scale) {
   size_ = {std::floor((display.x / scale_) + 0.01F), std::floor((display.y / scale_) + 0.01F)};
   tooltip_.clear();
   next_frame_.reset();
-  contents_ = {};
+  contents_ = {.travellers = contents_.travellers};
   move_focus();
   ImGui::GetStyle().ScrollbarSize = std::floor(scrollbar_width * scale_);
   // The wheel scrolls by lines of the current font.
@@ -176,6 +172,18 @@ Pointer Canvas::region(const std::string& name, Rect rect, Arrows arrows) {
           focused};
 }
 
+bool Canvas::enter_pressed() {
+  return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+}
+
+bool Canvas::anything_pressed() {
+  // Mouse buttons count as keys.
+  for (int key = ImGuiKey_NamedKey_BEGIN; key < ImGuiKey_NamedKey_END; ++key) {
+    if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(key), false)) return true;
+  }
+  return false;
+}
+
 Point Canvas::arrow_stroke() {
   const auto axis = [&](ImGuiKey less, ImGuiKey more) {
     // A held key repeats only while there are frames.
@@ -235,6 +243,7 @@ std::optional<std::int64_t> Canvas::number_field(const std::string& name, Rect r
   ImGui::InputText(("##" + prefix_ + name).c_str(), text.data(), text.size(),
                    ImGuiInputTextFlags_CharsDecimal | ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
+  contents_.typing |= ImGui::IsItemActive();
   if (ImGui::IsItemActive()) paint(Box{rect, {}, {theme().accent, 1.5F}, 5});
   if (!ImGui::IsItemDeactivatedAfterEdit()) return std::nullopt;
 

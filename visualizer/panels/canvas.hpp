@@ -32,6 +32,8 @@ struct FrameContents {
   std::vector<std::string> texts;
   std::vector<std::string> namesakes;  // Names that two controls bear.
   std::string focused;
+  bool typing = false;
+  std::uint64_t travellers = 0;                     // Moving shapes painted in all frames so far.
   std::vector<std::pair<std::string, Rect>> spots;  // What can be clicked inside drawings, by its words.
 };
 
@@ -60,6 +62,7 @@ class Canvas {
   Pointer region(const std::string& name, Rect rect, Arrows arrows = Arrows::left_alone);
   void name_place(const std::string& name, Rect rect);
   void name_spot(const std::string& words, Rect rect);
+  void count_travellers(std::size_t count) { contents_.travellers += count; }
   // Goes before the names that follow, so that a panel can be shown twice.
   void set_prefix(std::string prefix) { prefix_ = std::move(prefix); }
 
@@ -69,6 +72,8 @@ class Canvas {
   [[nodiscard]] bool has_focus() const { return !focused_.name.empty(); }
   [[nodiscard]] bool arrows_taken() const { return focused_.arrows == Arrows::taken; }
   void drop_focus() { focused_ = {}; }
+  [[nodiscard]] static bool enter_pressed();
+  [[nodiscard]] static bool anything_pressed();
   // The arrow key that was struck, as -1, 0 or 1 on each axis.
   Point arrow_stroke();
 

@@ -1,8 +1,10 @@
 #include "visualizer/panels/cards.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/panels/widgets.hpp"
@@ -34,9 +36,9 @@ void add_waiting(Canvas& canvas, Rect& room, const char* words) {
 }
 
 std::string lines_text(const Finding& finding) {
-  const std::vector<Place>& places = finding.places;
-  if (places.size() == 1) return fmt::format("line {}", places[0].line);
-  return fmt::format("lines {}, {}{}", places[0].line, places[1].line, places.size() > 2 ? "…" : "");
+  std::set<std::uint32_t> lines;
+  for (const Place& place : finding.places) lines.insert(place.line);
+  return fmt::format("line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
 }
 
 std::string order_name(const Schedule& schedule) {
@@ -104,7 +106,7 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
     Rect words = inside;
     canvas.label(inside.cut_top(22), to_string(finding.kind), card_heading, colour);
     std::string facts = fmt::format("{}, {}", to_string(finding.severity()), lines_text(finding));
-    if (finding.count > 1) facts += ", " + count_of(finding.count, "time");
+    if (finding.count > 1) facts += " (" + count_of(finding.count, "time") + ")";
     add_text(canvas, inside, facts, font::note, colour);
     inside.cut_top(3);
     add_text(canvas, inside, finding.message, loud ? font::label : small_print,

@@ -9,7 +9,6 @@
 #include "visualizer/diagrams/variables_table.hpp"
 #include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
-#include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
 namespace {
@@ -54,13 +53,17 @@ void show_timing(const PanelContext& context, Rect rect) {
 void CodeColumn::show(const PanelContext& context, Rect rect) {
   const Player& player = context.workspace.player;
   update_listing(context, rect.width - 2 - scrollbar_width);
-  show_timing(context, rect.cut_bottom(timing_card_height(context, rect.size())));
-  rect.cut_bottom(gap);
+  // In a low window, the Timing view must do.
+  if (rect.height > 540) {
+    show_timing(context, rect.cut_bottom(timing_card_height(context, rect.size())));
+    rect.cut_bottom(gap);
+  }
 
   // The variables take what they need, or what a short source leaves, but never most of the column.
   const float wanted = variables_height(player.run()->replay, player.launch()) + heading_height + 8;
   const float spare = rect.height - gap - heading_height - listing_.height() - 12;
-  show_variables(context, rect.cut_bottom(std::floor(std::min(wanted, std::max(spare, rect.height * 0.4F)))));
+  show_variables(
+      context, rect.cut_bottom(std::floor(std::min(wanted, std::max({spare, rect.height * 0.4F, 118.0F})))));
   rect.cut_bottom(gap);
   show_source(context, rect);
 }
@@ -82,10 +85,15 @@ void CodeColumn::show_source(const PanelContext& context, Rect rect) {
   Player& player = context.workspace.player;
   const Replay& replay = player.run()->replay;
   const Place place = replay.steps().at(player.step()).place;
+  update_listing(context, rect.width - 2 - scrollbar_width);
   card(canvas, rect);
-  canvas.label(rect.cut_top(heading_height).inset(card_padding, 0),
-               std::filesystem::path(replay.trace().files.at(listed_file_).name).filename().string(),
-               font::heading, canvas.theme().text);
+  if (rect.height < 160) {
+    rect.cut_top(6);
+  } else {
+    canvas.label(rect.cut_top(heading_height).inset(card_padding, 0),
+                 std::filesystem::path(replay.trace().files.at(listed_file_).name).filename().string(),
+                 font::heading, canvas.theme().text);
+  }
   rect.cut_bottom(6);
   rect = rect.inset(1, 0);
   rect.height = std::floor(rect.height / listing_.row_height) * listing_.row_height;
@@ -94,7 +102,8 @@ void CodeColumn::show_source(const PanelContext& context, Rect rect) {
   std::optional<Rect> reveal;
   if (revealed_step_ != player.step() || revealed_height_ != rect.height) {
     const float top = listing_.top_of(place.line);
-    reveal = Rect{0, top, 0, listing_.top_of(place.line + 1) - top}.inset(0, -3 * listing_.row_height);
+    reveal = Rect{0, top, 0, listing_.top_of(place.line + 1) - top}.inset(
+        0, -std::min(3.0F, std::floor(rect.height / listing_.row_height / 3)) * listing_.row_height);
     revealed_step_ = player.step();
     revealed_height_ = rect.height;
   }
@@ -114,15 +123,22 @@ void CodeColumn::show_variables(const PanelContext& context, Rect rect) {
   rect.cut_bottom(8);
   Rect heading = rect.cut_top(heading_height);
   const Selection selection = player.selection();
-  if (const auto thread =
-          chooser(canvas, "Thread", heading, selection.thread, player.config().block.count())) {
+  if (selection.thread) {
+    if (button(canvas, heading.cut_right(64).inset(0, 6), "Follow",
+               player.following() ? ButtonLook::chosen : ButtonLook::plain,
+               "Step only through the lines that this thread runs (T)")) {
+      player.toggle_following();
+    }
+    heading.cut_right(10);
+  }
+  if (const auto thread = chooser(canvas, "Thread", heading, selection.thread, player.config().block.count()))
     player.select({selection.block, static_cast<std::uint32_t>(*thread)});
+  if (const std::uint64_t blocks = player.config().grid.count(); blocks > 1) {
+    if (const auto block = chooser(canvas, "Block", heading, selection.block, blocks))
+      player.select({*block, selection.thread});
   }
-  heading.cut_left(canvas.label(heading, "Variables", font::heading, canvas.theme().text) + 8);
-  if (player.config().grid.count() > 1) {
-    canvas.label(heading, "in block " + position_text(player.config().grid, selection.block), font::label,
-                 canvas.theme().muted);
-  }
+  if (heading.width > canvas.style().fonts.width("Variables", font::heading))
+    canvas.label(heading, "Variables", font::heading, canvas.theme().text);
   show_drawing(context, "variables", variables_.get(context, rect.size(), 0, draw_variables),
                {rect.x, rect.y});
 }

@@ -9,10 +9,10 @@ namespace warpwalk {
 class CodeColumn {
  public:
   void show(const PanelContext& context, Rect rect);
+  void show_source(const PanelContext& context, Rect rect);
 
  private:
   void update_listing(const PanelContext& context, float width);
-  void show_source(const PanelContext& context, Rect rect);
   void show_variables(const PanelContext& context, Rect rect);
 
   Listing listing_;

@@ -1,51 +1,67 @@
 #include "visualizer/panels/diagram_panel.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
+
+constexpr float tabs_height = 40;
+constexpr float margin = 8;
 
 void show_tabs(const PanelContext& context, Rect room) {
   Canvas& canvas = context.canvas;
   const Theme& theme = canvas.theme();
   Player& player = context.workspace.player;
   canvas.paint(Line{{room.x, room.bottom()}, {room.right(), room.bottom()}, {theme.border}});
-  room.cut_left(8);
-  room.cut_right(card_padding);
+  room = room.inset(8, 0);
+  const auto name_of = [](std::size_t k) { return capitalised(std::string(tab_names.at(k))); };
+  float words = 0;
+  for (std::size_t k = 0; k < tab_names.size(); ++k)
+    words += canvas.style().fonts.width(name_of(k), font::heading);
+  // The gaps give way first, and then the type.
+  const float gap = std::clamp((room.width - words) / tab_names.size(), 8.0F, 26.0F);
+  const float shrink = std::min((room.width - (gap * tab_names.size())) / words, 1.0F);
+  const float size = std::floor((font::heading.size * shrink) + 0.01F);
   for (std::size_t k = 0; k < tab_names.size(); ++k) {
-    std::string name(tab_names.at(k));
-    name[0] += 'A' - 'a';
-    const Rect tab = room.cut_left(canvas.style().fonts.width(name, font::heading) + 26);
+    const std::string name = name_of(k);
+    const Rect tab = room.cut_left((canvas.style().fonts.width(name, font::heading) * shrink) + gap);
     const Pointer pointer = canvas.region(name, tab);
     if (pointer.clicked) player.view = static_cast<ViewKind>(k);
     if (player.view == static_cast<ViewKind>(k)) {
-      canvas.label(tab, name, font::heading, theme.accent, Align::centre);
-      canvas.paint(Box{{tab.x + 8, tab.bottom() - 3, tab.width - 16, 3}, theme.accent});
+      canvas.label(tab, name, {Face::bold, size}, theme.accent, Align::centre);
+      canvas.paint(Box{{tab.x + 4, tab.bottom() - 3, tab.width - 8, 3}, theme.accent});
     } else {
-      canvas.label(tab, name, font::body, pointer.hovering ? theme.text : theme.muted, Align::centre);
+      canvas.label(tab, name, {Face::regular, size}, pointer.hovering ? theme.text : theme.muted,
+                   Align::centre);
     }
   }
-  const std::uint64_t blocks = player.config().grid.count();
-  if (blocks == 1) return;
-  const Selection selection = player.selection();
-  if (const auto block = chooser(canvas, "Block", room, selection.block, blocks))
-    player.select({*block, selection.thread});
 }
 
 }  // namespace
 
-void DiagramPanel::show(const PanelContext& context, Rect rect) {
-  card(context.canvas, rect);
-  show_tabs(context, rect.cut_top(42));
-  rect = rect.inset(card_padding, 6);
-  rect.cut_top(4);
-  const Rect caption = rect.cut_bottom(caption_height);
-  rect.cut_bottom(8);
-  show_view(context, rect);
+float DiagramPanel::least_height(bool with_tabs) {
+  return (with_tabs ? tabs_height : 0) + least_frame.height + caption_height + (3 * margin);
+}
+
+void DiagramPanel::show(const PanelContext& context, Rect rect, bool with_tabs) {
+  Canvas& canvas = context.canvas;
+  card(canvas, rect);
+  if (with_tabs) show_tabs(context, rect.cut_top(tabs_height));
+  const float height = std::max(rect.height, least_height(false));
+  const Point corner = canvas.begin_scroll("diagram", rect.inset(2, 1), height - 3);
+  Rect room = Rect{rect.x, corner.y, rect.width, height}.inset(card_padding, margin);
+  const Rect caption = room.cut_bottom(caption_height);
+  room.cut_bottom(margin);
+  show_view(context, room);
   show_drawing(context, "caption", caption_.get(context, caption.size(), 0, draw_caption),
                {caption.x, caption.y});
+  Canvas::end_scroll();
 }
 
 void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
@@ -62,9 +78,13 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
       return;
     }
   }
-  const Drawing& drawing =
-      view_.get(context, rect.size(), static_cast<std::size_t>(player.view),
-                [&](const ViewInput& input) { return draw_view(player.view, input, {run, forest}); });
+  const Workspace& workspace = context.workspace;
+  const Timing* timing = workspace.timing ? &*workspace.timing : nullptr;
+  const std::size_t variant =
+      static_cast<std::size_t>(player.view) + (timing != nullptr ? tab_names.size() : 0);
+  const Drawing& drawing = view_.get(context, rect.size(), variant, [&](const ViewInput& input) {
+    return draw_view(player.view, input, {run, forest, timing});
+  });
   show_drawing(context, "view", drawing, {rect.x, rect.y});
 }
 

@@ -8,7 +8,10 @@ namespace warpwalk {
 
 class DiagramPanel {
  public:
-  void show(const PanelContext& context, Rect rect);
+  // Any lower, and the panel scrolls.
+  static float least_height(bool with_tabs);
+
+  void show(const PanelContext& context, Rect rect, bool with_tabs);
 
  private:
   void show_view(const PanelContext& context, Rect rect);

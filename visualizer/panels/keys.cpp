@@ -3,31 +3,12 @@
 #include <imgui.h>
 
 #include <algorithm>
-#include <array>
 
 #include "visualizer/panels/cards.hpp"
-#include "visualizer/panels/widgets.hpp"
+#include "visualizer/panels/top_bar.hpp"
 
 namespace warpwalk {
 namespace {
-
-constexpr std::array<std::pair<const char*, const char*>, 15> key_list{{
-    {"Right, Left", "Step forward, step back"},
-    {"Home, End", "First step, last step"},
-    {"Space", "Play or pause"},
-    {"G", "Step by line, by barrier or by launch"},
-    {"1, 2, 3", "Threads, Memory, Tree"},
-    {"Down, Up", "Select the next thread, the one before"},
-    {"], [", "Select the next block, the one before"},
-    {"F", "Go to the next finding"},
-    {"W", "Show a race going wrong"},
-    {"Tab", "Choose a control, then use Enter or the arrows"},
-    {"K", "Choose a kernel, with Down, Up and Enter"},
-    {"R", "Read the file and run it again"},
-    {"Esc", "Cancel a run, close a list, or let go of the thread"},
-    {"?", "List the keys"},
-    {"Ctrl+Q", "Quit"},
-}};
 
 // For keys that repeat while held, which takes frames.
 bool struck(Canvas& canvas, ImGuiKey key) {
@@ -39,14 +20,17 @@ bool pressed(ImGuiKey key) { return ImGui::IsKeyPressed(key, false); }
 
 void handle_overlay_keys(const PanelContext& context) {
   Focus& focus = context.focus;
-  const bool enter = pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeypadEnter);
-  if (focus.overlay == Overlay::picker) {
-    if (struck(context.canvas, ImGuiKey_DownArrow) && focus.entry + 1 < context.workspace.entries.size())
-      ++focus.entry;
-    if (struck(context.canvas, ImGuiKey_UpArrow) && focus.entry > 0) --focus.entry;
-    if (enter) context.commands.open = focus.entry;
+  // A control that Tab chose takes Enter itself.
+  const bool enter = Canvas::enter_pressed() && !context.canvas.has_focus();
+  if (focus.overlay == Overlay::picker || focus.overlay == Overlay::second_picker) {
+    const float stroke = context.canvas.arrow_stroke().y;
+    if (stroke > 0 && focus.entry + 1 < context.desk.main.entries.size()) ++focus.entry;
+    if (stroke < 0 && focus.entry > 0) --focus.entry;
+    if (enter) pick(context, focus.entry);
   }
-  if (enter || pressed(ImGuiKey_Escape) || ImGui::GetIO().InputQueueCharacters.contains('?')) focus = {};
+  if (enter || pressed(ImGuiKey_Escape)) focus = {};
+  if (ImGui::GetIO().InputQueueCharacters.contains('?'))
+    focus = {focus.overlay == Overlay::keys ? Overlay::none : Overlay::keys};
 }
 
 void move_block(Player& player, bool up) {
@@ -67,85 +51,129 @@ void move_thread(Player& player, bool up) {
   player.select(selection);
 }
 
-// By character, not by key, so that they work on any keyboard layout.
-void handle_character(const PanelContext& context, ImWchar character) {
-  Player& player = context.workspace.player;
-  if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
-  if (character == '?') context.focus = {Overlay::keys};
-  if (character == 'k') context.focus = {Overlay::picker, context.workspace.entry};
-  if (character == 'r') context.commands.run_again = true;
-  if (!player.run()) return;
-  if (character >= '1' && character < '1' + tab_names.size())
-    player.view = static_cast<ViewKind>(character - '1');
-  if (character == 'g')
-    player.pace = static_cast<Pace>((static_cast<std::size_t>(player.pace) + 1) % pace_names.size());
-  if (character == '[' || character == ']') move_block(player, character == ']');
-  if (character == 'f') player.next_finding();
-  if (character == 'w' && first_race(*player.run())) context.commands.try_orders = true;
+template <typename Act>
+void for_each_open(const PanelContext& context, Act act) {
+  act(context.desk.main, context.desk_commands.main);
+  if (context.desk.compared) act(*context.desk.compared, context.desk_commands.compared);
 }
 
-void handle_player_keys(Canvas& canvas, Player& player) {
+void handle_desk_character(const PanelContext& context, ImWchar character) {
+  Desk& desk = context.desk;
+  Preferences& preferences = desk.preferences;
+  if (character == '?') context.focus = {Overlay::keys};
+  if (character == 'k') context.focus = {Overlay::picker, desk.main.entry};
+  if (character == 's') context.focus = {Overlay::settings};
+  if (character == 'c') toggle_comparing(context);
+  if (character == 'r')
+    for_each_open(context, [](Workspace&, Commands& commands) { commands.run_again = true; });
+  if (character == 'p') desk.presenting = !desk.presenting;
+  if (character == 'd') preferences.dark = !preferences.dark;
+  if (character == 'a') desk.main.answer_shown = !desk.main.answer_shown;
+  if (character == '<' || character == '>')
+    preferences.speed_percent = next_choice(speed_percents, preferences.speed_percent, character == '>');
+}
+
+void handle_run_character(const PanelContext& context, ImWchar character) {
+  Player& player = context.workspace.player;
+  if (character >= '1' && character < '1' + tab_names.size()) {
+    player.view = static_cast<ViewKind>(character - '1');
+    context.desk.pane = Pane::diagram;
+  }
+  if (character == 'g') player.next_pace();
+  if (character == '[' || character == ']') move_block(player, character == ']');
+  if (character == 't') player.toggle_following();
+  if (character == 'f') player.next_finding();
+  if (character == 'w' && first_race(*player.run())) context.commands.try_orders = true;
+  if (character == '+' || character == '=') ++context.focus.zoom;
+  if (character == '-') --context.focus.zoom;
+  if (character == 'h' || character == 'l') context.focus.pan += character == 'l' ? 1 : -1;
+  if (character == '0') for_each_open(context, [](Workspace& each, Commands&) { each.player.unzoom(); });
+}
+
+// One step past the last reveals the answer, so a clicker's two buttons are enough.
+void step_in_talk(const PanelContext& context, bool forwards) {
+  Player& player = context.workspace.player;
+  Workspace& asker = context.desk.main;
+  const bool at_question = player.step() == player.last_step() && !asker.description.question.text.empty();
+  if (at_question && asker.answer_shown != forwards) {
+    asker.answer_shown = forwards;
+  } else if (forwards) {
+    player.forward();
+  } else {
+    player.back();
+  }
+}
+
+void handle_player_keys(const PanelContext& context) {
+  Canvas& canvas = context.canvas;
+  Player& player = context.workspace.player;
   const Point arrow = canvas.arrows_taken() ? Point{} : canvas.arrow_stroke();
-  if (arrow.x > 0 || struck(canvas, ImGuiKey_PageDown)) player.forward();
-  if (arrow.x < 0 || struck(canvas, ImGuiKey_PageUp)) player.back();
+  const bool forwards = arrow.x > 0 || struck(canvas, ImGuiKey_PageDown);
+  const bool backwards = arrow.x < 0 || struck(canvas, ImGuiKey_PageUp);
   if (pressed(ImGuiKey_Home)) player.seek(0);
   if (pressed(ImGuiKey_End)) player.seek(player.last_step());
+  if (context.desk.presenting) {
+    if (forwards || arrow.y > 0 || pressed(ImGuiKey_Space)) step_in_talk(context, true);
+    if (backwards || arrow.y < 0) step_in_talk(context, false);
+    return;
+  }
+  if (forwards) player.forward();
+  if (backwards) player.back();
   if (pressed(ImGuiKey_Space)) player.toggle_play();
   if (arrow.y != 0) move_thread(player, arrow.y > 0);
 }
 
 void handle_escape(const PanelContext& context) {
-  Workspace& workspace = context.workspace;
-  if (!workspace.activity.empty()) {
-    context.commands.cancel = true;
-  } else if (workspace.orders.busy) {
-    context.commands.leave_orders = true;
-  } else if (context.canvas.has_focus()) {
+  bool stopped = false;
+  for_each_open(context, [&](const Workspace& workspace, Commands& commands) {
+    commands.cancel = !workspace.activity.empty();
+    commands.leave_orders = workspace.orders.busy;
+    stopped |= commands.cancel || commands.leave_orders;
+  });
+  if (stopped) return;
+  if (context.canvas.has_focus()) {
     context.canvas.drop_focus();
-  } else if (workspace.player.run()) {
-    workspace.origin.close();
-    workspace.player.unmark();
-    workspace.player.select({workspace.player.selection().block});
+  } else if (context.desk.presenting) {
+    context.desk.presenting = false;
+  } else {
+    for_each_open(context, [](Workspace& workspace, Commands&) {
+      workspace.origin.close();
+      workspace.player.unmark();
+      if (workspace.player.run()) workspace.player.select({workspace.player.selection().block});
+    });
   }
+}
+
+void handle_chords(const PanelContext& context) {
+  // In a quick stroke, Ctrl may be up again by the frame that sees the other key go down.
+  if (!ImGui::GetIO().KeyCtrl && !ImGui::IsKeyReleased(ImGuiMod_Ctrl)) return;
+  int& percent = context.desk.preferences.text_percent;
+  if (pressed(ImGuiKey_Q)) context.desk_commands.quit = true;
+  if (pressed(ImGuiKey_Equal) || pressed(ImGuiKey_KeypadAdd))
+    percent = next_choice(text_percents, percent, true);
+  if (pressed(ImGuiKey_Minus) || pressed(ImGuiKey_KeypadSubtract))
+    percent = next_choice(text_percents, percent, false);
 }
 
 }  // namespace
 
 void handle_keys(const PanelContext& context) {
-  const ImGuiIO& io = ImGui::GetIO();
-  // In a quick stroke, Ctrl may be up again by the frame that sees Q go down.
-  if ((io.KeyCtrl || ImGui::IsKeyReleased(ImGuiMod_Ctrl)) && pressed(ImGuiKey_Q))
-    context.commands.quit = true;
+  handle_chords(context);
   // A number is being typed.
   if (ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) return;
   if (context.focus.overlay != Overlay::none) {
     handle_overlay_keys(context);
     return;
   }
-  for (const ImWchar character : io.InputQueueCharacters) handle_character(context, character);
-  if (context.workspace.player.run()) handle_player_keys(context.canvas, context.workspace.player);
-  if (pressed(ImGuiKey_Escape)) handle_escape(context);
-}
-
-void show_keys(const PanelContext& context) {
-  Canvas& canvas = context.canvas;
-  constexpr float row_height = 31;
-  constexpr Size size{600, 84 + (row_height * key_list.size())};
-  const Rect rect{(canvas.size().width - size.width) / 2, (canvas.size().height - size.height) / 2,
-                  size.width, size.height};
-  bool close = canvas.begin_overlay(rect);
-  Rect room = rect.inset(28, 20);
-  Rect heading = room.cut_top(34);
-  close |= button(canvas, heading.cut_right(76), "Close");
-  canvas.label(heading, "Keys", font::title, canvas.theme().text);
-  room.cut_top(10);
-  for (const auto& [keys, meaning] : key_list) {
-    Rect row = room.cut_top(row_height);
-    canvas.label(row.cut_left(150), keys, font::code, canvas.theme().accent);
-    canvas.label(row, meaning, font::body, canvas.theme().text);
+  // By character, not by key, so that they work on any keyboard layout.
+  for (ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
+    handle_desk_character(context, character);
+    if (context.workspace.player.run()) handle_run_character(context, character);
   }
-  Canvas::end_overlay();
-  if (close) context.focus = {};
+  if (pressed(ImGuiKey_F5)) context.desk.presenting = !context.desk.presenting;
+  if (context.workspace.player.run()) handle_player_keys(context);
+  if (pressed(ImGuiKey_Escape)) handle_escape(context);
 }
 
 }  // namespace warpwalk

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <utility>
 
@@ -76,16 +77,20 @@ void paint_marks(const PanelContext& context, const Drawing& drawing, Point orig
   const Workspace& workspace = context.workspace;
   const Player& player = workspace.player;
   const Theme& theme = context.canvas.theme();
+  std::vector<Shape> rings;
   const auto ring = [&](const Spotlight& spotlight, Stroke stroke) {
-    for (const Shape& shape : light_up(drawing, player.run()->replay, player.launch(), spotlight, stroke))
-      context.canvas.paint(shape, origin);
+    std::ranges::move(light_up(drawing, player.run()->replay, player.launch(), spotlight, stroke),
+                      std::back_inserter(rings));
   };
   if (const Selection selection = player.selection(); selection.thread && !player.finding())
     ring({{{selection.block, *selection.thread}}}, {theme.accent, 1.5F});
   if (player.finding()) {
     const Finding& finding = player.run()->report.findings.at(*player.finding());
-    ring({finding.threads, finding.cells, finding.places, {}, false},
-         {severity_colour(theme, finding.severity()), 2});
+    const Colour colour = severity_colour(theme, finding.severity());
+    ring({finding.threads, {}, finding.places, {}, false}, {colour, 2});
+    ring({.cells = finding.cells}, {colour, 1.5F});
+    // The one that the message names.
+    if (!finding.cells.empty()) ring({.cells = {finding.cells.front()}}, {colour, 3.5F});
   }
   if (const Provenance* trail = workspace.origin.current()) {
     const auto ring_values = [&](std::span<const HeldValue> values, Stroke stroke) {
@@ -104,7 +109,9 @@ void paint_marks(const PanelContext& context, const Drawing& drawing, Point orig
     ring_values(trail->sources, {theme.accent, 2.5F});
     ring_values({&trail->value, 1}, {theme.text, 3});
   }
-  ring(workspace.hovered, {theme.text, 1.5F});
+  ring(workspace.hovered, {theme.text, 2});
+  for (const Shape& shape : rings) context.canvas.paint(shape, origin);
+  for (const Shape& shape : badges_crossed(drawing, rings)) context.canvas.paint(shape, origin);
 }
 
 // The nearest hit in the direction of `stroke`, favouring those straight ahead. Null at the edge.
@@ -242,6 +249,7 @@ void show_drawing(const PanelContext& context, const std::string& name, const Dr
   paint_marks(context, drawing, origin);
   if (const std::optional<float> progress = context.focus.motion; progress && !drawing.journeys.empty()) {
     for (const Shape& shape : travellers(drawing, canvas.style(), *progress)) canvas.paint(shape, origin);
+    canvas.count_travellers(drawing.journeys.size());
     canvas.redraw_in(1.0 / 60);
   }
   name_spots(canvas, name, drawing, origin);

@@ -4,13 +4,14 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "visualizer/panels/canvas.hpp"
-#include "visualizer/panels/workspace.hpp"
+#include "visualizer/panels/desk.hpp"
 
 namespace warpwalk {
 
-enum class Overlay : std::uint8_t { none, picker, keys };
+enum class Overlay : std::uint8_t { none, picker, second_picker, settings, keys };
 
 // A press of the mouse in a drawing.
 struct Drag {
@@ -36,9 +37,11 @@ struct Focus {
 
 struct PanelContext {
   Canvas& canvas;
-  Workspace& workspace;
+  Workspace& workspace;  // The kernel that the panel is of.
   Focus& focus;
-  Commands& commands;
+  Commands& commands;  // For that kernel.
+  Desk& desk;
+  DeskCommands& desk_commands;
 };
 
 // For Canvas::set_prefix, in the panels of the second of two kernels.

@@ -14,8 +14,6 @@ namespace warpwalk {
 // By Pace.
 constexpr std::array<std::string_view, 3> pace_names{"line", "barrier", "launch"};
 
-constexpr std::array<double, 5> speeds{0.25, 0.5, 1, 2, 4};
-
 class Player {
  public:
   // Null while there is nothing to show. Only `show` and `rewind` may be called then.
@@ -63,6 +61,10 @@ class Player {
   [[nodiscard]] Selection selection() const;
   void select(const Selection& selection);
   [[nodiscard]] std::uint64_t chosen_block() const { return selection_.block; }
+
+  void unzoom() { selection_.zooms.clear(); }
+
+  void next_pace() { pace = static_cast<Pace>((static_cast<std::size_t>(pace) + 1) % pace_names.size()); }
 
   Pace pace = Pace::line;
   ViewKind view = ViewKind::threads;

@@ -1,56 +1,230 @@
 #include "visualizer/panels/screen.hpp"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "visualizer/panels/cards.hpp"
+#include "visualizer/panels/key_list.hpp"
 #include "visualizer/panels/keys.hpp"
+#include "visualizer/panels/settings_box.hpp"
 #include "visualizer/panels/top_bar.hpp"
 #include "visualizer/panels/trouble_panel.hpp"
+#include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr float gap = 10;
+constexpr float least_for_three_columns = 1320;
+constexpr float least_for_two_columns = 980;
+constexpr float least_for_full_bars = 600;  // In height.
+
+float share_of(float whole, float share, float least, float most) {
+  return std::round(std::clamp(whole * share, least, most));
+}
+
+// The panes that the top bar must offer, since they are not all in sight.
+std::vector<Pane> panes_on_offer(Size size, bool comparing) {
+  if (size.width >= least_for_three_columns) return {};
+  if (comparing || size.width < least_for_two_columns) return {Pane::notes, Pane::diagram, Pane::source};
+  return {Pane::notes, Pane::source};
+}
+
+void show_remark(Canvas& canvas, const std::string& remark) {
+  if (remark.empty()) return;
+  canvas.tooltip(remark,
+                 Point{(canvas.size().width - canvas.style().fonts.width(remark, font::label)) / 2 - 24, 36});
+}
 
 }  // namespace
 
-Commands Screen::show(Canvas& canvas, Workspace& workspace) {
-  Commands commands;
-  const PanelContext context{canvas, workspace, focus_, commands};
-  Player& player = workspace.player;
-  if (workspace.origin.collect()) canvas.redraw_in(0.02);
-  handle_keys(context);
-  if (player.run()) {
-    if (const std::optional<double> wait = player.tick(ImGui::GetTime())) canvas.redraw_in(*wait);
-  }
+float screen_scale(const Desk& desk, Size window, float density) {
+  const auto filling = [&](Size layout) {
+    return std::min(window.width / layout.width, window.height / layout.height);
+  };
+  const float wanted =
+      display_scale(window, density) * static_cast<float>(desk.preferences.text_percent) / 100;
+  if (!desk.presenting) return std::min(wanted, filling({700, 390}));
+  // Every part of a talk must be in sight at once.
+  return std::clamp(wanted, filling({1120, 630}), filling({1000, 560}));
+}
 
-  const Size size = canvas.size();
-  Rect room{0, 0, size.width, size.height};
-  show_top_bar(context, room.cut_top(52));
-  room = room.inset(12, gap);
-  if (player.run()) {
-    transport_.show(context, room.cut_bottom(size.height < 860 ? 66 : 76));
-    room.cut_bottom(gap);
+bool Screen::second_leads(const Desk& desk) const {
+  return desk.compared && desk.compared->player.run() &&
+         (!desk.main.player.run() || lockstep_.second_leads());
+}
+
+void Screen::keep_together(Canvas& canvas, Desk& desk) {
+  if (!desk.compared || !desk.compared->player.run() || !desk.main.player.run()) return;
+  if (lockstep_.join(desk.main.player, desk.compared->player)) canvas.redraw_in(0);
+}
+
+DeskCommands Screen::show(Canvas& canvas, Desk& desk) {
+  DeskCommands commands;
+  const PanelContext main{canvas, desk.main, focus_, commands.main, desk, commands};
+  std::optional<PanelContext> compared;
+  if (desk.compared)
+    compared.emplace(PanelContext{canvas, *desk.compared, focus_, commands.compared, desk, commands});
+  keep_together(canvas, desk);
+  const Contexts contexts{main, compared ? &*compared : nullptr, second_leads(desk) ? *compared : main};
+
+  focus_.zoom = focus_.pan = 0;
+  if (Canvas::anything_pressed()) focus_.remark.clear();
+  handle_keys(contexts.leader);
+  if (Player& player = contexts.leader.workspace.player; player.run()) {
+    if (const auto wait = player.tick(ImGui::GetTime(), desk.preferences.speed_percent / 100.0))
+      canvas.redraw_in(*wait);
+    focus_.motion = desk.preferences.reduced_motion ? std::nullopt : player.motion();
   }
-  side_.show(context, room.cut_left(std::round(std::clamp(size.width * 0.18F, 256.0F, 340.0F))));
-  room.cut_left(gap);
-  if (player.run()) {
-    code_.show(context, room.cut_right(std::round(std::clamp(size.width * 0.35F, 520.0F, 640.0F))));
-    room.cut_right(gap);
-    diagram_.show(context, room);
+  keep_together(canvas, desk);
+
+  const Rect room{0, 0, canvas.size().width, canvas.size().height};
+  if (desk.presenting) {
+    show_talk(contexts, room);
   } else {
-    show_trouble(context, room);
+    show_desk(contexts, room);
+  }
+  switch (focus_.overlay) {
+    case Overlay::picker:
+    case Overlay::second_picker: show_picker(main); break;
+    case Overlay::settings: show_settings(main); break;
+    case Overlay::keys: show_keys(main); break;
+    case Overlay::none: break;
+  }
+  show_remark(canvas, focus_.remark);
+
+  if (!ImGui::IsAnyMouseDown()) focus_.drag.reset();
+  for (const PanelContext* context : {&main, contexts.compared}) {
+    if (context == nullptr) continue;
+    Workspace& workspace = context->workspace;
+    const bool asking = workspace.origin.is_open() && workspace.origin.current() == nullptr;
+    if (workspace.origin.collect() || asking) canvas.redraw_in(0.02);
+    if (asking || context->commands.try_orders) desk.pane = Pane::notes;
+    if (workspace.hovered != workspace.hovering) canvas.redraw_in(0);
+    workspace.hovered = std::exchange(workspace.hovering, {});
+  }
+  return commands;
+}
+
+void Screen::show_desk(const Contexts& contexts, Rect room) {
+  const PanelContext& main = contexts.main;
+  const Size size = room.size();
+  const bool low = size.height < least_for_full_bars;
+  const std::vector<Pane> panes = panes_on_offer(size, contexts.compared != nullptr);
+  Pane& pane = main.desk.pane;
+  if (panes.size() == 2 && pane == Pane::diagram) pane = Pane::source;
+  show_top_bar(main, room.cut_top(low ? 42 : 52), panes);
+  room = low ? room.inset(4, 4) : room.inset(12, gap);
+  if (contexts.leader.workspace.player.run()) {
+    const Rect bar = room.cut_bottom(low ? 54 : share_of(size.height, 0.083F, 66, 76));
+    transport_.show(contexts.leader, bar);
+    room.cut_bottom(low ? 4 : gap);
   }
 
-  if (focus_.overlay == Overlay::picker) show_picker(context);
-  if (focus_.overlay == Overlay::keys) show_keys(context);
-  if (!ImGui::IsAnyMouseDown()) focus_.drag.reset();
-  if (workspace.hovered != workspace.hovering) canvas.redraw_in(0);
-  workspace.hovered = std::exchange(workspace.hovering, {});
-  return commands;
+  const bool all = panes.empty();
+  const bool alone = panes.size() == 3;
+  if (alone && pane == Pane::notes) {
+    side_.show(main, room, contexts.compared);
+    return;
+  }
+  if (all || pane == Pane::notes) {
+    side_.show(main, room.cut_left(share_of(size.width, all ? 0.18F : 0.33F, 256, 400)), contexts.compared);
+    room.cut_left(gap);
+  }
+  if (contexts.compared != nullptr) {
+    show_pair(contexts, room, all || pane == Pane::diagram, all || pane == Pane::source);
+  } else if (!main.workspace.player.run()) {
+    show_trouble(main, room);
+  } else if (alone && pane == Pane::source) {
+    panels_[0].code.show(main, room);
+  } else {
+    const bool with_code = all || pane == Pane::source;
+    const Rect code = room.cut_right(with_code ? share_of(size.width, 0.35F, all ? 520 : 450, 640) : 0);
+    room.cut_right(with_code ? gap : 0);
+    panels_[0].diagram.show(main, room, true);
+    if (with_code) panels_[0].code.show(main, code);
+  }
+}
+
+void Screen::show_pair(const Contexts& contexts, Rect room, bool diagram, bool source) {
+  Canvas& canvas = contexts.main.canvas;
+  const float width = std::floor((room.width - gap) / 2);
+  show_half(contexts.main, panels_[0], room.cut_left(width), diagram, source);
+  canvas.set_prefix(compared_prefix);
+  show_half(*contexts.compared, panels_[1], room.cut_right(width), diagram, source);
+  canvas.set_prefix({});
+}
+
+void Screen::show_half(const PanelContext& context, KernelPanels& panels, Rect room, bool diagram,
+                       bool source) {
+  Canvas& canvas = context.canvas;
+  const Player& player = context.workspace.player;
+  Rect heading = room.cut_top(28).inset(6, 0);
+  heading.cut_bottom(4);
+  if (player.run()) {
+    heading.cut_right(canvas.label(heading, position_in_run(player.step(), player.last_step()), font::label,
+                                   canvas.theme().muted, Align::right) +
+                      12);
+  }
+  canvas.label(heading, context.workspace.description.title, font::heading, canvas.theme().text);
+  if (!player.run()) {
+    show_trouble(context, room);
+    return;
+  }
+  const bool tabs = !context.desk.presenting;
+  const float spare = room.height - DiagramPanel::least_height(tabs) - gap;
+  if (!diagram) {
+    panels.code.show_source(context, room);
+  } else if (source && spare >= 100) {
+    const Rect code = room.cut_bottom(std::floor(std::min(spare, room.height * 0.3F)));
+    room.cut_bottom(gap);
+    panels.diagram.show(context, room, tabs);
+    panels.code.show_source(context, code);
+  } else {
+    panels.diagram.show(context, room, tabs);
+  }
+}
+
+void Screen::show_talk(const Contexts& contexts, Rect room) {
+  const PanelContext& main = contexts.main;
+  Canvas& canvas = main.canvas;
+  const Player& player = contexts.leader.workspace.player;
+  room = room.inset(gap, 4);
+  Rect footer = room.cut_bottom(28).inset(6, 0);
+  room.cut_top(6);
+  main.desk.presenting = !close_button(canvas, "Stop presenting", footer.cut_right(24));
+  if (contexts.compared != nullptr) {
+    show_talk_question(main, room);
+    show_pair(contexts, room, true, true);
+    return;
+  }
+  if (!player.run()) {
+    show_trouble(main, room);
+    return;
+  }
+  footer.cut_right(8);
+  footer.cut_right(canvas.label(footer, position_in_run(player.step(), player.last_step()), font::label,
+                                canvas.theme().muted, Align::right));
+  canvas.label(footer, main.workspace.description.title, font::heading, canvas.theme().muted);
+  Rect column = room.cut_right(std::round(room.width * 0.46F));
+  room.cut_right(gap);
+  panels_[0].diagram.show(main, room, false);
+  show_talk_question(main, column);
+  panels_[0].code.show_source(main, column);
+}
+
+void Screen::show_talk_question(const PanelContext& context, Rect& column) {
+  if (context.workspace.description.question.text.empty()) return;
+  // Its height is known only once it is painted, so the first frame takes the last one's.
+  Rect room = column.cut_bottom(std::min(question_height_, column.height / 2)).inset(6, 0);
+  column.cut_bottom(gap);
+  room.height = context.canvas.size().height;
+  const float height = show_question(context, room, {Face::regular, 18}).height;
+  if (std::abs(std::exchange(question_height_, height) - height) > 0.5F) context.canvas.redraw_in(0);
 }
 
 }  // namespace warpwalk

@@ -1,16 +1,16 @@
 #include "visualizer/panels/top_bar.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
 namespace {
 
-constexpr Rect picker_button{134, 9, 340, 34};
 constexpr float entry_height = 40;
 
-void show_picker_button(const PanelContext& context) {
+void show_picker_button(const PanelContext& context, Rect picker_button) {
   Canvas& canvas = context.canvas;
   const Theme& theme = canvas.theme();
   const Workspace& workspace = context.workspace;
@@ -20,16 +20,16 @@ void show_picker_button(const PanelContext& context) {
   const Point arrow = inside.cut_right(14).centre();
   canvas.paint(
       Triangle{{arrow.x - 5, arrow.y - 3}, {arrow.x + 5, arrow.y - 3}, {arrow.x, arrow.y + 4}, theme.muted});
-  inside.cut_left(canvas.label(inside, "Kernel", font::body, theme.muted) + 10);
+  if (inside.width > 240) inside.cut_left(canvas.label(inside, "Kernel", font::body, theme.muted) + 10);
   canvas.label(inside, workspace.entries.at(workspace.entry).title, font::body, theme.text);
   if (pointer.hovering) canvas.tooltip("Choose a kernel (K)");
   if (pointer.clicked) context.focus = {Overlay::picker, workspace.entry};
 }
 
-void show_device(Canvas& canvas, Rect& room, const DeviceInfo& device) {
+void show_device(Canvas& canvas, Rect& room, float widest, const DeviceInfo& device) {
   const Theme& theme = canvas.theme();
   const std::string text = "Recorded on: " + device.name;
-  const Rect pill = room.cut_right(std::min(canvas.style().fonts.width(text, font::label) + 36, 420.0F));
+  const Rect pill = room.cut_right(std::min(canvas.style().fonts.width(text, font::label) + 36, widest));
   canvas.paint(Box{pill, theme.wash(theme.good), {}, 7});
   canvas.label(pill.inset(12, 0), text, font::label, theme.good, Align::centre);
   if (canvas.region("device", pill).hovering) {
@@ -41,30 +41,77 @@ void show_device(Canvas& canvas, Rect& room, const DeviceInfo& device) {
   room.cut_right(8);
 }
 
+void show_activity(const PanelContext& context, Rect& room) {
+  Canvas& canvas = context.canvas;
+  context.commands.cancel |=
+      button(canvas, room.cut_right(76), "Cancel", ButtonLook::plain, "Stop this run (Esc)");
+  room.cut_right(10);
+  if (room.width > 120) {
+    Rect words = room;
+    words.cut_left(34);
+    room.cut_right(
+        canvas.label(words, context.workspace.activity, font::label, canvas.theme().accent, Align::right));
+  }
+  spinner(canvas, room.cut_right(30).centre());
+}
+
+void show_panes(const PanelContext& context, Rect& room, std::span<const Pane> panes) {
+  constexpr std::array<const char*, 3> names{"Notes", "Diagram", "Source"};  // By Pane.
+  for (const Pane pane : panes) {
+    const char* name = names.at(static_cast<std::size_t>(pane));
+    const Rect rect = room.cut_left(context.canvas.style().fonts.width(name, font::label) + 20).inset(1, 0);
+    if (button(context.canvas, rect, name,
+               context.desk.pane == pane ? ButtonLook::chosen : ButtonLook::plain))
+      context.desk.pane = pane;
+  }
+}
+
 }  // namespace
 
-void show_top_bar(const PanelContext& context, Rect rect) {
+void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> panes) {
   Canvas& canvas = context.canvas;
   const Theme& theme = canvas.theme();
-  const Workspace& workspace = context.workspace;
+  Desk& desk = context.desk;
   canvas.paint(Box{rect.inset(-2, 0), theme.panel});
   canvas.paint(Line{{0, rect.bottom()}, {rect.right() + 2, rect.bottom()}, {theme.border}});
-  canvas.label(rect.inset(20, 0), "warpwalk", {Face::bold, 20}, theme.text);
-  show_picker_button(context);
+  const bool wide = panes.empty();
+  Rect room = rect.inset(wide ? 12 : 5, (rect.height - 34) / 2);
+  if (wide) canvas.label(room.cut_left(122).inset(8, 0), "warpwalk", {Face::bold, 20}, theme.text);
+  show_picker_button(context, room.cut_left(std::min(rect.width * (wide ? 0.24F : 0.21F), 340.0F)));
+  room.cut_left(8);
+  show_panes(context, room, panes);
 
-  Rect room = rect.inset(12, 9);
-  room.cut_left(picker_button.right());
-  if (const auto& run = workspace.player.run()) show_device(canvas, room, run->replay.trace().device);
-  if (button(canvas, room.cut_right(70), "Keys", ButtonLook::plain, "List the keys (?)"))
-    context.focus = {Overlay::keys};
+  const auto action = [&](const char* name, const char* tooltip) {
+    const Rect place = room.cut_right(canvas.style().fonts.width(name, font::label) + (wide ? 32 : 16));
+    room.cut_right(wide ? 8 : 4);
+    return button(canvas, place, name, ButtonLook::plain, tooltip);
+  };
+  const auto& run = context.workspace.player.run();
   // Without a run, the middle panel says this.
-  if (workspace.activity.empty() || !workspace.player.run()) return;
-  room.cut_right(8);
-  context.commands.cancel |=
-      button(canvas, room.cut_right(80), "Cancel", ButtonLook::plain, "Stop this run (Esc)");
-  room.cut_right(12);
-  room.cut_right(canvas.label(room, workspace.activity, font::label, theme.accent, Align::right));
-  spinner(canvas, room.cut_right(34).centre());
+  const bool working = run && !context.workspace.activity.empty();
+  if (run && room.width > 640) {
+    show_device(canvas, room, std::min(room.width - 430, 420.0F), run->replay.trace().device);
+  }
+  if (action("Settings", "Theme, text size, motion and keys (S)")) context.focus = {Overlay::settings};
+  if (action("Present", "Fill the screen, for a talk (P)")) desk.presenting = true;
+  if (working && room.width < 240) {
+    show_activity(context, room);
+    return;
+  }
+  if (action(desk.compared ? "Stop comparing" : "Compare", "Two kernels side by side (C)"))
+    toggle_comparing(context);
+  if (working) show_activity(context, room);
+}
+
+void toggle_comparing(const PanelContext& context) {
+  context.desk_commands.stop_comparing = context.desk.compared.has_value();
+  if (!context.desk.compared) context.focus = {Overlay::second_picker, context.desk.main.entry};
+}
+
+void pick(const PanelContext& context, std::size_t entry) {
+  const bool second = context.focus.overlay == Overlay::second_picker;
+  (second ? context.desk_commands.compare_with : context.desk_commands.main.open) = entry;
+  context.focus = {};
 }
 
 void show_picker(const PanelContext& context) {
@@ -72,11 +119,15 @@ void show_picker(const PanelContext& context) {
   const Theme& theme = canvas.theme();
   const std::vector<PickerEntry>& entries = context.workspace.entries;
   const float content = entry_height * static_cast<float>(entries.size());
-  const Rect rect{picker_button.x, picker_button.bottom() + 6, 520,
-                  std::min(content + 12, canvas.size().height - 80)};
+  const bool second = context.focus.overlay == Overlay::second_picker;
+  constexpr float width = 520;
+  const float heading = second ? 34 : 0;
+  const Rect rect{std::min(second ? canvas.size().width - width - 120 : 134, canvas.size().width - width), 49,
+                  width, std::min(content + heading + 12, canvas.size().height - 80)};
   if (canvas.begin_overlay(rect)) context.focus = {};
 
-  const Rect list = rect.inset(6, 5);
+  Rect list = rect.inset(6, 5);
+  if (second) canvas.label(list.cut_top(heading).inset(12, 0), "Compare with", font::label, theme.muted);
   const bool moved = context.focus.revealed != context.focus.entry;
   context.focus.revealed = context.focus.entry;
   const Rect focused{0, entry_height * static_cast<float>(context.focus.entry), 0, entry_height};
@@ -93,10 +144,7 @@ void show_picker(const PanelContext& context) {
                               k == context.workspace.entry ? font::heading : font::body, theme.text) +
                  16);
     canvas.label(row, entries[k].input, font::index, theme.muted, Align::right);
-    if (pointer.clicked) {
-      context.commands.open = k;
-      context.focus = {};
-    }
+    if (pointer.clicked) pick(context, k);
   }
   Canvas::end_scroll();
   Canvas::end_overlay();

@@ -1,13 +1,18 @@
 // The bar along the top: the kernel picker, work in progress and the recording device.
 #pragma once
 
+#include <span>
+
 #include "visualizer/panels/panel.hpp"
 
 namespace warpwalk {
 
-void show_top_bar(const PanelContext& context, Rect rect);
+// `panes` are those to offer, if they are not all in sight.
+void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> panes);
 
 // The list that drops from it.
 void show_picker(const PanelContext& context);
+void pick(const PanelContext& context, std::size_t entry);
+void toggle_comparing(const PanelContext& context);
 
 }  // namespace warpwalk

@@ -16,6 +16,8 @@ namespace warpwalk {
 namespace {
 
 void show_buttons(Canvas& canvas, Player& player, Rect& room) {
+  // The scrubber reaches both ends too.
+  const bool with_ends = room.width > 860;
   const auto next = [&](float width) {
     const Rect rect = room.cut_left(width).inset(0, (room.height - 36) / 2);
     room.cut_left(6);
@@ -23,44 +25,43 @@ void show_buttons(Canvas& canvas, Player& player, Rect& room) {
   };
   const ButtonLook backwards = player.step() > 0 ? ButtonLook::plain : ButtonLook::disabled;
   const bool more = player.step() < player.last_step();
-  if (button(canvas, next(62), "First", backwards, "Go to the first step (Home)")) player.seek(0);
-  if (button(canvas, next(62), "Back", backwards, "Step back (Left)")) player.back();
-  if (button(canvas, next(66), player.playing() ? "Pause" : "Play", ButtonLook::plain,
-             "Play or pause (Space)")) {
+  if (with_ends && button(canvas, next(60), "First", backwards, "Go to the first step (Home)"))
+    player.seek(0);
+  if (button(canvas, next(90), "Step back", backwards, "Or press Left")) player.back();
+  if (button(canvas, next(60), player.playing() ? "Pause" : "Play", ButtonLook::plain, "Or press Space"))
     player.toggle_play();
-  }
-  if (button(canvas, next(66), "Step", more ? ButtonLook::primary : ButtonLook::disabled,
-             "Step forward (Right)")) {
+  if (button(canvas, next(110), "Step forward", more ? ButtonLook::primary : ButtonLook::disabled,
+             "Or press Right"))
     player.forward();
-  }
-  if (button(canvas, next(62), "Last", more ? ButtonLook::plain : ButtonLook::disabled,
-             "Go to the last step (End)")) {
+  if (with_ends && button(canvas, next(60), "Last", more ? ButtonLook::plain : ButtonLook::disabled,
+                          "Go to the last step (End)"))
     player.seek(player.last_step());
-  }
+}
 
-  room.cut_left(10);
-  room.cut_left(canvas.label(room, "by", font::label, canvas.theme().muted) + 8);
-  for (std::size_t k = 0; k < pace_names.size(); ++k) {
-    const std::string name(pace_names.at(k));
-    const Rect rect =
-        room.cut_left(canvas.style().fonts.width(name, font::label) + 22).inset(1.5F, (room.height - 30) / 2);
-    const auto pace = static_cast<Pace>(k);
-    if (button(canvas, rect, name, player.pace == pace ? ButtonLook::chosen : ButtonLook::plain,
-               fmt::format("Step from one {} to the next (G)", name))) {
-      player.pace = pace;
-    }
+void show_pace(const PanelContext& context, Rect room) {
+  Canvas& canvas = context.canvas;
+  Player& player = context.workspace.player;
+  room = room.inset(0, (room.height - 48) / 2);
+  if (text_button(canvas, "pace", room.cut_top(24),
+                  fmt::format("by {}", pace_names.at(static_cast<std::size_t>(player.pace))),
+                  "Step by line, by barrier or by launch (G)")) {
+    player.next_pace();
   }
+  int& percent = context.desk.preferences.speed_percent;
+  if (text_button(canvas, "speed", room, fmt::format("speed {}×", percent / 100.0),
+                  "Play faster (>) or slower (<)"))
+    percent = percent == speed_percents.back() ? speed_percents.front()
+                                               : next_choice(speed_percents, percent, true);
 }
 
 void show_status(Canvas& canvas, Player& player, Rect& room) {
   const Theme& theme = canvas.theme();
-  const auto position = [&](std::uint32_t step) {
-    return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(player.last_step() + 1));
-  };
-  const float width =
-      std::max(canvas.style().fonts.width(position(player.last_step()), font::label) + 2, 124.0F);
+  const float width = std::max(
+      canvas.style().fonts.width(position_in_run(player.last_step(), player.last_step()), font::label) + 2,
+      124.0F);
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
-  canvas.label(status.cut_top(24), position(player.step()), font::label, theme.text, Align::right);
+  canvas.label(status.cut_top(24), position_in_run(player.step(), player.last_step()), font::label,
+               theme.text, Align::right);
 
   const Report& report = player.run()->report;
   if (report.findings.empty()) {
@@ -81,12 +82,18 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
 
 }  // namespace
 
+std::string position_in_run(std::uint32_t step, std::uint32_t last_step) {
+  return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(last_step + 1));
+}
+
 void Transport::show(const PanelContext& context, Rect rect) {
   card(context.canvas, rect);
-  rect = rect.inset(card_padding, 0);
+  const float margin = rect.width > 900 ? card_padding : 8;
+  rect = rect.inset(margin, 0);
   show_buttons(context.canvas, context.workspace.player, rect);
+  show_pace(context, rect.cut_left(98));
   show_status(context.canvas, context.workspace.player, rect);
-  show_scrubber(context, rect.inset(20, (rect.height - scrubber_height) / 2));
+  show_scrubber(context, rect.inset(margin - 4, (rect.height - scrubber_height) / 2));
 }
 
 void Transport::show_scrubber(const PanelContext& context, Rect rect) {

@@ -5,6 +5,9 @@
 
 namespace warpwalk {
 
+// "Step 3 of 19".
+std::string position_in_run(std::uint32_t step, std::uint32_t last_step);
+
 class Transport {
  public:
   void show(const PanelContext& context, Rect rect);

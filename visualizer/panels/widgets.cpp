@@ -1,6 +1,5 @@
 #include "visualizer/panels/widgets.hpp"
 
-#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -54,6 +53,17 @@ bool button(Canvas& canvas, Rect rect, const std::string& text, ButtonLook look,
   return pointer.clicked && look != ButtonLook::disabled;
 }
 
+bool text_button(Canvas& canvas, const std::string& name, Rect rect, const std::string& text,
+                 const std::string& tooltip) {
+  const Pointer pointer = canvas.region(name, rect);
+  if (pointer.hovering) {
+    canvas.paint(Box{rect, canvas.theme().page, {}, 6});
+    canvas.tooltip(tooltip);
+  }
+  canvas.label(rect.inset(6, 0), text, font::label, canvas.theme().accent);
+  return pointer.clicked;
+}
+
 std::optional<std::size_t> slider(Canvas& canvas, const std::string& name, Rect rect, std::size_t position,
                                   std::size_t count) {
   const Theme& theme = canvas.theme();
@@ -84,8 +94,6 @@ std::optional<std::uint64_t> chooser(Canvas& canvas, const std::string& noun, Re
   const Style& style = canvas.style();
   const float margin = (room.height - 26) / 2;
   std::optional<std::uint64_t> chosen;
-  room.cut_right(
-      canvas.label(room, fmt::format("of {}", count), font::label, style.theme.muted, Align::right) + 8);
   if (arrow_button(canvas, "next " + noun, room.cut_right(24).inset(0, margin), true,
                    !value || *value + 1 < count)) {
     chosen = value ? *value + 1 : 0;
@@ -97,7 +105,7 @@ std::optional<std::uint64_t> chooser(Canvas& canvas, const std::string& noun, Re
   if (arrow_button(canvas, "previous " + noun, room.cut_right(24).inset(0, margin), false, value > 0U)) {
     chosen = value.value_or(1) - 1;
   }
-  room.cut_right(8);
+  room.cut_right(6);
   room.cut_right(canvas.label(room, noun, font::label, style.theme.muted, Align::right) + 12);
   return chosen;
 }

@@ -20,11 +20,15 @@ enum class ButtonLook : std::uint8_t { plain, primary, chosen, disabled };
 bool button(Canvas& canvas, Rect rect, const std::string& text, ButtonLook look = ButtonLook::plain,
             const std::string& tooltip = {});
 
+// A quiet button, of words alone.
+bool text_button(Canvas& canvas, const std::string& name, Rect rect, const std::string& text,
+                 const std::string& tooltip);
+
 // Returns the position that it is dragged to, of `count`.
 std::optional<std::size_t> slider(Canvas& canvas, const std::string& name, Rect rect, std::size_t position,
                                   std::size_t count);
 
-// "Block < 3 > of 16" at the right end of `room`, which is cut back. Returns the number chosen.
+// "Block < 3 >" at the right end of `room`, which is cut back. Returns the number chosen.
 std::optional<std::uint64_t> chooser(Canvas& canvas, const std::string& noun, Rect& room,
                                      std::optional<std::uint64_t> value, std::uint64_t count);
 

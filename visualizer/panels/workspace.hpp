@@ -70,7 +70,6 @@ struct Commands {
   bool try_orders = false;
   std::optional<std::size_t> show_order;  // Into OrderSearch::runs.
   bool leave_orders = false;              // Stops the search, and goes back to the first run.
-  bool quit = false;
 };
 
 }  // namespace warpwalk

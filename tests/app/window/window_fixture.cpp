@@ -35,9 +35,11 @@ WindowState parse_state(const std::string& text) {
   const auto number = [&](const char* key) {
     return json.contains(key) && json[key].is_number() ? json[key].get<int>() : -1;
   };
-  WindowState state{json["frame"],  json["resting"], json["busy"],     json["playing"],   json["input"],
-                    json["view"],   json["pace"],    number("steps"),  number("step"),    number("launch"),
-                    number("line"), number("block"), number("thread"), number("finding"), json["focused"]};
+  WindowState state{json["frame"],           json["resting"],    json["busy"],    json["playing"],
+                    json["input"],           json["view"],       json["pace"],    number("steps"),
+                    number("step"),          number("launch"),   number("line"),  number("block"),
+                    number("thread"),        number("finding"),  json["focused"], json["presenting"],
+                    number("compared_step"), json["travellers"], json["typing"]};
   json["namesakes"].get_to(state.namesakes);
   for (const auto& spot : json.value("spots", nlohmann::json::array()))
     state.spots.emplace_back(spot[0], Rect{spot[1], spot[2], spot[3], spot[4]});
@@ -120,6 +122,11 @@ void Window::launch(std::vector<std::string> arguments) {
 
 void Window::open(std::vector<std::string> arguments) {
   start_display();
+  reopen(std::move(arguments));
+}
+
+void Window::reopen(std::vector<std::string> arguments) {
+  std::filesystem::remove(folder / "state.json");
   launch(std::move(arguments));
   AWAIT(!state.busy && state.resting);
   // With no window manager, keys go to the window under the mouse.
@@ -164,7 +171,7 @@ void Window::press(const std::vector<std::string>& keys) {
 
 void Window::hover(const std::string& control, float x, float y) {
   await(("the control " + control).c_str(), [&] { return state.controls.contains(control); });
-  move_mouse(state.controls.at(control), x, y);
+  hover_at(state.controls.at(control), x, y);
 }
 
 Rect Window::spot(const std::string& words) {
@@ -175,12 +182,12 @@ Rect Window::spot(const std::string& words) {
   return find()->second;
 }
 
-void Window::hover_spot(const std::string& words) { move_mouse(spot(words), 0.5F, 0.5F); }
+void Window::hover_spot(const std::string& words) { hover_at(spot(words), 0.5F, 0.5F); }
 
 void Window::click_spot(const std::string& words) { click_at(spot(words)); }
 
 void Window::click_at(Rect rect, float x, float y) {
-  move_mouse(rect, x, y);
+  hover_at(rect, x, y);
   xdotool({"click", "--delay", "0", "1"});
 }
 
@@ -193,7 +200,7 @@ void Window::tab_to(const std::string& control) {
   }
 }
 
-void Window::move_mouse(Rect rect, float x, float y) {
+void Window::hover_at(Rect rect, float x, float y) {
   xdotool({"mousemove", fmt::format("{:.0f}", rect.x + (x * rect.width)),
            fmt::format("{:.0f}", rect.y + (y * rect.height))});
 }

@@ -33,6 +33,10 @@ struct WindowState {
   int thread = -1;
   int finding = -1;
   std::string focused;
+  bool presenting = false;
+  int compared_step = -1;
+  std::uint64_t travellers = 0;
+  bool typing = false;
   std::vector<std::string> namesakes;
   std::vector<std::pair<std::string, Rect>> spots;
   std::map<std::string, std::int64_t> values;
@@ -57,6 +61,8 @@ class Window : public testing::Test {
   // `warpwalk open ARGUMENTS --device cpu`. `open` also waits for its first picture or error.
   void launch(std::vector<std::string> arguments);
   void open(std::vector<std::string> arguments);
+  void reopen(std::vector<std::string> arguments);  // On the same display, once the window has ended.
+  [[nodiscard]] std::filesystem::path settings() const { return folder / "config/warpwalk/settings.json"; }
   int exit_status();
   [[nodiscard]] std::string log() const;
 
@@ -72,6 +78,7 @@ class Window : public testing::Test {
   // The first thing in a drawing whose name starts so.
   Rect spot(const std::string& words);
   void hover_spot(const std::string& words);
+  void hover_at(Rect rect, float x, float y);
   void click_at(Rect rect, float x = 0.5F, float y = 0.5F);
   void click_spot(const std::string& words);
   // Presses Tab until the control is chosen.
@@ -85,8 +92,6 @@ class Window : public testing::Test {
   std::filesystem::path folder;
 
  private:
-  void move_mouse(Rect rect, float x, float y);
-
   std::string display_;
   std::optional<Child> server_;
   std::optional<Child> window_;

@@ -27,9 +27,9 @@ TEST_F(Window, StepsBothWaysByKeyButtonAndScrubber) {
   AWAIT(state.step == 2 && state.resting);
   EXPECT_EQ(state.texts, at_step_two);
 
-  click("Step");
+  click("Step forward");
   AWAIT(state.step == 3);
-  click("Back");
+  click("Step back");
   AWAIT(state.step == 2);
   click("Last");
   AWAIT(state.step == last);
@@ -54,7 +54,7 @@ TEST_F(Window, StepsByBarrierAndByLaunch) {
   AWAIT(state.line == 6);
   press({"Right"});
   AWAIT(state.line == 9);
-  click("launch");
+  click("pace");
   AWAIT(state.pace == "launch");
   press({"Right", "Right"});
   AWAIT(state.launch == 1);

@@ -99,6 +99,9 @@ TEST(LaunchFile, MistakesInItsFormHaveALine) {
   EXPECT_THAT(refusal("\n\"bufers\": {},"),
               HasSubstr("k.json:3: unknown key \"bufers\"; did you mean 'buffers'?"));
   EXPECT_THAT(refusal("\"title\": 3\n,"), HasSubstr("k.json:2: \"title\" needs text"));
+  EXPECT_EQ(refusal(R"("question": {"text": ["Why", "so?"], "answer": "Thus."},)"), "no error");
+  EXPECT_THAT(refusal(R"("question": {"text": "Why?"},)"), HasSubstr("\"answer\""));
+  EXPECT_THAT(refusal(R"("question": {"text": "", "answer": "Thus."},)"), HasSubstr("cannot be empty"));
   EXPECT_THAT(refusal("\"title\": \"x\""), HasSubstr("k.json:3: this is not valid JSON"));
   EXPECT_THAT(refusal("\u201ctitle\u201d: 1,"), HasSubstr("straight double quotes"));
   EXPECT_THAT(refusal("\"source\": \"j.cu\","),

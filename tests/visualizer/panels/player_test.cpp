@@ -3,6 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/run_source.hpp"
+#include "visualizer/panels/lockstep.hpp"
+#include "visualizer/panels/origin_trail.hpp"
+#include "visualizer/panels/zooming.hpp"
+#include "visualizer/replay/memory.hpp"
 
 namespace warpwalk {
 namespace {
@@ -64,6 +68,67 @@ TEST(Player, KeepsTheSelectionInsideTheGrid) {
   EXPECT_EQ(player.selection().block, 1);
   player.show(loop_of(2, 6));
   EXPECT_EQ(player.selection().block, 5);
+}
+
+TEST(Player, MovesValuesForPartOfEachStepAtItsSpeed) {
+  Player player;
+  player.show(loop_of(8));
+  player.toggle_play();
+  const double length = *player.tick(0, 2);
+  EXPECT_DOUBLE_EQ(*player.tick(0, 1), 2 * length);
+  player.tick(length / 2, 2);
+  EXPECT_GT(player.motion(), 0.5F);
+  player.tick(length * 0.9, 2);
+  EXPECT_FALSE(player.motion());
+}
+
+TEST(Lockstep, TheShorterRunWaitsAtItsEndAndEitherMayMove) {
+  Player shorter;
+  Player longer;
+  Lockstep lockstep;
+  shorter.show(loop_of(2));
+  longer.show(loop_of(8));
+  lockstep.join(shorter, longer);
+  EXPECT_TRUE(lockstep.second_leads());
+  for (const std::uint32_t step : {3U, longer.last_step(), shorter.last_step() + 1, 1U}) {
+    longer.seek(step);
+    lockstep.join(shorter, longer);
+    EXPECT_EQ(shorter.step(), std::min(step, shorter.last_step()));
+    EXPECT_EQ(longer.step(), step);
+  }
+  shorter.seek(4);
+  shorter.pace = Pace::launch;
+  lockstep.join(shorter, longer);
+  EXPECT_EQ(longer.pace, Pace::launch);
+  shorter.forward();
+  lockstep.join(shorter, longer);
+  EXPECT_EQ(longer.step(), longer.last_step());
+  EXPECT_FALSE(lockstep.join(shorter, longer));
+}
+
+TEST(Zooming, KeepsWhatIsUnderTheMouseAndStaysInside) {
+  const ZoomArea area{{100, 0, 400, 50}, "x", {200, 100}, 1000, 8};
+  EXPECT_EQ(zoomed(area, 2, 400), (Extent{237.5, 50}));
+  EXPECT_EQ(zoomed(area, 1000, 100), (Extent{200, 8}));
+  EXPECT_EQ(zoomed(area, 0.001, 300), (Extent{0, 1000}));
+  EXPECT_EQ(panned(area, area.shown, 100), (Extent{175, 100}));
+  EXPECT_EQ(panned(area, area.shown, -1e6F), (Extent{900, 100}));
+}
+
+TEST(OriginTrail, AnswersTheLatestQuestionEvenWithoutTheWholeFlow) {
+  // Not through load_run, so its report has no flow.
+  const auto run =
+      std::make_shared<const LoadedRun>(std::make_shared<const Trace>(loop_of(8)->replay.trace()));
+  const Address x = address_in(named_regions(run->replay, 0).front());
+  const std::uint32_t end = run->replay.end_step(0);
+  OriginTrail trail;
+  trail.ask(run, end, {x + 4, 4});
+  EXPECT_TRUE(trail.collect());
+  trail.ask(run, end, {x + 20, 4});
+  while (trail.collect()) EXPECT_EQ(trail.current(), nullptr);
+  ASSERT_NE(trail.current(), nullptr);
+  EXPECT_EQ(trail.current()->value.text, "x[5] = 5");
+  EXPECT_EQ(trail.previous(), nullptr);
 }
 
 }  // namespace

@@ -1,0 +1,33 @@
+// Looks after a Desk: a Runner for each of its kernels, and the file of its preferences.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "app/window/runner.hpp"
+#include "visualizer/panels/desk.hpp"
+
+namespace warpwalk {
+
+class DeskKeeper {
+ public:
+  // `wake` is called, from another thread, when there is something to collect.
+  DeskKeeper(Desk& desk, const Opening& opening, std::function<void()> wake);
+
+  void collect();
+  // Returns whether the desk changed.
+  bool obey(const DeskCommands& commands);
+
+ private:
+  void compare_with(const std::string& input);
+  void use_settings_file(const std::function<void(const std::filesystem::path&)>& use);
+
+  Desk& desk_;
+  Request first_request_;
+  std::function<void()> wake_;
+  Preferences saved_;
+  Runner main_;
+  std::optional<Runner> compared_;
+};
+
+}  // namespace warpwalk
