@@ -7,6 +7,8 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "visualizer/diagrams/severity_colour.hpp"
@@ -37,12 +39,15 @@ bool is_one_cell(const Player& player, const Hit& hit) {
 
 bool is_source_line(const Hit& hit) { return hit.line && !hit.step && !hit.thread && !hit.cell; }
 
-// The mark of a finding gives its step and one of its lines, and nothing else.
+// The mark of a finding gives its kind, its step and one of its lines.
 std::optional<std::size_t> finding_at(const Player& player, const Hit& hit) {
   if (!hit.line || !hit.step || hit.block || hit.cell) return std::nullopt;
   const Findings& findings = player.run()->report.findings;
   for (std::size_t k = 0; k < findings.size(); ++k) {
-    if (findings[k].step == hit.step && std::ranges::count(findings[k].places, *hit.line) != 0) return k;
+    const Finding& finding = findings[k];
+    if (finding.step == hit.step && std::ranges::count(finding.places, *hit.line) != 0 &&
+        hit.tooltip.starts_with(to_string(finding.kind)))
+      return k;
   }
   return std::nullopt;
 }
@@ -185,12 +190,13 @@ bool zoom_by_mouse(const PanelContext& context, const Drawing& drawing, const Po
   return focus.drag->moved;
 }
 
-// In the area of the chosen hit, or else in every area.
+// In the area of the chosen hit, or else in the last area of every key.
 void zoom_by_keys(const PanelContext& context, const Drawing& drawing, const Hit* hit) {
   const Focus& focus = context.focus;
   const ZoomArea* only = hit != nullptr ? zoom_area_at(drawing, hit->rect.centre()) : nullptr;
-  for (const ZoomArea& area : drawing.zoom_areas) {
-    if (only != nullptr && only != &area) continue;
+  std::set<std::string> done;
+  for (const ZoomArea& area : std::views::reverse(drawing.zoom_areas)) {
+    if ((only != nullptr && only != &area) || !done.insert(area.key).second) continue;
     const float x = (only != nullptr ? hit->rect : area.rect).centre().x;
     if (focus.zoom != 0) set_zoom(context.workspace.player, area, zoomed(area, std::pow(2, focus.zoom), x));
     if (focus.pan != 0)

@@ -113,10 +113,10 @@ void Player::go_to_finding(std::size_t finding) {
     selection_.block = found.threads[0].block;
     selection_.thread = found.threads[0].thread;
   }
-  std::string_view best = found.array.empty() ? "threads" : "memory";
-  if (found.kind == FindingKind::bank_conflict || found.kind == FindingKind::uncoalesced) best = "banks";
-  if (found.kind == FindingKind::divergence) best = "warps";
-  view = view_named(best).value_or(ViewKind::memory);
+  view = found.array.empty() ? ViewKind::threads : ViewKind::memory;
+  if (found.kind == FindingKind::bank_conflict || found.kind == FindingKind::uncoalesced)
+    view = ViewKind::banks;
+  if (found.kind == FindingKind::divergence) view = ViewKind::warps;
 }
 
 void Player::next_finding() {
