@@ -73,7 +73,9 @@ void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room) {
     const Finding& finding = input.findings[k];
     const std::size_t left = input.findings.size() - k;
     std::string name = finding_name(finding);
-    Hit hit{.tooltip = "Go to this finding", .line = finding.places.front(), .step = finding.step};
+    Hit hit{.tooltip = fmt::format("Go to this finding: {}", to_string(finding.kind)),
+            .line = finding.places.front(),
+            .step = finding.step};
     const bool fits =
         style.fonts.width(name, font::note) + 32 + (left > 1 ? room_for_the_rest : 0) <= row.width;
     if (!fits) {

@@ -46,7 +46,7 @@ std::optional<std::size_t> finding_at(const Player& player, const Hit& hit) {
   for (std::size_t k = 0; k < findings.size(); ++k) {
     const Finding& finding = findings[k];
     if (finding.step == hit.step && std::ranges::count(finding.places, *hit.line) != 0 &&
-        hit.tooltip.starts_with(to_string(finding.kind)))
+        hit.tooltip.find(to_string(finding.kind)) != std::string::npos)
       return k;
   }
   return std::nullopt;

@@ -115,8 +115,7 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
   const Size size = room.size();
   const bool low = size.height < least_for_full_bars;
   const std::vector<Pane> panes = panes_on_offer(size, contexts.compared != nullptr);
-  Pane& pane = main.desk.pane;
-  if (panes.size() == 2 && pane == Pane::diagram) pane = Pane::source;
+  const Pane pane = pane_in_sight(main.desk, panes);
   show_top_bar(main, room.cut_top(low ? 42 : 52), panes);
   room = low ? room.inset(4, 4) : room.inset(12, gap);
   if (contexts.leader.workspace.player.run()) {

@@ -61,12 +61,16 @@ void show_panes(const PanelContext& context, Rect& room, std::span<const Pane> p
     const char* name = names.at(static_cast<std::size_t>(pane));
     const Rect rect = room.cut_left(context.canvas.style().fonts.width(name, font::label) + 20).inset(1, 0);
     if (button(context.canvas, rect, name,
-               context.desk.pane == pane ? ButtonLook::chosen : ButtonLook::plain))
+               pane_in_sight(context.desk, panes) == pane ? ButtonLook::chosen : ButtonLook::plain))
       context.desk.pane = pane;
   }
 }
 
 }  // namespace
+
+Pane pane_in_sight(const Desk& desk, std::span<const Pane> panes) {
+  return std::ranges::count(panes, desk.pane) != 0 ? desk.pane : Pane::source;
+}
 
 void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> panes) {
   Canvas& canvas = context.canvas;

@@ -7,6 +7,9 @@
 
 namespace warpwalk {
 
+// Where the diagram is not on offer it is always in sight, and the source stands beside it.
+Pane pane_in_sight(const Desk& desk, std::span<const Pane> panes);
+
 // `panes` are those to offer, if they are not all in sight.
 void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> panes);
 

@@ -31,14 +31,17 @@ TEST_F(Window, AFindingIsMarkedUntilItIsDismissed) {
   xdotool({"mousemove", "4", "4"});
   AWAIT(state.finding == 0 && state.view == "memory" && state.thread >= 0 && state.line >= 4);
   const int step = state.step;
-  AWAIT(pixels("view", theme.error) > 100);
   for (const char* line : {"source: line 4", "source: line 5"})
     AWAIT(pixels(spot(line).inset(60, 0), theme.error) > 200);
   press({"Left"});
-  AWAIT(state.step == step - 1 && state.finding == 0);
+  AWAIT(state.step == step - 1 && state.finding == 0 && state.resting);
+  // Along its lower edge, away from the flag that the view itself puts on a finding's cell.
+  Rect edge = spot("view: cell[1] ").inset(10, -5);
+  edge = edge.cut_bottom(5);
+  AWAIT(pixels(edge, theme.error) > 5);
 
   press({"Escape"});
-  AWAIT(state.finding == -1 && pixels("view", theme.error) == 0);
+  AWAIT(state.finding == -1 && pixels(edge, theme.error) == 0);
 
   // From the number of either line, and from the scrubber.
   for (const char* line : {"source: line 4", "source: line 5"}) {

@@ -32,7 +32,7 @@ TEST_F(Window, ValuesTravelWhilePlayingUnlessMotionIsReduced) {
   open({"block_dot"});
   click_spot("source: line 13");
   AWAIT(state.line == 13);
-  press({"less", "less"});
+  press({"shift+comma", "shift+comma"});
   AWAIT(state.shows("speed 0.25×"));
   press({"space"});
   AWAIT(state.travellers > 0);
@@ -88,23 +88,22 @@ TEST_F(Window, RunsToALineAndFollowsAThread) {
 
 TEST_F(Window, ZoomsAndPansByWheelDragAndKeys) {
   open({"grid_stride_add", "--set", "n=4096", "--set", "threads=256", "--view", "memory"});
-  const auto first_cell = [&] {
-    const auto found = std::ranges::find_if(
-        state.spots, [](const auto& each) { return each.first.starts_with("view: a["); });
-    return found == state.spots.end() ? "" : found->first;
+  const auto cells_in_sight = [&] {
+    std::string names;
+    for (const auto& [name, rect] : state.spots) names += name.starts_with("view: a[") ? name : "";
+    return names;
   };
-  const Rect area = spot("zoom: ");
-  const std::string at_first = first_cell();
+  const std::string at_first = cells_in_sight();
   std::string before;
   const auto changes = [&](const char* what, const std::function<void()>& act) {
     AWAIT(state.resting);
-    before = first_cell();
+    before = cells_in_sight();
     act();
-    await(what, [&] { return state.resting && first_cell() != before; });
+    await(what, [&] { return state.resting && cells_in_sight() != before; });
   };
   changes("a zoom by key", [&] { press({"minus", "minus", "minus"}); });
   changes("a pan by key", [&] { press({"l"}); });
-  hover_at(area, 0.8F, 0.5F);
+  hover_at(spot("zoom: "), 0.8F, 0.5F);
   changes("a zoom by wheel", [&] { xdotool({"click", "4"}); });
   changes("a pan by drag", [&] {
     xdotool({"mousedown", "1", "sleep", "0.05", "mousemove_relative", "--", "-200", "0", "sleep", "0.05",
@@ -112,7 +111,7 @@ TEST_F(Window, ZoomsAndPansByWheelDragAndKeys) {
   });
   EXPECT_FALSE(state.controls.contains("Close the trail"));
   press({"0"});
-  AWAIT(first_cell() == at_first);
+  AWAIT(cells_in_sight() == at_first);
 }
 
 TEST_F(Window, ComparesTwoKernelsInStep) {
