@@ -91,7 +91,7 @@ void Transport::show(const PanelContext& context, Rect rect) {
   const float margin = rect.width > 900 ? card_padding : 8;
   rect = rect.inset(margin, 0);
   show_buttons(context.canvas, context.workspace.player, rect);
-  show_pace(context, rect.cut_left(98));
+  show_pace(context, rect.cut_left(108));
   show_status(context.canvas, context.workspace.player, rect);
   show_scrubber(context, rect.inset(margin - 4, (rect.height - scrubber_height) / 2));
 }
