@@ -74,8 +74,12 @@ std::string kernel_usage(const Recipe& recipe, const RecipeLaunch& launch, const
                          std::uint64_t threads) {
   std::vector<std::string> declarations;
   declarations.reserve(kernel.parameters.size());
-  for (const Parameter& parameter : kernel.parameters)
-    declarations.push_back(parameter.type_name + " " + parameter.name);
+  for (const Parameter& parameter : kernel.parameters) {
+    std::string type = parameter.type_name;
+    const std::size_t to_rows = type.find("(*)");
+    declarations.push_back(to_rows == std::string::npos ? type + " " + parameter.name
+                                                        : type.insert(to_rows + 2, parameter.name));
+  }
   const std::uint64_t length = launch.block.text.empty() ? threads * example_block : threads;
   const std::vector<Given> arguments = completed_arguments(launch, kernel, length);
   return fmt::format("\nThe kernel is\n  {}({})\nTry\n  {}", kernel.name, fmt::join(declarations, ", "),

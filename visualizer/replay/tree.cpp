@@ -69,8 +69,8 @@ class TreeBuilder {
 
     const Node& last = flow_.nodes[sorted_.rounds.back().cells.begin()->second.front().node];
     add_other_blocks(replay_, last.site, tree_);
-    if (!flow_.complete || !sorted_.complete)
-      tree_.notes.emplace_back("The run goes on for longer than is shown.");
+    tree_.cut_short = !flow_.complete || !sorted_.complete;
+    if (tree_.cut_short) tree_.notes.emplace_back("The run goes on for longer than is shown.");
     return std::move(tree_);
   }
 

@@ -65,6 +65,7 @@ struct Tree {
   std::string summary;             // "7 additions in 3 rounds".
   bool reduces = false;            // Values of several threads are combined.
   std::vector<std::string> notes;  // Sentences: what is lost, what other blocks and launches do with it.
+  bool cut_short = false;          // The run has more rounds than it shows.
 };
 
 // Walks one block alone, so it costs the same in a grid of any size. If `block` was not recorded, takes the

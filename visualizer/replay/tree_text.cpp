@@ -49,11 +49,6 @@ std::size_t values_passed_to(const Tree& tree, std::size_t first) {
   return passed.size();
 }
 
-bool is_cut_short(const Tree& tree) {
-  return std::ranges::any_of(tree.notes,
-                             [](const std::string& note) { return note.starts_with("The run goes on"); });
-}
-
 }  // namespace
 
 std::string tree_text(const Replay& replay, const Tree& tree) {
@@ -90,7 +85,7 @@ std::string tree_text(const Replay& replay) {
 
 std::vector<Remainder> find_remainders(const Tree& tree) {
   std::vector<Remainder> remainders;
-  if (!tree.reduces || is_cut_short(tree)) return remainders;
+  if (!tree.reduces || tree.cut_short) return remainders;
   for (std::size_t k = 0; k < tree.rows.size(); ++k) {
     const TreeRow& row = tree.rows[k];
     if (row.kind != RowKind::combine || row.of_blocks || row.items.empty()) continue;
