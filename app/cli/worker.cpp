@@ -13,6 +13,7 @@
 #include "app/worker/messages.hpp"
 #include "kernels/base/held_signals.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/launch/outliner.hpp"
 #include "kernels/timing/timer.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "visualizer/findings/report.hpp"
@@ -51,11 +52,13 @@ class Worker {
       save_trace(load_trace(request.input), trace_path_);
       return;
     }
-    const Recipe recipe = recipe_for(request);
+    Recipe recipe = recipe_for(request);
     answer.description = recipe.description;
     // The defaults first, so that sliders can still be shown if a typed value is refused.
     answer.values = choose_values(recipe.description, {});
     answer.values = choose_values(recipe.description, request.settings);
+    outline_input(request, answer.outline, remarks);
+    recipe = recipe_for(request);  // Its launch is complete now.
     if (order.job == Job::trace) {
       save_trace(runner_.trace(recipe, answer.values, request, remarks), trace_path_);
       return;

@@ -40,11 +40,13 @@ void DeskKeeper::compare_with(const std::string& input) {
 
 void DeskKeeper::collect() {
   main_.collect();
+  exporter_.collect();
   if (compared_) compared_->collect();
 }
 
 bool DeskKeeper::obey(const DeskCommands& commands) {
-  bool changed = main_.obey(commands.main);
+  bool changed = exporter_.obey(commands);
+  changed |= main_.obey(commands.main);
   if (compared_) changed |= compared_->obey(commands.compared);
   if (commands.compare_with) compare_with(desk_.main.entries.at(*commands.compare_with).input);
   if (commands.stop_comparing) {

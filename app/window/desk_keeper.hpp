@@ -1,9 +1,10 @@
-// Looks after a Desk: a Runner for each of its kernels, and the file of its preferences.
+// Looks after a Desk: a Runner for each of its kernels, its exports, and the file of its preferences.
 #pragma once
 
 #include <functional>
 #include <optional>
 
+#include "app/window/exporter.hpp"
 #include "app/window/runner.hpp"
 #include "visualizer/panels/desk.hpp"
 
@@ -28,6 +29,7 @@ class DeskKeeper {
   Preferences saved_;
   Runner main_;
   std::optional<Runner> compared_;
+  Exporter exporter_{desk_, wake_};
 };
 
 }  // namespace warpwalk

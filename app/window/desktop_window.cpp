@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "kernels/base/error.hpp"
 
@@ -90,6 +91,10 @@ DesktopWindow::DesktopWindow() : window_(create_window()) {
   if (!ImGui_ImplOpenGL3_Init("#version 150")) refuse_gl();
   if ((ImGui::GetIO().BackendFlags & ImGuiBackendFlags_RendererHasVtxOffset) == 0) refuse_gl();
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) static_cast<DesktopWindow*>(glfwGetWindowUserPointer(window))->dropped_ = *paths;
+  });
 }
 
 DesktopWindow::~DesktopWindow() {
@@ -147,6 +152,8 @@ float DesktopWindow::density() const {
   // Where the framebuffer is already finer than the window's coordinates, ImGui scales by itself.
   return scale / ImGui::GetIO().DisplayFramebufferScale.x;
 }
+
+std::optional<std::string> DesktopWindow::take_dropped() { return std::exchange(dropped_, std::nullopt); }
 
 bool DesktopWindow::closing() const { return glfwWindowShouldClose(window_) != 0; }
 void DesktopWindow::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }

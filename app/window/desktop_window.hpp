@@ -38,6 +38,9 @@ class DesktopWindow {
   // How many of the window's pixels the desktop takes for one.
   [[nodiscard]] float density() const;
 
+  // The file that was dropped on it since the last call.
+  std::optional<std::string> take_dropped();
+
   [[nodiscard]] bool closing() const;
   void close();
   void hide();
@@ -56,6 +59,7 @@ class DesktopWindow {
   Glfw glfw_;
   GLFWwindow* window_ = nullptr;  // Destroyed with `glfw_`.
   std::string title_;
+  std::optional<std::string> dropped_;
   std::optional<std::array<int, 4>>
       windowed_;  // While it fills the screen: the x, y, width and height to go back to.
 };

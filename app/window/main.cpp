@@ -34,7 +34,8 @@ void show_window(const Opening& opening) {
     if (!window.begin_frame()) continue;
     style.theme = desk.preferences.dark ? dark_theme() : Theme{};
     canvas.begin(screen_scale(desk, DesktopWindow::size(), window.density()));
-    const DeskCommands commands = screen.show(canvas, desk);
+    DeskCommands commands = screen.show(canvas, desk);
+    if (const auto dropped = window.take_dropped()) commands.main.edit.open = dropped;
     canvas.end();
     // Panels that were painted before the input reached theirs need one more frame.
     pause = DesktopWindow::has_input() ? 0 : canvas.next_frame();

@@ -71,7 +71,10 @@ WorkerClient::Deliver Runner::leave_in(std::optional<Reply>& slot) {
   };
 }
 
-bool Runner::obey(const Commands& commands) {
+bool Runner::obey(const Commands& asked) {
+  Commands commands = asked;
+  commands.run_again |= editing_.obey(commands.edit);
+  if (commands.run_again) editing_.prepare(requests_[workspace_.entry]);
   bool moved = false;
   for (const auto& [name, value] : commands.set) {
     if (std::exchange(workspace_.values[name], value) == value) continue;
@@ -92,6 +95,8 @@ bool Runner::obey(const Commands& commands) {
     timing_asked_ = true;
   }
   if (commands.open) open(*commands.open);
+  if (commands.edit.open) open_file(*commands.edit.open);
+  moved |= commands.edit.open || !commands.edit.actions.empty();
   return moved || commands.run_again || commands.cancel || commands.cancel_timing || commands.open;
 }
 
@@ -123,6 +128,18 @@ void Runner::stop_search() {
   workspace_.orders.busy = false;
 }
 
+void Runner::open_file(const std::string& path) {
+  const auto entry =
+      static_cast<std::size_t>(std::ranges::find(requests_, path, &Request::input) - requests_.begin());
+  if (entry == requests_.size()) {
+    const std::string title = std::filesystem::path(path).filename().string();
+    workspace_.entries.push_back({path, title});
+    descriptions_.push_back({title});
+    requests_.push_back({.input = path, .device = requests_.front().device});
+  }
+  open(entry);
+}
+
 void Runner::open(std::size_t entry) {
   cancel();
   stop_search();
@@ -133,6 +150,8 @@ void Runner::open(std::size_t entry) {
   shown_.reset();
   view_chosen_ = false;
   workspace_.entry = entry;
+  editing_.open(requests_[entry].input);
+  editing_.prepare(requests_[entry]);
   workspace_.player.rewind();
   workspace_.origin.close();
   workspace_.errors.clear();
@@ -190,7 +209,8 @@ void Runner::load(Reply reply) {
           {reply.order.request.input, 0, std::string("the run could not be replayed: ") + error.what()}};
     }
   }
-  for (const Diagnostic& error : reply.errors) outcome.errors.push_back({error, quoted_line(error)});
+  for (const Diagnostic& error : reply.errors)
+    outcome.errors.push_back({error, reply.order.request.source_text ? "" : quoted_line(error)});
   outcome.reply = std::move(reply);
   const std::scoped_lock lock(mutex_);
   outcome_ = std::move(outcome);
@@ -198,6 +218,7 @@ void Runner::load(Reply reply) {
 }
 
 void Runner::collect() {
+  if (editing_.collect()) obey({.run_again = true});
   std::optional<Outcome> outcome;
   std::optional<Reply> timing;
   std::optional<Reply> orders;
@@ -222,6 +243,7 @@ void Runner::accept(Outcome outcome) {
     awaited_ = 0;
     workspace_.activity.clear();
     if (reply.description) workspace_.values = reply.values;
+    editing_.accept(reply.order.request, reply.outline, reply.errors, reply.warnings);
     if (std::exchange(orders_stale_, false)) workspace_.orders = {};
     workspace_.orders.shown = order_;
   }

@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/editing/edit_session.hpp"
 #include "app/worker/worker_client.hpp"
 #include "visualizer/panels/workspace.hpp"
 
@@ -25,7 +26,7 @@ class Runner {
   ~Runner();
 
   // Returns whether the workspace changed.
-  bool obey(const Commands& commands);
+  bool obey(const Commands& asked);
   void collect();
 
  private:
@@ -36,6 +37,7 @@ class Runner {
   };
 
   void open(std::size_t entry);
+  void open_file(const std::string& path);
   void submit();
   bool obey_orders(const Commands& commands);
   void stop_search();
@@ -48,6 +50,7 @@ class Runner {
 
   Workspace& workspace_;
   std::function<void()> wake_;
+  EditSession editing_{workspace_.editing, wake_};
   std::vector<Request> requests_;  // For each entry of the picker, with the sliders as they were left.
   std::vector<Description> descriptions_;
   std::optional<ViewKind> first_view_;

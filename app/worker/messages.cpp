@@ -11,6 +11,10 @@ namespace warpwalk {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, file, line, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, kind, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchFlags, kernel, grid, block, shared, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentOutline, name, type, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOutline, name, arguments, dimensions, uses_grid, uses_warp,
+                                   uses_dynamic_shared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, headers, kernels, variables, launch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, label, default_value, minimum, maximum, step, choices,
                                    limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, text, answer)
@@ -43,6 +47,7 @@ Json request_to_json(const Request& request) {
             {"step_limit", request.step_limit},
             {"record_budget", request.record_budget},
             {"command", request.command}};
+  if (request.source_text) json["source_text"] = *request.source_text;
   if (request.schedule) json["schedule"] = *request.schedule;
   return json;
 }
@@ -58,6 +63,7 @@ Request request_from_json(const Json& json) {
   json.at("step_limit").get_to(request.step_limit);
   json.at("record_budget").get_to(request.record_budget);
   json.at("command").get_to(request.command);
+  if (json.contains("source_text")) request.source_text = json.at("source_text").get<std::string>();
   if (json.contains("schedule")) request.schedule = json.at("schedule").get<Schedule>();
   return request;
 }
@@ -80,6 +86,7 @@ std::string encode(const Answer& answer) {
   Json json{{"values", answer.values},
             {"errors", answer.errors},
             {"warnings", answer.warnings},
+            {"outline", answer.outline},
             {"notices", answer.notices}};
   if (answer.description) json["description"] = *answer.description;
   if (answer.orders) json["orders"] = *answer.orders;
@@ -109,6 +116,7 @@ Answer decode_answer(std::string_view text) {
     json.at("values").get_to(answer.values);
     json.at("errors").get_to(answer.errors);
     json.at("warnings").get_to(answer.warnings);
+    json.at("outline").get_to(answer.outline);
     json.at("notices").get_to(answer.notices);
     if (json.contains("description")) answer.description = json.at("description").get<Description>();
     if (json.contains("orders")) answer.orders = json.at("orders").get<OrderSearch>();

@@ -10,6 +10,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/launch/spec/description.hpp"
+#include "kernels/launch/spec/outline.hpp"
 #include "kernels/launch/spec/request.hpp"
 #include "kernels/run/other_order.hpp"
 #include "kernels/timing/result.hpp"
@@ -44,6 +45,7 @@ struct Answer {
   std::vector<Diagnostic> warnings;            // The compiler's.
   std::vector<std::string> notices;            // Such as why no GPU was used. The trace has its own as well.
   std::optional<Timing> timing;
+  Outline outline;  // As far as it was learnt, even after an error.
   std::optional<OrderSearch> orders;
 };
 

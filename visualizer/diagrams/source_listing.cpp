@@ -82,17 +82,6 @@ void add_rows(std::vector<ListingRow>& rows, const GlyphLine& line, std::uint32_
   }
 }
 
-Colour colour_of(const Theme& theme, TokenClass kind) {
-  switch (kind) {
-    case TokenClass::keyword: return theme.keyword;
-    case TokenClass::cuda_word: return theme.cuda_word;
-    case TokenClass::literal: return theme.literal;
-    case TokenClass::comment: return theme.comment;
-    case TokenClass::plain: break;
-  }
-  return theme.text;
-}
-
 struct Visitor {
   std::uint32_t thread = 0;
   bool waiting = false;

@@ -56,4 +56,15 @@ std::vector<TokenClass> classify_source(std::string_view source) {
   return classes;
 }
 
+Colour colour_of(const Theme& theme, TokenClass kind) {
+  switch (kind) {
+    case TokenClass::keyword: return theme.keyword;
+    case TokenClass::cuda_word: return theme.cuda_word;
+    case TokenClass::literal: return theme.literal;
+    case TokenClass::comment: return theme.comment;
+    case TokenClass::plain: break;
+  }
+  return theme.text;
+}
+
 }  // namespace warpwalk

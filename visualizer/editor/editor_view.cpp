@@ -1,7 +1,6 @@
 #include "visualizer/editor/editor_view.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "visualizer/diagrams/pieces.hpp"
@@ -147,7 +146,6 @@ void EditorView::add_selection(Drawing& drawing, const Theme& theme, const TextB
 // A text for each word keeps the columns true at any display scale.
 void EditorView::add_code(Drawing& drawing, const Theme& theme, const TextBuffer& buffer, float y,
                           std::size_t line) const {
-  const std::array inks{theme.text, theme.keyword, theme.cuda_word, theme.literal, theme.comment};
   constexpr std::size_t longest_word = 12;
   bool joined = false;
   std::size_t column = 0;
@@ -157,7 +155,7 @@ void EditorView::add_code(Drawing& drawing, const Theme& theme, const TextBuffer
     const bool shown = column >= across_.first && byte != ' ' && byte != '\t';
     if (shown) {
       if (!joined || classes_[at] != classes_[at - 1] || column % longest_word == 0)
-        drawing.add(Text{{x_of(column), y}, "", code_font, inks.at(static_cast<std::size_t>(classes_[at]))});
+        drawing.add(Text{{x_of(column), y}, "", code_font, colour_of(theme, classes_[at])});
       std::get<Text>(drawing.shapes.back()).text +=
           byte < ' ' ? "\ufffd" : text_.substr(at, character_end(text_, at) - at);
     }

@@ -7,6 +7,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
+#include "visualizer/panels/editing_panels.hpp"
 #include "visualizer/panels/live_drawing.hpp"
 #include "visualizer/panels/widgets.hpp"
 
@@ -87,10 +88,12 @@ void CodeColumn::show_source(const PanelContext& context, Rect rect) {
   const Place place = replay.steps().at(player.step()).place;
   update_listing(context, rect.width - 2 - scrollbar_width);
   card(canvas, rect);
-  if (rect.height < 160) {
+  if (rect.height < (context.desk.presenting ? 160 : 130)) {
     rect.cut_top(6);
   } else {
-    canvas.label(rect.cut_top(heading_height).inset(card_padding, 0),
+    Rect heading = rect.cut_top(heading_height).inset(card_padding, 5);
+    show_edit_buttons(context, heading);
+    canvas.label(heading,
                  std::filesystem::path(replay.trace().files.at(listed_file_).name).filename().string(),
                  font::heading, canvas.theme().text);
   }

@@ -13,6 +13,18 @@ namespace warpwalk {
 // What stands in sight when the window is too narrow for everything.
 enum class Pane : std::uint8_t { notes, diagram, source };
 
+struct ExportProgress {
+  enum class Stage : std::uint8_t { idle, file_exists, busy, saved, failed };
+
+  Stage stage = Stage::idle;
+  std::string message;
+};
+
+struct ExportOrder {
+  std::string path;  // As typed. Its ending gives the format.
+  bool replace = false;
+};
+
 struct Desk {
   Workspace main;
   std::optional<Workspace> compared;
@@ -20,6 +32,7 @@ struct Desk {
   std::string preferences_note;  // Why they are not saved. Empty if they are.
   bool presenting = false;
   Pane pane = Pane::diagram;
+  ExportProgress exporting;
 };
 
 struct DeskCommands {
@@ -27,6 +40,8 @@ struct DeskCommands {
   Commands compared;
   std::optional<std::size_t> compare_with;  // Into the main workspace's entries.
   bool stop_comparing = false;
+  std::optional<ExportOrder> export_to;
+  bool cancel_export = false;
   bool quit = false;
 };
 

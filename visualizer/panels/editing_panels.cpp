@@ -49,20 +49,23 @@ bool EditingPanels::take_keys(Canvas& canvas, EditState& state, EditCommands& co
   return taken || open_ || state.form_open || state.editor_open;
 }
 
-void EditingPanels::show_buttons(Canvas& canvas, Rect& room, EditState& state) {
-  const auto add = [&](const char* text, const char* tooltip, ButtonLook look = ButtonLook::plain) {
-    const Rect rect = room.cut_left(canvas.style().fonts.width(text, font::label) + 26);
-    room.cut_left(8);
-    return button(canvas, rect.inset(0, (rect.height - 34) / 2), text, look, tooltip);
+void show_edit_buttons(const PanelContext& context, Rect& room) {
+  Canvas& canvas = context.canvas;
+  EditState& state = context.workspace.editing;
+  if (state.source.empty() || context.desk.presenting) return;
+  const auto add = [&](const char* text, const char* tooltip) {
+    const Rect rect = room.cut_right(canvas.style().fonts.width(text, font::label) + 26);
+    room.cut_right(6);
+    return button(canvas, rect, text, ButtonLook::plain, tooltip);
   };
-  if (add("Open…", "Open a file of your own (Ctrl+O)")) browse(state);
-  if (state.source.empty()) return;
-  if (add("Edit", "Edit the source (Ctrl+E)", state.editor_open ? ButtonLook::chosen : ButtonLook::plain))
-    state.editor_open = !state.editor_open;
-  if (!state.form.fields.empty() && add("Launch…", "Set the grid, the block and the arguments (Ctrl+L)"))
-    state.form_open = true;
-  if (state.edited() && !state.editor_open)
-    room.cut_left(canvas.label(room, "edited", font::label, canvas.theme().warning) + 12);
+  if (&context.workspace == &context.desk.main) {
+    if (!state.editor_open) state.editor_open = add("Edit", "Edit the source (Ctrl+E)");
+    if (!state.form.fields.empty())
+      state.form_open |= add("Launch…", "Set the grid, the block and the arguments (Ctrl+L)");
+  }
+  if (!state.edited() || state.editor_open) return;
+  room.cut_right(6);
+  room.cut_right(canvas.label(room, "edited", font::label, canvas.theme().warning, Align::right) + 12);
 }
 
 void EditingPanels::show_editor(Canvas& canvas, Rect rect, EditState& state, EditCommands& commands) {
@@ -76,7 +79,9 @@ void EditingPanels::show_dialogs(Canvas& canvas, EditState& state, EditCommands&
   } else if (state.form_open) {
     launch_.show(canvas, state, commands);
   }
+}
 
+void EditingPanels::keep_draft(Canvas& canvas, const EditState& state, EditCommands& commands) {
   if (state.buffer.text() == state.kept_text) {
     draft_due_.reset();
     return;

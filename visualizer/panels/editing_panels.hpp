@@ -6,8 +6,13 @@
 #include "visualizer/panels/editor_panel.hpp"
 #include "visualizer/panels/launch_dialog.hpp"
 #include "visualizer/panels/open_dialog.hpp"
+#include "visualizer/panels/panel.hpp"
 
 namespace warpwalk {
+
+// Edit and Launch, at the right end of `room`, which is cut back. Only the main kernel has them, and not in a
+// talk.
+void show_edit_buttons(const PanelContext& context, Rect& room);
 
 class EditingPanels {
  public:
@@ -15,18 +20,19 @@ class EditingPanels {
   // alone.
   bool take_keys(Canvas& canvas, EditState& state, EditCommands& commands);
 
-  // Open, Edit and Launch, at the left end of `room`, which is cut back.
-  void show_buttons(Canvas& canvas, Rect& room, EditState& state);
+  void browse(const EditState& state);
 
   // While state.editor_open.
   void show_editor(Canvas& canvas, Rect rect, EditState& state, EditCommands& commands);
 
-  // Last in every frame.
+  // Over the other panels.
   void show_dialogs(Canvas& canvas, EditState& state, EditCommands& commands);
+
+  // Last in every frame.
+  void keep_draft(Canvas& canvas, const EditState& state, EditCommands& commands);
 
  private:
   bool press(const Keystroke& stroke, EditState& state, EditCommands& commands);
-  void browse(const EditState& state);
 
   EditorPanel editor_;
   LaunchDialog launch_;

@@ -63,6 +63,7 @@ void handle_desk_character(const PanelContext& context, ImWchar character) {
   if (character == '?') context.focus = {Overlay::keys};
   if (character == 'k') context.focus = {Overlay::picker, desk.main.entry};
   if (character == 's') context.focus = {Overlay::settings};
+  if (character == 'x' && desk.main.player.run() && !desk.presenting) context.focus = {Overlay::exporting};
   if (character == 'c') toggle_comparing(context);
   if (character == 'r')
     for_each_open(context, [](Workspace&, Commands& commands) { commands.run_again = true; });
@@ -157,8 +158,9 @@ void handle_chords(const PanelContext& context) {
 
 }  // namespace
 
-void handle_keys(const PanelContext& context) {
+void handle_keys(const PanelContext& context, bool typing) {
   handle_chords(context);
+  if (typing) return;
   // A number is being typed.
   if (ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) return;
   if (context.focus.overlay != Overlay::none) {

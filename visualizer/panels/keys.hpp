@@ -5,7 +5,7 @@
 
 namespace warpwalk {
 
-// `context` is of the kernel that is stepped.
-void handle_keys(const PanelContext& context);
+// `context` is of the kernel that is stepped. While text is being typed, only a few chords act.
+void handle_keys(const PanelContext& context, bool typing);
 
 }  // namespace warpwalk

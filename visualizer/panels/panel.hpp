@@ -11,7 +11,7 @@
 
 namespace warpwalk {
 
-enum class Overlay : std::uint8_t { none, picker, second_picker, settings, keys };
+enum class Overlay : std::uint8_t { none, picker, second_picker, settings, keys, exporting };
 
 // A press of the mouse in a drawing.
 struct Drag {
@@ -33,6 +33,8 @@ struct Focus {
   int zoom = 0;
   int pan = 0;
   std::optional<float> motion;
+
+  bool browse = false;  // Asks for the dialog that opens a file.
 };
 
 struct PanelContext {
@@ -54,10 +56,11 @@ class CachedDrawing {
   template <typename Draw>
   const Drawing& get(const PanelContext& context, Size frame, std::size_t variant, Draw draw) {
     const Player& player = context.workspace.player;
-    Key key{player.step(), frame, player.selection(), variant, context.canvas.theme().page};
+    Key key{player.step(), frame, player.selection(), variant, context.canvas.theme().page, player.finding()};
     if (run_.lock() != player.run() || key != key_) {
-      drawing_ = draw(ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style(),
-                                player.run()->report.findings});
+      const Findings findings = player.findings_to_draw();
+      drawing_ = draw(
+          ViewInput{player.run()->replay, key.step, frame, key.selection, context.canvas.style(), findings});
       run_ = player.run();
       key_ = std::move(key);
     }
@@ -71,6 +74,7 @@ class CachedDrawing {
     Selection selection;
     std::size_t variant = 0;
     Colour page;  // Stands for the theme.
+    std::optional<std::size_t> finding;
 
     bool operator==(const Key&) const = default;
   };

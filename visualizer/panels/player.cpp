@@ -124,6 +124,15 @@ void Player::next_finding() {
   if (count > 0) go_to_finding(finding_ ? (*finding_ + 1) % count : 0);
 }
 
+Findings Player::findings_to_draw() const {
+  const Findings& all = run_->report.findings;
+  Findings drawn;
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    if (all[k].severity() != Severity::note || k == finding_) drawn.push_back(all[k]);
+  }
+  return drawn;
+}
+
 void Player::unmark() {
   finding_.reset();
   selection_.cell.reset();

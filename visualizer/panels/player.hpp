@@ -41,6 +41,8 @@ class Player {
 
   // The finding that was last gone to, which stays marked.
   [[nodiscard]] std::optional<std::size_t> finding() const { return finding_; }
+  // That one, and the errors and warnings. Other notes would clutter a correct kernel.
+  [[nodiscard]] Findings findings_to_draw() const;
   void unmark();
   void keep_in_sight(const CellRef& cell);
 

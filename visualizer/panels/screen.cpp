@@ -63,6 +63,34 @@ void Screen::keep_together(Canvas& canvas, Desk& desk) {
   if (lockstep_.join(desk.main.player, desk.compared->player)) canvas.redraw_in(0);
 }
 
+bool Screen::take_text_keys(const PanelContext& main) {
+  if (export_) {
+    for (const Keystroke& stroke : read_keystrokes(main.canvas)) export_->press(main, stroke);
+    return true;
+  }
+  return focus_.overlay == Overlay::none && !main.desk.presenting &&
+         editing_.take_keys(main.canvas, main.workspace.editing, main.commands.edit);
+}
+
+void Screen::show_overlay(const PanelContext& main) {
+  if (std::exchange(focus_.browse, false)) editing_.browse(main.workspace.editing);
+  switch (focus_.overlay) {
+    case Overlay::picker:
+    case Overlay::second_picker: show_picker(main); break;
+    case Overlay::settings: show_settings(main); break;
+    case Overlay::keys: show_keys(main); break;
+    case Overlay::exporting:
+      if (!export_) export_.emplace(main.desk);
+      export_->show(main);
+      break;
+    case Overlay::none:
+      if (!main.desk.presenting)
+        editing_.show_dialogs(main.canvas, main.workspace.editing, main.commands.edit);
+      break;
+  }
+  if (focus_.overlay != Overlay::exporting) export_.reset();
+}
+
 DeskCommands Screen::show(Canvas& canvas, Desk& desk) {
   DeskCommands commands;
   const PanelContext main{canvas, desk.main, focus_, commands.main, desk, commands};
@@ -74,7 +102,9 @@ DeskCommands Screen::show(Canvas& canvas, Desk& desk) {
 
   focus_.zoom = focus_.pan = 0;
   if (Canvas::anything_pressed()) focus_.remark.clear();
-  handle_keys(contexts.leader);
+  const bool typing = take_text_keys(main);
+  if (typing) canvas.drop_focus();  // Tab and Enter are the text's.
+  handle_keys(contexts.leader, typing);
   if (Player& player = contexts.leader.workspace.player; player.run()) {
     if (const auto wait = player.tick(ImGui::GetTime(), desk.preferences.speed_percent / 100.0))
       canvas.redraw_in(*wait);
@@ -88,13 +118,8 @@ DeskCommands Screen::show(Canvas& canvas, Desk& desk) {
   } else {
     show_desk(contexts, room);
   }
-  switch (focus_.overlay) {
-    case Overlay::picker:
-    case Overlay::second_picker: show_picker(main); break;
-    case Overlay::settings: show_settings(main); break;
-    case Overlay::keys: show_keys(main); break;
-    case Overlay::none: break;
-  }
+  show_overlay(main);
+  editing_.keep_draft(canvas, desk.main.editing, commands.main.edit);
   show_remark(canvas, focus_.remark);
 
   if (!ImGui::IsAnyMouseDown()) focus_.drag.reset();
@@ -115,8 +140,12 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
   const Size size = room.size();
   const bool low = size.height < least_for_full_bars;
   const std::vector<Pane> panes = panes_on_offer(size, contexts.compared != nullptr);
+  // The editor stands in the source's place, so choosing another pane puts it away.
+  bool& editing = main.workspace.editing.editor_open;
+  if (editing) main.desk.pane = Pane::source;
   const Pane pane = pane_in_sight(main.desk, panes);
   show_top_bar(main, room.cut_top(low ? 42 : 52), panes);
+  editing = editing && main.desk.pane == Pane::source;
   room = low ? room.inset(4, 4) : room.inset(12, gap);
   if (contexts.leader.workspace.player.run()) {
     const Rect bar = room.cut_bottom(low ? 54 : share_of(size.height, 0.083F, 66, 76));
@@ -134,7 +163,9 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
     side_.show(main, room.cut_left(share_of(size.width, all ? 0.18F : 0.33F, 256, 400)), contexts.compared);
     room.cut_left(gap);
   }
-  if (contexts.compared != nullptr) {
+  if (editing) {
+    show_editing(main, room, size.width < least_for_two_columns);
+  } else if (contexts.compared != nullptr) {
     show_pair(contexts, room, all || pane == Pane::diagram, all || pane == Pane::source);
   } else if (!main.workspace.player.run()) {
     show_trouble(main, room);
@@ -147,6 +178,20 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
     panels_[0].diagram.show(main, room, true);
     if (with_code) panels_[0].code.show(main, code);
   }
+}
+
+void Screen::show_editing(const PanelContext& main, Rect room, bool alone) {
+  // The editor wraps no lines, so it takes all that the diagram can spare.
+  const Rect column = room.cut_right(alone ? room.width : std::clamp(room.width - 520, 450.0F, 640.0F));
+  if (!alone) {
+    room.cut_right(gap);
+    if (main.workspace.player.run()) {
+      panels_[0].diagram.show(main, room, true);
+    } else {
+      show_trouble(main, room);
+    }
+  }
+  editing_.show_editor(main.canvas, column, main.workspace.editing, main.commands.edit);
 }
 
 void Screen::show_pair(const Contexts& contexts, Rect room, bool diagram, bool source) {

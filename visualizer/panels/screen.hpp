@@ -5,6 +5,8 @@
 
 #include "visualizer/panels/code_column.hpp"
 #include "visualizer/panels/diagram_panel.hpp"
+#include "visualizer/panels/editing_panels.hpp"
+#include "visualizer/panels/export_dialog.hpp"
 #include "visualizer/panels/lockstep.hpp"
 #include "visualizer/panels/side_panel.hpp"
 #include "visualizer/panels/transport.hpp"
@@ -35,6 +37,9 @@ class Screen {
     CodeColumn code;
   };
 
+  bool take_text_keys(const PanelContext& main);
+  void show_overlay(const PanelContext& main);
+  void show_editing(const PanelContext& main, Rect room, bool alone);
   void show_desk(const Contexts& contexts, Rect room);
   void show_talk(const Contexts& contexts, Rect room);
   void show_pair(const Contexts& contexts, Rect room, bool diagram, bool source);
@@ -45,6 +50,8 @@ class Screen {
   Focus focus_;
   SidePanel side_;
   std::array<KernelPanels, 2> panels_;
+  EditingPanels editing_;
+  std::optional<ExportDialog> export_;
   Transport transport_;
   Lockstep lockstep_;
   float question_height_ = 0;

@@ -81,7 +81,7 @@ void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> 
   const bool wide = panes.empty();
   Rect room = rect.inset(wide ? 12 : 5, (rect.height - 34) / 2);
   if (wide) canvas.label(room.cut_left(122).inset(8, 0), "warpwalk", {Face::bold, 20}, theme.text);
-  show_picker_button(context, room.cut_left(std::min(rect.width * (wide ? 0.24F : 0.21F), 340.0F)));
+  show_picker_button(context, room.cut_left(std::min(rect.width * (wide ? 0.24F : 0.18F), 340.0F)));
   room.cut_left(8);
   show_panes(context, room, panes);
 
@@ -93,10 +93,12 @@ void show_top_bar(const PanelContext& context, Rect rect, std::span<const Pane> 
   const auto& run = context.workspace.player.run();
   // Without a run, the middle panel says this.
   const bool working = run && !context.workspace.activity.empty();
-  if (run && room.width > 640) {
-    show_device(canvas, room, std::min(room.width - 430, 420.0F), run->replay.trace().device);
+  if (run && room.width > 720) {
+    show_device(canvas, room, std::min(room.width - 520, 420.0F), run->replay.trace().device);
   }
   if (action("Settings", "Theme, text size, motion and keys (S)")) context.focus = {Overlay::settings};
+  if (run && action("Export", "Save this view as a picture, an animation or a page (X)"))
+    context.focus = {Overlay::exporting};
   if (action("Present", "Fill the screen, for a talk (P)")) desk.presenting = true;
   if (working && room.width < 240) {
     show_activity(context, room);
@@ -125,13 +127,17 @@ void show_picker(const PanelContext& context) {
   const float content = entry_height * static_cast<float>(entries.size());
   const bool second = context.focus.overlay == Overlay::second_picker;
   constexpr float width = 520;
-  const float heading = second ? 34 : 0;
+  constexpr float heading = 40;
   const Rect rect{std::min(second ? canvas.size().width - width - 120 : 134, canvas.size().width - width), 49,
                   width, std::min(content + heading + 12, canvas.size().height - 80)};
   if (canvas.begin_overlay(rect)) context.focus = {};
 
   Rect list = rect.inset(6, 5);
-  if (second) canvas.label(list.cut_top(heading).inset(12, 0), "Compare with", font::label, theme.muted);
+  Rect top = list.cut_top(heading).inset(12, 4);
+  if (!second && !context.desk.presenting &&
+      button(canvas, top.cut_right(120), "Open a file…", ButtonLook::plain, "A kernel of your own (Ctrl+O)"))
+    context.focus = {.browse = true};
+  canvas.label(top, second ? "Compare with" : "Kernels", font::label, theme.muted);
   const bool moved = context.focus.revealed != context.focus.entry;
   context.focus.revealed = context.focus.entry;
   const Rect focused{0, entry_height * static_cast<float>(context.focus.entry), 0, entry_height};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/panels/editing_panels.hpp"
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
@@ -46,6 +47,8 @@ void show_errors(const PanelContext& context, Rect room) {
   Rect heading = room.cut_top(36);
   heading.cut_right(scrollbar_width + 4);
   context.commands.run_again |= run_again_button(canvas, heading.cut_right(110));
+  heading.cut_right(6);
+  show_edit_buttons(context, heading);
   canvas.label(heading, "This could not be run", font::title, canvas.theme().text);
   room.cut_top(16);
   const Drawing drawing =

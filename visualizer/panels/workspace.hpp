@@ -12,6 +12,7 @@
 #include "kernels/run/other_order.hpp"
 #include "kernels/timing/result.hpp"
 #include "visualizer/diagrams/overlays.hpp"
+#include "visualizer/editor/edit_state.hpp"
 #include "visualizer/panels/origin_trail.hpp"
 #include "visualizer/panels/player.hpp"
 
@@ -45,6 +46,7 @@ struct Workspace {
   Description description;
   std::map<std::string, std::int64_t> values;  // Where the sliders stand, which may be ahead of the run.
   Player player;
+  EditState editing;
   OriginTrail origin;
   OtherOrders orders;
   bool answer_shown = false;
@@ -70,6 +72,7 @@ struct Commands {
   bool try_orders = false;
   std::optional<std::size_t> show_order;  // Into OrderSearch::runs.
   bool leave_orders = false;              // Stops the search, and goes back to the first run.
+  EditCommands edit;
 };
 
 }  // namespace warpwalk

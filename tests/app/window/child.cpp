@@ -40,6 +40,11 @@ Child::~Child() {
   wait();
 }
 
+void Child::crash() {
+  if (!poll()) kill(pid_, SIGKILL);
+  wait();
+}
+
 std::optional<int> Child::reap(int options) {
   int status = 0;
   if (!status_ && waitpid(pid_, &status, options) == pid_) {

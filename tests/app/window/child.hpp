@@ -22,6 +22,7 @@ class Child {
   // Its exit status, or 128 plus its signal, once it has ended.
   std::optional<int> poll();
   int wait();
+  void crash();  // Ends it with no chance to tidy up.
 
  private:
   std::optional<int> reap(int options);

@@ -115,6 +115,7 @@ void Window::launch(std::vector<std::string> arguments) {
                                        "XDG_SESSION_TYPE",
                                        "DISPLAY=" + display_,
                                        "XDG_CONFIG_HOME=" + (folder / "config").string(),
+                                       "XDG_DATA_HOME=" + (folder / "data").string(),
                                        "WARPWALK_WINDOW_STATE=" + (folder / "state.json").string()};
   if (!arguments[2].ends_with(".wwt")) arguments.insert(arguments.end(), {"--device", "cpu"});
   window_.emplace(environment, arguments, folder / "window.log");
@@ -167,6 +168,12 @@ void Window::press(const std::vector<std::string>& keys) {
   for (const std::string& key : keys)
     arguments.insert(arguments.end(), {"key", "--delay", "0", key, "sleep", "0.01"});
   xdotool(arguments);
+}
+
+void Window::type(const std::string& text) {
+  std::vector<std::string> keys;
+  for (const char character : text) keys.push_back(fmt::format("U{:04X}", static_cast<int>(character)));
+  press(keys);
 }
 
 void Window::hover(const std::string& control, float x, float y) {

@@ -64,6 +64,7 @@ class Window : public testing::Test {
   void reopen(std::vector<std::string> arguments);  // On the same display, once the window has ended.
   [[nodiscard]] std::filesystem::path settings() const { return folder / "config/warpwalk/settings.json"; }
   int exit_status();
+  void crash() { window_->crash(); }
   [[nodiscard]] std::string log() const;
 
   // Throws, with all that the window shows, if the condition does not come true or the window ends.
@@ -71,6 +72,7 @@ class Window : public testing::Test {
 
   void xdotool(std::vector<std::string> arguments);
   void press(const std::vector<std::string>& keys);
+  void type(const std::string& text);  // ASCII.
   // At these fractions of the control's width and height.
   void hover(const std::string& control, float x = 0.5F, float y = 0.5F);
   void click(const std::string& control, float x = 0.5F, float y = 0.5F);

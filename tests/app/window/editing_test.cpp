@@ -1,0 +1,123 @@
+#include <gmock/gmock.h>
+
+#include "kernels/base/files.hpp"
+#include "tests/app/window/window_fixture.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::HasSubstr;
+
+// It prints, so that the window shows which text was run.
+std::string kernel_printing(const std::string& sum) {
+  return "__global__ void fill(int* x) {\n"
+         "  x[threadIdx.x] = 1;\n"
+         "  if (threadIdx.x == 0) printf(\"got %d\\n\", " +
+         sum + "\n  );\n}\n";
+}
+
+bool has_draft_with(const std::filesystem::path& folder, const std::string& text) {
+  std::error_code missing;
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder / "data/warpwalk/drafts", missing),
+                             [&](const std::filesystem::path& file) {
+                               return file.extension() == ".draft" &&
+                                      read_file(file).find(text) != std::string::npos;
+                             });
+}
+
+TEST_F(Window, AnErrorShowsAtItsLineAndIsUndone) {
+  const std::string file = write("fill.cu", kernel_printing("40"));
+  open({file});
+  AWAIT(state.shows("got 40"));
+  click("Edit");
+  AWAIT(state.controls.contains("editor"));
+  press({"Down", "Down", "End"});
+  type("+oops");
+  press({"ctrl+Return"});
+  AWAIT(state.shows("fill.cu, line 3") && state.resting);
+  // The editor paints last, from top to bottom, so the remark comes between its line and the next.
+  const auto last_with = [&](const std::string& words) {
+    return std::ranges::find_if(
+               state.texts.rbegin(), state.texts.rend(),
+               [&](const std::string& text) { return text.find(words) != std::string::npos; })
+        .base();
+  };
+  EXPECT_LT(last_with("printf"), last_with("undefined"));
+  EXPECT_LT(last_with("undefined"), last_with("}"));
+
+  press({"ctrl+z", "ctrl+Return"});
+  AWAIT(state.shows("got 40") && !state.shows("undefined"));
+  type("+2");
+  press({"ctrl+Return"});
+  AWAIT(state.shows("got 42"));
+  EXPECT_EQ(state.view, "threads") << "a digit that is typed must not choose a view";
+  EXPECT_EQ(read_file(file), kernel_printing("40"));
+  press({"ctrl+s"});
+  AWAIT(state.shows("Saved."));
+  EXPECT_EQ(read_file(file), kernel_printing("40+2"));
+  press({"Escape"});
+  AWAIT(!state.controls.contains("editor") && !state.busy);
+  press({"Right"});
+  AWAIT(state.step == 1);
+}
+
+TEST_F(Window, ReloadsASavedFileAndKeepsEditsThroughACrash) {
+  const std::string file = write("fill.cu", kernel_printing("40"));
+  open({file});
+  write("fill.cu", kernel_printing("50"));
+  AWAIT(state.shows("got 50"));
+
+  press({"ctrl+e", "ctrl+Home", "Down", "Down", "End"});
+  type("+7");
+  AWAIT(has_draft_with(folder, "50+7"));
+  crash();
+  reopen({file});
+  AWAIT(state.shows("got 57") && state.shows("edited"));
+  EXPECT_EQ(read_file(file), kernel_printing("50"));
+}
+
+TEST_F(Window, ResetsAShippedKernel) {
+  const std::filesystem::path file = product_path("kernels/catalog/one_block_add.cu");
+  const std::string shipped = read_file(file);
+  open({"one_block_add"});
+  const int steps = state.steps;
+  press({"ctrl+e"});
+  type("oops ");
+  press({"ctrl+s"});
+  AWAIT(state.shows("This could not be run"));
+  EXPECT_EQ(read_file(file), shipped);
+  click("Reset");
+  AWAIT(state.steps == steps && !state.shows("oops"));
+
+  press({"Escape"});
+  AWAIT(state.controls.contains("Edit"));
+  press({"p"});
+  AWAIT(state.presenting && state.controls.contains("Stop presenting"));
+  for (const char* control : {"Edit", "Launch…", "Export"}) EXPECT_FALSE(state.controls.contains(control));
+}
+
+TEST_F(Window, OpensAFileByDialogAndSetsItsLaunch) {
+  write("fill.cu", kernel_printing("blockDim.x"));
+  open({"one_block_add"});
+  click("picker");
+  click("Open a file…");
+  AWAIT(state.controls.contains("path"));
+  type((folder / "fi").string());
+  AWAIT(state.controls.contains("file fill.cu"));
+  press({"Return"});
+  AWAIT(state.input.ends_with("fill.cu") && state.shows("got 16"));
+
+  click("Launch…");
+  AWAIT(state.controls.contains("field x"));
+  press({"Tab", "Tab"});
+  type("5000");
+  press({"Return"});
+  AWAIT(state.steps == 0 && !state.busy && state.controls.contains("field Block"));
+  type("6");
+  press({"Return"});
+  AWAIT(state.shows("got 6") && !state.controls.contains("field Block"));
+  EXPECT_THAT(state.texts, testing::Contains(HasSubstr("1 block of 6 threads")));
+}
+
+}  // namespace
+}  // namespace warpwalk
