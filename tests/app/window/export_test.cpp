@@ -14,10 +14,10 @@ TEST_F(Window, ExportsWhatItShowsAsRenderWould) {
   press({"2", "d", "bracketright", "Right", "Right", "Right"});
   AWAIT(state.step == 3 && state.block == 1);
   click("Export");
-  AWAIT(state.shows("block_dot-memory.png"));
+  AWAIT(state.shows("A picture of this step"));
   press({"ctrl+a"});
   type(folder / "fold");
-  AWAIT(!state.shows("block_dot-memory.png"));
+  AWAIT(!state.shows("A picture of this step"));
   press({"Return"});
   AWAIT(state.shows("must end in"));
   click("SVG");

@@ -1,3 +1,5 @@
+#include <fstream>
+
 // Findings, costs, origins and other orders, in the real window.
 #include <gmock/gmock.h>
 
@@ -128,14 +130,18 @@ TEST_F(Window, ShowsARaceGoingWrongAndComesBack) {
 
 TEST_F(Window, ASearchForOrdersIsCancelled) {
   write("count.cu", lost_update);
-  const auto launch_of = [&](const std::string& grid) {
-    return write("count.json", R"json({"source": "count.cu", "buffers": {"total": "zeros(1)"},
+  const auto launch_of = [](const std::string& grid) {
+    return R"json({"source": "count.cu", "buffers": {"total": "zeros(1)"},
       "launches": [{"block": 1024, "grid": ")json" +
-                                   grid + "\"}]}");
+           grid + "\"}]}";
   };
-  open({launch_of("1")});
-  // The search reads the file again, and this run would take days.
-  launch_of("2^30");
+  const std::string file = write("count.json", launch_of("1"));
+  std::filesystem::create_directory(folder / "unwatched");
+  std::filesystem::create_hard_link(file, folder / "unwatched/count.json");
+  open({file});
+  // The search reads the file again, and this run would take days. Through the link, the window hears of no
+  // save.
+  std::ofstream(folder / "unwatched/count.json") << launch_of("2^30");
   press({"w"});
   AWAIT(state.shows("Trying other orders"));
   press({"Right"});
