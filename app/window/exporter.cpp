@@ -62,14 +62,14 @@ ExportProgress Exporter::start(const ExportOrder& order) {
 }
 
 bool Exporter::obey(const DeskCommands& commands) {
-  if (commands.cancel_export) thread_.request_stop();
-  if (!commands.export_to || desk_.exporting.stage == Stage::busy) return false;
+  const bool starts = commands.export_to && desk_.exporting.stage != Stage::busy;
   try {
-    desk_.exporting = start(*commands.export_to);
+    if (starts) desk_.exporting = start(*commands.export_to);
   } catch (const std::exception& error) {
     desk_.exporting = {Stage::failed, error.what()};
   }
-  return true;
+  if (commands.cancel_export) thread_.request_stop();
+  return starts;
 }
 
 void Exporter::collect() {

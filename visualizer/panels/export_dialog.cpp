@@ -75,7 +75,7 @@ void ExportDialog::press(const PanelContext& context, const Keystroke& stroke) {
   const Stage stage = context.desk.exporting.stage;
   const bool back = stroke.key == EditKey::up || (stroke.key == EditKey::tab && stroke.shift);
   field_.follow_cursor();
-  if (stage == Stage::busy) {
+  if (stage == Stage::busy || context.desk_commands.export_to) {
     context.desk_commands.cancel_export |= stroke.key == EditKey::escape;
   } else if (stroke.key == EditKey::escape) {
     context.focus = {};

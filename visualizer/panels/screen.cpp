@@ -181,6 +181,12 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
 }
 
 void Screen::show_editing(const PanelContext& main, Rect room, bool alone) {
+  // An error in a header or a launch has no line to stand under.
+  if (alone && !main.workspace.errors.empty() &&
+      std::ranges::none_of(main.workspace.editing.notes, &LineNote::is_error)) {
+    show_trouble(main, room.cut_bottom(std::floor(room.height * 0.55F)));
+    room.cut_bottom(4);
+  }
   // The editor wraps no lines, so it takes all that the diagram can spare.
   const Rect column = room.cut_right(alone ? room.width : std::clamp(room.width - 520, 450.0F, 640.0F));
   if (!alone) {

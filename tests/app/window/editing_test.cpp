@@ -76,6 +76,17 @@ TEST_F(Window, ReloadsASavedFileAndKeepsEditsThroughACrash) {
   EXPECT_EQ(read_file(file), kernel_printing("50"));
 }
 
+TEST_F(Window, ShowsAHeadersErrorWhereTheEditorFillsTheWindow) {
+  write("part.h", "int broken = ;\n");
+  open({write("fill.cu", "#include \"part.h\"\n" + kernel_printing("40"))});
+  press({"ctrl+equal", "ctrl+equal", "ctrl+equal", "ctrl+equal"});
+  AWAIT(state.controls.contains("Diagram") && state.resting);
+  press({"ctrl+e"});
+  AWAIT(state.controls.contains("editor") && state.shows("part.h, line 1"));
+  write("part.h", "\n");
+  AWAIT(state.steps > 0);
+}
+
 TEST_F(Window, ResetsAShippedKernel) {
   const std::filesystem::path file = product_path("kernels/catalog/one_block_add.cu");
   const std::string shipped = read_file(file);

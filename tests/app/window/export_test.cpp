@@ -64,5 +64,17 @@ TEST_F(Window, ExportReplacesAFileOnlyWhenTold) {
   AWAIT(state.shows("Not a directory"));
 }
 
+TEST_F(Window, AStoppedExportWritesNothing) {
+  open({"two_pass_sum"});
+  press({"x"});
+  AWAIT(state.controls.contains("export path"));
+  press({"ctrl+a"});
+  type(folder / "long.gif");
+  // The window takes these two keys in as many frames, and the animation has over a hundred to paint.
+  press({"Return", "Escape"});
+  AWAIT(state.shows("Nothing was written"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "long.gif"));
+}
+
 }  // namespace
 }  // namespace warpwalk

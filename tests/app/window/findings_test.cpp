@@ -1,7 +1,7 @@
-#include <fstream>
-
 // Findings, costs, origins and other orders, in the real window.
 #include <gmock/gmock.h>
+
+#include <fstream>
 
 #include "tests/app/window/window_fixture.hpp"
 #include "visualizer/diagrams/theme.hpp"
