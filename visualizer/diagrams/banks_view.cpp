@@ -32,7 +32,8 @@ void add_request_buttons(Drawing& drawing, const Style& style, Rect& room,
   std::vector<std::string> names;
   float needed = 0;
   for (const WarpRequest& request : requests) {
-    names.push_back(fmt::format("{}: {}", request_name(request), counted_cost(request)));
+    names.push_back(
+        fmt::format("{}. {}: {}", names.size() + 1, request_name(request), counted_cost(request)));
     needed += style.fonts.width(names.back(), font::note) + padding;
   }
   if (needed > row.width) {

@@ -71,7 +71,11 @@ std::string Slides::title() const {
                      tab_names.at(static_cast<std::size_t>(request_.view)));
 }
 
-std::string Slides::device_text() const { return "Recorded on: " + run_.replay.trace().device.name; }
+std::string Slides::device_text() const {
+  // The device of the trace must not be taken for that of the times.
+  if (request_.view == ViewKind::timing && request_.timing) return "Timed on: " + request_.timing->device;
+  return "Recorded on: " + run_.replay.trace().device.name;
+}
 
 Selection Slides::selection(std::uint32_t step) const {
   const LaunchConfig& config = run_.replay.launch(run_.replay.steps().at(step).launch).config;
@@ -82,7 +86,10 @@ Selection Slides::selection(std::uint32_t step) const {
 }
 
 Drawing Slides::diagram(std::uint32_t step, Size frame) const {
-  return draw_view(request_.view, {run_.replay, step, frame, selection(step), style_, run_.report.findings},
+  // Notes come last, and their marks would clutter a correct kernel.
+  const Findings& all = run_.report.findings;
+  const std::span marked(all.begin(), std::ranges::find(all, Severity::note, &Finding::severity));
+  return draw_view(request_.view, {run_.replay, step, frame, selection(step), style_, marked},
                    {run_, forest_.get(), request_.timing});
 }
 

@@ -259,6 +259,9 @@ void Screen::show_talk(const Contexts& contexts, Rect room) {
   footer.cut_right(8);
   footer.cut_right(canvas.label(footer, position_in_run(player.step(), player.last_step()), font::label,
                                 canvas.theme().muted, Align::right));
+  footer.cut_right(20);
+  footer.cut_right(canvas.label(footer, "Recorded on: " + player.run()->replay.trace().device.name,
+                                font::label, canvas.theme().muted, Align::right));
   canvas.label(footer, main.workspace.description.title, font::heading, canvas.theme().muted);
   Rect column = room.cut_right(std::round(room.width * 0.46F));
   room.cut_right(gap);
