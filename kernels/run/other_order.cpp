@@ -82,6 +82,7 @@ OrderSearch try_other_orders(const Plan& plan, const Trace& trace, RunOptions op
     ++search.tried;
     const Trace second = record(plan, *cpu.device, options);
     std::vector<Bytes> buffers;
+    buffers.reserve(second.arrays.size());
     for (std::uint32_t array = 0; array < second.arrays.size(); ++array)
       buffers.push_back(contents_after(second, array, second.launches.size()).bytes);
     std::optional<Difference> difference = first_difference(first, buffers, Nans::agree);

@@ -1,4 +1,5 @@
 #include "visualizer/export/slides.hpp"
+#include "kernels/timing/result.hpp"
 
 #include <fmt/format.h>
 
