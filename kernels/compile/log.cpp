@@ -140,7 +140,8 @@ std::vector<Diagnostic> errors_in(std::string_view log, const CompileRequest& re
       error.message =
           names.identify(entry.positions[0].path).is_users
               ? "this is host code, and whole programs are not supported: keep only the kernels in "
-                "the file, and mark the functions and variables that they use __device__"
+                "the file, and mark the functions and variables that they use __device__. If this is a "
+                "kernel, check the spelling of __global__"
               : "this header is for host code, and whole programs are not supported: keep only "
                 "the kernels, and the headers that they use, in the file";
       return {error};

@@ -121,6 +121,17 @@ class Mapper {
     });
   }
 
+  // A parameter that is never used reaches its register by a move.
+  [[nodiscard]] bool fetches_argument(std::uint32_t at, const DebugEntry& entry) const {
+    const std::uint32_t moved = moved_register(function_.instructions[at]);
+    if (moved != no_index && entry.registers.size() == 1 && use_.writers[moved].size() == 1 &&
+        use_.last_mention[moved] == at)
+      at = use_.writers[moved].front();
+    const ptx::Instruction& writer = function_.instructions[at];
+    return writer.name == "ld" && writer.modifiers.front() == "param" &&
+           writer.operands.back().items.at(0).index < function_.parameter_count;
+  }
+
   bool add_assignments(const DebugEntry& entry, const SourceVariable& variable) {
     std::set<std::uint32_t> homes;
     for (const std::string& name : entry.registers) {
@@ -138,9 +149,8 @@ class Mapper {
       const std::uint32_t at = use_.writers[reg].front();
       const ptx::Instruction& writer = function_.instructions[at];
       const bool is_launch_argument = function_.is_kernel && entry.tag == Tag::parameter &&
-                                      variable.scope == 0 && map_.scope_of[at] == 0 && writer.name == "ld" &&
-                                      writer.modifiers.front() == "param" &&
-                                      writer.operands.back().items.at(0).index < function_.parameter_count;
+                                      variable.scope == 0 && map_.scope_of[at] == 0 &&
+                                      fetches_argument(at, entry);
       if (is_launch_argument || !brings_new_value(writer, homes)) continue;
       map_.assignments.emplace(at, Assignment{static_cast<std::uint32_t>(map_.variables.size()), reg});
       assigned = true;

@@ -53,6 +53,12 @@ Drawing draw_caption(const ViewInput& input) {
   if (style.fonts.width(caption.summary, font) > room.width) font = font::body;
   Rect words = room;
   if (!caption.threads.empty()) words.cut_bottom(example_height);
+  // The sentence matters more than its size, and more than the examples.
+  const auto overflows = [&] {
+    return paragraph_height(style, caption.summary, font, words.width) > words.height;
+  };
+  while (font.size > 14 && overflows()) font.size -= 1;
+  if (overflows()) words = room;
   room.cut_top(add_paragraph(drawing, style, words, caption.summary, font, style.theme.text) + 1);
   if (!caption.subscripts.empty() && room.height >= 2 * example_height)
     add_examples(drawing, style, room.cut_bottom(example_height), caption.subscripts);

@@ -136,7 +136,10 @@ void ArrayCells::add_description(Rect room) const {
     if (skipped_.size() > 2) text += " and more";
     room.cut_right(add_label(drawing_, style_, room, text, font::label, theme_.error, Align::right) + 12);
   }
-  const std::string text = description();
+  constexpr std::array spaces{"global", "constant", "shared", "local"};
+  std::string text = description();
+  if (style_.fonts.width(text, font::note) > room.width)
+    text = spaces.at(static_cast<std::size_t>(array_.space));
   const Font font = style_.fonts.width(text, font::label) <= room.width ? font::label : font::note;
   room.cut_left(add_label(drawing_, style_, room, text, font, theme_.muted) + 12);
 

@@ -19,9 +19,8 @@ std::string_view why_untimed(const ViewInput& input) {
     return "No times: a kernel with an error is not timed, since a timed run has no guards. Mend the error "
            "first.";
   return "No times for this kernel. They come from an optimised build, run without probes on an NVIDIA GPU: "
-         "open its source on a machine that has one, or run “warpwalk time” there. A trace holds no such "
-         "times, "
-         "and the CPU device says nothing of a GPU's speed.";
+         "open its source on a machine that has one, or run “warpwalk time” there. The CPU device says "
+         "nothing of a GPU's speed.";
 }
 
 void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& run, double longest,

@@ -159,6 +159,8 @@ class TreePainter {
     const Colour colour = begun ? theme_.text : theme_.faint;
     Rect room{6, layout_.top_of(number), TreeLayout::label_width - 8, layout_.cell_height};
     drawing_.hits.push_back({.rect = room, .tooltip = named ? row.label + "\n" + row.name : row.label});
+    if (row.kind != RowKind::input && !row.items.empty())
+      drawing_.hits.back().line = input_.replay.steps().at(row.items.front().step).place;
     if (named && layout_.has_badges()) {
       room = room.inset(0, (layout_.cell_height - 30) / 2);
       add_label(drawing_, style_, room.cut_top(16), row.label, font, colour);

@@ -73,9 +73,11 @@ class TablePainter {
                   row.height};
     };
     const std::vector<std::uint32_t> variables = variables_of(columns.first, columns.end);
-    const Page rows = choose_page(input_.selection, "variable rows", variables.size(),
-                                  static_cast<std::uint64_t>(std::max(room.height + 0.5F, 0.0F) / row_height),
-                                  latest_changed(variables, columns));
+    const auto fitting_rows = static_cast<std::uint64_t>(std::max(room.height + 0.5F, 0.0F) / row_height);
+    Page rows = choose_page(input_.selection, "variable rows", variables.size(), fitting_rows,
+                            latest_changed(variables, columns));
+    // The last page is filled from the one before.
+    rows.first = std::min(rows.first, rows.end - std::min(rows.end, fitting_rows));
     for (auto thread = static_cast<std::uint32_t>(columns.first); thread < columns.end; ++thread) {
       add_column(slot(badges, thread), thread, static_cast<float>(rows.size()) * row_height);
     }

@@ -190,6 +190,21 @@ bool zoom_by_mouse(const PanelContext& context, const Drawing& drawing, const Po
   return focus.drag->moved;
 }
 
+// Where the selection is in the area, or else its middle. A folded tile gives the first block that it holds.
+float selection_x(const Drawing& drawing, const ZoomArea& area, const Selection& selection) {
+  const ThreadId wanted{selection.block, selection.thread.value_or(0)};
+  std::optional<std::pair<ThreadId, float>> nearest;
+  for (const Hit& hit : drawing.hits) {
+    if (!area.rect.contains(hit.rect.centre())) continue;
+    if (hit.cell && selection.cell && selection.cell->address - hit.cell->address < hit.cell->size)
+      return hit.rect.centre().x;
+    if (!hit.block || (hit.cell && !selection.thread)) continue;
+    const ThreadId id{*hit.block, hit.thread.value_or(0)};
+    if (id <= wanted && (!nearest || id > nearest->first)) nearest = {id, hit.rect.centre().x};
+  }
+  return nearest ? nearest->second : area.rect.centre().x;
+}
+
 // In the area of the chosen hit, or else in the last area of every key.
 void zoom_by_keys(const PanelContext& context, const Drawing& drawing, const Hit* hit) {
   const Focus& focus = context.focus;
@@ -197,7 +212,8 @@ void zoom_by_keys(const PanelContext& context, const Drawing& drawing, const Hit
   std::set<std::string> done;
   for (const ZoomArea& area : std::views::reverse(drawing.zoom_areas)) {
     if ((only != nullptr && only != &area) || !done.insert(area.key).second) continue;
-    const float x = (only != nullptr ? hit->rect : area.rect).centre().x;
+    const float x = only != nullptr ? hit->rect.centre().x
+                                    : selection_x(drawing, area, context.workspace.player.selection());
     if (focus.zoom != 0) set_zoom(context.workspace.player, area, zoomed(area, std::pow(2, focus.zoom), x));
     if (focus.pan != 0)
       pan(context.workspace.player, area, -static_cast<float>(focus.pan) * area.rect.width / 2);

@@ -54,7 +54,19 @@ void show_pace(const PanelContext& context, Rect room) {
                                                : next_choice(speed_percents, percent, true);
 }
 
-void show_status(Canvas& canvas, Player& player, Rect& room) {
+// Of two kernels that are compared, the one with the gravest finding.
+Player& worse_off(const PanelContext& context) {
+  Player& first = context.workspace.player;
+  if (!context.desk.compared || !context.desk.compared->player.run()) return first;
+  Player& second = context.desk.compared->player;
+  const Findings& ours = first.run()->report.findings;
+  const Findings& theirs = second.run()->report.findings;
+  return !theirs.empty() && (ours.empty() || theirs[0].severity() < ours[0].severity()) ? second : first;
+}
+
+void show_status(const PanelContext& context, Rect& room) {
+  Canvas& canvas = context.canvas;
+  const Player& player = context.workspace.player;
   const Theme& theme = canvas.theme();
   const float width = std::max(
       canvas.style().fonts.width(position_in_run(player.last_step(), player.last_step()), font::label) + 2,
@@ -63,7 +75,8 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
   canvas.label(status.cut_top(24), position_in_run(player.step(), player.last_step()), font::label,
                theme.text, Align::right);
 
-  const Report& report = player.run()->report;
+  Player& judged = worse_off(context);
+  const Report& report = judged.run()->report;
   if (report.findings.empty()) {
     const bool sure = report.not_fully_checked.empty();
     canvas.label(status, sure ? "No findings" : "Not fully checked", font::label,
@@ -77,7 +90,7 @@ void show_status(Canvas& canvas, Player& player, Rect& room) {
                Align::right);
   const Pointer pointer = canvas.region("findings", status);
   if (pointer.hovering) canvas.tooltip(tally_text(report.findings) + ". Click to go to the next (F).");
-  if (pointer.clicked) player.next_finding();
+  if (pointer.clicked) judged.next_finding();
 }
 
 }  // namespace
@@ -92,7 +105,7 @@ void Transport::show(const PanelContext& context, Rect rect) {
   rect = rect.inset(margin, 0);
   show_buttons(context.canvas, context.workspace.player, rect);
   show_pace(context, rect.cut_left(108));
-  show_status(context.canvas, context.workspace.player, rect);
+  show_status(context, rect);
   show_scrubber(context, rect.inset(margin - 4, (rect.height - scrubber_height) / 2));
 }
 

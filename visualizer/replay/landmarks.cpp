@@ -155,6 +155,8 @@ class LandmarkFinder {
         continue;
       }
       const Node& node = flow_.nodes[next.node];
+      if (node.operation == landmark.operation)
+        landmark.uses += node.kind == NodeKind::vote ? node.edge_count : 1;
       const std::uint32_t beat =
           node.kind == NodeKind::load || node.kind == NodeKind::shuffle ? node.beat : next.beat;
       for (const Edge& edge : flow_.edges_into(next.node)) {

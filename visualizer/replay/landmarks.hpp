@@ -22,6 +22,7 @@ struct Landmark {
   NodeId replaced = no_index;             // What an atomic added to.
   Operation operation = Operation::copy;  // The last that joined two values.
   std::uint32_t depth = 0;                // How many joins had to follow one another.
+  std::uint32_t uses = 0;                 // Of `operation`, on the way from the sources.
 };
 
 // In the order of their nodes.

@@ -303,9 +303,11 @@ class TreeBuilder {
           atomics.add(landmarks.size(), operation);
           tree_.reduces = tree_.reduces || !item.thread;
         } else if (item.used && item.links.size() > 1) {
-          joins.add(item.links.size() - 1, landmarks.back().operation);
-          depth = std::max<std::uint64_t>(
-              depth, std::clamp<std::uint64_t>(landmarks.back().depth, 1, item.links.size() - 1));
+          // A sum of products has two links for each addition.
+          const std::uint64_t count =
+              std::clamp<std::uint64_t>(landmarks.back().uses, 1, item.links.size() - 1);
+          joins.add(count, landmarks.back().operation);
+          depth = std::max(depth, std::clamp<std::uint64_t>(landmarks.back().depth, 1, count));
           tree_.reduces = tree_.reduces || crosses_threads(item);
         }
       }

@@ -47,6 +47,10 @@ TEST(Assignments, OfCopiesChoicesTruthsAndPointers) {
       ElementsAre("2: half = 0.5", "3: copy = 0.5", "4: chosen = 7", "5: small = true", "6: cell = &y[2]"));
 }
 
+TEST(Assignments, DoNotIncludeAParameterThatIsNeverUsed) {
+  EXPECT_THAT(sets_of("__global__ void k(int* y, int n) { *y = 1; }"), testing::IsEmpty());
+}
+
 TEST(Assignments, ToParametersAndThroughReferences) {
   EXPECT_THAT(sets_of(R"(__device__ void grow(int& value, int by) { value += by; }
   __global__ void k(int* y, int n) {

@@ -109,6 +109,17 @@ TEST_F(Trees, AWideRowIsPrintedAsFarAsItFits) {
   EXPECT_THAT(text, testing::EndsWith("total  1024\n"));
 }
 
+TEST_F(Trees, ASumOfProductsCountsOnlyItsAdditions) {
+  grow(trace_source(R"(__global__ void k(const int* x, int* y) {
+    __shared__ int a[2], b[2];
+    a[threadIdx.x] = b[threadIdx.x] = x[threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x == 0) *y = a[0] * b[1] + a[1] * b[0];
+  })",
+                    {1}, {2}, {counting(2), zeros(1)}));
+  EXPECT_EQ(tree.summary, "1 addition in 1 round");
+}
+
 TEST_F(Trees, ShufflesFoldAWarpAndAnAtomicJoinsTheBlocks) {
   grow(trace_sample("shuffles"), 0, 1);
   ASSERT_THAT(labels(), ElementsAre("load", "offset 16", "offset 8", "offset 4", "offset 2", "offset 1",
