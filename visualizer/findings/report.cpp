@@ -133,6 +133,7 @@ std::string unchecked_text(const Report& report) {
   if (report.not_fully_checked.contains(out_of_bounds))
     return "The run was cut short, so it may have more bugs than were found.";
   std::vector<std::string> kinds;
+  kinds.reserve(report.not_fully_checked.size());
   for (const FindingKind kind : report.not_fully_checked) kinds.emplace_back(to_string(kind));
   return "This run is too large to check fully for " + listed(kinds) + ". Check a smaller one too.";
 }

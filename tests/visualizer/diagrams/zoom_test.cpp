@@ -133,7 +133,7 @@ void expect_tidy_at_every_zoom(ShownRun run, std::uint32_t line) {
   run.selection = {config.grid.count() - 1, static_cast<std::uint32_t>(config.block.count() - 1)};
   for (const Size frame : {least_frame, Size{553, 401}, Size{1213, 391}, Size{1003, 807}}) {
     for (const ViewKind kind : {ViewKind::threads, ViewKind::memory, ViewKind::tree}) {
-      at_every_zoom(run, kind, run.first_visit(line), frame, [](Drawing drawing) {
+      at_every_zoom(run, kind, run.first_visit(line), frame, [](const Drawing& drawing) {
         EXPECT_THAT(layout_faults(drawing), IsEmpty());
         for (const float progress : {0.0F, 0.5F, 1.0F}) {
           for (const Shape& shape : travellers(drawing, test_style(), progress))
