@@ -13,6 +13,10 @@ function(warpwalk_tests name)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  # Optimising tests takes longer than it saves, except for the brute-force race checker.
+  if(NOT name STREQUAL "races")
+    target_compile_options(${name}_tests PRIVATE -O0)
+  endif()
   # Tests name their files relative to the checkout, so a built test also runs in a copy of it.
   gtest_discover_tests(${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
