@@ -1,9 +1,22 @@
+# warpwalk_precompile(NAME DEPENDENCY...): cmake/NAME.hpp, for targets that are compiled with the same options.
+function(warpwalk_precompile name)
+  file(CONFIGURE OUTPUT "${name}.cpp" CONTENT "")
+  add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/${name}.cpp")
+  target_link_libraries(${name} PRIVATE fmt::fmt ${ARGN})
+  target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/${name}.hpp")
+endfunction()
+
+warpwalk_precompile(common_headers)
+warpwalk_precompile(test_headers GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_options(test_headers PRIVATE -O0)
+
 # warpwalk_library(NAME DEPENDENCY...): the sources of the current folder, as the library warpwalk_NAME.
 function(warpwalk_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(warpwalk_${name} STATIC ${sources})
   target_include_directories(warpwalk_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(warpwalk_${name} PUBLIC ${ARGN})
+  target_precompile_headers(warpwalk_${name} REUSE_FROM common_headers)
 endfunction()
 
 # warpwalk_tests(NAME DEPENDENCY...): the sources of the current folder, as the test program NAME_tests.
@@ -12,10 +25,12 @@ function(warpwalk_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} fmt::fmt nlohmann_json::nlohmann_json GTest::gmock
+    GTest::gtest_main)
   # Optimising tests takes longer than it saves, except for the brute-force race checker.
   if(NOT name STREQUAL "races")
     target_compile_options(${name}_tests PRIVATE -O0)
+    target_precompile_headers(${name}_tests REUSE_FROM test_headers)
   endif()
   # Tests name their files relative to the checkout, so a built test also runs in a copy of it.
   gtest_discover_tests(${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST
