@@ -3,7 +3,9 @@ function(warpwalk_precompile name)
   file(CONFIGURE OUTPUT "${name}.cpp" CONTENT "")
   add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/${name}.cpp")
   target_link_libraries(${name} PRIVATE fmt::fmt ${ARGN})
-  target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/${name}.hpp")
+  # By a relative name, so that ccache serves other checkouts too.
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_precompile_headers(${name} PRIVATE "<cmake/${name}.hpp>")
 endfunction()
 
 warpwalk_precompile(common_headers)

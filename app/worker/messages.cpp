@@ -45,9 +45,12 @@ Json request_to_json(const Request& request) {
             {"include_folders", request.include_folders},
             {"device", request.device},
             {"step_limit", request.step_limit},
-            {"record_budget", request.record_budget},
+            {"more_sources", request.more_sources},
+            {"program_arguments", request.program_arguments},
+            {"time_limit_s", request.time_limit_s},
             {"command", request.command}};
   if (request.source_text) json["source_text"] = *request.source_text;
+  if (request.record_budget) json["record_budget"] = *request.record_budget;
   if (request.schedule) json["schedule"] = *request.schedule;
   return json;
 }
@@ -61,7 +64,10 @@ Request request_from_json(const Json& json) {
   json.at("include_folders").get_to(request.include_folders);
   json.at("device").get_to(request.device);
   json.at("step_limit").get_to(request.step_limit);
-  json.at("record_budget").get_to(request.record_budget);
+  json.at("more_sources").get_to(request.more_sources);
+  json.at("program_arguments").get_to(request.program_arguments);
+  json.at("time_limit_s").get_to(request.time_limit_s);
+  if (json.contains("record_budget")) request.record_budget = json.at("record_budget").get<std::uint64_t>();
   json.at("command").get_to(request.command);
   if (json.contains("source_text")) request.source_text = json.at("source_text").get<std::string>();
   if (json.contains("schedule")) request.schedule = json.at("schedule").get<Schedule>();

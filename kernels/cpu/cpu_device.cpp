@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/base/error.hpp"
 #include "kernels/cpu/block.hpp"
+#include "kernels/cpu/modelled_card.hpp"
 #include "kernels/device/launch_setup.hpp"
 #include "kernels/device/print_format.hpp"
 
@@ -87,7 +89,37 @@ class CpuDevice final : public Device {
 
   void allocate(Space space, const Contents& contents) override { arrays_.push_back({space, contents}); }
   void free_all() override { arrays_.clear(); }
-  [[nodiscard]] Contents read(std::uint32_t array) const override { return arrays_.at(array).contents; }
+
+  void renew(std::uint32_t array, std::uint64_t size) override {
+    arrays_.at(array).contents = {Bytes(size, unwritten_byte), Bytes(size, 0)};
+  }
+
+  [[nodiscard]] Contents read(std::uint32_t array, std::uint64_t offset, std::uint64_t size) const override {
+    const auto part = [&](const Bytes& bytes) {
+      const std::uint64_t first = std::min<std::uint64_t>(offset, bytes.size());
+      return Bytes(bytes.data() + first, bytes.data() + first + std::min(size, bytes.size() - first));
+    };
+    return {part(arrays_.at(array).contents.bytes), part(arrays_[array].contents.written)};
+  }
+
+  void write(std::uint32_t array, std::uint64_t offset, Contents contents) override {
+    Contents& held = arrays_.at(array).contents;
+    require(held.holds(offset, contents.bytes.size()), "a write past the end of an array");
+    if (contents.bytes.size() == held.bytes.size()) {
+      held = std::move(contents);
+      return;
+    }
+    std::ranges::copy(contents.bytes, held.bytes.data() + offset);
+    if (!contents.written.empty()) {
+      held.written.resize(held.bytes.size(), 1);
+      std::ranges::copy(contents.written, held.written.data() + offset);
+    } else if (!held.written.empty()) {
+      std::fill_n(held.written.data() + offset, contents.bytes.size(), 1);
+    }
+  }
+
+  [[nodiscard]] std::optional<int> attribute(int which) const override { return modelled_attribute(which); }
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return modelled_memory_bytes(); }
 
   LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                       const RunOptions& options) override {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +37,11 @@ struct RunOptions {
   std::uint32_t step_limit = 0;
   // For the records of all launches together.
   std::uint64_t record_budget = std::uint64_t{256} << 20;
+  // At most so many blocks are recorded, and the last.
+  std::uint64_t most_recorded_blocks = std::numeric_limits<std::uint64_t>::max();
+  // If set, a long launch calls it now and then, on the caller's thread, with the share of its blocks that
+  // are done. Returning false stops the launch.
+  std::function<bool(double)> goes_on;
 };
 
 struct LaunchResult {
@@ -56,7 +64,22 @@ class Device {
   // The kth array allocated since the last free_all() is region `first_device_region + k`.
   virtual void allocate(Space space, const Contents& contents) = 0;
   virtual void free_all() = 0;
-  [[nodiscard]] virtual Contents read(std::uint32_t array) const = 0;
+  // Gives an array `size` bytes that nothing wrote, in place of what it has. With none, every access is a
+  // fault.
+  virtual void renew(std::uint32_t array, std::uint64_t size) = 0;
+
+  // Up to `size` bytes, as far as the array reaches.
+  [[nodiscard]] virtual Contents read(std::uint32_t array, std::uint64_t offset,
+                                      std::uint64_t size) const = 0;
+  [[nodiscard]] Contents read(std::uint32_t array) const {
+    return read(array, 0, std::numeric_limits<std::uint64_t>::max());
+  }
+  // The contents must fit.
+  virtual void write(std::uint32_t array, std::uint64_t offset, Contents contents) = 0;
+
+  // The value of a cudaDeviceAttr. None if the device has no such attribute.
+  [[nodiscard]] virtual std::optional<int> attribute(int which) const = 0;
+  [[nodiscard]] virtual std::uint64_t memory_bytes() const = 0;
 
   // Runs every block to its end, unless a guard stops the launch. `options.step_limit` must not be 0.
   virtual LaunchResult launch(const lower::Program& program, const LaunchConfig& config,

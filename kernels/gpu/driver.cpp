@@ -66,6 +66,12 @@ void Driver::describe() {
   }
 }
 
+std::optional<int> Driver::find_attribute(CUdevice_attribute which) const {
+  int value = 0;
+  if (cuDeviceGetAttribute(&value, which, device_) != CUDA_SUCCESS) return std::nullopt;
+  return value;
+}
+
 int Driver::attribute(CUdevice_attribute which) const {
   int value = 0;
   check(cuDeviceGetAttribute(&value, which, device_), "describing itself");
@@ -102,12 +108,35 @@ Memory::Memory(const Driver& driver, const void* source, std::size_t size) : Mem
 Memory::Memory(Memory&& other) noexcept
     : driver_(other.driver_), address_(std::exchange(other.address_, 0)), size_(other.size_) {}
 
+Memory& Memory::operator=(Memory&& other) noexcept {
+  std::swap(driver_, other.driver_);
+  std::swap(address_, other.address_);
+  std::swap(size_, other.size_);
+  return *this;
+}
+
 Memory::~Memory() {
   if (address_ != 0) driver_->cuMemFree(address_);
 }
 
-void Memory::fill(std::uint8_t byte) const {
-  if (size_ > 0) driver_->check(driver_->cuMemsetD8(address_, byte, size_), "filling memory");
+void Memory::fill(std::uint8_t byte) const { fill_part(0, size_, byte); }
+
+void Memory::fill_part(std::size_t offset, std::size_t size, std::uint8_t byte) const {
+  require(offset + size <= size_, "filled past the end of GPU memory");
+  if (size > 0) driver_->check(driver_->cuMemsetD8(address_ + offset, byte, size), "filling memory");
+}
+
+void Memory::write_part(std::size_t offset, const Bytes& bytes) const {
+  require(offset + bytes.size() <= size_, "wrote past the end of GPU memory");
+  if (!bytes.empty())
+    driver_->check(driver_->cuMemcpyHtoD(address_ + offset, bytes.data(), bytes.size()), "receiving data");
+}
+
+Bytes Memory::read_part(std::size_t offset, std::size_t size) const {
+  Bytes bytes(offset < size_ ? std::min(size, size_ - offset) : 0);
+  if (!bytes.empty())
+    driver_->check(driver_->cuMemcpyDtoH(bytes.data(), address_ + offset, bytes.size()), "sending data");
+  return bytes;
 }
 
 void Memory::write(const void* source) const {

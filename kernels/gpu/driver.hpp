@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -61,6 +62,7 @@ class Driver {
 
   [[nodiscard]] const GpuInfo& info() const { return info_; }
   [[nodiscard]] int attribute(CUdevice_attribute which) const;
+  [[nodiscard]] std::optional<int> find_attribute(CUdevice_attribute which) const;
 
   // `doing` completes "the GPU failed while ...".
   void check(CUresult result, const char* doing) const;
@@ -87,7 +89,7 @@ class Memory {
   Memory(const Driver& driver, const void* source, std::size_t size);
   Memory(const Driver& driver, const Bytes& bytes) : Memory(driver, bytes.data(), bytes.size()) {}
   Memory(Memory&& other) noexcept;
-  Memory& operator=(Memory&&) = delete;
+  Memory& operator=(Memory&& other) noexcept;
   ~Memory();
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
@@ -97,6 +99,11 @@ class Memory {
   void write(const void* source) const;
   void copy_from(const Memory& other) const;
   void read(void* target, std::size_t size) const;
+
+  void fill_part(std::size_t offset, std::size_t size, std::uint8_t byte) const;
+  void write_part(std::size_t offset, const Bytes& bytes) const;
+  // As far as the memory reaches.
+  [[nodiscard]] Bytes read_part(std::size_t offset, std::size_t size) const;
 
   template <typename T = std::uint8_t>
   [[nodiscard]] std::vector<T> read(std::size_t count) const {

@@ -190,10 +190,41 @@ class GpuDevice final : public Device {
     arrays_.clear();
   }
 
-  [[nodiscard]] Contents read(std::uint32_t array) const override {
-    const DeviceArray& memory = arrays_.at(array);
-    return {memory.bytes.read(memory.bytes.size()), memory.written.read(memory.written.size())};
+  void renew(std::uint32_t array, std::uint64_t size) override {
+    driver_.make_current();
+    DeviceArray& memory = arrays_.at(array);
+    memory.bytes = Memory(driver_, size);
+    memory.bytes.fill(unwritten_byte);
+    memory.written = cleared(driver_, size);
   }
+
+  [[nodiscard]] Contents read(std::uint32_t array, std::uint64_t offset, std::uint64_t size) const override {
+    driver_.make_current();
+    return {arrays_.at(array).bytes.read_part(offset, size), arrays_[array].written.read_part(offset, size)};
+  }
+
+  void write(std::uint32_t array, std::uint64_t offset, Contents contents) override {
+    driver_.make_current();
+    DeviceArray& memory = arrays_.at(array);
+    memory.bytes.write_part(offset, contents.bytes);
+    if (!contents.written.empty()) {
+      if (memory.written.size() == 0) {
+        memory.written = Memory(driver_, memory.bytes.size());
+        memory.written.fill(1);
+      }
+      memory.written.write_part(offset, contents.written);
+    } else if (contents.bytes.size() == memory.bytes.size()) {
+      memory.written = Memory(driver_, 0);
+    } else if (memory.written.size() != 0) {
+      memory.written.fill_part(offset, contents.bytes.size(), 1);
+    }
+  }
+
+  [[nodiscard]] std::optional<int> attribute(int which) const override {
+    return driver_.find_attribute(static_cast<CUdevice_attribute>(which));
+  }
+
+  [[nodiscard]] std::uint64_t memory_bytes() const override { return driver_.info().memory_bytes; }
 
   LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                       const RunOptions& options) override {
@@ -205,8 +236,8 @@ class GpuDevice final : public Device {
     const std::uint64_t budget = options.record_budget;
     const std::uint64_t warps = config.warps_per_block();
     Allowance allowance;
-    allowance.first_blocks =
-        std::min(config.grid.count() - 1, std::max<std::uint64_t>(budget / least_bytes_per_warp / warps, 1));
+    allowance.first_blocks = std::min({config.grid.count() - 1, options.most_recorded_blocks,
+                                       std::max<std::uint64_t>(budget / least_bytes_per_warp / warps, 1)});
     allowance.buffer_bytes = std::min(
         budget, std::max(least_buffer_bytes, (allowance.first_blocks + 1) * warps * guessed_bytes_per_warp));
     for (int tries = 1;; ++tries) {

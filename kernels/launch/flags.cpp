@@ -110,7 +110,7 @@ void add_request_flags(CLI::App& command, Request& request) {
   add_flag(command, "--step-limit", "ROUNDS", "Loop rounds after which a thread counts as stuck",
            [&](const std::string& text) { request.step_limit = parse_step_limit(text); });
   add_flag(command, "--record-budget", "SIZE",
-           fmt::format("Memory for the threads' records (default {}M)", Request{}.record_budget >> 20),
+           fmt::format("Memory for the threads' records (default {}M)", RunOptions{}.record_budget >> 20),
            [&](const std::string& text) { request.record_budget = parse_budget(text); });
 }
 

@@ -77,7 +77,7 @@ bool names_a_trace(const Request& request) {
   if (extension_of(request) != ".wwt") return false;
   if (request.launch != LaunchFlags{} || !request.settings.empty() || !request.defines.empty() ||
       !request.include_folders.empty() || request.schedule || request.step_limit != Request{}.step_limit ||
-      request.record_budget != Request{}.record_budget) {
+      request.record_budget) {
     throw InputError(
         request.input, 0,
         "a trace is a finished run, which flags cannot change; give them with its source instead");

@@ -16,7 +16,8 @@ DeviceChoice device_for(const Request& request) {
 }
 
 RunOptions options_for(const Request& request) {
-  return {request.schedule.value_or(Schedule{}), request.step_limit, request.record_budget};
+  return {request.schedule.value_or(Schedule{}), request.step_limit,
+          request.record_budget.value_or(RunOptions{}.record_budget)};
 }
 
 }  // namespace

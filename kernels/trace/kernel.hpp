@@ -20,6 +20,22 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+
+  // The coordinates of the `index`th block of this grid or thread of this block; x runs fastest.
+  [[nodiscard]] Dim3 position(std::uint64_t index) const {
+    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+            static_cast<std::uint32_t>(index / x / y)};
+  }
+
+  bool operator==(const Dim3&) const = default;
+};
+
 // Control passes to the next site unless its kind says otherwise. records.hpp says what each kind records.
 enum class SiteKind : std::uint8_t {
   compute,       // results = operation(inputs). Never recorded.

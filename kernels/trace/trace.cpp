@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace warpwalk {
+namespace {
+
+const Contents* handed_to(const Launch& launch, std::uint32_t array) {
+  const auto found = std::ranges::find(launch.handovers, array, &Handover::array);
+  return found == launch.handovers.end() ? nullptr : &found->contents;
+}
+
+}  // namespace
 
 const Array* find_array(const Trace& trace, const Launch& launch, Address address) {
   const bool of_launch = region_of(address) >= first_launch_region;
@@ -16,8 +24,14 @@ const Contents& contents_after(const Trace& trace, std::uint32_t array, std::siz
     for (const Snapshot& result : trace.launches.at(launch).results) {
       if (result.array == array) return result.contents;
     }
+    if (const Contents* given = handed_to(trace.launches[launch], array)) return *given;
   }
   return trace.arrays.at(array).initial;
+}
+
+const Contents& contents_before(const Trace& trace, std::uint32_t array, std::size_t launch) {
+  const Contents* given = handed_to(trace.launches.at(launch), array);
+  return given != nullptr ? *given : contents_after(trace, array, launch);
 }
 
 std::string_view line_of(const SourceFile& file, std::uint32_t line) {
@@ -37,6 +51,7 @@ bool is_sound(const Launch& launch) {
 }
 
 std::string output_of(const Trace& trace) {
+  if (trace.host) return trace.host->output;
   std::string output;
   for (const Launch& launch : trace.launches) {
     for (const Printed& printed : launch.printed) output += printed.text;

@@ -2,32 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "kernels/trace/address.hpp"
+#include "kernels/trace/host.hpp"
 #include "kernels/trace/kernel.hpp"
 #include "kernels/trace/records.hpp"
 #include "kernels/trace/value.hpp"
 
 namespace warpwalk {
-
-struct Dim3 {
-  std::uint32_t x = 1;
-  std::uint32_t y = 1;
-  std::uint32_t z = 1;
-
-  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{x} * y * z; }
-
-  // The coordinates of the `index`th block of this grid or thread of this block; x runs fastest.
-  [[nodiscard]] Dim3 position(std::uint64_t index) const {
-    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
-            static_cast<std::uint32_t>(index / x / y)};
-  }
-
-  bool operator==(const Dim3&) const = default;
-};
 
 enum class DeviceKind : std::uint8_t { cpu, gpu };
 
@@ -48,12 +34,18 @@ struct SourceFile {
 // What memory holds before anything writes it. Plainly not zero, as an int or as a float.
 constexpr std::uint8_t unwritten_byte = 0xcd;
 
+// In a whole program's trace these may be only the start of a large array. The rest is unknown.
 struct Contents {
   Bytes bytes;
   Bytes written;  // For each byte, 1 if it was ever given a value. Empty means that all were.
 
+  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t size) const {
+    return offset + size <= bytes.size();
+  }
+
+  // What is unknown counts as written, so that it is never grounds for a finding.
   [[nodiscard]] bool is_written(std::uint64_t offset) const {
-    return written.empty() || written[offset] != 0;
+    return offset >= written.size() || written[offset] != 0;
   }
 
   bool operator==(const Contents&) const = default;
@@ -158,6 +150,17 @@ struct Snapshot {
   bool operator==(const Snapshot&) const = default;
 };
 
+// An array as a launch found it, after the host or a launch that was left out had changed it.
+struct Handover {
+  std::uint32_t array = 0;  // Into Trace::arrays.
+  // The bytes outside these still come from the launches before.
+  std::uint64_t first_changed = 0;
+  std::uint64_t end_changed = 0;
+  Contents contents;
+
+  bool operator==(const Handover&) const = default;
+};
+
 struct Launch {
   std::uint32_t kernel = 0;  // Into Trace::kernels.
   LaunchConfig config;
@@ -167,6 +170,7 @@ struct Launch {
   std::vector<Printed> printed;       // In the order printed, by every block.
   std::vector<Snapshot> results;      // The arrays that it changed, as it left them.
   bool stopped = false;               // A guard ended it early.
+  std::vector<Handover> handovers;    // Only in a whole program.
 
   bool operator==(const Launch&) const = default;
 };
@@ -179,6 +183,7 @@ struct Trace {
   std::vector<Launch> launches;
   std::vector<std::string> notices;  // Sentences for the user on what was left out or done again.
   bool finished = true;              // False if its file ends before the run did.
+  std::optional<HostStory> host;     // Only for a whole program.
 
   bool operator==(const Trace&) const = default;
 };
@@ -189,13 +194,16 @@ const Array* find_array(const Trace& trace, const Launch& launch, Address addres
 // What trace.arrays[array] holds once the first `launch_count` launches have run.
 const Contents& contents_after(const Trace& trace, std::uint32_t array, std::size_t launch_count);
 
+// What it holds as that launch begins.
+const Contents& contents_before(const Trace& trace, std::uint32_t array, std::size_t launch);
+
 // With no line break. Empty past the end of the file.
 std::string_view line_of(const SourceFile& file, std::uint32_t line);
 
 // Whether it would be safe to run with no guards: nothing worse than an overflow was caught.
 bool is_sound(const Launch& launch);
 
-// All that the kernels printed.
+// All that the kernels, or the whole program, printed.
 std::string output_of(const Trace& trace);
 
 }  // namespace warpwalk

@@ -19,10 +19,11 @@ static_assert(std::endian::native == std::endian::little,
 
 // As in PNG, these bytes do not survive a transfer that treats the file as text.
 constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
-constexpr std::uint32_t format_version = 1;
+// A trace with no host story is written as version 1, which earlier releases open too.
+constexpr std::uint32_t format_version = 2;
 constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
 
-enum class Chunk : std::uint8_t { header, kernel, launch, end };
+enum class Chunk : std::uint8_t { header, kernel, launch, end, handovers, host };
 
 template <typename Number>
 void append_number(std::string& file, Number number) {
@@ -102,6 +103,11 @@ class Decoder {
       case Chunk::header: read(trace.device, trace.files, trace.arrays, trace.notices); break;
       case Chunk::kernel: read(trace.kernels.emplace_back()); break;
       case Chunk::launch: read(trace.launches.emplace_back()); break;
+      case Chunk::handovers:
+        if (trace.launches.empty()) damaged("a chunk is out of place");
+        read(trace.launches.back().handovers);
+        break;
+      case Chunk::host: read(trace.host.emplace()); break;
       case Chunk::end: {
         std::uint64_t kernels = 0;
         std::uint64_t launches = 0;
@@ -124,10 +130,14 @@ class Decoder {
 
 std::string encode_trace(const Trace& trace) {
   std::string file(signature);
-  append_number(file, format_version);
+  append_number(file, trace.host ? format_version : 1U);
   append_chunk(file, Chunk::header, trace.device, trace.files, trace.arrays, trace.notices);
   for (const Kernel& kernel : trace.kernels) append_chunk(file, Chunk::kernel, kernel);
-  for (const Launch& launch : trace.launches) append_chunk(file, Chunk::launch, launch);
+  for (const Launch& launch : trace.launches) {
+    append_chunk(file, Chunk::launch, launch);
+    if (!launch.handovers.empty()) append_chunk(file, Chunk::handovers, launch.handovers);
+  }
+  if (trace.host) append_chunk(file, Chunk::host, *trace.host);
   if (trace.finished) append_chunk(file, Chunk::end, trace.kernels.size(), trace.launches.size());
   return file;
 }

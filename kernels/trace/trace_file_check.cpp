@@ -51,8 +51,10 @@ void check_shape(const Array& array) {
   }
 }
 
-void check_contents(const Contents& contents, std::uint64_t size) {
-  expect(contents.bytes.size() == size && (contents.written.empty() || contents.written.size() == size),
+void check_contents(const Contents& contents, std::uint64_t size, const Trace& trace) {
+  const std::uint64_t kept = contents.bytes.size();
+  expect((trace.host ? kept <= size : kept == size) &&
+             (contents.written.empty() || contents.written.size() == kept),
          "an array's contents have the wrong size");
 }
 
@@ -185,7 +187,7 @@ void check_launch(const Launch& launch, const Trace& trace) {
     expect(array.size <= max_launch_array_size, "a shared or local array is too large");
     expect(is_absent_or_below(array.variable, kernel.variables.size()), "an array is no known variable");
     check_shape(array);
-    check_contents(array.initial, 0);
+    check_contents(array.initial, 0, trace);
   }
 
   const auto is_thread_at_site = [&](const auto& event) {
@@ -199,9 +201,35 @@ void check_launch(const Launch& launch, const Trace& trace) {
   }
   for (const Snapshot& result : launch.results) {
     expect(result.array < trace.arrays.size(), "a result is of no array");
-    check_contents(result.contents, trace.arrays[result.array].size);
+    check_contents(result.contents, trace.arrays[result.array].size, trace);
+  }
+  for (const Handover& handover : launch.handovers) {
+    expect(trace.host && handover.array < trace.arrays.size(), "a launch is handed no known array");
+    const std::uint64_t size = trace.arrays[handover.array].size;
+    expect(is_between(handover.end_changed, handover.first_changed, size), "a change lies outside its array");
+    check_contents(handover.contents, size, trace);
   }
   check_blocks(launch, trace);
+}
+
+void check_host(const HostStory& host, const Trace& trace) {
+  const auto is_array = [&](std::uint32_t array) { return is_absent_or_below(array, trace.arrays.size()); };
+  for (const HostCall& call : host.calls) {
+    expect(call.kind <= HostCallKind::reset && call.misuse <= Misuse::bad_handle,
+           "a host call is of no known kind");
+    check_place(call.place, trace);
+    expect(is_absent_or_below(call.launch, trace.launches.size()), "a host call makes no known launch");
+    for (const MemoryRange& range : {call.target, call.source}) {
+      expect(range.kind <= MemoryKind::device && is_array(range.array) &&
+                 (range.kind == MemoryKind::pageable) == (range.array == no_index),
+             "a host call names no known memory");
+    }
+    for (const std::uint32_t array : call.arrays)
+      expect(array < trace.arrays.size(), "a host call names no known memory");
+  }
+  expect(host.ending.kind <= EndingKind::stopped && is_array(host.ending.array),
+         "its ending is of no known kind");
+  check_place(host.ending.place, trace);
 }
 
 void check_trace(const Trace& trace) {
@@ -212,10 +240,11 @@ void check_trace(const Trace& trace) {
     expect(array.space == Space::global || array.space == Space::constant, "an array is in the wrong space");
     expect(array.variable == no_index, "an array is no known variable");
     check_shape(array);
-    check_contents(array.initial, array.size);
+    check_contents(array.initial, array.size, trace);
   }
   for (const Kernel& kernel : trace.kernels) check_kernel(kernel, trace);
   for (const Launch& launch : trace.launches) check_launch(launch, trace);
+  if (trace.host) check_host(*trace.host, trace);
 }
 
 }  // namespace

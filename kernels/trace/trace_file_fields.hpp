@@ -34,7 +34,20 @@ WARPWALK_FIELDS(RecordedBlock, index, warps, complete, multiprocessor, start_ns,
 WARPWALK_FIELDS(Fault, kind, site, count, block, thread, detail, text)
 WARPWALK_FIELDS(Printed, block, thread, site, text)
 WARPWALK_FIELDS(Snapshot, array, contents)
-WARPWALK_FIELDS(Launch, kernel, config, arrays, blocks, faults, printed, results, stopped)
+WARPWALK_FIELDS(Handover, array, first_changed, end_changed, contents)
+WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
+WARPWALK_FIELDS(HostCall, kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
+                target, source, unwritten_bytes, first_unwritten, launch, arrays, grid, block,
+                calls_left_out_before)
+WARPWALK_FIELDS(Ending, kind, code, place, array)
+WARPWALK_FIELDS(HostStory, calls, output, ending)
+
+// The handovers, which version 1 lacks, have a chunk of their own.
+template <typename Visit>
+void visit_fields(Visit& visit, Launch& whole) {
+  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, handovers] = whole;
+  visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
+}
 
 #undef WARPWALK_FIELDS
 

@@ -8,7 +8,7 @@ namespace {
 
 // Adds a call on the user's arrays for which `applies(index, array)`, if there are any.
 template <typename Applies>
-void add_call(std::vector<HostCall>& calls, const Trace& trace, HostCall call, Applies applies) {
+void add_call(std::vector<InferredCall>& calls, const Trace& trace, InferredCall call, Applies applies) {
   for (std::uint32_t k = 0; k < trace.arrays.size(); ++k) {
     const Array& array = trace.arrays[k];
     if (array.name.empty() || !applies(k, array)) continue;
@@ -18,8 +18,8 @@ void add_call(std::vector<HostCall>& calls, const Trace& trace, HostCall call, A
   if (!call.arrays.empty()) calls.push_back(std::move(call));
 }
 
-std::vector<HostCall> calls_of(const Trace& trace) {
-  std::vector<HostCall> calls;
+std::vector<InferredCall> calls_of(const Trace& trace) {
+  std::vector<InferredCall> calls;
   add_call(calls, trace, {CallKind::allocate},
            [](std::uint32_t, const Array& array) { return array.space == Space::global; });
   add_call(calls, trace, {CallKind::copy_in}, [](std::uint32_t, const Array& array) {

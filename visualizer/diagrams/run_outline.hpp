@@ -13,7 +13,7 @@ namespace warpwalk {
 enum class CallKind : std::uint8_t { allocate, copy_in, launch, copy_out };
 
 // A trace holds no times for these, only their order.
-struct HostCall {
+struct InferredCall {
   CallKind kind = CallKind::launch;
   std::uint32_t launch = 0;         // The one that it is, or that it comes before or after.
   std::vector<std::string> arrays;  // Their names.
@@ -41,7 +41,7 @@ struct Placement {
 };
 
 struct RunOutline {
-  std::vector<HostCall> calls;
+  std::vector<InferredCall> calls;
   std::vector<Placement> placements;  // By launch.
 };
 

@@ -26,7 +26,7 @@ std::string bytes_text(std::uint64_t bytes) {
   return fmt::format("{:.1f} MiB", bytes / kibibyte / kibibyte);
 }
 
-std::string call_object(const Replay& replay, const HostCall& call) {
+std::string call_object(const Replay& replay, const InferredCall& call) {
   if (call.kind != CallKind::launch)
     return fmt::format("{} ({})", fmt::join(call.arrays, ", "), bytes_text(call.bytes));
   const LaunchConfig& config = replay.launch(call.launch).config;
@@ -38,7 +38,7 @@ std::string call_object(const Replay& replay, const HostCall& call) {
 }
 
 // An arrow between the host's line on the left of `row` and the device's on its right, with words in a gap.
-void add_call(Drawing& drawing, const ViewInput& input, Rect row, const HostCall& call, bool current) {
+void add_call(Drawing& drawing, const ViewInput& input, Rect row, const InferredCall& call, bool current) {
   const Style& style = input.style;
   const Theme& theme = style.theme;
   const bool is_launch = call.kind == CallKind::launch;
@@ -72,14 +72,14 @@ void add_call(Drawing& drawing, const ViewInput& input, Rect row, const HostCall
   if (finding != input.findings.end()) add_finding_mark(drawing, theme, {device.x + 14, y}, *finding);
 }
 
-void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::vector<HostCall>& calls) {
+void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::vector<InferredCall>& calls) {
   const Style& style = input.style;
   const Theme& theme = style.theme;
   const std::uint32_t launch = input.replay.steps().at(input.step).launch;
   const auto current = static_cast<std::uint64_t>(
       std::ranges::find_if(
           calls,
-          [&](const HostCall& call) { return call.kind == CallKind::launch && call.launch == launch; }) -
+          [&](const InferredCall& call) { return call.kind == CallKind::launch && call.launch == launch; }) -
       calls.begin());
   const float pitch = std::clamp(room.height / 18, 22.0F, 38.0F);
   const float height = std::min(room.height * 0.4F, room.height - least_blocks_height - 32);

@@ -31,9 +31,14 @@ struct Request {
   DeviceChoice device = DeviceChoice::automatic;
   std::optional<Schedule> schedule;  // Giving one chooses the CPU device.
   std::uint32_t step_limit = RunOptions{}.step_limit;
-  std::uint64_t record_budget = RunOptions{}.record_budget;
+  std::optional<std::uint64_t> record_budget;
   std::string command = "open";  // What follows "warpwalk" in a command that a message offers to copy.
   std::optional<std::string> source_text;  // Unsaved edits, compiled in place of what the source file holds.
+
+  // For a whole program.
+  std::vector<std::string> more_sources;
+  std::vector<std::string> program_arguments;
+  std::uint32_t time_limit_s = 0;  // 0 for none.
 };
 
 }  // namespace warpwalk

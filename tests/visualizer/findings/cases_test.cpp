@@ -38,8 +38,9 @@ Trace trace_case(const std::string& name, DeviceKind device, std::optional<Sched
   const std::string flags = header_line(name, "// launch: ");
   const bool has_launch_file = std::filesystem::exists("tests/cases/" + name + ".json");
   const Request request = cpu_request("tests/cases/" + name + (has_launch_file ? ".json" : ".cu"), flags);
-  const RunOptions options{schedule.value_or(Schedule{}), request.step_limit,
-                           record_budget.value_or(request.record_budget)};
+  const RunOptions options{
+      schedule.value_or(Schedule{}), request.step_limit,
+      record_budget.value_or(request.record_budget.value_or(RunOptions{}.record_budget))};
   const Plan plan = plan_for(request);
   return device == DeviceKind::gpu ? record(plan, *best_device().device, options) : trace_plan(plan, options);
 }
