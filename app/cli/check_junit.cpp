@@ -11,7 +11,8 @@ std::string check_junit(const std::string& input, const Checked& checked) {
   std::string cases;
   std::size_t failures = 0;
   std::size_t skips = 0;
-  const std::vector<FindingKind> kinds = all_finding_kinds();
+  std::vector<FindingKind> kinds = all_finding_kinds();
+  if (!checked.trace.host) std::erase_if(kinds, needs_host);
   for (const FindingKind kind : kinds) {
     std::string first_message;
     std::string text;

@@ -6,7 +6,8 @@
 namespace warpwalk {
 namespace {
 
-constexpr auto kind_names = std::to_array<std::string_view>({"out-of-bounds",
+constexpr auto kind_names = std::to_array<std::string_view>({"api-error",
+                                                             "out-of-bounds",
                                                              "misaligned",
                                                              "barrier-divergence",
                                                              "warp-mask",
@@ -15,18 +16,21 @@ constexpr auto kind_names = std::to_array<std::string_view>({"out-of-bounds",
                                                              "race",
                                                              "uninitialized-read",
                                                              "assert",
+                                                             "crash",
                                                              "lost-input",
                                                              "double-counted",
                                                              "unwritten-output",
                                                              "same-value-race",
                                                              "integer-overflow",
                                                              "early-exit",
+                                                             "leak",
                                                              "missing-fence",
                                                              "bank-conflict",
                                                              "uncoalesced",
                                                              "divergence",
-                                                             "atomic-contention"});
-static_assert(kind_names.size() == static_cast<std::size_t>(FindingKind::atomic_contention) + 1);
+                                                             "atomic-contention",
+                                                             "host-wait"});
+static_assert(kind_names.size() == static_cast<std::size_t>(FindingKind::host_wait) + 1);
 
 }  // namespace
 
@@ -44,8 +48,13 @@ std::string_view to_string(Severity severity) {
 }
 
 Severity severity_of(FindingKind kind) {
-  if (kind <= FindingKind::failed_assert) return Severity::error;
-  return kind <= FindingKind::early_exit ? Severity::warning : Severity::note;
+  if (kind <= FindingKind::crash) return Severity::error;
+  return kind <= FindingKind::leak ? Severity::warning : Severity::note;
+}
+
+bool needs_host(FindingKind kind) {
+  return kind == FindingKind::api_error || kind == FindingKind::crash || kind == FindingKind::leak ||
+         kind == FindingKind::host_wait;
 }
 
 void Finding::add_place(Place place) {

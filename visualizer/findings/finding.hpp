@@ -1,4 +1,4 @@
-// A bug or a cost in the user's kernel, as read from its trace.
+// A bug or a cost in the user's kernel or program, as read from its trace.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,7 @@ enum class Severity : std::uint8_t { error, warning, note };
 
 // In the order in which findings are listed.
 enum class FindingKind : std::uint8_t {
+  api_error,
   out_of_bounds,
   misaligned,
   barrier_divergence,
@@ -23,17 +24,20 @@ enum class FindingKind : std::uint8_t {
   race,
   uninitialized_read,
   failed_assert,
+  crash,
   lost_input,
   double_counted,
   unwritten_output,
   same_value_race,
   integer_overflow,
   early_exit,
+  leak,
   missing_fence,
   bank_conflict,
   uncoalesced,
   divergence,
   atomic_contention,
+  host_wait,
 };
 
 std::vector<FindingKind> all_finding_kinds();
@@ -41,6 +45,9 @@ std::vector<FindingKind> all_finding_kinds();
 std::string_view to_string(FindingKind kind);  // "out-of-bounds".
 std::string_view to_string(Severity severity);
 Severity severity_of(FindingKind kind);
+
+// Whether only a whole program can have it.
+bool needs_host(FindingKind kind);
 
 constexpr std::size_t most_marked_cells = 4096;
 
@@ -53,12 +60,15 @@ struct Finding {
   std::string message;  // What happened.
   std::string cure;
 
-  // The occurrence that the message tells of.
+  // The occurrence that the message tells of. Both are no_index if it lies in no launch of the trace.
   std::uint32_t launch = 0;
   std::uint32_t step = 0;
   std::vector<ThreadId> threads;  // The one at places[0] first. Empty if no thread is at fault.
   std::vector<CellRef> cells;     // Those of that occurrence first.
+  // Into HostStory::calls, the one at fault first. Empty for a kernel's own bugs, and for a crash.
+  std::vector<std::uint32_t> calls;
 
+  [[nodiscard]] bool has_step() const { return step != no_index; }
   [[nodiscard]] Severity severity() const { return severity_of(kind); }
   void add_place(Place place);
   void mark(const CellRef& cell);

@@ -150,11 +150,13 @@ Report analyse(const Replay& replay, const ReportOptions& options) {
   examine_flow(replay, all_recorded, options, report);
   const bool is_cut_short = !trace.finished || std::ranges::any_of(trace.launches, &Launch::stopped);
   for (const FindingKind kind : all_finding_kinds()) {
+    if (needs_host(kind)) continue;
     if (is_cut_short || (!all_recorded && !needs_no_records(kind))) report.not_fully_checked.insert(kind);
   }
   merge_launches(report.findings);
-  std::ranges::stable_sort(report.findings, {},
-                           [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
+  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
+    return std::pair{finding.kind, finding.step};
+  });
   return report;
 }
 

@@ -146,7 +146,8 @@ TEST(Cases, CoverEveryKindWithATwinThatIsFreeOfIt) {
       if (shown.contains(text) && is_absent) covered.insert(text);
     }
   }
-  for (const FindingKind kind : all_finding_kinds()) EXPECT_THAT(covered, testing::Contains(to_string(kind)));
+  for (const FindingKind kind : all_finding_kinds())
+    EXPECT_EQ(covered.contains(std::string(to_string(kind))), !needs_host(kind)) << to_string(kind);
 }
 
 TEST(Catalog, GivesNoErrorOrWarningAtAnyCorner) {
