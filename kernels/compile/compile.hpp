@@ -27,6 +27,8 @@ struct CompileRequest {
   std::vector<std::string> instantiations;  // Template kernels to instantiate: "fold<Larger,64>".
   std::vector<SourceFile> headers;          // Included by name, without being on disk.
   std::vector<std::string> extra_options;   // For NVRTC, as they are.
+  // The kernels that will be launched, as the user named them; none for all. Others need not compile.
+  std::vector<std::string> kernels;
 };
 
 struct Compiled {
@@ -38,6 +40,7 @@ struct Compiled {
       file_numbers;                       // For each of `files`, its number in the PTX, or 0 if it has none.
   std::vector<std::string> instantiated;  // For each instantiation, its symbol.
   std::vector<Diagnostic> warnings;
+  std::string notice;  // Says what was left out, if the source does not compile as it is.
 };
 
 // Results are cached on disk by content. Throws InputError with the compiler's errors, each at its file and

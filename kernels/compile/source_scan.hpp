@@ -1,0 +1,10 @@
+// What a source's text alone tells of its host code. Comments, strings and `#if 0` do not count.
+#pragma once
+
+#include <string_view>
+
+namespace warpwalk {
+
+bool defines_main(std::string_view source);
+
+}  // namespace warpwalk
