@@ -15,8 +15,9 @@ Block::Block(LaunchState& launch)
 void Block::start(std::uint64_t index) {
   // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are.
   const std::uint64_t budget = launch_.options.record_budget;
-  const bool is_at_end = index == 0 || index + 1 == launch_.config.grid.count();
-  recorded_ = is_at_end || launch_.recorded_bytes < budget - (budget / 8);
+  const bool has_room = index == 0 || launch_.recorded_bytes < budget - (budget / 8);
+  recorded_ =
+      index + 1 == launch_.config.grid.count() || (has_room && index < launch_.options.most_recorded_blocks);
   if (recorded_) launch_.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
   state_.index = index;
   state_.recording = recorded_;

@@ -64,6 +64,8 @@ class Scheduler {
         activity |= block->take_turn(rounds_per_turn << doublings);
         if (!block->finished()) break;
         block->retire(recorded_);
+        ++launch_.blocks_done;
+        launch_.heed_caller();
         if (has_unstarted() && !launch_.stopped) {
           block->start(order_.block(started_++));
         } else {

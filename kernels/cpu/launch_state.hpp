@@ -9,6 +9,7 @@
 
 #include "kernels/cpu/op.hpp"
 #include "kernels/cpu/order.hpp"
+#include "kernels/cpu/pulse.hpp"
 #include "kernels/device/device.hpp"
 #include "kernels/lower/rules.hpp"
 
@@ -35,7 +36,11 @@ struct LaunchState {
   std::uint64_t recorded_bytes = 0;
   Bits next_order = 0;
   Bits clock = 0;
+  std::uint64_t blocks_done = 0;
+  Pulse pulse{options.goes_on};
   bool stopped = false;
+
+  void heed_caller() { stopped = stopped || !pulse.goes_on(blocks_done, config.grid.count()); }
 };
 
 // What a stretch of running showed, for the scheduler to tell work from waiting.

@@ -191,6 +191,7 @@ void Warp::close_round(const Op& op, Group group) {
     raise(FaultKind::step_limit, group.site, lane, limit);
     launch_.stopped = true;
   });
+  launch_.heed_caller();
   if (launch_.recorded_bytes > launch_.options.record_budget) block_.recording = false;
 
   if (wrote_) cycle_ = {};

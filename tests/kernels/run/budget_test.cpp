@@ -37,6 +37,13 @@ TEST_P(Budget, RecordsFewerBlocksButRunsAndGuardsAll) {
               Contains(HasSubstr(fmt::format("all its 500 blocks ran, and {} were", launch.blocks.size()))));
 }
 
+TEST_P(Budget, RecordsTheFirstBlocksThatAreAskedForAndTheLast) {
+  const Trace trace = run(bump, {{50}, {64}, {zeros(50 * 64), zeros(1), 3}}, {.most_recorded_blocks = 2});
+  const auto block = [](std::uint64_t index) { return testing::Field(&RecordedBlock::index, index); };
+  EXPECT_THAT(trace.launches[0].blocks, ElementsAre(block(0), block(1), block(49)));
+  EXPECT_THAT(final_values(trace, "x"), Each(3));
+}
+
 TEST_P(Budget, KeepsTheStartOfABlockThatIsTooLongByItself) {
   const Trace trace = run(bump, {{1}, {8}, {zeros(8), zeros(1), 5000}}, {.record_budget = 10'000});
   const RecordedBlock& block = trace.launches[0].blocks.at(0);
