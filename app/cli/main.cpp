@@ -10,6 +10,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/flags.hpp"
+#include "kernels/launch/input.hpp"
 #include "kernels/launch/spec/description.hpp"
 #include "kernels/launch/spec/words.hpp"
 
@@ -79,7 +80,7 @@ class CommandLine {
       typed.erase(typed.begin());
     }
     check_command(typed);
-    has_program_arguments_ = std::ranges::count(typed, "--") != 0;
+    request_.program_arguments = take_program_arguments(typed);
     std::ranges::reverse(typed);  // As CLI11 takes them.
     try {
       program_.parse(typed);
@@ -88,6 +89,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw InputError(explain(error));
     }
+    if (!request_.input.empty()) std::ignore = is_whole_program(request_);  // Refuses stray words.
     return chosen_();
   }
 
@@ -152,10 +154,6 @@ class CommandLine {
                          parsed.empty() ? error.what() : cause_of(error, *parsed.front()), name);
     }
     const std::string& extra = extras.front();
-    if (has_program_arguments_) {
-      return "what follows -- is for a whole program, and this version of warpwalk runs only kernels; give "
-             "their values with --arg";
-    }
     if (!extra.starts_with('-')) {
       if (parsed.front()->get_option_no_throw("INPUT") == nullptr)
         return fmt::format("`{}` takes no input", name);
@@ -180,7 +178,6 @@ class CommandLine {
   RenderOptions render_;
   bool every_step_ = false;
   bool json_ = false;
-  bool has_program_arguments_ = false;
 };
 
 int run(int count, char** words) {

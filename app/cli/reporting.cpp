@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 #include "visualizer/findings/report.hpp"
 
 namespace warpwalk::cli {
@@ -19,7 +20,9 @@ PrintedRemarks::~PrintedRemarks() {
 
 Trace trace_request(const Request& request, Runner& runner) {
   PrintedRemarks remarks;
+  runner.on_progress = ProgressLine();
   Trace trace = runner.trace(request, remarks);
+  runner.on_progress = nullptr;
   for (const std::string& sentence : trace.notices) remarks.notice(sentence);
   if (!trace.finished) remarks.notice("This trace ends before its run did.");
   return trace;

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/editing/descriptor.hpp"
 #include "app/editing/draft.hpp"
+#include "kernels/base/descriptor.hpp"
 
 namespace warpwalk {
 

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "app/editing/descriptor.hpp"
+#include "kernels/base/descriptor.hpp"
 
 namespace warpwalk {
 

@@ -1,4 +1,4 @@
-// Compiled code on disk, one file for each key. Any trouble with the disk only makes it miss.
+// Compiled code on disk.
 #pragma once
 
 #include <cstddef>
@@ -7,25 +7,26 @@
 #include <string>
 #include <utility>
 
+#include "kernels/base/disk_cache.hpp"
 #include "kernels/compile/compile.hpp"
 
 namespace warpwalk {
 
+template <typename Visit>
+void visit_fields(Visit& visit, Diagnostic& diagnostic) {
+  visit(diagnostic.file, diagnostic.line, diagnostic.message);
+}
+
 class CompileCache {
  public:
-  // Past `capacity` entries, those unused for longest are removed.
   explicit CompileCache(std::filesystem::path folder, std::size_t capacity = 2000)
-      : folder_(std::move(folder)), capacity_(capacity) {}
+      : entries_(std::move(folder), capacity) {}
 
   [[nodiscard]] std::optional<Compiled> find(const std::string& key) const;
   void store(const std::string& key, const Compiled& compiled) const;
 
  private:
-  [[nodiscard]] std::filesystem::path path_of(const std::string& key) const;
-  void make_room() const;
-
-  std::filesystem::path folder_;
-  std::size_t capacity_;
+  DiskCache entries_;
 };
 
 }  // namespace warpwalk

@@ -29,12 +29,11 @@ Schedule parse_schedule(const std::string& text) {
   return {Schedule::Kind::seeded, static_cast<std::uint64_t>(seed->integer)};
 }
 
-std::uint32_t parse_step_limit(const std::string& text) {
-  const Given given{"--step-limit", text};
-  const std::int64_t rounds = given.integer({});
+std::uint32_t parse_count(const Given& given, std::string_view unit) {
+  const std::int64_t count = given.integer({});
   constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
-  if (rounds < 1 || rounds > most) given.fail(fmt::format("give 1 to {} rounds", most));
-  return static_cast<std::uint32_t>(rounds);
+  if (count < 1 || count > most) given.fail(fmt::format("give 1 to {} {}", most, unit));
+  return static_cast<std::uint32_t>(count);
 }
 
 std::uint64_t parse_budget(const std::string& text) {
@@ -87,6 +86,10 @@ void add_request_flags(CLI::App& command, Request& request) {
   add_flag(command, "INPUT", "", "A source file (.cu), launch file (.json), trace (.wwt) or catalog name",
            store_in(request.input))
       ->required();
+  add_flag(command, "SOURCES", "", "A whole program's other source files. Its own arguments follow --",
+           append_to(request.more_sources))
+      ->expected(0, CLI::detail::expected_max_vector_size)
+      ->allow_extra_args();
   add_flag(command, "--set", "NAME=VALUE", "A parameter of a launch file or catalog kernel",
            [&](const std::string& text) { add_setting(request, text); })
       ->take_all();
@@ -108,17 +111,40 @@ void add_request_flags(CLI::App& command, Request& request) {
   add_flag(command, "--schedule", "ORDER", "Use the CPU device, in this order: forward, reverse or a seed",
            [&](const std::string& text) { request.schedule = parse_schedule(text); });
   add_flag(command, "--step-limit", "ROUNDS", "Loop rounds after which a thread counts as stuck",
-           [&](const std::string& text) { request.step_limit = parse_step_limit(text); });
+           [&](const std::string& text) {
+             request.step_limit = parse_count({"--step-limit", text}, "rounds");
+           });
   add_flag(command, "--record-budget", "SIZE",
-           fmt::format("Memory for the threads' records (default {}M)", RunOptions{}.record_budget >> 20),
+           fmt::format("Memory for the threads' records (default {}M); for all of a program's trace (1G)",
+                       RunOptions{}.record_budget >> 20),
            [&](const std::string& text) { request.record_budget = parse_budget(text); });
+  add_flag(command, "--time-limit", "SECONDS", "End a whole program after so long, and keep its trace",
+           [&](const std::string& text) {
+             request.time_limit_s = parse_count({"--time-limit", text}, "seconds");
+           });
+}
+
+std::vector<std::string> take_program_arguments(std::vector<std::string>& typed) {
+  const auto mark = std::ranges::find(typed, "--");
+  std::vector<std::string> arguments(mark == typed.end() ? mark : mark + 1, typed.end());
+  typed.erase(mark, typed.end());
+  for (const std::string& word : typed) {
+    if (word.starts_with("-rdc") || word.starts_with("--relocatable-device-code") || word == "-dc")
+      throw InputError(
+          fmt::format("{}: warpwalk lacks separate compilation; keep each kernel in one file with the "
+                      "functions that it calls",
+                      word));
+  }
+  return arguments;
 }
 
 Request parse_request(const std::string& input, const std::vector<std::string>& flags) {
   Request request;
   CLI::App command;
   add_request_flags(command, request);
-  std::vector<std::string> last_first(flags.rbegin(), flags.rend());
+  std::vector<std::string> last_first = flags;
+  request.program_arguments = take_program_arguments(last_first);
+  std::ranges::reverse(last_first);
   last_first.push_back(input);
   try {
     command.parse(last_first);

@@ -19,4 +19,8 @@ void add_request_flags(CLI::App& command, Request& request);
 // Throws InputError.
 Request parse_request(const std::string& input, const std::vector<std::string>& flags);
 
+// Removes `--` and what follows it, and gives the latter. Throws InputError for a mode of nvcc's that we
+// lack.
+std::vector<std::string> take_program_arguments(std::vector<std::string>& typed);
+
 }  // namespace warpwalk

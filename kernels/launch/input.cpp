@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "kernels/base/files.hpp"
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/compile/source_scan.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
 #include "kernels/launch/spec/words.hpp"
 
@@ -11,6 +13,30 @@ namespace {
 
 std::string extension_of(const Request& request) {
   return words::lower_case(std::filesystem::path(request.input).extension().string());
+}
+
+bool is_source(const std::string& name) {
+  const std::string extension = words::lower_case(std::filesystem::path(name).extension().string());
+  return std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c"}, extension) != 0;
+}
+
+bool has_program_parts(const Request& request) {
+  return !request.more_sources.empty() || !request.program_arguments.empty() || request.time_limit_s != 0;
+}
+
+[[noreturn]] void refuse_program_parts(const Request& request) {
+  if (!request.more_sources.empty()) {
+    throw InputError(
+        fmt::format("did not expect '{}'. Only a whole program takes several source files; each other value "
+                    "needs its own "
+                    "flag, and quotes if it has spaces",
+                    request.more_sources.front()));
+  }
+  throw InputError(
+      fmt::format("{} is for a whole program, which is a source with main() and no launch flags; a kernel "
+                  "takes its values "
+                  "with --arg",
+                  request.program_arguments.empty() ? "--time-limit" : "what follows --"));
 }
 
 [[noreturn]] void refuse_input(const Request& request) {
@@ -77,12 +103,38 @@ bool names_a_trace(const Request& request) {
   if (extension_of(request) != ".wwt") return false;
   if (request.launch != LaunchFlags{} || !request.settings.empty() || !request.defines.empty() ||
       !request.include_folders.empty() || request.schedule || request.step_limit != Request{}.step_limit ||
-      request.record_budget) {
+      request.record_budget || has_program_parts(request)) {
     throw InputError(
         request.input, 0,
         "a trace is a finished run, which flags cannot change; give them with its source instead");
   }
   return true;
+}
+
+bool is_whole_program(const Request& request) {
+  std::error_code unreadable;
+  const auto has_main = [&] {
+    if (request.source_text) return defines_main(*request.source_text);
+    return std::filesystem::is_regular_file(request.input, unreadable) &&
+           defines_main(read_file(request.input));
+  };
+  const bool is_program = is_source(request.input) && std::ranges::all_of(request.more_sources, is_source) &&
+                          request.launch == LaunchFlags{} && (!request.more_sources.empty() || has_main());
+  if (!is_program && has_program_parts(request)) {
+    if (is_source(request.input) && !request.source_text) std::ignore = read_file(request.input);
+    refuse_program_parts(request);
+  }
+  if (is_program && !request.settings.empty())
+    throw InputError(
+        "--set changes a parameter of a launch file or catalog kernel; a program takes -D, and its own "
+        "arguments after --");
+  return is_program;
+}
+
+ProgramSources program_sources(const Request& request) {
+  ProgramSources sources{{request.input}, request.source_text, request.defines, request.include_folders};
+  sources.files.insert(sources.files.end(), request.more_sources.begin(), request.more_sources.end());
+  return sources;
 }
 
 Recipe recipe_for(const Request& request) {

@@ -2,6 +2,7 @@
 
 #include "kernels/launch/input.hpp"
 #include "kernels/run/record.hpp"
+#include "kernels/runtime/program_run.hpp"
 #include "kernels/trace/trace_file.hpp"
 
 namespace warpwalk {
@@ -24,6 +25,16 @@ RunOptions options_for(const Request& request) {
 
 Trace Runner::trace(const Request& request, Remarks& remarks) {
   if (names_a_trace(request)) return load_trace(request.input);
+  if (is_whole_program(request)) {
+    const DeviceChoice choice = device_for(request);
+    const BuiltProgram program = build_for_tracing(program_sources(request));
+    for (const Diagnostic& warning : program.warnings) remarks.warn(warning);
+    const ProgramOptions options{request.program_arguments, request.schedule.value_or(Schedule{}),
+                                 request.step_limit,        request.record_budget,
+                                 request.time_limit_s,      on_progress};
+    return on_device(choice, remarks,
+                     [&](Device& device) { return trace_program(program, device, options); });
+  }
   const Recipe recipe = recipe_for(request);
   return trace(recipe, choose_values(recipe.description, request.settings), request, remarks);
 }
@@ -32,10 +43,15 @@ Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Req
                     Remarks& remarks) {
   const DeviceChoice choice = device_for(request);
   const Plan plan = planner_.plan(recipe, settings, remarks);
+  return on_device(choice, remarks,
+                   [&](Device& device) { return record(plan, device, options_for(request)); });
+}
+
+Trace Runner::on_device(DeviceChoice choice, Remarks& remarks, const std::function<Trace(Device&)>& run) {
   const OpenedDevice& opened = device(choice);
   if (!opened.why_no_gpu.empty()) remarks.notice("Running on the CPU device: " + opened.why_no_gpu);
   try {
-    return record(plan, *opened.device, options_for(request));
+    return run(*opened.device);
   } catch (...) {
     devices_.erase(choice);  // It may have been left in the middle of a launch.
     throw;
@@ -43,7 +59,7 @@ Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Req
 }
 
 std::optional<OrderSearch> Runner::try_other_orders(const Request& request, const Trace& trace) {
-  if (names_a_trace(request)) return std::nullopt;
+  if (names_a_trace(request) || is_whole_program(request)) return std::nullopt;
   const Recipe recipe = recipe_for(request);
   Remarks already_made;
   const Plan plan = planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);

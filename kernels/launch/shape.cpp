@@ -6,16 +6,15 @@
 #include <limits>
 
 #include "kernels/launch/spec/words.hpp"
+#include "kernels/run/launching.hpp"
 
 namespace warpwalk {
 namespace {
 
 using Limits = std::array<std::int64_t, 3>;
 
-// The same for every compute capability from 3.0 on.
-constexpr Limits grid_limits{2147483647, 65535, 65535};
-constexpr Limits block_limits{1024, 1024, 64};
-constexpr std::uint64_t most_threads = 1024;
+constexpr Limits grid_limits{largest_grid.x, largest_grid.y, largest_grid.z};
+constexpr Limits block_limits{largest_block.x, largest_block.y, largest_block.z};
 
 Dim3 read_size(const Given& given, const NamedValues& names, std::string_view what, std::string_view unit,
                const Limits& limits) {
@@ -47,9 +46,9 @@ LaunchConfig launch_shape(const RecipeLaunch& launch, const NamedValues& names) 
   LaunchConfig config;
   config.grid = read_size(launch.grid, names, "grid", "blocks", grid_limits);
   config.block = read_size(launch.block, names, "block", "threads", block_limits);
-  if (config.block.count() > most_threads) {
-    launch.block.fail(
-        fmt::format("CUDA allows a block {} threads in all, not {}", most_threads, config.block.count()));
+  if (config.block.count() > most_block_threads) {
+    launch.block.fail(fmt::format("CUDA allows a block {} threads in all, not {}", most_block_threads,
+                                  config.block.count()));
   }
   if (!launch.shared.text.empty()) {
     const std::int64_t bytes = launch.shared.integer(names);

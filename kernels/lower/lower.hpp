@@ -24,6 +24,7 @@ struct Context {
   // Where a global or constant variable is.
   std::function<Address(const ptx::Variable&)> locate;
   std::vector<UnsetUse> unset_uses;
+  Address grid_workspace = 0;  // Where the blocks of a cooperative launch meet.
 };
 
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.

@@ -73,6 +73,8 @@ Value Lowering::address_of_symbol(const ptx::Operand& operand) {
   const std::string& name = operand.name;
   if (name == "WARP_SZ") return constant(warp_size);
   // this_grid() looks here for what a cooperative launch provides.
+  if (name == "%envreg1") return constant(context_.grid_workspace >> 32);
+  if (name == "%envreg2") return constant(truncate(context_.grid_workspace, 4));
   if (name.starts_with("%envreg")) return constant(0);
   if (is_special_register(name)) {
     const Type type = name == "%clock64" || name == "%globaltimer" ? Type::u64 : Type::u32;

@@ -6,53 +6,10 @@
 #include <map>
 
 #include "kernels/base/error.hpp"
-#include "kernels/device/launch_setup.hpp"
-#include "kernels/lower/lower.hpp"
+#include "kernels/run/launching.hpp"
 
 namespace warpwalk {
 namespace {
-
-constexpr std::uint32_t rounds_per_block = 1U << 22;
-constexpr std::uint32_t max_step_limit = 1U << 31;  // So that a count of rounds never wraps.
-// What a kernel gets without asking the driver for more, on every card.
-constexpr std::uint64_t max_shared_bytes = 48U << 10;
-
-// An endless loop is plain from its first rounds, and the rest would only make the trace slow to open.
-constexpr std::size_t records_kept_after_stop = 2000;
-constexpr std::size_t blocks_kept_after_stop = 64;
-
-bool keep_only_the_start(std::vector<RecordedBlock>& blocks) {
-  bool cut = blocks.size() > blocks_kept_after_stop;
-  if (cut) blocks.resize(blocks_kept_after_stop);
-  Record record;
-  for (RecordedBlock& block : blocks) {
-    for (Bytes& stream : block.warps) {
-      RecordReader reader(stream);
-      for (std::size_t k = 0; k < records_kept_after_stop && reader.next(record);) ++k;
-      if (reader.position() == stream.size()) continue;
-      stream.resize(reader.position());
-      stream.shrink_to_fit();
-      block.complete = false;
-      cut = true;
-    }
-  }
-  return cut;
-}
-
-std::vector<lower::UnsetUse> unset_uses(const Compiled& compiled) {
-  constexpr std::string_view before = "variable \"";
-  std::vector<lower::UnsetUse> uses;
-  for (const Diagnostic& warning : compiled.warnings) {
-    const std::size_t start = warning.message.find(before);
-    const std::size_t end = warning.message.find("\" is used before its value is set");
-    const auto file = std::ranges::find(compiled.files, warning.file, &SourceFile::name);
-    if (start == std::string::npos || end == std::string::npos || file == compiled.files.end()) continue;
-    uses.push_back({{static_cast<std::uint32_t>(file - compiled.files.begin()),
-                     static_cast<std::uint32_t>(warning.line)},
-                    warning.message.substr(start + before.size(), end - start - before.size())});
-  }
-  return uses;
-}
 
 class Recorder {
  public:
@@ -61,12 +18,8 @@ class Recorder {
         device_(device),
         options_(options),
         trace_{.device = device.info(), .files = plan.code->compiled.files, .arrays = plan.buffers},
-        context_{.module = *plan.code->module,
-                 .files = {plan.code->compiled.file_numbers},
-                 .locate = [this](const ptx::Variable& variable) { return locate(variable); },
-                 .unset_uses = unset_uses(plan.code->compiled)} {
-    for (const SourceFile& file : trace_.files) context_.file_names.push_back(file.name);
-  }
+        context_(lowering_context(*plan.code,
+                                  [this](const ptx::Variable& variable) { return locate(variable); })) {}
 
   Trace run() {
     for (const ModuleVariable& variable : plan_.variables)
@@ -96,20 +49,13 @@ class Recorder {
       const auto given = std::ranges::find(plan_.variables, variable.name, &ModuleVariable::symbol);
       const bool is_given = given != plan_.variables.end();
       trace_.arrays.push_back(is_given ? given->array : array_of(context_.module, variable, context_.files));
-      if (!is_given) relocate(variable, index);
+      if (!is_given) {
+        Bytes initial = trace_.arrays[index].initial.bytes;  // Relocating may add arrays.
+        relocate(context_, variable, initial);
+        trace_.arrays[index].initial.bytes = std::move(initial);
+      }
     }
     return address_in(first_device_region + static_cast<unsigned>(index));
-  }
-
-  void relocate(const ptx::Variable& variable, std::size_t array) {
-    for (const ptx::Relocation& relocation : variable.relocations) {
-      const auto target = context_.module.variables.find(relocation.symbol);
-      const Address address = target != context_.module.variables.end()
-                                  ? locate(target->second)
-                                  : lower::address_of_function(context_.module, relocation.symbol);
-      write_bits(trace_.arrays[array].initial.bytes, relocation.offset, relocation.size,
-                 (address + relocation.addend) >> (8 * relocation.first_byte));
-    }
   }
 
   const lower::Program& program_for(const std::string& symbol) {
@@ -147,18 +93,8 @@ class Recorder {
     options.record_budget /= plan_.launches.size() - trace_.launches.size();
     LaunchResult result = device_.launch(program, planned.config, options);
 
-    Launch& launch = trace_.launches.emplace_back(
-        Launch{.kernel = static_cast<std::uint32_t>(program_indices_.at(planned.symbol)),
-               .config = planned.config,
-               .arrays = launch_arrays(program, planned.config),
-               .blocks = std::move(result.blocks),
-               .faults = std::move(result.faults),
-               .printed = std::move(result.printed),
-               .stopped = result.stopped});
-    for (Fault& fault : launch.faults) {
-      if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable)
-        fault.text = program.instructions[fault.site].name;
-    }
+    const auto kernel = static_cast<std::uint32_t>(program_indices_.at(planned.symbol));
+    Launch& launch = trace_.launches.emplace_back(launch_of(kernel, program, planned.config, result));
     trace_.notices.insert(trace_.notices.end(), result.notices.begin(), result.notices.end());
     account_for_records(launch);
     for (std::uint32_t array = 0; array < trace_.arrays.size(); ++array) {

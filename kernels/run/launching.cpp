@@ -1,0 +1,89 @@
+#include "kernels/run/launching.hpp"
+
+#include <algorithm>
+
+#include "kernels/device/launch_setup.hpp"
+
+namespace warpwalk {
+namespace {
+
+// An endless loop is plain from its first rounds, and the rest would only make the trace slow to open.
+constexpr std::size_t records_kept_after_stop = 2000;
+constexpr std::size_t blocks_kept_after_stop = 64;
+
+std::vector<lower::UnsetUse> unset_uses(const Compiled& compiled) {
+  constexpr std::string_view before = "variable \"";
+  std::vector<lower::UnsetUse> uses;
+  for (const Diagnostic& warning : compiled.warnings) {
+    const std::size_t start = warning.message.find(before);
+    const std::size_t end = warning.message.find("\" is used before its value is set");
+    const auto file = std::ranges::find(compiled.files, warning.file, &SourceFile::name);
+    if (start == std::string::npos || end == std::string::npos || file == compiled.files.end()) continue;
+    uses.push_back({{static_cast<std::uint32_t>(file - compiled.files.begin()),
+                     static_cast<std::uint32_t>(warning.line)},
+                    warning.message.substr(start + before.size(), end - start - before.size())});
+  }
+  return uses;
+}
+
+}  // namespace
+
+lower::Context lowering_context(const Code& code, std::function<Address(const ptx::Variable&)> locate) {
+  lower::Context context{.module = *code.module,
+                         .files = {code.compiled.file_numbers},
+                         .locate = std::move(locate),
+                         .unset_uses = unset_uses(code.compiled)};
+  for (const SourceFile& file : code.compiled.files) context.file_names.push_back(file.name);
+  return context;
+}
+
+void relocate(const lower::Context& context, const ptx::Variable& variable, Bytes& initial) {
+  for (const ptx::Relocation& relocation : variable.relocations) {
+    const auto target = context.module.variables.find(relocation.symbol);
+    const Address address = target != context.module.variables.end()
+                                ? context.locate(target->second)
+                                : lower::address_of_function(context.module, relocation.symbol);
+    write_bits(initial, relocation.offset, relocation.size,
+               (address + relocation.addend) >> (8 * relocation.first_byte));
+  }
+}
+
+Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConfig config,
+                 LaunchResult& result) {
+  Launch launch{.kernel = kernel,
+                .config = std::move(config),
+                .blocks = std::move(result.blocks),
+                .faults = std::move(result.faults),
+                .printed = std::move(result.printed),
+                .stopped = result.stopped};
+  launch.arrays = launch_arrays(program, launch.config);
+  for (Fault& fault : launch.faults) {
+    if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable)
+      fault.text = program.instructions[fault.site].name;
+  }
+  return launch;
+}
+
+bool shorten_streams(RecordedBlock& block, std::size_t most_records) {
+  bool cut = false;
+  Record record;
+  for (Bytes& stream : block.warps) {
+    RecordReader reader(stream);
+    for (std::size_t k = 0; k < most_records && reader.next(record);) ++k;
+    if (reader.position() == stream.size()) continue;
+    stream.resize(reader.position());
+    stream.shrink_to_fit();
+    block.complete = false;
+    cut = true;
+  }
+  return cut;
+}
+
+bool keep_only_the_start(std::vector<RecordedBlock>& blocks) {
+  bool cut = blocks.size() > blocks_kept_after_stop;
+  if (cut) blocks.resize(blocks_kept_after_stop);
+  for (RecordedBlock& block : blocks) cut = shorten_streams(block, records_kept_after_stop) || cut;
+  return cut;
+}
+
+}  // namespace warpwalk

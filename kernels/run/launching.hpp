@@ -1,0 +1,39 @@
+// The steps of a traced launch that a plan and a whole program share.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernels/device/device.hpp"
+#include "kernels/lower/lower.hpp"
+#include "kernels/run/plan.hpp"
+
+namespace warpwalk {
+
+// The same for every compute capability from 3.0 on.
+constexpr Dim3 largest_grid{2147483647, 65535, 65535};
+constexpr Dim3 largest_block{1024, 1024, 64};
+constexpr std::uint64_t most_block_threads = 1024;
+
+constexpr std::uint32_t rounds_per_block = 1U << 22;
+constexpr std::uint32_t max_step_limit = 1U << 31;  // So that a count of rounds never wraps.
+// What a kernel gets without asking the driver for more, on every card.
+constexpr std::uint64_t max_shared_bytes = 48U << 10;
+
+// `locate` says where a global or constant variable is. The result refers to `code`.
+lower::Context lowering_context(const Code& code, std::function<Address(const ptx::Variable&)> locate);
+
+// Fills in the addresses within the variable's initial value.
+void relocate(const lower::Context& context, const ptx::Variable& variable, Bytes& initial);
+
+// All of the launch but its results. `result` keeps only its notices.
+Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConfig config,
+                 LaunchResult& result);
+
+// False if no stream was longer.
+bool shorten_streams(RecordedBlock& block, std::size_t most_records);
+
+// For a launch that was stopped. False if there was nothing to cut.
+bool keep_only_the_start(std::vector<RecordedBlock>& blocks);
+
+}  // namespace warpwalk

@@ -1,0 +1,10 @@
+warpwalk_library(runtime warpwalk_run cuda_headers ${CMAKE_DL_LIBS})
+
+# Linked into users' programs, by whichever g++ is at hand, so it needs no library of ours.
+file(GLOB client_sources CONFIGURE_DEPENDS client/*.cpp)
+add_library(warpwalk_cudart STATIC ${client_sources})
+target_include_directories(warpwalk_cudart PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(warpwalk_cudart PRIVATE cuda_headers)
+set_target_properties(warpwalk_cudart PROPERTIES POSITION_INDEPENDENT_CODE ON
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(warpwalk_runtime warpwalk_cudart)

@@ -1,0 +1,168 @@
+// Copying and filling memory.
+#include <algorithm>
+
+#include "kernels/runtime/session.hpp"
+
+namespace warpwalk::runtime {
+namespace {
+
+constexpr std::size_t no_stream = 0;
+constexpr std::uint64_t more_than_any_memory = std::uint64_t{1} << 40;
+
+MemoryRange rows_at(const Served& call, std::uint64_t address, std::uint64_t pitch, std::uint64_t width,
+                    std::uint64_t rows) {
+  MemoryRange range = call.session.memory.resolve(address, width);
+  range.rows = rows;
+  range.pitch = pitch;
+  return range;
+}
+
+MemoryRange symbol_at(const Served& call, std::uint64_t symbol, std::uint64_t offset, std::uint64_t size) {
+  const std::uint32_t array = call.session.modules.variable(symbol);
+  return {call.session.memory[array].kind, array, offset, size};
+}
+
+void check_range(const Served& call, const MemoryRange& range) {
+  const std::uint64_t largest =
+      std::max({range.size, range.pitch, range.array == no_index ? 0 : range.offset});
+  expect(
+      largest < more_than_any_memory && range.rows < more_than_any_memory / std::max(range.pitch, range.size),
+      cudaErrorInvalidValue, Misuse::overrun);
+  if (range.array == no_index) return expect(range.offset != 0, cudaErrorInvalidValue, Misuse::bad_pointer);
+  const Allocation& allocation = call.session.memory[range.array];
+  expect(allocation.is_live, cudaErrorInvalidValue, Misuse::freed_memory);
+  expect(range.end() <= allocation.array.size, cudaErrorInvalidValue, Misuse::overrun);
+}
+
+void check_direction(const HostCall& record, std::uint64_t kind) {
+  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+                             "cudaMemcpyDeviceToDevice"};
+  expect(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  if (kind == cudaMemcpyDefault) return;
+  // CUDA knows its own pointers, and objects only where it is told that one of the host's is the device's.
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  const bool target_is_hosts = record.target.kind == MemoryKind::pageable;
+  const bool source_is_hosts = record.source.kind == MemoryKind::pageable;
+  if ((to_device && target_is_hosts) || (from_device && source_is_hosts)) {
+    throw Failure{cudaErrorInvalidValue,
+                  target_is_hosts && source_is_hosts ? Misuse::host_pointer : Misuse::wrong_direction,
+                  names.at(kind)};
+  }
+}
+
+// CUDA cannot tell where a host buffer ends, so the call succeeds. It stops at that end, to spare the heap.
+std::uint64_t bytes_that_fit(const Served& call, const MemoryRange& range) {
+  if (range.kind != MemoryKind::pageable || range.rows != 1) return range.size;
+  const std::uint64_t block = call.session.program.heap_block_size(range.offset);
+  if (block == 0 || block >= range.size) return range.size;
+  call.record.misuse = Misuse::overrun;
+  call.record.detail = std::to_string(block);
+  return block;
+}
+
+void note_unwritten(HostCall& record, const Bytes& written) {
+  const auto first = std::ranges::find(written, 0);
+  if (first == written.end()) return;
+  const auto index = static_cast<std::uint64_t>(first - written.begin());
+  const MemoryRange& source = record.source;
+  record.unwritten_bytes = static_cast<std::uint64_t>(std::count(first, written.end(), 0));
+  record.first_unwritten = source.offset + (index / source.size * source.pitch) + (index % source.size);
+}
+
+// False if there is nothing to do.
+bool begin(const Served& call, std::size_t stream_argument) {
+  HostCall& record = call.record;
+  record.is_async = stream_argument != no_stream;
+  if (record.is_async) record.stream = call.session.stream_number(call[stream_argument]);
+  for (const MemoryRange& range : {record.target, record.source})
+    expect(range.pitch == 0 || range.size <= range.pitch, cudaErrorInvalidPitchValue);
+  return record.target.size != 0 && record.target.rows != 0;
+}
+
+void copy_between(const Served& call, MemoryRange target, MemoryRange source, std::uint64_t kind,
+                  std::size_t stream_argument) {
+  call.record.target = target;
+  call.record.source = source;
+  if (!begin(call, stream_argument)) return;
+  check_range(call, target);
+  check_range(call, source);
+  check_direction(call.record, kind);
+  if (!call.record.is_async) call.session.wait();
+  target.size = source.size = std::min(bytes_that_fit(call, target), bytes_that_fit(call, source));
+  Contents contents = call.session.memory.read(source);
+  note_unwritten(call.record, contents.written);
+  if (call.record.unwritten_bytes == 0) contents.written = Bytes();
+  call.session.memory.write(target, std::move(contents));
+}
+
+void fill(const Served& call, const MemoryRange& target, std::uint64_t value, std::size_t stream_argument) {
+  call.record.target = target;
+  if (!begin(call, stream_argument)) return;
+  check_range(call, target);
+  expect(target.array != no_index, cudaErrorInvalidValue, Misuse::host_pointer);
+  call.session.memory.write(target, {Bytes(target.bytes(), static_cast<std::uint8_t>(value))});
+}
+
+// `Stream` is the number of the argument that names one.
+template <std::size_t Stream>
+void copy_row(const Served& call) {
+  const ProgramMemory& memory = call.session.memory;
+  copy_between(call, memory.resolve(call[0], call[2]), memory.resolve(call[1], call[2]), call[3], Stream);
+}
+
+template <std::size_t Stream>
+void copy_rows(const Served& call) {
+  copy_between(call, rows_at(call, call[0], call[1], call[4], call[5]),
+               rows_at(call, call[2], call[3], call[4], call[5]), call[6], Stream);
+}
+
+void check_symbol_direction(const Served& call, cudaMemcpyKind usual) {
+  const bool is_allowed =
+      call[4] == usual || call[4] == cudaMemcpyDeviceToDevice || call[4] == cudaMemcpyDefault;
+  expect(is_allowed, cudaErrorInvalidMemcpyDirection);
+}
+
+template <std::size_t Stream>
+void copy_to_symbol(const Served& call) {
+  check_symbol_direction(call, cudaMemcpyHostToDevice);
+  copy_between(call, symbol_at(call, call[0], call[3], call[2]),
+               call.session.memory.resolve(call[1], call[2]), call[4], Stream);
+}
+
+template <std::size_t Stream>
+void copy_from_symbol(const Served& call) {
+  check_symbol_direction(call, cudaMemcpyDeviceToHost);
+  copy_between(call, call.session.memory.resolve(call[0], call[2]),
+               symbol_at(call, call[1], call[3], call[2]), call[4], Stream);
+}
+
+template <std::size_t Stream>
+void fill_row(const Served& call) {
+  fill(call, call.session.memory.resolve(call[0], call[2]), call[1], Stream);
+}
+
+template <std::size_t Stream>
+void fill_rows(const Served& call) {
+  fill(call, rows_at(call, call[0], call[1], call[3], call[4]), call[2], Stream);
+}
+
+}  // namespace
+
+Handlers copy_handlers() {
+  using enum HostCallKind;
+  return {{"cudaMemcpy", {copy, copy_row<no_stream>}},
+          {"cudaMemcpyAsync", {copy, copy_row<4>}},
+          {"cudaMemcpy2D", {copy, copy_rows<no_stream>}},
+          {"cudaMemcpy2DAsync", {copy, copy_rows<7>}},
+          {"cudaMemcpyToSymbol", {copy, copy_to_symbol<no_stream>}},
+          {"cudaMemcpyToSymbolAsync", {copy, copy_to_symbol<5>}},
+          {"cudaMemcpyFromSymbol", {copy, copy_from_symbol<no_stream>}},
+          {"cudaMemcpyFromSymbolAsync", {copy, copy_from_symbol<5>}},
+          {"cudaMemset", {set, fill_row<no_stream>}},
+          {"cudaMemsetAsync", {set, fill_row<3>}},
+          {"cudaMemset2D", {set, fill_rows<no_stream>}},
+          {"cudaMemset2DAsync", {set, fill_rows<5>}}};
+}
+
+}  // namespace warpwalk::runtime

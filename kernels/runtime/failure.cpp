@@ -1,0 +1,25 @@
+#include "kernels/runtime/failure.hpp"
+
+#include <dlfcn.h>
+
+#include "kernels/base/error.hpp"
+#include "kernels/compile/nvrtc.hpp"
+
+namespace warpwalk::runtime {
+namespace {
+
+// These two functions need no driver.
+std::string ask_toolkit(const char* function, cudaError_t code) {
+  static const std::filesystem::path path = find_toolkit().library.parent_path() / "libcudart.so.13";
+  static void* const library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* found = library != nullptr ? dlsym(library, function) : nullptr;
+  if (found == nullptr) throw InputError(path.string(), 0, "this part of the CUDA toolkit is missing");
+  return reinterpret_cast<const char* (*)(cudaError_t)>(found)(code);
+}
+
+}  // namespace
+
+std::string error_name(cudaError_t code) { return ask_toolkit("cudaGetErrorName", code); }
+std::string error_string(cudaError_t code) { return ask_toolkit("cudaGetErrorString", code); }
+
+}  // namespace warpwalk::runtime

@@ -1,0 +1,69 @@
+#include "kernels/runtime/launch_arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpwalk::runtime {
+namespace {
+
+std::string unused_name(ProgramMemory& memory, const std::string& wanted) {
+  std::string name = wanted;
+  int copies = 1;
+  for (std::uint32_t array = 0; array < memory.count(); ++array) {
+    const std::string& taken = memory[array].array.name;
+    if (taken == wanted || taken.starts_with(wanted + "#")) name = fmt::format("{}#{}", wanted, ++copies);
+  }
+  return name;
+}
+
+void name_array(ProgramMemory& memory, std::uint32_t number, const ParameterPart& part) {
+  Allocation& allocation = memory[number];
+  Array& array = allocation.array;
+  if (!array.name.empty() || allocation.origin == Origin::variable) return;
+  array.name = unused_name(memory, part.name);
+  if (part.pointee.size != 0 && !part.pointee.fields.empty()) array.element = part.pointee;
+  array.extents = {array.length()};
+  if (allocation.pitch != 0 && allocation.pitch % array.element.size == 0)
+    array.extents = {array.size / allocation.pitch, allocation.pitch / array.element.size};
+}
+
+// A pointer to pinned memory may be the host's own address for it.
+void translate_pointer(ProgramMemory& memory, const ParameterPart& part, Bytes& parameter) {
+  const MemoryRange range = memory.resolve(read_bits(parameter, part.offset, sizeof(Address)), 0);
+  if (range.array == no_index) return;
+  write_bits(parameter, part.offset, sizeof(Address),
+             address_in(first_device_region + range.array, static_cast<long>(range.offset)));
+  name_array(memory, range.array, part);
+}
+
+}  // namespace
+
+LaunchArguments read_arguments(Session& session, const KernelSignature& kernel, std::uint64_t table) {
+  LaunchArguments arguments;
+  const Bytes places = session.program.read(table, kernel.parameters.size() * sizeof(Address));
+  for (std::uint32_t k = 0; k < kernel.parameters.size(); ++k) {
+    const Parameter& parameter = kernel.parameters[k];
+    Bytes value =
+        session.program.read(read_bits(places, k * sizeof(Address), sizeof(Address)), parameter.size);
+    for (const ParameterPart& part : parameter.parts) {
+      if (part.offset + size_of(part.scalar) > value.size()) continue;
+      if (part.scalar == Scalar::pointer) translate_pointer(session.memory, part, value);
+      arguments.named.push_back(
+          {part.name, k, part.offset, part.scalar, read_bits(value, part.offset, size_of(part.scalar))});
+      if (const auto at = part.length_offset)
+        arguments.named.push_back({part.name + ".size()", k, *at, Scalar::u64, read_bits(value, *at, 8)});
+    }
+    for (std::uint32_t at = 0; at < value.size(); ++at) {
+      arguments.bytes.push_back({"", k, at, Scalar::u8, value[at]});
+      if (at % sizeof(Address) != 0 || at + sizeof(Address) > value.size()) continue;
+      // By its bits, since a pointer may hide in an integer, or lie just before its array.
+      const std::uint32_t array = region_of(read_bits(value, at, sizeof(Address))) - first_device_region;
+      if (array < session.memory.count() && std::ranges::count(arguments.arrays, array) == 0)
+        arguments.arrays.push_back(array);
+    }
+  }
+  return arguments;
+}
+
+}  // namespace warpwalk::runtime

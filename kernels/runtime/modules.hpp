@@ -1,0 +1,65 @@
+// The device code of a program's source files: its kernels, lowered when first used, and its variables.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "kernels/run/launching.hpp"
+#include "kernels/runtime/program_build.hpp"
+#include "kernels/runtime/program_memory.hpp"
+
+namespace warpwalk::runtime {
+
+struct LoadedModule {
+  Code code;
+  std::optional<lower::Context> context;
+  std::map<std::string, std::uint32_t> arrays;  // Of its variables, by symbol.
+  bool may_wait_for_grid = false;
+};
+
+struct RegisteredKernel {
+  LoadedModule* module = nullptr;
+  const ptx::Function* function = nullptr;
+  std::optional<KernelSignature> signature;
+  std::map<bool, lower::Program> programs;           // By whether the launch is cooperative.
+  std::optional<std::uint64_t> most_dynamic_shared;  // If the program has set it.
+};
+
+// Modules, kernels and variables go by the addresses that the program registers them with.
+class Modules {
+ public:
+  Modules(const BuiltProgram& program, ProgramMemory& memory) : program_(program), memory_(memory) {}
+
+  // Throws InputError for code that needs what we lack.
+  void load(std::uint64_t handle, const std::string& ptx);
+  void add_kernel(std::uint64_t module, std::uint64_t stub, const std::string& symbol);
+  void add_variable(std::uint64_t module, std::uint64_t shadow, const std::string& symbol);
+  std::uint32_t add_managed_variable(std::uint64_t module, const std::string& symbol);
+
+  // These throw Failure for an address that was not registered.
+  RegisteredKernel& kernel(std::uint64_t stub);
+  std::uint32_t variable(std::uint64_t shadow);
+
+  // Throws InputError for a kernel that cannot be traced.
+  const lower::Program& lowered(RegisteredKernel& kernel, bool cooperative);
+
+  // Gives the variables their initial values again.
+  void reset();
+
+ private:
+  std::uint32_t locate(LoadedModule& module, const ptx::Variable& variable, MemoryKind kind);
+  void initialise(LoadedModule& module, const ptx::Variable& variable, std::uint32_t array);
+
+  const BuiltProgram& program_;
+  ProgramMemory& memory_;
+  std::map<std::uint64_t, LoadedModule> modules_;
+  std::map<std::uint64_t, RegisteredKernel> kernels_;
+  std::map<std::uint64_t, std::pair<LoadedModule*, std::string>> variables_;
+  std::optional<std::uint32_t> grid_workspace_;
+};
+
+// The PTX in the fat binary at `address`. Empty if it has none.
+std::string read_ptx(ProgramProcess& program, std::uint64_t address);
+
+}  // namespace warpwalk::runtime

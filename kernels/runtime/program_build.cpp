@@ -1,0 +1,225 @@
+#include "kernels/runtime/program_build.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/base/fields.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/compile/cache.hpp"
+#include "kernels/compile/log.hpp"
+#include "kernels/compile/text.hpp"
+#include "kernels/runtime/build_log.hpp"
+#include "kernels/trace/trace_file_fields.hpp"
+
+namespace warpwalk {
+
+template <typename Visit>
+void visit_fields(Visit& visit, ProgramFiles::Alias& alias) {
+  visit(alias.path, alias.file);
+}
+
+template <typename Visit>
+void visit_fields(Visit& visit, ProgramFiles& sources) {
+  visit(sources.files, sources.places_on_disk, sources.aliases);
+}
+
+namespace {
+
+namespace fs = std::filesystem;
+using compiler_text::contains;
+
+// Raise it whenever the same sources would give another program.
+constexpr int cache_version = 1;
+constexpr std::size_t programs_cached = 200;
+
+bool is_cuda(const fs::path& source) { return source.extension() == ".cu" || source.extension() == ".CU"; }
+
+// nvcc hands names to a shell, and fails on many characters.
+std::string plain_name(std::string name) {
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '_'; }, '_');
+  return name;
+}
+
+SourceFile read_source(const std::string& name, const std::optional<std::string>& edited) {
+  SourceFile source{name, edited ? *edited : read_file(name)};
+  if (contains(source.text, std::string_view("\0", 1)))
+    throw InputError(name, 0, "this is not plain text; if it is source code, save it as UTF-8");
+  return source;
+}
+
+// Each source is compiled as a copy in a folder of its own, which links to the folders that it includes from.
+class Builder {
+ public:
+  Builder(const ProgramSources& sources, const ProgramBuild& build)
+      : sources_(sources), build_(build), folder_(std::make_shared<ScratchFolder>()) {
+    built_ = {folder_, folder_->path() / "program"};
+    for (const std::string& name : sources.files) {
+      built_.sources.files.push_back(
+          read_source(name, built_.sources.files.empty() ? sources.edited : std::nullopt));
+      built_.sources.places_on_disk.push_back(fs::absolute(name).string());
+    }
+  }
+
+  BuiltProgram run() {
+    std::optional<DiskCache> cache;
+    if (const auto folder = cache_folder()) cache.emplace(*folder / "programs", programs_cached);
+    const std::string key = cache_key();
+    if (cache && restore(cache->find(key).value_or(""))) return built_;
+
+    for (std::uint32_t k = 0; k < sources_.files.size(); ++k) compile(k);
+    link();
+    FieldWriter entry;
+    entry(built_.sources, built_.warnings, read_file(built_.executable));
+    if (cache) cache->store(key, entry.bytes());
+    return built_;
+  }
+
+ private:
+  [[nodiscard]] std::string cache_key() const {
+    FieldWriter key;
+    key(cache_version, tools_.identity(), build_.build, build_.architecture, built_.sources,
+        sources_.defines);
+    for (const std::string& folder : sources_.include_folders) key(fs::absolute(folder).string());
+    for (const std::string& word : build_.runtime) key(file_identity(word));
+    return key.bytes();
+  }
+
+  bool restore(const std::string& entry) {
+    BuiltProgram found = built_;
+    std::string executable;
+    FieldReader read(entry);
+    read(found.sources, found.warnings, executable);
+    if (!read.read_exactly()) return false;
+    for (std::size_t k = sources_.files.size(); k < found.sources.files.size(); ++k) {
+      const std::string& header = found.sources.places_on_disk.at(k);
+      if (!fs::is_regular_file(header) || read_file(header) != found.sources.files[k].text) return false;
+    }
+    write_file(found.executable, executable);
+    fs::permissions(found.executable, fs::perms::owner_all);
+    built_ = std::move(found);
+    return true;
+  }
+
+  void compile(std::uint32_t source) {
+    const fs::path work = folder_->path() / std::to_string(source);
+    const fs::path original = built_.sources.places_on_disk[source];
+    const std::string name = plain_name(original.filename().string());
+    fs::create_directory(work);
+    const std::string text = built_.sources.files[source].text;
+    write_file(work / name, text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    built_.sources.aliases.push_back({(work / name).string(), source});
+
+    std::vector<std::string> flags;
+    std::vector<fs::path> folders{original.parent_path()};
+    folders.insert(folders.end(), sources_.include_folders.begin(), sources_.include_folders.end());
+    for (std::size_t k = 0; k < folders.size(); ++k) {
+      const std::string link = fmt::format("in{}", k);
+      fs::create_directory_symlink(fs::absolute(folders[k]), work / link);
+      flags.insert(flags.end(), {"-I" + link, "-Xcompiler=-fmacro-prefix-map=" + link + "/="});
+    }
+    // Through a file, since nvcc would split a value at its commas.
+    std::string macros;
+    for (const std::string& define : sources_.defines) {
+      const std::size_t equals = define.find('=');
+      macros += fmt::format("#define {} {}\n", define.substr(0, equals),
+                            equals == std::string::npos ? "1" : define.substr(equals + 1));
+    }
+    write_file(folder_->path() / "defines.h", macros);
+    if (contains(text, "omp.h") || contains(text, "#pragma omp")) {
+      uses_openmp_ = true;
+      flags.emplace_back("-Xcompiler=-fopenmp");
+    }
+    flags.insert(flags.end(),
+                 {"-include", "../defines.h", "-MD", "-MF", "uses.d", "-c", name, "-o", "code.o"});
+
+    const ToolResult result = run_nvcc(name, flags, work);
+    if (result.succeeded) add_headers(work, name);
+    const LogReader reader(result.output, work, built_.sources);
+    if (!result.succeeded) throw InputError(reader.errors(sources_.files[source]));
+    for (const Diagnostic& warning : reader.warnings()) {
+      if (std::ranges::count(built_.warnings, warning) == 0) built_.warnings.push_back(warning);
+    }
+  }
+
+  // nvcc's own language level first, since C++20 refuses some old code.
+  ToolResult run_nvcc(const fs::path& source, const std::vector<std::string>& flags, const fs::path& work) {
+    const auto attempt = [&](int standard, int architecture) {
+      std::vector<std::string> words{tools_.nvcc.string(), "-ccbin", tools_.host_compiler.string(),
+                                     "-Xcompiler=-fPIE,-ffunction-sections,-fdiagnostics-color=never"};
+      if (source.extension() != ".c") words.push_back(fmt::format("-std=c++{}", standard));
+      if (is_cuda(source)) words.insert(words.end(), {"--extended-lambda", "--expt-relaxed-constexpr"});
+      if (build_.build == Build::debug) {
+        words.insert(words.end(), {"-G", "-g", "-fmad=false", "--no-compress",
+                                   fmt::format("-arch=compute_{}", architecture)});
+      } else {
+        words.insert(words.end(), {"-O2", "-g", fmt::format("-arch=sm_{}", architecture)});
+      }
+      words.insert(words.end(), flags.begin(), flags.end());
+      return run_tool(words, work);
+    };
+    const int lowest = build_.architecture != 0 ? build_.architecture : 75;
+    ToolResult result = attempt(17, lowest);
+    if (!result.succeeded && !contains(result.output, "No such file")) result = attempt(20, lowest);
+    for (const int later : {80, 90}) {
+      if (!result.succeeded && build_.architecture == 0 && may_need_later_architecture(result.output))
+        result = attempt(20, later);
+    }
+    return result;
+  }
+
+  void add_headers(const fs::path& work, const std::string& source) {
+    ProgramFiles& known = built_.sources;
+    for (const std::string& used : dependencies_in(read_file(work / "uses.d"))) {
+      const auto is_under = [&](const std::string& folder) { return used.starts_with(folder); };
+      std::error_code missing;
+      const fs::path on_disk = fs::canonical(work / used, missing);
+      if (missing || used == source || on_disk.parent_path() == folder_->path() ||
+          std::ranges::any_of(tools_.own_folders, is_under))
+        continue;
+      const auto found = std::ranges::find(known.places_on_disk, on_disk.string());
+      const auto file = static_cast<std::uint32_t>(found - known.places_on_disk.begin());
+      if (found == known.places_on_disk.end()) {
+        known.files.push_back({header_name(used), read_file(on_disk)});
+        known.places_on_disk.push_back(on_disk.string());
+      }
+      known.aliases.push_back({(work / used).lexically_normal().string(), file});
+      known.aliases.push_back({on_disk.string(), file});
+    }
+  }
+
+  void link() {
+    std::vector<std::string> words{tools_.host_compiler.string(), "-pie", "-Wl,--gc-sections", "-o",
+                                   "program"};
+    for (std::size_t k = 0; k < sources_.files.size(); ++k) words.push_back(fmt::format("{}/code.o", k));
+    words.insert(words.end(), build_.runtime.begin(), build_.runtime.end());
+    words.insert(words.end(), tools_.link_flags.begin(), tools_.link_flags.end());
+    words.insert(words.end(), {"-pthread", "-ldl", "-lrt"});
+    if (uses_openmp_) words.emplace_back("-fopenmp");
+    const ToolResult result = run_tool(words, folder_->path());
+    if (!result.succeeded)
+      throw InputError(LogReader(result.output, folder_->path(), built_.sources).link_errors());
+  }
+
+  const ProgramSources& sources_;
+  const ProgramBuild& build_;
+  const Toolchain tools_ = find_toolchain();
+  std::shared_ptr<const ScratchFolder> folder_;
+  BuiltProgram built_;
+  bool uses_openmp_ = false;
+};
+
+}  // namespace
+
+std::optional<std::uint32_t> ProgramFiles::find(const fs::path& path) const {
+  const auto found = std::ranges::find(aliases, path.lexically_normal().string(), &Alias::path);
+  return found == aliases.end() ? std::nullopt : std::optional(found->file);
+}
+
+BuiltProgram build_program(const ProgramSources& sources, const ProgramBuild& build) {
+  require(!sources.files.empty(), "a program needs a source");
+  return Builder(sources, build).run();
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,88 @@
+// The state of the CUDA runtime for one program, and the table of the functions that change it.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "kernels/runtime/failure.hpp"
+#include "kernels/runtime/launch_keeper.hpp"
+#include "kernels/runtime/modules.hpp"
+
+namespace warpwalk::runtime {
+
+struct Stream {
+  unsigned flags = 0;
+  bool is_live = true;
+};
+
+struct Event {
+  unsigned flags = 0;
+  bool is_live = true;
+  std::optional<std::chrono::steady_clock::time_point> recorded;
+};
+
+struct Session {
+  Device& device;
+  ProgramProcess& program;
+  ProgramMemory& memory;
+  Modules& modules;
+  LaunchKeeper& launches;
+  RunOptions options;
+
+  std::vector<Stream> streams{1};  // By number, from the default stream.
+  std::vector<Event> events{1};
+  std::optional<std::uint32_t> per_thread_stream;
+  unsigned device_flags = 0;
+  std::map<std::uint64_t, std::uint64_t> limits;
+
+  // As on a GPU, what a kernel prints and how it failed reach the host only when it waits.
+  std::string unseen_output;
+  std::string unseen_asserts;
+  cudaError_t unseen_error = cudaSuccess;
+  cudaError_t sticky_error = cudaSuccess;  // Every call fails with it, until a reset.
+
+  std::string running_kernel;
+  bool was_stopped = false;
+  bool read_event_times = false;
+
+  // Throws Failure if a kernel has failed.
+  void wait();
+  // Throws Failure for a handle that is none.
+  std::uint32_t stream_number(std::uint64_t handle);
+};
+
+// One call being served. Its handler fills in `record`, and throws Failure to fail.
+struct Served {
+  Session& session;
+  const protocol::Call& call;
+  HostCall& record;
+
+  std::uint64_t operator[](std::size_t k) const { return call.arguments.at(k); }
+
+  // Stores a result where argument k points.
+  template <typename Value>
+  void answer(std::size_t k, const Value& value) const {
+    expect((*this)[k] != 0, cudaErrorInvalidValue, Misuse::bad_pointer);
+    session.program.write((*this)[k], &value, sizeof value);
+  }
+};
+
+struct Handler {
+  HostCallKind kind = HostCallKind::other;
+  void (*serve)(const Served&) = nullptr;
+  bool is_recorded = true;
+  bool outlives_failure = false;  // Whether it still works once a kernel has failed.
+};
+
+using Handlers = std::map<std::string_view, Handler>;
+
+Handlers memory_handlers();
+Handlers copy_handlers();
+Handlers stream_handlers();
+Handlers device_handlers();
+Handlers kernel_handlers();
+
+}  // namespace warpwalk::runtime

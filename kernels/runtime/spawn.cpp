@@ -1,0 +1,77 @@
+#include "kernels/runtime/spawn.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include "kernels/base/error.hpp"
+
+namespace warpwalk {
+namespace {
+
+[[noreturn]] void cannot(const std::string& what, int error) {
+  throw InputError(fmt::format("cannot {}: {}", what, std::generic_category().message(error)));
+}
+
+// Between fork() and exec(), so it may not allocate. Returns only on failure.
+void become(const Spawn& request, char* const* words) {
+  if (request.has_own_group) setpgid(0, 0);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  if (std::signal(SIGPIPE, SIG_DFL) == SIG_ERR) return;
+  if (!request.keeps_input) dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  for (const auto& [ours, theirs] : request.descriptors) {
+    if (dup2(ours, theirs) < 0 || fcntl(theirs, F_SETFD, 0) < 0) return;
+  }
+  if (!request.folder.empty() && chdir(request.folder.c_str()) != 0) return;
+  execv(request.program.c_str(), words);
+}
+
+}  // namespace
+
+pid_t spawn(const Spawn& request) {
+  std::vector<std::string> texts = request.words;
+  std::vector<char*> words(texts.size() + 1);
+  for (std::size_t k = 0; k < texts.size(); ++k) words[k] = texts[k].data();
+  auto [failure, report] = reading_and_writing_ends();
+  const pid_t process = fork();
+  if (process < 0) cannot("start " + request.program.string(), errno);
+  if (process == 0) {
+    become(request, words.data());
+    const int error = errno;
+    _exit(write(report.number(), &error, sizeof error) < 0 ? 126 : 127);
+  }
+  report = Descriptor();
+  int error = 0;
+  if (read(failure.number(), &error, sizeof error) <= 0) return process;
+  wait_status(process);
+  cannot("start " + request.program.string(), error);
+}
+
+std::pair<Descriptor, Descriptor> connected_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot("make a socket", errno);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::pair<Descriptor, Descriptor> reading_and_writing_ends() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) cannot("make a pipe", errno);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+int wait_status(pid_t process) {
+  int status = 0;
+  while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+}  // namespace warpwalk

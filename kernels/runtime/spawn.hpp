@@ -1,0 +1,32 @@
+// Starting another program, with no shell.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "kernels/base/descriptor.hpp"
+
+namespace warpwalk {
+
+struct Spawn {
+  std::filesystem::path program;
+  std::vector<std::string> words;                // With the name that it is to know itself by.
+  std::filesystem::path folder;                  // Empty for ours.
+  std::vector<std::pair<int, int>> descriptors;  // One of ours, and its number there.
+  bool keeps_input = false;                      // Otherwise its standard input is empty.
+  bool has_own_group = false;                    // So that Ctrl+C does not reach it.
+};
+
+// These throw InputError.
+pid_t spawn(const Spawn& request);
+std::pair<Descriptor, Descriptor> connected_pair();
+std::pair<Descriptor, Descriptor> reading_and_writing_ends();
+
+// As waitpid() gives it.
+int wait_status(pid_t process);
+
+}  // namespace warpwalk

@@ -1,0 +1,130 @@
+// Streams, events and waiting. All work is done when it is issued, so these only keep the books.
+#include "kernels/runtime/session.hpp"
+
+namespace warpwalk::runtime {
+namespace {
+
+using enum HostCallKind;
+
+// Far apart, so that neither passes for the other or for one of CUDA's special streams.
+constexpr std::uint64_t first_stream_handle = std::uint64_t{1} << 32;
+constexpr std::uint64_t first_event_handle = std::uint64_t{2} << 32;
+constexpr std::uint64_t legacy_handle = 1;
+constexpr std::uint64_t per_thread_handle = 2;
+
+void create_stream_with(const Served& call, unsigned flags) {
+  expect((flags & ~cudaStreamNonBlocking) == 0);
+  call.record.stream = static_cast<std::uint32_t>(call.session.streams.size());
+  call.record.is_async = flags != 0;
+  call.answer(0, first_stream_handle + call.record.stream);
+  call.session.streams.push_back({flags});
+}
+
+void create_event_with(const Served& call, unsigned flags) {
+  expect((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) == 0);
+  call.record.event = static_cast<std::uint32_t>(call.session.events.size());
+  call.answer(0, first_event_handle + call.record.event);
+  call.session.events.push_back({flags});
+}
+
+Stream& stream_at(const Served& call, std::size_t argument) {
+  return call.session.streams[call.record.stream = call.session.stream_number(call[argument])];
+}
+
+Event& event_at(const Served& call, std::size_t argument) {
+  const std::uint64_t number = call[argument] - first_event_handle;
+  expect(number > 0 && number < call.session.events.size() && call.session.events[number].is_live,
+         cudaErrorInvalidResourceHandle, Misuse::bad_handle);
+  return call.session.events[call.record.event = static_cast<std::uint32_t>(number)];
+}
+
+void record(const Served& call) {
+  stream_at(call, 1);
+  event_at(call, 0).recorded = std::chrono::steady_clock::now();
+}
+
+void await_stream(const Served& call) {
+  stream_at(call, 0);
+  call.session.wait();
+}
+
+void await_event(const Served& call) {
+  event_at(call, 0);
+  call.session.wait();
+}
+
+void elapsed_time(const Served& call) {
+  const Event& start = event_at(call, 1);
+  const Event& end = event_at(call, 2);
+  expect(start.recorded && end.recorded && ((start.flags | end.flags) & cudaEventDisableTiming) == 0,
+         cudaErrorInvalidResourceHandle);
+  call.answer(0, std::chrono::duration<float, std::milli>(*end.recorded - *start.recorded).count());
+  call.session.read_event_times = true;
+}
+
+void destroy(const Served& call) {
+  Stream& stream = stream_at(call, 0);
+  expect(call[0] > per_thread_handle, cudaErrorInvalidResourceHandle, Misuse::bad_handle);
+  stream.is_live = false;
+}
+
+}  // namespace
+
+void Session::wait() {
+  program.print(STDOUT_FILENO, std::exchange(unseen_output, ""));
+  program.print(STDERR_FILENO, std::exchange(unseen_asserts, ""));
+  if (unseen_error != cudaSuccess) sticky_error = std::exchange(unseen_error, cudaSuccess);
+  expect(sticky_error == cudaSuccess, sticky_error);
+}
+
+std::uint32_t Session::stream_number(std::uint64_t handle) {
+  if (handle <= legacy_handle) return default_stream;
+  if (handle == per_thread_handle) {
+    if (!per_thread_stream) {
+      per_thread_stream = streams.size();
+      streams.emplace_back();
+    }
+    return *per_thread_stream;
+  }
+  const std::uint64_t number = handle - first_stream_handle;
+  expect(number > 0 && number < streams.size() && streams[number].is_live, cudaErrorInvalidResourceHandle,
+         Misuse::bad_handle);
+  return static_cast<std::uint32_t>(number);
+}
+
+Handlers stream_handlers() {
+  const auto create_flagged = [](const Served& call) { create_stream_with(call, call[1]); };
+  const auto check_stream = [](const Served& call) { stream_at(call, 0); };
+  return {
+      {"cudaStreamCreate", {create_stream, [](const Served& call) { create_stream_with(call, 0); }}},
+      {"cudaStreamCreateWithFlags", {create_stream, create_flagged}},
+      {"cudaStreamCreateWithPriority", {create_stream, create_flagged}},
+      {"cudaStreamDestroy", {destroy_stream, destroy}},
+      {"cudaStreamSynchronize", {wait_for_stream, await_stream}},
+      {"cudaStreamQuery", {wait_for_stream, await_stream}},
+      {"cudaStreamWaitEvent",
+       {stream_waits,
+        [](const Served& call) {
+          stream_at(call, 0);
+          event_at(call, 1);
+        }}},
+      {"cudaStreamGetFlags", {other, [](const Served& call) { call.answer(1, stream_at(call, 0).flags); }}},
+      {"cudaStreamIsCapturing",
+       {other, [](const Served& call) { call.answer(1, cudaStreamCaptureStatusNone); }}},
+      {"cudaStreamSetAttribute", {other, check_stream}},
+      {"cudaStreamAttachMemAsync", {other, check_stream}},
+      {"cudaLaunchHostFunc", {callback, check_stream}},
+      {"cudaStreamAddCallback", {callback, check_stream}},
+      {"cudaEventCreate", {other, [](const Served& call) { create_event_with(call, 0); }}},
+      {"cudaEventCreateWithFlags", {other, [](const Served& call) { create_event_with(call, call[1]); }}},
+      {"cudaEventDestroy", {other, [](const Served& call) { event_at(call, 0).is_live = false; }}},
+      {"cudaEventRecord", {record_event, record}},
+      {"cudaEventRecordWithFlags", {record_event, record}},
+      {"cudaEventSynchronize", {wait_for_event, await_event}},
+      {"cudaEventQuery", {wait_for_event, await_event}},
+      {"cudaEventElapsedTime", {other, elapsed_time}},
+      {"cudaDeviceSynchronize", {wait_for_device, [](const Served& call) { call.session.wait(); }}},
+  };
+}
+
+}  // namespace warpwalk::runtime

@@ -1,0 +1,89 @@
+#include "kernels/runtime/toolchain.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <ranges>
+
+#include "kernels/base/error.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/compile/nvrtc.hpp"
+#include "kernels/runtime/spawn.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& path) { return access(path.c_str(), X_OK) == 0; }
+
+fs::path on_path(const std::string& name) {
+  const std::string folders = environment_variable("PATH").value_or("/usr/bin");
+  for (const auto folder : std::views::split(folders, ':')) {
+    const fs::path path = fs::path(folder.begin(), folder.end()) / name;
+    if (path.is_absolute() && is_program(path)) return path;
+  }
+  throw InputError(fmt::format(
+      "host code needs {}, which is not on the PATH; install it, or run ./run to set up warpwalk's own",
+      name));
+}
+
+}  // namespace
+
+std::string file_identity(const fs::path& path) {
+  std::error_code missing;
+  return fmt::format("{} {} {}", path.string(), fs::file_size(path, missing),
+                     fs::last_write_time(path, missing).time_since_epoch().count());
+}
+
+std::string Toolchain::identity() const { return file_identity(nvcc) + file_identity(host_compiler); }
+
+Toolchain find_toolchain() {
+  const Toolkit toolkit = find_toolkit();
+  const fs::path libraries = toolkit.library.parent_path();
+  if (const auto environment = environment_folder(); environment && is_program(*environment / "bin/nvcc")) {
+    const fs::path tools = *environment / "bin";
+    return {tools / "nvcc",
+            tools / "x86_64-conda-linux-gnu-g++",
+            tools / "x86_64-conda-linux-gnu-addr2line",
+            libraries,
+            {"-Wl,-rpath," + (*environment / "lib").string()},
+            {environment->string()}};
+  }
+  const fs::path root = environment_variable("CUDA_PATH").value_or("/usr/local/cuda");
+  const fs::path nvcc = is_program(root / "bin/nvcc") ? fs::absolute(root / "bin/nvcc") : on_path("nvcc");
+  return {nvcc, on_path("g++"), on_path("addr2line"), libraries, {}, {root.string(), "/usr/"}};
+}
+
+ToolResult run_tool(const std::vector<std::string>& words, const fs::path& folder) {
+  auto [reading, writing] = reading_and_writing_ends();
+  const pid_t process = spawn(
+      {words.at(0), words, folder, {{writing.number(), STDOUT_FILENO}, {writing.number(), STDERR_FILENO}}});
+  writing = Descriptor();
+  ToolResult result;
+  std::array<char, 16384> piece{};
+  for (ssize_t size = 0; (size = read(reading.number(), piece.data(), piece.size())) != 0;) {
+    if (size < 0 && errno != EINTR) break;
+    if (size > 0) result.output.append(piece.data(), static_cast<std::size_t>(size));
+  }
+  result.succeeded = wait_status(process) == 0;
+  return result;
+}
+
+ScratchFolder::ScratchFolder() {
+  const fs::path parent = environment_variable("TMPDIR").value_or("/tmp");
+  std::string name = (parent / "warpwalk-build-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError(fmt::format("cannot make a temporary folder in {}: {}", parent.string(),
+                                 std::generic_category().message(errno)));
+  }
+  path_ = fs::canonical(name);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,51 @@
+// nvcc and the host's compiler, for what NVRTC cannot build: anything with host code.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warpwalk {
+
+struct Toolchain {
+  std::filesystem::path nvcc;
+  std::filesystem::path host_compiler;
+  std::filesystem::path addr2line;
+  std::filesystem::path cuda_libraries;  // The folder of libcudart.
+  std::vector<std::string> link_flags;   // For the host compiler, so that its programs find its libraries.
+  std::vector<std::string> own_folders;  // The headers under these are not the user's.
+
+  // Differs between any two installations.
+  [[nodiscard]] std::string identity() const;
+};
+
+// That of the environment which built us; without one, the toolkit's nvcc and the g++ on the PATH.
+// Throws InputError if either is missing.
+Toolchain find_toolchain();
+
+struct ToolResult {
+  bool succeeded = false;
+  std::string output;  // Standard output and standard error.
+};
+
+// Runs words[0] in `folder`, with no shell, and waits. Throws InputError if it cannot be started.
+ToolResult run_tool(const std::vector<std::string>& words, const std::filesystem::path& folder);
+
+// A new temporary folder, removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// A file's path, size and time of change, as a cache key.
+std::string file_identity(const std::filesystem::path& path);
+
+}  // namespace warpwalk

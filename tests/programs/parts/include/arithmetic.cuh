@@ -1,0 +1,3 @@
+#pragma once
+
+__device__ inline int times(int a, int b) { return a * b; }

@@ -1,0 +1,4 @@
+#pragma once
+
+void scale(int* values);
+void shift(int* values);
