@@ -89,11 +89,11 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
                     max_instructions));
   }
   const SourceMap& source = here().facts->source;
-  if (builder_.origin.in_library &&
+  if (builder_.origin.in_library && context_.grid_workspace == 0 &&
       source.scopes[source.scope_of[here().position]].function.starts_with("sync_grids"))
     refuse(
-        "a barrier for the whole grid needs a cooperative launch, which warpwalk cannot trace; use two "
-        "launches");
+        "a barrier for the whole grid needs a cooperative launch: cudaLaunchCooperativeKernel, in a whole "
+        "program. Or use two launches");
   check_reported_unset();
   // Only branches are conditional in a program, so that a thread's path follows from its records.
   std::optional<Label> skip;

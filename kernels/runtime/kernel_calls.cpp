@@ -26,7 +26,7 @@ std::string symbol_named(const Served& call) {
 }
 
 std::uint64_t most_dynamic_shared(Session& session, RegisteredKernel& kernel) {
-  const std::uint64_t fixed = session.modules.lowered(kernel, false).static_shared_bytes;
+  const std::uint64_t fixed = session.modules.described(kernel).static_shared_bytes;
   return kernel.most_dynamic_shared.value_or(max_shared_bytes - std::min(max_shared_bytes, fixed));
 }
 
@@ -37,7 +37,7 @@ std::uint64_t resident_blocks(Session& session, RegisteredKernel& kernel, std::u
     return 0;
   threads = (threads + warp_size - 1) / warp_size * warp_size;
   const bool may_wait = kernel.module->may_wait_for_grid;
-  const std::uint64_t shared = session.modules.lowered(kernel, false).static_shared_bytes + dynamic_shared +
+  const std::uint64_t shared = session.modules.described(kernel).static_shared_bytes + dynamic_shared +
                                attribute(session, cudaDevAttrReservedSharedMemoryPerBlock) +
                                (may_wait ? probes_shared_bytes : 0);
   return std::min(
@@ -56,7 +56,7 @@ void get_occupancy(const Served& call) {
 
 void get_attributes(const Served& call) {
   RegisteredKernel& kernel = call.session.modules.kernel(call[1]);
-  const lower::Program& program = call.session.modules.lowered(kernel, false);
+  const lower::Program& program = call.session.modules.described(kernel);
   cudaFuncAttributes attributes{};
   attributes.sharedSizeBytes = program.static_shared_bytes;
   attributes.localSizeBytes = program.stack_bytes;
@@ -75,8 +75,7 @@ void set_attribute(const Served& call) {
   RegisteredKernel& kernel = call.session.modules.kernel(call[0]);
   if (call[1] != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
   const std::uint64_t most = attribute(call.session, cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  expect(call[2] <= most &&
-         call[2] + call.session.modules.lowered(kernel, false).static_shared_bytes <= most);
+  expect(call[2] <= most && call[2] + call.session.modules.described(kernel).static_shared_bytes <= most);
   kernel.most_dynamic_shared = call[2];
 }
 

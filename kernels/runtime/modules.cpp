@@ -16,12 +16,12 @@ using namespace compiler_text;
 constexpr std::uint64_t grid_workspace_bytes = 8;
 
 std::vector<std::uint32_t> file_numbers(std::string_view ptx, const ProgramFiles& sources) {
-  constexpr std::string_view directive = "\t.file\t";
+  constexpr std::string_view directive = ".file";
   std::vector<std::uint32_t> numbers(sources.files.size());
   while (!ptx.empty()) {
-    std::string_view line = take_line(ptx);
+    std::string_view line = trim(take_line(ptx));
     if (!line.starts_with(directive)) continue;
-    line.remove_prefix(directive.size());
+    line = trim(line.substr(directive.size()));
     const auto number = static_cast<std::uint32_t>(take_number(line));
     line.remove_prefix(line.find('"') + 1);
     const auto file = sources.find(line.substr(0, line.find('"')));

@@ -43,6 +43,10 @@ class Modules {
 
   // Throws InputError for a kernel that cannot be traced.
   const lower::Program& lowered(RegisteredKernel& kernel, bool cooperative);
+  // For its sizes, which are the same however it is launched.
+  const lower::Program& described(RegisteredKernel& kernel) {
+    return lowered(kernel, kernel.module->may_wait_for_grid);
+  }
 
   // Gives the variables their initial values again.
   void reset();
