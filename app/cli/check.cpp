@@ -16,6 +16,7 @@ namespace {
 // A longer buffer shows its two ends.
 constexpr std::uint64_t longest_shown = 32;
 constexpr std::uint64_t end_length = 8;
+constexpr std::size_t most_program_buffers = 12;
 
 std::string element_text(const Trace& trace, const FinalBuffer& buffer, std::uint64_t index) {
   std::vector<std::string> members;
@@ -28,6 +29,8 @@ std::string element_text(const Trace& trace, const FinalBuffer& buffer, std::uin
 
 std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
   const std::uint64_t length = buffer.array->length();
+  if (!buffer.is_kept())
+    return fmt::format("{} is left out: it has {}.", buffer.name, words::counted(length, "element"));
   if (buffer.array->extents.empty() && length == 1)
     return fmt::format("{} = {}", buffer.name, element_text(trace, buffer, 0));
   std::vector<std::string> cells;
@@ -42,11 +45,21 @@ std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
 }
 
 void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) {
-  std::cout << fmt::format("Ran {} on {}.\n", words::counted(thread_totals(trace).all, "thread"),
-                           trace.device.name);
-  for (const FinalBuffer& buffer : buffers) std::cout << buffer_text(trace, buffer) << '\n';
-  const std::string output = output_of(trace);
-  if (!output.empty()) std::cout << "Output:\n" << output << (output.ends_with('\n') ? "" : "\n");
+  const ThreadTotals totals = thread_totals(trace);
+  const std::string launches =
+      fmt::format(" in {} launch{}", totals.launches, totals.launches == 1 ? "" : "es");
+  std::cout << fmt::format("Ran {}{} on {}.\n", words::counted(totals.all, "thread"),
+                           trace.host ? launches : "", trace.device.name);
+  std::size_t shown = 0;
+  for (const FinalBuffer& buffer : buffers) {
+    if (trace.host && shown >= most_program_buffers && !buffer.is_asked_for) continue;
+    std::cout << buffer_text(trace, buffer) << '\n';
+    ++shown;
+  }
+  if (shown < buffers.size())
+    std::cout << fmt::format("And {}, which --json lists.\n",
+                             words::counted(buffers.size() - shown, "more buffer"));
+  std::cout << output_text(trace);
 }
 
 void print_costs(const Trace& trace, const Report& report) {
@@ -96,8 +109,12 @@ int run_check(const Request& request, const CheckOptions& options) {
     throw InputError(fmt::format("--junit {}: the report's name must end in .xml", options.junit));
   Runner runner;
   const Replay replay(trace_request(request, runner));
-  Checked checked{replay.trace(), final_buffers(replay.trace(), options), analyse(replay)};
-  if (std::ranges::count(checked.report.findings, FindingKind::race, &Finding::kind) != 0)
+  Checked checked{replay.trace(), final_buffers(replay.trace(), options),
+                  analyse(replay, {.keeps_flow = !options.origins.empty()})};
+  const auto is_kernels_race = [](const Finding& finding) {
+    return finding.kind == FindingKind::race && finding.calls.empty();
+  };
+  if (std::ranges::any_of(checked.report.findings, is_kernels_race))
     checked.orders = runner.try_other_orders(request, replay.trace());
   for (const std::string& name : options.origins) {
     const CellRef cell = cell_named(checked.buffers, replay.trace(), name);

@@ -40,22 +40,36 @@ Json element_json(const Trace& trace, const FinalBuffer& buffer, std::uint64_t i
 Json finding_json(const Trace& trace, const Finding& finding) {
   Json lines = Json::array();
   for (const Place& place : finding.places) lines.push_back(place.line);
-  const LaunchConfig& config = trace.launches.at(finding.launch).config;
   const auto triple = [](Dim3 at) { return Json{at.x, at.y, at.z}; };
   Json threads = Json::array();
-  for (const ThreadId& id : finding.threads)
+  for (const ThreadId& id : finding.threads) {
+    const LaunchConfig& config = trace.launches.at(finding.launch).config;
     threads.push_back({{"block", triple(config.grid.position(id.block))},
                        {"thread", triple(config.block.position(id.thread))}});
+  }
   return {{"kind", to_string(finding.kind)},
           {"severity", to_string(finding.severity())},
           {"file", trace.files.at(finding.places.front().file).name},
           {"lines", lines},
           {"array", finding.array.empty() ? Json() : Json(finding.array)},
           {"count", finding.count},
-          {"launch", finding.launch},
-          {"step", finding.step},
+          {"launch", finding.has_step() ? Json(finding.launch) : Json()},
+          {"step", finding.has_step() ? Json(finding.step) : Json()},
           {"threads", threads},
           {"message", finding.message + " " + finding.cure}};
+}
+
+Json program_json(const Trace& trace, const HostStory& host) {
+  constexpr std::array endings{"exited", "crashed", "interrupted", "stopped"};
+  std::uint64_t calls = host.calls.size();
+  for (const HostCall& call : host.calls) calls += call.calls_left_out_before;
+  Json json{{"ending", endings.at(static_cast<std::size_t>(host.ending.kind))},
+            {"status", host.ending.kind == EndingKind::exited ? Json(host.ending.code) : Json()},
+            {"calls", calls},
+            {"launches", thread_totals(trace).launches},
+            {"launches_recorded", trace.launches.size()}};
+  if (host.ending.kind == EndingKind::crashed) json["signal"] = host.ending.code;
+  return json;
 }
 
 Json cost_json(const LineCost& cost) {
@@ -120,7 +134,7 @@ std::string check_json(const Checked& checked) {
   Json contents = Json::object();
   Json left_out = Json::array();
   for (const FinalBuffer& buffer : checked.buffers) {
-    if (buffer.array->length() > longest_unasked && !buffer.is_asked_for) {
+    if (!buffer.is_kept() || (buffer.array->length() > longest_unasked && !buffer.is_asked_for)) {
       left_out.push_back(buffer.name);
       continue;
     }
@@ -150,6 +164,7 @@ std::string check_json(const Checked& checked) {
             {"totals", totals}};
   for (const FindingKind kind : report.not_fully_checked)
     json["not_fully_checked"].push_back(to_string(kind));
+  if (trace.host) json["program"] = program_json(trace, *trace.host);
   if (checked.orders) json["orders"] = orders_json(*checked.orders);
   for (const Provenance& origin : checked.origins) json["origins"].push_back(origin_json(origin));
   return laid_out(json);

@@ -35,15 +35,18 @@ std::string check_junit(const std::string& input, const Checked& checked) {
     cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml_escaped(input),
                          to_string(kind), inside);
   }
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+  return fmt::format(
+      R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">
     <properties><property name="device" value="{}"/></properties>
-{}  </testsuite>
+{}{}  </testsuite>
 </testsuites>
 )",
-                     xml_escaped(input), kinds.size(), failures, skips,
-                     xml_escaped(checked.trace.device.name), cases);
+      xml_escaped(input), kinds.size(), failures, skips, xml_escaped(checked.trace.device.name), cases,
+      checked.trace.host
+          ? fmt::format("    <system-out>{}</system-out>\n", xml_escaped(output_text(checked.trace)))
+          : "");
 }
 
 }  // namespace warpwalk::cli

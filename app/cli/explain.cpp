@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/focus.hpp"
@@ -9,7 +10,11 @@
 #include "kernels/launch/spec/words.hpp"
 #include "visualizer/export/step_choice.hpp"
 #include "visualizer/replay/caption.hpp"
+#include "visualizer/replay/host_caption.hpp"
+#include "visualizer/replay/host_names.hpp"
+#include "visualizer/replay/host_story.hpp"
 #include "visualizer/replay/tree_text.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -37,6 +42,22 @@ void print_step(const Replay& replay, std::uint32_t step, const Focus& focus) {
   }
 }
 
+// What the host does after the launch `first` - 1 of the trace, up to the launch `last` or the end.
+void print_host(const Trace& trace, std::uint32_t first, std::uint32_t last) {
+  if (!trace.host) return;
+  const auto after = [&](std::uint32_t launch) {
+    const std::uint32_t call = call_of_launch(trace, launch);
+    return call == no_index ? static_cast<std::uint32_t>(trace.host->calls.size()) : call + 1;
+  };
+  const std::vector<HostCaption> captions =
+      host_captions(trace, first == 0 ? 0 : after(first - 1), after(last));
+  if (!captions.empty()) std::cout << "\nThe host:\n";
+  for (const HostCaption& caption : captions) {
+    std::cout << fmt::format("  {}: {}{}\n", capitalised(line_text(trace, caption.place)), caption.text,
+                             caption.count > 1 ? fmt::format(" ({} times)", caption.count) : "");
+  }
+}
+
 void print_steps(const LoadedRun& run, const std::vector<std::uint32_t>& steps, const Focus& focus) {
   std::vector<Remainder> remainders;
   for (const Tree& tree : run.forest->trees) {
@@ -44,9 +65,13 @@ void print_steps(const LoadedRun& run, const std::vector<std::uint32_t>& steps, 
     if (tree.block == std::min(focus.block, last_block))
       std::ranges::copy(find_remainders(tree), std::back_inserter(remainders));
   }
+  std::uint32_t untold = 0;
   for (std::size_t k = 0; k < steps.size(); ++k) {
+    const Step& here = run.replay.steps()[steps[k]];
     if (const std::string gap = gap_before(steps, k); !gap.empty())
       std::cout << "\n... " << gap << " ...\n\n";
+    if (here.launch >= untold)
+      print_host(run.replay.trace(), std::exchange(untold, here.launch + 1), here.launch);
     for (const Mark& mark : std::ranges::equal_range(run.marks, steps[k], {}, &Mark::step)) {
       if (!mark.launch) std::cout << "\n== " << mark.label << " ==\n";
     }
@@ -58,11 +83,25 @@ void print_steps(const LoadedRun& run, const std::vector<std::uint32_t>& steps, 
   }
 }
 
+int print_ending(const Trace& trace, const Report& report) {
+  const auto launches = static_cast<std::uint32_t>(trace.launches.size());
+  print_host(trace, launches, launches);
+  std::cout << '\n' << (trace.host ? output_text(trace) : "");
+  for (const Finding& finding : report.findings) std::cout << finding_text(trace, finding);
+  std::cout << tally_text(report.findings) << ".\n";
+  if (!report.not_fully_checked.empty()) std::cout << unchecked_text(report) << '\n';
+  return has_error(report.findings) ? exit_error_finding : exit_clean;
+}
+
 }  // namespace
 
 int run_explain(const Request& request, const FocusFlags& flags, bool every_step) {
   const auto trace = std::make_shared<const Trace>(trace_request(request));
   const Focus focus = choose_focus(*trace, flags);
+  if (trace->host && trace->launches.empty()) {
+    std::cout << "No kernel ran.\n";
+    return print_ending(*trace, analyse(Replay(trace)));
+  }
   const auto run = load_run(trace, focus.block, [] { return false; });
   const auto count = static_cast<std::uint32_t>(run->replay.steps().size());
   const std::vector<std::uint32_t> steps = choose_steps(*run, {count, every_step ? count : most_steps});
@@ -72,12 +111,7 @@ int run_explain(const Request& request, const FocusFlags& flags, bool every_step
       trace->device.name);
   if (steps.size() < count) std::cout << left_out_notice(steps) << " --all-steps gives every one.\n";
   print_steps(*run, steps, focus);
-  const Report& report = run->report;
-  std::cout << '\n';
-  for (const Finding& finding : report.findings) std::cout << finding_text(*trace, finding);
-  std::cout << tally_text(report.findings) << ".\n";
-  if (!report.not_fully_checked.empty()) std::cout << unchecked_text(report) << '\n';
-  return has_error(report.findings) ? exit_error_finding : exit_clean;
+  return print_ending(*trace, run->report);
 }
 
 }  // namespace warpwalk::cli

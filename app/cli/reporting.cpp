@@ -7,6 +7,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_line.hpp"
 #include "visualizer/findings/report.hpp"
+#include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk::cli {
 
@@ -35,15 +36,17 @@ Trace trace_request(const Request& request) {
 
 std::string finding_text(const Trace& trace, const Finding& finding) {
   const Place& first = finding.places.front();
-  // These count elements, and their messages say how many.
-  const bool counts_elements = finding.kind == FindingKind::lost_input ||
-                               finding.kind == FindingKind::double_counted ||
-                               finding.kind == FindingKind::unwritten_output;
+  // These count elements or arrays, and their messages say how many.
+  const bool counts_elements =
+      finding.kind == FindingKind::lost_input || finding.kind == FindingKind::double_counted ||
+      finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::leak;
   std::string text =
-      fmt::format("{}:{}: {}: {} {} [{}{}]\n", trace.files.at(first.file).name, first.line,
-                  to_string(finding.severity()), finding.message, finding.cure, to_string(finding.kind),
+      fmt::format("{}{}: {}: {} {} [{}{}]\n", trace.files.at(first.file).name,
+                  first.line == 0 ? "" : fmt::format(":{}", first.line), to_string(finding.severity()),
+                  finding.message, finding.cure, to_string(finding.kind),
                   finding.count > 1 && !counts_elements ? fmt::format(", {} times", finding.count) : "");
   for (const Place& place : std::set(finding.places.begin(), finding.places.end())) {
+    if (place.line == 0) continue;
     const SourceFile& file = trace.files.at(place.file);
     text += fmt::format("{}{:>5} | {}\n", place.file == first.file ? "" : file.name, place.line,
                         line_of(file, place.line));
@@ -51,9 +54,16 @@ std::string finding_text(const Trace& trace, const Finding& finding) {
   return text;
 }
 
+std::string output_text(const Trace& trace) {
+  std::string text = output_of(trace);
+  if (!text.empty()) text = "Output:\n" + text + (text.ends_with('\n') ? "" : "\n");
+  return trace.host ? text + ending_text(trace) + '\n' : text;
+}
+
 int print_findings(Trace trace, std::ostream& out) {
+  if (trace.host) out << output_text(trace);
   const Replay replay(std::move(trace));
-  const Findings findings = analyse(replay).findings;
+  const Findings findings = analyse(replay, {.keeps_flow = false}).findings;
   for (const Finding& finding : findings) {
     if (finding.severity() != Severity::note) out << finding_text(replay.trace(), finding);
   }

@@ -25,7 +25,10 @@ Trace trace_request(const Request& request);
 // As a compiler would print it, with its lines of source.
 std::string finding_text(const Trace& trace, const Finding& finding);
 
-// Errors and warnings. Returns the exit status that they call for.
+// What was printed, under a heading, and how a program ended. May be empty.
+std::string output_text(const Trace& trace);
+
+// Errors and warnings, after a program's output. Returns the exit status that they call for.
 int print_findings(Trace trace, std::ostream& out);
 
 }  // namespace warpwalk::cli

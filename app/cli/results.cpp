@@ -7,6 +7,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/launch/spec/words.hpp"
 #include "kernels/trace/events.hpp"
+#include "visualizer/replay/host_story.hpp"
 
 namespace warpwalk::cli {
 
@@ -27,10 +28,16 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
     if (array.name.empty()) continue;
     // Buffers come first, so a variable that a parameter hides is written as C++ would write it.
     std::string name = array.name;
-    while (std::ranges::count(names, name) != 0) name.insert(0, "::");
+    for (int k = 2; std::ranges::count(names, name) != 0; ++k) {
+      // A program may pass many arrays as one parameter.
+      name = trace.host ? fmt::format("{}#{}", array.name, k) : "::" + name;
+    }
     names.push_back(name);
     buffers.push_back({name, &array, &contents_after(trace, number, trace.launches.size()),
                        std::ranges::count(options.whole_buffers, name) != 0});
+    if (buffers.back().is_asked_for && !buffers.back().is_kept())
+      throw InputError(
+          fmt::format("--buffer {}: it is too large for the trace to keep; run a smaller size", name));
   }
   for (const std::string& name : options.whole_buffers) {
     if (std::ranges::count(names, name) != 0) continue;
@@ -74,7 +81,13 @@ ThreadTotals thread_totals(const Trace& trace) {
   for (const Launch& launch : trace.launches) {
     const auto complete = std::ranges::count(launch.blocks, true, &RecordedBlock::complete);
     totals.all += launch.config.grid.count() * launch.config.block.count();
+    ++totals.launches;
     totals.recorded += static_cast<std::uint64_t>(complete) * launch.config.block.count();
+  }
+  for (const HostCall& call : trace.host ? std::span(trace.host->calls) : std::span<const HostCall>{}) {
+    if (!is_left_out_launch(call)) continue;
+    totals.all += call.grid.count() * call.block.count();
+    ++totals.launches;
   }
   return totals;
 }

@@ -20,6 +20,9 @@ struct FinalBuffer {
   const Contents* contents = nullptr;
   bool is_asked_for = false;
 
+  // A program's trace may have only the start of a large array.
+  [[nodiscard]] bool is_kept() const { return contents->holds(0, array->size); }
+
   // None if nothing wrote all of it.
   [[nodiscard]] std::optional<Bits> value(std::uint64_t index, const Field& field) const;
 };
@@ -27,6 +30,7 @@ struct FinalBuffer {
 struct ThreadTotals {
   std::uint64_t all = 0;
   std::uint64_t recorded = 0;
+  std::uint64_t launches = 0;  // With those that a program's trace leaves out.
 };
 
 struct Checked {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "visualizer/replay/record_index.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
@@ -23,16 +24,6 @@ struct Excess {
   std::uint32_t visit = 0;  // How often its first lane had been at the site before.
   Record record;
 };
-
-std::uint32_t first_lane(LaneMask lanes) { return static_cast<std::uint32_t>(std::countr_zero(lanes)); }
-
-LaneMask taken_lanes(const Record& record) {
-  LaneMask taken = 0;
-  for_each_lane(record.lanes, [&](std::uint32_t lane) {
-    taken |= record.columns[column::value][lane] != 0 ? 1U << lane : 0;
-  });
-  return taken;
-}
 
 // Whether each of two sets of lanes has one between two of the other's.
 bool are_mixed(LaneMask a, LaneMask b) {
@@ -206,10 +197,18 @@ class Counter {
 
 }  // namespace
 
+LineCost& LineCost::operator+=(const LineCost& other) {
+  shared_wavefronts += other.shared_wavefronts;
+  global_sectors += other.global_sectors;
+  atomic_turns += other.atomic_turns;
+  branches += other.branches;
+  divergent_branches += other.divergent_branches;
+  return *this;
+}
+
 void count_costs(const Scene& scene, LineCosts& costs, Findings& findings) {
   std::optional<Order> together;
-  if (std::ranges::any_of(scene.kernel.sites, is_ordered))
-    together.emplace(scene.replay.trace(), scene.launch, Turns::ignored);
+  if (scene.order.waits_for_turns()) together.emplace(scene.replay.trace(), scene.launch, Turns::ignored);
   Counter(scene, together ? *together : scene.order, costs).run(findings);
 }
 

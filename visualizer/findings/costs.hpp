@@ -18,6 +18,7 @@ struct LineCost {
   std::uint64_t branches = 0;  // Each time that a warp comes to one.
   std::uint64_t divergent_branches = 0;
 
+  LineCost& operator+=(const LineCost& other);
   bool operator==(const LineCost&) const = default;
 };
 

@@ -70,6 +70,10 @@ bool is_sized_by_launch(const Incident& incident) {
 
 std::string_view overrun_cure(const Incident& incident, std::int64_t offset) {
   if (offset < 0) return "Test that the index is not negative before using it.";
+  if (is_sized_by_launch(incident) && incident.scene.replay.trace().host) {
+    return "An extern __shared__ array gets its size from the launch, in bytes: raise the third number in "
+           "<<< >>>, or test the index before using it.";
+  }
   if (is_sized_by_launch(incident)) {
     return "An extern __shared__ array gets its size from the launch, in bytes: raise --shared "
            "(\"shared\" in a launch file), or test the index before using it.";

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "visualizer/findings/gaps.hpp"
 #include "visualizer/findings/outcome.hpp"
 
 namespace warpwalk {
@@ -13,7 +14,7 @@ void find_double_counting(const Outcome& outcome, const Output& output, const st
                           Findings& findings);
 
 // `is_whole` says that the flow covers every thread, not only a sample.
-void find_unwritten_output(const Outcome& outcome, bool is_whole, Findings& findings);
+void find_unwritten_output(const Outcome& outcome, const Gap& gap, bool is_whole, Findings& findings);
 
 // A value shuffled from a lane that took no part, where it goes into a result.
 void find_stray_shuffles(const Outcome& outcome, Findings& findings);

@@ -100,6 +100,19 @@ class Loss {
     return false;
   }
 
+  // A program may launch the kernel again for the rest, with other arguments.
+  [[nodiscard]] bool is_taken_in_parts() const {
+    const Replay& replay = outcome_.replay;
+    const Launch& reader = replay.launch(flow_.nodes[outcome_.inputs().at(input_).front()].launch);
+    for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
+      const Launch& other = replay.launch(launch);
+      if (!outcome_.episode.contains(launch) && other.kernel == reader.kernel &&
+          other.config != reader.config && replay.order(launch).regions().read.contains(input_))
+        return true;
+    }
+    return false;
+  }
+
   // Any other pattern, such as a diagonal or every second element, is more likely meant.
   bool has_unread_tail() {
     const auto first = std::ranges::find(used_, false);
@@ -107,7 +120,9 @@ class Loss {
     const Trace& trace = outcome_.replay.trace();
     if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
     if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
-    if (!array_.initial.is_written(read * array_.element.size) || output_.region == input_ || is_gathered())
+    const Contents& given = contents_before(trace, input_ - first_device_region, output_.launch);
+    if (!given.is_written(read * array_.element.size) || output_.region == input_ || is_gathered() ||
+        is_taken_in_parts())
       return false;
     for (std::uint64_t element = read; element < used_.size(); ++element)
       lost_.push_back(static_cast<std::int64_t>(element));

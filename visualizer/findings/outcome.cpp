@@ -65,7 +65,8 @@ bool governs_meeting(const Kernel& kernel, std::uint32_t test) {
 
 }  // namespace
 
-Outcome::Outcome(const Replay& whole, const Flow& graph) : replay(whole), flow(graph) {
+Outcome::Outcome(const Replay& whole, const Flow& graph, const Episode& launches)
+    : replay(whole), flow(graph), episode(launches) {
   find_outputs();
   find_partial_outputs();
   find_steering();
@@ -134,7 +135,8 @@ void Outcome::find_uses() {
   // The host may have read them between the launches.
   for (const NodeId cell : replaced_results_) used_[cell] = used_[cell] || !leads_on[cell];
   for (const Output& output : outputs_) {
-    for (const NodeId cell : output.cells) used_[cell] = used_[cell] || !output.is_partial;
+    if (output.is_partial && !episode.handed_on.contains(output.region)) continue;
+    for (const NodeId cell : output.cells) used_[cell] = true;
   }
   for (auto node = static_cast<NodeId>(used_.size()); node-- > 0;) {
     if (!used_[node]) continue;

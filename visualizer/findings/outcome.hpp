@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "visualizer/findings/episodes.hpp"
 #include "visualizer/findings/scene.hpp"
 #include "visualizer/replay/flow.hpp"
 
@@ -21,10 +22,11 @@ struct Output {
 
 class Outcome {
  public:
-  Outcome(const Replay& whole, const Flow& graph);
+  Outcome(const Replay& whole, const Flow& graph, const Episode& launches);
 
   const Replay& replay;
   const Flow& flow;
+  const Episode& episode;  // What the flow covers.
 
   [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
 

@@ -62,10 +62,12 @@ class Searcher {
         report_(report) {}
 
   bool run() {
-    const std::set<unsigned> written = written_regions();
+    const std::set<unsigned>& written = scene_.order.regions().written;
     for (std::uint32_t beat = 0; beat < scene_.order.beat_count(); ++beat) {
       order_.synchronise(beat);
       bool goes_on = is_within_budget();
+      const auto is_written = [&](unsigned each) { return written.contains(each); };
+      if (goes_on && std::ranges::none_of(scene_.order.regions_at(beat), is_written)) continue;
       std::uint32_t judged = 0;
       unsigned region = 0;
       const Array* array = nullptr;
@@ -87,22 +89,6 @@ class Searcher {
   [[nodiscard]] bool is_within_budget() const {
     const std::uint64_t bytes = (entries_.size() * sizeof(Entry)) + histories_.bytes() + order_.bytes();
     return std::max(bytes, long_walk_steps_ * bytes_per_step) <= budget_ && !order_.is_over_budget();
-  }
-
-  [[nodiscard]] std::set<unsigned> written_regions() const {
-    std::set<unsigned> regions;
-    for (std::uint32_t beat = 0; beat < scene_.order.beat_count(); ++beat) {
-      const SiteKind kind = scene_.order.site(beat).kind;
-      if (kind != SiteKind::store && kind != SiteKind::atomic) continue;
-      unsigned last = 0;
-      scene_.order.for_each_warp(beat, {}, [&](std::uint32_t, const Record& record) {
-        for_each_lane(record.lanes, [&](std::uint32_t lane) {
-          const unsigned region = region_of(record.columns[column::address][lane]);
-          if (std::exchange(last, region) != region) regions.insert(region);
-        });
-      });
-    }
-    return regions;
   }
 
   [[nodiscard]] const Site& site(const Entry& entry) const { return scene_.order.site(entry.act.beat); }

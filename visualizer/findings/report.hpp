@@ -27,6 +27,7 @@ struct ReportOptions {
   std::uint64_t budget = std::uint64_t{1} << 30;  // Bytes for each analysis, roughly.
   // Asked between analyses. Once it is true, the report is of no use.
   std::function<bool()> abandoned = [] { return false; };
+  bool keeps_flow = true;  // If not, Report::flow may be null, which saves time.
 };
 
 Report analyse(const Replay& replay, const ReportOptions& options = {});

@@ -5,6 +5,8 @@
 #include <cctype>
 
 #include "kernels/trace/events.hpp"
+#include "visualizer/replay/host_names.hpp"
+#include "visualizer/replay/host_story.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
@@ -21,15 +23,15 @@ std::string Scene::who(std::uint32_t lane) const { return thread_text(launch.con
 
 std::string Scene::cell_name(Address address, std::uint32_t size) const {
   const Array* array = array_at(address);
+  const std::uint32_t index = region_of(address) - first_device_region;
+  if (array != nullptr && array->name.empty() && allocation_of(replay.trace(), index) != no_index)
+    return fmt::format("byte {} of {}", offset_of(address), memory_text(replay.trace(), index));
   if (array == nullptr || array->name.empty())
     return fmt::format("byte {} of a library's own memory", offset_of(address));
   return cell_text(*array, offset_of(address), size);
 }
 
-std::string Scene::line(Place place) const {
-  if (place.file == 0) return fmt::format("line {}", place.line);
-  return fmt::format("line {} of {}", place.line, replay.trace().files.at(place.file).name);
-}
+std::string Scene::line(Place place) const { return line_text(replay.trace(), place); }
 
 std::string_view Scene::source_line(Place place) const {
   const std::string_view text = line_of(replay.trace().files.at(place.file), place.line);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/findings/host_scene.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk {
@@ -54,17 +55,6 @@ Writing writing_of(const Outcome& outcome, unsigned region) {
   return writing;
 }
 
-// Those with no field written. One with some was given a thread.
-std::vector<std::int64_t> unwritten_elements(const Array& array, const Contents& contents) {
-  std::vector<std::int64_t> elements;
-  for (std::uint64_t k = 0; !contents.written.empty() && k < array.length(); ++k) {
-    const auto first = contents.written.begin() + static_cast<std::ptrdiff_t>(k * array.element.size);
-    if (std::all_of(first, first + array.element.size, [](std::uint8_t written) { return written == 0; }))
-      elements.push_back(static_cast<std::int64_t>(k));
-  }
-  return elements;
-}
-
 // The border that a stencil leaves, in any number of dimensions, looks the same from both ends.
 bool is_border(const std::vector<std::int64_t>& elements, std::int64_t length) {
   return std::equal(elements.begin(), elements.end(), elements.rbegin(),
@@ -106,67 +96,61 @@ bool uses_all_input(const Outcome& outcome) {
   });
 }
 
-// The last launch that is given the array.
-std::uint32_t launch_given(const Trace& trace, unsigned region) {
-  for (auto launch = static_cast<std::uint32_t>(trace.launches.size()); launch-- > 0;) {
-    for (const Argument& argument : trace.launches[launch].config.arguments) {
-      if (argument.scalar == Scalar::pointer && region_of(argument.bits) == region) return launch;
-    }
-  }
-  return no_index;
+void blame_copy(const HostScene& scene, const Gap& gap, Finding& finding) {
+  const HostCall& copy = scene.calls[gap.copy];
+  finding.places.insert(finding.places.begin(), copy.place);
+  finding.calls = {gap.copy};
+  scene.involve(finding, call_of_launch(scene.trace, gap.launch));
+  finding.message.insert(0, copy.function + " copies back memory that nothing wrote. ");
 }
 
 }  // namespace
 
-void find_unwritten_output(const Outcome& outcome, bool is_whole, Findings& findings) {
+void find_unwritten_output(const Outcome& outcome, const Gap& gap, bool is_whole, Findings& findings) {
   const Trace& trace = outcome.replay.trace();
-  for (std::uint32_t number = 0; number < trace.arrays.size(); ++number) {
-    const Array& array = trace.arrays[number];
-    const unsigned region = first_device_region + number;
-    const std::vector<std::int64_t> missing =
-        unwritten_elements(array, contents_after(trace, number, trace.launches.size()));
-    const std::uint32_t launch = launch_given(trace, region);
-    const bool is_read_unwritten = std::ranges::any_of(findings, [&](const Finding& finding) {
-      return finding.kind == FindingKind::uninitialized_read && finding.array == array.name;
-    });
-    if (missing.empty() || launch == no_index || is_read_unwritten) continue;
-    const auto length = static_cast<std::int64_t>(array.length());
+  const Array& array = trace.arrays[gap.array];
+  const unsigned region = first_device_region + gap.array;
+  const std::vector<std::int64_t>& missing = gap.elements;
+  const bool is_read_unwritten = std::ranges::any_of(findings, [&](const Finding& finding) {
+    return finding.kind == FindingKind::uninitialized_read && finding.array == array.name;
+  });
+  if (is_read_unwritten || array.name.empty()) return;
+  const auto length = static_cast<std::int64_t>(array.length());
 
-    const Writing writing = writing_of(outcome, region);
-    if (is_asked_for(trace, missing, length) || (writing.last == no_index && outcome.is_steered_by_data()))
-      continue;
-    // Partial results that are missing, and the input that they would have held, have one cause.
-    if (writing.combines && std::ranges::count(findings, FindingKind::lost_input, &Finding::kind) != 0)
-      continue;
-    if (writing.scatters || (writing.last == no_index && std::ssize(missing) < length)) continue;
-    if (writing.combines && (!is_whole || is_border(missing, length) || uses_all_input(outcome))) continue;
+  const Writing writing = writing_of(outcome, region);
+  if (is_asked_for(trace, missing, length) || (writing.last == no_index && outcome.is_steered_by_data()))
+    return;
+  // Partial results that are missing, and the input that they would have held, have one cause.
+  if (writing.combines && std::ranges::count(findings, FindingKind::lost_input, &Finding::kind) != 0) return;
+  if (writing.scatters || (writing.last == no_index && std::ssize(missing) < length)) return;
+  if (writing.combines && (!is_whole || is_border(missing, length) || uses_all_input(outcome))) return;
 
-    Finding finding{.kind = FindingKind::unwritten_output,
-                    .places = {outcome.replay.kernel(launch).declared},
-                    .launch = launch};
-    if (writing.last != no_index) {
-      finding = outcome.finding_at(FindingKind::unwritten_output, writing.last);
-      finding.threads.clear();
-    }
-    finding.step = outcome.replay.end_step(finding.launch);
-    finding.array = array.name;
-    finding.count = missing.size();
-    for (const std::int64_t element : missing)
-      finding.mark({address_in(region, element * array.element.size), array.element.size});
-    if (writing.last == no_index) {
-      finding.message =
-          fmt::format("No thread writes {}, so it holds whatever the memory held before.", array.name);
-      finding.cure = "Check the condition around the line that should write it.";
-    } else {
-      const bool is_one = missing.size() == 1;
-      finding.message =
-          fmt::format("{} of the {} elements of {} {} never written: {}. {} whatever the memory held before.",
-                      missing.size(), length, array.name, is_one ? "is" : "are",
-                      elements_text(array, missing), is_one ? "It holds" : "They hold");
-      finding.cure = cure_for(writing, missing.back() == length - 1);
-    }
-    findings.push_back(std::move(finding));
+  Finding finding{.kind = FindingKind::unwritten_output,
+                  .places = {outcome.replay.kernel(gap.launch).declared},
+                  .launch = gap.launch};
+  if (writing.last != no_index) {
+    finding = outcome.finding_at(FindingKind::unwritten_output, writing.last);
+    finding.threads.clear();
   }
+  finding.step = outcome.replay.end_step(finding.launch);
+  finding.array = array.name;
+  finding.count = missing.size();
+  for (const std::int64_t element : missing)
+    finding.mark({address_in(region, element * array.element.size), array.element.size});
+  if (writing.last == no_index) {
+    finding.message =
+        fmt::format("No thread writes {}, so it holds whatever the memory held before.", array.name);
+    finding.cure = "Check the condition around the line that should write it.";
+  } else {
+    const bool is_one = missing.size() == 1;
+    finding.message =
+        fmt::format("{} of the {} elements of {} {} never written: {}. {} whatever the memory held before.",
+                    missing.size(), length, array.name, is_one ? "is" : "are", elements_text(array, missing),
+                    is_one ? "It holds" : "They hold");
+    finding.cure = cure_for(writing, missing.back() == length - 1);
+  }
+  if (gap.copy != no_index) blame_copy(HostScene(outcome.replay), gap, finding);
+  findings.push_back(std::move(finding));
 }
 
 }  // namespace warpwalk

@@ -41,6 +41,11 @@ class Finder {
   bool run(std::uint64_t budget) {
     for (std::uint32_t beat = 0; beat < scene_.order.beat_count(); ++beat) {
       if (written_.bytes() > budget) return false;
+      const auto may_be_at_fault = [&](unsigned region) {
+        enter(address_in(region));
+        return array_ != nullptr;
+      };
+      if (std::ranges::none_of(scene_.order.regions_at(beat), may_be_at_fault)) continue;
       for_each_access(scene_.order, beat, {}, [&](const LaneAccess& access) {
         if (region_of(access.address) != region_) enter(access.address);
         if (array_ != nullptr && !access.skipped)
@@ -57,10 +62,13 @@ class Finder {
     given_ = nullptr;
     if (array_ != nullptr && region_ < first_launch_region) {
       // Where blocks were not recorded, only what is still unwritten afterwards surely was.
-      given_ = &contents_after(scene_.replay.trace(), region_ - first_device_region,
-                               scene_.number + (scene_.order.is_whole() ? 0 : 1));
+      const Trace& trace = scene_.replay.trace();
+      const std::uint32_t number = region_ - first_device_region;
+      given_ = scene_.order.is_whole() ? &contents_before(trace, number, scene_.number)
+                                       : &contents_after(trace, number, scene_.number + 1);
     }
-    if (array_ != nullptr && (array_->name.empty() || (given_ != nullptr && given_->written.empty())))
+    if (array_ != nullptr && (array_->name.empty() || (given_ != nullptr && given_->written.empty()) ||
+                              !scene_.order.regions().read.contains(region_)))
       array_ = nullptr;
   }
 

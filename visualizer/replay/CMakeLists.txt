@@ -1,1 +1,1 @@
-warpwalk_library(replay warpwalk_trace)
+warpwalk_library(replay warpwalk_trace Threads::Threads)

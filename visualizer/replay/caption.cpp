@@ -41,7 +41,7 @@ std::string end_summary(const Trace& trace, const Launch& launch, const std::str
     if (array.name.empty()) continue;
     names.push_back(array.name);
     const Scalar scalar = array.element.fields.front().scalar;
-    if (array.size != size_of(scalar)) continue;
+    if (array.size != size_of(scalar) || !result.contents.holds(0, array.size)) continue;
     const TypedValue value{scalar, read_bits(result.contents.bytes, 0, array.size)};
     lone_value = fmt::format("{} in {}", value_text(trace, launch, value), element_text(array, 0));
   }

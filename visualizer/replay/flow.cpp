@@ -125,15 +125,15 @@ void Walker::assign(Thread& thread, std::uint32_t index, Bits bits) {
 }  // namespace flow_walk
 
 Flow build_flow(const Replay& replay, const FlowScope& scope) {
-  FlowGraph graph(replay);
+  FlowGraph graph(replay, scope);
   bool complete = true;
   for (std::uint32_t launch = 0; complete && launch < replay.trace().launches.size(); ++launch) {
-    if (scope.launch.value_or(launch) != launch) continue;
+    if (scope.launch && launch - *scope.launch >= scope.launch_count) continue;
     const Order& order = replay.order(launch);
     const std::optional<WarpRange> warps =
         scope.block ? order.warps_of(*scope.block) : WarpRange{0, order.warp_count()};
-    if (!warps) continue;
     graph.begin_launch(launch);
+    if (!warps) continue;
     complete = flow_walk::Walker(replay, launch, *warps, graph).run(scope.budget);
   }
   Flow flow = graph.take();

@@ -103,6 +103,7 @@ struct FlowScope {
   std::optional<std::uint32_t> launch;              // All of them, if absent.
   std::optional<std::uint64_t> block;               // Likewise.
   std::uint64_t budget = std::uint64_t{512} << 20;  // In bytes, roughly.
+  std::uint32_t launch_count = 1;                   // From `launch` on.
 };
 
 Flow build_flow(const Replay& replay, const FlowScope& scope = {});

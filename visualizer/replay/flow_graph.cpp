@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "visualizer/replay/host_story.hpp"
 #include "visualizer/replay/memory.hpp"
+#include "visualizer/replay/order.hpp"
 
 namespace warpwalk {
 namespace {
@@ -33,6 +35,17 @@ std::optional<Bits> apply(Operation operation, Scalar scalar, Bits a, Bits b) {
 void FlowGraph::begin_launch(std::uint32_t launch) {
   launch_ = launch;
   std::erase_if(pages_, [](const auto& entry) { return region_of(entry.first.page) >= first_launch_region; });
+  for (const Handover& handover : replay_.launch(launch).handovers) forget(handover);
+}
+
+void FlowGraph::forget(const Handover& handover) {
+  const Address start = address_in(first_device_region + handover.array);
+  const Address first = start + handover.first_changed;
+  const Address end = start + handover.end_changed;
+  for (auto& [key, page] : pages_) {
+    for (Address byte = std::max(first, key.page); byte < std::min(end, key.page + page_size); ++byte)
+      page[byte - key.page] = no_index;
+  }
 }
 
 std::uint64_t FlowGraph::bytes() const {
@@ -127,18 +140,40 @@ std::span<const NodeId> FlowGraph::seen_by(const Node& load) {
   return found_;
 }
 
-NodeKind FlowGraph::origin_kind(const Node& load) const {
+NodeKind FlowGraph::origin_kind(const Node& load) {
   const Array* array = find_array(replay_.trace(), replay_.launch(launch_), load.address);
   const unsigned region = region_of(load.address);
   if (array == nullptr || region >= first_launch_region) return NodeKind::unwritten;
   const auto offset = static_cast<std::uint64_t>(offset_of(load.address));
   if (offset >= array->size || array->size - offset < size_of(load.scalar)) return NodeKind::unwritten;
-  if (read_bits(array->initial.bytes, offset, size_of(load.scalar)) != load.bits) return NodeKind::elsewhere;
 
-  const std::optional<Cell> cell =
-      cell_at(replay_, replay_.step_of(launch_, load.beat) - 1, 0, load.address, size_of(load.scalar));
-  if (cell && cell->writer) return NodeKind::elsewhere;
-  return array->initial.is_written(offset) ? NodeKind::input : NodeKind::unwritten;
+  const Trace& trace = replay_.trace();
+  const std::uint32_t number = region - first_device_region;
+  const std::optional<std::uint32_t> handed = last_handover(trace, launch_, number, offset);
+  const Contents& given = handed ? contents_before(trace, number, *handed) : array->initial;
+  const bool is_known = given.holds(offset, size_of(load.scalar));
+  if (is_known && read_bits(given.bytes, offset, size_of(load.scalar)) != load.bits)
+    return NodeKind::elsewhere;
+
+  bool may_be_written = false;
+  bool is_all_seen = true;
+  for (std::uint32_t launch = handed.value_or(0); launch <= launch_; ++launch) {
+    if (!may_write(replay_, launch, region)) continue;
+    may_be_written = true;
+    is_all_seen = is_all_seen && replay_.order(launch).is_whole();
+  }
+  if (!is_known && !is_all_seen) return NodeKind::elsewhere;
+  // The index of cells takes long to build, and a walk over every thread has met every write.
+  if (may_be_written && (!is_every_block_ || handed.value_or(0) < first_launch_)) {
+    const std::optional<Cell> cell =
+        cell_at(replay_, replay_.step_of(launch_, load.beat) - 1, 0, load.address, size_of(load.scalar));
+    if (cell && cell->writer) return NodeKind::elsewhere;
+  }
+  if (!given.is_written(offset)) return NodeKind::unwritten;
+  if (!handed) return NodeKind::input;
+  const auto [entry, is_new] = handed_by_launches_.try_emplace({*handed, number});
+  if (is_new) entry->second = is_handed_by_launches(trace, *handed, number);
+  return entry->second ? NodeKind::elsewhere : NodeKind::input;
 }
 
 NodeId without_copies(const Flow& flow, NodeId node) {

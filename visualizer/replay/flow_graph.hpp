@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace warpwalk {
 
 class FlowGraph {
  public:
-  explicit FlowGraph(const Replay& replay) : replay_(replay) {}
+  FlowGraph(const Replay& replay, const FlowScope& scope)
+      : replay_(replay), first_launch_(scope.launch.value_or(0)), is_every_block_(!scope.block) {}
 
   void begin_launch(std::uint32_t launch);
 
@@ -64,15 +66,19 @@ class FlowGraph {
   };
 
   Page& page_of(Address address, std::uint32_t lane);
-  [[nodiscard]] NodeKind origin_kind(const Node& load) const;
+  void forget(const Handover& handover);
+  NodeKind origin_kind(const Node& load);
 
   const Replay& replay_;
+  std::uint32_t first_launch_;
+  bool is_every_block_;
   std::uint32_t launch_ = 0;
   Flow flow_;
   std::uint32_t linked_ = 0;  // Edges that have their node.
   std::unordered_map<PageKey, Page, PageHash> pages_;
   std::vector<NodeId> replaced_;  // For a node in memory, what its first byte held before.
   std::vector<NodeId> found_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, bool> handed_by_launches_;  // By launch and array.
 };
 
 }  // namespace warpwalk

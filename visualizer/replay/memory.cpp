@@ -9,6 +9,7 @@
 #include "kernels/trace/events.hpp"
 #include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/cell_index.hpp"
+#include "visualizer/replay/host_story.hpp"
 
 namespace warpwalk {
 namespace {
@@ -24,6 +25,7 @@ struct Moment {
 
 Cell stored_cell(const Contents& contents, std::int64_t offset, Scalar scalar) {
   const auto start = static_cast<std::uint64_t>(offset);
+  if (!contents.holds(start, size_of(scalar))) return {CellStatus::unknown, scalar};
   Cell cell{CellStatus::written, scalar, read_bits(contents.bytes, start, size_of(scalar))};
   for (std::uint32_t k = 0; k < size_of(scalar); ++k) {
     if (!contents.is_written(start + k)) cell.status = CellStatus::unwritten;
@@ -75,6 +77,7 @@ class MemoryHistory::Indexes {
     bool found = false;
     for_each_field(array, load.offset, size_of(load.scalar), [&](std::int64_t start, const Field& field) {
       const Cell held = cell(moment, {load.region, load.thread}, start, field.scalar);
+      if (held.status == CellStatus::unknown) return;
       const Bits overlap = realign(truncate(~Bits{0}, size_of(field.scalar)), start, load.offset);
       found = found || truncate((realign(held.bits, start, load.offset) ^ load.bits) & overlap,
                                 size_of(load.scalar)) != 0;
@@ -111,21 +114,27 @@ class MemoryHistory::Indexes {
 
   Cell device_cell(const Moment& moment, unsigned region, std::int64_t offset, Scalar scalar) {
     const Address key = address_in(region, offset);
-    const auto after = [&](std::uint32_t launches) {
-      return stored_cell(contents_after(replay_.trace(), region - first_device_region, launches), offset,
-                         scalar);
+    const std::uint32_t array = region - first_device_region;
+    const auto before = [&](std::uint32_t launch) {
+      return stored_cell(contents_before(replay_.trace(), array, launch), offset, scalar);
     };
-    Cell cell = after(moment.launch + (moment.ended ? 1 : 0));
-    if (!moment.ended) {
+    const auto after = [&](std::uint32_t launch) {
+      return stored_cell(contents_after(replay_.trace(), array, launch + 1), offset, scalar);
+    };
+    Cell cell = moment.ended ? after(moment.launch) : before(moment.launch);
+    if (!moment.ended || cell.status == CellStatus::unknown) {
       const CellIndex& index = of_device(moment.launch);
       const bool changes_unseen = !replay_.order(moment.launch).is_whole() && moment.end_beat > 0 &&
-                                  index.writes(key, no_index).empty() && after(moment.launch + 1) != cell;
+                                  index.writes(key, no_index).empty() && after(moment.launch) != cell;
       if (changes_unseen) return {CellStatus::unknown, scalar};
       apply(index.writes(key, moment.end_beat), cell);
     }
 
+    // What earlier launches did to the cell ends where it was handed over.
+    const std::uint32_t first =
+        last_handover(replay_.trace(), moment.launch, array, static_cast<std::uint64_t>(offset)).value_or(0);
     bool writer_settled = false;
-    for (std::uint32_t launch = moment.launch + 1; launch-- > 0 && !(writer_settled && cell.reader);) {
+    for (std::uint32_t launch = moment.launch + 1; launch-- > first && !(writer_settled && cell.reader);) {
       const CellIndex& index = of_device(launch);
       const std::uint32_t end_beat = launch == moment.launch ? moment.end_beat : no_index;
       if (!cell.reader) cell.reader = last_touch(launch, index.reads(key, end_beat));
@@ -134,11 +143,12 @@ class MemoryHistory::Indexes {
       writer_settled = !writes.empty();
       if (launch < moment.launch || moment.ended) {
         // A race or an unrecorded thread may have left another value than the last write in the replay.
-        while (!writes.empty() && (cell.bits & writes.back().mask) != writes.back().bits) {
+        while (cell.status != CellStatus::unknown && !writes.empty() &&
+               (cell.bits & writes.back().mask) != writes.back().bits) {
           writes = writes.first(writes.size() - 1);
         }
         writer_settled =
-            writer_settled || (!replay_.order(launch).is_whole() && after(launch) != after(launch + 1));
+            writer_settled || (!replay_.order(launch).is_whole() && before(launch) != after(launch));
       }
       cell.writer = last_touch(launch, writes);
     }
@@ -151,12 +161,33 @@ class MemoryHistory::Indexes {
   std::map<std::pair<std::uint32_t, std::uint64_t>, CellIndex> of_block_;
 };
 
+bool can_reach(const Replay& replay, std::uint32_t launch, unsigned region) {
+  const Launch& run = replay.launch(launch);
+  const auto points_there = [&](const Argument& argument) {
+    return argument.scalar == Scalar::pointer && region_of(argument.bits) == region;
+  };
+  return !replay.trace().host || region >= first_launch_region ||
+         replay.order(launch).regions().contains(region) ||
+         std::ranges::any_of(run.config.arguments, points_there) ||
+         std::ranges::count(run.results, region - first_device_region, &Snapshot::array) != 0 ||
+         std::ranges::any_of(run.faults, [&](const Fault& fault) {
+           return fault.kind <= FaultKind::misaligned && region_of(fault.detail) == region;
+         });
+}
+
+bool may_write(const Replay& replay, std::uint32_t launch, unsigned region) {
+  return replay.order(launch).regions().written.contains(region) ||
+         std::ranges::count(replay.launch(launch).results, region - first_device_region, &Snapshot::array) !=
+             0;
+}
+
 std::vector<unsigned> named_regions(const Replay& replay, std::uint32_t launch) {
   std::vector<unsigned> regions;
   const auto add = [&](const std::vector<Array>& arrays, unsigned first, bool local) {
     for (unsigned k = 0; k < arrays.size(); ++k) {
       const bool named = !arrays[k].name.empty() && arrays[k].variable == no_index;
-      if (named && (arrays[k].space == Space::local) == local) regions.push_back(first + k);
+      if (named && can_reach(replay, launch, first + k) && (arrays[k].space == Space::local) == local)
+        regions.push_back(first + k);
     }
   };
   add(replay.trace().arrays, first_device_region, false);

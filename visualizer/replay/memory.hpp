@@ -18,7 +18,13 @@ struct ArrayId {
   auto operator<=>(const ArrayId&) const = default;
 };
 
-// The regions of the arrays that the user named and that `launch` can see, less scalars that live on the
+// A program's launch reaches only the arrays that it is given or touches. Any other launch reaches them all.
+bool can_reach(const Replay& replay, std::uint32_t launch, unsigned region);
+
+// Whether a recorded thread writes to a global array, or the launch leaves it changed.
+bool may_write(const Replay& replay, std::uint32_t launch, unsigned region);
+
+// The regions of the arrays that the user named and that `launch` can reach, less scalars that live on the
 // stack: global and constant ones, then shared and local ones.
 std::vector<unsigned> named_regions(const Replay& replay, std::uint32_t launch);
 const Array& array_in(const Replay& replay, std::uint32_t launch, unsigned region);
@@ -33,7 +39,7 @@ struct Touch {
 enum class CellStatus : std::uint8_t {
   written,    // By the host, or by a thread.
   unwritten,  // Nothing gave it a value.
-  unknown,    // Threads that were not recorded change it.
+  unknown,    // Threads that were not recorded change it, or the trace keeps only the start of its array.
 };
 
 struct Cell {

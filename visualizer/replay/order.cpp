@@ -16,6 +16,11 @@ Order::Order(const Trace& trace, const Launch& launch, Turns turns)
       beat_starts_(beats_.sites.size() + 1),
       history_starts_(beats_.cut_short.size() + 1),
       histories_(beats_.pieces.size()) {
+  for (std::size_t site = 0; site < beats_.site_regions.size(); ++site) {
+    const std::set<unsigned>& regions = beats_.site_regions[site];
+    if (kernel_->sites[site].kind != SiteKind::store) regions_.read.insert(regions.begin(), regions.end());
+    if (kernel_->sites[site].kind != SiteKind::load) regions_.written.insert(regions.begin(), regions.end());
+  }
   for (const Piece& piece : beats_.pieces) {
     ++beat_starts_[piece.beat + 1];
     ++history_starts_[piece.warp + 1];

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -25,10 +26,22 @@ struct WarpRange {
   std::uint32_t end = no_index;
 };
 
+// The regions that a launch's records access. An atomic is in both.
+struct Regions {
+  std::set<unsigned> read;
+  std::set<unsigned> written;
+
+  [[nodiscard]] bool contains(unsigned region) const {
+    return read.contains(region) || written.contains(region);
+  }
+};
+
 struct Beats {
   std::vector<std::uint32_t> sites;
-  std::vector<Piece> pieces;        // By beat, then warp.
-  std::vector<LaneMask> cut_short;  // For each warp, the lanes whose records end before they do.
+  std::vector<Piece> pieces;                     // By beat, then warp.
+  std::vector<LaneMask> cut_short;               // For each warp, the lanes whose records end before they do.
+  std::vector<std::set<unsigned>> site_regions;  // For each site, those that it accesses.
+  bool waits_for_turns = false;                  // If not, ignoring the turns gives the same beats.
 };
 
 // Whether ordered accesses wait for their recorded turns. If not, the beats are those of lanes that stay
@@ -46,6 +59,12 @@ class Order {
   [[nodiscard]] std::uint32_t beat_count() const { return static_cast<std::uint32_t>(beats_.sites.size()); }
   [[nodiscard]] std::uint32_t site_index(std::uint32_t beat) const { return beats_.sites[beat]; }
   [[nodiscard]] const Site& site(std::uint32_t beat) const { return kernel_->sites[beats_.sites[beat]]; }
+
+  [[nodiscard]] const Regions& regions() const { return regions_; }
+  [[nodiscard]] const std::set<unsigned>& regions_at(std::uint32_t beat) const {
+    return beats_.site_regions[site_index(beat)];
+  }
+  [[nodiscard]] bool waits_for_turns() const { return beats_.waits_for_turns; }
 
   // Whether every block has all its records.
   [[nodiscard]] bool is_whole() const { return whole_; }
@@ -93,6 +112,7 @@ class Order {
   const Launch* launch_;
   Paths paths_;
   Beats beats_;
+  Regions regions_;
   std::uint32_t warps_per_block_;
   bool whole_;
   std::vector<std::uint32_t> beat_starts_;

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "kernels/trace/events.hpp"
+#include "visualizer/replay/host_story.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/navigation.hpp"
@@ -61,8 +62,12 @@ class Tracer {
               "It lies outside its array, so it has no value."};
     }
     const std::optional<Cell> state = state_of(step, *array, cell);
+    const std::uint32_t number = region_of(cell.address) - first_device_region;
+    const std::optional<std::uint32_t> handed = last_handover(
+        replay_.trace(), now.launch, number, static_cast<std::uint64_t>(offset_of(cell.address)));
     for (auto id = static_cast<NodeId>(flow_.nodes.size()); id-- > 0;) {
       const Node& node = flow_.nodes[id];
+      if (node.launch < handed.value_or(0)) break;
       if (!is_in_memory(node.kind) || is_origin(node.kind) || !is_it(node, size_of(node.scalar))) continue;
       if (is_overwritten(node, state)) break;
       return of_node(id);
@@ -85,9 +90,15 @@ class Tracer {
     }
     NodeKind kind = !state || state->writer || state->status == CellStatus::unknown ? NodeKind::elsewhere
                                                                                     : NodeKind::input;
+    if (handed && is_handed_by_launches(replay_.trace(), *handed, number)) kind = NodeKind::elsewhere;
     if (state && state->status == CellStatus::unwritten) kind = NodeKind::unwritten;
     if (kind == NodeKind::unwritten) result.unwritten = {cell};
     result.story = origin_story(kind);
+    if (state && !state->writer && state->status == CellStatus::unknown &&
+        region_of(cell.address) < first_launch_region &&
+        !contents_before(replay_.trace(), number, now.launch)
+             .holds(static_cast<std::uint64_t>(offset_of(cell.address)), cell.size))
+      result.story = "The trace keeps only the start of this array, so its value is not known.";
     return result;
   }
 

@@ -5,6 +5,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/trace/events.hpp"
+#include "visualizer/replay/jobs.hpp"
 #include "visualizer/replay/paths.hpp"
 
 namespace warpwalk {
@@ -17,19 +18,42 @@ struct OrderedAccess {
   std::uint32_t detail = 0;
 };
 
+// Indexes some neighbouring blocks.
 class Indexer {
  public:
-  Indexer(const Kernel& kernel, const Launch& launch) : kernel_(kernel), launch_(launch) {}
+  Indexer(const Kernel& kernel, const Launch& launch)
+      : kernel_(kernel), launch_(launch), last_regions_(kernel.sites.size()) {
+    index_.site_regions.resize(kernel.sites.size());
+  }
 
-  RecordIndex run() && {
+  void add_blocks(std::size_t first, std::size_t end) {
     const std::uint32_t warps = launch_.config.warps_per_block();
-    for (const RecordedBlock& block : launch_.blocks) {
+    first_warp_ = static_cast<std::uint32_t>(first * warps);
+    for (const RecordedBlock& block : std::span(launch_.blocks).subspan(first, end - first)) {
       if (block.warps.size() != warps)
         throw InputError("the trace has a block with the wrong number of warps");
       for (std::uint32_t warp = 0; warp < warps; ++warp) {
         add_warp(block.warps[warp], lanes_of_warp(launch_.config, warp));
       }
     }
+  }
+
+  // `next` has the blocks that follow.
+  void append(Indexer next) {
+    const auto outlines = static_cast<std::uint32_t>(index_.outlines.size());
+    const auto details = static_cast<std::uint32_t>(index_.details.size());
+    for (const std::uint32_t start : next.index_.warp_starts) index_.warp_starts.push_back(outlines + start);
+    for (Outline& outline : next.index_.outlines)
+      outline.extra += kernel_.sites[outline.site].kind == SiteKind::branch ? 0 : details;
+    for (OrderedAccess& access : next.ordered_) access.detail += details;
+    index_.outlines.insert(index_.outlines.end(), next.index_.outlines.begin(), next.index_.outlines.end());
+    index_.details.insert(index_.details.end(), next.index_.details.begin(), next.index_.details.end());
+    ordered_.insert(ordered_.end(), next.ordered_.begin(), next.ordered_.end());
+    for (std::size_t site = 0; site < kernel_.sites.size(); ++site)
+      index_.site_regions[site].merge(next.index_.site_regions[site]);
+  }
+
+  RecordIndex finish() && {
     index_.warp_starts.push_back(static_cast<std::uint32_t>(index_.outlines.size()));
     number_turns();
     return std::move(index_);
@@ -47,17 +71,22 @@ class Indexer {
       }
       index_.outlines.push_back(
           {record_.site, static_cast<std::uint32_t>(position), record_.lanes, extra(site)});
+      if (is_access(site.kind)) note_regions();
     }
   }
 
+  void note_regions() {
+    unsigned& last = last_regions_[record_.site];
+    for_each_lane(record_.lanes & ~record_.skipped, [&](std::uint32_t lane) {
+      const unsigned region = region_of(record_.columns[column::address][lane]);
+      if (region == last) return;
+      last = region;
+      index_.site_regions[record_.site].insert(region);
+    });
+  }
+
   std::uint32_t extra(const Site& site) {
-    if (site.kind == SiteKind::branch) {
-      LaneMask taken = 0;
-      for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-        taken |= static_cast<LaneMask>(record_.columns[column::value][lane] != 0) << lane;
-      }
-      return taken & record_.lanes;
-    }
+    if (site.kind == SiteKind::branch) return taken_lanes(record_);
     const auto first = static_cast<std::uint32_t>(index_.details.size());
     if (is_warp_collective(site.kind)) {
       for_each_lane(record_.lanes, [&](std::uint32_t lane) {
@@ -81,7 +110,7 @@ class Indexer {
   [[nodiscard]] std::uint32_t owner(Address address, std::uint32_t lane) const {
     const unsigned own = region_of(address) - first_launch_region;
     if (own >= launch_.arrays.size()) return 0;
-    const auto warp = static_cast<std::uint32_t>(index_.warp_starts.size() - 1);
+    const std::uint32_t warp = first_warp_ + static_cast<std::uint32_t>(index_.warp_starts.size() - 1);
     if (launch_.arrays[own].space == Space::local) return (warp * warp_size) + lane;
     return warp / launch_.config.warps_per_block();
   }
@@ -102,6 +131,8 @@ class Indexer {
 
   const Kernel& kernel_;
   const Launch& launch_;
+  std::vector<unsigned> last_regions_;  // By site.
+  std::uint32_t first_warp_ = 0;
   RecordIndex index_;
   std::vector<OrderedAccess> ordered_;
   Record record_;
@@ -109,8 +140,24 @@ class Indexer {
 
 }  // namespace
 
+LaneMask taken_lanes(const Record& record) {
+  LaneMask taken = 0;
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane)
+    taken |= static_cast<LaneMask>(record.columns[column::value][lane] != 0) << lane;
+  return taken & record.lanes;
+}
+
 RecordIndex index_records(const Kernel& kernel, const Launch& launch) {
-  return Indexer(kernel, launch).run();
+  constexpr std::size_t blocks_worth_sharing = 64;
+  const std::size_t blocks = launch.blocks.size();
+  std::vector parts(blocks < blocks_worth_sharing ? 1 : 4, Indexer(kernel, launch));
+  Jobs jobs;
+  for (std::size_t k = 0; k < parts.size(); ++k)
+    jobs.emplace_back(
+        [&, k] { parts[k].add_blocks(k * blocks / parts.size(), (k + 1) * blocks / parts.size()); });
+  run_jobs(jobs);
+  for (std::size_t k = 1; k < parts.size(); ++k) parts[0].append(std::move(parts[k]));
+  return std::move(parts[0]).finish();
 }
 
 }  // namespace warpwalk

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "kernels/trace/trace.hpp"
@@ -25,6 +26,7 @@ struct RecordIndex {
   // no_index if it was skipped. The turns at one address are consecutive.
   std::vector<std::uint32_t> details;
   std::vector<bool> opens_address;  // For each turn.
+  std::vector<std::set<unsigned>> site_regions;
 
   [[nodiscard]] std::uint32_t detail(const Outline& outline, std::uint32_t lane) const {
     const LaneMask below = outline.lanes & ((LaneMask{1} << lane) - 1);
@@ -34,6 +36,13 @@ struct RecordIndex {
 
 // Throws InputError if the records do not fit the kernel or the launch.
 RecordIndex index_records(const Kernel& kernel, const Launch& launch);
+
+inline std::uint32_t first_lane(LaneMask lanes) {
+  return static_cast<std::uint32_t>(std::countr_zero(lanes));
+}
+
+// Of a branch's record.
+LaneMask taken_lanes(const Record& record);
 
 // The lanes of a warp that hold a thread.
 inline LaneMask lanes_of_warp(const LaunchConfig& config, std::uint32_t warp) {

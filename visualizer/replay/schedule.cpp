@@ -12,7 +12,6 @@
 namespace warpwalk {
 namespace {
 
-std::uint32_t first_lane(LaneMask lanes) { return static_cast<std::uint32_t>(std::countr_zero(lanes)); }
 std::uint32_t lane_count(LaneMask lanes) { return static_cast<std::uint32_t>(std::popcount(lanes)); }
 
 struct Group {
@@ -21,9 +20,16 @@ struct Group {
   bool released = false;  // Its wait at this site is over.
 };
 
+// Some lanes, and their next outline.
+struct Cursor {
+  std::uint32_t outline = 0;
+  LaneMask lanes = 0;
+};
+
 struct WarpState {
-  std::array<std::uint32_t, warp_size> next{};  // Each lane's next outline.
-  LaneMask live = 0;                            // Has records left.
+  // The lanes that have the same next outline as the last ones that moved. Mostly that is all of them.
+  Cursor front;
+  LaneMask live = 0;  // Has records left.
   LaneMask at_barrier = 0;
   LaneMask at_collective = 0;
 };
@@ -43,6 +49,7 @@ class Scheduler {
         index_(index_records(kernel, launch)),
         warps_per_block_(launch.config.warps_per_block()),
         warps_(index_.warp_starts.size() - 1),
+        next_(warps_.size()),
         blocks_(launch.blocks.size()),
         ready_(kernel.sites.size()),
         turn_done_(index_.opens_address.size()) {
@@ -66,6 +73,7 @@ class Scheduler {
         for (const Group& group : std::exchange(ready_[site], {})) enqueue(group);
       }
     }
+    beats_.site_regions = std::move(index_.site_regions);
     return std::move(beats_);
   }
 
@@ -73,7 +81,18 @@ class Scheduler {
   BlockState& block_of(std::uint32_t warp) { return blocks_[warp / warps_per_block_]; }
 
   [[nodiscard]] const Outline& next_of(std::uint32_t warp, std::uint32_t lane) const {
-    return index_.outlines[warps_[warp].next[lane]];
+    const Cursor& front = warps_[warp].front;
+    return index_.outlines[has_lane(front.lanes, lane) ? front.outline : next_[warp][lane]];
+  }
+
+  void move(std::uint32_t warp, const Cursor& to) {
+    Cursor& front = warps_[warp].front;
+    if (front.outline == to.outline) {
+      front.lanes |= to.lanes;
+      return;
+    }
+    for_each_lane(front.lanes & ~to.lanes, [&](std::uint32_t lane) { next_[warp][lane] = front.outline; });
+    front = to;
   }
 
   [[nodiscard]] std::uint32_t detail_of(std::uint32_t warp, std::uint32_t lane) const {
@@ -83,12 +102,13 @@ class Scheduler {
   // Calls visit(outline, lanes) for each record that some of `lanes` have next.
   template <typename Visit>
   void for_each_next(std::uint32_t warp, LaneMask lanes, Visit visit) {
-    const std::array<std::uint32_t, warp_size>& next = warps_[warp].next;
     while (lanes != 0) {
-      const std::uint32_t outline = next[first_lane(lanes)];
-      LaneMask same = 0;
-      for_each_lane(lanes & index_.outlines[outline].lanes, [&](std::uint32_t lane) {
-        same |= static_cast<LaneMask>(next[lane] == outline) << lane;
+      const Cursor front = warps_[warp].front;
+      const std::uint32_t first = first_lane(lanes);
+      const std::uint32_t outline = has_lane(front.lanes, first) ? front.outline : next_[warp][first];
+      LaneMask same = outline == front.outline ? lanes & front.lanes : 0;
+      for_each_lane(lanes & ~front.lanes & index_.outlines[outline].lanes, [&](std::uint32_t lane) {
+        same |= static_cast<LaneMask>(next_[warp][lane] == outline) << lane;
       });
       lanes &= ~same;
       visit(outline, same);
@@ -113,7 +133,7 @@ class Scheduler {
     for (; lanes != 0 && outline < index_.warp_starts[warp + 1]; ++outline) {
       const LaneMask found = lanes & index_.outlines[outline].lanes;
       if (found == 0) continue;
-      for_each_lane(found, [&](std::uint32_t lane) { warps_[warp].next[lane] = outline; });
+      move(warp, {outline, found});
       enqueue_at(jumps_back ? stop : index_.outlines[outline].site, {warp, found});
       lanes &= ~found;
     }
@@ -173,6 +193,7 @@ class Scheduler {
         }
       }
     }
+    beats_.waits_for_turns = beats_.waits_for_turns || parked_for_turns_ > 0;
     return joined(std::move(moving));
   }
 
@@ -196,6 +217,7 @@ class Scheduler {
       const std::uint32_t turn = detail_of(group.warp, lane);
       if (turn != no_index && !group.released && !index_.opens_address[turn] && !turn_done_[turn - 1]) {
         turn_waiters_[turn] = (group.warp * warp_size) + lane;
+        ++parked_for_turns_;
         return;
       }
       passed |= LaneMask{1} << lane;
@@ -208,8 +230,10 @@ class Scheduler {
 
   bool release_turn(std::uint32_t turn) {
     const std::uint32_t waiter = std::exchange(turn_waiters_[turn], no_index);
-    if (waiter != no_index) enqueue({waiter / warp_size, LaneMask{1} << (waiter % warp_size), true});
-    return waiter != no_index;
+    if (waiter == no_index) return false;
+    --parked_for_turns_;
+    enqueue({waiter / warp_size, LaneMask{1} << (waiter % warp_size), true});
+    return true;
   }
 
   bool release_barrier(std::uint32_t block, bool force) {
@@ -264,12 +288,15 @@ class Scheduler {
   RecordIndex index_;
   std::uint32_t warps_per_block_;
   std::vector<WarpState> warps_;
+  std::vector<std::array<std::uint32_t, warp_size>>
+      next_;  // The next outline of each lane outside the front.
   std::vector<BlockState> blocks_;
   std::vector<std::vector<Group>> ready_;  // By site.
   // Holds every site with ready lanes, and perhaps some that have since been emptied.
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> lowest_;
   std::vector<bool> turn_done_;
   std::vector<std::uint32_t> turn_waiters_ = std::vector<std::uint32_t>(turn_done_.size(), no_index);
+  std::uint64_t parked_for_turns_ = 0;
   Beats beats_;
 };
 

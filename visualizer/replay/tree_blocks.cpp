@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/host_story.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/tree_rounds.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -107,7 +108,9 @@ void add_addends(const std::vector<Contribution>& atomics, Scalar scalar, Tree& 
 void note_reader(const Replay& replay, Tree& tree, Address address, std::uint32_t size) {
   for (std::uint32_t later = tree.launch + 1; later < replay.trace().launches.size(); ++later) {
     const std::optional<Cell> cell = cell_at(replay, replay.end_step(later), 0, address, size);
-    if (!cell) return;
+    const auto offset = static_cast<std::uint64_t>(offset_of(address));
+    if (!cell || is_handed_over(replay.launch(later), region_of(address) - first_device_region, offset))
+      return;
     if (cell->reader && cell->reader->step > replay.start_step(later)) {
       tree.notes.push_back(fmt::format("Launch {}, {}, goes on from {}.", later + 1,
                                        replay.kernel(later).name, tree.rows.back().name));

@@ -1,0 +1,36 @@
+// The bytes of the trace's arrays that one call of a program reads and writes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "visualizer/replay/replay.hpp"
+
+namespace warpwalk {
+
+enum class Use : std::uint8_t { read, write, atomic };
+
+struct ByteRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
+// By array and use. The ranges rise, and lie apart.
+using Footprint = std::map<std::pair<std::uint32_t, Use>, std::vector<ByteRange>>;
+
+// A launch's is that of its recorded threads, so one that was left out has none.
+Footprint footprint_of(const Replay& replay, const HostCall& call);
+
+struct Clash {
+  std::uint32_t array = 0;
+  ByteRange bytes;  // The first that both use.
+  Use earlier = Use::read;
+  Use later = Use::read;
+};
+
+// Where one writes what the other uses, unless both do so with atomics.
+std::optional<Clash> find_clash(const Footprint& earlier, const Footprint& later);
+
+}  // namespace warpwalk

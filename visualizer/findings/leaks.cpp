@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "visualizer/findings/host_findings.hpp"
+#include "visualizer/replay/wording.hpp"
+
+namespace warpwalk {
+namespace {
+
+constexpr std::size_t most_lines = 6;
+
+// The allocations that are never freed, in order. None if that cannot be told.
+std::vector<std::uint32_t> unfreed(const HostScene& scene) {
+  std::map<std::uint32_t, std::uint32_t> live;  // By array.
+  for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
+    const HostCall& call = scene.calls[index];
+    // A free that fails has its own finding, and was meant for one of these.
+    if (call.calls_left_out_before > 0 || (call.kind == HostCallKind::free && call.misuse != Misuse::none))
+      return {};
+    if (call.kind == HostCallKind::allocate && was_made(call) && call.target.array != no_index &&
+        call.place.line != 0)
+      live[call.target.array] = index;
+    if (call.kind == HostCallKind::free) live.erase(call.target.array);
+    if (call.kind == HostCallKind::reset) live.clear();
+  }
+  std::vector<std::uint32_t> allocations;
+  allocations.reserve(live.size());
+  for (const auto& [array, index] : live) allocations.push_back(index);
+  std::ranges::sort(allocations);
+  return allocations;
+}
+
+}  // namespace
+
+void find_leaks(const HostScene& scene, Findings& findings) {
+  const std::vector<std::uint32_t> allocations = unfreed(scene);
+  if (!scene.ended_well() || allocations.empty()) return;
+  Finding finding =
+      scene.finding_at(FindingKind::leak, allocations[0], scene.calls[allocations[0]].target.array);
+  finding.count = allocations.size();
+  finding.calls = allocations;
+  finding.places.clear();
+  std::vector<std::string> names;
+  std::uint64_t bytes = 0;
+  std::size_t pinned = 0;
+  for (const std::uint32_t index : allocations) {
+    const HostCall& call = scene.calls[index];
+    bytes += scene.trace.arrays[call.target.array].size;
+    if (call.target.kind == MemoryKind::pinned) ++pinned;
+    if (names.size() == most_lines || std::ranges::count(finding.places, call.place) != 0) continue;
+    finding.places.push_back(call.place);
+    names.push_back(scene.name(call.target.array));
+  }
+  if (names.size() < allocations.size())
+    names.push_back(fmt::format("{} more", allocations.size() - names.size()));
+  finding.message = fmt::format("The program never frees {}: {} in {}.", listed(names), bytes_text(bytes),
+                                count_of(allocations.size(), "allocation"));
+  const char* function = pinned == allocations.size() ? "cudaFreeHost" : "cudaFree";
+  finding.cure =
+      fmt::format("Call {} after the last use{}. Only the program's end gives it back now.", function,
+                  pinned > 0 && pinned < allocations.size() ? ", and cudaFreeHost for pinned memory" : "");
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,56 @@
+// Which of a program's calls CUDA's rules finish before which. docs/findings.md states the rules.
+// It is fed the calls in order, and answers for the call at hand.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "kernels/trace/host.hpp"
+
+namespace warpwalk {
+
+// How long a call holds up the host.
+enum class Blocking : std::uint8_t {
+  not_at_all,
+  until_it_begins,  // A copy from pageable memory returns once its data is staged.
+  until_it_ends,
+};
+
+Blocking blocking_of(const HostCall& call);
+
+class StreamOrder {
+ public:
+  explicit StreamOrder(const std::vector<HostCall>& calls) : calls_(calls) {}
+
+  void take(std::uint32_t index);
+
+  // Whether the work of an earlier call ends before that of the call at hand begins.
+  [[nodiscard]] bool precedes(std::uint32_t earlier) const { return holds(begun_, earlier); }
+
+  // Whether the host has waited for a call's work, once the call at hand returns.
+  [[nodiscard]] bool is_awaited(std::uint32_t call) const { return holds(host_, call); }
+
+  // Whether a stream takes turns with the default one.
+  [[nodiscard]] bool is_blocking(std::uint32_t stream) const { return !non_blocking_.contains(stream); }
+
+ private:
+  // For some streams, the call before which all their work has ended.
+  using Clock = std::map<std::uint32_t, std::uint32_t>;
+
+  [[nodiscard]] bool holds(const Clock& clock, std::uint32_t call) const;
+  void join(Clock& into, const Clock& other) const;
+  Clock& enter(std::uint32_t stream);
+  void settle(std::uint32_t end);
+
+  const std::vector<HostCall>& calls_;
+  std::uint32_t settled_ = 0;  // The host has waited for every call before this one.
+  Clock host_;
+  Clock begun_;
+  std::map<std::uint32_t, Clock> streams_;
+  std::map<std::uint32_t, Clock> events_;
+  std::set<std::uint32_t> non_blocking_;
+};
+
+}  // namespace warpwalk

@@ -1,0 +1,82 @@
+#include "visualizer/replay/host_caption.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "visualizer/replay/host_names.hpp"
+#include "visualizer/replay/host_story.hpp"
+
+namespace warpwalk {
+namespace {
+
+// Empty for a call that is not worth a sentence.
+std::string deed_of(const Trace& trace, const HostCall& call) {
+  if (!was_made(call) && call.kind != HostCallKind::check_error) {
+    return fmt::format("{} fails{}", call.kind == HostCallKind::launch ? launch_text(call) : call.function,
+                       call.error.empty() ? "" : " with " + call.error);
+  }
+  const auto name = [&](const MemoryRange& range) {
+    return range.array == no_index ? "the host" : memory_text(trace, range.array);
+  };
+  const std::string bytes = bytes_text(call.target.bytes());
+  const std::string stream = call.stream == default_stream ? "" : ", in " + stream_text(call.stream);
+  switch (call.kind) {
+    case HostCallKind::allocate: {
+      const std::string own = host_name(trace, call.target.array);
+      const char* kind = call.target.kind == MemoryKind::managed ? "managed" : "device";
+      return fmt::format("Allocates {} of {} memory{}", bytes, is_on_host(call.target) ? "pinned" : kind,
+                         own.empty() ? "" : " as " + own);
+    }
+    case HostCallKind::free: return call.target.array == no_index ? "" : "Frees " + name(call.target);
+    case HostCallKind::copy:
+      return fmt::format("Copies {} from {} to {}{}", bytes, name(call.source), name(call.target), stream);
+    case HostCallKind::set: return fmt::format("Sets {} of {}{}", bytes, name(call.target), stream);
+    case HostCallKind::prefetch:
+      return fmt::format("Prefetches {} of {}{}", bytes, name(call.target), stream);
+    case HostCallKind::launch:
+      return fmt::format("Launches {}{}{}", launch_text(call), stream,
+                         call.launch == no_index ? ", which is left out of the trace" : "");
+    case HostCallKind::callback: return "Queues a host function" + stream;
+    case HostCallKind::create_stream: return "Creates " + stream_text(call.stream);
+    case HostCallKind::record_event: return fmt::format("Records event {}{}", call.event, stream);
+    case HostCallKind::stream_waits:
+      return fmt::format("Makes {} wait for event {}", stream_text(call.stream), call.event);
+    case HostCallKind::wait_for_event: return fmt::format("Waits for event {}", call.event);
+    case HostCallKind::wait_for_stream: return "Waits for " + stream_text(call.stream);
+    case HostCallKind::wait_for_device: return "Waits for the device";
+    case HostCallKind::check_error: return call.error.empty() ? "" : "Learns of " + call.error;
+    case HostCallKind::reset: return "Resets the device";
+    default: return "";
+  }
+}
+
+}  // namespace
+
+std::vector<HostCaption> host_captions(const Trace& trace, std::uint32_t first, std::uint32_t end) {
+  std::vector<HostCaption> captions;
+  std::map<std::pair<std::uint32_t, std::string>, std::size_t> told;  // By site and error.
+  for (std::uint32_t index = first; index < end; ++index) {
+    const HostCall& call = trace.host.value().calls.at(index);
+    const auto [entry, is_new] = told.try_emplace({call.site, call.error}, captions.size());
+    if (is_new) captions.push_back({call.place, deed_of(trace, call), 0});
+    ++captions[entry->second].count;
+  }
+  std::erase_if(captions, [](const HostCaption& caption) { return caption.text.empty(); });
+  for (HostCaption& caption : captions) caption.text += '.';
+  return captions;
+}
+
+std::string ending_text(const Trace& trace) {
+  const Ending& ending = trace.host.value().ending;
+  const std::string where = ending.place.line == 0 ? "" : " at " + line_text(trace, ending.place);
+  switch (ending.kind) {
+    case EndingKind::exited: return fmt::format("The program exited with status {}.", ending.code);
+    case EndingKind::crashed:
+      return fmt::format("The program crashed{}, with {}.", where, signal_text(ending.code));
+    case EndingKind::interrupted: return fmt::format("The program was interrupted{}.", where);
+    default: return "The program was stopped with its last launch.";
+  }
+}
+
+}  // namespace warpwalk

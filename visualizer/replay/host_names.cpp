@@ -1,0 +1,114 @@
+#include "visualizer/replay/host_names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <csignal>
+
+#include "visualizer/replay/host_story.hpp"
+
+namespace warpwalk {
+namespace {
+
+// A call that spans lines may be placed at any of them.
+constexpr std::uint32_t most_lines_of_a_call = 3;
+
+bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+// `text` begins after the opening bracket. White space is dropped.
+std::vector<std::string> split_arguments(std::string_view text) {
+  std::vector<std::string> arguments(1);
+  int depth = 0;
+  for (const char c : text) {
+    if (c == '(' || c == '[' || c == '{') ++depth;
+    if ((c == ')' || c == ']' || c == '}') && depth-- == 0) return arguments;
+    if (c == ',' && depth == 0) {
+      arguments.emplace_back();
+    } else if (std::isspace(static_cast<unsigned char>(c)) == 0) {
+      arguments.back() += c;
+    }
+  }
+  return {};
+}
+
+std::string dim_text(Dim3 shape) {
+  if (shape.z != 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);
+  return shape.y != 1 ? fmt::format("({}, {})", shape.x, shape.y) : std::to_string(shape.x);
+}
+
+}  // namespace
+
+std::string line_text(const Trace& trace, Place place) {
+  if (place.line == 0) return "a line in a library";
+  if (place.file == 0) return fmt::format("line {}", place.line);
+  return fmt::format("line {} of {}", place.line, trace.files.at(place.file).name);
+}
+
+std::string bytes_text(std::uint64_t bytes) {
+  return fmt::format("{} byte{}", fmt::group_digits(bytes), bytes == 1 ? "" : "s");
+}
+
+std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part) {
+  const SourceFile& file = trace.files.at(place.file);
+  std::string text;
+  for (std::uint32_t k = 0; k < most_lines_of_a_call && place.line != 0; ++k) {
+    const std::string_view line = line_of(file, place.line + k);
+    text += line.substr(0, line.find("//"));
+  }
+  const std::size_t first_length = line_of(file, place.line).size();
+  for (std::size_t start = text.find("cuda"); start < first_length; start = text.find("cuda", start + 1)) {
+    const std::string_view rest = std::string_view(text).substr(start);
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, is_name_character));
+    if (name.find(part) != std::string_view::npos) return split_arguments(rest.substr(rest.find('(') + 1));
+  }
+  return {};
+}
+
+std::string host_name(const Trace& trace, std::uint32_t array) {
+  const std::uint32_t allocation = allocation_of(trace, array);
+  if (allocation == no_index) return "";
+  const Place place = trace.host->calls[allocation].place;
+  const auto allocates_another = [&](const HostCall& call) {
+    return call.kind == HostCallKind::allocate && call.place == place && call.target.array != array;
+  };
+  const std::vector<std::string> arguments = call_arguments(trace, place, "lloc");
+  if (arguments.empty() || arguments[0].find('&') == std::string::npos ||
+      std::ranges::any_of(trace.host->calls, allocates_another))
+    return "";
+  std::string name = arguments[0].substr(arguments[0].rfind('&') + 1);
+  std::erase_if(name, [](char c) { return c == '(' || c == ')'; });
+  return name;
+}
+
+std::string memory_text(const Trace& trace, std::uint32_t array) {
+  if (array == no_index) return "the host's memory";
+  if (std::string name = host_name(trace, array); !name.empty()) return name;
+  const Array& memory = trace.arrays.at(array);
+  if (!memory.name.empty()) return memory.name;
+  const std::uint32_t allocation = allocation_of(trace, array);
+  if (allocation == no_index) return "an unnamed array of " + bytes_text(memory.size);
+  return fmt::format("the {} allocated at {}", bytes_text(memory.size),
+                     line_text(trace, trace.host->calls[allocation].place));
+}
+
+std::string launch_text(const HostCall& launch) {
+  return fmt::format("{}<<<{}, {}>>>", launch.text, dim_text(launch.grid), dim_text(launch.block));
+}
+
+std::string stream_text(std::uint32_t stream) {
+  return stream == default_stream ? "the default stream" : fmt::format("stream {}", stream);
+}
+
+std::string signal_text(std::uint32_t signal) {
+  switch (signal) {
+    case SIGSEGV: return "a segmentation fault";
+    case SIGBUS: return "a bus error";
+    case SIGABRT: return "an abort";
+    case SIGFPE: return "an arithmetic fault";
+    case SIGILL: return "an illegal instruction";
+    default: return fmt::format("signal {}", signal);
+  }
+}
+
+}  // namespace warpwalk

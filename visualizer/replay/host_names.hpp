@@ -1,0 +1,37 @@
+// How a program's memory and calls are named in sentences.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/trace/trace.hpp"
+
+namespace warpwalk {
+
+// "line 7", with its file if that is not the first.
+std::string line_text(const Trace& trace, Place place);
+
+// "1 byte", "4,096 bytes".
+std::string bytes_text(std::uint64_t bytes);
+
+// As written, of the first call on this line to a function of CUDA's with `part` in its name.
+std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part);
+
+// The `d_a` of `cudaMalloc(&d_a, ...)`. Empty if that line shows no name, or allocates other arrays too.
+std::string host_name(const Trace& trace, std::uint32_t array);
+
+// That name, or else the kernels' name for it, or else "the 4,096 bytes allocated at line 12".
+std::string memory_text(const Trace& trace, std::uint32_t array);
+
+// "add<<<4, 256>>>".
+std::string launch_text(const HostCall& launch);
+
+// "the default stream", "stream 2".
+std::string stream_text(std::uint32_t stream);
+
+// "a segmentation fault".
+std::string signal_text(std::uint32_t signal);
+
+}  // namespace warpwalk
