@@ -8,7 +8,7 @@ namespace warpwalk {
 template <typename Visit>
 void visit_fields(Visit& visit, Compiled& compiled) {
   visit(compiled.ptx, compiled.architecture, compiled.files, compiled.file_numbers, compiled.instantiated,
-        compiled.warnings);
+        compiled.warnings, compiled.notice);
 }
 
 std::optional<Compiled> CompileCache::find(const std::string& key) const {

@@ -8,11 +8,13 @@
 #include "kernels/base/fields.hpp"
 #include "kernels/base/files.hpp"
 #include "kernels/compile/cache.hpp"
+#include "kernels/compile/device_code.hpp"
 #include "kernels/compile/file_names.hpp"
 #include "kernels/compile/includes.hpp"
 #include "kernels/compile/log.hpp"
 #include "kernels/compile/nvrtc.hpp"
 #include "kernels/compile/shims.hpp"
+#include "kernels/compile/source_scan.hpp"
 #include "kernels/compile/text.hpp"
 #include "kernels/trace/trace_file_fields.hpp"
 
@@ -22,7 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it whenever the same job would give another Compiled.
-constexpr int cache_version = 1;
+constexpr int cache_version = 2;
 
 // The architectures that added to the language.
 constexpr std::array automatic_architectures{75, 80, 90};
@@ -73,30 +75,90 @@ bool needs_ampere(std::string_view ptx) {
                              [&](const char* name) { return compiler_text::contains(ptx, name); });
 }
 
-Compiled compile_uncached(const CompileRequest& request, NvrtcJob job, const Nvrtc& nvrtc,
-                          const FileNames& names) {
-  std::vector<int> architectures(automatic_architectures.begin(), automatic_architectures.end());
-  if (request.architecture != 0) architectures = {request.architecture};
+// Compiles one request's source, or what is kept of it.
+class Compiler {
+ public:
+  Compiler(const CompileRequest& request, const std::vector<SourceFile>& shims, const Toolkit& toolkit,
+           const Nvrtc& nvrtc)
+      : request_(request),
+        shims_(shims),
+        toolkit_(toolkit),
+        nvrtc_(nvrtc),
+        names_(request, shims, toolkit.headers) {}
 
-  NvrtcOutput output;
-  int architecture = 0;
-  job.options.emplace_back();
-  for (const int candidate : architectures) {
-    architecture = candidate;
-    job.options.back() = fmt::format("-arch=compute_{}", architecture);
-    output = nvrtc.run(job);
-    const bool try_later = output.succeeded ? architecture < 80 && needs_ampere(output.ptx)
-                                            : may_need_later_architecture(output.log);
-    if (!try_later) break;
+  // None if the source has errors, or plainly has host code.
+  std::optional<Compiled> whole_source() {
+    const std::string& text = request_.source.text;
+    return defines_main(text) || launches_a_kernel(text) ? std::nullopt : attempt(request_);
   }
-  if (!output.succeeded) throw InputError(errors_in(output.log, request, names));
 
-  Compiled compiled = name_files(output.ptx, request.source, names);
-  compiled.architecture = architecture;
-  compiled.instantiated = std::move(output.instantiated);
-  compiled.warnings = warnings_in(output.log, names);
-  return compiled;
-}
+  // After whole_source() has failed. Throws InputError.
+  Compiled device_code() {
+    DeviceCode code(request_, names_);
+    if (!code.has_kernel()) {
+      // With nothing to keep, the whole source's errors say most.
+      if (std::optional<Compiled> compiled = errors_.empty() ? attempt(request_) : std::nullopt)
+        return *compiled;
+      throw InputError(diagnostics_of(errors_));
+    }
+    if (!code.is_whole_source() || std::ranges::any_of(errors_, &LoggedError::is_host_code)) errors_.clear();
+    while (errors_.empty() || code.leave_out(errors_)) {
+      std::optional<Compiled> compiled = attempt(code.request());
+      if (!compiled) continue;
+      compiled->instantiated.resize(request_.instantiations.size());
+      // What referred to it may have been left out.
+      std::erase_if(compiled->warnings,
+                    [](const Diagnostic& warning) { return warning.message.ends_with("never referenced"); });
+      std::ranges::copy(code.warnings(), std::back_inserter(compiled->warnings));
+      compiled->notice = code.notice();
+      return std::move(*compiled);
+    }
+    throw InputError(code.explain(errors_));
+  }
+
+  // After a success.
+  [[nodiscard]] bool left_out_errors() const { return !errors_.empty(); }
+
+ private:
+  // Sets errors_ if it fails.
+  std::optional<Compiled> attempt(const CompileRequest& request) {
+    NvrtcJob job = portable_job(request, shims_);
+    job.source.name = source_path(request);
+    for (const fs::path& folder : search_folders(request)) job.options.push_back("-I" + folder.string());
+    job.options.push_back("-I" + toolkit_.headers.string());
+    job.options.push_back("-I" + (toolkit_.headers / "cccl").string());
+    std::vector<int> architectures(automatic_architectures.begin(), automatic_architectures.end());
+    if (request.architecture != 0) architectures = {request.architecture};
+
+    NvrtcOutput output;
+    int architecture = 0;
+    job.options.emplace_back();
+    for (const int candidate : architectures) {
+      architecture = candidate;
+      job.options.back() = fmt::format("-arch=compute_{}", architecture);
+      output = nvrtc_.run(job);
+      const bool try_later = output.succeeded ? architecture < 80 && needs_ampere(output.ptx)
+                                              : may_need_later_architecture(output.log);
+      if (!try_later) break;
+    }
+    if (!output.succeeded) {
+      errors_ = errors_in(output.log, request_, names_);
+      return std::nullopt;
+    }
+    Compiled compiled = name_files(output.ptx, request_.source, names_);
+    compiled.architecture = architecture;
+    compiled.instantiated = std::move(output.instantiated);
+    compiled.warnings = warnings_in(output.log, names_);
+    return compiled;
+  }
+
+  const CompileRequest& request_;
+  const std::vector<SourceFile>& shims_;
+  const Toolkit& toolkit_;
+  const Nvrtc& nvrtc_;
+  FileNames names_;
+  std::vector<LoggedError> errors_;
+};
 
 }  // namespace
 
@@ -107,27 +169,29 @@ Compiled compile(const CompileRequest& request) {
   const Nvrtc nvrtc(toolkit);
   const UserHeaders on_disk = find_user_headers(request);
   const std::vector<SourceFile> shims = shims_for(request, on_disk);
-  NvrtcJob job = portable_job(request, shims);
+  const NvrtcJob job = portable_job(request, shims);
 
   FieldWriter key;
   key(cache_version, nvrtc.identity(), toolkit.headers.string(), request.architecture, request.source,
       job.headers, job.options, job.instantiations, on_disk.files);
+  // Which kernels are wanted matters only where something had to go for an error.
+  FieldWriter narrow_key = key;
+  narrow_key(request.kernels);
   std::optional<CompileCache> cache;
   if (const auto folder = cache_folder(); folder && on_disk.complete) cache.emplace(*folder / "compiled");
-  if (cache) {
-    if (std::optional<Compiled> cached = cache->find(key.bytes())) return std::move(*cached);
+  for (const FieldWriter* candidate : {&key, &narrow_key}) {
+    if (std::optional<Compiled> cached = cache ? cache->find(candidate->bytes()) : std::nullopt)
+      return std::move(*cached);
   }
 
-  job.source.name = source_path(request);
-  for (const fs::path& folder : search_folders(request)) job.options.push_back("-I" + folder.string());
-  job.options.push_back("-I" + toolkit.headers.string());
-  job.options.push_back("-I" + (toolkit.headers / "cccl").string());
-  Compiled compiled =
-      compile_uncached(request, std::move(job), nvrtc, FileNames(request, shims, toolkit.headers));
+  Compiler compiler(request, shims, toolkit, nvrtc);
+  std::optional<Compiled> compiled = compiler.whole_source();
+  if (!compiled) compiled = compiler.device_code();
 
   // A header that was saved meanwhile may have been compiled in either state.
-  if (cache && find_user_headers(request).files == on_disk.files) cache->store(key.bytes(), compiled);
-  return compiled;
+  if (cache && find_user_headers(request).files == on_disk.files)
+    cache->store((compiler.left_out_errors() ? narrow_key : key).bytes(), *compiled);
+  return std::move(*compiled);
 }
 
 }  // namespace warpwalk

@@ -55,7 +55,8 @@ std::string rename_directive(std::string_view line, const FileNames& names, Comp
     compiled.files.push_back({file.name, file.text != nullptr ? *file.text : read_file(path)});
     compiled.file_numbers.push_back(number);
   }
-  std::ranges::replace_if(file.name, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
+  std::ranges::replace_if(
+      file.name, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
   return fmt::format("\t.file\t{} \"{}\"", number, file.name);
 }
 
@@ -119,6 +120,15 @@ NamedFile FileNames::identify(std::string_view path) const {
       return {fs::path(path.substr(prefix.size())).lexically_normal().string(), true};
   }
   return {std::string(path), true};  // The user included it by its absolute path.
+}
+
+bool FileNames::is_provided(const std::string& header) const {
+  std::error_code unreadable;
+  return std::ranges::count(request_.headers, header, &SourceFile::name) != 0 ||
+         std::ranges::count(shims_, header, &SourceFile::name) != 0 ||
+         std::ranges::any_of(toolkit_prefixes_, [&](const std::string& prefix) {
+           return fs::is_regular_file(prefix + header, unreadable);
+         });
 }
 
 std::string FileNames::rename_in(std::string literal) const {

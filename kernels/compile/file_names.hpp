@@ -32,6 +32,9 @@ class FileNames {
   // `path` is as NVRTC gave it: in its log, in a .file directive or as __FILE__.
   [[nodiscard]] NamedFile identify(std::string_view path) const;
 
+  // Whether NVRTC has a header of this name without looking in the user's folders.
+  [[nodiscard]] bool is_provided(const std::string& header) const;
+
   // A string literal, less the paths that __FILE__ put in it.
   [[nodiscard]] std::string rename_in(std::string literal) const;
 

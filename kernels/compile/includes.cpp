@@ -25,27 +25,20 @@ class HeaderSearch {
         headers_.complete = false;
         continue;
       }
-      if (include.quoted && !home.empty() && add(home / include.name, include.name)) continue;
-      // Beside the source, <vector> is more likely a compiled program than a header.
-      const bool is_standard = !include.quoted && !fs::path(include.name).has_extension();
-      for (std::size_t k = is_standard ? 1 : 0; k < folders_.size(); ++k) {
-        if (add(folders_[k] / include.name, include.name)) break;
-      }
+      if (const auto path = find_header(include, home, folders_)) add(*path, include.name);
     }
   }
 
   [[nodiscard]] const UserHeaders& headers() const { return headers_; }
 
  private:
-  bool add(const fs::path& path, const std::string& name) {
+  void add(const fs::path& path, const std::string& name) {
     std::error_code unreadable;
-    if (!fs::is_regular_file(path, unreadable)) return false;
     const auto [entry, is_new] = seen_.emplace(fs::canonical(path, unreadable), headers_.files.size());
     // A repeat says which file it is, since one name can mean two files.
     const std::string text = is_new ? read_file(path) : std::to_string(entry->second);
     headers_.files.push_back({name, text});
     if (is_new) scan(text, path.parent_path());
-    return true;
   }
 
   std::vector<fs::path> folders_;
@@ -71,6 +64,19 @@ std::vector<IncludeLine> include_lines(std::string_view text) {
     includes.push_back({named ? std::string(rest.substr(1, end - 1)) : "", quoted, number});
   }
   return includes;
+}
+
+std::optional<fs::path> find_header(const IncludeLine& include, const fs::path& home,
+                                    const std::vector<fs::path>& folders) {
+  std::error_code unreadable;
+  if (include.quoted && !home.empty() && fs::is_regular_file(home / include.name, unreadable))
+    return home / include.name;
+  // Beside the source, <vector> is more likely a compiled program than a header.
+  const bool is_standard = !include.quoted && !fs::path(include.name).has_extension();
+  for (std::size_t k = is_standard ? 1 : 0; k < folders.size(); ++k) {
+    if (fs::is_regular_file(folders[k] / include.name, unreadable)) return folders[k] / include.name;
+  }
+  return std::nullopt;
 }
 
 UserHeaders find_user_headers(const CompileRequest& request) {

@@ -2,6 +2,8 @@
 // know. Conditions and comments are ignored, so the answer may hold too much but never too little.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,12 @@ struct IncludeLine {
 };
 
 std::vector<IncludeLine> include_lines(std::string_view text);
+
+// Where the user's header is, if anywhere. `home` is the folder of the file that includes it, and `folders`
+// is what search_folders() gives.
+std::optional<std::filesystem::path> find_header(const IncludeLine& include,
+                                                 const std::filesystem::path& home,
+                                                 const std::vector<std::filesystem::path>& folders);
 
 struct UserHeaders {
   std::vector<SourceFile> files;  // Each named as it was included.

@@ -92,9 +92,9 @@ std::vector<Entry> parse_log(std::string_view log) {
 // of the header's name, or 0.
 int line_that_includes(std::string_view header, const SourceFile& source) {
   int line = 0;
-  std::ptrdiff_t longest = 2;
+  std::size_t longest = 2;
   for (const IncludeLine& include : include_lines(source.text)) {
-    const std::ptrdiff_t shared = std::ranges::mismatch(header, include.name).in1 - header.begin();
+    const std::size_t shared = shared_start(header, include.name);
     if (shared <= longest) continue;
     longest = shared;
     line = include.line;
@@ -102,24 +102,40 @@ int line_that_includes(std::string_view header, const SourceFile& source) {
   return line;
 }
 
-Diagnostic place_error(const Entry& entry, const CompileRequest& request, const FileNames& names) {
-  const Position& origin = entry.positions[0];
-  if (origin.path == instantiation_file) {
-    return {
-        request.source.name, 0,
-        fmt::format("cannot instantiate {}: {}", fmt::join(request.instantiations, " and "), entry.message)};
-  }
-  const NamedFile file = names.identify(origin.path);
-  if (file.is_users) {
-    const bool is_missing = entry.message.starts_with("cannot open source file");
-    return {file.name, origin.line, entry.message + (is_missing ? "; give its folder with -I" : "")};
-  }
-  const std::string message = fmt::format("{} (inside {}:{})", entry.message, file.name, origin.line);
+LoggedError place_error(const Entry& entry, const CompileRequest& request, const FileNames& names) {
+  LoggedError error{.is_host_code = contains(entry.message, "in JIT mode")};
   for (const Position& position : entry.positions) {
-    const NamedFile caller = names.identify(position.path);
-    if (caller.is_users && position.path != instantiation_file) return {caller.name, position.line, message};
+    if (position.path == instantiation_file) {
+      error.is_in_instance = true;
+    } else if (const NamedFile file = names.identify(position.path); file.is_users) {
+      error.places.push_back({file.name, position.line});
+    }
   }
-  return {request.source.name, line_that_includes(file.name, request.source), message};
+  const Position& origin = entry.positions[0];
+  std::string message = entry.message;
+  if (origin.path == instantiation_file) {
+    error.diagnostic = {
+        request.source.name, 0,
+        fmt::format("cannot instantiate {}: {}", fmt::join(request.instantiations, " and "), message)};
+    return error;
+  }
+  if (const NamedFile file = names.identify(origin.path); !file.is_users) {
+    error.library_file = file.name;
+    if (error.is_host_code)
+      message = "this header is for host code, so a kernel that runs alone cannot use it";
+    message += fmt::format(" (inside {}:{})", file.name, origin.line);
+  } else if (error.is_host_code) {
+    message =
+        "this is host code, and the file has no kernel; mark the function to launch with __global__, and "
+        "check that word's spelling";
+  } else if (message.starts_with("cannot open source file")) {
+    message += "; give its folder with -I";
+  }
+  error.diagnostic = error.places.empty() ? Diagnostic{request.source.name,
+                                                       line_that_includes(error.library_file, request.source)}
+                                          : error.places[0];
+  error.diagnostic.message = std::move(message);
+  return error;
 }
 
 void add_once(std::vector<Diagnostic>& diagnostics, Diagnostic diagnostic) {
@@ -129,27 +145,24 @@ void add_once(std::vector<Diagnostic>& diagnostics, Diagnostic diagnostic) {
 
 }  // namespace
 
-std::vector<Diagnostic> errors_in(std::string_view log, const CompileRequest& request,
-                                  const FileNames& names) {
-  std::vector<Diagnostic> errors;
+std::vector<LoggedError> errors_in(std::string_view log, const CompileRequest& request,
+                                   const FileNames& names) {
+  std::vector<LoggedError> errors;
   for (const Entry& entry : parse_log(log)) {
     if (!entry.is_error() || entry.message.starts_with("Error in parsing name expression")) continue;
-    Diagnostic error = place_error(entry, request, names);
-    // Host code sets off a flood of other errors, about everything that it uses.
-    if (contains(entry.message, "in JIT mode")) {
-      error.message =
-          names.identify(entry.positions[0].path).is_users
-              ? "this is host code, and whole programs are not supported: keep only the kernels in "
-                "the file, and mark the functions and variables that they use __device__. If this is a "
-                "kernel, check the spelling of __global__"
-              : "this header is for host code, and whole programs are not supported: keep only "
-                "the kernels, and the headers that they use, in the file";
-      return {error};
-    }
-    add_once(errors, std::move(error));
+    errors.push_back(place_error(entry, request, names));
   }
-  if (errors.empty()) errors.push_back({request.source.name, 0, std::string(trim(log))});
+  if (errors.empty()) errors.push_back({{request.source.name, 0, std::string(trim(log))}});
   return errors;
+}
+
+std::vector<Diagnostic> diagnostics_of(const std::vector<LoggedError>& errors) {
+  std::vector<Diagnostic> diagnostics;
+  for (const LoggedError& error : errors) {
+    if (error.is_host_code) return {error.diagnostic};
+    add_once(diagnostics, error.diagnostic);
+  }
+  return diagnostics;
 }
 
 std::vector<Diagnostic> warnings_in(std::string_view log, const FileNames& names) {

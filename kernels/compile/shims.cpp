@@ -18,7 +18,9 @@ std::vector<SourceFile> shim_headers() {
                                 {"inttypes.h", "#include <cstdint>\n"},
                                 {"cfloat", embedded::float_shim},
                                 {"float.h", "#include <cfloat>\n"},
-                                {"cuda.h", "#include <cstdint>\n#define CUDA_VERSION CUDART_VERSION\n"},
+                                {"cuda.h",
+                                 "#include <cstdint>\n#define CUDA_VERSION CUDART_VERSION\n"
+                                 "typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;\n"},
                                 {"limits",
                                  "#include <cuda/std/limits>\n"
                                  "namespace std { using cuda::std::numeric_limits; }\n"},

@@ -1,5 +1,7 @@
 #include "kernels/compile/source_scan.hpp"
 
+#include <algorithm>
+
 #include "kernels/compile/tokens.hpp"
 
 namespace warpwalk {
@@ -16,6 +18,12 @@ bool defines_main(std::string_view source) {
     if (next < code.size() && code[next] == "{") return true;
   }
   return false;
+}
+
+bool launches_a_kernel(std::string_view source) {
+  constexpr std::string_view mark = "<<<";
+  return source.find(mark) != std::string_view::npos &&
+         std::ranges::count(tokenise(source).code, mark, &Token::text) != 0;
 }
 
 }  // namespace warpwalk

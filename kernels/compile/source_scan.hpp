@@ -7,4 +7,7 @@ namespace warpwalk {
 
 bool defines_main(std::string_view source);
 
+// Whether it has a <<<.
+bool launches_a_kernel(std::string_view source);
+
 }  // namespace warpwalk

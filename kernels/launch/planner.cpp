@@ -63,6 +63,7 @@ CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings
   for (const RecipeLaunch& launch : recipe.launches) {
     const std::string kernel = filled_in(launch.kernel, names).text;
     if (kernel.find('<') != std::string::npos) add_once(request.instantiations, kernel);
+    if (!kernel.empty()) add_once(request.kernels, kernel);
   }
   return request;
 }
@@ -71,6 +72,7 @@ Plan Planner::plan(const Recipe& recipe, const NamedValues& settings, Remarks& r
   const CompileRequest request = compile_request(recipe, settings);
   Compiled compiled = compile(request);
   for (const Diagnostic& warning : compiled.warnings) remarks.warn(warning);
+  if (!compiled.notice.empty()) remarks.notice(compiled.notice);
   if (!code_ || !is_same_build(code_->compiled, compiled)) code_ = load_code(std::move(compiled));
 
   Plan plan{code_};

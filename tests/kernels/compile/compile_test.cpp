@@ -49,7 +49,7 @@ class Compile : public testing::Test {
 
 TEST_F(Compile, LeavesSignalsToTheProgram) {
   const auto handler = [] {
-    struct sigaction action{};
+    struct sigaction action {};
     sigaction(SIGTERM, nullptr, &action);
     return action.sa_handler;
   };
@@ -197,7 +197,9 @@ TEST_F(Compile, TheSourceKeepsAnyName) {
   for (const char* name : {"./k.cu", "../k.cu", "/home/zoë/a (1).cu", "say \"hi\".cu"}) {
     const Compiled compiled = compile({.source = {name, plain_kernel}});
     EXPECT_THAT(compiled.file_numbers, ElementsAre(1)) << name;
-    EXPECT_THAT(input_error_of([&] { compile({.source = {name, "\nnonsense"}}); }),
+    EXPECT_THAT(input_error_of([&] {
+                  compile({.source = {name, "\nnonsense"}});
+                }),
                 StartsWith(name + std::string(":2: ")));
   }
 }
@@ -246,12 +248,11 @@ __global__ void k(NoPlus* x) {
   EXPECT_THAT(error_of("\n#include <thrust/device_vector.h>\n"), StartsWith("week 1/k.cu:2: "));
 }
 
-TEST_F(Compile, AWholeProgramGetsOnePlainMessage) {
-  EXPECT_THAT(error_of(fmt::format("#include <iostream>\n#include <vector>\n{}"
-                                   "int main() {{\n std::vector<float> x(4);\n k<<<1, 1>>>(x.data());\n}}",
-                                   plain_kernel)),
-              AllOf(StartsWith("week 1/k.cu:4: this is host code, and whole programs are not supported"),
-                    Not(HasSubstr("\n"))));
+TEST_F(Compile, HostCodeWithNoKernelGetsOnePlainMessage) {
+  EXPECT_THAT(
+      error_of("#include <vector>\nint main() {\n std::vector<float> x(4);\n k<<<1, 1>>>(x.data());\n}"),
+      AllOf(StartsWith("week 1/k.cu:2: this is host code, and the file has no kernel"),
+            Not(HasSubstr("\n"))));
 }
 
 TEST_F(Compile, RefusesWhatIsNotTextAndOptionsThatAreWrong) {
