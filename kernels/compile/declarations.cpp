@@ -31,7 +31,9 @@ bool starts_kernel(TokenSpan code, std::size_t at) {
 
 // The last token of the bracket that opens at `open`.
 std::size_t end_of_bracket(TokenSpan code, std::size_t open) {
-  const std::size_t close = std::min(closing_bracket(code, open), code.size() - 1);
+  std::size_t close = closing_bracket(code, open);
+  if (close == code.size() && code[open] != "{") return open;  // A slip must not swallow the code below.
+  close = std::min(close, code.size() - 1);
   for (std::size_t at = open + 1; at <= close; ++at) {
     if (!starts_kernel(code, at)) continue;
     while (at - 1 > open && !is_one_of(code[at - 1], {";", "{", "}"})) --at;
@@ -97,8 +99,9 @@ class Reader {
   // Whether a declaration starts a line here, below something that lacks a semicolon: "...", or prose.
   [[nodiscard]] bool starts_afresh(std::size_t at) const {
     const Token& before = code_[at - 1];
-    if (before.line == code_[at].line) return false;
-    if (is_one_of(before, {"...", "…"})) return true;
+    const bool is_same_line = before.line == code_[at].line;
+    if (is_one_of(before, {"...", "…"})) return at == 1 || !is_same_line;
+    if (is_same_line) return false;
     if (!is_at(at, {"__global__", "__device__", "__host__", "__constant__", "template", "typedef", "struct",
                     "using", "namespace", "static", "extern", "inline", "constexpr", "const"})) {
       return false;

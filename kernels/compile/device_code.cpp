@@ -229,6 +229,20 @@ bool DeviceCode::leave_out(const std::vector<LoggedError>& errors) {
   return true;
 }
 
+bool DeviceCode::spares_a_kernel(const std::vector<Diagnostic>& errors) const {
+  Words all;
+  Words broken;
+  for (const Part& part : tree_.parts) {
+    if (part.kind != Kind::kernel) continue;
+    all.insert(title_of(part));
+    for (const Part* used : with_all_they_use({&part})) {
+      if (std::ranges::any_of(errors, [&](const Diagnostic& error) { return used->holds(error); }))
+        broken.insert(title_of(part));
+    }
+  }
+  return !broken.empty() && broken != all;
+}
+
 std::vector<Diagnostic> DeviceCode::explain(const std::vector<LoggedError>& errors) const {
   std::vector<Diagnostic> explained;
   const auto add = [&](const Diagnostic& error) {
@@ -242,27 +256,14 @@ std::vector<Diagnostic> DeviceCode::explain(const std::vector<LoggedError>& erro
   std::ranges::for_each(diagnostics_of(errors), add);
   // The compiler blames whatever comes next, or the end of the file.
   if (const auto open = std::ranges::find_if(tree_.parts, is_kept_and_open); open != tree_.parts.end()) {
-    std::erase_if(explained, [&](const Diagnostic& error) {
-      return error.file == open->file->name && error.line > open->tokens.back().line;
-    });
-    add({open->file->name, open->tokens[0].line,
-         fmt::format("{} has a {{ that nothing closes", title_of(*open))});
+    std::erase_if(explained, [&](const Diagnostic& error) { return !open->holds(error); });
+    explained.insert(explained.begin(), {open->file->name, open->tokens[0].line,
+                                         fmt::format("{} has a {{ that nothing closes", title_of(*open))});
   }
 
-  Words broken;
-  Words sound;
-  for (const Part& part : tree_.parts) {
-    if (part.kind != Kind::kernel) continue;
-    const bool has_error =
-        std::ranges::any_of(explained, [&](const Diagnostic& error) { return part.holds(error); });
-    (has_error ? broken : sound).insert(title_of(part));
-  }
-  std::erase_if(sound, [&](std::string_view name) { return broken.contains(name); });
-  if (request_.kernels.empty() && !broken.empty() && !sound.empty()) {
+  if (request_.kernels.empty() && spares_a_kernel(explained))
     explained.push_back(
-        {request_.source.name, 0,
-         fmt::format("another kernel can still run alone, as with --kernel {}", *sound.begin())});
-  }
+        {request_.source.name, 0, "another kernel may still run alone; name it with --kernel"});
   return explained;
 }
 

@@ -41,6 +41,7 @@ class DeviceCode {
   [[nodiscard]] Part* part_to_blame(const LoggedError& error);
   void leave_out_part(Part& part, Diagnostic error);
   bool leave_out_header(const LoggedError& error);
+  [[nodiscard]] bool spares_a_kernel(const std::vector<Diagnostic>& errors) const;
 
   const CompileRequest& request_;
   SourceTree tree_;

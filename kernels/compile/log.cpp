@@ -130,6 +130,9 @@ LoggedError place_error(const Entry& entry, const CompileRequest& request, const
         "check that word's spelling";
   } else if (message.starts_with("cannot open source file")) {
     message += "; give its folder with -I";
+  } else if (message == "unrecognized token") {
+    message +=
+        "; if this line was pasted, retype its spaces, quotes and dashes, which may not be the plain ones";
   }
   error.diagnostic = error.places.empty() ? Diagnostic{request.source.name,
                                                        line_that_includes(error.library_file, request.source)}

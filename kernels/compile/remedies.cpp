@@ -102,7 +102,8 @@ bool is_system_header(std::string_view name) {
 
 std::vector<Diagnostic> with_remedy(Diagnostic error, const SourceTree& tree) {
   const std::string message = error.message;
-  if (contains(message, "has already been defined")) return defined_twice(error, tree);
+  if (contains(message, "has already been defined") || contains(message, "has \"C\" linkage"))
+    return defined_twice(error, tree);
   if (const std::string_view member = quoted_after(message, "has no member \""); !member.empty()) {
     error.message += remedy_for_member(member, error, tree);
   } else if (message.starts_with("identifier \"") && message.ends_with("is undefined")) {

@@ -8,6 +8,7 @@ namespace embedded {
 extern const char* const prelude_shim;
 extern const char* const float_shim;
 extern const char* const stdint_shim;
+extern const char* const algorithm_shim;
 extern const char* const cub_shim;
 }  // namespace embedded
 
@@ -24,6 +25,7 @@ std::vector<SourceFile> shim_headers() {
                                 {"limits",
                                  "#include <cuda/std/limits>\n"
                                  "namespace std { using cuda::std::numeric_limits; }\n"},
+                                {"algorithm", embedded::algorithm_shim},
                                 {"cub/cub.cuh", embedded::cub_shim}};
 
   for (const char* name : {"array", "bit", "concepts", "tuple", "type_traits", "utility"}) {
@@ -34,11 +36,11 @@ std::vector<SourceFile> shim_headers() {
 
   // NVRTC or the prelude already declares all that a kernel can use of these.
   for (const char* name :
-       {"algorithm", "assert.h",  "cassert", "chrono",          "climits", "cmath",    "cstddef",
-        "cstdio",    "cstdlib",   "cstring", "ctime",           "fstream", "iomanip",  "iostream",
-        "limits.h",  "math.h",    "memory",  "numeric",         "random",  "sstream",  "stdbool.h",
-        "stddef.h",  "stdexcept", "stdio.h", "stdlib.h",        "string",  "string.h", "sys/time.h",
-        "time.h",    "unistd.h",  "vector",  "initializer_list"}) {
+       {"assert.h",  "cassert", "chrono",          "climits", "cmath",    "cstddef",    "cstdio",
+        "cstdlib",   "cstring", "ctime",           "fstream", "iomanip",  "iostream",   "limits.h",
+        "math.h",    "memory",  "numeric",         "random",  "sstream",  "stdbool.h",  "stddef.h",
+        "stdexcept", "stdio.h", "stdlib.h",        "string",  "string.h", "sys/time.h", "time.h",
+        "unistd.h",  "vector",  "initializer_list"}) {
     shims.push_back({name, "\n"});
   }
   return shims;

@@ -122,6 +122,7 @@ TEST_F(Compile, InfinityIsAPlainConstant) {
 }
 
 constexpr const char* standard_names = R"(
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
@@ -131,7 +132,7 @@ struct Pair { char first; int second; };
 static_assert(sizeof(std::uint32_t) == 4 && sizeof(int64_t) == 8 && UINT32_MAX == UINT_MAX);
 static_assert(INT_MIN == std::numeric_limits<int>::min() && LLONG_MAX == std::numeric_limits<long long>::max());
 static_assert(FLT_MAX == 0x1.fffffep127f && DBL_EPSILON == 0x1p-52 && M_PI == 0x1.921fb54442d18p1);
-static_assert(offsetof(Pair, second) == 4);
+static_assert(offsetof(Pair, second) == 4 && std::min(2, 3) == 2 && std::max(2.0, 3.0) == 3);
 static_assert(sizeof(std::sqrt(2.0f)) == 4 && sizeof(sqrt(2)) == 8 && sizeof(pow(2, 3)) == 8);
 static_assert(sizeof(pow(2.0f, 2)) == 4 && sizeof(fmax(1.0f, 0.0)) == 8);
 __constant__ float lowest = -INFINITY;

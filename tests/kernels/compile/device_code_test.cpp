@@ -114,7 +114,7 @@ TEST_F(DeviceCodeAlone, TakesWhatSlidesPutAroundAKernel) {
            "float *d_x;\ncudaMalloc(&d_x, n * sizeof(float));\nk<<<(n + 255) / 256, 256>>>(d_x, n)",
            "dim3 grid(2, 2);\nfor (int i = 0; i < n; ++i) { if (i) k<<<grid, 1>>>(...); else break; }",
            "const int n = atoi(argv[1]);\nconst size_t bytes = n * sizeof(Real);",
-           "void host() {\n  if (FIXME) {\n",
+           "cudaMemcpy(x, y, (n;",
            "void host() { cudaFree(x; }",
            "k<<<1, 1>>>(x, 1);\n}",
            "#ifdef A\nvoid host() {\n#else\nvoid host(int) {\n#endif\n}",
@@ -124,13 +124,16 @@ TEST_F(DeviceCodeAlone, TakesWhatSlidesPutAroundAKernel) {
            "struct Timer { cudaEvent_t start; std::string name; Timer() { cudaEventCreate(&start); } } "
            "timer;",
        }) {
-    const std::string kernel = "\n__global__ void k(float* x, int n) { x[0] = n; }\n";
+    const std::string kernel =
+        "\n__device__ int one() { return 1; }\n... __global__ void k(float* x, int n) { x[0] = n + one(); "
+        "}\n";
     EXPECT_EQ(error_of(around + kernel), "no error") << around;
     EXPECT_EQ(error_of(kernel + around), "no error") << around;
   }
 }
 
 TEST_F(DeviceCodeAlone, AnotherKernelMayBeBroken) {
+  EXPECT_EQ(error_of("void host() {\n if (FIXME) {\n__global__ void k() {}"), "no error");
   const std::string source =
       "__device__ int helper() { return oops; }\n"
       "__global__ void broken(int* x) { *x = helper(); }\n"
@@ -147,7 +150,7 @@ TEST_F(DeviceCodeAlone, AnotherKernelMayBeBroken) {
                                   "\"oops\" is undefined"}));
   EXPECT_THAT(error_of(source, {"broken"}), StartsWith("k.cu:1: identifier \"oops\" is undefined"));
   EXPECT_EQ(error_of(source, {"open"}), "k.cu:3: open has a { that nothing closes");
-  EXPECT_THAT(error_of(source), testing::EndsWith("as with --kernel sound"));
+  EXPECT_THAT(error_of(source), testing::EndsWith("name it with --kernel"));
 }
 
 TEST_F(DeviceCodeAlone, NothingThatTheKernelUsesGoesSilently) {
@@ -155,6 +158,8 @@ TEST_F(DeviceCodeAlone, NothingThatTheKernelUsesGoesSilently) {
   EXPECT_THAT(error_of("__global__ void k(int* x) {\n x[0] = 1; }\n x[1] = 2;\n}" + rest),
               StartsWith("k.cu:3: "));
   EXPECT_THAT(error_of("__global__ void k(int* x) {\n ...\n}" + rest), StartsWith("k.cu:2: "));
+  EXPECT_THAT(error_of("__global__ void k(int* x) {\n\xc2\xa0*x = 1;\n}" + rest),
+              AllOf(StartsWith("k.cu:2: "), HasSubstr("retype its spaces")));
   EXPECT_THAT(error_of("const int n = size();\n__global__ void k(int* x) { *x = n; }" + rest),
               StartsWith("k.cu:1: "));
   EXPECT_THAT(error_of("const int n = 1;\nconst int n = 2;\n__global__ void k(int* x) { *x = n; }" + rest),
@@ -188,6 +193,8 @@ TEST_F(DeviceCodeAlone, AKernelDefinedTwiceGetsBothPlaces) {
               AllOf(StartsWith("k.cu:4: the kernel k is defined twice, here and at line 2"),
                     HasSubstr("Rename one"), HasSubstr("\nk.cu:2: ")));
   EXPECT_EQ(error_of(source, {"other"}), "no error");
+  EXPECT_THAT(error_of("extern \"C\" __global__ void k() {}\nextern \"C\" __global__ void k(int) {}"),
+              StartsWith("k.cu:2: the kernel k is defined twice"));
 }
 
 TEST_F(DeviceCodeAlone, HeadersLoseTheirHostCodeAndKeepTheirText) {
