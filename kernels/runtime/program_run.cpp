@@ -53,14 +53,6 @@ Handlers all_handlers() {
   return all;
 }
 
-std::vector<std::string> command_words(const BuiltProgram& program, const ProgramOptions& options) {
-  // As if it had been built beside its source: programs look for their data files from here.
-  std::vector<std::string> words{
-      (std::filesystem::path(".") / program.sources.files[0].name).replace_extension().string()};
-  words.insert(words.end(), options.arguments.begin(), options.arguments.end());
-  return words;
-}
-
 bool may_read_clock(const std::string& source) {
   constexpr std::array clocks{"clock()",       "::now()",       "gettimeofday",
                               "clock_gettime", "omp_get_wtime", "StartTimer"};
@@ -223,6 +215,14 @@ class ProgramRun {
 
 }  // namespace
 }  // namespace runtime
+
+std::vector<std::string> command_words(const BuiltProgram& program, const ProgramOptions& options) {
+  // As if it had been built beside its source: programs look for their data files from here.
+  std::vector<std::string> words{
+      (std::filesystem::path(".") / program.sources.files[0].name).replace_extension().string()};
+  words.insert(words.end(), options.arguments.begin(), options.arguments.end());
+  return words;
+}
 
 BuiltProgram build_for_tracing(const ProgramSources& sources) {
   // Whole, since nothing refers to its allocator and its start-up code.

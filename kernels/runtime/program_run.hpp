@@ -21,6 +21,9 @@ struct ProgramOptions {
   std::function<void(const Progress&)> on_progress;  // A few times a second, after the first.
 };
 
+// What its main() is given.
+std::vector<std::string> command_words(const BuiltProgram& program, const ProgramOptions& options);
+
 // These throw InputError.
 BuiltProgram build_for_tracing(const ProgramSources& sources);
 

@@ -1,0 +1,115 @@
+#include "kernels/runtime/timed_program.hpp"
+
+#include <cxxabi.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <thread>
+
+#include "kernels/base/files.hpp"
+#include "kernels/runtime/spawn.hpp"
+#include "kernels/runtime/timed_program_client/report.hpp"
+
+namespace warpwalk {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+[[noreturn]] void refuse(const BuiltProgram& program, const std::string& reason) {
+  throw InputError(program.sources.files[0].name, 0, "not timed, because " + reason);
+}
+
+// "maths::fold<int, 64>" for the symbol of "void maths::fold<int, 64>(int*)".
+std::string kernel_name(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (!symbol.starts_with("_Z") || !demangled) return symbol;
+  std::string_view name = demangled.get();
+  if (name.starts_with("void ")) name.remove_prefix(5);
+  for (int depth = 0; !name.empty();) {
+    depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
+    name.remove_suffix(1);
+    if (depth == 0) break;
+  }
+  return std::string(name);
+}
+
+std::vector<TimedLaunches> read_report(const BuiltProgram& program, const fs::path& path) {
+  std::vector<TimedLaunches> launches;
+  std::map<std::string, std::size_t> by_shape;
+  std::string ending;
+  std::ifstream report(path);
+  for (std::string line; std::getline(report, line);) {
+    std::istringstream words(line);
+    std::string kind;
+    std::string symbol;
+    TimedLaunches shape;
+    double nanoseconds = 0;
+    words >> kind >> symbol >> shape.grid.x >> shape.grid.y >> shape.grid.z >> shape.block.x >>
+        shape.block.y >> shape.block.z >> shape.shared_bytes >> nanoseconds;
+    if (kind == "end") ending = symbol;
+    if (!words) continue;
+    const auto [entry, is_new] = by_shape.emplace(line.substr(0, line.rfind(' ')), launches.size());
+    if (is_new) {
+      shape.kernel = kernel_name(symbol);
+      launches.push_back(std::move(shape));
+    }
+    launches[entry->second].milliseconds.push_back(nanoseconds / 1e6);
+  }
+  if (!ending.empty() && ending != "cudaSuccess") refuse(program, "its optimised build met " + ending);
+  if (ending.empty() || launches.empty())
+    refuse(program, "it launched no kernel, or ended with neither a return from main() nor exit()");
+  return launches;
+}
+
+// As waitpid() gives it; none if the time ran out.
+std::optional<int> status_within(pid_t process, std::uint32_t seconds) {
+  if (seconds == 0) return wait_status(process);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
+  for (int status = 0; std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(10ms)) {
+    if (waitpid(process, &status, WNOHANG) == process) return status;
+  }
+  kill(process, SIGKILL);
+  wait_status(process);
+  return std::nullopt;
+}
+
+}  // namespace
+
+BuiltProgram build_for_timing(const ProgramSources& sources, int architecture) {
+  return build_program(sources,
+                       {Build::optimised,
+                        architecture,
+                        {"-Wl,--wrap=__cudaLaunchKernel,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC,"
+                         "--wrap=cudaLaunchCooperativeKernel,--wrap=cudaDeviceReset",
+                         sibling_program("libwarpwalk_stopwatch.a").string(),
+                         (find_toolchain().cuda_libraries / "libcudart_static.a").string()}});
+}
+
+ProgramTimes time_launches(const BuiltProgram& program, const ProgramOptions& options) {
+  const fs::path path = program.folder->path() / "launches";
+  const Descriptor report(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  const pid_t process = spawn({.program = program.executable,
+                               .words = command_words(program, options),
+                               .descriptors = {{nowhere.number(), STDOUT_FILENO},
+                                               {nowhere.number(), STDERR_FILENO},
+                                               {report.number(), stopwatch::report_descriptor}},
+                               .keeps_input = fs::is_regular_file("/dev/stdin")});
+  const std::optional<int> status = status_within(process, options.time_limit_s);
+  if (!status)
+    refuse(program, fmt::format("its optimised build ran past the time limit of {} s", options.time_limit_s));
+  if (WIFSIGNALED(*status))
+    refuse(program, fmt::format("its optimised build crashed: {}", strsignal(WTERMSIG(*status))));
+  return {read_report(program, path), WEXITSTATUS(*status)};
+}
+
+}  // namespace warpwalk
