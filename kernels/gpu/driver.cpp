@@ -20,7 +20,7 @@ constexpr const char* old_driver = "the NVIDIA driver is too old for CUDA 13; in
 
 }  // namespace
 
-Driver::Driver(Use use) {
+Driver::Driver(Use use) : use_(use) {
   load();
   describe();
   if (use == Use::look) return;
@@ -29,6 +29,7 @@ Driver::Driver(Use use) {
 }
 
 Driver::~Driver() {
+  free_spare();
   if (context_ != nullptr) cuDevicePrimaryCtxRelease(device_);
 }
 
@@ -97,8 +98,37 @@ void Driver::launch(CUfunction function, const LaunchConfig& config, std::uint32
 
 void Driver::wait() const { check(cuStreamSynchronize(nullptr), "running the kernel"); }
 
+CUdeviceptr Driver::allocate(std::size_t size) const {
+  if (const auto found = spare_.find(size); found != spare_.end()) {
+    spare_bytes_ -= size;
+    return spare_.extract(found).mapped();
+  }
+  CUdeviceptr address = 0;
+  if (cuMemAlloc(&address, size) == CUDA_SUCCESS) return address;
+  free_spare();
+  check(cuMemAlloc(&address, size), "allocating memory");
+  return address;
+}
+
+void Driver::release(CUdeviceptr address, std::size_t size) const {
+  constexpr std::size_t most_spare_bytes = 256U << 20;
+  constexpr std::size_t most_spare_blocks = 256;
+  if (use_ != Use::trace || size > most_spare_bytes / 4) {
+    cuMemFree(address);
+    return;
+  }
+  if (spare_bytes_ + size > most_spare_bytes || spare_.size() == most_spare_blocks) free_spare();
+  spare_.emplace(size, address);
+  spare_bytes_ += size;
+}
+
+void Driver::free_spare() const {
+  for (const auto& [size, address] : std::exchange(spare_, {})) cuMemFree(address);
+  spare_bytes_ = 0;
+}
+
 Memory::Memory(const Driver& driver, std::size_t size) : driver_(&driver), size_(size) {
-  if (size > 0) driver.check(driver.cuMemAlloc(&address_, size), "allocating memory");
+  if (size > 0) address_ = driver.allocate(size);
 }
 
 Memory::Memory(const Driver& driver, const void* source, std::size_t size) : Memory(driver, size) {
@@ -116,7 +146,7 @@ Memory& Memory::operator=(Memory&& other) noexcept {
 }
 
 Memory::~Memory() {
-  if (address_ != 0) driver_->cuMemFree(address_);
+  if (address_ != 0) driver_->release(address_, size_);
 }
 
 void Memory::fill(std::uint8_t byte) const { fill_part(0, size_, byte); }

@@ -5,6 +5,7 @@
 #include <cuda.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -26,6 +27,11 @@
   X(cuDevicePrimaryCtxRelease)   \
   X(cuCtxSetCurrent)             \
   X(cuStreamSynchronize)         \
+  X(cuStreamCreate)              \
+  X(cuStreamDestroy)             \
+  X(cuStreamQuery)               \
+  X(cuMemcpyHtoDAsync)           \
+  X(cuMemcpyDtoHAsync)           \
   X(cuMemAlloc)                  \
   X(cuMemFree)                   \
   X(cuMemcpyHtoD)                \
@@ -48,7 +54,8 @@ namespace warpwalk::gpu {
 // The first GPU. Every failure is an InputError that says what was being done.
 class Driver {
  public:
-  enum class Use : std::uint8_t { look, run };
+  // Tracing allocates the same sizes for launch after launch, so it keeps what it frees.
+  enum class Use : std::uint8_t { look, run, trace };
 
   explicit Driver(Use use = Use::run);
   Driver(const Driver&) = delete;
@@ -74,10 +81,18 @@ class Driver {
               void** parameters) const;
   void wait() const;
 
+  [[nodiscard]] CUdeviceptr allocate(std::size_t size) const;
+  void release(CUdeviceptr address, std::size_t size) const;
+
  private:
   void load();
   void describe();
 
+  void free_spare() const;
+
+  Use use_;
+  mutable std::multimap<std::size_t, CUdeviceptr> spare_;
+  mutable std::size_t spare_bytes_ = 0;
   GpuInfo info_;
   CUdevice device_ = 0;
   CUcontext context_ = nullptr;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
+#include <map>
 
 #include "kernels/base/error.hpp"
 #include "kernels/device/launch_setup.hpp"
 #include "kernels/device/print_format.hpp"
 #include "kernels/gpu/driver.hpp"
+#include "kernels/gpu/launch_watch.hpp"
 #include "kernels/gpu/probe_layout.hpp"
 #include "kernels/gpu/probed_ptx.hpp"
 #include "kernels/gpu/read_back.hpp"
@@ -19,7 +22,7 @@ namespace {
 
 // With so few registers a thread, a block of 1024 launches on every card.
 constexpr std::uint32_t max_registers = 64;
-constexpr std::size_t modules_kept = 8;
+constexpr std::size_t modules_kept = 64;
 
 constexpr std::uint64_t least_buffer_bytes = 4U << 20;
 constexpr std::uint64_t guessed_bytes_per_warp = 8U << 10;
@@ -30,6 +33,9 @@ constexpr std::uint64_t shrinkage = 4;
 // Rounds can be slow where thousands of threads contend, so the step limit alone could take hours to reach.
 constexpr std::uint64_t least_time_limit_ns = 10'000'000'000;
 constexpr std::uint64_t time_limit_ns_per_round = 2'000;
+
+// For a caller that is watching, a longer launch keeps what it recorded rather than run again.
+constexpr std::chrono::seconds longest_repeated{2};
 
 struct DeviceArray {
   Space space;
@@ -65,7 +71,8 @@ class Attempt {
         prints_(cleared(driver, program.has(lower::Action::print) ? print_budget : 0)),
         records_(driver, allowance.buffer_bytes) {}
 
-  void run(const Module& module, const Memory& regions, std::uint32_t step_limit) {
+  void run(const Module& module, const Memory& regions, const RunOptions& options) {
+    const std::uint32_t step_limit = options.step_limit;
     const std::uint32_t guards =
         first_guard_offset + (config_.warps_per_block() * std::uint32_t{sizeof(WarpGuard)});
     const ProbeSettings settings{
@@ -103,13 +110,14 @@ class Attempt {
     if (arguments.empty()) arguments.push_back(0);
     void* parameter = arguments.data();
     driver_.launch(kernel, config_, shared_bytes, &parameter);
-    driver_.wait();
+    watch_launch(driver_, control_memory_, config_.grid.count(), options.goes_on);
     control_memory_.read(&control_, sizeof control_);
     time_limit_ns_ = settings.time_limit_ns;
   }
 
   [[nodiscard]] bool overflowed() const { return control_.record_words > capacity(); }
   [[nodiscard]] bool stopped() const { return control_.stop != 0; }
+  [[nodiscard]] bool ran_out_of_time() const { return control_.out_of_time != 0; }
 
   [[nodiscard]] LaunchResult result() const {
     const std::uint64_t words = std::min(control_.record_words, capacity() - control_.unused_words);
@@ -188,6 +196,7 @@ class GpuDevice final : public Device {
   void free_all() override {
     driver_.make_current();
     arrays_.clear();
+    allowances_.clear();
   }
 
   void renew(std::uint32_t array, std::uint64_t size) override {
@@ -240,11 +249,25 @@ class GpuDevice final : public Device {
                                        std::max<std::uint64_t>(budget / least_bytes_per_warp / warps, 1)});
     allowance.buffer_bytes = std::min(
         budget, std::max(least_buffer_bytes, (allowance.first_blocks + 1) * warps * guessed_bytes_per_warp));
+    // A launch that is repeated starts from what fitted the last time.
+    Allowance& fitting =
+        allowances_
+            .try_emplace({&module, config.grid.count(), warps, budget, allowance.first_blocks}, allowance)
+            .first->second;
+    allowance = fitting;
     for (int tries = 1;; ++tries) {
       Attempt attempt(driver_, program, config, allowance);
-      attempt.run(module, regions, options.step_limit);
+      const auto start = std::chrono::steady_clock::now();
+      attempt.run(module, regions, options);
+      const bool is_long = options.goes_on && std::chrono::steady_clock::now() - start > longest_repeated;
+      // Recorded atomics queue, which can make a sound kernel too slow.
+      const bool queued_too_long = attempt.ran_out_of_time() && allowance.first_blocks > 1 &&
+                                   options.goes_on && program.has(lower::Action::atomic);
+      if (queued_too_long) allowance.first_blocks = 1;
       // A launch that was stopped keeps only its beginning anyway.
-      if (attempt.overflowed() && !attempt.stopped() && make_room(allowance, budget)) {
+      if (queued_too_long ||
+          (attempt.overflowed() && !attempt.stopped() && !is_long && make_room(allowance, budget))) {
+        fitting = allowance;
         backup.restore();
         continue;
       }
@@ -289,10 +312,12 @@ class GpuDevice final : public Device {
     return {driver_, regions.data(), regions.size() * sizeof(lower::Region)};
   }
 
-  Driver driver_;
+  Driver driver_{Driver::Use::trace};
   std::string probes_;
   std::deque<std::pair<std::string, std::unique_ptr<Module>>> modules_;
   std::vector<DeviceArray> arrays_;
+  std::map<std::tuple<const Module*, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t>, Allowance>
+      allowances_;
 };
 
 }  // namespace

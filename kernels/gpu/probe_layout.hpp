@@ -10,6 +10,7 @@ struct Control {
   unsigned long record_words;  // Handed out, whether or not they fitted.
   unsigned long unused_words;  // Left at the end by the first record that did not fit.
   unsigned long printed_bytes;
+  unsigned long blocks_done;
   unsigned stop;
   unsigned out_of_time;
 };

@@ -252,6 +252,7 @@ PROBE Bits warpwalk_begin(unsigned char* stack, unsigned stack_bytes) {
 
 PROBE void warpwalk_end() {
   atomicOr(&guard().ended, 1U << lane());
+  if (thread_index() == 0) atomicAdd(atomic(control().blocks_done), 1);
   if (BlockReport* own = report()) atomicMax(atomic(own->end_ns), now_ns());
 }
 

@@ -89,7 +89,8 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
                     max_instructions));
   }
   const SourceMap& source = here().facts->source;
-  if (builder_.origin.in_library && context_.grid_workspace == 0 &&
+  // A thread_group of any kind has this code too, but only this_grid() leads to it.
+  if (builder_.origin.in_library && asks_for_grid_ && context_.grid_workspace == 0 &&
       source.scopes[source.scope_of[here().position]].function.starts_with("sync_grids"))
     refuse(
         "a barrier for the whole grid needs a cooperative launch: cudaLaunchCooperativeKernel, in a whole "

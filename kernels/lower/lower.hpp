@@ -24,7 +24,8 @@ struct Context {
   // Where a global or constant variable is.
   std::function<Address(const ptx::Variable&)> locate;
   std::vector<UnsetUse> unset_uses;
-  Address grid_workspace = 0;  // Where the blocks of a cooperative launch meet.
+  Address grid_workspace = 0;   // Where the blocks of a cooperative launch meet.
+  bool prints_asserts = false;  // A failed assert first prints the name of its function.
 };
 
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.

@@ -158,6 +158,7 @@ class Lowering {
   std::string string_at(const Value& address);
 
   const Context& context_;
+  bool asks_for_grid_ = false;
   const ptx::Function& kernel_;
   Reach reach_;
   Builder builder_;

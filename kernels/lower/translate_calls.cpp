@@ -92,12 +92,19 @@ void Lowering::translate_external_call(const std::string& name, const std::vecto
     builder_.emit({.action = Action::print, .results = {count}, .inputs = {pointer(0), pointer(1)}});
     if (results != nullptr) copy_slot({{0, {count, 4}}}, *results);
   } else if (name == "__assertfail" && !arguments.empty()) {
+    if (context_.prints_asserts && arguments.size() > 3) {
+      builder_.emit({.action = Action::print,
+                     .results = {builder_.temporary(Type::b32)},
+                     .inputs = {pointer(3), constant(0)}});
+    }
     builder_.fail(FaultKind::failed_assert, string_at(pointer(0)));
   } else if (name == "malloc" || name == "free") {
     refuse("malloc, free, new and delete inside a kernel cannot be traced; pass the kernel a buffer");
   } else {
-    refuse(fmt::format("{} has no definition that warpwalk can trace; define it in this file or in a header",
-                       demangled(name)));
+    refuse(
+        fmt::format("{} has no definition that warpwalk can trace; define it in this file or in a header, "
+                    "since warpwalk lacks separate compilation (-rdc)",
+                    demangled(name)));
   }
 }
 

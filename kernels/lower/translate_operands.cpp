@@ -73,6 +73,7 @@ Value Lowering::address_of_symbol(const ptx::Operand& operand) {
   const std::string& name = operand.name;
   if (name == "WARP_SZ") return constant(warp_size);
   // this_grid() looks here for what a cooperative launch provides.
+  asks_for_grid_ = asks_for_grid_ || name == "%envreg1";
   if (name == "%envreg1") return constant(context_.grid_workspace >> 32);
   if (name == "%envreg2") return constant(truncate(context_.grid_workspace, 4));
   if (name.starts_with("%envreg")) return constant(0);

@@ -38,7 +38,7 @@ std::string_view library_of(std::string_view name) {
 }
 
 std::string lacking(std::string_view what) {
-  return fmt::format("{}, which warpwalk's CUDA runtime lacks. {}", what, run_alone);
+  return fmt::format("{}, which warpwalk's CUDA runtime lacks", what);
 }
 
 std::string explain_undefined(std::string_view symbol) {
@@ -56,10 +56,10 @@ std::string explain_error(const std::string& message) {
     const std::string header = message.substr(0, missing);
     const std::string_view library = library_of(header);
     if (!library.empty()) return lacking(fmt::format("{} is part of {}", header, library));
-    return fmt::format("cannot find {}; give its folder with -I. {}", header, run_alone);
+    return fmt::format("cannot find {}; give its folder with -I", header);
   }
   if (contains(message, "separate compilation"))
-    return needs_separate_compilation("a launch from the device");
+    return "a launch from the device needs separate compilation (-rdc), which warpwalk lacks";
   return message;
 }
 
@@ -87,10 +87,6 @@ void add_once(std::vector<Diagnostic>& diagnostics, Diagnostic diagnostic) {
 }
 
 }  // namespace
-
-std::string needs_separate_compilation(std::string_view what) {
-  return fmt::format("{} needs separate compilation (-rdc), which warpwalk lacks", what);
-}
 
 std::string header_name(std::string_view path) {
   return std::filesystem::path(path.starts_with("in") ? path.substr(path.find('/') + 1) : path)
@@ -136,6 +132,7 @@ std::vector<Diagnostic> LogReader::errors(const std::string& source) const {
   for (const Diagnostic& entry : entries("error"))
     add_once(errors, {entry.file.empty() ? source : entry.file, entry.line, explain_error(entry.message)});
   if (errors.empty()) errors.push_back({source, 0, fmt::format("nvcc failed: {}", trim(log_))});
+  errors.push_back({"", 0, std::string(run_alone)});
   return errors;
 }
 
@@ -166,6 +163,7 @@ std::vector<Diagnostic> LogReader::link_errors() const {
   }
   if (errors.empty())
     errors.push_back({files_.files[0].name, 0, fmt::format("the linker failed: {}", trim(log_))});
+  errors.push_back({"", 0, std::string(run_alone)});
   return errors;
 }
 

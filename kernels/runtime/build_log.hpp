@@ -37,7 +37,4 @@ std::vector<std::string> dependencies_in(std::string_view rule);
 // "helpers/check.h" for "in1/helpers/check.h".
 std::string header_name(std::string_view path);
 
-// The sentence that refuses separate compilation, after what needs it.
-std::string needs_separate_compilation(std::string_view what);
-
 }  // namespace warpwalk

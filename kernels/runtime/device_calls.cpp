@@ -109,6 +109,8 @@ void answer_with(const Served& call) {
   call.answer(0, Value);
 }
 
+void refuse_peer(const Served& /*call*/) { throw Failure{cudaErrorInvalidDevice}; }
+
 // Hints and profiling change no result.
 void accept(const Served& /*call*/) {}
 
@@ -136,6 +138,8 @@ Handlers device_handlers() {
           check_device(call[1] | call[2]);
           call.answer(0, 0);
         }}},
+      {"cudaDeviceEnablePeerAccess", {other, refuse_peer}},
+      {"cudaDeviceDisablePeerAccess", {other, refuse_peer}},
       {"cudaDeviceGetStreamPriorityRange",
        {other,
         [](const Served& call) {
@@ -150,8 +154,8 @@ Handlers device_handlers() {
       {"cudaProfilerStop", {other, accept}},
       {"cudaDriverGetVersion", {other, answer_with<CUDART_VERSION>, true, true}},
       {"cudaRuntimeGetVersion", {other, answer_with<CUDART_VERSION>, true, true}},
-      {"cudaGetLastError", {check_error, report_error}},
-      {"cudaPeekAtLastError", {check_error, report_error}},
+      {"cudaGetLastError", {check_error, report_error, true, true}},
+      {"cudaPeekAtLastError", {check_error, report_error, true, true}},
       {"cudaGetErrorName", {other, describe_error<error_name>, false, true}},
       {"cudaGetErrorString", {other, describe_error<error_string>, false, true}},
   };

@@ -146,25 +146,32 @@ void judge_bad_access(const Served& call, const Launch& launch, Address address)
   call.record.target = memory.resolve(nearest->bits, 0);
 }
 
-void report_assert(Session& session, const lower::Program& program, const Launch& launch,
-                   const Fault& fault) {
-  session.unseen_error = cudaErrorAssert;
-  const Place place = program.kernel.sites[fault.site].place;
-  const Dim3 block = launch.config.grid.position(fault.block);
-  const Dim3 thread = launch.config.block.position(fault.thread);
-  session.unseen_asserts +=
-      fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
-                  program.file_names[place.file], place.line, program.kernel.name, block.x, block.y, block.z,
-                  thread.x, thread.y, thread.z, fault.text);
+// Gives the message of a failed assert CUDA's form. False for what a printf printed.
+bool word_as_assert(const lower::Program& program, const LaunchConfig& config, Printed& printed) {
+  const lower::Instruction& next = program.instructions.at(printed.site + 1);
+  if (next.action != lower::Action::fail || next.name.empty()) return false;
+  const Place place = next.origin.place;
+  const Dim3 block = config.grid.position(printed.block);
+  const Dim3 thread = config.block.position(printed.thread);
+  printed.text = fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
+                             program.file_names[place.file], place.line, printed.text, block.x, block.y,
+                             block.z, thread.x, thread.y, thread.z, next.name);
+  return true;
 }
 
-void take_outcome(const Served& call, const lower::Program& program, const Launch& launch) {
+void take_outcome(const Served& call, const lower::Program& program, Launch& launch) {
   Session& session = call.session;
-  for (const Printed& printed : launch.printed) session.unseen_output += printed.text;
   for (const Fault& fault : launch.faults) {
     if (fault.kind == FaultKind::out_of_bounds) judge_bad_access(call, launch, fault.detail);
     if (fault.kind == FaultKind::misaligned) session.unseen_error = cudaErrorMisalignedAddress;
-    if (fault.kind == FaultKind::failed_assert) report_assert(session, program, launch, fault);
+    if (fault.kind == FaultKind::failed_assert) session.unseen_error = cudaErrorAssert;
+  }
+  // A kernel that dies of a bad address takes its output with it.
+  const bool is_lost = session.unseen_error != cudaSuccess && session.unseen_error != cudaErrorAssert;
+  for (Printed& printed : launch.printed) {
+    std::string& output =
+        word_as_assert(program, launch.config, printed) ? session.unseen_asserts : session.unseen_output;
+    if (!is_lost) output += printed.text;
   }
   session.was_stopped = launch.stopped;
 }
@@ -221,6 +228,8 @@ Handlers kernel_handlers() {
           call.session.modules.load(call[0], read_ptx(call.session.program, call[1]));
         },
         false}},
+      {"__cudaRegisterFatBinaryEnd",
+       {other, [](const Served& call) { call.session.modules.check(call[0]); }, false}},
       {"__cudaRegisterFunction",
        {other,
         [](const Served& call) { call.session.modules.add_kernel(call[0], call[1], symbol_named(call)); },

@@ -64,7 +64,7 @@ std::uint64_t LaunchKeeper::records_left() const {
   return (budget_ / bytes_per_record) - std::min(budget_ / bytes_per_record, records_);
 }
 
-const Launch& LaunchKeeper::run(const ProgramLaunch& launch, RunOptions options) {
+Launch& LaunchKeeper::run(const ProgramLaunch& launch, RunOptions options) {
   const LaunchConfig& config = launch.shown;
   Site& site = sites_[launch.site];
   const bool is_early =

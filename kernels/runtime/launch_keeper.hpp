@@ -31,7 +31,7 @@ class LaunchKeeper {
       : device_(device), memory_(memory), budget_(budget) {}
 
   // The result lasts until the next launch. Launches are numbered from 0, kept or not.
-  const Launch& run(const ProgramLaunch& launch, RunOptions options);
+  Launch& run(const ProgramLaunch& launch, RunOptions options);
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
   // Fills in the trace's arrays, kernels, launches and notices. Gives each kept launch's index, by its

@@ -1,10 +1,6 @@
 #include "kernels/runtime/modules.hpp"
 
-#include <cxxabi.h>
-#include <fmt/format.h>
-
 #include "kernels/compile/text.hpp"
-#include "kernels/runtime/build_log.hpp"
 #include "kernels/runtime/failure.hpp"
 
 namespace warpwalk::runtime {
@@ -28,29 +24,6 @@ std::vector<std::uint32_t> file_numbers(std::string_view ptx, const ProgramFiles
     if (file && numbers[*file] == 0) numbers[*file] = number;
   }
   return numbers;
-}
-
-std::string demangled(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
-}
-
-// Kernels are lowered only when launched, but what their module lacks is plain at once.
-void refuse_missing_functions(const Code& code) {
-  const auto source =
-      std::ranges::find_if(code.compiled.file_numbers, [](std::uint32_t n) { return n != 0; });
-  if (source == code.compiled.file_numbers.end()) return;
-  const std::string& file = code.compiled.files[source - code.compiled.file_numbers.begin()].name;
-  for (const auto& [symbol, function] : code.module->functions) {
-    if (symbol == "malloc" && !function.defined)
-      throw InputError(file, 0, "malloc and new inside a kernel cannot be traced; pass the kernel a buffer");
-    if (!function.defined && symbol.starts_with("_Z"))
-      throw InputError(
-          file, 0,
-          needs_separate_compilation(fmt::format("calling {} in another file", demangled(symbol))) +
-              "; move the function into a header");
-  }
 }
 
 }  // namespace
@@ -78,10 +51,23 @@ void Modules::load(std::uint64_t handle, const std::string& ptx) {
                     .warnings = program_.warnings};
   module.code = {std::move(compiled), std::make_shared<const ptx::Module>(ptx::parse(ptx))};
   module.may_wait_for_grid = contains(ptx, "%envreg");
-  refuse_missing_functions(module.code);
   module.context.emplace(lowering_context(module.code, [this, &module](const ptx::Variable& variable) {
     return address_in(first_device_region + locate(module, variable, MemoryKind::device));
   }));
+  module.context->prints_asserts = true;
+}
+
+void Modules::check(std::uint64_t handle) {
+  LoadedModule& module = modules_.at(handle);
+  const auto is_missing = [](const auto& entry) {
+    return !entry.second.defined && (entry.first == "malloc" || entry.first.starts_with("_Z"));
+  };
+  // Lowering all of a library's kernels would take long, and most are never launched.
+  if (std::ranges::none_of(module.code.module->functions, is_missing)) return;
+  for (const KernelSignature& signature : kernels_of(*module.code.module, module.context->files)) {
+    RegisteredKernel kernel{&module, &module.code.module->functions.at(signature.symbol)};
+    described(kernel);
+  }
 }
 
 void Modules::add_kernel(std::uint64_t module, std::uint64_t stub, const std::string& symbol) {

@@ -31,11 +31,12 @@ class Modules {
  public:
   Modules(const BuiltProgram& program, ProgramMemory& memory) : program_(program), memory_(memory) {}
 
-  // Throws InputError for code that needs what we lack.
   void load(std::uint64_t handle, const std::string& ptx);
   void add_kernel(std::uint64_t module, std::uint64_t stub, const std::string& symbol);
   void add_variable(std::uint64_t module, std::uint64_t shadow, const std::string& symbol);
   std::uint32_t add_managed_variable(std::uint64_t module, const std::string& symbol);
+  // Once all of it is registered. Throws InputError if a kernel calls a function that is not there.
+  void check(std::uint64_t handle);
 
   // These throw Failure for an address that was not registered.
   RegisteredKernel& kernel(std::uint64_t stub);

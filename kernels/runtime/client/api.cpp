@@ -160,6 +160,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device)
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return forward(__func__, can, device, peer);
 }
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) { return forward(__func__, peer, flags); }
+cudaError_t cudaDeviceDisablePeerAccess(int peer) { return forward(__func__, peer); }
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return forward(__func__, least, greatest);
 }

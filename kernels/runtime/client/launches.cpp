@@ -37,7 +37,7 @@ void** __cudaRegisterFatBinary(void* wrapper) {
   return module;
 }
 
-void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
+void __cudaRegisterFatBinaryEnd(void** module) { forward(__func__, module); }
 void __cudaUnregisterFatBinary(void** /*module*/) {}
 char __cudaInitModule(void** /*module*/) { return 1; }
 
