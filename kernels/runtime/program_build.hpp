@@ -42,7 +42,7 @@ struct ProgramFiles {
 };
 
 struct BuiltProgram {
-  std::shared_ptr<const ScratchFolder> folder;
+  std::shared_ptr<const BuildFolder> folder;
   std::filesystem::path executable;  // In `folder`.
   ProgramFiles sources;
   std::vector<Diagnostic> warnings;

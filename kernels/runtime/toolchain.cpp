@@ -71,7 +71,7 @@ ToolResult run_tool(const std::vector<std::string>& words, const fs::path& folde
   return result;
 }
 
-ScratchFolder::ScratchFolder() {
+BuildFolder::BuildFolder() {
   const fs::path parent = environment_variable("TMPDIR").value_or("/tmp");
   std::string name = (parent / "warpwalk-build-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) {
@@ -81,7 +81,7 @@ ScratchFolder::ScratchFolder() {
   path_ = fs::canonical(name);
 }
 
-ScratchFolder::~ScratchFolder() {
+BuildFolder::~BuildFolder() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
 }

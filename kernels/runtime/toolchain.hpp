@@ -32,12 +32,12 @@ struct ToolResult {
 ToolResult run_tool(const std::vector<std::string>& words, const std::filesystem::path& folder);
 
 // A new temporary folder, removed with all that it holds.
-class ScratchFolder {
+class BuildFolder {
  public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
+  BuildFolder();
+  BuildFolder(const BuildFolder&) = delete;
+  BuildFolder& operator=(const BuildFolder&) = delete;
+  ~BuildFolder();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
