@@ -55,8 +55,7 @@ std::string rename_directive(std::string_view line, const FileNames& names, Comp
     compiled.files.push_back({file.name, file.text != nullptr ? *file.text : read_file(path)});
     compiled.file_numbers.push_back(number);
   }
-  std::ranges::replace_if(
-      file.name, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
+  std::ranges::replace_if(file.name, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
   return fmt::format("\t.file\t{} \"{}\"", number, file.name);
 }
 

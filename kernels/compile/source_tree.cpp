@@ -22,8 +22,7 @@ bool holds(TokenSpan outer, TokenSpan inner) {
 void blank(std::string& copy, const std::string& text, TokenSpan tokens) {
   for (const Token& token : tokens) {
     const auto start = copy.begin() + (token.text.data() - text.data());
-    std::replace_if(
-        start, start + std::ssize(token.text), [](char c) { return c != '\n'; }, ' ');
+    std::replace_if(start, start + std::ssize(token.text), [](char c) { return c != '\n'; }, ' ');
   }
 }
 

@@ -55,25 +55,23 @@ typedef unsigned long ulong;
 
 // As in <cmath>, integers and mixed arguments are taken as doubles.
 template <typename T>
-concept __integer = requires(T value) {
-  value % 2;
-};
+concept __integer = requires(T value) { value % 2; };
 template <typename A, typename B>
 concept __promoted = requires(A a, B b) {
   static_cast<double>(a);
   static_cast<double>(b);
-}
-&&(__integer<A> || __integer<B> || sizeof(A) != sizeof(B));
+} && (__integer<A> || __integer<B> || sizeof(A) != sizeof(B));
 
 #define __WARPWALK_UNARY(name)             \
   template <__integer T>                   \
   __device__ inline double name(T x) {     \
     return ::name(static_cast<double>(x)); \
   }
-#define __WARPWALK_BINARY(name)                                       \
-  template <typename A, typename B>                                   \
-  requires __promoted<A, B> __device__ inline double name(A a, B b) { \
-    return ::name(static_cast<double>(a), static_cast<double>(b));    \
+#define __WARPWALK_BINARY(name)                                    \
+  template <typename A, typename B>                                \
+    requires __promoted<A, B>                                      \
+  __device__ inline double name(A a, B b) {                        \
+    return ::name(static_cast<double>(a), static_cast<double>(b)); \
   }
 // clang-format off
 __WARPWALK_UNARY(sqrt) __WARPWALK_UNARY(cbrt) __WARPWALK_UNARY(exp) __WARPWALK_UNARY(exp2) __WARPWALK_UNARY(log)

@@ -49,7 +49,7 @@ class Compile : public testing::Test {
 
 TEST_F(Compile, LeavesSignalsToTheProgram) {
   const auto handler = [] {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(SIGTERM, nullptr, &action);
     return action.sa_handler;
   };
@@ -198,9 +198,7 @@ TEST_F(Compile, TheSourceKeepsAnyName) {
   for (const char* name : {"./k.cu", "../k.cu", "/home/zoë/a (1).cu", "say \"hi\".cu"}) {
     const Compiled compiled = compile({.source = {name, plain_kernel}});
     EXPECT_THAT(compiled.file_numbers, ElementsAre(1)) << name;
-    EXPECT_THAT(input_error_of([&] {
-                  compile({.source = {name, "\nnonsense"}});
-                }),
+    EXPECT_THAT(input_error_of([&] { compile({.source = {name, "\nnonsense"}}); }),
                 StartsWith(name + std::string(":2: ")));
   }
 }
