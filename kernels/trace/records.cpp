@@ -1,8 +1,10 @@
 #include "kernels/trace/records.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "kernels/base/error.hpp"
+#include "kernels/base/vectorised.hpp"
 
 // A record is its site as a varint, a byte of flags and column count, the masks that the flags announce, and
 // its columns. A column is a Form byte and that form's data.
@@ -27,16 +29,41 @@ enum class Form : std::uint8_t {
 
 constexpr std::size_t max_record_bytes = 16 + (max_columns * (11 + (warp_size * sizeof(Bits))));
 
+// A whole warp takes a plain loop, which the compiler turns into vector instructions.
+template <typename Visit>
+void for_lanes(LaneMask lanes, Visit visit) {
+  if (lanes != all_lanes) return for_each_lane(lanes, visit);
+  for (Bits lane = 0; lane < warp_size; ++lane) visit(lane);
+}
+
+// Calls `use` with a value of the type that has 2^`size_log` bytes.
+template <typename Use>
+void by_size(int size_log, Use use) {
+  switch (size_log) {
+    case 0: return use(std::uint8_t{});
+    case 1: return use(std::uint16_t{});
+    case 2: return use(std::uint32_t{});
+    default: return use(Bits{});
+  }
+}
+
 class Packer {
  public:
+  // `fixed` writes a whole word past what it keeps.
+  using Buffer = std::array<std::uint8_t, max_record_bytes + sizeof(Bits)>;
+
+  explicit Packer(Buffer& buffer) : end_(buffer.data()) {}
+
+  [[nodiscard]] std::uint8_t* end() const { return end_; }
+
   void fixed(Bits value, std::size_t size) {
-    std::memcpy(bytes_.data() + used_, &value, sizeof value);
-    used_ += size;
+    std::memcpy(end_, &value, sizeof value);
+    end_ += size;
   }
 
   void varint(Bits value) {
-    for (; value >= 0x80; value >>= 7) bytes_[used_++] = static_cast<std::uint8_t>(value | 0x80);
-    bytes_[used_++] = static_cast<std::uint8_t>(value);
+    for (; value >= 0x80; value >>= 7) *end_++ = static_cast<std::uint8_t>(value | 0x80);
+    *end_++ = static_cast<std::uint8_t>(value);
   }
 
   void form(Form value) { fixed(static_cast<Bits>(value), 1); }
@@ -48,10 +75,10 @@ class Packer {
     auto step = static_cast<std::int64_t>(values[second] - values[first]);
     if (second > first + 1) step /= second - first;
 
+    const Bits at_zero = values[first] - (static_cast<Bits>(step) * first);
     Bits uneven = 0;
-    for_each_lane(rest, [&](std::uint32_t lane) {
-      uneven |= values[lane] ^ (values[first] + (static_cast<Bits>(step) * (lane - first)));
-    });
+    for_lanes(lanes,
+              [&](Bits lane) { uneven |= values[lane] ^ (at_zero + (static_cast<Bits>(step) * lane)); });
     if (uneven != 0) {
       listed(values, lanes);
       return;
@@ -61,46 +88,55 @@ class Packer {
     if (step != 0) varint((static_cast<Bits>(step) << 1) ^ static_cast<Bits>(step >> 63));
   }
 
-  void append_to(Bytes& stream) const { stream.insert(stream.end(), bytes_.data(), bytes_.data() + used_); }
-
  private:
   void listed(const Bits* values, LaneMask lanes) {
     Bits low = ~Bits{0};
     Bits high = 0;
-    for_each_lane(lanes, [&](std::uint32_t lane) {
+    for_lanes(lanes, [&](Bits lane) {
       low = std::min(low, values[lane]);
       high = std::max(high, values[lane]);
     });
     if (high == 1) {
       Bits ones = 0;
-      for_each_lane(lanes, [&](std::uint32_t lane) { ones |= values[lane] << lane; });
+      for_lanes(lanes, [&](Bits lane) { ones |= values[lane] << lane; });
       form(Form::flags);
       fixed(ones, sizeof(LaneMask));
       return;
     }
-    const auto size = std::bit_ceil((static_cast<std::size_t>(std::bit_width(high - low)) + 7) / 8);
-    form(static_cast<Form>(static_cast<int>(Form::listed1) + std::countr_zero(size)));
+    const int size_log =
+        std::countr_zero(std::bit_ceil((static_cast<std::size_t>(std::bit_width(high - low)) + 7) / 8));
+    form(static_cast<Form>(static_cast<int>(Form::listed1) + size_log));
     varint(low);
-    for_each_lane(lanes, [&](std::uint32_t lane) { fixed(values[lane] - low, size); });
+    by_size(size_log, [&]<typename Word>(Word) {
+      std::array<Word, warp_size> distances;
+      std::size_t count = 0;
+      for_lanes(lanes, [&](Bits lane) { distances[count++] = static_cast<Word>(values[lane] - low); });
+      // The buffer has room for a whole warp's.
+      std::memcpy(end_, distances.data(), sizeof distances);
+      end_ += count * sizeof(Word);
+    });
   }
 
-  // Left uninitialised, since one is made for every record. `fixed` writes a whole word past what it keeps.
-  std::array<std::uint8_t, max_record_bytes + sizeof(Bits)> bytes_;
-  std::size_t used_ = 0;
+  std::uint8_t* end_;
 };
 
 class Unpacker {
  public:
-  Unpacker(std::span<const std::uint8_t> stream, std::size_t& position)
+  Unpacker(std::span<const std::uint8_t> stream, std::size_t position)
       : stream_(stream), position_(position) {}
 
   [[noreturn]] static void damaged() { throw InputError("the trace's records are damaged; record it again"); }
 
-  Bits fixed(std::size_t size) {
+  [[nodiscard]] std::size_t position() const { return position_; }
+
+  const std::uint8_t* take(std::size_t size) {
     if (stream_.size() - position_ < size) damaged();
+    return stream_.data() + std::exchange(position_, position_ + size);
+  }
+
+  Bits fixed(std::size_t size) {
     Bits value = 0;
-    std::memcpy(&value, stream_.data() + position_, size);
-    position_ += size;
+    std::memcpy(&value, take(size), size);
     return value;
   }
 
@@ -120,7 +156,7 @@ class Unpacker {
     const auto form = static_cast<Form>(code);
     if (form == Form::flags) {
       const Bits ones = fixed(sizeof(LaneMask));
-      for (std::uint32_t lane = 0; lane < warp_size; ++lane) values[lane] = (ones >> lane) & 1;
+      for (Bits lane = 0; lane < warp_size; ++lane) values[lane] = (ones >> lane) & 1;
       return;
     }
     const Bits base = varint();
@@ -132,15 +168,48 @@ class Unpacker {
       const auto first = static_cast<Bits>(std::countr_zero(lanes));
       for (Bits lane = 0; lane < warp_size; ++lane) values[lane] = base + (step * (lane - first));
     } else {
-      const std::size_t size = std::size_t{1} << (code - static_cast<Bits>(Form::listed1));
-      for_each_lane(lanes, [&](std::uint32_t lane) { values[lane] = base + fixed(size); });
+      by_size(static_cast<int>(code) - static_cast<int>(Form::listed1), [&]<typename Word>(Word) {
+        std::array<Word, warp_size> distances;
+        const std::size_t size = static_cast<std::size_t>(std::popcount(lanes)) * sizeof(Word);
+        lanes == all_lanes ? std::memcpy(distances.data(), take(size), sizeof distances)
+                           : std::memcpy(distances.data(), take(size), size);
+        std::size_t count = 0;
+        for_lanes(lanes, [&](Bits lane) { values[lane] = base + distances[count++]; });
+      });
     }
   }
 
  private:
   std::span<const std::uint8_t> stream_;
-  std::size_t& position_;
+  std::size_t position_;
 };
+
+// Returns the record's end.
+WARPWALK_VECTORISED std::uint8_t* pack(Packer::Buffer& buffer, std::uint32_t site, LaneMask lanes,
+                                       LaneMask skipped, std::span<const Bits* const> columns) {
+  Packer packer(buffer);
+  packer.varint(site);
+  packer.fixed(columns.size() | (lanes != all_lanes ? has_mask : 0) | (skipped != 0 ? has_skipped : 0), 1);
+  if (lanes != all_lanes) packer.fixed(lanes, sizeof lanes);
+  if (skipped != 0) packer.fixed(skipped, sizeof skipped);
+  for (const Bits* values : columns) packer.column(values, lanes);
+  return packer.end();
+}
+
+// Returns the next record's position.
+WARPWALK_VECTORISED std::size_t unpack(std::span<const std::uint8_t> stream, std::size_t position,
+                                       Record& record) {
+  Unpacker unpacker(stream, position);
+  record.site = static_cast<std::uint32_t>(unpacker.varint());
+  const Bits flags = unpacker.fixed(1);
+  record.lanes =
+      (flags & has_mask) != 0 ? static_cast<LaneMask>(unpacker.fixed(sizeof(LaneMask))) : all_lanes;
+  record.skipped = (flags & has_skipped) != 0 ? static_cast<LaneMask>(unpacker.fixed(sizeof(LaneMask))) : 0;
+  record.column_count = flags & column_count_bits;
+  if (record.lanes == 0 || record.column_count > max_columns) Unpacker::damaged();
+  for (std::size_t k = 0; k < record.column_count; ++k) unpacker.column(record.columns.at(k), record.lanes);
+  return unpacker.position();
+}
 
 }  // namespace
 
@@ -167,13 +236,8 @@ std::size_t column_count(const Site& site) {
 void append_record(Bytes& stream, std::uint32_t site, LaneMask lanes, LaneMask skipped,
                    std::span<const Bits* const> columns) {
   require(lanes != 0 && columns.size() <= max_columns, "a record needs lanes and few columns");
-  Packer packer;
-  packer.varint(site);
-  packer.fixed(columns.size() | (lanes != all_lanes ? has_mask : 0) | (skipped != 0 ? has_skipped : 0), 1);
-  if (lanes != all_lanes) packer.fixed(lanes, sizeof lanes);
-  if (skipped != 0) packer.fixed(skipped, sizeof skipped);
-  for (const Bits* values : columns) packer.column(values, lanes);
-  packer.append_to(stream);
+  Packer::Buffer buffer;
+  stream.insert(stream.end(), buffer.data(), pack(buffer, site, lanes, skipped, columns));
 }
 
 void append_record(Bytes& stream, const Record& record) {
@@ -184,15 +248,7 @@ void append_record(Bytes& stream, const Record& record) {
 
 bool RecordReader::next(Record& record) {
   if (position_ >= stream_.size()) return false;
-  Unpacker unpacker(stream_, position_);
-  record.site = static_cast<std::uint32_t>(unpacker.varint());
-  const Bits flags = unpacker.fixed(1);
-  record.lanes =
-      (flags & has_mask) != 0 ? static_cast<LaneMask>(unpacker.fixed(sizeof(LaneMask))) : all_lanes;
-  record.skipped = (flags & has_skipped) != 0 ? static_cast<LaneMask>(unpacker.fixed(sizeof(LaneMask))) : 0;
-  record.column_count = flags & column_count_bits;
-  if (record.lanes == 0 || record.column_count > max_columns) Unpacker::damaged();
-  for (std::size_t k = 0; k < record.column_count; ++k) unpacker.column(record.columns.at(k), record.lanes);
+  position_ = unpack(stream_, position_, record);
   return true;
 }
 
