@@ -8,18 +8,20 @@ Block::Block(LaunchState& launch)
     : launch_(launch),
       state_{.shared = Bytes(std::size_t{launch.program.static_shared_bytes} + launch.config.shared_bytes)},
       warp_order_(launch.config.warps_per_block()) {
+  // A seeded schedule orders them afresh after each barrier.
+  if (!launch.order.pauses()) launch.order.arrange(warp_order_);
   warps_.reserve(warp_order_.size());
   for (std::uint32_t k = 0; k < warp_order_.size(); ++k) warps_.emplace_back(launch, state_, k);
 }
 
 void Block::start(std::uint64_t index) {
-  // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are.
-  const std::uint64_t budget = launch_.options.record_budget;
-  const bool has_room = index == 0 || launch_.recorded_bytes < budget - (budget / 8);
+  launch_.beat();
+  const bool has_room = index == 0 || launch_.has_room_past(launch_.yield.recorded_bytes);
   recorded_ =
       index + 1 == launch_.config.grid.count() || (has_room && index < launch_.options.most_recorded_blocks);
-  if (recorded_) launch_.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
+  if (recorded_) launch_.yield.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
   state_.index = index;
+  state_.position = launch_.config.grid.position(index);
   state_.recording = recorded_;
   std::ranges::fill(state_.shared, unwritten_byte);
   for (Warp& warp : warps_) warp.reset();
@@ -33,9 +35,10 @@ Activity Block::take_turn(std::int64_t rounds) {
   Activity activity;
   for (Warp& warp : warps_) warp.begin_turn(rounds);
   while (true) {
-    launch_.order.arrange(warp_order_);
+    if (launch_.order.pauses()) launch_.order.arrange(warp_order_);
     for (const std::uint8_t warp : warp_order_) activity |= warps_[warp].run();
-    if (launch_.stopped || finished() || !std::ranges::all_of(warps_, &Warp::all_at_barrier)) return activity;
+    if (launch_.yield.stopped || finished() || !std::ranges::all_of(warps_, &Warp::all_at_barrier))
+      return activity;
     std::uint32_t votes = 0;
     std::uint32_t threads = 0;
     for (const Warp& warp : warps_) {
@@ -46,14 +49,25 @@ Activity Block::take_turn(std::int64_t rounds) {
   }
 }
 
-void Block::retire(std::vector<RecordedBlock>& recorded) {
-  if (!std::exchange(recorded_, false)) return;
-  RecordedBlock block{.index = state_.index, .complete = state_.recording && finished() && !launch_.stopped};
-  for (Warp& warp : warps_) {
-    block.warps.push_back(warp.take_records());
-    block.warps.back().shrink_to_fit();
+bool Block::run_alone() {
+  // A loop that shows no sign of waiting may still be, so it gets company well before the step limit.
+  const std::int64_t most_rounds = launch_.options.step_limit / 4;
+  for (std::int64_t rounds = rounds_per_turn, used = 0;;) {
+    const Activity activity = take_turn(rounds);
+    if (launch_.yield.stopped || finished()) return !launch_.yield.stopped;
+    used += rounds;
+    if (!activity.progressed && (activity.polled || activity.listened || used > most_rounds)) return false;
+    rounds = activity.progressed ? rounds_per_turn : 2 * rounds;
   }
-  recorded.push_back(std::move(block));
+}
+
+void Block::retire() {
+  if (!std::exchange(recorded_, false)) return;
+  RecordedBlock block{.index = state_.index,
+                      .complete = state_.recording && finished() && !launch_.yield.stopped};
+  block.warps.reserve(warps_.size());
+  for (Warp& warp : warps_) block.warps.push_back(warp.take_records());
+  launch_.yield.blocks.push_back(std::move(block));
 }
 
 }  // namespace warpwalk::cpu

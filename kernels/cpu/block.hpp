@@ -21,10 +21,13 @@ class Block {
   // Runs its warps, barrier after barrier, until it ends or some have used up their `rounds`.
   Activity take_turn(std::int64_t rounds);
 
+  // Takes turn after turn. False if the launch stops, or the block may be waiting for one that has not begun.
+  bool run_alone();
+
   [[nodiscard]] bool finished() const;
 
   // Hands over its records, if it has any.
-  void retire(std::vector<RecordedBlock>& recorded);
+  void retire();
 
  private:
   LaunchState& launch_;

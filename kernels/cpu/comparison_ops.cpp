@@ -6,11 +6,6 @@
 namespace warpwalk::cpu {
 namespace {
 
-constexpr std::uint8_t less = 1;
-constexpr std::uint8_t equal = 2;
-constexpr std::uint8_t greater = 4;
-constexpr std::uint8_t unordered = 8;
-
 constexpr std::uint8_t class_zero = 1;
 constexpr std::uint8_t class_subnormal = 2;
 constexpr std::uint8_t class_normal = 4;

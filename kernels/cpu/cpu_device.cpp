@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "kernels/base/cores.hpp"
 #include "kernels/base/error.hpp"
-#include "kernels/cpu/block.hpp"
+#include "kernels/cpu/decode_cache.hpp"
 #include "kernels/cpu/modelled_card.hpp"
+#include "kernels/cpu/scheduler.hpp"
 #include "kernels/device/launch_setup.hpp"
 #include "kernels/device/print_format.hpp"
 
@@ -12,85 +14,21 @@ namespace warpwalk {
 namespace cpu {
 namespace {
 
-constexpr std::uint64_t max_resident_blocks = 4096;
-constexpr std::uint64_t max_resident_bytes = std::uint64_t{1} << 30;
-constexpr std::size_t blocks_that_overtake = 4;
-constexpr int max_patience = 40;
-// While nothing progresses, the first block gets 2^8 times the others' rounds. An endless loop then meets the
-// step limit after the work of one block, not of all.
-constexpr int head_start = 8;
-
-// Runs one block at a time, and more side by side only once blocks seem to wait for each other.
-class Scheduler {
- public:
-  explicit Scheduler(LaunchState& launch) : launch_(launch), order_(launch.order) {
-    order_.arrange(launch.lane_order);
-    const std::uint64_t rows = launch.program.registers.size() + launch.decoded.constants.size();
-    const std::uint64_t warp_bytes =
-        (rows * sizeof(LaneValues)) + (std::uint64_t{warp_size} * launch.program.stack_bytes);
-    const std::uint64_t block_bytes = (launch.config.warps_per_block() * (warp_bytes + sizeof(Warp))) +
-                                      launch.program.static_shared_bytes + launch.config.shared_bytes;
-    max_resident_ = std::clamp<std::uint64_t>(max_resident_bytes / block_bytes, 2, max_resident_blocks);
-  }
-
-  std::vector<RecordedBlock> run() {
-    admit(order_.pauses() ? blocks_that_overtake : 1);
-    for (int patience = 0; !resident_.empty() && !launch_.stopped;) {
-      const Activity activity = sweep(patience);
-      patience = activity.progressed || activity.paused ? 0 : std::min(patience + 1, max_patience);
-      if (!activity.progressed && !activity.paused && !launch_.stopped)
-        admit(activity.polled ? resident_.size() : 1);
-    }
-    for (const std::unique_ptr<Block>& block : resident_) block->retire(recorded_);
-    std::ranges::sort(recorded_, {}, &RecordedBlock::index);
-    return std::move(recorded_);
-  }
-
- private:
-  [[nodiscard]] bool has_unstarted() const { return started_ < launch_.config.grid.count(); }
-
-  void admit(std::size_t count) {
-    for (; count > 0 && has_unstarted() && resident_.size() < max_resident_; --count) {
-      resident_.push_back(std::make_unique<Block>(launch_));
-      resident_.back()->start(order_.block(started_++));
-    }
-  }
-
-  Activity sweep(int patience) {
-    Activity activity;
-    for (std::unique_ptr<Block>& block : resident_) {
-      const int doublings = &block == resident_.data() ? patience : std::max(patience - head_start, 0);
-      while (block && !launch_.stopped) {
-        activity |= block->take_turn(rounds_per_turn << doublings);
-        if (!block->finished()) break;
-        block->retire(recorded_);
-        ++launch_.blocks_done;
-        launch_.heed_caller();
-        if (has_unstarted() && !launch_.stopped) {
-          block->start(order_.block(started_++));
-        } else {
-          block.reset();
-        }
-      }
-    }
-    std::erase(resident_, nullptr);
-    return activity;
-  }
-
-  LaunchState& launch_;
-  Order& order_;
-  std::uint64_t max_resident_ = 0;
-  std::uint64_t started_ = 0;
-  std::vector<std::unique_ptr<Block>> resident_;
-  std::vector<RecordedBlock> recorded_;
-};
-
 class CpuDevice final : public Device {
  public:
+  explicit CpuDevice(const CpuTuning& tuning)
+      : decodings_(tuning.takes_shortcuts),
+        team_{Crew(tuning.threads != 0 ? tuning.threads : thread_count()), tuning.grain} {}
+
   [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::cpu, "CPU interpreter"}; }
 
   void allocate(Space space, const Contents& contents) override { arrays_.push_back({space, contents}); }
-  void free_all() override { arrays_.clear(); }
+
+  void free_all() override {
+    arrays_.clear();
+    decodings_.clear();
+    team_.drafts.clear();
+  }
 
   void renew(std::uint32_t array, std::uint64_t size) override {
     arrays_.at(array).contents = {Bytes(size, unwritten_byte), Bytes(size, 0)};
@@ -125,27 +63,38 @@ class CpuDevice final : public Device {
 
   LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                       const RunOptions& options) override {
-    LaunchState state{
-        program, config, options, arrays_, decode(program, config), own_regions(program, config)};
+    const Decoded& decoded = decodings_.of(program);
+    LaunchState state{program,
+                      config,
+                      options,
+                      decoded,
+                      arrays_,
+                      pack_arguments(program, config),
+                      own_regions(program, config)};
     for (const DeviceArray& array : arrays_) {
       state.regions.push_back(
           {.size = array.contents.bytes.size(), .space = static_cast<lower::RegionSpace>(array.space)});
     }
-    LaunchResult result{.blocks = Scheduler(state).run()};
-    for (const auto& [where, fault] : state.faults) result.faults.push_back(fault);
-    result.printed = std::move(state.printed);
-    if (state.printed_bytes > print_budget) result.notices.emplace_back(print_budget_notice);
-    result.stopped = state.stopped;
+    run_blocks(state, team_);
+    Yield& yield = state.yield;
+    LaunchResult result{
+        .blocks = std::move(yield.blocks), .printed = std::move(yield.printed), .stopped = yield.stopped};
+    for (const auto& [where, fault] : yield.faults) result.faults.push_back(fault);
+    if (yield.printed_bytes > print_budget) result.notices.emplace_back(print_budget_notice);
     return result;
   }
 
  private:
+  DecodeCache decodings_;
+  Team team_;
   std::vector<DeviceArray> arrays_;
 };
 
 }  // namespace
 }  // namespace cpu
 
-std::unique_ptr<Device> open_cpu_device() { return std::make_unique<cpu::CpuDevice>(); }
+std::unique_ptr<Device> open_cpu_device(const CpuTuning& tuning) {
+  return std::make_unique<cpu::CpuDevice>(tuning);
+}
 
 }  // namespace warpwalk

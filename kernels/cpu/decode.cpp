@@ -7,6 +7,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/cpu/op.hpp"
 #include "kernels/device/launch_setup.hpp"
+#include "kernels/lower/modifiers.hpp"
 #include "kernels/ptx/module.hpp"
 
 namespace warpwalk::cpu {
@@ -15,7 +16,7 @@ namespace {
 using lower::Action;
 using lower::Instruction;
 
-void run_with_rounding(const Op& op, LaneValues* registers, LaneMask lanes) {
+void run_with_rounding(const Op& op, Row* registers, LaneMask lanes) {
   std::fesetround(op.settings.rounding);
   op.inner(op, registers, lanes);
   std::fesetround(FE_TONEAREST);
@@ -48,39 +49,47 @@ Handler handler_of(const Instruction& instruction, Settings& settings) {
 
 class Decoder {
  public:
-  Decoder(const lower::Program& program, const LaunchConfig& config)
-      : program_(program), arguments_(pack_arguments(program, config)) {}
+  Decoder(const lower::Program& program, Decoded& decoded) : program_(program), decoded_(decoded) {}
 
-  Decoded run() {
+  void run(bool takes_shortcuts) {
     const std::vector<std::uint32_t> kinds = meeting_kinds(program_);
-    for (std::size_t k = 0; k < kinds.size(); ++k) {
-      decoded_.ops.push_back(decode(program_.instructions[k]));
-      decoded_.ops.back().meeting_kind = kinds[k];
+    const Simplified& code = decoded_.code;
+    for (std::size_t k = 0; k < code.sites.size(); ++k) {
+      Op& op = decoded_.ops.emplace_back(decode(code.instructions[k]));
+      op.site = code.sites[k];
+      op.meeting_kind = kinds[op.site];
+      if (takes_shortcuts && op.action == Action::compute)
+        op.shortcut = shortcut_for(*op.source, op.settings);
     }
-    return std::move(decoded_);
   }
 
  private:
   std::uint32_t row_of(const lower::Value& value) {
     if (!value.is_constant()) return value.reg;
-    const auto next = static_cast<std::uint32_t>(program_.registers.size() + decoded_.constants.size());
+    const auto next = static_cast<std::uint32_t>(decoded_.code.register_count + decoded_.constants.size());
     const auto [row, is_new] = constant_rows_.try_emplace(value.bits, next);
     if (is_new) decoded_.constants.push_back(value.bits);
     return row->second;
   }
 
   Op decode(const Instruction& instruction) {
-    Op op{.action = instruction.action, .source = &instruction};
+    const bool is_predicate = instruction.type == lower::Type::pred || instruction.name == "vote";
+    Op op{.action = instruction.action,
+          .type_size = static_cast<std::uint8_t>(size_of(instruction.type)),
+          .parts = static_cast<std::uint8_t>(instruction.parts()),
+          .is_ordered = instruction.ordering != Ordering::plain,
+          .is_direct = instruction.direct,
+          .target = instruction.index,
+          .offset = instruction.offset,
+          .kept = is_predicate ? 1 : truncate(~Bits{0}, size_of(instruction.type)),
+          .settings = {.type = instruction.type},
+          .source = &instruction};
     for (std::size_t k = 0; k < instruction.results.size(); ++k)
       op.results.at(k) = instruction.results[k].reg;
     for (std::size_t k = 0; k < instruction.inputs.size(); ++k)
       op.inputs.at(k) = row_of(instruction.inputs[k]);
     op.address = row_of(instruction.address);
-    if (instruction.action == Action::argument) {
-      op.inputs[0] =
-          row_of(lower::constant(read_bits(arguments_, instruction.index, size_of(instruction.type))));
-      op.run = bit_handler({.name = "mov"});
-    }
+    if (instruction.action == Action::shuffle) op.shuffle_mode = shuffle_mode(instruction);
     if (instruction.action != Action::compute) return op;
 
     op.settings = settings_of(instruction);
@@ -93,20 +102,18 @@ class Decoder {
                       ptx::mnemonic_of(instruction.name, instruction.modifiers)));
     }
     if (op.settings.rounding != FE_TONEAREST) op.inner = std::exchange(op.run, run_with_rounding);
-    if (instruction.may_overflow) op.inner = std::exchange(op.run, nullptr);
     return op;
   }
 
   const lower::Program& program_;
-  Bytes arguments_;
-  Decoded decoded_;
+  Decoded& decoded_;
   std::map<Bits, std::uint32_t> constant_rows_;
 };
 
 }  // namespace
 
-Decoded decode(const lower::Program& program, const LaunchConfig& config) {
-  return Decoder(program, config).run();
+Decoded::Decoded(const lower::Program& program, bool takes_shortcuts) : code(simplify(program)) {
+  Decoder(program, *this).run(takes_shortcuts);
 }
 
 }  // namespace warpwalk::cpu

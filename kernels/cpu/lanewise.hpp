@@ -67,14 +67,14 @@ T operand(const Settings& settings, const Bits* row, std::uint32_t lane) {
 }
 
 template <typename Function, typename... Operand, std::size_t... k>
-void apply(const Op& op, LaneValues* registers, LaneMask lanes, std::index_sequence<k...> /*positions*/) {
+void apply(const Op& op, Row* registers, LaneMask lanes, std::index_sequence<k...> /*positions*/) {
   const Settings settings = op.settings;
   const std::array<const Bits*, sizeof...(k)> rows{registers[op.inputs[k % op.inputs.size()]].data()...};
   const auto at = [&](std::uint32_t lane) {
     return to_bits(Function{}(operand<Operand>(settings, rows[k], lane)...));
   };
   LaneValues& result = registers[op.results[0]];
-  if (lanes != ~LaneMask{0}) {
+  if (lanes != all_lanes) {
     for_each_lane(lanes, [&](std::uint32_t lane) { result[lane] = at(lane); });
     return;
   }
@@ -86,7 +86,7 @@ void apply(const Op& op, LaneValues* registers, LaneMask lanes, std::index_seque
 
 template <typename Function, typename Result, typename... Operand>
 Handler handler(Result (Function::* /*call*/)(Operand...) const) {
-  return [](const Op& op, LaneValues* registers, LaneMask lanes) {
+  return [](const Op& op, Row* registers, LaneMask lanes) {
     apply<Function, Operand...>(op, registers, lanes, std::index_sequence_for<Operand...>{});
   };
 }

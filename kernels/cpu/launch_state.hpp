@@ -3,44 +3,81 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "kernels/cpu/draft.hpp"
 #include "kernels/cpu/op.hpp"
 #include "kernels/cpu/order.hpp"
-#include "kernels/cpu/pulse.hpp"
 #include "kernels/device/device.hpp"
-#include "kernels/lower/rules.hpp"
 
 namespace warpwalk::cpu {
 
-struct DeviceArray {
-  Space space = Space::global;
-  Contents contents;
-};
-
-struct LaunchState {
-  const lower::Program& program;
-  const LaunchConfig& config;
-  const RunOptions& options;
-  std::vector<DeviceArray>& arrays;
-  Decoded decoded;
-  std::vector<lower::Region> regions;
-  Order order{options.schedule, config.grid.count()};
-  std::array<std::uint8_t, warp_size> lane_order{};  // In which lanes take turns at memory.
-
+// What running blocks has produced, apart from the contents of memory.
+struct Yield {
+  std::vector<RecordedBlock> blocks;
   std::map<std::pair<std::uint32_t, FaultKind>, Fault> faults;
   std::vector<Printed> printed;
   std::uint64_t printed_bytes = 0;
   std::uint64_t recorded_bytes = 0;
   Bits next_order = 0;
-  Bits clock = 0;
-  std::uint64_t blocks_done = 0;
-  Pulse pulse{options.goes_on};
   bool stopped = false;
 
-  void heed_caller() { stopped = stopped || !pulse.goes_on(blocks_done, config.grid.count()); }
+  // Only beside a draft: the records of ordered accesses, whose numbers count from the draft's start.
+  struct OrderedRecord {
+    std::size_t block = 0;  // Into `blocks`.
+    std::uint32_t warp = 0;
+    std::size_t position = 0;
+
+    auto operator<=>(const OrderedRecord&) const = default;
+  };
+  std::vector<OrderedRecord> ordered_records;
+
+  void add(const Fault& more) {
+    Fault& fault = faults[{more.site, more.kind}];
+    const std::uint64_t count = fault.count + more.count;
+    if (fault.count == 0 || std::pair{more.block, more.thread} < std::pair{fault.block, fault.thread})
+      fault = more;
+    fault.count = count;
+  }
+};
+
+// A thread that runs ahead has a copy of its own.
+struct LaunchState {
+  const lower::Program& program;
+  const LaunchConfig& config;
+  const RunOptions& options;
+  const Decoded& decoded;
+  std::vector<DeviceArray>& arrays;
+  Bytes arguments;
+  std::vector<lower::Region> regions;
+  Order order{options.schedule, config.grid.count()};
+  std::array<std::uint8_t, warp_size> lane_order{};  // In which lanes take turns at memory.
+
+  // By array: whether the launch has stored to it. A draft need not follow the others.
+  std::vector<std::uint8_t> changed = std::vector<std::uint8_t>(arrays.size());
+  // Set when running ahead. Stopping then only gives up the draft.
+  Draft* draft = nullptr;
+  Yield yield;
+  Bits clock = 0;
+  // By op: where in global memory it last went.
+  std::vector<Bits> last_places = std::vector<Bits>(decoded.ops.size());
+
+  std::function<bool()> goes_on;
+  std::uint32_t beats = 0;
+
+  // Called for each block and loop round.
+  void beat() {
+    constexpr std::uint32_t beats_per_question = 256;
+    if (++beats % beats_per_question == 0 && !goes_on()) yield.stopped = true;
+  }
+
+  // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are.
+  [[nodiscard]] bool has_room_past(std::uint64_t bytes) const {
+    return bytes < options.record_budget - (options.record_budget / 8);
+  }
 };
 
 // What a stretch of running showed, for the scheduler to tell work from waiting.
@@ -48,11 +85,13 @@ struct Activity {
   bool progressed = false;  // A thread ended, or changed memory and then stopped to wait.
   bool polled = false;      // A loop read the same thing twice running and changed nothing.
   bool paused = false;      // The schedule held back lanes that could have gone on.
+  bool listened = false;    // An atomic or volatile access read global memory.
 
   Activity& operator|=(const Activity& other) {
     progressed = progressed || other.progressed;
     polled = polled || other.polled;
     paused = paused || other.paused;
+    listened = listened || other.listened;
     return *this;
   }
 };

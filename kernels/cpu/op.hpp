@@ -5,15 +5,25 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/lower/program.hpp"
-#include "kernels/trace/records.hpp"
+#include "kernels/cpu/rows.hpp"
+#include "kernels/cpu/simplify.hpp"
+#include "kernels/lower/rules.hpp"
 
 namespace warpwalk::cpu {
 
 struct Op;
 
 // Computes one instruction for some lanes. A register may hold anything above the width that was written.
-using Handler = void (*)(const Op& op, LaneValues* registers, LaneMask lanes);
+using Handler = void (*)(const Op& op, Row* registers, LaneMask lanes);
+
+// The same with vector instructions. Where a lane is a hard case, it changes nothing and gives false.
+using Shortcut = bool (*)(const Op& op, Row* registers, LaneMask lanes);
+
+// The outcomes of a comparison, as bits.
+constexpr std::uint8_t less = 1;
+constexpr std::uint8_t equal = 2;
+constexpr std::uint8_t greater = 4;
+constexpr std::uint8_t unordered = 8;
 
 // What a handler's modifiers ask for.
 struct Settings {
@@ -29,24 +39,39 @@ struct Settings {
 };
 
 struct Op {
+  Shortcut shortcut = nullptr;
   Handler run = nullptr;    // For a compute instruction.
-  Handler inner = nullptr;  // What is called once the rounding mode is set, or overflow looked for.
+  Handler inner = nullptr;  // What is called once the rounding mode is set.
   lower::Action action = lower::Action::compute;
+  std::uint8_t type_size = 0;
+  std::uint8_t parts = 0;  // These three are of an access.
+  bool is_ordered = false;
+  bool is_direct = false;
   std::array<std::uint32_t, 4> results{};
   std::array<std::uint32_t, 4> inputs{};
   std::uint32_t address = 0;
+  std::uint32_t site = 0;
+  std::uint32_t target = 0;  // Into the ops.
+  Bits offset = 0;
+  Bits kept = 0;  // The bits that its type has.
   Settings settings;
   std::uint32_t meeting_kind = 0;
+  lower::ShuffleMode shuffle_mode = lower::ShuffleMode::index;
   const lower::Instruction* source = nullptr;
 };
 
+// A program, ready for any launch.
 struct Decoded {
-  std::vector<Op> ops;
+  // Throws InputError for an instruction that the interpreter lacks.
+  Decoded(const lower::Program& program, bool takes_shortcuts);
+  Decoded(const Decoded&) = delete;
+  Decoded& operator=(const Decoded&) = delete;
+  ~Decoded() = default;
+
+  Simplified code;
+  std::vector<Op> ops;          // One for each of the code's instructions.
   std::vector<Bits> constants;  // Their rows follow those of the registers.
 };
-
-// The kernel's arguments become constants. Throws InputError for an instruction that the interpreter lacks.
-Decoded decode(const lower::Program& program, const LaunchConfig& config);
 
 // Each gives null for an instruction that it does not have.
 Handler integer_handler(const lower::Instruction& instruction);
@@ -54,5 +79,8 @@ Handler bit_handler(const lower::Instruction& instruction);
 Handler floating_handler(const lower::Instruction& instruction);
 Handler comparison_handler(const lower::Instruction& instruction, Settings& settings);
 Handler conversion_handler(const lower::Instruction& instruction);
+
+// Null too on a processor that lacks AVX2.
+Shortcut shortcut_for(const lower::Instruction& instruction, const Settings& settings);
 
 }  // namespace warpwalk::cpu

@@ -10,25 +10,8 @@ namespace {
 
 using lower::Action;
 
-// Nothing here has a real speed, but a loop that waits on the clock must see it move.
-constexpr Bits ticks_per_reading = 256;
-
 // Enough to upset a race, and few enough that a seed slows a long kernel little.
 constexpr std::uint32_t pauses_per_warp = 256;
-
-std::uint32_t along(Dim3 value, char axis) {
-  if (axis == 'x') return value.x;
-  return axis == 'y' ? value.y : value.z;
-}
-
-Bits lane_special(const std::string& name, std::uint32_t lane) {
-  const Bits own = Bits{1} << lane;
-  if (name == "%laneid") return lane;
-  if (name == "%lanemask_eq") return own;
-  if (name == "%lanemask_lt") return own - 1;
-  if (name == "%lanemask_le") return (2 * own) - 1;
-  return name == "%lanemask_ge" ? ~(own - 1) : ~((2 * own) - 1);
-}
 
 }  // namespace
 
@@ -36,21 +19,37 @@ Warp::Warp(LaunchState& launch, BlockState& block, std::uint32_t index)
     : launch_(launch),
       block_(block),
       index_(index),
-      registers_(launch.program.registers.size()),
+      own_regions_(static_cast<std::uint32_t>(launch.program.arrays.size())),
+      registers_(launch.decoded.code.register_count + launch.decoded.constants.size()),
       stack_(std::size_t{warp_size} * launch.program.stack_bytes) {
-  for (const Bits constant : launch.decoded.constants) registers_.emplace_back().fill(constant);
+  std::uint32_t row = launch.decoded.code.register_count;
+  for (const Bits constant : launch.decoded.constants) registers_[row++].fill(constant);
+  for (const lower::Instruction& preset : launch.decoded.code.presets) preset_for_launch(preset);
 }
 
 void Warp::reset() {
   const std::uint64_t threads = launch_.config.block.count() - (std::uint64_t{index_} * warp_size);
-  live_ = threads >= warp_size ? ~LaneMask{0} : (LaneMask{1} << threads) - 1;
+  live_ = threads >= warp_size ? all_lanes : (LaneMask{1} << threads) - 1;
   ready_ = {{0, live_}};
   rounds_.fill(0);
+  streak_lanes_ = live_;
+  streak_ = 0;
+  longest_streak_ = launch_.options.step_limit;
   pauses_left_ = launch_.order.pauses() ? pauses_per_warp : 0;
   reads_ = earlier_reads_ = 0;
-  read_in_order_ = false;
+  read_in_order_ = wrote_ = false;
   cycle_ = {};
   std::ranges::fill(stack_, unwritten_byte);
+  // Nothing may depend on which block ran here before.
+  for (const std::uint32_t row : launch_.decoded.code.read_before_written) registers_[row].fill(0);
+  preset_for_block();
+}
+
+Bytes Warp::take_records() {
+  // A copy fits exactly, and leaves the room for the next block.
+  Bytes taken = records_;
+  records_.clear();
+  return taken;
 }
 
 void Warp::begin_turn(std::int64_t rounds) {
@@ -62,9 +61,8 @@ void Warp::begin_turn(std::int64_t rounds) {
 
 void Warp::make_ready(Group group) {
   if (group.lanes == 0) return;
-  const auto place =
-      std::ranges::find_if(ready_, [&](const Group& other) { return other.site <= group.site; });
-  if (place != ready_.end() && place->site == group.site) {
+  const auto place = std::ranges::find_if(ready_, [&](const Group& other) { return other.at <= group.at; });
+  if (place != ready_.end() && place->at == group.at) {
     place->lanes |= group.lanes;
   } else {
     ready_.insert(place, group);
@@ -73,126 +71,144 @@ void Warp::make_ready(Group group) {
 
 Activity Warp::run() {
   activity_ = {};
-  while (!ready_.empty() && !launch_.stopped) {
+  while (!ready_.empty() && !launch_.yield.stopped) {
     const Group lowest = ready_.back();
     ready_.pop_back();
     run_group(lowest);
   }
-  if (at_meeting_ != 0 && resting_.empty() && !launch_.stopped) {
+  if (at_meeting_ != 0 && resting_.empty() && !launch_.yield.stopped) {
     for_each_lane(at_meeting_, [&](std::uint32_t lane) {
-      raise(FaultKind::deadlock, waiting_site_[lane], lane, mask_of(lane));
+      raise(FaultKind::deadlock, op_of(lane).site, lane, mask_of(lane));
     });
-    launch_.stopped = true;
+    launch_.yield.stopped = true;
   }
   return activity_;
 }
 
 void Warp::run_group(Group group) {
   const Op* ops = launch_.decoded.ops.data();
-  const std::uint32_t next_group = ready_.empty() ? no_index : ready_.back().site;
-  while (group.site < next_group) {
-    const Op& op = ops[group.site];
-    if (op.run != nullptr) {
-      op.run(op, registers_.data(), group.lanes);
-    } else if (!step(op, group)) {
-      return;
-    }
-    ++group.site;
+  Row* registers = registers_.data();
+  const std::uint32_t next_group = ready_.empty() ? no_index : ready_.back().at;
+  while (group.at < next_group) {
+    const Op& op = ops[group.at++];
+    if (op.shortcut != nullptr && op.shortcut(op, registers, group.lanes)) continue;
+    if (!step(op, group)) return;
   }
   make_ready(group);
 }
 
-// False if the group has been put somewhere else than the next instruction.
-bool Warp::step(const Op& op, Group& group) {
+// `group` is already past the op. False if the lanes have ended, or have been put somewhere to wait.
+[[gnu::always_inline]] inline bool Warp::step(const Op& op, Group& group) {
   if (pauses_left_ > 0 && pause(op, group)) return false;
+  const LaneMask lanes = group.lanes;
   switch (op.action) {
-    case Action::compute: compute_signed(op, group); return true;
+    case Action::compute:
+      if (op.source->may_overflow) guard_overflow(op, lanes);
+      op.run(op, registers_.data(), lanes);
+      return true;
     case Action::check:
-      for_each_lane(group.lanes, [&](std::uint32_t lane) {
-        if ((registers_[op.inputs[0]][lane] & 1) != 0) raise(op.source->fault, group.site, lane, 0);
-      });
+      for_each_lane(lanes & lanes_where(registers_[op.inputs[0]]),
+                    [&](std::uint32_t lane) { raise(op.source->fault, op.site, lane, 0); });
       return true;
-    case Action::special: read_special(op, group.lanes); return true;
+    case Action::special: read_special(op, lanes); return true;
     case Action::set:
-      if (block_.recording) {
-        const LaneValues values = narrowed(op.inputs[0], op.source->type);
-        record(group, 0, {&values});
-      }
+      if (block_.recording) record_register(op, lanes, op.kept);
       return true;
-    case Action::load:
-    case Action::store: load_or_store(op, group); return true;
-    case Action::atomic: atomic(op, group); return true;
-    case Action::fence: record(group, 0, {}); return true;
-    case Action::print: print(op, group); return true;
-    case Action::barrier:
+    case Action::load: load(op, lanes); return true;
+    case Action::store: store(op, lanes); return true;
+    case Action::atomic: atomic(op, lanes); return true;
+    case Action::fence: record(op, lanes, 0, {}); return true;
+    case Action::print: print(op, lanes); return true;
+    case Action::barrier: wait_at_barrier(op, group); return false;
     case Action::warp_barrier:
     case Action::shuffle:
-    case Action::vote: arrive(op, group); return false;
-    case Action::branch: branch(op, group); return false;
-    case Action::jump: make_ready({op.source->index, group.lanes}); return false;
-    case Action::loop: close_round(op, group); return false;
+    case Action::vote:
+      if (meet_at_once(op, lanes)) return true;
+      arrive(op, group);
+      return false;
+    case Action::branch: return branch(op, group);
+    case Action::jump: group.at = op.target; return true;
+    case Action::loop: return close_round(op, group);
     case Action::fail:
-      for_each_lane(group.lanes, [&](std::uint32_t lane) { raise(op.source->fault, group.site, lane, 0); });
-      launch_.stopped = op.source->fault == FaultKind::step_limit;
+      for_each_lane(lanes, [&](std::uint32_t lane) { raise(op.source->fault, op.site, lane, 0); });
+      if (op.source->fault == FaultKind::step_limit) launch_.yield.stopped = true;
       [[fallthrough]];
-    case Action::exit: end_lanes(group.lanes); return false;
+    case Action::exit: end_lanes(lanes); return false;
     default: internal_error("an instruction has no handler");
   }
 }
 
 // Before an access, some lanes may be held until the next turn. True if all are.
-bool Warp::pause(const Op& op, Group& group) {
+inline bool Warp::pause(const Op& op, Group& group) {
   const bool is_access =
       op.action == Action::load || op.action == Action::store || op.action == Action::atomic;
-  if (!is_access || op.source->direct) return false;
+  if (!is_access || op.is_direct) return false;
   const LaneMask held = group.lanes & launch_.order.lanes_to_pause();
   if (held == 0) return false;
   --pauses_left_;
   activity_.paused = true;
-  resting_.push_back({group.site, held});
+  resting_.push_back({group.at - 1, held});
   group.lanes &= ~held;
   return group.lanes == 0;
 }
 
-void Warp::compute_signed(const Op& op, Group group) {
+void Warp::guard_overflow(const Op& op, LaneMask lanes) {
   const lower::Arithmetic arithmetic = arithmetic_of(*op.source);
-  const std::uint32_t size = size_of(op.settings.type);
-  const LaneValues& a = registers_[op.inputs[0]];
-  const LaneValues& b = registers_[op.inputs[1]];
+  const Row& a = registers_[op.inputs[0]];
+  const Row& b = registers_[op.inputs[1]];
   // Nearly always every operand is too small to overflow, which vector instructions can tell at once.
-  const std::uint32_t safe_bits = arithmetic == lower::Arithmetic::multiply ? (4 * size) - 1 : (8 * size) - 2;
+  const std::uint32_t bits = 8U * op.type_size;
+  const std::uint32_t safe_bits = arithmetic == lower::Arithmetic::multiply ? (bits / 2) - 1 : bits - 2;
   Bits all = 0;
   for (std::uint32_t lane = 0; lane < warp_size; ++lane) all |= a[lane] | b[lane];
-  for_each_lane((truncate(all, size) >> safe_bits) == 0 ? 0 : group.lanes, [&](std::uint32_t lane) {
-    const lower::Overflow overflow = judge_overflow(arithmetic, size, a[lane], b[lane]);
-    if (overflow.happens) raise(FaultKind::overflow, group.site, lane, overflow.detail);
+  // A hash can overflow in every lane of every round, so the lanes are reported together.
+  Fault fault{.kind = FaultKind::overflow, .site = op.site, .block = block_.index};
+  for_each_lane(((all & op.kept) >> safe_bits) == 0 ? 0 : lanes, [&](std::uint32_t lane) {
+    const lower::Overflow overflow = judge_overflow(arithmetic, op.type_size, a[lane], b[lane]);
+    if (!overflow.happens || fault.count++ > 0) return;
+    fault.thread = (index_ * warp_size) + lane;
+    fault.detail = overflow.detail;
   });
-  op.inner(op, registers_.data(), group.lanes);
+  if (fault.count > 0) launch_.yield.add(fault);
 }
 
-void Warp::branch(const Op& op, Group group) {
-  const LaneValues& condition = registers_[op.inputs[0]];
-  const Bits flip = op.source->negated ? 1 : 0;
-  LaneValues outcomes;
-  LaneMask taken = 0;
-  for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-    outcomes[lane] = (condition[lane] ^ flip) & 1;
-    taken |= static_cast<LaneMask>(outcomes[lane]) << lane;
-  }
-  record(group, 0, {&outcomes});
-  make_ready({op.source->index, group.lanes & taken});
-  make_ready({group.site + 1, group.lanes & ~taken});
+inline bool Warp::branch(const Op& op, Group& group) {
+  const bool negated = op.source->negated;
+  if (block_.recording) record_register(op, group.lanes, 1, negated ? 1 : 0);
+  const LaneMask holding = lanes_where(registers_[op.inputs[0]]);
+  const LaneMask taken = group.lanes & (negated ? ~holding : holding);
+  if (taken == group.lanes) group.at = op.target;
+  if (taken == group.lanes || taken == 0) return true;
+  make_ready({op.target, taken});
+  make_ready({group.at, group.lanes & ~taken});
+  return false;
 }
 
-void Warp::close_round(const Op& op, Group group) {
+// Ends the streak, and starts one for these lanes.
+void Warp::count_round(const Op& op, LaneMask lanes) {
   const std::uint32_t limit = launch_.options.step_limit;
-  for_each_lane(group.lanes, [&](std::uint32_t lane) {
-    if (rounds_[lane]++ < limit) return;
-    raise(FaultKind::step_limit, group.site, lane, limit);
-    launch_.stopped = true;
+  for_each_lane(streak_ == 0 ? 0 : streak_lanes_, [&](std::uint32_t lane) { rounds_[lane] += streak_; });
+  std::uint32_t most = 0;
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    most = std::max(most, ++rounds_[lane]);
+    if (rounds_[lane] <= limit) return;
+    raise(FaultKind::step_limit, op.site, lane, limit);
+    launch_.yield.stopped = true;
   });
-  launch_.heed_caller();
-  if (launch_.recorded_bytes > launch_.options.record_budget) block_.recording = false;
+  streak_lanes_ = lanes;
+  streak_ = 0;
+  longest_streak_ = limit - std::min(most, limit);
+}
+
+[[gnu::always_inline]] inline bool Warp::close_round(const Op& op, Group& group) {
+  if (group.lanes == streak_lanes_ && streak_ < longest_streak_) {
+    ++streak_;
+  } else {
+    count_round(op, group.lanes);
+  }
+  launch_.beat();
+  if (block_.recording && launch_.yield.recorded_bytes > launch_.options.record_budget)
+    block_.recording = false;
 
   if (wrote_) cycle_ = {};
   const bool cycles = std::exchange(read_in_order_, false) && cycle_.comes_round(reads_);
@@ -200,15 +216,13 @@ void Warp::close_round(const Op& op, Group group) {
   if (reads_ != 0) earlier_reads_ = reads_;
   reads_ = 0;
   wrote_in_turn_ = std::exchange(wrote_, false) || wrote_in_turn_;
-  activity_ |= {.progressed = polls && wrote_in_turn_, .polled = polls};
+  if (polls) activity_ |= {.progressed = wrote_in_turn_, .polled = true};
   rounds_left_ -= polls ? rounds_per_turn : 1;
+  group.at = op.target;
+  if (rounds_left_ > 0 && !launch_.yield.stopped) return true;
   // Once the turn is used up, the lanes that these may be waiting for get to move.
-  group.site = op.source->index;
-  if (rounds_left_ > 0) {
-    make_ready(group);
-  } else {
-    resting_.push_back(group);
-  }
+  resting_.push_back({group.at, group.lanes});
+  return false;
 }
 
 void Warp::end_lanes(LaneMask lanes) {
@@ -217,67 +231,34 @@ void Warp::end_lanes(LaneMask lanes) {
   hold_meetings();
 }
 
-void Warp::read_special(const Op& op, LaneMask lanes) {
-  const std::string_view name = op.source->name;
-  const LaunchConfig& config = launch_.config;
-  LaneValues& result = registers_[op.results[0]];
-  const auto give = [&](Bits value) {
-    for_each_lane(lanes, [&](std::uint32_t lane) { result[lane] = value; });
-  };
-  if (name.starts_with("%tid")) {
-    const bool is_row = config.block.count() == config.block.x && name.back() == 'x';
-    for_each_lane(lanes, [&](std::uint32_t lane) {
-      const std::uint32_t thread = (index_ * warp_size) + lane;
-      result[lane] = is_row ? thread : along(config.block.position(thread), name.back());
-    });
-  } else if (name.starts_with("%ntid")) {
-    give(along(config.block, name.back()));
-  } else if (name.starts_with("%ctaid")) {
-    give(along(config.grid.position(block_.index), name.back()));
-  } else if (name.starts_with("%nctaid")) {
-    give(along(config.grid, name.back()));
-  } else if (name.starts_with("%lane")) {
-    for_each_lane(lanes, [&](std::uint32_t lane) { result[lane] = lane_special(op.source->name, lane); });
-  } else if (name == "activemask") {
-    give(lanes);
-  } else if (name == "%dynamic_smem_size") {
-    give(config.shared_bytes);
-  } else if (name == "%warpid") {
-    give(index_);
-  } else if (name.ends_with("smid")) {
-    give(name == "%nsmid" ? 1 : 0);
-  } else {
-    give(launch_.clock += ticks_per_reading);
-  }
-}
-
-LaneValues Warp::narrowed(std::uint32_t row, lower::Type type) const {
-  const Bits kept = type == lower::Type::pred ? 1 : truncate(~Bits{0}, size_of(type));
-  LaneValues values = registers_[row];
-  for (Bits& value : values) value &= kept;
+LaneValues Warp::narrowed(std::uint32_t row, Bits kept) const {
+  LaneValues values;
+  narrow(registers_[row], kept, 0, values);
   return values;
 }
 
-void Warp::record(Group group, LaneMask skipped, std::initializer_list<const LaneValues*> columns) {
-  std::array<const Bits*, max_columns> rows{};
-  std::ranges::transform(columns, rows.begin(), [](const LaneValues* column) { return column->data(); });
-  record(group, skipped, std::span{rows.data(), columns.size()});
+void Warp::record_register(const Op& op, LaneMask lanes, Bits kept, Bits flipped) {
+  LaneValues values;
+  narrow(registers_[op.inputs[0]], kept, flipped, values);
+  record(op, lanes, 0, {&values});
 }
 
-void Warp::record(Group group, LaneMask skipped, std::span<const Bits* const> columns) {
+void Warp::record(const Op& op, LaneMask lanes, LaneMask skipped,
+                  std::initializer_list<const LaneValues*> columns) {
+  std::array<const Bits*, max_columns> rows{};
+  std::ranges::transform(columns, rows.begin(), [](const LaneValues* column) { return column->data(); });
+  record(op, lanes, skipped, std::span{rows.data(), columns.size()});
+}
+
+void Warp::record(const Op& op, LaneMask lanes, LaneMask skipped, std::span<const Bits* const> columns) {
   if (!block_.recording) return;
   const std::size_t before = records_.size();
-  append_record(records_, group.site, group.lanes, skipped, columns);
-  launch_.recorded_bytes += records_.size() - before;
+  append_record(records_, op.site, lanes, skipped, columns);
+  launch_.yield.recorded_bytes += records_.size() - before;
 }
 
 void Warp::raise(FaultKind kind, std::uint32_t site, std::uint32_t lane, Bits detail) {
-  const std::uint32_t thread = (index_ * warp_size) + lane;
-  Fault& fault = launch_.faults[{site, kind}];
-  if (fault.count == 0 || std::pair{block_.index, thread} < std::pair{fault.block, fault.thread}) {
-    fault = {kind, site, fault.count, block_.index, thread, detail};
-  }
-  ++fault.count;
+  launch_.yield.add({kind, site, 1, block_.index, (index_ * warp_size) + lane, detail});
 }
 
 }  // namespace warpwalk::cpu

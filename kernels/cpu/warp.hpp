@@ -16,6 +16,7 @@ namespace warpwalk::cpu {
 // What the warps of one block share.
 struct BlockState {
   std::uint64_t index = 0;
+  Dim3 position;
   Bytes shared;
   bool recording = false;
 };
@@ -41,11 +42,11 @@ class Warp {
   [[nodiscard]] std::uint32_t barrier_votes() const;
   void pass_barrier(std::uint32_t votes, std::uint32_t threads);
 
-  Bytes take_records() { return std::exchange(records_, {}); }
+  Bytes take_records();
 
  private:
   struct Group {
-    std::uint32_t site = 0;
+    std::uint32_t at = 0;  // Into the ops.
     LaneMask lanes = 0;
   };
 
@@ -54,57 +55,78 @@ class Warp {
   void run_group(Group group);
   bool step(const Op& op, Group& group);
   bool pause(const Op& op, Group& group);
-  void compute_signed(const Op& op, Group group);
-  void branch(const Op& op, Group group);
-  void close_round(const Op& op, Group group);
+  void guard_overflow(const Op& op, LaneMask lanes);
+  bool branch(const Op& op, Group& group);
+  void count_round(const Op& op, LaneMask lanes);
+  bool close_round(const Op& op, Group& group);
   void end_lanes(LaneMask lanes);
-  void read_special(const Op& op, LaneMask lanes);
-  void record(Group group, LaneMask skipped, std::initializer_list<const LaneValues*> columns);
-  void record(Group group, LaneMask skipped, std::span<const Bits* const> columns);
-  [[nodiscard]] LaneValues narrowed(std::uint32_t row, lower::Type type) const;
+  void record_register(const Op& op, LaneMask lanes, Bits kept, Bits flipped = 0);
+  void record(const Op& op, LaneMask lanes, LaneMask skipped,
+              std::initializer_list<const LaneValues*> columns);
+  void record(const Op& op, LaneMask lanes, LaneMask skipped, std::span<const Bits* const> columns);
+  [[nodiscard]] LaneValues narrowed(std::uint32_t row, Bits kept) const;
   void raise(FaultKind kind, std::uint32_t site, std::uint32_t lane, Bits detail);
 
+  // warp_specials.cpp
+  void preset_for_launch(const lower::Instruction& preset);
+  void preset_for_block();
+  void read_special(const Op& op, LaneMask lanes);
+
   // warp_memory.cpp
-  struct Cell {
-    std::uint8_t* bytes = nullptr;
-    std::uint8_t* written = nullptr;
-    Space space = Space::global;
-  };
   struct Access;
-  lower::Verdict locate(Address address, std::uint32_t lane, std::uint32_t size, lower::AccessKind kind,
-                        Cell& cell);
-  template <typename Move>
-  void for_each_cell(const Op& op, Group group, Access& access, Move move);
-  template <typename Word>
-  void transfer(const Op& op, Group group);
-  void note_read(const Access& access, const LaneValues& values, LaneMask lanes);
-  void load_or_store(const Op& op, Group group);
-  void access_stack(const Op& op, LaneMask lanes);
-  void atomic(const Op& op, Group group);
-  void print(const Op& op, Group group);
+  [[nodiscard]] const lower::Region* region_at(Address address) const;
+  [[nodiscard]] Bits home_of(const lower::Region& region, Address address) const;
+  Bits claim(Address address, std::uint32_t size, Use use);
+  void claim_together(const Op& op, LaneMask lanes, Access& access);
+  void make_room_in_draft();
+  void prefetch_after(const Op& op, Bits place);
+  lower::Verdict locate(Address address, std::uint32_t lane, Access& access);
+  bool locate_together(const Op& op, LaneMask lanes, Access& access);
+  void locate_apart(const Op& op, LaneMask lanes, Access& access);
+  void locate(const Op& op, LaneMask lanes, Access& access);
+  void locate_on_stack(const Op& op, Access& access) const;
+  void note_read(const Op& op, const Access& access, Address address, Bits value);
+  [[nodiscard]] LaneValues addresses_of(const Op& op) const;
+  void note_ordered_record();
+  void record_transfer(const Op& op, LaneMask lanes, const Access& access, const LaneValues& addresses);
+  void load(const Op& op, LaneMask lanes);
+  void store(const Op& op, LaneMask lanes);
+  void atomic(const Op& op, LaneMask lanes);
+  void print(const Op& op, LaneMask lanes);
 
   // warp_meeting.cpp
+  void wait_at_barrier(const Op& op, Group group);
   void arrive(const Op& op, Group group);
+  bool meet_at_once(const Op& op, LaneMask lanes);
   void hold_meetings();
   void meet(LaneMask lanes, bool take_part);
-  [[nodiscard]] const Op& op_of(std::uint32_t lane) const { return launch_.decoded.ops[waiting_site_[lane]]; }
+  [[nodiscard]] const Op& op_of(std::uint32_t lane) const { return launch_.decoded.ops[waiting_at_[lane]]; }
   [[nodiscard]] LaneMask mask_of(std::uint32_t lane) const;
   [[nodiscard]] LaneMask waiting_with(std::uint32_t lane, LaneMask among) const;
 
   LaunchState& launch_;
   BlockState& block_;
   std::uint32_t index_;
-  std::vector<LaneValues> registers_;
+  std::uint32_t own_regions_;
+  std::vector<Row> registers_;
+  std::vector<std::pair<std::uint32_t, char>> block_presets_;  // Rows of blockIdx, each with its axis.
   Bytes stack_;
   Bytes records_;
+  std::array<std::uint8_t, Draft::line_bytes> discarded_{};  // Takes the stores that must not happen.
 
   LaneMask live_ = 0;
-  std::vector<Group> ready_;  // By falling site.
+  std::vector<Group> ready_;  // The lowest is last.
   std::vector<Group> resting_;
+  std::vector<Group> barred_;
   LaneMask at_barrier_ = 0;
   LaneMask at_meeting_ = 0;
-  std::array<std::uint32_t, warp_size> waiting_site_{};
+  std::array<std::uint32_t, warp_size> waiting_at_{};
+
+  // Each lane's loop rounds, less those of the current streak: rounds that the same lanes have made in a row.
   std::array<std::uint32_t, warp_size> rounds_{};
+  LaneMask streak_lanes_ = 0;
+  std::uint32_t streak_ = 0;
+  std::uint32_t longest_streak_ = 0;  // Before a lane meets the step limit.
 
   std::int64_t rounds_left_ = 0;
   std::uint32_t pauses_left_ = 0;

@@ -1,7 +1,6 @@
 // Where lanes wait for each other: barriers, shuffles and votes. They may meet from different sites.
 #include "kernels/cpu/warp.hpp"
 #include "kernels/device/atomic_rule.hpp"
-#include "kernels/lower/modifiers.hpp"
 
 namespace warpwalk::cpu {
 namespace {
@@ -17,7 +16,7 @@ LaneMask lanes_holding(Bits value, const LaneValues& given, LaneMask lanes) {
 // What a vote, a match or a reduction gives the lane that offered `own`.
 Bits tally(const lower::Instruction& vote, const LaneValues& given, LaneMask lanes, Bits own) {
   if (vote.name == "redux") {
-    Bits total = given[static_cast<std::size_t>(std::countr_zero(lanes))];
+    Bits total = given[first_lane(lanes)];
     for_each_lane(lanes & (lanes - 1), [&](std::uint32_t lane) {
       total = apply_atomic(vote, Space::shared, total, given[lane], 0);
     });
@@ -32,8 +31,9 @@ Bits tally(const lower::Instruction& vote, const LaneValues& given, LaneMask lan
   return agreeing == lanes ? 1 : 0;
 }
 
-lower::Type given_type(const lower::Instruction& instruction) {
-  return instruction.name == "vote" ? lower::Type::pred : instruction.type;
+lower::ShuffleSource source_of(const Op& shuffle, const Row* registers, std::uint32_t lane) {
+  return shuffle_source(shuffle.shuffle_mode, lane, static_cast<unsigned>(registers[shuffle.inputs[1]][lane]),
+                        static_cast<unsigned>(registers[shuffle.inputs[2]][lane]));
 }
 
 }  // namespace
@@ -46,25 +46,53 @@ LaneMask Warp::mask_of(std::uint32_t lane) const {
 LaneMask Warp::waiting_with(std::uint32_t lane, LaneMask among) const {
   LaneMask same = 0;
   for_each_lane(among, [&](std::uint32_t other) {
-    if (waiting_site_[other] == waiting_site_[lane]) same |= LaneMask{1} << other;
+    if (waiting_at_[other] == waiting_at_[lane]) same |= LaneMask{1} << other;
   });
   return same;
 }
 
-void Warp::arrive(const Op& op, Group group) {
-  for_each_lane(group.lanes, [&](std::uint32_t lane) { waiting_site_[lane] = group.site; });
-  if (op.action == Action::barrier) {
-    at_barrier_ |= group.lanes;
-    const LaneValues votes = narrowed(op.inputs[0], lower::Type::pred);
-    const Bits* column = votes.data();
-    record(group, 0, std::span{&column, op.source->inputs.size()});
-    return;
+void Warp::wait_at_barrier(const Op& op, Group group) {
+  at_barrier_ |= group.lanes;
+  barred_.push_back(group);
+  if (!block_.recording) return;
+  op.source->inputs.empty() ? record(op, group.lanes, 0, {}) : record_register(op, group.lanes, 1);
+}
+
+// The usual shuffle or __syncwarp, where all that its mask names come together. False if it is another.
+bool Warp::meet_at_once(const Op& op, LaneMask lanes) {
+  const Row& masks = registers_[op.inputs[op.source->inputs.size() - 1]];
+  Bits uneven = 0;
+  for (const Bits mask : masks) uneven |= static_cast<LaneMask>(~mask);
+  if (uneven != 0 || lanes != all_lanes || op.action == Action::vote) return false;
+  LaneValues whole;
+  whole.fill(all_lanes);
+  if (op.action == Action::warp_barrier) {
+    record(op, lanes, 0, {&whole});
+    return true;
   }
+  const LaneValues given = narrowed(op.inputs[0], op.kept);
+  Row received;
+  Row in_range;
+  LaneValues sources;
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
+    const lower::ShuffleSource source = source_of(op, registers_.data(), lane);
+    sources[lane] = source.lane;
+    received[lane] = given[source.lane];
+    in_range[lane] = source.in_range ? 1 : 0;
+  }
+  registers_[op.results[0]] = received;
+  if (op.source->results.size() > 1) registers_[op.results[1]] = in_range;
+  record(op, lanes, 0, {&whole, &given, &received, &sources});
+  return true;
+}
+
+void Warp::arrive(const Op& op, Group group) {
+  for_each_lane(group.lanes, [&](std::uint32_t lane) { waiting_at_[lane] = group.at - 1; });
   LaneMask outside = 0;
   for_each_lane(group.lanes, [&](std::uint32_t lane) {
     if (has_lane(mask_of(lane), lane)) return;
     outside |= LaneMask{1} << lane;
-    raise(FaultKind::outside_mask, group.site, lane, mask_of(lane));
+    raise(FaultKind::outside_mask, op.site, lane, mask_of(lane));
   });
   if (outside != 0) meet(outside, false);
   at_meeting_ |= group.lanes & ~outside;
@@ -73,7 +101,7 @@ void Warp::arrive(const Op& op, Group group) {
 
 void Warp::hold_meetings() {
   for (LaneMask unchecked = at_meeting_; unchecked != 0;) {
-    const auto first = static_cast<std::uint32_t>(std::countr_zero(unchecked));
+    const auto first = first_lane(unchecked);
     const LaneMask mask = mask_of(first);
     LaneMask present = 0;
     for_each_lane(unchecked, [&](std::uint32_t lane) {
@@ -89,9 +117,8 @@ void Warp::hold_meetings() {
 
 // Lanes that do not take part receive 0, and so does a shuffle from such a lane.
 void Warp::meet(LaneMask lanes, bool take_part) {
-  const lower::Instruction& kind = *op_of(static_cast<std::uint32_t>(std::countr_zero(lanes))).source;
-  const Bits kept = given_type(kind) == lower::Type::pred ? 1 : truncate(~Bits{0}, size_of(kind.type));
-  const lower::ShuffleMode mode = shuffle_mode(kind);
+  const lower::Instruction& kind = *op_of(first_lane(lanes)).source;
+  const Bits kept = op_of(first_lane(lanes)).kept;
   LaneValues masks{};
   LaneValues given{};
   LaneValues received{};
@@ -105,9 +132,7 @@ void Warp::meet(LaneMask lanes, bool take_part) {
     bool holds = false;
     sources[lane] = lane;
     if (take_part && kind.action == Action::shuffle) {
-      const lower::ShuffleSource source =
-          shuffle_source(mode, lane, static_cast<unsigned>(registers_[op.inputs[1]][lane]),
-                         static_cast<unsigned>(registers_[op.inputs[2]][lane]));
+      const lower::ShuffleSource source = source_of(op, registers_.data(), lane);
       sources[lane] = source.lane;
       received[lane] = given[source.lane];
       holds = source.in_range;
@@ -121,37 +146,38 @@ void Warp::meet(LaneMask lanes, bool take_part) {
 
   const std::array<const Bits*, 4> columns{masks.data(), given.data(), received.data(), sources.data()};
   while (lanes != 0) {
-    const auto first = static_cast<std::uint32_t>(std::countr_zero(lanes));
-    const Group group{waiting_site_[first], waiting_with(first, lanes)};
-    lanes &= ~group.lanes;
-    record(group, take_part ? 0 : group.lanes,
-           std::span{columns.data(), column_count(launch_.program.kernel.sites[group.site])});
-    make_ready({group.site + 1, group.lanes});
+    const std::uint32_t first = first_lane(lanes);
+    const Op& op = op_of(first);
+    const LaneMask together = waiting_with(first, lanes);
+    lanes &= ~together;
+    record(op, together, take_part ? 0 : together,
+           std::span{columns.data(), column_count(launch_.program.kernel.sites[op.site])});
+    make_ready({waiting_at_[first] + 1, together});
   }
 }
 
 std::uint32_t Warp::barrier_votes() const {
-  std::uint32_t votes = 0;
-  for_each_lane(at_barrier_, [&](std::uint32_t lane) {
-    const Op& op = op_of(lane);
-    if (!op.source->inputs.empty()) votes += static_cast<std::uint32_t>(registers_[op.inputs[0]][lane] & 1);
-  });
-  return votes;
+  int votes = 0;
+  for (const Group& group : barred_) {
+    const Op& op = launch_.decoded.ops[group.at - 1];
+    if (!op.source->inputs.empty())
+      votes += std::popcount(group.lanes & lanes_where(registers_[op.inputs[0]]));
+  }
+  return static_cast<std::uint32_t>(votes);
 }
 
 void Warp::pass_barrier(std::uint32_t votes, std::uint32_t threads) {
-  while (at_barrier_ != 0) {
-    const auto first = static_cast<std::uint32_t>(std::countr_zero(at_barrier_));
-    const Op& op = op_of(first);
-    const LaneMask lanes = waiting_with(first, at_barrier_);
-    at_barrier_ &= ~lanes;
-    make_ready({waiting_site_[first] + 1, lanes});
+  for (const Group& group : barred_) {
+    make_ready(group);
+    const Op& op = launch_.decoded.ops[group.at - 1];
     if (op.source->results.empty()) continue;
     Bits result = votes;
     if (op.source->operation == Operation::bit_and) result = votes == threads ? 1 : 0;
     if (op.source->operation == Operation::bit_or) result = votes != 0 ? 1 : 0;
-    for_each_lane(lanes, [&](std::uint32_t lane) { registers_[op.results[0]][lane] = result; });
+    for_each_lane(group.lanes, [&](std::uint32_t lane) { registers_[op.results[0]][lane] = result; });
   }
+  barred_.clear();
+  at_barrier_ = 0;
 }
 
 }  // namespace warpwalk::cpu

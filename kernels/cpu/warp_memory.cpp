@@ -4,188 +4,302 @@
 #include "kernels/cpu/warp.hpp"
 #include "kernels/device/atomic_rule.hpp"
 #include "kernels/device/print_format.hpp"
-#include "kernels/lower/modifiers.hpp"
 
 namespace warpwalk::cpu {
 namespace {
 
 using lower::AccessKind;
 using lower::Action;
+using lower::RegionSpace;
 using lower::Verdict;
 
-template <typename Word>
-Bits read_word(const std::uint8_t* bytes) {
-  Word word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
+// What a skipped load reads.
+constexpr std::array<std::uint8_t, 16> zeros{};
 
-Bits extended(Bits bits, lower::Type type, std::uint32_t size) {
-  return is_signed(type) ? static_cast<Bits>(sign_extend(bits, size)) : bits;
+AccessKind kind_of(Use use) { return use == Use::blind ? AccessKind::atomic : static_cast<AccessKind>(use); }
+
+bool outlives_launch(RegionSpace space) {
+  return space == RegionSpace::global || space == RegionSpace::constant;
 }
 
 }  // namespace
 
 struct Warp::Access {
-  LaneValues addresses;
-  LaneValues orders;
+  Use use;
+  std::uint32_t size;
+  Spread spread = Spread::scattered;
   LaneMask skipped = 0;
+  LaneMask global = 0;
   bool leaves_thread = false;  // Whether it touched memory that other threads can see.
+  Row places;
+  LaneValues orders;
+
+  Access(Use how, std::uint32_t bytes) : use(how), size(bytes) {}
 };
 
-inline Verdict Warp::locate(Address address, std::uint32_t lane, std::uint32_t size, AccessKind kind,
-                            Cell& cell) {
-  const auto own_regions = static_cast<std::uint32_t>(launch_.program.arrays.size());
-  const std::uint32_t slot = lower::region_slot(address, own_regions);
-  if (slot >= launch_.regions.size()) return Verdict::out_of_bounds;
-  const lower::Region& region = launch_.regions[slot];
-  const Verdict verdict = judge_access(region, offset_of(address), size, kind);
-  if (verdict != Verdict::allowed) return verdict;
+inline const lower::Region* Warp::region_at(Address address) const {
+  const std::uint32_t slot = lower::region_slot(address, own_regions_);
+  return slot < launch_.regions.size() ? &launch_.regions[slot] : nullptr;
+}
 
-  const std::uint64_t offset = region.start + static_cast<std::uint64_t>(offset_of(address));
-  cell = {.space = static_cast<Space>(region.space)};
-  if (cell.space == Space::shared) {
-    cell.bytes = block_.shared.data() + offset;
-  } else if (cell.space == Space::local) {
-    cell.bytes = stack_.data() + (std::size_t{lane} * launch_.program.stack_bytes) + offset;
-  } else {
-    Contents& contents = launch_.arrays[slot - own_regions].contents;
-    cell.bytes = contents.bytes.data() + offset;
-    if (!contents.written.empty()) cell.written = contents.written.data() + offset;
+// Of the region's first byte, and for a local array in the first lane.
+inline Bits Warp::home_of(const lower::Region& region, Address address) const {
+  if (region.space == RegionSpace::shared) return place_of(block_.shared.data()) + region.start;
+  if (region.space == RegionSpace::local) return place_of(stack_.data()) + region.start;
+  return place_of(launch_.arrays[region_of(address) - first_device_region].contents.bytes.data());
+}
+
+// Notes an access to global or constant bytes, and gives where they are to be found.
+inline Bits Warp::claim(Address address, std::uint32_t size, Use use) {
+  const std::uint32_t array = region_of(address) - first_device_region;
+  const auto offset = static_cast<std::uint64_t>(offset_of(address));
+  Contents& contents = launch_.arrays[array].contents;
+  if (launch_.draft == nullptr && use != Use::load) {
+    launch_.changed[array] = 1;
+    if (!contents.written.empty()) std::memset(contents.written.data() + offset, 1, size);
   }
+  if (launch_.draft == nullptr || (use == Use::load && launch_.changed[array] == 0))
+    return place_of(contents.bytes.data() + offset);
+  // Reads of an array that was thought unchanged were not followed.
+  const std::uint8_t* cell =
+      launch_.changed[array] == 0 ? nullptr : launch_.draft->cell(array, offset, size, use);
+  if (cell != nullptr) return place_of(cell);
+  launch_.yield.stopped = true;
+  return place_of(discarded_.data());
+}
+
+void Warp::make_room_in_draft() {
+  if (launch_.draft != nullptr && !launch_.draft->make_room()) launch_.yield.stopped = true;
+}
+
+Verdict Warp::locate(Address address, std::uint32_t lane, Access& access) {
+  const lower::Region* region = region_at(address);
+  if (region == nullptr) return Verdict::out_of_bounds;
+  const Verdict verdict = judge_access(*region, offset_of(address), access.size, kind_of(access.use));
+  if (verdict != Verdict::allowed) return verdict;
+  Bits& place = access.places[lane];
+  if (outlives_launch(region->space)) {
+    place = claim(address, access.size, access.use);
+    access.global |= LaneMask{1} << lane;
+  } else {
+    place = home_of(*region, address) + static_cast<Bits>(offset_of(address));
+  }
+  if (region->space == RegionSpace::local) place += Bits{lane} * launch_.program.stack_bytes;
+  access.leaves_thread = access.leaves_thread || region->space != RegionSpace::local;
   return verdict;
 }
 
-template <typename Move>
-void Warp::for_each_cell(const Op& op, Group group, Access& access, Move move) {
-  const lower::Instruction& instruction = *op.source;
-  const AccessKind kind = access_kind(instruction);
-  const std::uint32_t size = instruction.access_size();
-  access.addresses = registers_[op.address];
-  for (const std::uint32_t lane : launch_.lane_order) {
-    if (!has_lane(group.lanes, lane)) continue;
-    const Address address = access.addresses[lane] += instruction.offset;
-    access.orders[lane] = instruction.ordering == Ordering::plain ? 0 : ++launch_.next_order;
-    Cell cell;
-    const Verdict verdict = locate(address, lane, size, kind, cell);
-    if (verdict != Verdict::allowed) {
-      access.skipped |= LaneMask{1} << lane;
-      raise(static_cast<FaultKind>(verdict), group.site, lane, address);
-      continue;
-    }
-    move(lane, cell);
-    if (kind != AccessKind::load && cell.written != nullptr) std::memset(cell.written, 1, size);
-    access.leaves_thread = access.leaves_thread || cell.space != Space::local;
+// The processor cannot see that an op walks down a column, since all ops share this code.
+inline void Warp::prefetch_after(const Op& op, Bits place) {
+  constexpr Bits steps_ahead = 4;
+  const Bits last =
+      std::exchange(launch_.last_places[static_cast<std::size_t>(&op - launch_.decoded.ops.data())], place);
+  const Bits ahead = place + (steps_ahead * (place - last));
+  __builtin_prefetch(bytes_at(ahead));
+  __builtin_prefetch(bytes_at(ahead + Draft::line_bytes));
+}
+
+// Nearly always the lanes stay within one array, which a few vector instructions can tell.
+[[gnu::always_inline]] inline bool Warp::locate_together(const Op& op, LaneMask lanes, Access& access) {
+  const Row& addresses = registers_[op.address];
+  const Address first = addresses[first_lane(lanes)] + op.offset;
+  const lower::Region* region = region_at(first);
+  if (region == nullptr || judge_access(*region, 0, access.size, kind_of(access.use)) != Verdict::allowed)
+    return false;
+  const Window window{.lowest = address_in(region_of(first)) - op.offset,
+                      .extent = (region->size - access.size) & ~Bits{access.size - 1},
+                      .size = access.size,
+                      .home = home_of(*region, first)};
+  const Spread spread = survey(addresses, lanes, window, access.places);
+  if (spread == Spread::outside) return false;
+  if (region->space == RegionSpace::local) {
+    const Bits stack_bytes = launch_.program.stack_bytes;
+    for_each_lane(lanes, [&](std::uint32_t lane) { access.places[lane] += lane * stack_bytes; });
+    return true;
   }
+  access.spread = spread;
+  access.leaves_thread = true;
+  if (!outlives_launch(region->space)) return true;
+  access.global = lanes;
+  prefetch_after(op, access.places[first_lane(lanes)]);
+  const bool is_drafted =
+      launch_.draft != nullptr && launch_.changed[region_of(first) - first_device_region] != 0;
+  if (access.use != Use::load || is_drafted) claim_together(op, lanes, access);
+  return true;
 }
 
-void Warp::note_read(const Access& access, const LaneValues& values, LaneMask lanes) {
-  if (!access.leaves_thread) return;
-  const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-  reads_ = (reads_ * 31) + access.addresses[lane] + (values[lane] * 0x9e3779b97f4a7c15);
-  read_in_order_ = read_in_order_ || access.orders[lane] != 0;
-}
-
-template <typename Word>
-void Warp::transfer(const Op& op, Group group) {
-  const lower::Instruction& instruction = *op.source;
-  const std::uint32_t parts = instruction.parts();
-  std::array<LaneValues, 4> values;
-  Access access;
-  if (op.action == Action::load) {
-    for (std::uint32_t k = 0; k < parts; ++k) values[k].fill(0);
-    for_each_cell(op, group, access, [&](std::uint32_t lane, const Cell& cell) {
-      for (std::uint32_t k = 0; k < parts; ++k)
-        values[k][lane] = read_word<Word>(cell.bytes + (k * sizeof(Word)));
+void Warp::claim_together(const Op& op, LaneMask lanes, Access& access) {
+  const Row& addresses = registers_[op.address];
+  make_room_in_draft();
+  if (access.spread != Spread::in_a_row) {
+    for_each_lane(lanes, [&](std::uint32_t lane) {
+      access.places[lane] = claim(addresses[lane] + op.offset, access.size, access.use);
     });
-    for (std::uint32_t k = 0; k < parts; ++k) {
-      LaneValues& result = registers_[op.results[k]];
-      for_each_lane(group.lanes, [&](std::uint32_t lane) {
-        result[lane] = extended(values[k][lane], instruction.type, sizeof(Word));
-      });
-    }
-    note_read(access, values[0], group.lanes);
-  } else {
-    for (std::uint32_t k = 0; k < parts; ++k) values[k] = narrowed(op.inputs[k], instruction.type);
-    for_each_cell(op, group, access, [&](std::uint32_t lane, const Cell& cell) {
-      for (std::uint32_t k = 0; k < parts; ++k)
-        std::memcpy(cell.bytes + (k * sizeof(Word)), &values[k][lane], sizeof(Word));
-    });
-    wrote_ = wrote_ || access.leaves_thread;
-  }
-
-  std::array<const Bits*, max_columns> columns{access.addresses.data()};
-  std::size_t count = column::first_part;
-  for (std::uint32_t k = 0; k < parts; ++k) columns[count++] = values[k].data();
-  if (instruction.ordering != Ordering::plain) columns[count++] = access.orders.data();
-  record(group, access.skipped, std::span{columns.data(), count});
-}
-
-void Warp::load_or_store(const Op& op, Group group) {
-  if (op.source->direct) {
-    access_stack(op, group.lanes);
     return;
   }
-  switch (size_of(op.source->type)) {
-    case 1: transfer<std::uint8_t>(op, group); break;
-    case 2: transfer<std::uint16_t>(op, group); break;
-    case 4: transfer<std::uint32_t>(op, group); break;
-    default: transfer<std::uint64_t>(op, group); break;
+  if (launch_.draft == nullptr) {
+    claim(addresses[0] + op.offset, warp_size * access.size, access.use);
+    return;
+  }
+  access.spread = Spread::scattered;
+  const int size_bits = std::countr_zero(access.size);
+  for (std::uint32_t lane = 0; lane < warp_size;) {
+    const Address address = addresses[lane] + op.offset;
+    const auto to_end_of_line = static_cast<std::uint32_t>(Draft::line_bytes - (address % Draft::line_bytes));
+    const std::uint32_t end = std::min(warp_size, lane + (to_end_of_line >> size_bits));
+    for (Bits place = claim(address, (end - lane) << size_bits, access.use); lane < end;
+         ++lane, place += access.size)
+      access.places[lane] = place;
   }
 }
 
-void Warp::access_stack(const Op& op, LaneMask lanes) {
-  const lower::Instruction& instruction = *op.source;
-  const std::uint32_t size = size_of(instruction.type);
-  for (std::uint32_t k = 0; k < instruction.parts(); ++k) {
-    for_each_lane(lanes, [&](std::uint32_t lane) {
-      const std::uint64_t offset = (std::uint64_t{lane} * launch_.program.stack_bytes) + instruction.offset +
-                                   (std::uint64_t{k} * size);
-      if (op.action == Action::load) {
-        registers_[op.results[k]][lane] = extended(read_bits(stack_, offset, size), instruction.type, size);
-      } else {
-        write_bits(stack_, offset, size, registers_[op.inputs[k]][lane]);
-      }
-    });
-  }
+void Warp::locate_apart(const Op& op, LaneMask lanes, Access& access) {
+  make_room_in_draft();
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    const Address address = registers_[op.address][lane] + op.offset;
+    const Verdict verdict = locate(address, lane, access);
+    if (verdict == Verdict::allowed) return;
+    access.skipped |= LaneMask{1} << lane;
+    access.places[lane] = place_of(access.use == Use::load ? zeros.data() : discarded_.data());
+    raise(static_cast<FaultKind>(verdict), op.site, lane, address);
+  });
 }
 
-void Warp::atomic(const Op& op, Group group) {
+[[gnu::always_inline]] inline void Warp::locate(const Op& op, LaneMask lanes, Access& access) {
+  if (!locate_together(op, lanes, access)) locate_apart(op, lanes, access);
+  if (!op.is_ordered) return;
+  Bits order = launch_.yield.next_order;
+  for (const std::uint32_t lane : launch_.lane_order)
+    access.orders[lane] = order += has_lane(lanes, lane) ? 1 : 0;
+  launch_.yield.next_order = order;
+}
+
+inline void Warp::note_read(const Op& op, const Access& access, Address address, Bits value) {
+  if (!access.leaves_thread) return;
+  reads_ = (reads_ * 31) + address + (value * 0x9e3779b97f4a7c15);
+  if (!op.is_ordered) return;
+  read_in_order_ = true;
+  activity_.listened = activity_.listened || access.global != 0;
+}
+
+LaneValues Warp::addresses_of(const Op& op) const {
+  LaneValues addresses = registers_[op.address];
+  for (Address& address : addresses) address += op.offset;
+  return addresses;
+}
+
+void Warp::note_ordered_record() {
+  if (launch_.draft != nullptr)
+    launch_.yield.ordered_records.push_back({launch_.yield.blocks.size(), index_, records_.size()});
+}
+
+void Warp::record_transfer(const Op& op, LaneMask lanes, const Access& access, const LaneValues& addresses) {
+  std::array<LaneValues, 4> values;
+  std::array<const Bits*, max_columns> columns{addresses.data()};
+  std::size_t count = column::first_part;
+  for (std::uint32_t k = 0; k < op.parts; ++k) {
+    values[k] = narrowed(op.action == Action::load ? op.results[k] : op.inputs[k], op.kept);
+    columns[count++] = values[k].data();
+  }
+  if (op.is_ordered) {
+    columns[count++] = access.orders.data();
+    note_ordered_record();
+  }
+  record(op, lanes, access.skipped, std::span{columns.data(), count});
+}
+
+void Warp::locate_on_stack(const Op& op, Access& access) const {
+  Bits place = place_of(stack_.data()) + op.offset;
+  for (Bits& each : access.places) each = std::exchange(place, place + launch_.program.stack_bytes);
+}
+
+void Warp::load(const Op& op, LaneMask lanes) {
+  Access access(Use::load, op.parts * op.type_size);
+  op.is_direct ? locate_on_stack(op, access) : locate(op, lanes, access);
+  const bool is_recorded = block_.recording && !op.is_direct;
+  // A result may replace the address.
+  LaneValues addresses;
+  if (is_recorded) addresses = addresses_of(op);
+  const std::uint32_t lane = first_lane(lanes);
+  const Address address = registers_[op.address][lane] + op.offset;
+  const bool in_a_row = access.spread == Spread::in_a_row && op.parts == 1;
+  for (std::uint32_t k = 0; k < op.parts; ++k)
+    gather({access.places, Bits{k} * op.type_size, lanes, in_a_row}, op.type_size,
+           is_signed(op.settings.type), registers_[op.results[k]]);
+  note_read(op, access, address, registers_[op.results[0]][lane] & op.kept);
+  if (is_recorded) record_transfer(op, lanes, access, addresses);
+}
+
+void Warp::store(const Op& op, LaneMask lanes) {
+  Access access(Use::store, op.parts * op.type_size);
+  op.is_direct ? locate_on_stack(op, access) : locate(op, lanes, access);
+  const bool in_a_row = access.spread == Spread::in_a_row && op.parts == 1;
+  for (std::uint32_t k = 0; k < op.parts; ++k)
+    scatter({access.places, Bits{k} * op.type_size, lanes, in_a_row}, op.type_size, launch_.lane_order,
+            registers_[op.inputs[k]]);
+  wrote_ = wrote_ || access.leaves_thread;
+  if (block_.recording && !op.is_direct) record_transfer(op, lanes, access, addresses_of(op));
+}
+
+void Warp::atomic(const Op& op, LaneMask lanes) {
   const lower::Instruction& instruction = *op.source;
-  const std::uint32_t size = size_of(instruction.type);
-  const LaneValues operands = narrowed(op.inputs[instruction.inputs.size() - 1], instruction.type);
+  const bool is_blind = instruction.results.empty();
+  Access access(is_blind ? Use::blind : Use::atomic, op.type_size);
+  locate(op, lanes, access);
+  const LaneValues addresses = addresses_of(op);
+  const LaneValues operands = narrowed(op.inputs[instruction.inputs.size() - 1], op.kept);
+  const Row& compared = registers_[op.inputs[0]];
+  const LaneMask deferred = is_blind && launch_.draft != nullptr ? access.global : 0;
+  const bool adds_words =
+      op.type_size == 4 && instruction.operation == Operation::add && !is_floating(instruction.type);
   LaneValues old_values{};
   LaneValues new_values{};
-  Access access;
-  for_each_cell(op, group, access, [&](std::uint32_t lane, const Cell& cell) {
-    std::memcpy(&old_values[lane], cell.bytes, size);
-    new_values[lane] = apply_atomic(instruction, cell.space, old_values[lane], operands[lane],
-                                    registers_[op.inputs[0]][lane]);
-    std::memcpy(cell.bytes, &new_values[lane], size);
-    wrote_ = wrote_ || new_values[lane] != old_values[lane];
-  });
-  for_each_lane(group.lanes, [&](std::uint32_t lane) { registers_[op.results[0]][lane] = old_values[lane]; });
-  note_read(access, old_values, group.lanes);
-  record(group, access.skipped, {&access.addresses, &old_values, &operands, &new_values, &access.orders});
+  for (const std::uint32_t lane : launch_.lane_order) {
+    if (!has_lane(lanes & ~access.skipped, lane)) continue;
+    const Bits place = access.places[lane];
+    if (has_lane(deferred, lane)) {
+      launch_.draft->defer(
+          {&instruction, addresses[lane], access.orders[lane], operands[lane], compared[lane]});
+    } else if (adds_words) {
+      old_values[lane] = read_at<std::uint32_t>(place);
+      new_values[lane] = (old_values[lane] + operands[lane]) & op.kept;
+      write_at<std::uint32_t>(place, new_values[lane]);
+    } else {
+      const Space space = has_lane(access.global, lane) ? Space::global : Space::shared;
+      std::memcpy(&old_values[lane], bytes_at(place), op.type_size);
+      new_values[lane] = apply_atomic(instruction, space, old_values[lane], operands[lane], compared[lane]);
+      std::memcpy(bytes_at(place), &new_values[lane], op.type_size);
+    }
+    // A blind one counts as a store, since a draft does not know what it met.
+    wrote_ = wrote_ || is_blind || new_values[lane] != old_values[lane];
+  }
+  if (!is_blind) {
+    for_each_lane(lanes, [&](std::uint32_t lane) { registers_[op.results[0]][lane] = old_values[lane]; });
+    note_read(op, access, addresses[first_lane(lanes)], old_values[first_lane(lanes)]);
+  }
+  if (!block_.recording) return;
+  note_ordered_record();
+  record(op, lanes, access.skipped, {&addresses, &old_values, &operands, &new_values, &access.orders});
 }
 
-void Warp::print(const Op& op, Group group) {
+void Warp::print(const Op& op, LaneMask lanes) {
+  Yield& yield = launch_.yield;
   for (const std::uint32_t lane : launch_.lane_order) {
-    if (!has_lane(group.lanes, lane)) continue;
+    if (!has_lane(lanes, lane)) continue;
+    Access access(Use::load, 1);
     const auto read = [&](Address address) -> std::uint8_t {
-      Cell cell;
-      return locate(address, lane, 1, AccessKind::load, cell) == Verdict::allowed ? *cell.bytes : 0;
+      make_room_in_draft();
+      return locate(address, lane, access) == Verdict::allowed ? *bytes_at(access.places[lane]) : 0;
     };
     Bytes captured;
     const int count = lower::capture_print(registers_[op.inputs[0]][lane], registers_[op.inputs[1]][lane],
                                            read, [&](std::uint8_t byte) { captured.push_back(byte); });
     registers_[op.results[0]][lane] = static_cast<Bits>(count);
-    launch_.printed_bytes += print_overhead + captured.size();
-    if (launch_.printed_bytes > print_budget) continue;
-    launch_.printed.push_back(
-        {block_.index, (index_ * warp_size) + lane, group.site, format_print(captured)});
+    yield.printed_bytes += print_overhead + captured.size();
+    if (yield.printed_bytes > print_budget) continue;
+    yield.printed.push_back({block_.index, (index_ * warp_size) + lane, op.site, format_print(captured)});
   }
-  record(group, 0, {});
+  record(op, lanes, 0, {});
 }
 
 }  // namespace warpwalk::cpu

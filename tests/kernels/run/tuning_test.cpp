@@ -1,0 +1,130 @@
+// The CPU device gives one trace, whatever its threads and whether or not it takes shortcuts.
+#include <gmock/gmock.h>
+
+#include "kernels/base/cores.hpp"
+#include "kernels/cpu/cpu_device.hpp"
+#include "tests/kernels/base/scratch.hpp"
+#include "tests/support/run_source.hpp"
+
+namespace warpwalk {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Returns the trace in forward order.
+Trace expect_one_trace(const char* source, const TestLaunch& launch, RunOptions options = {}) {
+  const Plan plan = plan_source(source, launch);
+  Trace expected;
+  for (const Schedule::Kind kind :
+       {Schedule::Kind::seeded, Schedule::Kind::reverse, Schedule::Kind::forward}) {
+    options.schedule = {kind, 3};
+    expected = record(plan, *open_cpu_device({.threads = 1, .takes_shortcuts = false}), options);
+    for (const std::uint32_t threads : {1U, 2U, 5U}) {
+      // Short stints share out even these small launches. With none, each is one block.
+      for (const int grain : {0, 100}) {
+        const auto device = open_cpu_device({.threads = threads, .grain = std::chrono::microseconds(grain)});
+        EXPECT_TRUE(record(plan, *device, options) == expected)
+            << threads << " threads, grain " << grain << ", " << to_string(options.schedule);
+      }
+    }
+  }
+  return expected;
+}
+
+constexpr const char* sums = R"(__global__ void k(const float* x, float* total, int* bins) {
+  __shared__ int seen;
+  if (threadIdx.x == 0) seen = 0;
+  __syncthreads();
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(total, 1 / (x[i] + 3));
+  atomicAdd(threadIdx.x % 2 ? &seen : &bins[i % 7], 1);
+  atomicCAS(&bins[7], i, i + 1);
+  if (i == 5000) bins[8] = bins[0];
+})";
+
+TEST(AnyThreads, SumFloatsAndNumberAtomicsInOneOrder) {
+  const Trace trace = expect_one_trace(sums, {{200}, {40}, {counting(8000), zeros(1), zeros(9)}});
+  float total = 0;
+  for (int i = 0; i < 8000; ++i) total += 1 / (static_cast<float>(i) + 3);
+  EXPECT_THAT(final_values(trace, "total"), ElementsAre(total));
+  EXPECT_EQ(final_values(trace, "bins")[7], 8000);
+}
+
+TEST(AnyThreads, RecordTheSameBlocksUnderABudget) {
+  const TestLaunch launch{{200}, {40}, {counting(8000), zeros(1), zeros(9)}};
+  const std::size_t recorded =
+      expect_one_trace(sums, launch, {.record_budget = 80'000}).launches[0].blocks.size();
+  EXPECT_THAT(recorded, testing::AllOf(testing::Gt(20U), testing::Lt(180U)));
+  EXPECT_EQ(expect_one_trace(sums, launch, {.most_recorded_blocks = 3}).launches[0].blocks.size(), 4U);
+}
+
+TEST(AnyThreads, HandOutTicketsAndPassOnWhatRacesInOneOrder) {
+  const Trace trace = expect_one_trace(R"(__global__ void k(int* chain, char* last, int* next, int* late) {
+    const int b = blockIdx.x;
+    chain[b + 1] = (b % 10 == 0 && b > 0 ? chain[b - 1] + 1 : b) + (b > 90 ? late[0] : 0);
+    last[threadIdx.x + b % 3] = b;
+    if (b % 25 == 24) last[40] = atomicAdd(next, 1) + clock();
+    if (b == 90) late[0] = 1000;
+  })",
+                                       {{120}, {32}, {unwritten(121), unwritten(41), zeros(1), zeros(1)}});
+  EXPECT_EQ(final_values(trace, "chain")[11], 9);
+  EXPECT_EQ(final_values(trace, "chain")[92], 1091);
+  EXPECT_THAT(final_values(trace, "next"), ElementsAre(128));
+}
+
+TEST(AnyThreads, PrintAndFaultAlike) {
+  const Trace trace = expect_one_trace(R"(__global__ void k(int* x, int big) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    x[i] += i * big;
+    if (i % 50 == 0) printf("%d has %d\n", i, x[i]);
+    assert(i % 999 != 998);
+  })",
+                                       {{100}, {33}, {counting(3000), 1 << 20}});
+  const auto counted = [](int count) { return testing::Field(&Fault::count, count); };
+  EXPECT_THAT(trace.launches[0].faults,
+              testing::IsSupersetOf({counted(3300 - 2048), counted(300), counted(3)}));
+  EXPECT_THAT(output_of(trace), testing::StartsWith("0 has 0\n50 has 52428850\n"));
+}
+
+TEST(AnyThreads, WaitForALaterBlockAndStopAtAnEndlessOne) {
+  const char* source = R"(__global__ void k(volatile int* flag, int* out, int raiser) {
+    if (blockIdx.x == 20) while (*flag == 0) {}
+    if (blockIdx.x == raiser) *flag = 1;
+    out[blockIdx.x] = 1;
+  })";
+  const RunOptions options{.step_limit = 2000};
+  EXPECT_THAT(final_values(expect_one_trace(source, {{60}, {2}, {zeros(1), zeros(60), 40}}, options), "out"),
+              Each(1));
+  EXPECT_TRUE(expect_one_trace(source, {{60}, {2}, {zeros(1), zeros(60), -1}}, options).launches[0].stopped);
+}
+
+TEST(AnyThreads, RunLongBlocksInPlace) {
+  const Trace trace = expect_one_trace(R"(__global__ void k(int* x, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) x[i] += 2;
+  })",
+                                       {{4}, {3}, {filled(60'000, 1), 60'000}}, {.most_recorded_blocks = 1});
+  EXPECT_THAT(final_values(trace, "x"), Each(3));
+}
+
+TEST(ThreadCount, ComesFromTheEnvironmentOrTheAllowedCores) {
+  const auto count_with = [](const char* text) {
+    const ScopedVariable variable("WARPWALK_THREADS", text);
+    return thread_count();
+  };
+  EXPECT_EQ(count_with("7"), 7U);
+  for (const char* bad : {"0", "-1", "2x", "99999999999"})
+    EXPECT_THAT(input_error_of([&] { count_with(bad); }), HasSubstr("WARPWALK_THREADS is"));
+
+  cpu_set_t before;
+  ASSERT_EQ(sched_getaffinity(0, sizeof before, &before), 0);
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+  EXPECT_EQ(count_with(""), 1U);
+  sched_setaffinity(0, sizeof before, &before);
+}
+
+}  // namespace
+}  // namespace warpwalk
