@@ -2,3 +2,11 @@
 add_executable(seek_benchmark seek_benchmark.cpp workloads.cpp)
 set_target_properties(seek_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(seek_benchmark PRIVATE warpwalk_diagrams warpwalk_test_support fmt::fmt)
+
+add_executable(tracer_benchmark tracer_benchmark.cpp measuring.cpp)
+set_target_properties(tracer_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(tracer_benchmark PRIVATE warpwalk_diagrams warpwalk_launch warpwalk_test_support warpwalk_worker)
+target_compile_definitions(tracer_benchmark PRIVATE WARPWALK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+# It only starts what it times.
+target_compile_options(tracer_benchmark PRIVATE -O0)
+add_dependencies(tracer_benchmark warpwalk)
