@@ -5,6 +5,8 @@
 #include <exception>
 #include <thread>
 
+#include "kernels/base/cores.hpp"
+
 namespace warpwalk {
 
 void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned) {
@@ -25,8 +27,7 @@ void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned) {
     }
   };
   {
-    const std::size_t threads =
-        std::min<std::size_t>({jobs.size(), most_at_once, std::thread::hardware_concurrency()});
+    const std::size_t threads = std::min<std::size_t>({jobs.size(), most_at_once, thread_count()});
     std::vector<std::jthread> others;
     for (std::size_t k = 1; k < threads; ++k) others.emplace_back(work, false);
     work(true);
