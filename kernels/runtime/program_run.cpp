@@ -121,6 +121,7 @@ class ProgramRun {
       record.detail = failure.detail;
     } catch (const ProgramEnded&) {
       if (handler.is_recorded) story_.calls.push_back(std::move(record));
+      last_callers_ = call.callers;
       throw;
     }
     if (handler.is_recorded) keep(std::move(record));
@@ -160,7 +161,7 @@ class ProgramRun {
     Trace trace{
         .device = session_.device.info(), .files = built_.sources.files, .finished = !is_interrupted_};
     const std::map<std::uint64_t, std::uint32_t> kept = launches_.finish(trace);
-    chains_.push_back(death.last_words.callers);
+    chains_.push_back(last_callers_.value_or(death.last_words.callers));
     const std::vector<Place> places = places_of(built_, chains_);
     for (HostCall& call : story_.calls) {
       call.place = places[call.site];
@@ -207,6 +208,7 @@ class ProgramRun {
   HostStory story_;
   std::map<protocol::Callers, std::uint32_t> sites_;
   std::vector<protocol::Callers> chains_;
+  std::optional<protocol::Callers> last_callers_;  // If it ended inside a call.
   std::uint64_t left_out_ = 0;
   std::uint64_t left_out_in_all_ = 0;
   bool is_interrupted_ = false;

@@ -8,11 +8,15 @@
 #include <string>
 
 __global__ void fill(int* data) { data[threadIdx.x] = threadIdx.x; }
-__global__ void insist(int* data) { assert(data[threadIdx.x] < 3); }
+__global__ void insist(int* data) { assert(data[threadIdx.x] < 2); }
 
 __global__ void spin(volatile int* data) {
   while (data[0] == 0) {
   }
+}
+
+__global__ void count_up(int* data) {
+  for (int k = 0; k < 500000000; ++k) data[0] = k;
 }
 
 int main(int argc, char** argv) {
@@ -28,6 +32,8 @@ int main(int argc, char** argv) {
   if (how == "interrupt") kill(getppid(), SIGINT);
   while (how == "hang" || how == "interrupt") usleep(1000);
   if (how == "spin") spin<<<1, 1>>>(data);
+  if (how == "long") count_up<<<1, 1>>>(data);
+  if (how == "overrun") cudaMemcpy(malloc(4), data, 16, cudaMemcpyDeviceToHost);
   if (how == "assert") insist<<<1, 4>>>(data);
   printf(", then %s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   cudaFree(data);

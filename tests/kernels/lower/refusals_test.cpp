@@ -43,6 +43,13 @@ TEST(Refusal, ExplainsABarrierForTheWholeGrid) {
               AllOf(StartsWith("kernel.cu:3:"), HasSubstr("cooperative launch")));
 }
 
+TEST(Refusal, SparesAGroupThatIsNotTheGrid) {
+  EXPECT_EQ(refusal("#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
+                    "__device__ void meet(cg::thread_group group) { group.sync(); }\n"
+                    "__global__ void k() { meet(cg::this_thread_block()); }"),
+            "accepted");
+}
+
 TEST(Refusal, StatesTheLimitsOnSharedMemoryAndBlockSize) {
   const char* shared = "__global__ void k() { __shared__ int a[12000]; a[threadIdx.x] = 1; }";
   EXPECT_EQ(refusal(shared, {.shared_bytes = 1152}), "accepted");

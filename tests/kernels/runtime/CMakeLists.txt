@@ -1,0 +1,1 @@
+warpwalk_tests(runtime warpwalk_runtime warpwalk_test_support)
