@@ -26,7 +26,7 @@ class ProgramBuilding : public testing::Test {
   }
 
  private:
-  ScratchFolder folder_;
+  BuildFolder folder_;
 };
 
 TEST_F(ProgramBuilding, NamesEachCallAndLibraryThatTheRuntimeLacks) {
