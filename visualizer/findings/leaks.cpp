@@ -16,9 +16,8 @@ std::vector<std::uint32_t> unfreed(const HostScene& scene) {
   std::map<std::uint32_t, std::uint32_t> live;  // By array.
   for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
     const HostCall& call = scene.calls[index];
-    // A free that fails has its own finding, and was meant for one of these.
-    if (call.calls_left_out_before > 0 || (call.kind == HostCallKind::free && call.misuse != Misuse::none))
-      return {};
+    // A free that fails was meant for one of these.
+    if (call.calls_left_out_before > 0 || (call.kind == HostCallKind::free && !was_made(call))) return {};
     if (call.kind == HostCallKind::allocate && was_made(call) && call.target.array != no_index &&
         call.place.line != 0)
       live[call.target.array] = index;

@@ -1,0 +1,192 @@
+// Races between streams, and loops that wait for the GPU.
+#include <chrono>
+
+#include "cases.cuh"
+
+constexpr int rounds = 8;
+
+__global__ void every_other(float* y, int first) { y[first + 2 * threadIdx.x] = 1; }
+__global__ void tally(float* total) { atomicAdd(total, 1.0F); }
+
+// {"finds": ["race"], "says": ["in stream 2, reads x[0] to x[63]", "cudaMemcpyAsync on line"]}
+CASE(launch_overtakes_its_copy) {
+  Floats x, y;
+  Pinned source;
+  Stream copies, work;
+  Event copied;
+  cudaMemcpyAsync(x, source, bytes, in, copies);
+  cudaEventRecord(copied, copies);
+  if (cured) cudaStreamWaitEvent(work, copied);
+  twice<<<1, n, 0, work>>>(x, y, n);  // here
+}
+
+// {"finds": ["race"], "says": ["do not wait for each other"]}
+CASE(default_stream_passes_a_non_blocking_one) {
+  Zeros x, y;
+  Stream stream(cured ? cudaStreamDefault : cudaStreamNonBlocking);
+  twice<<<1, n, 0, stream>>>(x, y, n);
+  cudaMemcpy(data, y, bytes, out);  // here
+}
+
+// {"finds": ["race"], "says": ["this cudaMemcpy may return before it is done"]}
+CASE(pageable_copy_is_only_staged) {
+  Floats x, y;
+  Pinned source;
+  Stream stream(cudaStreamNonBlocking);
+  cudaMemcpy(x, cured ? source.cells : data, bytes, in);
+  twice<<<1, n, 0, stream>>>(x, y, n);  // here
+}
+
+// {"finds": ["race"], "says": ["writes y[0]"]}
+CASE(interleaved_cells) {
+  Zeros y, total(1);
+  Stream one, other;
+  tally<<<1, 1, 0, one>>>(total);
+  tally<<<1, 1, 0, other>>>(total);
+  every_other<<<1, n / 2, 0, one>>>(y, 0);
+  every_other<<<1, n / 2, 0, other>>>(y, cured ? 1 : 0);  // here
+}
+
+// {"finds": ["race"]}
+CASE(streams_share_a_buffer) {
+  Floats x(rounds * n), y(rounds * n);
+  Pinned host(rounds * n);
+  Stream streams[2];
+  for (int k = 0; k < rounds; ++k) {
+    float* slot = x + (cured ? k * n : 0);
+    cudaMemcpyAsync(slot, host + k * n, bytes, in, streams[k % 2]);  // here
+    twice<<<1, n, 0, streams[k % 2]>>>(slot, y + k * n, n);
+    cudaMemcpyAsync(host + k * n, y + k * n, bytes, out, streams[k % 2]);
+  }
+  cudaDeviceSynchronize();
+}
+
+// {"finds": ["host-wait"], "says": ["cudaMemcpy is a blocking copy"]}
+CASE(blocking_copies) {
+  Floats x, y;
+  for (int k = 0; k < (cured ? 2 : rounds); ++k) {
+    cudaMemcpy(x, data + k * n, bytes, in);
+    twice<<<1, n>>>(x, y, n);
+    cudaMemcpy(data + k * n, y, bytes, out);  // here
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["reads the result in each round"]}
+CASE(result_read_each_round) {
+  Zeros total(1);
+  for (int k = 0; k < 40; ++k) {
+    tally<<<1, 1>>>(total);
+    if (!cured || k % 10 == 9) cudaMemcpy(data, total, sizeof(float), out);  // here
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["wait once, after the loop"]}
+CASE(device_synchronised) {
+  Zeros x, y;
+  for (int k = 0; k < rounds; ++k) {
+    twice<<<1, n>>>(x, y, n);
+    twice<<<1, n>>>(y, x, n);
+    if (!cured) cudaDeviceSynchronize();  // here
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["is given pageable memory"]}
+CASE(pageable_async_copies) {
+  Floats x(rounds * n), y(rounds * n);
+  Pinned pinned(rounds * n);
+  Stream streams[2];
+  float* host = cured ? pinned.cells : data;
+  for (int k = 0; k < rounds; ++k) {
+    cudaMemcpyAsync(x + k * n, host + k * n, bytes, in, streams[k % 2]);  // here
+    twice<<<1, n, 0, streams[k % 2]>>>(x + k * n, y + k * n, n);
+  }
+  cudaDeviceSynchronize();
+}
+
+// {"finds": ["host-wait"], "says": ["reuses one buffer", "two buffers take turns"]}
+CASE(one_slot) {
+  Floats x(2 * n), y(2 * n);
+  Pinned staging(2 * n);
+  Event done[2];
+  for (int k = 0; k < rounds; ++k) {
+    const int slot = cured ? k % 2 : 0;
+    cudaEventSynchronize(done[slot]);  // here
+    staging.cells[slot * n] = k;
+    cudaMemcpyAsync(x + slot * n, staging + slot * n, bytes, in);
+    twice<<<1, n>>>(x + slot * n, y + slot * n, n);
+    cudaEventRecord(done[slot]);
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["for the work that was just queued"]}
+CASE(waits_for_the_newest_stream) {
+  Zeros x, y(2 * n);
+  Stream streams[2];
+  for (int k = 0; k < rounds; ++k) {
+    twice<<<1, n, 0, streams[k % 2]>>>(x, y + k % 2 * n, n);
+    cudaStreamSynchronize(streams[(k + cured) % 2]);  // here
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["twice goes to the default stream"]}
+CASE(launch_in_the_default_stream) {
+  Floats x(rounds * n), y(rounds * n);
+  Pinned host(rounds * n);
+  Stream streams[2];
+  for (int k = 0; k < rounds; ++k) {
+    cudaMemcpyAsync(x + k * n, host + k * n, bytes, in, streams[k % 2]);
+    twice<<<1, n, 0, cured ? streams[k % 2].handle : nullptr>>>(x + k * n, y + k * n, n);  // here
+  }
+}
+
+// {"finds": ["host-wait"], "says": ["Allocate once before the loop"]}
+CASE(allocation_in_the_loop) {
+  Zeros x, y;
+  for (int k = 0; k < rounds; ++k) {
+    float* scratch = y;
+    if (!cured) cudaMalloc(&scratch, bytes);  // here
+    twice<<<1, n>>>(x, scratch, n);
+    if (!cured) cudaFree(scratch);
+  }
+}
+
+// {"finds": ["host-wait"]}
+CASE(whole_loop_is_timed) {
+  Zeros x, y;
+  const auto start = std::chrono::steady_clock::now();
+  for (int k = 0; k < rounds; ++k) {
+    twice<<<1, n>>>(x, y, n);
+    if (!cured) cudaDeviceSynchronize();  // here
+  }
+}
+
+// {"finds": []}
+CASE(each_round_is_timed) {
+  Zeros x, y;
+  Event start, stop;
+  for (int k = 0; k < rounds; ++k) {
+    cudaEventRecord(start);
+    twice<<<1, n>>>(x, y, n);
+    cudaEventRecord(stop);
+    cudaEventSynchronize(stop);
+    cudaEventElapsedTime(data + k, start, stop);
+  }
+  for (int k = 0; k < rounds; ++k) {
+    const auto begun = std::chrono::steady_clock::now();
+    twice<<<1, n>>>(x, y, n);
+    cudaDeviceSynchronize();
+    data[k] = (std::chrono::steady_clock::now() - begun).count();
+  }
+}
+
+// {"finds": []}
+CASE(waits_once_for_a_batch) {
+  Zeros x, y, total(1);
+  for (int k = 0; k < 4; ++k) {
+    for (int step = 0; step < 5; ++step) twice<<<1, n>>>(x, y, n);
+    tally<<<1, 1>>>(total);
+    cudaMemcpy(data, total, sizeof(float), out);
+  }
+}
+
+int main(int argc, char** argv) { return run_case(argc, argv); }
