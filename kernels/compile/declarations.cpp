@@ -51,7 +51,7 @@ class Reader {
     const bool is_macro = macros_.stands_alone(code_[0].text);
     result_.tokens = code_.first(is_macro ? read_macro() : read_plain());
     result_.kind = kind(is_macro, is_member);
-    if (head_.contains("operator") || (code_[0] == "using" && head_.contains("namespace")))
+    if (has_any(head_, {"operator", "static_assert"}) || (code_[0] == "using" && head_.contains("namespace")))
       result_.names.clear();
     return std::move(result_);
   }
@@ -177,7 +177,8 @@ class Reader {
   [[nodiscard]] Kind kind(bool is_macro, bool is_member) const {
     if (head_.contains("__global__")) return Kind::kernel;
     if (has_any(head_, {"__device__", "__constant__", "__shared__", "__managed__"})) return Kind::device;
-    if (has_any(head_, {"typedef", "using", "namespace", "concept", "constexpr", "consteval"}))
+    if (has_any(head_,
+                {"typedef", "using", "namespace", "concept", "constexpr", "consteval", "static_assert"}))
       return Kind::common;
     if (is_macro)
       return is_member || has_any(head_, {"struct", "class", "enum", "const"}) ? Kind::common : Kind::host;

@@ -166,15 +166,19 @@ CompileRequest DeviceCode::request() const {
 }
 
 // A needed type or constant may go, since its name may be a mere namesake; the compiler will tell. A needed
-// function or specialisation may not, or another of that name could silently take its place.
+// function may not, nor anything that another of its name could silently replace.
 DeviceCode::Part* DeviceCode::part_to_blame(const LoggedError& error) {
   Part* blamed = nullptr;
   for (const Diagnostic& place : error.places) {
     for (Part& part : tree_.parts) {
       if (!part.is_kept || !part.holds(place)) continue;
       if (!needed_.contains(&part)) return &part;
+      if (error.diagnostic.message.starts_with("static assertion failed")) continue;
+      const auto is_namesake = [&](const Part& other) {
+        return other.is_kept && declares_any(other, part.names);
+      };
       const bool is_plain = part.kind == Kind::common && !part.is_template && !part.is_class &&
-                            !contains(error.diagnostic.message, "already been");
+                            std::ranges::count_if(tree_.parts, is_namesake) == 1;
       if (blamed == nullptr && part.kind != Kind::kernel && (is_plain || part.names.empty())) blamed = &part;
     }
   }

@@ -37,6 +37,16 @@ TEST_F(Commands, CheckPrintsResultsAndClaimsNoMore) {
                              HasSubstr("total = [19900]\n"), HasSubstr("No findings.\n")));
 }
 
+TEST_F(Commands, ALaunchFileTakesItsKernelFromAProgram) {
+  folder.write("k.cu", std::string(overrun) + "__global__ void later() { FIXME }\nint main() { oops }\n");
+  folder.write("k.json", R"({"version": 1, "source": "k.cu", "buffers": {"x": [0, 0]},
+                             "launches": [{"kernel": "k", "grid": 1, "block": 2}]})");
+  const Ran ran = run("warpwalk check k.json");
+  EXPECT_THAT(ran.out, HasSubstr("x = [1, 1]"));
+  EXPECT_THAT(ran.err,
+              AllOf(HasSubstr("k.cu:4: warning: later was left out"), HasSubstr("host code of k.cu")));
+}
+
 TEST_F(Commands, AFindingIsStatusOne) {
   folder.write("k.cu", overrun);
   const std::string input = " k.cu --block 4 --arg x=[0,0]";

@@ -108,7 +108,7 @@ TEST_F(Editing, AShippedKernelIsNeverWrittenAndCanBeReset) {
     sitting.session.prepare(sitting.request);
     return input_error_of([&] { time_input(recipe_for(sitting.request), sitting.request, runner, remarks); });
   };
-  sitting.type("\nwrong;\n");
+  sitting.type("\n#error wrong\n");
   sitting.ask(EditAction::save);
   EXPECT_EQ(read_file(shipped), original);
   EXPECT_NE(sitting.run(), "");

@@ -77,7 +77,7 @@ TEST_F(Window, ReloadsASavedFileAndKeepsEditsThroughACrash) {
 }
 
 TEST_F(Window, ShowsAHeadersErrorWhereTheEditorFillsTheWindow) {
-  write("part.h", "int broken = ;\n");
+  write("part.h", "#error broken\n");
   open({write("fill.cu", "#include \"part.h\"\n" + kernel_printing("40"))});
   press({"ctrl+equal", "ctrl+equal", "ctrl+equal", "ctrl+equal"});
   AWAIT(state.controls.contains("Diagram") && state.resting);
@@ -93,7 +93,7 @@ TEST_F(Window, ResetsAShippedKernel) {
   open({"one_block_add"});
   const int steps = state.steps;
   press({"ctrl+e"});
-  type("oops ");
+  type("#error ");
   press({"ctrl+s"});
   AWAIT(state.shows("This could not be run"));
   EXPECT_EQ(read_file(file), shipped);

@@ -112,7 +112,8 @@ TEST_F(DeviceCodeAlone, TakesWhatSlidesPutAroundAKernel) {
            "Here's the device code:",
            "```cuda",
            "float *d_x;\ncudaMalloc(&d_x, n * sizeof(float));\nk<<<(n + 255) / 256, 256>>>(d_x, n)",
-           "dim3 grid(2, 2);\nfor (int i = 0; i < n; ++i) { if (i) k<<<grid, 1>>>(...); else break; }",
+           "static_assert(sizeof(Host) == 4);\ndim3 grid(2, 2);\nfor (int i = 0; i < n; ++i) { if (i) "
+           "k<<<grid, 1>>>(...); else break; }",
            "const int n = atoi(argv[1]);\nconst size_t bytes = n * sizeof(Real);",
            "cudaMemcpy(x, y, (n;",
            "void host() { cudaFree(x; }",
@@ -168,6 +169,13 @@ TEST_F(DeviceCodeAlone, NothingThatTheKernelUsesGoesSilently) {
                        "__global__ void k(int* x) { *x = max(1, 2); }" +
                        rest),
               StartsWith("k.cu:1: "));
+  EXPECT_THAT(
+      error_of(
+          "const int n = 1;\nnamespace a {\nconst int n = oops;\n__global__ void k(int* x) { *x = n; }\n}" +
+          rest),
+      StartsWith("k.cu:3: "));
+  EXPECT_THAT(error_of("const int n = 3;\nstatic_assert(n % 2 == 0);\n__global__ void k() {}" + rest),
+              StartsWith("k.cu:2: static assertion failed"));
   EXPECT_THAT(error_of("__global__ void k(int* x) {\n#include \"body.h\"\n}" + rest),
               StartsWith("k.cu:2: cannot open source file"));
 }

@@ -80,8 +80,8 @@ TEST_F(Outlining, EditedTextKeepsItsNameAndItsHeaders) {
   folder.write("lib/b.cuh", "#include \"a.cuh\"\nconstexpr int five = 5;\n");
   const std::string source = "#include \"lib/a.cuh\"\n__global__ void k(int* out) { *out = five; }\n";
   EXPECT_EQ(final_numbers(run(source), "out")[0], 5);
-  EXPECT_THAT(input_error_of([&] { run(source + "#include \"later.cuh\"\n"); }),
-              HasSubstr((folder.path() / "k.cu:3: ").string()));
+  EXPECT_THAT(input_error_of([&] { run(source + "#include \"later.cuh\"\n__global__ void j(Later) {}"); }),
+              HasSubstr((folder.path() / "k.cu:4: ").string()));
   EXPECT_THAT(outline.headers,
               ElementsAre(HasSubstr("lib/a.cuh"), HasSubstr("lib/b.cuh"), HasSubstr("later.cuh")));
 }
