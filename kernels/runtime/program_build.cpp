@@ -146,8 +146,10 @@ class Builder {
   // nvcc's own language level first, since C++20 refuses some old code.
   ToolResult run_nvcc(const fs::path& source, const std::vector<std::string>& flags, const fs::path& work) {
     const auto attempt = [&](int standard, int architecture) {
-      std::vector<std::string> words{tools_.nvcc.string(), "-ccbin", tools_.host_compiler.string(),
-                                     "-Xcompiler=-fPIE,-ffunction-sections,-fdiagnostics-color=never"};
+      // Some versions of addr2line and ld misread the file names of DWARF 5.
+      std::vector<std::string> words{
+          tools_.nvcc.string(), "-ccbin", tools_.host_compiler.string(),
+          "-Xcompiler=-fPIE,-ffunction-sections,-gdwarf-4,-fdiagnostics-color=never"};
       if (source.extension() != ".c") words.push_back(fmt::format("-std=c++{}", standard));
       if (is_cuda(source)) words.insert(words.end(), {"--extended-lambda", "--expt-relaxed-constexpr"});
       if (build_.build == Build::debug) {
