@@ -31,21 +31,23 @@ Theme theme_from(const std::string& name) {
   return name == "dark" ? dark_theme() : Theme{};
 }
 
-ViewKind view_from(const Request& request, std::string name) {
-  if (name.empty() && !names_a_trace(request)) name = recipe_for(request).description.view;
-  if (name.empty()) return ViewKind::threads;
+// None if the run is to choose.
+std::optional<ViewKind> view_from(const Request& request, std::string name) {
+  if (name.empty() && !names_a_trace(request) && !request.input.ends_with(".cu"))
+    name = recipe_for(request).description.view;
+  if (name.empty()) return std::nullopt;
   const std::optional<ViewKind> view = view_named(name);
   if (!view) {
     Given{"--view", name}.fail("there is no such view" +
                                words::suggestion(name, {tab_names.begin(), tab_names.end()}));
   }
-  return *view;
+  return view;
 }
 
 // Steps count from 1, as in the window. Nothing has run at the first, so 0 means that too.
-std::optional<std::uint32_t> step_from(const std::string& text, const Replay& replay) {
+std::optional<std::uint32_t> step_from(const std::string& text, const LoadedRun& run) {
   if (text.empty()) return std::nullopt;
-  const auto count = static_cast<std::uint32_t>(replay.steps().size());
+  const std::uint32_t count = run.last_step() + 1;
   const std::optional<std::uint32_t> number = text == "last" ? count : whole_number(text);
   if (!number || *number > count)
     Given{"--step", text}.fail(fmt::format("this run has steps 1 to {}; give one of those, or last", count));
@@ -63,15 +65,15 @@ std::optional<Timing> timing_for(const Request& request, Runner& runner) {
 
 int run_render(const Request& request, const RenderOptions& options) {
   export_format(options.output);
-  ExportRequest wanted{.view = view_from(request, options.view),
-                       .theme = theme_from(options.theme),
-                       .size = size_from(options.size)};
+  const std::optional<ViewKind> view = view_from(request, options.view);
+  ExportRequest wanted{.theme = theme_from(options.theme), .size = size_from(options.size)};
   Runner runner;
   const auto trace = std::make_shared<const Trace>(trace_request(request, runner));
   const Focus focus = choose_focus(*trace, options.focus);
   wanted.selection = {focus.block, focus.thread};
   const auto run = load_run(trace, focus.block, wanted.abandoned);
-  wanted.step = step_from(options.step, run->replay);
+  wanted.step = step_from(options.step, *run);
+  wanted.view = view.value_or(first_view(*trace));
   const bool is_timed = tab_names.at(static_cast<std::size_t>(wanted.view)) == "timing";
   const std::optional<Timing> timing = is_timed ? timing_for(request, runner) : std::nullopt;
   wanted.timing = timing ? &*timing : nullptr;

@@ -32,10 +32,12 @@ void EditSession::open(const std::string& input) {
   source_ = source_of(input_, {});
   headers_.clear();
   launch_.reset();
+  program_arguments_.reset();
   form_waits_ = false;
   watcher_.take_saved();
   watch();
   document_.open(source_);
+  unasked_draft_ = state_.edited();
 }
 
 bool EditSession::read_files() {
@@ -59,11 +61,14 @@ void EditSession::prepare(Request& request) {
   read_files();
   request.source_text = state_.edited() ? std::optional(state_.buffer.text()) : std::nullopt;
   if (launch_) request.launch = *launch_;
+  if (program_arguments_) request.program_arguments = *program_arguments_;
 }
 
 void EditSession::accept(const Request& request, const Outline& outline,
-                         const std::vector<Diagnostic>& errors, const std::vector<Diagnostic>& warnings) {
+                         const std::vector<Diagnostic>& errors, const std::vector<Diagnostic>& warnings,
+                         const std::optional<ProgramChoice>& program) {
   headers_ = outline.headers;
+  headers_.insert(headers_.end(), request.more_sources.begin(), request.more_sources.end());
   watch();
   state_.compiled_text = request.source_text.value_or(state_.file_text);
   state_.notes.clear();
@@ -75,15 +80,18 @@ void EditSession::accept(const Request& request, const Outline& outline,
       state_.notes.push_back({static_cast<std::size_t>(remark.line - 1), remarks == &errors, remark.message});
     }
   }
-  update_form(outline, errors);
+  update_form(outline, errors, program);
 }
 
-void EditSession::update_form(const Outline& outline, const std::vector<Diagnostic>& errors) {
+void EditSession::update_form(const Outline& outline, const std::vector<Diagnostic>& errors,
+                              const std::optional<ProgramChoice>& program) {
   if (state_.form_open && !form_waits_) return;  // The user is typing there.
   form_waits_ = false;
-  if (!outline.kernels.empty()) {
-    state_.form = LaunchForm(outline);
-    launch_ = outline.launch;
+  const bool whole = program && program->whole;
+  // A form that is there already outlasts a compiler's error.
+  if (!outline.kernels.empty() || (program && (whole || state_.form.fields.empty()))) {
+    state_.form = LaunchForm(outline, program);
+    if (whole || !outline.kernels.empty()) launch_ = whole ? LaunchFlags{} : outline.launch;
   }
   const std::optional<std::size_t> wrong = state_.form.blame(errors);
   state_.form_open = wrong.has_value();
@@ -95,11 +103,15 @@ bool EditSession::obey(const EditCommands& commands) {
   bool run = false;
   for (const EditAction action : commands.actions) {
     run |= action != EditAction::keep_draft;
+    if (action == EditAction::run || action == EditAction::launch || action == EditAction::save)
+      unasked_draft_ = false;
+    if (action == EditAction::other_draft) unasked_draft_ = true;
     switch (action) {
       case EditAction::keep_draft:
       case EditAction::run: break;
       case EditAction::launch:
         launch_ = state_.form.flags();
+        if (state_.form.is_program()) program_arguments_ = state_.form.program_arguments();
         form_waits_ = true;
         break;
       case EditAction::save: document_.save(); break;

@@ -31,7 +31,11 @@ class EditSession {
 
   // What came of running `request`.
   void accept(const Request& request, const Outline& outline, const std::vector<Diagnostic>& errors,
-              const std::vector<Diagnostic>& warnings);
+              const std::vector<Diagnostic>& warnings,
+              const std::optional<ProgramChoice>& program = std::nullopt);
+
+  // Whether the edits came from a draft, and the user has not asked to run them since.
+  [[nodiscard]] bool holds_unasked_draft() const { return unasked_draft_ && state_.edited(); }
 
   // Each returns whether to prepare the request and run it again.
   bool obey(const EditCommands& commands);
@@ -40,7 +44,8 @@ class EditSession {
  private:
   bool read_files();
   void watch();
-  void update_form(const Outline& outline, const std::vector<Diagnostic>& errors);
+  void update_form(const Outline& outline, const std::vector<Diagnostic>& errors,
+                   const std::optional<ProgramChoice>& program);
 
   EditState& state_;
   SourceDocument document_;
@@ -48,7 +53,9 @@ class EditSession {
   std::filesystem::path source_;
   std::vector<std::string> headers_;
   std::optional<LaunchFlags> launch_;
+  std::optional<std::vector<std::string>> program_arguments_;
   bool form_waits_ = false;
+  bool unasked_draft_ = false;
   FileWatcher watcher_;
 };
 

@@ -23,10 +23,15 @@ ExportRequest request_for(const Desk& desk, ExportFormat format) {
   const Player& player = desk.main.player;
   // An animation that ended at the first step would not move.
   const bool whole_run = format == ExportFormat::gif && player.step() == 0;
-  return {.view = player.view,
-          .step = whole_run ? player.last_step() : player.step(),
-          .selection = player.selection(),
-          .theme = desk.preferences.dark ? dark_theme() : Theme{}};
+  ExportRequest request{.view = player.view,
+                        .step = whole_run ? player.last_step() : player.step(),
+                        .selection = player.selection(),
+                        .theme = desk.preferences.dark ? dark_theme() : Theme{}};
+  if (desk.compared && desk.compared->player.run()) {
+    const Player& second = desk.compared->player;
+    request.beside = {second.run(), second.step(), second.selection()};
+  }
+  return request;
 }
 
 ExportProgress save(const LoadedRun& run, const ExportRequest& request, const fs::path& file) {
@@ -49,9 +54,11 @@ ExportProgress Exporter::start(const ExportOrder& order) {
   if (!order.replace && fs::exists(fs::symlink_status(file)))
     return {Stage::file_exists, file.string() + " exists already. Change the name, or replace it."};
 
-  thread_ = std::jthread([this, run, file, request = std::move(request),
-                          timing = desk_.main.timing](const std::stop_token& stop) mutable {
+  thread_ = std::jthread([this, run, file, request = std::move(request), timing = desk_.main.timing,
+                          second_timing = desk_.compared ? desk_.compared->timing : std::nullopt](
+                             const std::stop_token& stop) mutable {
     request.timing = timing ? &*timing : nullptr;
+    if (request.beside && second_timing) request.beside->timing = &*second_timing;
     request.abandoned = [&stop] { return stop.stop_requested(); };
     ExportProgress result = save(*run, request, file);
     const std::scoped_lock lock(mutex_);

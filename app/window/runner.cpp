@@ -12,6 +12,9 @@ namespace warpwalk {
 namespace {
 
 constexpr std::size_t longest_quotation = 400;
+constexpr const char* program_warning = "A whole program runs with your rights. It is not sandboxed.";
+constexpr const char* draft_warning =
+    "\nThis is the saved file. Your unsaved edits are back in the editor, and Ctrl+Enter runs them.";
 
 std::string quoted_line(const Diagnostic& diagnostic) {
   std::error_code ignored;
@@ -89,7 +92,7 @@ bool Runner::obey(const Commands& asked) {
     submit();
   }
   moved |= obey_orders(commands);
-  if (commands.cancel) cancel();
+  if (commands.cancel) stop_or_cancel();
   if (commands.cancel_timing) {
     drop_timing("Timing was skipped. R runs and times the kernel again.");
     timing_asked_ = true;
@@ -170,8 +173,28 @@ void Runner::submit() {
     request.schedule = workspace_.orders.found->runs.at(*order_).schedule;
   }
   block_ = workspace_.player.chosen_block();
-  awaited_ = tracer_.submit(Job::trace, request);
+  awaited_ = tracer_.submit({Job::trace, request, editing_.holds_unasked_draft()});
+  stopping_ = false;
   workspace_.activity = request.input.ends_with(".wwt") ? "Reading the trace…" : "Compiling and running…";
+}
+
+// A program is first asked to stop, which keeps its trace.
+void Runner::stop_or_cancel() {
+  if (!std::exchange(workspace_.can_stop, false)) {
+    cancel();
+    return;
+  }
+  tracer_.stop();
+  stopping_ = true;
+  workspace_.activity = "Stopping the program…";
+}
+
+void Runner::show_progress() {
+  const std::optional<WorkProgress> progress = stopping_ ? std::nullopt : tracer_.progress();
+  workspace_.can_stop = progress && progress->can_stop;
+  if (!progress) return;
+  workspace_.activity = progress->text;
+  workspace_.description.text = program_warning;
 }
 
 void Runner::cancel() {
@@ -197,6 +220,7 @@ void Runner::drop_timing(std::string note) {
 void Runner::load(Reply reply) {
   const auto abandoned = [&] { return reply.ticket <= dropped_; };
   Outcome outcome;
+  if (reply.draft_left_out) reply.order.request.source_text.reset();
   if (reply.trace) {
     loading_ = reply.ticket;
     wake_();
@@ -228,6 +252,7 @@ void Runner::collect() {
     timing.swap(timing_reply_);
     orders.swap(orders_reply_);
   }
+  show_progress();
   if (awaited_ != 0 && loading_ == awaited_) workspace_.activity = "Working out the steps…";
   if (outcome && outcome->reply.ticket > dropped_) accept(std::move(*outcome));
   if (timing && timing->ticket == awaited_timing_) accept_timing(*timing);
@@ -243,7 +268,9 @@ void Runner::accept(Outcome outcome) {
     awaited_ = 0;
     workspace_.activity.clear();
     if (reply.description) workspace_.values = reply.values;
-    editing_.accept(reply.order.request, reply.outline, reply.errors, reply.warnings);
+    std::optional<ProgramChoice> program;
+    if (reply.has_main) program = {reply.is_whole, reply.order.request.program_arguments};
+    editing_.accept(reply.order.request, reply.outline, reply.errors, reply.warnings, program);
     if (std::exchange(orders_stale_, false)) workspace_.orders = {};
     workspace_.orders.shown = order_;
   }
@@ -252,6 +279,8 @@ void Runner::accept(Outcome outcome) {
     workspace_.entries[workspace_.entry].title = reply.description->title;
     workspace_.values.insert(reply.values.begin(), reply.values.end());
   }
+  if (reply.is_whole) workspace_.description.text = program_warning;
+  if (reply.draft_left_out) workspace_.description.text += draft_warning;
   workspace_.errors = std::move(outcome.errors);
   workspace_.warnings = reply.warnings;
   workspace_.notices = reply.notices;
@@ -263,13 +292,18 @@ void Runner::accept(Outcome outcome) {
   const std::vector<std::string>& notices = outcome.run->replay.trace().notices;
   workspace_.notices.insert(workspace_.notices.end(), notices.begin(), notices.end());
   if (!std::exchange(view_chosen_, true)) {
-    const ViewKind preferred = view_named(workspace_.description.view).value_or(ViewKind::threads);
+    const ViewKind preferred =
+        view_named(workspace_.description.view).value_or(first_view(outcome.run->replay.trace()));
     workspace_.player.view = std::exchange(first_view_, std::nullopt).value_or(preferred);
   }
   if (order_) {
     // The orders differ in what they leave behind.
     workspace_.player.seek(workspace_.player.last_step());
     workspace_.player.view = ViewKind::memory;
+  }
+  if (outcome.run->replay.trace().host) {
+    drop_timing("A whole program is never run again unasked. “warpwalk time” measures its launches.");
+    return;
   }
   if (timing_asked_ || order_) return;
   // A timed run has no guards, so a faulty kernel could hang the GPU.

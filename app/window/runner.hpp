@@ -41,6 +41,8 @@ class Runner {
   void submit();
   bool obey_orders(const Commands& commands);
   void stop_search();
+  void stop_or_cancel();
+  void show_progress();
   void cancel();
   void drop_timing(std::string note);
   void accept(Outcome outcome);
@@ -56,6 +58,7 @@ class Runner {
   std::optional<ViewKind> first_view_;
   bool view_chosen_ = false;
   bool timing_asked_ = false;
+  bool stopping_ = false;
   std::optional<std::size_t> order_;  // Of the other orders, the one that is wanted.
   bool orders_stale_ = false;         // They are of the picture, and a different run is on its way.
   std::optional<Reply> shown_;        // What the picture came from, for the sliders to go back to.

@@ -18,7 +18,7 @@ std::string state_report(const Desk& desk, const FrameContents& contents, std::u
       {"view", tab_names.at(static_cast<std::size_t>(player.view))},
       {"pace", pace_names.at(static_cast<std::size_t>(player.pace))},
       {"playing", player.playing()},
-      {"steps", player.run() ? player.last_step() + 1 : 0},
+      {"steps", player.has_steps() ? player.last_step() + 1 : 0},
       {"focused", contents.focused},
       {"typing", contents.typing},
       {"travellers", contents.travellers},
@@ -28,7 +28,7 @@ std::string state_report(const Desk& desk, const FrameContents& contents, std::u
     const Selection selection = player.selection();
     state["step"] = player.step();
     state["launch"] = player.launch();
-    state["line"] = player.run()->replay.steps().at(player.step()).place.line;
+    state["line"] = place_in_focus(player.run()->replay, player.step(), selection).line;
     state["finding"] = player.finding() ? nlohmann::json(*player.finding()) : nlohmann::json();
     state["block"] = selection.block;
     state["thread"] = selection.thread ? nlohmann::json(*selection.thread) : nlohmann::json();

@@ -85,7 +85,9 @@ std::string encode(const Opening& opening) {
 }
 
 std::string encode(const WorkOrder& order) {
-  return one_line({{"job", order.job}, {"request", request_to_json(order.request)}});
+  return one_line({{"job", order.job},
+                   {"request", request_to_json(order.request)},
+                   {"unasked_draft", order.unasked_draft}});
 }
 
 std::string encode(const Answer& answer) {
@@ -93,11 +95,18 @@ std::string encode(const Answer& answer) {
             {"errors", answer.errors},
             {"warnings", answer.warnings},
             {"outline", answer.outline},
+            {"has_main", answer.has_main},
+            {"is_whole", answer.is_whole},
+            {"draft_left_out", answer.draft_left_out},
             {"notices", answer.notices}};
   if (answer.description) json["description"] = *answer.description;
   if (answer.orders) json["orders"] = *answer.orders;
   if (answer.timing) json["timing"] = timing_to_json(*answer.timing);
   return one_line(json);
+}
+
+std::string encode(const WorkProgress& progress) {
+  return one_line({{"progress", progress.text}, {"can_stop", progress.can_stop}});
 }
 
 Request decode_request(std::string_view text) { return decode(text, request_from_json); }
@@ -112,7 +121,15 @@ Opening decode_opening(std::string_view text) {
 
 WorkOrder decode_order(std::string_view text) {
   return decode(text, [](const Json& json) {
-    return WorkOrder{json.at("job").get<Job>(), request_from_json(json.at("request"))};
+    return WorkOrder{json.at("job").get<Job>(), request_from_json(json.at("request")),
+                     json.value("unasked_draft", false)};
+  });
+}
+
+std::optional<WorkProgress> decode_progress(std::string_view text) {
+  return decode(text, [](const Json& json) -> std::optional<WorkProgress> {
+    if (!json.contains("progress")) return std::nullopt;
+    return WorkProgress{json.at("progress").get<std::string>(), json.at("can_stop").get<bool>()};
   });
 }
 
@@ -124,6 +141,9 @@ Answer decode_answer(std::string_view text) {
     json.at("warnings").get_to(answer.warnings);
     json.at("outline").get_to(answer.outline);
     json.at("notices").get_to(answer.notices);
+    json.at("has_main").get_to(answer.has_main);
+    json.at("is_whole").get_to(answer.is_whole);
+    json.at("draft_left_out").get_to(answer.draft_left_out);
     if (json.contains("description")) answer.description = json.at("description").get<Description>();
     if (json.contains("orders")) answer.orders = json.at("orders").get<OrderSearch>();
     if (json.contains("timing")) answer.timing = timing_from_json(json.at("timing").get<std::string>());

@@ -28,6 +28,9 @@ enum class Job : std::uint8_t { trace, time, try_orders };
 struct WorkOrder {
   Job job = Job::trace;
   Request request;
+  // The request's text is from a draft, and the user did not ask to run it. A kernel still may, but not a
+  // program.
+  bool unasked_draft = false;
 };
 
 // What the window is started on.
@@ -47,6 +50,15 @@ struct Answer {
   std::optional<Timing> timing;
   Outline outline;  // As far as it was learnt, even after an error.
   std::optional<OrderSearch> orders;
+  bool has_main = false;
+  bool is_whole = false;        // It runs as a whole program.
+  bool draft_left_out = false;  // The saved file ran in its place.
+};
+
+// Any number of these may come before a whole program's answer.
+struct WorkProgress {
+  std::string text;
+  bool can_stop = false;  // SIGINT would end the job with the trace so far.
 };
 
 // Each is one line of JSON. Decoding throws InputError.
@@ -54,9 +66,11 @@ std::string encode(const Request& request);
 std::string encode(const Opening& opening);
 std::string encode(const WorkOrder& order);
 std::string encode(const Answer& answer);
+std::string encode(const WorkProgress& progress);
 Request decode_request(std::string_view text);
 Opening decode_opening(std::string_view text);
 WorkOrder decode_order(std::string_view text);
 Answer decode_answer(std::string_view text);
+std::optional<WorkProgress> decode_progress(std::string_view text);  // None for an answer.
 
 }  // namespace warpwalk

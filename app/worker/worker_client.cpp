@@ -33,6 +33,8 @@ struct WorkerClient::State {
   std::uint64_t newest = 0;
   std::uint64_t settled = 0;  // Tickets up to here are delivered or cancelled.
   bool closing = false;
+  std::optional<WorkProgress> progress;  // Of the newest order.
+  std::uint64_t to_stop = 0;             // A ticket.
 
   void ring() const { eventfd_write(bell, 1); }
 
@@ -66,6 +68,18 @@ struct WorkerClient::State {
     return static_cast<int>(std::max<std::int64_t>(left.count(), 0));
   }
 
+  bool take_stop(std::uint64_t ticket) {
+    const std::scoped_lock lock(mutex);
+    return std::exchange(to_stop, 0) == ticket;
+  }
+
+  bool take_progress(std::uint64_t ticket, const std::string& line) {
+    std::optional<WorkProgress> latest = decode_progress(line);
+    const std::scoped_lock lock(mutex);
+    if (latest && ticket == newest) progress = latest;
+    return latest.has_value();
+  }
+
   // False if the job was given up.
   bool have_done(Reply& reply) {
     if (worker && worker->has_gone()) worker.reset();
@@ -75,7 +89,11 @@ struct WorkerClient::State {
     while (!line) {
       const int left = time_left(reply.ticket);
       if (left == 0) return false;
-      if (wait(process.socket(), left)) line = process.receive();
+      if (take_stop(reply.ticket)) process.interrupt();
+      if (!wait(process.socket(), left)) continue;
+      for (std::string& each : process.receive()) {
+        if (!take_progress(reply.ticket, each)) line = std::move(each);
+      }
     }
     static_cast<Answer&>(reply) = decode_answer(*line);
     if (reply.order.job == Job::trace && reply.errors.empty()) {
@@ -130,13 +148,14 @@ WorkerClient::~WorkerClient() {
   close(state_->bell);
 }
 
-std::uint64_t WorkerClient::submit(Job job, Request request) {
+std::uint64_t WorkerClient::submit(WorkOrder order) {
   const std::scoped_lock lock(state_->mutex);
   // Counted from the newest order, so a slider that is still being dragged kills nothing.
   state_->waiting_since = State::Clock::now();
   Reply& reply = state_->waiting.emplace();
   reply.ticket = ++state_->newest;
-  reply.order = {job, std::move(request)};
+  reply.order = std::move(order);
+  state_->progress.reset();
   state_->ring();
   return reply.ticket;
 }
@@ -145,6 +164,17 @@ void WorkerClient::cancel() {
   const std::scoped_lock lock(state_->mutex);
   state_->waiting.reset();
   state_->settled = state_->newest;
+  state_->ring();
+}
+
+std::optional<WorkProgress> WorkerClient::progress() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->settled < state_->newest ? state_->progress : std::nullopt;
+}
+
+void WorkerClient::stop() {
+  const std::scoped_lock lock(state_->mutex);
+  if (state_->progress && state_->progress->can_stop) state_->to_stop = state_->newest;
   state_->ring();
 }
 

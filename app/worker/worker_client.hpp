@@ -34,7 +34,14 @@ class WorkerClient {
 
   // Takes the place of any order that has not begun. One that has begun is still answered if it finishes
   // soon, so a picture follows a dragged slider. Tickets rise from 1, and replies come in their order.
-  std::uint64_t submit(Job job, Request request);
+  std::uint64_t submit(WorkOrder order);
+  std::uint64_t submit(Job job, Request request) { return submit({job, std::move(request)}); }
+
+  // The latest word on the newest order, while it is at work.
+  [[nodiscard]] std::optional<WorkProgress> progress() const;
+
+  // Has that order end early and be answered with what there is, if its progress says that it can.
+  void stop();
 
   // Drops every order so far, and kills the worker if it is at work; the next order starts another. A reply
   // that was already on its way may still arrive.

@@ -104,17 +104,25 @@ void WorkerProcess::send(const std::string& line) const {
   }
 }
 
-std::optional<std::string> WorkerProcess::receive() {
+void WorkerProcess::interrupt() const {
+  if (process_ != 0) kill(process_, SIGINT);
+}
+
+std::vector<std::string> WorkerProcess::receive() {
   std::array<char, 16384> piece{};
   const ssize_t size = recv(socket_, piece.data(), piece.size(), MSG_DONTWAIT);
-  if (size < 0 && (errno == EINTR || errno == EAGAIN)) return std::nullopt;
+  if (size < 0 && (errno == EINTR || errno == EAGAIN)) return {};
   if (size <= 0) {
     throw InputError(fmt::format("the process that runs kernels {}. The next run starts a new one",
                                  describe_death(end_process())));
   }
   received_.append(piece.data(), static_cast<std::size_t>(size));
-  if (!received_.ends_with('\n')) return std::nullopt;
-  return std::exchange(received_, "");
+  std::vector<std::string> lines;
+  for (std::size_t end = received_.find('\n'); end != std::string::npos; end = received_.find('\n')) {
+    lines.push_back(received_.substr(0, end));
+    received_.erase(0, end + 1);
+  }
+  return lines;
 }
 
 bool WorkerProcess::has_gone() const {

@@ -4,8 +4,8 @@
 #include <sys/types.h>
 
 #include <filesystem>
-#include <optional>
 #include <string>
+#include <vector>
 
 namespace warpwalk {
 
@@ -20,9 +20,11 @@ class WorkerProcess {
   // If the worker is gone, receive() says so.
   void send(const std::string& line) const;
 
-  // Call when socket() is readable. None while the line is still incomplete. Throws InputError if the worker
+  // Call when socket() is readable. Gives the lines that are complete. Throws InputError if the worker
   // has died.
-  std::optional<std::string> receive();
+  std::vector<std::string> receive();
+
+  void interrupt() const;
 
   // Whether it died while it had nothing to do.
   [[nodiscard]] bool has_gone() const;

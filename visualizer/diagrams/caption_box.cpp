@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "visualizer/diagrams/host_rows.hpp"
 #include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/replay/caption.hpp"
 
 namespace warpwalk {
 namespace {
@@ -37,14 +37,23 @@ void add_examples(Drawing& drawing, const Style& style, Rect room,
 
 }  // namespace
 
+Caption caption_in_focus(const ViewInput& input, std::size_t most_threads) {
+  const Selection& selection = input.selection;
+  if (!selection.call && !input.replay.steps().empty())
+    return caption_of(input.replay, input.step, selection.block, most_threads, selection.thread);
+  const std::uint32_t call = selection.call.value_or(no_index);
+  const auto finding = std::ranges::find_if(
+      input.findings, [&](const Finding& each) { return !each.calls.empty() && each.calls.front() == call; });
+  return {finding != input.findings.end() ? finding->message : call_story(input.replay.trace(), call)};
+}
+
 Drawing draw_caption(const ViewInput& input) {
   const Style& style = input.style;
-  const Caption caption =
-      caption_of(input.replay, input.step, input.selection.block, 8, input.selection.thread);
+  const Caption caption = caption_in_focus(input, 8);
 
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
-  const Rect footnote = room.cut_bottom(20);
+  const Rect footnote = room.cut_bottom(room.height < caption_height ? 0 : 20);
   drawing.add(Box{room, style.theme.inset, {}, 8});
   drawing.hits.push_back({room, caption.summary});
   room = room.inset(16, 6);
@@ -59,10 +68,12 @@ Drawing draw_caption(const ViewInput& input) {
   };
   while (font.size > 14 && overflows()) font.size -= 1;
   if (overflows()) words = room;
+  while (font.size > 12 && overflows()) font.size -= 1;
   room.cut_top(add_paragraph(drawing, style, words, caption.summary, font, style.theme.text) + 1);
   if (!caption.subscripts.empty() && room.height >= 2 * example_height)
     add_examples(drawing, style, room.cut_bottom(example_height), caption.subscripts);
   add_examples(drawing, style, room, caption.threads);
+  if (footnote.height == 0 || input.selection.call) return drawing;
   add_label(drawing, style, footnote, "This is one legal order. A GPU may run the threads in another.",
             font::note, style.theme.muted, Align::right);
   return drawing;

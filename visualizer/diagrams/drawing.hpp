@@ -120,6 +120,7 @@ struct ZoomArea {
   Extent shown;
   double total = 0;
   double least_count = 1;
+  std::optional<std::uint64_t> focus;  // The thing that is selected, or else in use.
 };
 
 // A value that moves along a path as the step is played. With no text it is a dot.
@@ -138,6 +139,7 @@ struct Hit {
   std::optional<CellRef> cell;  // A folded region gives all its bytes.
   std::optional<Place> line;
   std::optional<std::uint32_t> step;  // A click goes there. For a cell, when it held the value shown.
+  std::optional<std::uint32_t> call;  // As Selection::call.
 };
 
 struct Drawing {

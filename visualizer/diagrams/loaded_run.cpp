@@ -8,7 +8,7 @@ namespace warpwalk {
 
 std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, std::uint64_t block,
                                           const std::function<bool()>& abandoned) {
-  if (trace->launches.empty())
+  if (trace->launches.empty() && !trace->host)
     throw InputError("this trace holds no launch, so there is nothing to step through");
   if (abandoned()) return nullptr;
   auto run = std::make_shared<LoadedRun>(std::move(trace));

@@ -21,6 +21,11 @@ namespace warpwalk {
 struct LoadedRun {
   explicit LoadedRun(std::shared_ptr<const Trace> trace) : replay(std::move(trace)) {}
 
+  // A program with no launch has no steps, but still one picture.
+  [[nodiscard]] std::uint32_t last_step() const {
+    return replay.steps().empty() ? 0 : static_cast<std::uint32_t>(replay.steps().size() - 1);
+  }
+
   Replay replay;
   std::vector<Mark> marks;
   Report report;
@@ -36,7 +41,8 @@ struct LoadedRun {
   std::shared_ptr<const Forest> forest;
 };
 
-// Null if `abandoned` turns true on the way. Throws InputError for a trace that is damaged or has no launch.
+// Null if `abandoned` turns true on the way. Throws InputError for a trace that is damaged, or has neither a
+// launch nor a program.
 std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, std::uint64_t block,
                                           const std::function<bool()>& abandoned);
 

@@ -10,11 +10,13 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/order.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr float least_value_height = 17;
+constexpr float least_mark_size = 9;
 
 enum class Look : std::uint8_t { untouched, earlier, read, written };
 
@@ -55,6 +57,14 @@ void add_corner_badge(Drawing& drawing, const Style& style, Rect rect, std::uint
   add_badge(drawing, style, pill.centre(), thread, strong);
 }
 
+void add_count_badge(Drawing& drawing, const Style& style, Rect rect, std::size_t threads) {
+  const std::string text = fmt::format("×{}", threads);
+  const Rect pill{rect.x - 5, rect.y - (badge_height / 2) - 1,
+                  std::ceil(style.fonts.width(text, font::badge)) + 8, badge_height};
+  drawing.add(Box{pill, style.theme.text, {}, badge_height / 2});
+  drawing.add(Text{pill.centre(), text, font::badge, style.theme.panel, Align::centre});
+}
+
 std::string touch_text(const ViewInput& input, const char* verb, const Touch& touch) {
   const Launch& launch = input.replay.launch(input.replay.steps().at(touch.step).launch);
   return fmt::format("\n{} by {} in {}", verb, thread_text(launch.config, touch.thread),
@@ -76,9 +86,20 @@ ArrayCells::ArrayCells(Drawing& drawing, const ViewInput& input, const ShownArra
     if (each.step <= input.step) skipped_.insert_or_assign(each.access.element, each);
   }
   for (const Access& access : shown.accesses) {
-    if (access.kind != AccessKind::load) ++traffic_[access.offset].first;
-    if (access.differs) traffic_[access.offset].second = true;
+    Traffic& traffic = traffic_[access.offset];
+    traffic.differs |= access.differs;
+    if (access.kind == AccessKind::load) {
+      traffic.readers.insert(access.thread.thread);
+    } else {
+      ++traffic.writes;
+    }
   }
+}
+
+const ArrayCells::Traffic& ArrayCells::traffic_at(std::uint64_t slot) const {
+  static const Traffic none;
+  const auto found = traffic_.find(offset_of(slots_ref(array_, shown_.id, slot, slot).address));
+  return found == traffic_.end() ? none : found->second;
 }
 
 std::string ArrayCells::description() const {
@@ -161,6 +182,13 @@ std::string ArrayCells::name(std::uint64_t slot) const {
          array_.element.fields[slot % fields_].path;
 }
 
+bool ArrayCells::is_kept(std::uint64_t slot) const {
+  if (shown_.id.region >= first_launch_region) return true;
+  return contents_before(input_.replay.trace(), shown_.id.region - first_device_region,
+                         input_.replay.steps()[input_.step].launch)
+      .holds(slot / fields_ * array_.element.size, array_.element.size);
+}
+
 std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const {
   std::string text = name(slot);
   switch (cell.status) {
@@ -168,7 +196,10 @@ std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const 
       text += " = " + value_text(input_.replay.trace(), launch_, {cell.scalar, cell.bits});
       break;
     case CellStatus::unwritten: text += ": nothing has written it"; break;
-    case CellStatus::unknown: text += ": not known, since blocks that were not recorded change it"; break;
+    case CellStatus::unknown:
+      text += is_kept(slot) ? ": not known, since blocks that were not recorded change it"
+                            : ": not known, since the trace keeps only the start of this array";
+      break;
   }
   if (array_.extents.size() == 1 && shown_.is_table()) {
     const Patch at = shown_.shape().at(slot);
@@ -176,11 +207,14 @@ std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const 
     if (shown_.shape().layers > 1) text += fmt::format(", layer {}", at.z);
   }
   if (cell.writer) text += touch_text(input_, "written", *cell.writer);
-  if (cell.reader && cell.reader != cell.writer) text += touch_text(input_, "read", *cell.reader);
-
-  const auto traffic = traffic_.find(offset_of(slots_ref(array_, shown_.id, slot, slot).address));
-  if (traffic == traffic_.end()) return text;
-  const auto [writes, differs] = traffic->second;
+  const auto& [writes, differs, readers] = traffic_at(slot);
+  if (readers.size() > 1) {
+    const std::string list = number_list({readers.begin(), readers.end()});
+    text += fmt::format("\nread by {} of this block in this step",
+                        list.empty() ? count_of(readers.size(), "thread") : "threads " + list);
+  } else if (cell.reader && cell.reader != cell.writer) {
+    text += touch_text(input_, "read", *cell.reader);
+  }
   if (writes > 1) text += fmt::format("\nthis block writes it {} times in this step", writes);
   if (differs) text += "\na thread really read another value: the threads ran in another order";
   return text;
@@ -189,8 +223,15 @@ std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const 
 void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
   const Cell cell = input_.replay.memory().cell(input_.step, shown_.id, slot / fields_,
                                                 static_cast<std::uint32_t>(slot % fields_));
-  const auto [look, thread] = marking_of(cell, input_.step);
-  const Colour colour = theme_.thread(thread.thread);
+  auto [look, thread] = marking_of(cell, input_.step);
+  // A cell that several threads read is none's, unless one of them is selected.
+  const std::set<std::uint32_t>& readers = traffic_at(slot).readers;
+  bool crowded = look == Look::read && readers.size() > 1;
+  if (crowded) {
+    crowded = !readers.contains(input_.selection.thread.value_or(no_index));
+    thread = {input_.selection.block, crowded ? *readers.begin() : *input_.selection.thread};
+  }
+  const Colour colour = crowded ? theme_.text : theme_.thread(thread.thread);
   drawing_.add(box_for(theme_, rect, look, colour, block_dash(thread.block)));
   if (rect.height >= least_value_height && rect.width >= shown_.value_width - 3) {
     Rect inside = rect.inset(std::min(3.0F, (rect.width - shown_.value_width + 6) / 2), 2);
@@ -203,11 +244,21 @@ void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
       add_label(drawing_, style_, inside, cell.status == CellStatus::unwritten ? "?" : "n/a", font::label,
                 look == Look::read ? theme_.error : theme_.faint, Align::centre);
     }
+  } else if (cell.status == CellStatus::unwritten && std::min(rect.width, rect.height) >= least_mark_size) {
+    drawing_.add(Text{rect.centre(),
+                      "?",
+                      {Face::bold, std::floor(std::min(rect.height, 15.0F))},
+                      look == Look::read ? theme_.error : theme_.faint,
+                      Align::centre});
   }
   Hit hit{.rect = rect, .tooltip = tooltip_for(slot, cell), .cell = slots_ref(array_, shown_.id, slot, slot)};
   if (look != Look::untouched) {
     const bool chosen = input_.selection.block == thread.block && input_.selection.thread == thread.thread;
-    if (badged) add_corner_badge(drawing_, style_, rect, thread.thread, look != Look::earlier || chosen);
+    if (badged && crowded) {
+      add_count_badge(drawing_, style_, rect, readers.size());
+    } else if (badged) {
+      add_corner_badge(drawing_, style_, rect, thread.thread, look != Look::earlier || chosen);
+    }
     hit.block = thread.block;
     hit.thread = thread.thread;
   }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "visualizer/diagrams/memory_shown.hpp"
@@ -34,6 +35,15 @@ class ArrayCells {
   [[nodiscard]] Hit describe(const Patch& patch) const;
 
  private:
+  // What the selected block does to one cell in this step.
+  struct Traffic {
+    std::size_t writes = 0;
+    bool differs = false;  // A load does.
+    std::set<std::uint32_t> readers;
+  };
+
+  [[nodiscard]] const Traffic& traffic_at(std::uint64_t slot) const;
+  [[nodiscard]] bool is_kept(std::uint64_t slot) const;
   [[nodiscard]] std::string description() const;
   [[nodiscard]] std::string tooltip_for(std::uint64_t slot, const Cell& cell) const;
   [[nodiscard]] Hit skipped_hit(Rect rect, const SkippedAccess& skipped) const;
@@ -48,8 +58,7 @@ class ArrayCells {
   std::uint64_t fields_;
   const Launch& launch_;
   std::map<std::int64_t, SkippedAccess> skipped_;
-  std::map<std::int64_t, std::pair<std::size_t, bool>>
-      traffic_;  // By offset: writes, and whether a load differs.
+  std::map<std::int64_t, Traffic> traffic_;  // By offset.
 };
 
 // The first finding in another block's or thread's copy of the array, with that copy's owner.

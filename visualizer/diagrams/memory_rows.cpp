@@ -89,7 +89,9 @@ class RowsPainter {
             wrapped_.row_height()},
            shown_.key(),
            {static_cast<double>(page_.first + place), static_cast<double>(wrapped_.columns)},
-           static_cast<double>(shown_.slots())});
+           static_cast<double>(shown_.slots()),
+           1,
+           anchor_});
     }
   }
 

@@ -22,8 +22,9 @@ struct Spotlight {
   std::vector<ThreadId> threads;
   std::vector<CellRef> cells;
   std::vector<Place> lines;
-  std::vector<CellValue> values;   // For a view that draws a cell once for each of its values.
-  bool with_touched_cells = true;  // Whether a thread also lights the cells that bear its badge.
+  std::vector<CellValue> values;      // For a view that draws a cell once for each of its values.
+  bool with_touched_cells = true;     // Whether a thread also lights the cells that bear its badge.
+  std::optional<std::uint32_t> call;  // As Selection::call. The source turns to its line.
 
   bool operator==(const Spotlight&) const = default;
 };

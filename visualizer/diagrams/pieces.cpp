@@ -183,7 +183,8 @@ void add_pager(Drawing& drawing, const Style& style, Rect& room, const Page& pag
   if (page.count <= 1) return;
   const std::string range =
       page.size() == 1 ? fmt::format("{}", page.first) : fmt::format("{}–{}", page.first, page.end - 1);
-  const std::string text = fmt::format("{}{}{} of {}", noun, noun.empty() ? "" : " ", range, page.total);
+  const std::string text =
+      fmt::format("{}{}{} of {}", noun, noun.empty() ? "" : " ", range, with_commas(page.total));
   const float margin = (room.height - pager_height) / 2;
   // The buttons stay put as the text changes, so that one can click on through the pages.
   add_page_button(drawing, style.theme, room.cut_right(pager_height).inset(0, margin), page, true);

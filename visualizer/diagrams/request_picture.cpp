@@ -15,7 +15,10 @@
 namespace warpwalk {
 namespace {
 
-constexpr float numbers_height = 18;
+constexpr float number_row = 18;
+constexpr float staggered_row = 23;
+constexpr float least_pitch_in_one_row = 24;
+constexpr float least_staggered_height = 190;
 constexpr float least_type = 11;
 
 class RequestPainter {
@@ -36,9 +39,14 @@ class RequestPainter {
     const float top = room.y;
     const float widest = std::max(room.width / 16, 40.0F);
     margin_ = room.cut_left(table_.groups.size() > 1 ? 84 : 52);
-    room.cut_right(1);
+    room.cut_right(8);
     lane_pitch_ = std::min(room.width / lane_count_, widest);
-    lanes_ = room.cut_top(std::clamp(std::min(lane_pitch_, room.height / 6), 18.0F, 44.0F));
+    // Where 32 numbers in a row would be small, odd ones stand in a second row, and each takes two places.
+    const bool has_room = room.height >= least_staggered_height;
+    staggered_ = has_room && lane_pitch_ < least_pitch_in_one_row;
+    lanes_ = room.cut_top(staggered_ ? 2 * staggered_row
+                                     : std::clamp(std::min(lane_pitch_, room.height / 6), 18.0F, 44.0F));
+    const float numbers_height = staggered_ && request_.is_shared() ? 2 * number_row : number_row;
     const float rows = std::max(table_.rows, 1U);
     const float least_edges = std::clamp(room.height * 0.2F, 18.0F, 110.0F);
     cell_ = {std::min(room.width / std::max(table_.columns, 1U), widest * 2.5F),
@@ -65,7 +73,10 @@ class RequestPainter {
   }
 
   [[nodiscard]] Rect slot_of(std::uint32_t lane) const {
-    return {lanes_.x + (lane * lane_pitch_), lanes_.y, lane_pitch_, lanes_.height};
+    const Rect slot{lanes_.x + (lane * lane_pitch_), lanes_.y, lane_pitch_, lanes_.height};
+    if (!staggered_) return slot;
+    return Rect{slot.x, slot.y + (lane % 2 * staggered_row), slot.width, staggered_row - 1}.inset(
+        -std::min(lane_pitch_ * 0.35F, 7.0F), 0);
   }
 
   // "tile[1][2]": the element in which `address` lies.
@@ -133,13 +144,16 @@ class RequestPainter {
     const auto number = [&](std::uint32_t k) {
       return std::to_string(request_.is_shared() ? k : offset_of(table_.sectors[k]) / sector_size);
     };
-    const Font type{Face::regular, cell_.width < 20 ? least_type : 14};
+    const bool two_rows = numbers_.height > number_row;
+    const Font type{Face::regular, 16};
     float widest = 0;
     for (std::uint32_t k = 0; k < table_.columns; ++k)
       widest = std::max(widest, style_.fonts.width(number(k), type));
-    const std::uint32_t every = things_spanning(widest + 3, cell_.width);
+    const std::uint32_t every = things_spanning(widest + 3, cell_.width * (two_rows ? 2 : 1));
     for (std::uint32_t k = 0; k < table_.columns; k += every) {
-      const Rect place{cell_at(k, 0).x, numbers_.y, std::max(cell_.width, widest + 0.1F), numbers_.height};
+      const bool lower = two_rows && k / every % 2 == 1;
+      const Rect place{cell_at(k, 0).centre().x - (widest / 2), numbers_.y + (lower ? number_row : 0),
+                       widest + 0.1F, number_row};
       if (place.right() <= input_.frame.width)
         add_label(drawing_, style_, place, number(k), type, theme_.text, Align::centre);
     }
@@ -162,7 +176,7 @@ class RequestPainter {
     const bool loads = request_.site->kind == SiteKind::load;
     for_each_lane(wanted.lanes, [&](std::uint32_t lane) {
       const std::uint32_t thread = first_thread_ + lane;
-      const Point above = slot_of(lane).bottom_centre();
+      const Point above{slot_of(lane).centre().x, lanes_.bottom()};
       const Point below{x, numbers_.y};
       const float y = (above.y + below.y) / 2;
       const Stroke stroke{theme_.thread(thread), input_.selection.thread == thread ? 3.5F : 1.5F};
@@ -170,6 +184,7 @@ class RequestPainter {
       const Point to = loads ? above : below;
       const Curve curve{from, {from.x, y}, {to.x, y}, to, stroke};
       drawing_.add(curve);
+      if (staggered_) drawing_.add(Line{slot_of(lane).bottom_centre(), above, stroke});
       if (is_current) drawing_.journeys.push_back({curve});
     });
   }
@@ -223,13 +238,14 @@ class RequestPainter {
       const std::uint32_t thread = first_thread_ + lane;
       const Rect slot = slot_of(lane);
       const Rect mark =
-          slot.inset(std::max((slot.width - slot.height) / 2, slot.width > 24 ? 1.5F : 0.5F), 0);
+          staggered_ ? slot
+                     : slot.inset(std::max((slot.width - slot.height) / 2, slot.width > 24 ? 1.5F : 0.5F), 0);
+      const bool round = !staggered_ && mark.width >= 20;
       std::string story = "takes no part";
       if (has_lane(request_.lanes, lane)) {
         const Colour colour = theme_.thread(thread);
-        drawing_.add(Box{mark, colour, {}, mark.width < 20 ? 4 : mark.width / 2});
-        add_fitted(mark.inset(mark.width < 20 ? 0 : 4, 2), std::to_string(lane), Face::bold,
-                   theme_.ink_on(colour));
+        drawing_.add(Box{mark, colour, {}, round ? mark.width / 2 : 4});
+        add_fitted(mark.inset(round ? 4 : 0, 2), std::to_string(lane), Face::bold, theme_.ink_on(colour));
         story = element_at(request_.addresses[lane]);
       } else if (has_lane(request_.skipped, lane)) {
         add_lane_mark(drawing_, theme_, mark.inset(1, 2), LaneMark::stopped, theme_.error);
@@ -256,6 +272,7 @@ class RequestPainter {
   Rect margin_;  // On the left, for labels.
   Rect lanes_;
   float lane_pitch_ = 0;
+  bool staggered_ = false;
   Rect numbers_;  // Of the columns.
   Point corner_;  // Of the table.
   Size cell_;

@@ -78,7 +78,7 @@ Placement placement_of(const Launch& launch) {
 }  // namespace
 
 RunOutline outline_of(const Trace& trace) {
-  RunOutline outline{calls_of(trace)};
+  RunOutline outline = trace.host ? RunOutline{.host = host_rows_of(trace)} : RunOutline{calls_of(trace)};
   for (const Launch& launch : trace.launches)
     outline.placements.push_back(trace.device.kind == DeviceKind::gpu ? placement_of(launch) : Placement{});
   return outline;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/trace/trace.hpp"
+#include "visualizer/diagrams/host_rows.hpp"
 
 namespace warpwalk {
 
@@ -41,7 +42,8 @@ struct Placement {
 };
 
 struct RunOutline {
-  std::vector<InferredCall> calls;
+  std::vector<InferredCall> calls;    // For a kernel that was run alone.
+  HostRows host;                      // For a whole program.
   std::vector<Placement> placements;  // By launch.
 };
 

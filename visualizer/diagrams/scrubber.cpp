@@ -68,6 +68,7 @@ Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_
   // The gravest come first, and belong in front.
   for (std::size_t k = findings.size(); k-- > 0;) {
     const Finding& finding = findings[k];
+    if (!finding.has_step()) continue;
     const float x = scrubber.x_of(finding.step);
     const Colour colour = severity_colour(theme, finding.severity());
     if (finding.severity() == Severity::note) {

@@ -19,7 +19,7 @@ struct Scrubber {
   [[nodiscard]] std::uint32_t step_at(float x) const;
 };
 
-// Each finding has a hit, with its step and first line.
+// Each finding that has a step has a hit, with its step and first line.
 Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_t step,
                       std::span<const Mark> marks, std::span<const Finding> findings);
 

@@ -58,11 +58,12 @@ class SheetPainter {
     Rect rect = layout_.area;
     rect.cut_left(layout_.left);
     rect.cut_right(layout_.right);
-    drawing_.zoom_areas.push_back({rect, sheet_.key, layout_.shown, layout_.total});
+    drawing_.zoom_areas.push_back(
+        {rect, sheet_.key, layout_.shown, layout_.total, 1, lattice_.at(sheet_.focus).x});
   }
 
   // It moves what is in sight along one axis.
-  void add_pager_along(std::uint64_t Patch::* axis, Rect& room, Interval shown, std::uint64_t total,
+  void add_pager_along(std::uint64_t Patch::*axis, Rect& room, Interval shown, std::uint64_t total,
                        std::string_view noun) {
     add_stepper(drawing_, style_, room, shown, total, noun, [&](std::uint64_t next) {
       Patch to{layout_.columns.first + (layout_.columns.size() / 2),

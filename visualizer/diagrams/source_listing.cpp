@@ -87,15 +87,17 @@ struct Visitor {
   bool waiting = false;
 };
 
-// The threads of the selected block that run or wait at each line of the step's file.
-std::map<std::uint32_t, std::vector<Visitor>> visitors_by_line(const ViewInput& input) {
-  const Step& step = input.replay.steps().at(input.step);
+// The threads of the selected block that run or wait at each line of a file.
+std::map<std::uint32_t, std::vector<Visitor>> visitors_by_line(const ViewInput& input, std::uint32_t file) {
   std::map<std::uint32_t, std::vector<Visitor>> lines;
+  if (input.replay.steps().empty()) return lines;
+  const Step& step = input.replay.steps().at(input.step);
   for (std::uint32_t warp = 0; warp < input.replay.launch(step.launch).config.warps_per_block(); ++warp) {
     std::uint32_t thread = warp * warp_size;
     for (const ThreadState& state : warp_state(input.replay, input.step, input.selection.block, warp)) {
-      if (state.status == ThreadStatus::active) lines[step.place.line].push_back({thread, false});
-      if (state.status == ThreadStatus::waiting && state.place.file == step.place.file) {
+      if (state.status == ThreadStatus::active && step.place.file == file)
+        lines[step.place.line].push_back({thread, false});
+      if (state.status == ThreadStatus::waiting && state.place.file == file) {
         lines[state.place.line].push_back({thread, true});
       }
       ++thread;
@@ -110,7 +112,7 @@ void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std
   const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
   std::size_t shown = std::min<std::size_t>(visitors.size(), 8);
   if (shown < visitors.size() || static_cast<float>(shown) * dot_pitch > room.width) {
-    const std::string count = fmt::format("×{}", visitors.size());
+    const std::string count = fmt::format("×{}", with_commas(visitors.size()));
     const float width = style.fonts.width(count, font::note);
     if (width > room.width) return;
     const Rect rect = room.cut_right(width);
@@ -192,19 +194,21 @@ Listing make_listing(const Style& style, std::string_view source, float width) {
 
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row) {
   const Style& style = input.style;
-  const Step& step = input.replay.steps().at(input.step);
-  const auto visitors = visitors_by_line(input);
+  const std::vector<Step>& steps = input.replay.steps();
+  const bool is_over = !input.selection.call && !steps.empty() && steps.at(input.step).kind == StepKind::end;
+  const Place focus = is_over ? Place{} : place_in_focus(input.replay, input.step, input.selection);
+  const auto visitors = visitors_by_line(input, listing.file);
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   for (std::size_t k = first_row; k < listing.rows.size() && room.height >= listing.row_height; ++k) {
     const ListingRow& row = listing.rows[k];
     Rect rect = room.cut_top(listing.row_height);
-    const bool current = row.line == step.place.line && step.kind != StepKind::end;
+    const Place line{listing.file, row.line};
+    const bool current = line == focus;
     if (current) {
       drawing.add(Box{rect, style.theme.current_line});
       drawing.add(Box{{rect.x, rect.y, 3, rect.height}, style.theme.warning});
     }
-    const Place line{step.place.file, row.line};
     if (!row.comment && !row.continues) {
       const float height =
           std::min(listing.top_of(row.line + 1) - listing.top_of(row.line), room.height + rect.height);

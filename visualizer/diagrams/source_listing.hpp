@@ -33,6 +33,7 @@ struct Listing {
   float gutter = 0;
   float row_height = 0;
   std::vector<ListingRow> rows;
+  std::uint32_t file = 0;  // Into Trace::files.
 
   [[nodiscard]] float height() const { return row_height * static_cast<float>(rows.size()); }
 
@@ -43,7 +44,7 @@ struct Listing {
 // Takes the largest type at which the code needs no wrapping, down to a size that can still be read.
 Listing make_listing(const Style& style, std::string_view source, float width);
 
-// As many rows as the frame holds, from `first_row` on. The listing is of the step's file.
+// As many rows as the frame holds, from `first_row` on.
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row);
 
 }  // namespace warpwalk

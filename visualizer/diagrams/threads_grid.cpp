@@ -116,7 +116,7 @@ class GridPainter {
       room.cut_top(row.height + 6);
       return add_selected_block(room);
     }
-    if (zoom) sheet.column_label = [](std::uint64_t block) { return with_commas(block); };
+    if (zoom) sheet.column_label = [](std::uint64_t block) { return std::to_string(block); };
     const float bottom = add_blocks(sheet, room);
     room.cut_top(bottom - room.y + 6);
     return room.height < least_block_height ? bottom : add_selected_block(room);

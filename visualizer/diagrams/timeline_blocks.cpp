@@ -61,6 +61,8 @@ class PlacementPainter {
     const auto total = static_cast<double>(all.size());
     ZoomArea area{
         .key = fmt::format("SMs {}", number_), .shown = {0, total}, .total = total, .least_count = 2};
+    if (chosen != nullptr)
+      area.focus = std::ranges::find(all, chosen->multiprocessor, &Multiprocessor::number) - all.begin();
     area.shown = zoomed_extent(input_.selection, area);
     const auto count = static_cast<std::size_t>(std::lround(area.shown.count));
     shown_ = std::span(all).subspan(std::min<std::size_t>(std::lround(area.shown.first), all.size() - count),

@@ -7,6 +7,7 @@
 
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timeline_blocks.hpp"
+#include "visualizer/diagrams/timeline_host.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -19,16 +20,9 @@ constexpr auto call_meanings = std::to_array<std::string_view>(
     {"The host reserves memory on the device.", "The host copies first values to the device.",
      "The host starts the kernel on the device.", "The host copies back what the kernels changed."});
 
-std::string bytes_text(std::uint64_t bytes) {
-  constexpr double kibibyte = 1024;
-  if (bytes < 10000) return with_commas(bytes) + (bytes == 1 ? " byte" : " bytes");
-  if (bytes < 1000 * kibibyte) return fmt::format("{:.0f} KiB", bytes / kibibyte);
-  return fmt::format("{:.1f} MiB", bytes / kibibyte / kibibyte);
-}
-
 std::string call_object(const Replay& replay, const InferredCall& call) {
   if (call.kind != CallKind::launch)
-    return fmt::format("{} ({})", fmt::join(call.arrays, ", "), bytes_text(call.bytes));
+    return fmt::format("{} ({})", fmt::join(call.arrays, ", "), size_text(call.bytes));
   const LaunchConfig& config = replay.launch(call.launch).config;
   const auto size = [](Dim3 shape) {
     return shape.count() == shape.x ? std::to_string(shape.x) : shape_text(shape);
@@ -110,18 +104,53 @@ void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::
              k == current);
 }
 
+void add_blocks(Drawing& drawing, const ViewInput& input, Rect room, const RunOutline& outline) {
+  const Placement& placement = outline.placements.at(input.replay.steps().at(input.step).launch);
+  if (placement.multiprocessors.empty()) {
+    add_unplaced_blocks(drawing, input, room);
+  } else {
+    add_placed_blocks(drawing, input, room, placement);
+  }
+}
+
+// The calls come first. Where they leave the blocks no room, a link at the top leads from one to the other.
+void add_program(Drawing& drawing, const ViewInput& input, Rect room, const RunOutline& outline) {
+  const Style& style = input.style;
+  const float calls_height = host_calls_height(outline.host);
+  if (!input.replay.steps().empty() && calls_height + least_blocks_height + 40 <= room.height) {
+    Rect upper = room.cut_top(std::max(calls_height, room.height * 0.6F));
+    add_host_calls(drawing, input, upper, outline.host);
+    add_blocks(drawing, input, {room.x, upper.y, room.width, room.bottom() - upper.y}, outline);
+    return;
+  }
+  if (!input.replay.steps().empty() && input.replay.trace().device.kind == DeviceKind::gpu) {
+    const Page part = choose_page(input.selection, "timeline part", 2, 1, 0);
+    Rect link = room.cut_top(20);
+    const float width = add_label(
+        drawing, style, link, part.number == 0 ? "Show this launch's blocks on the SMs" : "Show the calls",
+        font::label, style.theme.accent, Align::right);
+    drawing.hits.push_back({.rect = link.cut_right(width),
+                            .tooltip = "There is room for only one of the two",
+                            .turn = PageTurn{part.key, 1 - part.number}});
+    if (part.number == 1) {
+      add_blocks(drawing, input, room, outline);
+      return;
+    }
+  }
+  add_host_calls(drawing, input, room, outline.host);
+}
+
 }  // namespace
 
 Drawing draw_timeline(const ViewInput& input, const RunOutline& outline) {
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   add_finding_links(drawing, input, room);
-  add_calls(drawing, input, room, outline.calls);
-  const Placement& placement = outline.placements.at(input.replay.steps().at(input.step).launch);
-  if (placement.multiprocessors.empty()) {
-    add_unplaced_blocks(drawing, input, room);
+  if (input.replay.trace().host) {
+    add_program(drawing, input, room, outline);
   } else {
-    add_placed_blocks(drawing, input, room, placement);
+    add_calls(drawing, input, room, outline.calls);
+    add_blocks(drawing, input, room, outline);
   }
   return drawing;
 }

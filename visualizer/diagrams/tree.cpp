@@ -47,8 +47,9 @@ class TreePainter {
     Rect heading{0, 0, layout_.area.width, TreeLayout::heading_height};
     const Page& page = layout_.page;
     add_pager(drawing_, style_, heading, page, "rows");
-    add_hidden_flags(drawing_, style_, heading, flags.hidden,
-                     [&](std::uint64_t row) { return PageTurn{page.key, row / layout_.rows_per_page}; });
+    add_hidden_flags(drawing_, style_, heading, flags.hidden, [&](std::uint64_t row) {
+      return PageTurn{page.key, row / layout_.rows_per_page};
+    });
     const bool marked =
         std::ranges::any_of(flags.by_row, [](const auto& entry) { return !entry.second.empty(); });
     if (flags.elsewhere && !marked) {
@@ -71,7 +72,23 @@ class TreePainter {
         {{layout_.columns.x, layout_.top_of(row) - above, layout_.columns.width, above + layout_.cell_height},
          columns_key(axis),
          slots.shown,
-         static_cast<double>(tree_.axes[axis].keys.size())});
+         static_cast<double>(tree_.axes[axis].keys.size()),
+         1,
+         selected_column(axis)});
+  }
+
+  // The selected cell's, or else the first that the selected thread works on.
+  [[nodiscard]] std::optional<std::uint32_t> selected_column(std::uint32_t axis) const {
+    const Selection& selection = input_.selection;
+    if (selection.cell) return column_of(tree_.axes[axis], *selection.cell);
+    if (!selection.thread) return std::nullopt;
+    for (const TreeRow& row : tree_.rows) {
+      if (row.axis != axis) continue;
+      const auto item = std::ranges::find(row.items, std::optional(ThreadId{tree_.block, *selection.thread}),
+                                          &TreeItem::thread);
+      if (item != row.items.end()) return item->column;
+    }
+    return std::nullopt;
   }
 
   void add_axis_overview(std::uint32_t axis, Rect room, const TreeFlags& flags) {
@@ -99,7 +116,10 @@ class TreePainter {
                       [&](std::uint64_t column) {
                         return item_name(input_.replay, tree_, named, static_cast<std::uint32_t>(column));
                       },
-                  .go = [&](std::uint64_t column) { return PageTurn{columns_key(axis), column}; }},
+                  .go =
+                      [&](std::uint64_t column) {
+                        return PageTurn{columns_key(axis), column};
+                      }},
                  marked);
   }
 

@@ -11,6 +11,9 @@ namespace {
 
 constexpr int most_edges_from_sliver = 2;
 
+// A value may be fetched long before it is stored. Until then its edge would end at an empty cell.
+std::uint32_t arrival(const TreeLink& link, const TreeItem& item) { return std::max(link.step, item.step); }
+
 class EdgePainter {
  public:
   EdgePainter(Drawing& drawing, const ViewInput& input, const TreeLayout& layout)
@@ -22,7 +25,8 @@ class EdgePainter {
         tree_(layout.tree) {
     for (const TreeItem& item : tree_.rows[layout.current].items) {
       for (const TreeLink& link : item.links) {
-        if (link.step <= input.step) latest_link_ = std::max(latest_link_, link.step);
+        const std::uint32_t step = arrival(link, item);
+        if (step <= input.step) latest_link_ = std::max(latest_link_, step);
       }
     }
   }
@@ -34,7 +38,7 @@ class EdgePainter {
       if (!item.used) continue;
       const ColumnSlot& to = layout_.slots_of(row).slot_of(item.column);
       for (const TreeLink& link : item.links) {
-        if (link.step > input_.step) continue;
+        if (arrival(link, item) > input_.step) continue;
         const std::size_t leaving = leaving_row(link, row);
         const ColumnSlot& from =
             layout_.slots_of(link.row).slot_of(tree_.rows[link.row].items[link.item].column);
@@ -45,7 +49,7 @@ class EdgePainter {
         if (!from.detailed && !to.detailed && leaving + 1 != row) continue;
         add_route(leaving, from, row, to,
                   stroke_of(link, row, item, !from.detailed && (!to.detailed || item.links.size() > 2)));
-        if (link.step == input_.step) add_journey(link, leaving, from, row, to);
+        if (arrival(link, item) == input_.step) add_journey(link, leaving, from, row, to);
       }
     }
   }
@@ -67,7 +71,7 @@ class EdgePainter {
 
   [[nodiscard]] Stroke stroke_of(const TreeLink& link, std::size_t row, const TreeItem& item,
                                  bool thin) const {
-    const bool strong = layout_.is_current(row) && link.step == latest_link_ &&
+    const bool strong = layout_.is_current(row) && arrival(link, item) == latest_link_ &&
                         (tree_.rows[row].kind != RowKind::atomic || item.links.size() <= 8);
     const bool by_block = tree_.rows[row].kind == RowKind::atomic && tree_.rows[link.row].of_blocks;
     Colour colour = item.reaches_result ? theme_.thread(link.thread.thread) : theme_.faint;

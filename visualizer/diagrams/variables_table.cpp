@@ -1,6 +1,7 @@
 #include "visualizer/diagrams/variables_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -17,6 +18,7 @@ namespace {
 constexpr float row_height = 23;
 constexpr float badges_height = 25;
 constexpr Font value_font{Face::mono, 15};
+constexpr Font argument_font{Face::mono, 14};
 
 // A parameter is shown once, below the table, for as long as it keeps the value that it was launched with.
 bool is_unchanged_argument(const Launch& launch, const Variable& variable, Bits bits) {
@@ -25,14 +27,28 @@ bool is_unchanged_argument(const Launch& launch, const Variable& variable, Bits 
   });
 }
 
-std::string arguments_text(const Trace& trace, const Launch& launch) {
-  std::string text;
+std::vector<std::string> arguments_of(const Trace& trace, const Launch& launch) {
+  std::vector<std::string> arguments;
   for (const Argument& argument : launch.config.arguments) {
     const std::string value = value_text(trace, launch, {argument.scalar, argument.bits});
-    if (value == fmt::format("&{}[0]", argument.name)) continue;
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", argument.name, value);
+    if (value != fmt::format("&{}[0]", argument.name)) arguments.push_back(argument.name + " = " + value);
   }
-  return text;
+  return arguments;
+}
+
+// Only whole ones, and then how many more there are.
+void add_arguments(Drawing& drawing, const Style& style, Rect room, std::span<const std::string> arguments) {
+  if (arguments.empty() || room.width < 40) return;
+  for (std::size_t shown = arguments.size() + 1; shown-- > 0;) {
+    std::string text = fmt::format("{}", fmt::join(arguments.first(shown), ", "));
+    if (shown < arguments.size())
+      text += fmt::format("{}+{}", shown > 0 ? " " : "", arguments.size() - shown);
+    if (style.fonts.width(text, argument_font) > room.width) continue;
+    add_label(drawing, style, room, text, argument_font, style.theme.muted);
+    break;
+  }
+  drawing.hits.push_back(
+      {room, fmt::format("Every thread was launched with\n{}", fmt::join(arguments, ", "))});
 }
 
 class TablePainter {
@@ -97,10 +113,10 @@ class TablePainter {
     }
     add_pager(drawing_, style_, footer, columns, "threads");
     add_pager(drawing_, style_, footer, rows, "rows");
-    const std::string arguments = arguments_text(input_.replay.trace(), launch_);
-    if (arguments.empty() || footer.width < 40) return;
-    add_label(drawing_, style_, footer, arguments, {Face::mono, 14}, theme_.muted);
-    drawing_.hits.push_back({footer, "Every thread was launched with\n" + arguments});
+    const std::vector<std::string> arguments = arguments_of(input_.replay.trace(), launch_);
+    // A row that the variables leave free has more room than the pagers do.
+    const bool shared = footer.width < room.width && room.height >= pager_height - 0.5F;
+    add_arguments(drawing_, style_, shared ? room.cut_bottom(pager_height) : footer, arguments);
   }
 
  private:
@@ -215,6 +231,8 @@ float variables_height(const Replay& replay, std::uint32_t launch) {
       in_scope += own[frame];
     most = std::max(most, in_scope);
   }
+  // One argument fits beside the pagers.
+  if (arguments_of(replay.trace(), replay.launch(launch)).size() > 1) ++most;
   return badges_height + (static_cast<float>(most) * row_height) + pager_height;
 }
 

@@ -14,4 +14,14 @@ std::uint32_t focus_thread(const ViewInput& input) {
   return 0;
 }
 
+Place place_of_call(const Trace& trace, std::uint32_t call) {
+  const HostStory& host = trace.host.value();
+  return call < host.calls.size() ? host.calls[call].place : host.ending.place;
+}
+
+Place place_in_focus(const Replay& replay, std::uint32_t step, const Selection& selection) {
+  if (selection.call) return place_of_call(replay.trace(), *selection.call);
+  return replay.steps().empty() ? Place{} : replay.steps().at(step).place;
+}
+
 }  // namespace warpwalk

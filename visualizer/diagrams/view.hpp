@@ -23,14 +23,17 @@ struct Selection {
   // What the user zoomed to, by ZoomArea::key. Without one, a view chooses.
   std::map<std::string, Extent> zooms;
   std::optional<CellRef> cell;  // To keep in sight.
+  // A whole program's call, which the source and the caption show in the step's place. One past the last
+  // stands for the program's end.
+  std::optional<std::uint32_t> call;
 
   bool operator==(const Selection&) const = default;
 };
 
 struct ViewInput {
   const Replay& replay;
-  std::uint32_t step = 0;
-  Size frame;  // Margins are the caller's. At least `least_frame`.
+  std::uint32_t step = 0;  // 0 too for a program with no launch, which has no steps.
+  Size frame;              // Margins are the caller's. At least `least_frame`.
   const Selection& selection;
   const Style& style;
   std::span<const Finding> findings;  // Folding must not hide their threads and cells.
@@ -40,5 +43,11 @@ constexpr Size least_frame{440, 280};
 
 // The thread of the selected block to keep in sight: the selected one, or else the first that takes the step.
 std::uint32_t focus_thread(const ViewInput& input);
+
+// As Selection::call. Line 0 if it has none in the user's source.
+Place place_of_call(const Trace& trace, std::uint32_t call);
+
+// The line of the selected call, or else of the step.
+Place place_in_focus(const Replay& replay, std::uint32_t step, const Selection& selection);
 
 }  // namespace warpwalk

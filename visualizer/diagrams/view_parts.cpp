@@ -14,6 +14,7 @@ namespace warpwalk {
 namespace {
 
 std::string finding_name(const Finding& finding) {
+  if (finding.places.front().line == 0) return std::string(to_string(finding.kind));
   return fmt::format("{}, line {}", to_string(finding.kind), finding.places.front().line);
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/base/error.hpp"
 #include "visualizer/diagrams/banks_view.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
+#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/threads_view.hpp"
 #include "visualizer/diagrams/timeline_view.hpp"
 #include "visualizer/diagrams/timing_view.hpp"
@@ -20,7 +21,12 @@ std::optional<ViewKind> view_named(std::string_view name) {
 }
 
 Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources) {
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  if (input.replay.steps().empty() && kind != ViewKind::timeline) {
+    return draw_message(input.style, input.frame,
+                        "This run holds no launch, so it has no threads to show. The Timeline has the "
+                        "program's calls.");
+  }
+  const std::uint32_t launch = input.replay.steps().empty() ? 0 : input.replay.steps().at(input.step).launch;
   switch (kind) {
     case ViewKind::threads:
       return draw_threads(input, sources.run.digests.at(launch), sources.run.work.at(launch));

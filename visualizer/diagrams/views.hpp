@@ -21,6 +21,9 @@ constexpr auto tab_names =
 
 std::optional<ViewKind> view_named(std::string_view name);
 
+// To open on, where nothing says otherwise.
+inline ViewKind first_view(const Trace& trace) { return trace.host ? ViewKind::timeline : ViewKind::threads; }
+
 struct ViewSources {
   const LoadedRun& run;
   const Forest* forest = nullptr;  // Of the selected block. Only the tree needs it.

@@ -84,7 +84,8 @@ class WarpsPainter {
                   .key = lanes_key,
                   .shown = {static_cast<double>(first), static_cast<double>(count)},
                   .total = static_cast<double>(threads_),
-                  .least_count = 8};
+                  .least_count = 8,
+                  .focus = lane_in_focus(input_)};
     area.shown = zoomed_extent(input_.selection, area);
     const auto shown = static_cast<std::uint32_t>(std::lround(area.shown.count));
     fold_ = std::min(things_spanning(least_lane_pitch, lanes / shown), warp_size);
@@ -200,19 +201,39 @@ class WarpsPainter {
     const bool badges = pitch_ >= badge_width(style_, end_ - 1) + 1;
     const float number_width = style_.fonts.width(fmt::format("t{}", end_ - 1), font::index);
     const std::uint32_t every = things_spanning(number_width + 12, pitch_);
+    const Rect kept = badges ? Rect{} : add_chosen_badge(header);
     for (std::uint32_t thread = first_; thread < end_; thread += fold_) {
       const Rect slot{x_of(thread), header.y, pitch_ * std::min(fold_, end_ - thread), header.height};
       if (thread % warp_size == 0 && thread > first_)
         drawing_.add(Line{{slot.x, slot.bottom()}, {slot.x, bottom}, {theme_.faint, 1, Dash::dashed}});
       if (badges) {
         add_badge(drawing_, style_, slot.centre(), thread);
-      } else if (thread % every == 0 && slot.x + number_width <= input_.frame.width) {
+        add_heading_hit(slot, thread);
+      } else if (const Rect label{slot.x, slot.y, number_width, slot.height};
+                 thread % every == 0 && label.right() <= input_.frame.width && !label.overlaps(kept)) {
         drawing_.add(Text{{slot.x, slot.centre().y}, fmt::format("t{}", thread), font::index, theme_.text});
+        add_heading_hit(label, thread);
       }
-      drawing_.hits.push_back(
-          {slot, fmt::format("t{}: warp {}, lane {}", thread, thread / warp_size, thread % warp_size),
-           input_.selection.block, thread});
     }
+  }
+
+  // As wide as the words and not the lane, since a ring is drawn round it.
+  void add_heading_hit(Rect rect, std::uint32_t thread) {
+    drawing_.hits.push_back(
+        {rect, fmt::format("t{}: warp {}, lane {}", thread, thread / warp_size, thread % warp_size),
+         input_.selection.block, thread});
+  }
+
+  // Returns the room that it needs kept free.
+  Rect add_chosen_badge(Rect header) {
+    const std::uint32_t thread = input_.selection.thread.value_or(end_);
+    if (thread < first_ || thread >= end_) return {};
+    const float width = badge_width(style_, thread);
+    const Rect rect{std::min(x_of(thread) + ((pitch_ - width) / 2), input_.frame.width - width), header.y,
+                    width, header.height};
+    add_badge(drawing_, style_, rect.centre(), thread);
+    add_heading_hit(rect, thread);
+    return rect.inset(-5, 0);
   }
 
   void add_lane(const Row& row, std::uint32_t thread) {

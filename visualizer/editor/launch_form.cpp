@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/launch/spec/words.hpp"
 
@@ -11,6 +12,28 @@ namespace {
 
 std::string value_of(const FormField& field) { return std::string(words::trim(field.value.text())); }
 
+std::vector<std::string> split_words(std::string_view line) {
+  std::vector<std::string> found;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (quote == 0 && (c == ' ' || c == '\t')) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) found.emplace_back();
+    if (quote == 0 && c == '\\' && at + 1 < line.size()) {
+      found.back() += line[++at];
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      found.back() += c;
+    }
+  }
+  return found;
+}
+
 std::string type_named(const std::vector<ArgumentOutline>& arguments, const std::string& name) {
   const auto found = std::ranges::find(arguments, name, &ArgumentOutline::name);
   return found == arguments.end() ? "" : found->type;
@@ -18,13 +41,32 @@ std::string type_named(const std::vector<ArgumentOutline>& arguments, const std:
 
 }  // namespace
 
-LaunchForm::LaunchForm(const Outline& outline) : kernels_(outline.kernels), variables_(outline.variables) {
-  if (kernels_.empty()) return;
-  const auto named = std::ranges::find(kernels_, outline.launch.kernel, &KernelOutline::name);
-  if (named != kernels_.end()) kernel_ = static_cast<std::size_t>(named - kernels_.begin());
-  LaunchFlags flags = outline.launch;
-  if (flags.kernel.empty()) flags.kernel = kernels_.front().name;
-  fill(flags);
+LaunchForm::LaunchForm(const Outline& outline, const std::optional<ProgramChoice>& program)
+    : kernels_(outline.kernels), variables_(outline.variables), is_program_(program.has_value()) {
+  if (!kernels_.empty()) {
+    const auto named = std::ranges::find(kernels_, outline.launch.kernel, &KernelOutline::name);
+    if (named != kernels_.end()) kernel_ = static_cast<std::size_t>(named - kernels_.begin());
+    LaunchFlags flags = outline.launch;
+    if (flags.kernel.empty()) flags.kernel = kernels_.front().name;
+    fill(flags);
+  }
+  if (!program) return;
+  std::string line;
+  for (const std::string& argument : program->arguments)
+    line += (line.empty() ? "" : " ") + words::shell_word(argument);
+  other_fields_ = {{"--", "Arguments", "for main(), optional", TextBuffer(line)}};
+  choose_whole(program->whole || kernels_.empty());
+}
+
+void LaunchForm::choose_whole(bool whole) {
+  if (whole == is_whole_ || other_fields_.empty()) return;
+  is_whole_ = whole;
+  fields.swap(other_fields_);
+}
+
+std::vector<std::string> LaunchForm::program_arguments() const {
+  if (!is_program_) return {};
+  return split_words((is_whole_ ? fields : other_fields_).front().value.text());
 }
 
 void LaunchForm::fill(const LaunchFlags& flags) {
@@ -50,16 +92,19 @@ void LaunchForm::fill(const LaunchFlags& flags) {
 }
 
 void LaunchForm::turn_kernel(std::ptrdiff_t step) {
-  const std::ptrdiff_t count = std::ssize(kernels_);
+  const std::ptrdiff_t count = std::ssize(kernels_) + (is_program_ ? 1 : 0);
   if (count < 2) return;
-  kernel_ = static_cast<std::size_t>((static_cast<std::ptrdiff_t>(kernel_) + (step % count) + count) % count);
+  const std::ptrdiff_t from = is_whole_ ? count - 1 : static_cast<std::ptrdiff_t>(kernel_);
+  const auto to = static_cast<std::size_t>((from + (step % count) + count) % count);
+  choose_whole(to == kernels_.size());
+  if (is_whole_ || std::exchange(kernel_, to) == to) return;
   const KernelOutline& kernel = kernels_[kernel_];
   fill(kernel.needs_template_arguments() ? LaunchFlags{kernel.name}
                                          : complete_launch(kernel, variables_, {}));
 }
 
 LaunchFlags LaunchForm::flags() const {
-  if (fields.empty()) return {};
+  if (fields.empty() || is_whole_) return {};
   LaunchFlags flags{value_of(fields[0]), value_of(fields[1]), value_of(fields[2]), value_of(fields[3])};
   for (const FormField& field : fields) {
     if (field.flag == "--arg" && !value_of(field).empty())

@@ -18,19 +18,33 @@ struct FormField {
   std::string error;
 };
 
+// Of a file that has a main().
+struct ProgramChoice {
+  bool whole = true;  // Or else one kernel runs alone.
+  std::vector<std::string> arguments;
+};
+
 class LaunchForm {
  public:
   LaunchForm() = default;
-  explicit LaunchForm(const Outline& outline);
+  explicit LaunchForm(const Outline& outline, const std::optional<ProgramChoice>& program = std::nullopt);
 
   // The kernel, grid, block and shared bytes, then the arguments and the variables. None if there is no
-  // kernel.
+  // kernel. A whole program has one, for its arguments.
   std::vector<FormField> fields;
 
   [[nodiscard]] const std::vector<KernelOutline>& kernels() const { return kernels_; }
 
-  // Starts afresh with the kernel that is `step` places on in the file.
+  // Starts afresh with the kernel that is `step` places on in the file. A whole program comes before the
+  // first.
   void turn_kernel(std::ptrdiff_t step);
+
+  [[nodiscard]] bool is_program() const { return is_program_; }
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+  // Each of the two keeps what was typed for it.
+  void choose_whole(bool whole);
+  // Split at spaces outside quotes.
+  [[nodiscard]] std::vector<std::string> program_arguments() const;
 
   // An empty field is left out, so it gets its first value again.
   [[nodiscard]] LaunchFlags flags() const;
@@ -44,6 +58,9 @@ class LaunchForm {
   std::vector<KernelOutline> kernels_;
   std::vector<ArgumentOutline> variables_;
   std::size_t kernel_ = 0;
+  bool is_program_ = false;
+  bool is_whole_ = false;
+  std::vector<FormField> other_fields_;  // Those of the choice that is not taken.
 };
 
 }  // namespace warpwalk

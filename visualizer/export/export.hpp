@@ -19,6 +19,14 @@ ExportFormat export_format(const std::filesystem::path& file);
 // Throws InputError for a size that is too small or too large.
 void check_export_size(Size size);
 
+// A second run, for the right half of a picture.
+struct ExportBeside {
+  std::shared_ptr<const LoadedRun> run;
+  std::uint32_t step = 0;
+  Selection selection;
+  const Timing* timing = nullptr;
+};
+
 struct ExportRequest {
   ViewKind view = ViewKind::threads;
   // The step that a picture shows, a GIF ends at, or a page opens at. By default the last, but the first for
@@ -26,8 +34,9 @@ struct ExportRequest {
   std::optional<std::uint32_t> step;
   Selection selection;
   Theme theme;
-  std::optional<Size> size;        // In pixels. By default one that suits the format.
-  const Timing* timing = nullptr;  // Null if there is none.
+  std::optional<Size> size;            // In pixels. By default one that suits the format.
+  const Timing* timing = nullptr;      // Null if there is none.
+  std::optional<ExportBeside> beside;  // An animation or a page leaves it out.
   std::function<bool()> abandoned = [] { return false; };
 };
 

@@ -7,12 +7,13 @@
 #include <unordered_map>
 
 #include "kernels/base/xml.hpp"
+#include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/overlays.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/source_tokens.hpp"
 #include "visualizer/export/step_choice.hpp"
 #include "visualizer/export/svg.hpp"
-#include "visualizer/replay/caption.hpp"
+#include "visualizer/replay/host_caption.hpp"
+#include "visualizer/replay/host_names.hpp"
 
 namespace warpwalk {
 namespace embedded {
@@ -26,6 +27,7 @@ constexpr std::uint32_t most_steps = 400;
 constexpr std::uint32_t fewest_steps = 12;
 constexpr std::size_t most_step_bytes = 4 << 20;
 constexpr std::size_t most_findings = 50;
+constexpr std::size_t most_output_bytes = 1 << 16;
 constexpr Size phone_frame{least_frame.width, 420};
 
 std::string base64(std::span<const std::uint8_t> bytes) {
@@ -67,16 +69,17 @@ class StepWriter {
 
   void add(std::uint32_t step, const std::string& gap) {
     const Replay& replay = slides_.run().replay;
-    const Place place = replay.steps()[step].place;
     const std::string wide = shape_list(slides_.diagram(step, frame_));
     const std::string narrow = shape_list(slides_.diagram(step, phone_frame));
     const Selection selection = slides_.selection(step);
-    const Caption caption = caption_of(replay, step, selection.block, 4, selection.thread);
+    const Place place = place_in_focus(replay, step, selection);
+    const Caption caption = caption_in_focus(
+        {replay, step, frame_, selection, slides_.style(), slides_.run().report.findings}, 4);
     steps_ += fmt::format(
         R"(<section class="step" hidden data-number="{}" data-line="line-{}-{}" data-wide="{}" data-narrow="{}" )"
-        R"(data-label="Step {} of {}{}"><p>{}</p>)",
-        step + 1, place.file, place.line, wide, narrow, with_commas(step + 1),
-        with_commas(replay.steps().size()), gap.empty() ? "" : ", " + gap, xml_escaped(caption.summary));
+        R"(data-label="{}{}"><p>{}</p>)",
+        step + 1, place.file, place.line, wide, narrow, slides_.position(step), gap.empty() ? "" : ", " + gap,
+        xml_escaped(caption.summary));
     for (const auto* examples : {&caption.threads, &caption.subscripts}) {
       for (const ThreadCaption& each : *examples)
         steps_ += fmt::format("<code>{}</code>", xml_escaped(each.text));
@@ -142,9 +145,11 @@ std::string coloured_line(std::string_view line, std::span<const TokenClass> cla
   return markup;
 }
 
-std::string sources(const Replay& replay, const std::vector<std::uint32_t>& steps) {
+std::string sources(const Slides& slides, const std::vector<std::uint32_t>& steps) {
+  const Replay& replay = slides.run().replay;
   std::set<std::uint32_t> files;
-  for (const std::uint32_t step : steps) files.insert(replay.steps()[step].place.file);
+  for (const std::uint32_t step : steps)
+    files.insert(place_in_focus(replay, step, slides.selection(step)).file);
   std::string markup;
   for (const std::uint32_t index : files) {
     const SourceFile& file = replay.trace().files.at(index);
@@ -164,13 +169,27 @@ std::string sources(const Replay& replay, const std::vector<std::uint32_t>& step
   return markup;
 }
 
-std::string findings(const Report& report, const std::vector<std::uint32_t>& steps) {
+std::string output(const LoadedRun& run) {
+  const Trace& trace = run.replay.trace();
+  if (run.output.empty() && !trace.host) return "";
+  // At a line's end, so as not to cut a character in two.
+  const std::size_t end = run.output.size() > most_output_bytes
+                              ? run.output.rfind('\n', most_output_bytes) + 1
+                              : run.output.size();
+  return fmt::format(
+      R"(<section id="output" class="card"><h2>Output</h2><pre>{}</pre><small>{}{}</small></section>)",
+      xml_escaped(std::string_view(run.output).substr(0, end)),
+      end < run.output.size() ? "The rest is left out. " : "",
+      trace.host ? xml_escaped(ending_text(trace)) : "");
+}
+
+std::string findings(const Trace& trace, const Report& report, const std::vector<std::uint32_t>& steps) {
   std::string markup = fmt::format("<h2>{}</h2>\n", tally_text(report.findings));
   for (const Finding& finding :
        std::span(report.findings).first(std::min(report.findings.size(), most_findings))) {
-    markup += fmt::format(R"(<p><b class="{}">{}, line {}.</b> {} {})", to_string(finding.severity()),
-                          to_string(finding.kind), finding.places.front().line, xml_escaped(finding.message),
-                          xml_escaped(finding.cure));
+    markup += fmt::format(R"(<p><b class="{}">{}, {}.</b> {} {})", to_string(finding.severity()),
+                          to_string(finding.kind), xml_escaped(line_text(trace, finding.places.front())),
+                          xml_escaped(finding.message), xml_escaped(finding.cure));
     if (std::ranges::binary_search(steps, finding.step))
       markup += fmt::format(R"( <button data-step="{0}">Go to step {0}</button>)", finding.step + 1);
     markup += "</p>\n";
@@ -205,6 +224,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
 </div>
 <div id="side">
 {sources}<section id="findings" class="card">{findings}</section>
+{output}
 </div>
 </main>
 <nav aria-label="Steps">
@@ -224,7 +244,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
 
 Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame) {
   const LoadedRun& run = slides.run();
-  const auto count = static_cast<std::uint32_t>(run.replay.steps().size());
+  const std::uint32_t count = run.last_step() + 1;
   for (std::uint32_t most = std::min(most_steps, count);;) {
     const std::vector<std::uint32_t> steps = choose_steps(run, {count, most, most / 4, opening_step});
     StepWriter writer(slides, frame);
@@ -244,8 +264,9 @@ Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame)
                         fmt::arg("wide", svg_opening(frame, frame)),
                         fmt::arg("narrow", svg_opening(phone_frame, phone_frame)),
                         fmt::arg("steps", writer.steps()), fmt::arg("notice", notice),
-                        fmt::arg("sources", sources(run.replay, steps)),
-                        fmt::arg("findings", findings(run.report, steps)), fmt::arg("last", steps.size() - 1),
+                        fmt::arg("sources", sources(slides, steps)),
+                        fmt::arg("findings", findings(run.replay.trace(), run.report, steps)),
+                        fmt::arg("output", output(run)), fmt::arg("last", steps.size() - 1),
                         fmt::arg("shapes", writer.shapes()), fmt::arg("script", embedded::page_script)),
             notice};
   }

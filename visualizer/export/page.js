@@ -30,8 +30,8 @@ function draw(layout) {
 function markLine() {
   document.querySelector(".current")?.classList.remove("current");
   const line = document.getElementById(steps[current].dataset.line ?? "");
-  for (const source of all(".source")) source.hidden = !source.contains(line);
   if (!line?.parentElement) return;
+  for (const source of all(".source")) source.hidden = !source.contains(line);
   line.classList.add("current");
   line.parentElement.scrollTop = line.offsetTop - (line.parentElement.clientHeight - line.offsetHeight) / 2;
 }

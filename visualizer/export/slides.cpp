@@ -61,6 +61,14 @@ Size layout_size(Size pixels) {
   return {pixels.width / scale, pixels.height / scale};
 }
 
+Drawing side_by_side(Drawing left, Drawing right, const Theme& theme) {
+  const float middle = left.size.width;
+  left.size.width += right.size.width;
+  place(left, std::move(right), {middle, 0});
+  left.add(Line{{middle, 0}, {middle, left.size.height}, {theme.border}});
+  return left;
+}
+
 Slides::Slides(const LoadedRun& run, const ExportRequest& request)
     : run_(run), request_(request), style_{{}, request.theme}, forest_(run.forest) {
   if (request.view == ViewKind::tree && request.selection.block != run.forest_block)
@@ -79,11 +87,21 @@ std::string Slides::device_text() const {
 }
 
 Selection Slides::selection(std::uint32_t step) const {
-  const LaunchConfig& config = run_.replay.launch(run_.replay.steps().at(step).launch).config;
   Selection selection = request_.selection;
+  if (run_.replay.steps().empty()) {
+    selection.call = selection.call.value_or(run_.outline.host.first_trouble);
+    return selection;
+  }
+  const LaunchConfig& config = run_.replay.launch(run_.replay.steps().at(step).launch).config;
   selection.block = std::min(selection.block, config.grid.count() - 1);
   if (selection.thread >= config.block.count()) selection.thread.reset();
+  if (step != request_.step) selection.call.reset();
   return selection;
+}
+
+std::string Slides::position(std::uint32_t step) const {
+  if (run_.replay.steps().empty()) return "No launch";
+  return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(run_.replay.steps().size()));
 }
 
 Drawing Slides::diagram(std::uint32_t step, Size frame) const {
@@ -101,13 +119,16 @@ Drawing Slides::slide(std::uint32_t step, Size size, const std::string& remark) 
   room = room.inset(margin, gap);
   add_heading(slide, room.cut_top(heading_height), step, remark);
   room.cut_top(gap);
-  const Rect caption = room.cut_bottom(caption_height);
-  place(slide,
-        draw_caption({run_.replay, step, caption.size(), selection(step), style_, run_.report.findings}),
-        caption);
-  room.cut_bottom(gap / 2);
-  add_source_line(slide, room.cut_bottom(source_height), step);
-  room.cut_bottom(gap);
+  // Times are of whole runs, and have nothing to do with a step.
+  if (request_.view != ViewKind::timing) {
+    const Rect caption = room.cut_bottom(caption_height);
+    place(slide,
+          draw_caption({run_.replay, step, caption.size(), selection(step), style_, run_.report.findings}),
+          caption);
+    room.cut_bottom(gap / 2);
+    add_source_line(slide, room.cut_bottom(source_height), step);
+    room.cut_bottom(gap);
+  }
   place(slide, diagram(step, room.size()), room);
   return slide;
 }
@@ -122,24 +143,32 @@ void Slides::add_heading(Drawing& slide, Rect room, std::uint32_t step, const st
   };
   room.cut_right(add_label(slide, style_, room, device_text(), font::note, theme.muted, Align::right) +
                  margin);
-  add(replay.kernel(replay.steps()[step].launch).name, font::heading, theme.text, 0.4F);
-  add(fmt::format("Step {} of {}{}", with_commas(step + 1), with_commas(replay.steps().size()),
-                  remark.empty() ? "" : ", " + remark),
-      font::label, theme.muted, 1);
+  const bool of_program =
+      replay.steps().empty() || (replay.trace().host && request_.view == ViewKind::timeline);
+  add(of_program ? std::filesystem::path(replay.trace().files.at(0).name).filename().string()
+                 : replay.kernel(replay.steps()[step].launch).name,
+      font::heading, theme.text, 0.4F);
+  if (request_.view != ViewKind::timing)
+    add(position(step) + (remark.empty() ? "" : ", " + remark), font::label, theme.muted, 1);
   const Findings& findings = run_.report.findings;
   if (has_error(findings)) add(tally_text(findings), font::label, theme.error, 1);
 }
 
 void Slides::add_source_line(Drawing& slide, Rect room, std::uint32_t step) const {
-  const Step& here = run_.replay.steps()[step];
-  if (here.kind == StepKind::start || here.kind == StepKind::end) return;
-  std::string code(line_of(run_.replay.trace().files.at(here.place.file), here.place.line));
-  std::ranges::replace_if(code, [](unsigned char c) { return c < ' '; }, ' ');
+  const Selection chosen = selection(step);
+  const auto is_an_end = [](const Step& here) {
+    return here.kind == StepKind::start || here.kind == StepKind::end;
+  };
+  const Place place = place_in_focus(run_.replay, step, chosen);
+  if (place.line == 0 || (!chosen.call && is_an_end(run_.replay.steps()[step]))) return;
+  std::string code(line_of(run_.replay.trace().files.at(place.file), place.line));
+  std::ranges::replace_if(
+      code, [](unsigned char c) { return c < ' '; }, ' ');
   code.erase(0, code.find_first_not_of(' '));
   slide.add(Box{room, style_.theme.current_line, {}, 6});
   room = room.inset(16, 0);
-  room.cut_left(
-      add_label(slide, style_, room, std::to_string(here.place.line), font::code, style_.theme.muted) + 16);
+  room.cut_left(add_label(slide, style_, room, std::to_string(place.line), font::code, style_.theme.muted) +
+                16);
   add_label(slide, style_, room, code, font::code, style_.theme.text);
 }
 

@@ -12,6 +12,8 @@ namespace warpwalk {
 // What a picture of these pixels is laid out in. A large picture gets larger type, not more detail.
 Size layout_size(Size pixels);
 
+Drawing side_by_side(Drawing left, Drawing right, const Theme& theme);
+
 // A file's contents, and a sentence on the steps that it leaves out.
 struct Exported {
   std::string contents;
@@ -29,6 +31,8 @@ class Slides {
 
   [[nodiscard]] std::string title() const;        // "block_dot.cu: tree".
   [[nodiscard]] std::string device_text() const;  // "Recorded on: ...".
+
+  [[nodiscard]] std::string position(std::uint32_t step) const;  // "Step 3 of 19".
 
   // The request's, kept within the step's launch.
   [[nodiscard]] Selection selection(std::uint32_t step) const;

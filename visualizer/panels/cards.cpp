@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
 #include <set>
 
 #include "visualizer/diagrams/severity_colour.hpp"
@@ -35,10 +37,23 @@ void add_waiting(Canvas& canvas, Rect& room, const char* words) {
   canvas.label(row.inset(6, 0), words, font::label, canvas.theme().muted);
 }
 
-std::string lines_text(const Finding& finding) {
-  std::set<std::uint32_t> lines;
-  for (const Place& place : finding.places) lines.insert(place.line);
-  return fmt::format("line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
+// ", lines 4, 9", with the name of any file but the first.
+std::string lines_text(const Trace& trace, const Finding& finding) {
+  std::map<std::uint32_t, std::set<std::uint32_t>> files;
+  for (const Place& place : finding.places) {
+    if (place.line != 0) files[place.file].insert(place.line);
+  }
+  std::string text;
+  for (const auto& [file, lines] : files) {
+    text += fmt::format(", line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
+    if (file != 0) text += " of " + std::filesystem::path(trace.files.at(file).name).filename().string();
+  }
+  return text;
+}
+
+std::string_view counted_noun(FindingKind kind) {
+  using enum FindingKind;
+  return kind == lost_input || kind == double_counted || kind == unwritten_output ? "element" : "time";
 }
 
 std::string order_name(const Schedule& schedule) {
@@ -81,13 +96,14 @@ std::optional<HeldValue> add_sources(const PanelContext& context, Rect& room, co
     if (pointer.clicked) chosen = source;
   }
   if (const std::uint64_t more = origin.source_count - origin.sources.size(); more > 0)
-    add_text(canvas, room, fmt::format("and {} more", more), small_print, theme.muted);
+    add_text(canvas, room, fmt::format("and {} more", fmt::group_digits(more)), small_print, theme.muted);
   return chosen;
 }
 
 }  // namespace
 
 std::optional<std::size_t> first_race(const LoadedRun& run) {
+  if (run.replay.trace().host) return std::nullopt;
   const Findings& findings = run.report.findings;
   const auto race = std::ranges::find(findings, FindingKind::race, &Finding::kind);
   return race == findings.end() ? std::nullopt : std::optional<std::size_t>(race - findings.begin());
@@ -105,8 +121,9 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   return boxed(canvas, room, ground, marked ? colour : theme.tint(colour), [&](Rect& inside) {
     Rect words = inside;
     canvas.label(inside.cut_top(22), to_string(finding.kind), card_heading, colour);
-    std::string facts = fmt::format("{}, {}", to_string(finding.severity()), lines_text(finding));
-    if (finding.count > 1) facts += " (" + count_of(finding.count, "time") + ")";
+    std::string facts =
+        fmt::format("{}{}", to_string(finding.severity()), lines_text(player.run()->replay.trace(), finding));
+    if (finding.count > 1) facts += " (" + count_of(finding.count, counted_noun(finding.kind)) + ")";
     add_text(canvas, inside, facts, font::note, colour);
     inside.cut_top(3);
     add_text(canvas, inside, finding.message, loud ? font::label : small_print,

@@ -1,8 +1,11 @@
 #include "visualizer/panels/code_column.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
@@ -53,9 +56,13 @@ void show_timing(const PanelContext& context, Rect rect) {
 
 void CodeColumn::show(const PanelContext& context, Rect rect) {
   const Player& player = context.workspace.player;
+  if (!player.has_steps()) {
+    show_source(context, rect);
+    return;
+  }
   update_listing(context, rect.width - 2 - scrollbar_width);
-  // In a low window, the Timing view must do.
-  if (rect.height > 540) {
+  // In a low window, the Timing view must do. A program is not timed here, and its source is long.
+  if (rect.height > 540 && !player.run()->replay.trace().host) {
     show_timing(context, rect.cut_bottom(timing_card_height(context, rect.size())));
     rect.cut_bottom(gap);
   }
@@ -72,30 +79,50 @@ void CodeColumn::show(const PanelContext& context, Rect rect) {
 void CodeColumn::update_listing(const PanelContext& context, float width) {
   const Player& player = context.workspace.player;
   const Replay& replay = player.run()->replay;
-  const std::uint32_t file = replay.steps().at(player.step()).place.file;
-  if (listed_run_.lock() == player.run() && listed_file_ == file && listed_width_ == width) return;
-  listing_ = make_listing(context.canvas.style(), replay.trace().files.at(file).text, width);
+  const std::optional<std::uint32_t> hovered = context.workspace.hovered.call;
+  const Place place = hovered && replay.trace().host
+                          ? place_of_call(replay.trace(), *hovered)
+                          : place_in_focus(replay, player.step(), player.selection());
+  const std::pair moment(player.step(), place);
+  if (std::exchange(followed_, moment) != moment || listed_run_.lock() != player.run()) {
+    file_ = place.file;
+    revealed_ = false;
+  }
+  if (listed_run_.lock() == player.run() && listing_.file == file_ && listed_width_ == width) return;
+  listing_ = make_listing(context.canvas.style(), replay.trace().files.at(file_).text, width);
+  listing_.file = file_;
   listed_run_ = player.run();
-  listed_file_ = file;
   listed_width_ = width;
-  revealed_step_ = no_index;
+  revealed_ = false;
+}
+
+// With several files, a click on it takes the next.
+void CodeColumn::show_file_name(const PanelContext& context, Rect room) {
+  Canvas& canvas = context.canvas;
+  const std::vector<SourceFile>& files = context.workspace.player.run()->replay.trace().files;
+  const std::string name = std::filesystem::path(files.at(listing_.file).name).filename().string();
+  if (files.size() > 1) {
+    const std::string which = fmt::format("file {} of {}", listing_.file + 1, files.size());
+    const Rect link = room.cut_right(canvas.style().fonts.width(which, font::label) + 14);
+    if (text_button(canvas, "next file", link, which, "Show the next file")) {
+      file_ = (listing_.file + 1) % files.size();
+      canvas.redraw_in(0);
+    }
+  }
+  canvas.label(room, name, font::heading, canvas.theme().text);
 }
 
 void CodeColumn::show_source(const PanelContext& context, Rect rect) {
   Canvas& canvas = context.canvas;
-  Player& player = context.workspace.player;
-  const Replay& replay = player.run()->replay;
-  const Place place = replay.steps().at(player.step()).place;
   update_listing(context, rect.width - 2 - scrollbar_width);
+  const Place place = followed_.second.file == listing_.file ? followed_.second : Place{};
   card(canvas, rect);
   if (rect.height < (context.desk.presenting ? 160 : 130)) {
     rect.cut_top(6);
   } else {
     Rect heading = rect.cut_top(heading_height).inset(card_padding, 5);
     show_edit_buttons(context, heading);
-    canvas.label(heading,
-                 std::filesystem::path(replay.trace().files.at(listed_file_).name).filename().string(),
-                 font::heading, canvas.theme().text);
+    show_file_name(context, heading);
   }
   rect.cut_bottom(6);
   rect = rect.inset(1, 0);
@@ -103,18 +130,20 @@ void CodeColumn::show_source(const PanelContext& context, Rect rect) {
 
   // The listing follows the step, and in between the user may scroll it anywhere.
   std::optional<Rect> reveal;
-  if (revealed_step_ != player.step() || revealed_height_ != rect.height) {
+  if (!revealed_ || revealed_height_ != rect.height) {
     const float top = listing_.top_of(place.line);
     reveal = Rect{0, top, 0, listing_.top_of(place.line + 1) - top}.inset(
         0, -std::min(3.0F, std::floor(rect.height / listing_.row_height / 3)) * listing_.row_height);
-    revealed_step_ = player.step();
+    revealed_ = true;
     revealed_height_ = rect.height;
   }
   const float top = rect.y - canvas.begin_scroll("listing", rect, listing_.height(), reveal).y;
   const auto first_row = static_cast<std::size_t>(std::lround(top / listing_.row_height));
   const Size frame{listing_.height() > rect.height ? listed_width_ : rect.width, rect.height};
   const auto draw = [&](const ViewInput& input) { return draw_listing(input, listing_, first_row); };
-  show_drawing(context, "source", source_.get(context, frame, first_row, draw), {rect.x, rect.y});
+  show_drawing(context, "source",
+               source_.get(context, frame, first_row + (std::size_t{listing_.file} << 32), draw),
+               {rect.x, rect.y});
   Canvas::end_scroll();
 }
 

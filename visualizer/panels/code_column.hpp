@@ -13,13 +13,15 @@ class CodeColumn {
 
  private:
   void update_listing(const PanelContext& context, float width);
+  void show_file_name(const PanelContext& context, Rect room);
   void show_variables(const PanelContext& context, Rect rect);
 
   Listing listing_;
   std::weak_ptr<const LoadedRun> listed_run_;
-  std::uint32_t listed_file_ = 0;
   float listed_width_ = 0;
-  std::uint32_t revealed_step_ = no_index;
+  std::pair<std::uint32_t, Place> followed_;  // The step, and the line to keep in sight.
+  std::uint32_t file_ = 0;                    // That line's, until the user takes another.
+  bool revealed_ = false;
   float revealed_height_ = 0;
   CachedDrawing source_;
   CachedDrawing variables_;

@@ -53,15 +53,15 @@ void DiagramPanel::show(const PanelContext& context, Rect rect, bool with_tabs) 
   Canvas& canvas = context.canvas;
   card(canvas, rect);
   if (with_tabs) show_tabs(context, rect.cut_top(tabs_height));
-  const float height = std::max(rect.height, least_height(false));
+  rect.cut_bottom(margin);
+  const bool low = rect.height < least_frame.height + caption_height + (2 * margin);
+  const Rect caption = rect.cut_bottom(low ? low_caption_height : caption_height).inset(card_padding, 0);
+  const float height = std::max(rect.height, least_frame.height + (2 * margin));
   const Point corner = canvas.begin_scroll("diagram", rect.inset(2, 1), height - 3);
-  Rect room = Rect{rect.x, corner.y, rect.width, height}.inset(card_padding, margin);
-  const Rect caption = room.cut_bottom(caption_height);
-  room.cut_bottom(margin);
-  show_view(context, room);
+  show_view(context, Rect{rect.x, corner.y, rect.width, height}.inset(card_padding, margin));
+  Canvas::end_scroll();
   show_drawing(context, "caption", caption_.get(context, caption.size(), 0, draw_caption),
                {caption.x, caption.y});
-  Canvas::end_scroll();
 }
 
 void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
@@ -69,7 +69,7 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
   Player& player = context.workspace.player;
   const LoadedRun& run = *player.run();
   const Forest* forest = nullptr;
-  if (player.view == ViewKind::tree) {
+  if (player.view == ViewKind::tree && player.has_steps()) {
     forest = forests_.get(player.run(), player.selection().block);
     if (forest == nullptr) {
       spinner(canvas, {rect.centre().x, rect.centre().y - 30});
@@ -85,6 +85,7 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
   const Drawing& drawing = view_.get(context, rect.size(), variant, [&](const ViewInput& input) {
     return draw_view(player.view, input, {run, forest, timing});
   });
+  if (player.pan_to_selection(drawing.zoom_areas)) canvas.redraw_in(0);
   show_drawing(context, "view", drawing, {rect.x, rect.y});
 }
 

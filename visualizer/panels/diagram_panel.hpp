@@ -8,7 +8,7 @@ namespace warpwalk {
 
 class DiagramPanel {
  public:
-  // Any lower, and the panel scrolls.
+  // Any lower, and the caption shrinks; then the view scrolls above it.
   static float least_height(bool with_tabs);
 
   void show(const PanelContext& context, Rect rect, bool with_tabs);

@@ -18,6 +18,25 @@ constexpr const char* help =
     "An array is zeros(N), ones(N), iota(N), random(N), [1, 2, 3] or @file.csv. "
     "A size may use a whole-number argument, as in ceil_div(n, 8).";
 
+constexpr const char* program_help = "Spaces part the arguments, and quotes keep one together.";
+constexpr float choice_height = 46;
+
+void show_choice(Canvas& canvas, Rect row, EditState& state) {
+  LaunchForm& form = state.form;
+  const bool was_whole = form.is_whole();
+  if (button(canvas, row.cut_left(170), "The whole program",
+             was_whole ? ButtonLook::chosen : ButtonLook::plain,
+             "Run main(), and trace every launch (PageUp, PageDown)"))
+    form.choose_whole(true);
+  row.cut_left(8);
+  const ButtonLook look = was_whole ? ButtonLook::plain : ButtonLook::chosen;
+  if (button(canvas, row.cut_left(170), "One kernel alone",
+             form.kernels().empty() ? ButtonLook::disabled : look,
+             "Run one kernel at a size of your choosing (PageUp, PageDown)"))
+    form.choose_whole(false);
+  if (form.is_whole() != was_whole) state.form_field = 0;
+}
+
 float height_of(const Style& style, const FormField& field) {
   const float error = paragraph_height(style, field.error, error_font, row_width - name_width);
   return row_height + std::min(error, 5 * line_pitch(error_font));
@@ -68,7 +87,8 @@ void LaunchDialog::show(Canvas& canvas, EditState& state, EditCommands& commands
   std::vector<float> tops{0};
   for (const FormField& field : fields) tops.push_back(tops.back() + height_of(canvas.style(), field));
   const Size size = canvas.size();
-  const float height = std::min(tops.back() + 146, size.height - 24);
+  const float height =
+      std::min(tops.back() + 146 + (state.form.is_program() ? choice_height : 0), size.height - 24);
   const Rect rect{(size.width - dialog_width) / 2, (size.height - height) / 2, dialog_width, height};
   bool close = canvas.begin_overlay(rect);
   Rect room = rect.inset(24, 18);
@@ -77,14 +97,17 @@ void LaunchDialog::show(Canvas& canvas, EditState& state, EditCommands& commands
   heading.cut_right(scrollbar_width + 2);
   close |= button(canvas, heading.cut_right(76), "Close");
   heading.cut_right(8);
-  if (button(canvas, heading.cut_right(130), "Run this launch", ButtonLook::primary, "Enter"))
+  const bool whole = state.form.is_whole();
+  if (button(canvas, heading.cut_right(130), whole ? "Run the program" : "Run this launch",
+             ButtonLook::primary, "Enter"))
     commands.actions.push_back(EditAction::launch);
   heading.cut_right(8);
-  const bool turn = state.form.kernels().size() > 1 &&
+  const bool turn = !whole && state.form.kernels().size() > 1 &&
                     button(canvas, heading.cut_right(110), "Next kernel", ButtonLook::plain, "PageDown");
   canvas.label(heading, "Launch and arguments", font::title, canvas.theme().text);
   room.cut_top(14);
-  canvas.paragraph(room.cut_bottom(48), help, font::label, canvas.theme().muted);
+  const Rect choice = room.cut_top(state.form.is_program() ? choice_height : 0);
+  canvas.paragraph(room.cut_bottom(48), whole ? program_help : help, font::label, canvas.theme().muted);
   room.cut_bottom(10);
 
   const std::size_t current = state.form_field;
@@ -100,8 +123,11 @@ void LaunchDialog::show(Canvas& canvas, EditState& state, EditCommands& commands
     if (row.overlaps(room)) show_field(canvas, row, state, k);
   }
   Canvas::end_scroll();
+  if (state.form.is_program()) show_choice(canvas, {choice.x, choice.y, choice.width, 34}, state);
   Canvas::end_overlay();
   if (turn) press({EditKey::page_down}, state, commands);
+  // The button names kernels only.
+  if (turn && state.form.is_whole()) press({EditKey::page_down}, state, commands);
   if (close) state.form_open = false;
 }
 

@@ -26,7 +26,7 @@ Rect placed(Rect rect, Point origin) {
 }
 
 bool is_clickable(const Hit& hit) {
-  return hit.block || hit.thread || hit.turn || hit.cell || hit.line || hit.step;
+  return hit.block || hit.thread || hit.turn || hit.cell || hit.line || hit.step || hit.call;
 }
 
 // As opposed to a folded run of cells.
@@ -37,11 +37,20 @@ bool is_one_cell(const Player& player, const Hit& hit) {
   return array != nullptr && hit.cell->size <= array->element.size;
 }
 
-bool is_source_line(const Hit& hit) { return hit.line && !hit.step && !hit.thread && !hit.cell; }
+bool is_source_line(const Hit& hit) { return hit.line && !hit.step && !hit.thread && !hit.cell && !hit.call; }
+
+// The first that the program makes there.
+std::optional<std::uint32_t> call_at(const LoadedRun& run, Place line) {
+  for (const HostRow& row : run.outline.host.rows) {
+    if (!row.calls.empty() && place_of_call(run.replay.trace(), row.calls.front()) == line)
+      return row.calls.front();
+  }
+  return std::nullopt;
+}
 
 // The mark of a finding gives its kind, its step and one of its lines.
 std::optional<std::size_t> finding_at(const Player& player, const Hit& hit) {
-  if (!hit.line || !hit.step || hit.block || hit.cell) return std::nullopt;
+  if (!hit.line || !hit.step || hit.block || hit.cell || hit.call) return std::nullopt;
   const Findings& findings = player.run()->report.findings;
   for (std::size_t k = 0; k < findings.size(); ++k) {
     const Finding& finding = findings[k];
@@ -61,7 +70,8 @@ std::string tooltip_of(const Player& player, const Hit& hit) {
   if (is_source_line(hit)) {
     const LineCosts& costs = player.run()->report.costs;
     if (const auto cost = costs.find(*hit.line); cost != costs.end()) add(cost_text(cost->second));
-    add(fmt::format("Click to run to line {}.", hit.line->line));
+    add(call_at(*player.run(), *hit.line) ? "Click to see this call in the Timeline."
+                                          : fmt::format("Click to run to line {}.", hit.line->line));
   }
   return text;
 }
@@ -74,6 +84,7 @@ Spotlight spotlight_on(const Hit& hit) {
     spotlight.threads = {{*hit.block, *hit.thread}};
   } else if (hit.line) {
     spotlight.lines = {*hit.line};
+    spotlight.call = hit.call;
   }
   return spotlight;
 }
@@ -190,21 +201,6 @@ bool zoom_by_mouse(const PanelContext& context, const Drawing& drawing, const Po
   return focus.drag->moved;
 }
 
-// Where the selection is in the area, or else its middle. A folded tile gives the first block that it holds.
-float selection_x(const Drawing& drawing, const ZoomArea& area, const Selection& selection) {
-  const ThreadId wanted{selection.block, selection.thread.value_or(0)};
-  std::optional<std::pair<ThreadId, float>> nearest;
-  for (const Hit& hit : drawing.hits) {
-    if (!area.rect.contains(hit.rect.centre())) continue;
-    if (hit.cell && selection.cell && selection.cell->address - hit.cell->address < hit.cell->size)
-      return hit.rect.centre().x;
-    if (!hit.block || (hit.cell && !selection.thread)) continue;
-    const ThreadId id{*hit.block, hit.thread.value_or(0)};
-    if (id <= wanted && (!nearest || id > nearest->first)) nearest = {id, hit.rect.centre().x};
-  }
-  return nearest ? nearest->second : area.rect.centre().x;
-}
-
 // In the area of the chosen hit, or else in the last area of every key.
 void zoom_by_keys(const PanelContext& context, const Drawing& drawing, const Hit* hit) {
   const Focus& focus = context.focus;
@@ -212,9 +208,10 @@ void zoom_by_keys(const PanelContext& context, const Drawing& drawing, const Hit
   std::set<std::string> done;
   for (const ZoomArea& area : std::views::reverse(drawing.zoom_areas)) {
     if ((only != nullptr && only != &area) || !done.insert(area.key).second) continue;
-    const float x = only != nullptr ? hit->rect.centre().x
-                                    : selection_x(drawing, area, context.workspace.player.selection());
-    if (focus.zoom != 0) set_zoom(context.workspace.player, area, zoomed(area, std::pow(2, focus.zoom), x));
+    if (const double factor = std::pow(2, focus.zoom); focus.zoom != 0) {
+      set_zoom(context.workspace.player, area,
+               only != nullptr ? zoomed(area, factor, hit->rect.centre().x) : zoomed_on_focus(area, factor));
+    }
     if (focus.pan != 0)
       pan(context.workspace.player, area, -static_cast<float>(focus.pan) * area.rect.width / 2);
   }
@@ -233,6 +230,9 @@ void act_on(const PanelContext& context, const Hit& hit) {
     if (hit.thread) return;
   } else if (hit.step && !hit.cell) {
     player.seek(*hit.step);
+  } else if (const auto call = is_source_line(hit) ? call_at(*player.run(), *hit.line) : hit.call) {
+    player.go_to_call(*call);
+    player.view = ViewKind::timeline;
   } else if (is_source_line(hit) && !player.run_to(*hit.line)) {
     context.focus.remark = fmt::format(
         "{} runs line {}.", player.following() ? "The followed thread never" : "No thread", hit.line->line);

@@ -1,6 +1,7 @@
 #include "visualizer/panels/player.hpp"
 
 #include <algorithm>
+#include "visualizer/panels/zooming.hpp"
 
 namespace warpwalk {
 namespace {
@@ -10,11 +11,12 @@ constexpr double moving_share = 0.7;  // Of a step. The rest is for reading the 
 
 }  // namespace
 
-std::uint32_t Player::last_step() const {
-  return static_cast<std::uint32_t>(run_->replay.steps().size() - 1);
+std::uint32_t Player::launch() const { return has_steps() ? run_->replay.steps().at(step_).launch : 0; }
+
+const LaunchConfig& Player::config() const {
+  static const LaunchConfig none;
+  return has_steps() ? run_->replay.launch(launch()).config : none;
 }
-std::uint32_t Player::launch() const { return run_->replay.steps().at(step_).launch; }
-const LaunchConfig& Player::config() const { return run_->replay.launch(launch()).config; }
 
 Player::Moment Player::moment() const {
   const std::vector<Step>& steps = run_->replay.steps();
@@ -42,7 +44,7 @@ std::uint32_t Player::step_at(const Moment& moment) const {
 }
 
 void Player::show(std::shared_ptr<const LoadedRun> run) {
-  if (run_ && !wanted_) wanted_ = moment();
+  if (has_steps() && !wanted_) wanted_ = moment();
   run_ = std::move(run);
   step_ = run_ && wanted_ ? step_at(*wanted_) : 0;
   selection_ = {selection_.block, selection_.thread};
@@ -64,6 +66,7 @@ void Player::move_to(std::uint32_t step) {
   if (step != step_) selection_.pages.clear();
   if (step != step_ && following()) selection_.zooms.clear();
   step_ = step;
+  selection_.call.reset();
   wanted_.reset();
 }
 
@@ -83,6 +86,7 @@ bool Player::is_skipped(std::uint32_t step) const {
 }
 
 std::uint32_t Player::neighbour(bool forwards) const {
+  if (!has_steps()) return 0;
   const auto next = forwards ? step_after : step_before;
   std::uint32_t step = next(run_->replay, step_, pace);
   while (is_skipped(step)) step = next(run_->replay, step, pace);
@@ -105,9 +109,14 @@ bool Player::run_to(Place line) {
 
 void Player::go_to_finding(std::size_t finding) {
   const Finding& found = run_->report.findings.at(finding);
-  seek(found.step);
+  if (found.has_step()) seek(found.step);
   finding_ = finding;
   selection_ = {selection_.block};
+  if (!found.has_step() || !found.calls.empty()) {
+    go_to_call(found.calls.empty() ? run_->replay.trace().host.value().calls.size() : found.calls.front());
+    view = ViewKind::timeline;
+    return;
+  }
   if (!found.cells.empty()) keep_in_sight(found.cells.front());
   if (!found.threads.empty()) {
     selection_.block = found.threads[0].block;
@@ -117,6 +126,12 @@ void Player::go_to_finding(std::size_t finding) {
   if (found.kind == FindingKind::bank_conflict || found.kind == FindingKind::uncoalesced)
     view = ViewKind::banks;
   if (found.kind == FindingKind::divergence) view = ViewKind::warps;
+}
+
+void Player::go_to_call(std::uint32_t call) {
+  playing_ = false;
+  selection_.call = call;
+  selection_.pages.clear();
 }
 
 void Player::next_finding() {
@@ -136,6 +151,7 @@ Findings Player::findings_to_draw() const {
 void Player::unmark() {
   finding_.reset();
   selection_.cell.reset();
+  selection_.call.reset();
 }
 
 void Player::keep_in_sight(const CellRef& cell) {
@@ -176,7 +192,20 @@ Selection Player::selection() const {
   Selection selection = selection_;
   selection.block = std::min(selection.block, config().grid.count() - 1);
   if (selection.thread >= config().block.count()) selection.thread.reset();
+  if (!has_steps() && !selection.call) selection.call = run_->outline.host.first_trouble;
   return selection;
+}
+
+bool Player::pan_to_selection(std::span<const ZoomArea> areas) {
+  bool moved = false;
+  for (const ZoomArea& area : areas) {
+    const auto zoom = selection_.zooms.find(area.key);
+    if (zooms_to_check_.erase(area.key) == 0 || zoom == selection_.zooms.end()) continue;
+    if (!area.focus || shows_focus(area)) continue;
+    zoom->second = around_focus(area, zoom->second.count);
+    moved = true;
+  }
+  return moved;
 }
 
 void Player::select(const Selection& selection) {
@@ -184,6 +213,7 @@ void Player::select(const Selection& selection) {
   if (selection.block != shown.block || selection.thread != shown.thread) {
     selection_ = {.block = selection.block, .thread = selection.thread, .zooms = selection_.zooms};
     following_ = following_ && selection.thread;
+    for (const auto& [key, extent] : selection_.zooms) zooms_to_check_.insert(key);
   } else {
     selection_.pages = selection.pages;
     selection_.zooms = selection.zooms;

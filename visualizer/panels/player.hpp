@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "visualizer/diagrams/views.hpp"
@@ -26,7 +27,9 @@ class Player {
   void rewind();
 
   [[nodiscard]] std::uint32_t step() const { return step_; }
-  [[nodiscard]] std::uint32_t last_step() const;
+  // False too for a program with no launch, which stays at step 0 and always has a call selected.
+  [[nodiscard]] bool has_steps() const { return run_ && !run_->replay.steps().empty(); }
+  [[nodiscard]] std::uint32_t last_step() const { return run_->last_step(); }
   [[nodiscard]] std::uint32_t launch() const;
   [[nodiscard]] const LaunchConfig& config() const;
 
@@ -36,6 +39,7 @@ class Player {
   void back();
   void go_to_finding(std::size_t finding);
   void next_finding();
+  void go_to_call(std::uint32_t call);  // It stays selected until the step moves.
   // To its next visit, or else its first. Returns false, and stays, if it has none.
   bool run_to(Place line);
 
@@ -65,6 +69,8 @@ class Player {
   [[nodiscard]] std::uint64_t chosen_block() const { return selection_.block; }
 
   void unzoom() { selection_.zooms.clear(); }
+  // Pans each zoom that a newly selected block or thread lies outside. Returns whether any moved.
+  bool pan_to_selection(std::span<const ZoomArea> areas);
 
   void next_pace() { pace = static_cast<Pace>((static_cast<std::size_t>(pace) + 1) % pace_names.size()); }
 
@@ -90,6 +96,7 @@ class Player {
   // Kept from the user's last move, so that dragging a slider through a short run does not lose the place.
   std::optional<Moment> wanted_;
   Selection selection_;
+  std::set<std::string> zooms_to_check_;  // They have not been drawn since the selection changed.
   bool playing_ = false;
   bool following_ = false;
   std::optional<std::size_t> finding_;

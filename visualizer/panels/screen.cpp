@@ -147,7 +147,7 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
   show_top_bar(main, room.cut_top(low ? 42 : 52), panes);
   editing = editing && main.desk.pane == Pane::source;
   room = low ? room.inset(4, 4) : room.inset(12, gap);
-  if (contexts.leader.workspace.player.run()) {
+  if (contexts.leader.workspace.player.has_steps()) {
     const Rect bar = room.cut_bottom(low ? 54 : share_of(size.height, 0.083F, 66, 76));
     transport_.show(contexts.leader, bar);
     room.cut_bottom(low ? 4 : gap);
@@ -216,9 +216,8 @@ void Screen::show_half(const PanelContext& context, KernelPanels& panels, Rect r
   Rect heading = room.cut_top(28).inset(6, 0);
   heading.cut_bottom(4);
   if (player.run()) {
-    heading.cut_right(canvas.label(heading, position_in_run(player.step(), player.last_step()), font::label,
-                                   canvas.theme().muted, Align::right) +
-                      12);
+    heading.cut_right(
+        canvas.label(heading, position_in_run(player), font::label, canvas.theme().muted, Align::right) + 12);
   }
   canvas.label(heading, context.workspace.description.title, font::heading, canvas.theme().text);
   if (!player.run()) {
@@ -257,8 +256,8 @@ void Screen::show_talk(const Contexts& contexts, Rect room) {
     return;
   }
   footer.cut_right(8);
-  footer.cut_right(canvas.label(footer, position_in_run(player.step(), player.last_step()), font::label,
-                                canvas.theme().muted, Align::right));
+  footer.cut_right(
+      canvas.label(footer, position_in_run(player), font::label, canvas.theme().muted, Align::right));
   footer.cut_right(20);
   footer.cut_right(canvas.label(footer, "Recorded on: " + player.run()->replay.trace().device.name,
                                 font::label, canvas.theme().muted, Align::right));

@@ -9,6 +9,7 @@
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/panels/cards.hpp"
 #include "visualizer/panels/widgets.hpp"
+#include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk {
 namespace {
@@ -48,16 +49,40 @@ void show_setting(const PanelContext& context, Rect& room, std::size_t index) {
   }
 }
 
-void show_output(Canvas& canvas, Rect& room, std::string_view output) {
-  add_heading(canvas, room, "Printed by the whole run");
-  const std::string_view shown = output.substr(0, most_output_bytes);
+// A program tells its result last, so a long output loses its middle.
+std::string output_to_show(std::string_view output) {
+  constexpr std::size_t half = most_output_bytes / 2;
+  std::string shown(output.substr(0, most_output_bytes));
+  if (output.size() > most_output_bytes) {
+    const std::string_view tail = output.substr(output.size() - half);
+    shown = fmt::format("{}\n…\n{}", output.substr(0, std::min(output.rfind('\n', half), half)),
+                        tail.substr(tail.substr(0, half - 1).find('\n') + 1));
+  }
+  std::erase(shown, '\r');
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  return shown;
+}
+
+void show_output(Canvas& canvas, Rect& room, const LoadedRun& run) {
+  const Theme& theme = canvas.theme();
+  const Trace& trace = run.replay.trace();
+  if (run.output.empty() && !trace.host) return;
+  add_heading(canvas, room, trace.host ? "Output" : "Printed by the whole run");
+  if (trace.host) {
+    const bool fine = trace.host->ending.kind == EndingKind::exited && trace.host->ending.code == 0;
+    add_text(canvas, room, ending_text(trace) + (run.output.empty() ? " It printed nothing." : ""),
+             {Face::regular, 14}, fine ? theme.muted : theme.error);
+    room.cut_top(4);
+  }
+  if (run.output.empty()) return;
+  const std::string shown = output_to_show(run.output);
   const Rect rect =
       room.cut_top(paragraph_height(canvas.style(), shown, font::index, room.width - 8) + 14).inset(-6, 0);
-  canvas.paint(Box{rect, canvas.theme().inset, {}, 8});
-  canvas.paragraph(rect.inset(10, 6), shown, font::index, canvas.theme().text);
-  if (shown.size() < output.size()) {
-    add_text(canvas, room, "There is more: warpwalk check prints it all.", font::note, canvas.theme().muted);
-  }
+  canvas.paint(Box{rect, theme.inset, {}, 8});
+  canvas.paragraph(rect.inset(10, 6), shown, font::index, theme.text);
+  if (run.output.size() > most_output_bytes)
+    add_text(canvas, room, "There is more: warpwalk check prints it all.", font::note, theme.muted);
 }
 
 void show_notes(Canvas& canvas, Rect& room, const char* heading, const std::vector<std::string>& notes,
@@ -73,8 +98,7 @@ void show_remarks(const PanelContext& context, Rect& room) {
   Canvas& canvas = context.canvas;
   const Workspace& workspace = context.workspace;
   const float top = room.y;
-  if (const auto& run = workspace.player.run(); run && !run->output.empty())
-    show_output(canvas, room, run->output);
+  if (const auto& run = workspace.player.run(); run) show_output(canvas, room, *run);
   std::vector<std::string> warnings;
   warnings.reserve(workspace.warnings.size());
   for (const Diagnostic& warning : workspace.warnings) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "visualizer/panels/trouble_panel.hpp"
 #include "visualizer/panels/widgets.hpp"
 
 namespace warpwalk {
@@ -43,8 +44,7 @@ void show_device(Canvas& canvas, Rect& room, float widest, const DeviceInfo& dev
 
 void show_activity(const PanelContext& context, Rect& room) {
   Canvas& canvas = context.canvas;
-  context.commands.cancel |=
-      button(canvas, room.cut_right(76), "Cancel", ButtonLook::plain, "Stop this run (Esc)");
+  show_cancel(context, room.cut_right(80));
   room.cut_right(10);
   if (room.width > 120) {
     Rect words = room;

@@ -15,6 +15,10 @@
 namespace warpwalk {
 namespace {
 
+std::string step_of_steps(std::uint32_t step, std::uint32_t last_step) {
+  return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(last_step + 1));
+}
+
 void show_buttons(Canvas& canvas, Player& player, Rect& room) {
   // The scrubber reaches both ends too.
   const bool with_ends = room.width > 860;
@@ -56,8 +60,9 @@ void show_pace(const PanelContext& context, Rect room) {
 
 // Of two kernels that are compared, the one with the gravest finding.
 Player& worse_off(const PanelContext& context) {
-  Player& first = context.workspace.player;
-  if (!context.desk.compared || !context.desk.compared->player.run()) return first;
+  Player& first = context.desk.main.player;
+  if (!context.desk.compared || !context.desk.compared->player.run() || !first.run())
+    return context.workspace.player;
   Player& second = context.desk.compared->player;
   const Findings& ours = first.run()->report.findings;
   const Findings& theirs = second.run()->report.findings;
@@ -69,11 +74,10 @@ void show_status(const PanelContext& context, Rect& room) {
   const Player& player = context.workspace.player;
   const Theme& theme = canvas.theme();
   const float width = std::max(
-      canvas.style().fonts.width(position_in_run(player.last_step(), player.last_step()), font::label) + 2,
+      canvas.style().fonts.width(step_of_steps(player.last_step(), player.last_step()), font::label) + 2,
       124.0F);
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
-  canvas.label(status.cut_top(24), position_in_run(player.step(), player.last_step()), font::label,
-               theme.text, Align::right);
+  canvas.label(status.cut_top(24), position_in_run(player), font::label, theme.text, Align::right);
 
   Player& judged = worse_off(context);
   const Report& report = judged.run()->report;
@@ -95,8 +99,8 @@ void show_status(const PanelContext& context, Rect& room) {
 
 }  // namespace
 
-std::string position_in_run(std::uint32_t step, std::uint32_t last_step) {
-  return fmt::format("Step {} of {}", with_commas(step + 1), with_commas(last_step + 1));
+std::string position_in_run(const Player& player) {
+  return player.has_steps() ? step_of_steps(player.step(), player.last_step()) : "No launch";
 }
 
 void Transport::show(const PanelContext& context, Rect rect) {
@@ -130,7 +134,8 @@ void Transport::show_scrubber(const PanelContext& context, Rect rect) {
     player.seek(scrubber.step_at(pointer.at.x - rect.x));
   } else if (pointer.hovering) {
     const std::uint32_t step = scrubber.step_at(pointer.at.x - rect.x);
-    std::string text = fmt::format("Step {}, line {}", step + 1, run.replay.steps()[step].place.line);
+    std::string text =
+        fmt::format("Step {}, line {}", with_commas(step + 1), run.replay.steps()[step].place.line);
     const auto after = std::ranges::upper_bound(run.marks, step, {}, &Mark::step);
     if (after != run.marks.begin()) text += ": " + std::prev(after)->label;
     canvas.tooltip(text);

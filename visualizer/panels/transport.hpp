@@ -6,7 +6,7 @@
 namespace warpwalk {
 
 // "Step 3 of 19".
-std::string position_in_run(std::uint32_t step, std::uint32_t last_step);
+std::string position_in_run(const Player& player);
 
 class Transport {
  public:

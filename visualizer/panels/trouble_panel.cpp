@@ -59,6 +59,13 @@ void show_errors(const PanelContext& context, Rect room) {
 
 }  // namespace
 
+void show_cancel(const PanelContext& context, Rect rect) {
+  const bool keeps = context.workspace.can_stop;
+  context.commands.cancel |=
+      button(context.canvas, rect, keeps ? "Stop now" : "Cancel", ButtonLook::plain,
+             keeps ? "End the program, and show what it did so far (Esc)" : "Stop this run (Esc)");
+}
+
 void show_trouble(const PanelContext& context, Rect rect) {
   Canvas& canvas = context.canvas;
   const Workspace& workspace = context.workspace;
@@ -68,7 +75,7 @@ void show_trouble(const PanelContext& context, Rect rect) {
   if (!workspace.activity.empty()) {
     spinner(canvas, {middle.x, middle.y - 36});
     canvas.label(rect, workspace.activity, {Face::regular, 18}, canvas.theme().text, Align::centre);
-    context.commands.cancel |= button(canvas, action, "Cancel", ButtonLook::plain, "Stop this run (Esc)");
+    show_cancel(context, action);
   } else if (workspace.errors.empty()) {
     canvas.label(rect, "The run was cancelled.", {Face::regular, 18}, canvas.theme().text, Align::centre);
     context.commands.run_again |= run_again_button(canvas, action);

@@ -7,4 +7,7 @@ namespace warpwalk {
 
 void show_trouble(const PanelContext& context, Rect rect);
 
+// The button that ends the work in progress.
+void show_cancel(const PanelContext& context, Rect rect);
+
 }  // namespace warpwalk

@@ -53,7 +53,8 @@ struct Workspace {
   Spotlight hovered;   // As of the last frame, so that panels light it up whichever is painted first.
   Spotlight hovering;  // So far in this one.
 
-  std::string activity;  // What is being worked on. Empty when nothing is.
+  std::string activity;   // What is being worked on. Empty when nothing is.
+  bool can_stop = false;  // A program is running, and Commands::cancel would keep its trace so far.
   std::vector<Problem> errors;
   std::vector<Diagnostic> warnings;
   std::vector<std::string> notices;

@@ -21,6 +21,21 @@ Extent zoomed(const ZoomArea& area, double factor, float x) {
   return kept_within(area, area.shown.first + (part * (area.shown.count - count)), count);
 }
 
+Extent zoomed_on_focus(const ZoomArea& area, double factor) {
+  const Extent extent = zoomed(area, factor, area.rect.centre().x);
+  return shows_focus(area) ? around_focus(area, extent.count) : extent;
+}
+
+bool shows_focus(const ZoomArea& area) {
+  if (!area.focus) return false;
+  const double along = static_cast<double>(*area.focus) - std::round(area.shown.first);
+  return along >= 0 && along < area.shown.count;
+}
+
+Extent around_focus(const ZoomArea& area, double count) {
+  return kept_within(area, static_cast<double>(area.focus.value_or(0)) - std::floor((count - 1) / 2), count);
+}
+
 Extent panned(const ZoomArea& area, Extent from, float distance) {
   return kept_within(area, from.first - (distance / area.rect.width * area.shown.count), from.count);
 }

@@ -5,7 +5,7 @@
 namespace warpwalk {
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string number_list(const std::vector<std::uint32_t>& numbers) {
