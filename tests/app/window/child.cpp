@@ -37,6 +37,7 @@ Child::Child(const std::vector<std::string>& environment, const std::vector<std:
 Child::~Child() {
   if (poll()) return;
   kill(pid_, SIGTERM);
+  resume();
   wait();
 }
 
@@ -44,6 +45,9 @@ void Child::crash() {
   if (!poll()) kill(pid_, SIGKILL);
   wait();
 }
+
+void Child::pause() const { kill(pid_, SIGSTOP); }
+void Child::resume() const { kill(pid_, SIGCONT); }
 
 std::optional<int> Child::reap(int options) {
   int status = 0;

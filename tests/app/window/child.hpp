@@ -23,6 +23,8 @@ class Child {
   std::optional<int> poll();
   int wait();
   void crash();  // Ends it with no chance to tidy up.
+  void pause() const;
+  void resume() const;
 
  private:
   std::optional<int> reap(int options);

@@ -70,8 +70,9 @@ TEST_F(Window, AStoppedExportWritesNothing) {
   AWAIT(state.controls.contains("export path"));
   press({"ctrl+a"});
   type(folder / "long.gif");
-  // The window takes these two keys in as many frames, and the animation has over a hundred to paint.
-  press({"Return", "Escape"});
+  AWAIT(state.shows("An animation") && state.resting);
+  // Both keys come in one frame, so the export is stopped as it starts.
+  while_paused([&] { xdotool({"keydown", "Return", "keydown", "Escape", "keyup", "Return", "keyup", "Escape"}); });
   AWAIT(state.shows("Nothing was written"));
   EXPECT_FALSE(std::filesystem::exists(folder / "long.gif"));
 }

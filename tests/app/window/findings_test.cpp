@@ -150,5 +150,10 @@ TEST_F(Window, ASearchForOrdersIsCancelled) {
   AWAIT(state.controls.contains("Show it going wrong") && state.resting);
 }
 
+TEST_F(Window, ACardCountsElementsAsElements) {
+  open({write("half.cu", "__global__ void half(const int* x, int* y, int n) { y[threadIdx.x] = x[threadIdx.x]; }"), "--grid", "1", "--block", "4", "--arg", "x=iota(8)", "--arg", "y=uninit(8)", "--arg", "n=8"});
+  EXPECT_TRUE(state.shows("unwritten-output warning, line 1 (4 elements)"));
+}
+
 }  // namespace
 }  // namespace warpwalk

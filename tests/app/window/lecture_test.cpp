@@ -190,6 +190,7 @@ TEST_F(Window, SettingsOutlastTheWindowAndLargeTextStillFits) {
     await(control, [&] { return state.controls.contains(control); });
     for (const auto& [name, rect] : state.controls) EXPECT_TRUE(rect.x >= 0 && rect.right() <= 1280) << name;
   }
+  EXPECT_LT(state.controls.at("caption").bottom(), state.controls.at("Play").y);
   press({"ctrl+minus"});
   AWAIT(state.controls.at("Play").height < 1.8F * height);
 }
@@ -247,6 +248,31 @@ TEST_F(Window, TheKeyboardReachesFieldsCellsAndLines) {
   }
   press({"Return"});
   AWAIT(state.line == 8);
+}
+
+TEST_F(Window, KeysZoomOnTheSelectedBlockAndTheZoomFollowsIt) {
+  open({"tests/cases/saxpy_without_guard.cu", "--grid", "1024", "--block", "8", "--arg", "x=iota(8190)", "--arg", "y=ones(8190)", "--arg", "n=8190"});
+  press({"f", "1", "plus", "plus", "plus", "plus", "plus"});
+  AWAIT(state.block == 1023 && state.resting && state.shows("block 1023") && !state.shows("block 1022"));
+  press({"bracketleft", "bracketleft"});
+  AWAIT(state.block == 1021 && state.resting && state.shows("block 1021 0 1 2"));
+}
+
+TEST_F(Window, ARowLabelOfTheTreeRunsToItsLine) {
+  open({"block_dot", "--view", "tree"});
+  click_at(spot("view: line "));
+  AWAIT(state.step > 0);
+  const auto label = std::ranges::find_if(state.spots, [](const auto& each) { return each.first.starts_with("view: line "); });
+  EXPECT_EQ(label->first, "view: line " + std::to_string(state.line));
+}
+
+TEST_F(Window, TheStatusOfAComparisonIsThatOfTheWorseKernel) {
+  const std::string past = write("past.cu", "__global__ void past(int* x) { x[999] = 1; }");
+  for (const auto& [first, second] : {std::pair<std::string, std::string>{past, "block_dot"}, {"block_dot", past}}) {
+    if (first == past) start_display();
+    reopen({first, "--compare", second});
+    EXPECT_TRUE(state.shows("1 error") && !state.shows("No findings")) << first;
+  }
 }
 
 }  // namespace

@@ -117,7 +117,7 @@ void Window::launch(std::vector<std::string> arguments) {
                                        "XDG_CONFIG_HOME=" + (folder / "config").string(),
                                        "XDG_DATA_HOME=" + (folder / "data").string(),
                                        "WARPWALK_WINDOW_STATE=" + (folder / "state.json").string()};
-  if (!arguments[2].ends_with(".wwt")) arguments.insert(arguments.end(), {"--device", "cpu"});
+  if (!arguments[2].ends_with(".wwt")) arguments.insert(arguments.begin() + 3, {"--device", "cpu"});
   window_.emplace(environment, arguments, folder / "window.log");
 }
 
@@ -137,6 +137,12 @@ void Window::reopen(std::vector<std::string> arguments) {
 int Window::exit_status() {
   eventually([&] { return window_->poll().has_value(); });
   return window_->poll().value_or(-1);
+}
+
+void Window::while_paused(const std::function<void()>& act) {
+  window_->pause();
+  act();
+  window_->resume();
 }
 
 std::string Window::log() const { return text_or_nothing(folder / "window.log"); }

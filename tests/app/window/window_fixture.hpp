@@ -65,6 +65,7 @@ class Window : public testing::Test {
   [[nodiscard]] std::filesystem::path settings() const { return folder / "config/warpwalk/settings.json"; }
   int exit_status();
   void crash() { window_->crash(); }
+  void while_paused(const std::function<void()>& act);
   [[nodiscard]] std::string log() const;
 
   // Throws, with all that the window shows, if the condition does not come true or the window ends.

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/run_source.hpp"
 #include "tests/visualizer/diagrams/layout_checks.hpp"
 #include "tests/visualizer/samples/samples.hpp"
 #include "visualizer/diagrams/tree.hpp"
@@ -48,6 +49,25 @@ TEST(TreeView, IsTidyForEverySample) {
       }
     }
   }
+}
+
+TEST(TreeView, AnEdgeWaitsForItsCell) {
+  const Replay replay(trace_source(R"(__global__ void late(int* y) {
+    __shared__ int cell[2];
+    cell[threadIdx.x] = threadIdx.x + y[2];
+    __syncthreads();
+    const int sum = cell[0] + cell[1];
+    y[threadIdx.x] = sum;
+  })", {1}, {2}, {zeros(3)}));
+  const Forest forest = find_trees(replay, 0);
+  const auto curves = [&](std::uint32_t step) {
+    return std::ranges::count_if(tree_at(replay, forest, step).shapes,
+                                 [](const Shape& shape) { return std::holds_alternative<Curve>(shape); });
+  };
+  const std::uint32_t store = replay.end_step(0) - 1;
+  EXPECT_EQ(curves(store - 1), curves(store - 2));
+  EXPECT_EQ(curves(store), curves(store - 1) + 4);
+  EXPECT_EQ(tree_at(replay, forest, store).journeys.size(), 4);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "tests/support/run_source.hpp"
 #include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/visualizer/diagrams/staged_run.hpp"
+#include "tests/visualizer/samples/samples.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
 #include "visualizer/diagrams/source_listing.hpp"
@@ -187,6 +189,51 @@ TEST_F(Views, TheSourceHasADotForEachThreadOnTheLine) {
   Drawing drawing = draw_listing(at_line(4), make_listing(test_style(), strided_copy, 700), 0);
   std::erase_if(drawing.hits, [](const Hit& hit) { return hit.line.has_value(); });
   EXPECT_THAT(tooltips_of(drawing), ElementsAre("thread 0 runs this line", "thread 1 runs this line"));
+}
+
+TEST_F(Views, TheLastPageOfVariablesIsFullAndArgumentsAreWhole) {
+  run(R"(__global__ void many(int* y, int first, int second, int third) {
+    int a = 1, b = 2, c = 3, d = 4;
+    int e = 5;
+    y[0] = a + b + c + d + e + first + second + third;
+  })", {1}, {64}, {zeros(1), 1000, 2000, 3000});
+  ViewInput input = at_line(4);
+  input.frame = {480, 118};
+  EXPECT_THAT(texts_of(draw_variables(input)), AllOf(IsSupersetOf({"c", "d", "e"}), Not(Contains("b")), Not(Contains(HasSubstr("…")))));
+  input.frame.height = variables_height(*replay, 0);
+  EXPECT_THAT(texts_of(draw_variables(input)), Contains("first = 1000, second = 2000, third = 3000"));
+}
+
+TEST_F(Views, TheCaptionKeepsItsWholeSentenceInANarrowOrLowBox) {
+  replay.emplace(trace_sample("trees_of_128"));
+  for (std::uint32_t step = 0; step < replay->steps().size(); ++step) {
+    for (const Size frame : {Size{least_frame.width, caption_height}, Size{640, low_caption_height}}) {
+      ViewInput input = at(step);
+      input.frame = frame;
+      const Drawing drawing = draw_caption(input);
+      EXPECT_THAT(prose_of(drawing), StartsWith(caption_in_focus(input, 8).summary));
+      EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
+    }
+  }
+}
+
+TEST_F(Views, CountsHaveCommas) {
+  run(strided_copy, {8}, {256}, {counting(2), unwritten(2), 2});
+  EXPECT_THAT(texts_of(threads(at(0))), Contains("2,048 threads in all"));
+}
+
+TEST_F(Views, MemoryCountsACellsReadersAndMarksSmallUnwrittenCells) {
+  run(R"(__global__ void spread(const int* x) {
+    __shared__ int tile[24][24];
+    tile[0][threadIdx.x] = x[0];
+  })", {1}, {4}, {counting(1)});
+  const auto memory = [&] { return draw_memory(at_line(3), Digest(*replay, 0), {}); };
+  EXPECT_THAT(texts_of(memory()), Contains("×4"));
+  EXPECT_THAT(tooltips_of(memory()), Contains(HasSubstr("read by threads 0 to 3 of this block")));
+  // The legend has one too.
+  EXPECT_EQ(std::ranges::count(texts_of(memory()), "?"), (24 * 24) - 4 + 1);
+  selection.thread = 1;
+  EXPECT_THAT(texts_of(memory()), AllOf(Contains("t1"), Not(Contains("×4"))));
 }
 
 }  // namespace

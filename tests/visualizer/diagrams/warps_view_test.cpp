@@ -5,6 +5,7 @@
 #include "tests/visualizer/samples/samples.hpp"
 #include "visualizer/diagrams/warp_steps.hpp"
 #include "visualizer/replay/threads.hpp"
+#include "visualizer/diagrams/overlays.hpp"
 
 namespace warpwalk {
 namespace {
@@ -150,6 +151,25 @@ TEST(WarpSteps, SeeAWaitPastALongLoop) {
 })",
                                                  {1}, {3}, {zeros(1)}),
                                     16);
+}
+
+TEST(WarpsView, TheRingOfASelectedThreadCrossesNoLabel) {
+  StagedRun staged(trace_sample("trees_of_128"));
+  for (const std::uint32_t thread : {0U, 1U, 9U, 31U}) {
+    staged.selection.thread = thread;
+    const Drawing drawing = staged.draw(ViewKind::warps);
+    const std::vector<Shape> rings = light_up(drawing, staged.run->replay, 0, {{{0, thread}}}, {});
+    ASSERT_FALSE(rings.empty());
+    for (const Shape& shape : drawing.shapes) {
+      const auto* text = std::get_if<Text>(&shape);
+      if (text == nullptr) continue;
+      const Rect words = test_style().fonts.bounds(*text);
+      for (const Shape& ring : rings) {
+        const Rect rect = std::get<Box>(ring).rect;
+        EXPECT_TRUE(!rect.overlaps(words) || (rect.x <= words.x && words.right() <= rect.right())) << text->text;
+      }
+    }
+  }
 }
 
 }  // namespace

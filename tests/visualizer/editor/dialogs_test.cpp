@@ -91,5 +91,23 @@ TEST(LaunchForm, PutsErrorsByTheirFields) {
   EXPECT_EQ(form.fields[5].error, "");
 }
 
+TEST(LaunchFormOfAProgram, SwitchesBetweenTheWholeAndOneKernel) {
+  const std::vector<std::string> arguments{"-n", "two words", "it's", ""};
+  LaunchForm form({.kernels = {{"first"}, {"second"}}, .launch = {"first", "2", "8"}}, ProgramChoice{true, arguments});
+  EXPECT_EQ(form.flags(), LaunchFlags{});
+  EXPECT_EQ(form.program_arguments(), arguments);
+  form.turn_kernel(1);
+  EXPECT_EQ(form.flags(), (LaunchFlags{"first", "2", "8"}));
+  form.turn_kernel(1);
+  EXPECT_EQ(form.flags().kernel, "second");
+  form.turn_kernel(1);
+  EXPECT_TRUE(form.is_whole());
+  EXPECT_EQ(form.program_arguments(), arguments);
+
+  LaunchForm without_kernels({}, ProgramChoice{false});
+  without_kernels.choose_whole(false);
+  EXPECT_TRUE(without_kernels.is_whole());
+}
+
 }  // namespace
 }  // namespace warpwalk

@@ -131,5 +131,26 @@ TEST(OriginTrail, AnswersTheLatestQuestionEvenWithoutTheWholeFlow) {
   EXPECT_EQ(trail.previous(), nullptr);
 }
 
+TEST(Zooming, ByKeysEndsOnTheFocus) {
+  for (const std::uint64_t focus : {0U, 1U, 511U, 1022U, 1023U}) {
+    ZoomArea area{{100, 0, 400, 50}, "x", {0, 1024}, 1024, 1, focus};
+    for (int press = 0; press < 10; ++press) area.shown = zoomed_on_focus(area, 2);
+    EXPECT_EQ(area.shown, (Extent{static_cast<double>(focus), 1}));
+  }
+  EXPECT_EQ(zoomed_on_focus({{100, 0, 400, 50}, "x", {200, 100}, 1000, 1, 7}, 2), (Extent{225, 50}));
+}
+
+TEST(Player, PansToANewSelectionButNotBackAfterADrag) {
+  Player player;
+  player.show(loop_of(1, 100));
+  player.select({.zooms = {{"blocks", {10, 5}}}});
+  const ZoomArea area{{0, 0, 400, 50}, "blocks", {10, 5}, 100, 1, 50};
+  EXPECT_FALSE(player.pan_to_selection({&area, 1}));
+  player.select({50});
+  EXPECT_TRUE(player.pan_to_selection({&area, 1}));
+  EXPECT_EQ(player.selection().zooms.at("blocks"), (Extent{48, 5}));
+  EXPECT_FALSE(player.pan_to_selection({&area, 1}));
+}
+
 }  // namespace
 }  // namespace warpwalk
