@@ -16,6 +16,10 @@ void check_input(const Request& request) {
     std::ignore = read_file(request.input);
     return;
   }
+  if (is_whole_program(request)) {
+    for (const auto& file : program_sources(request).files) std::ignore = read_file(file);
+    return;
+  }
   const Recipe recipe = recipe_for(request);
   std::ignore = compile_request(recipe, choose_values(recipe.description, request.settings));
 }
@@ -26,6 +30,10 @@ Request request_beside(const Request& first, const std::string& input) {
   Request request = first;
   request.input = input;
   request.settings.clear();
+  request.more_sources.clear();
+  if (is_whole_program({.input = input, .launch = request.launch})) return request;
+  request.program_arguments.clear();
+  request.time_limit_s = 0;
   if (input.ends_with(".json") || catalog_launch_file(input)) request.launch = {};
   for (const Setting& setting : recipe_for(request).description.settings) {
     if (const auto given = first.settings.find(setting.name); given != first.settings.end())

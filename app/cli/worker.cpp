@@ -1,10 +1,10 @@
 // `warpwalk worker`: the far end of app/worker/worker_client.hpp.
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
-#include <iostream>
 #include <new>
 #include <thread>
 #include <tuple>
@@ -21,9 +21,34 @@
 namespace warpwalk::cli {
 namespace {
 
+// Less what only a whole program takes.
+Request kernel_alone(Request request) {
+  request.more_sources.clear();
+  request.program_arguments.clear();
+  request.time_limit_s = 0;
+  return request;
+}
+
+bool has_main(const Request& request) {
+  Request whole = kernel_alone(request);
+  whole.launch = {};
+  whole.more_sources = request.more_sources;
+  return is_whole_program(whole);
+}
+
 class Worker {
  public:
-  explicit Worker(std::filesystem::path trace_path) : trace_path_(std::move(trace_path)) {}
+  Worker(std::filesystem::path trace_path, std::FILE* answers)
+      : trace_path_(std::move(trace_path)), answers_(answers) {
+    runner_.on_progress = [this](const Progress& progress) {
+      send(encode(WorkProgress{progress.text(), true}));
+    };
+  }
+
+  // False if the client has gone.
+  bool send(const std::string& line) {
+    return std::fputs((line + '\n').c_str(), answers_) >= 0 && std::fflush(answers_) == 0;
+  }
 
   Answer answer(const std::string& line) {
     Answer answer;
@@ -52,6 +77,17 @@ class Worker {
       save_trace(load_trace(request.input), trace_path_);
       return;
     }
+    if (order.unasked_draft && request.launch == LaunchFlags{} && has_main(request)) {
+      request.source_text.reset();
+      answer.draft_left_out = true;
+    }
+    answer.has_main = has_main(request);
+    answer.is_whole = answer.has_main && request.launch == LaunchFlags{};
+    if (answer.is_whole) {
+      run_program(order, answer, remarks);
+      return;
+    }
+    request = kernel_alone(request);
     Recipe recipe = recipe_for(request);
     answer.description = recipe.description;
     // The defaults first, so that sliders can still be shown if a typed value is refused.
@@ -83,6 +119,23 @@ class Worker {
     }
   }
 
+  void run_program(const WorkOrder& order, Answer& answer, Remarks& remarks) {
+    if (order.job != Job::trace) throw InputError("A whole program is run only to be traced.");
+    answer.description = Description{std::filesystem::path(order.request.input).filename().string()};
+    send(encode(WorkProgress{"Building and running the program…"}));
+    try {
+      Request alone = kernel_alone(order.request);
+      Remarks not_of_this_run;
+      outline_input(alone, answer.outline, not_of_this_run);
+    } catch (const InputError&) {
+      // The launch form then offers no kernel. If the program is at fault, its own build says how.
+      answer.outline.kernels.clear();
+    }
+    const Trace trace = runner_.trace(order.request, remarks);
+    send(encode(WorkProgress{"Saving the trace…"}));
+    save_trace(trace, trace_path_);
+  }
+
   TimingOutcome time(const Recipe& recipe, const Request& request, Remarks& remarks) {
     try {
       return time_input(recipe, request, runner_, remarks);
@@ -94,12 +147,22 @@ class Worker {
   }
 
   std::filesystem::path trace_path_;
+  std::FILE* answers_;
   Runner runner_;
 };
 
+std::optional<std::string> read_line(std::FILE* file) {
+  std::string line;
+  for (int c = std::fgetc(file); c != '\n'; c = std::fgetc(file)) {
+    if (c == EOF) return std::nullopt;
+    line += static_cast<char>(c);
+  }
+  return line;
+}
+
 // The client's end of the socket closes however the client ends. This may be in the middle of a job.
-[[noreturn]] void end_with_client(const std::filesystem::path& folder) {
-  pollfd client{STDIN_FILENO, POLLRDHUP, 0};
+[[noreturn]] void end_with_client(const std::filesystem::path& folder, int socket) {
+  pollfd client{socket, POLLRDHUP, 0};
   while (poll(&client, 1, -1) <= 0) {
   }
   // The job may put a file there meanwhile, which makes the removal fail; it writes only two.
@@ -117,18 +180,23 @@ int run_worker(const std::string& folder) {
   }
   // A dead client must not end this process before it has tidied up.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  // Whatever a library prints must not be taken for an answer.
-  std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");
-  require(answers != nullptr && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0, "the worker has no standard output");
+  // A request to stop may come just after the program has ended. A handler, as children would inherit
+  // SIG_IGN.
+  std::ignore = std::signal(SIGINT, [](int) {});
+  // Whatever a library prints must not be taken for an answer, and a program must not read the orders.
+  std::FILE* orders = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r");
+  std::FILE* answers = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+  require(orders != nullptr && answers != nullptr && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 &&
+              dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0,
+          "the worker has no standard input or output");
 
   std::thread watcher = [&] {
     const HeldSignals held;  // Or it would take those that the main thread holds back from NVRTC.
-    return std::thread(end_with_client, path);
+    return std::thread(end_with_client, path, fileno(orders));
   }();
-  Worker worker(path / worker_trace_name);
-  for (std::string line; std::getline(std::cin, line);) {
-    const std::string answer = encode(worker.answer(line)) + '\n';
-    if (std::fputs(answer.c_str(), answers) < 0 || std::fflush(answers) != 0) break;
+  Worker worker(path / worker_trace_name, answers);
+  while (const std::optional<std::string> line = read_line(orders)) {
+    if (!worker.send(encode(worker.answer(*line)))) break;
   }
   watcher.join();
   return exit_clean;

@@ -35,7 +35,7 @@ std::filesystem::path make_folder() {
 std::string describe_death(int status) {
   if (!WIFSIGNALED(status)) return fmt::format("ended with status {}", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps for lack of memory";
-  if (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGINT) return "was stopped by another program";
+  if (WTERMSIG(status) == SIGTERM) return "was stopped by another program";
   return fmt::format("crashed with signal {}", WTERMSIG(status));
 }
 

@@ -177,6 +177,10 @@ class RowMaker {
     HostRow& row = made_.rows[number];
     row.calls.push_back(index);
     row.varies = row.varies || !look_alike(call, calls_[row.calls.front()]);
+    if (row.varies && (call.kind == Kind::create_stream || call.kind == Kind::destroy_stream)) {
+      row.object = "streams";
+      row.varies = false;
+    }
     made_.row_of[index] = number;
     if (call.kind == Kind::record_event) event_lanes_[call.event] = row.lane;
     if (call.launch == no_index) return;

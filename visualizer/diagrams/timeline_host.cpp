@@ -73,7 +73,7 @@ class HostPainter {
     for (std::uint64_t first = page.first, end = first; first < page.end; first = end) {
       while (end < page.end && host_.rows[end].loop == host_.rows[first].loop) ++end;
       if (host_.rows[first].loop == no_index) continue;
-      drawing_.add(Box{Rect{rows.x, rect_of(first).y, rows.width, pitch * (end - first)}.inset(0, 0.5F),
+      drawing_.add(Box{Rect{rows.x, rect_of(first).y, rows.width, pitch * (end - first)}.inset(0, 1.5F),
                        theme_.wash(theme_.accent),
                        {theme_.tint(theme_.accent)},
                        6});
@@ -227,7 +227,7 @@ class HostPainter {
 
     hit.tooltip = call.function + ": " + hit.tooltip;
     if (row.calls.size() > 1) {
-      hit.tooltip += fmt::format("\nThe first of {}{}.", count_of(row.calls.size(), "call"),
+      hit.tooltip += fmt::format("\nOne of {}{}.", count_of(row.calls.size(), "call"),
                                  row.varies ? ", which differ" : "");
     }
     if (is_made_launch(call) && row.launches.size() < row.calls.size() && row.calls.size() > 1)

@@ -36,17 +36,17 @@ std::vector<std::string> arguments_of(const Trace& trace, const Launch& launch) 
   return arguments;
 }
 
-// Only whole ones, and then how many more there are.
+// Where room is short they lose their spaces, and then the last ones go. None is cut in two.
 void add_arguments(Drawing& drawing, const Style& style, Rect room, std::span<const std::string> arguments) {
   if (arguments.empty() || room.width < 40) return;
-  for (std::size_t shown = arguments.size() + 1; shown-- > 0;) {
-    std::string text = fmt::format("{}", fmt::join(arguments.first(shown), ", "));
-    if (shown < arguments.size())
-      text += fmt::format("{}+{}", shown > 0 ? " " : "", arguments.size() - shown);
-    if (style.fonts.width(text, argument_font) > room.width) continue;
-    add_label(drawing, style, room, text, argument_font, style.theme.muted);
-    break;
+  std::string text = fmt::format("{}", fmt::join(arguments, ", "));
+  for (std::size_t shown = arguments.size(); shown > 0 && style.fonts.width(text, argument_font) > room.width;
+       --shown) {
+    text = fmt::format("{}{}", fmt::join(arguments.first(shown), ","), shown < arguments.size() ? ",…" : "");
+    std::erase(text, ' ');
   }
+  if (style.fonts.width(text, argument_font) > room.width) text = "…";
+  add_label(drawing, style, room, text, argument_font, style.theme.muted);
   drawing.hits.push_back(
       {room, fmt::format("Every thread was launched with\n{}", fmt::join(arguments, ", "))});
 }
