@@ -151,7 +151,9 @@ TEST_F(Window, ASearchForOrdersIsCancelled) {
 }
 
 TEST_F(Window, ACardCountsElementsAsElements) {
-  open({write("half.cu", "__global__ void half(const int* x, int* y, int n) { y[threadIdx.x] = x[threadIdx.x]; }"), "--grid", "1", "--block", "4", "--arg", "x=iota(8)", "--arg", "y=uninit(8)", "--arg", "n=8"});
+  open({write("half.cu",
+              "__global__ void half(const int* x, int* y, int n) { y[threadIdx.x] = x[threadIdx.x]; }"),
+        "--grid", "1", "--block", "4", "--arg", "x=iota(8)", "--arg", "y=uninit(8)", "--arg", "n=8"});
   EXPECT_TRUE(state.shows("unwritten-output warning, line 1 (4 elements)"));
 }
 

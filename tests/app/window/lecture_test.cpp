@@ -251,7 +251,8 @@ TEST_F(Window, TheKeyboardReachesFieldsCellsAndLines) {
 }
 
 TEST_F(Window, KeysZoomOnTheSelectedBlockAndTheZoomFollowsIt) {
-  open({"tests/cases/saxpy_without_guard.cu", "--grid", "1024", "--block", "8", "--arg", "x=iota(8190)", "--arg", "y=ones(8190)", "--arg", "n=8190"});
+  open({"tests/cases/saxpy_without_guard.cu", "--grid", "1024", "--block", "8", "--arg", "x=iota(8190)",
+        "--arg", "y=ones(8190)", "--arg", "n=8190"});
   press({"f", "1", "plus", "plus", "plus", "plus", "plus"});
   AWAIT(state.block == 1023 && state.resting && state.shows("block 1023") && !state.shows("block 1022"));
   press({"bracketleft", "bracketleft"});
@@ -262,13 +263,15 @@ TEST_F(Window, ARowLabelOfTheTreeRunsToItsLine) {
   open({"block_dot", "--view", "tree"});
   click_at(spot("view: line "));
   AWAIT(state.step > 0);
-  const auto label = std::ranges::find_if(state.spots, [](const auto& each) { return each.first.starts_with("view: line "); });
+  const auto label = std::ranges::find_if(
+      state.spots, [](const auto& each) { return each.first.starts_with("view: line "); });
   EXPECT_EQ(label->first, "view: line " + std::to_string(state.line));
 }
 
 TEST_F(Window, TheStatusOfAComparisonIsThatOfTheWorseKernel) {
   const std::string past = write("past.cu", "__global__ void past(int* x) { x[999] = 1; }");
-  for (const auto& [first, second] : {std::pair<std::string, std::string>{past, "block_dot"}, {"block_dot", past}}) {
+  for (const auto& [first, second] :
+       {std::pair<std::string, std::string>{past, "block_dot"}, {"block_dot", past}}) {
     if (first == past) start_display();
     reopen({first, "--compare", second});
     EXPECT_TRUE(state.shows("1 error") && !state.shows("No findings")) << first;

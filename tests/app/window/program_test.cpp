@@ -30,7 +30,8 @@ TEST_F(Window, RunsAWholeProgramAndGoesToItsCalls) {
   write("fill.cuh", kernel);
   open({write("main.cu", program), "--", "4"});
   EXPECT_EQ(state.view, "timeline");
-  EXPECT_TRUE(state.shows("got 30, read -1") && state.shows("exited with status 0") && state.shows("your rights"));
+  EXPECT_TRUE(state.shows("got 30, read -1") && state.shows("exited with status 0") &&
+              state.shows("your rights"));
   EXPECT_TRUE(state.shows("file 2 of 2"));
   hover_spot("view: cudaMemcpy");
   AWAIT(state.shows("file 1 of 2") && state.line == 1);
@@ -68,7 +69,8 @@ TEST_F(Window, RunsAWholeProgramAndGoesToItsCalls) {
 }
 
 TEST_F(Window, AProgramsDraftRunsOnlyWhenAsked) {
-  const std::string file = write("say.cu", "#include <cstdio>\nint main() {\n  printf(\"got %d\\n\", 40\n  );\n}\n");
+  const std::string file =
+      write("say.cu", "#include <cstdio>\nint main() {\n  printf(\"got %d\\n\", 40\n  );\n}\n");
   open({file});
   press({"ctrl+e", "Down", "Down", "End"});
   type("+2");

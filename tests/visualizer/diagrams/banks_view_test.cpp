@@ -140,7 +140,8 @@ TEST(BanksView, AddsUpToTheCostsThatCheckPrints) {
 }
 
 TEST(BanksView, NumbersEveryLaneAndBankInLargeType) {
-  StagedRun staged(trace_source("__global__ void fill() {\n __shared__ int cell[32];\n cell[threadIdx.x] = 1;\n}", {1}, {32}, {}));
+  StagedRun staged(trace_source(
+      "__global__ void fill() {\n __shared__ int cell[32];\n cell[threadIdx.x] = 1;\n}", {1}, {32}, {}));
   const Drawing drawing = staged.at_line(3).draw(ViewKind::banks);
   for (int number = 0; number < 32; ++number) {
     const auto is_large = [&](const Shape& shape) {

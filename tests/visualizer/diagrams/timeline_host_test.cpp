@@ -38,10 +38,17 @@ struct Program {
   }
 
   void add_launch(std::uint32_t line, std::uint32_t launch, std::uint32_t stream = 0) {
-    add(line, {.kind = Kind::launch, .function = "cudaLaunchKernel", .text = "fill", .stream = stream, .launch = launch, .arrays = {0}, .block = {4}});
+    add(line, {.kind = Kind::launch,
+               .function = "cudaLaunchKernel",
+               .text = "fill",
+               .stream = stream,
+               .launch = launch,
+               .arrays = {0},
+               .block = {4}});
   }
 
-  Trace trace = trace_source("__global__ void fill(int* x) {\n  x[threadIdx.x] = 1;\n}", {1}, {4}, {zeros(4)});
+  Trace trace =
+      trace_source("__global__ void fill(int* x) {\n  x[threadIdx.x] = 1;\n}", {1}, {4}, {zeros(4)});
 };
 
 // Each round copies in, launches and copies out. Only the first launch is kept.
@@ -49,10 +56,18 @@ Trace pipeline(std::uint32_t rounds, std::uint32_t streams) {
   Program program;
   for (std::uint32_t round = 0; round < rounds; ++round) {
     const std::uint32_t stream = streams == 0 ? 0 : 1 + (round % streams);
-    program.add(2, {.kind = Kind::copy, .function = "cudaMemcpy", .stream = stream, .target = on_device, .source = on_host});
+    program.add(2, {.kind = Kind::copy,
+                    .function = "cudaMemcpy",
+                    .stream = stream,
+                    .target = on_device,
+                    .source = on_host});
     program.add_launch(3, round == 0 ? 0 : no_index, stream);
     program.add(4, {.kind = Kind::check_error, .function = "cudaGetLastError"});
-    program.add(5, {.kind = Kind::copy, .function = "cudaMemcpy", .stream = stream, .target = on_host, .source = on_device});
+    program.add(5, {.kind = Kind::copy,
+                    .function = "cudaMemcpy",
+                    .stream = stream,
+                    .target = on_host,
+                    .source = on_device});
   }
   program.add(6, {.kind = Kind::wait_for_device, .function = "cudaDeviceSynchronize"});
   program.add(7, {.kind = Kind::free, .function = "cudaFree", .target = on_device});
@@ -62,8 +77,13 @@ Trace pipeline(std::uint32_t rounds, std::uint32_t streams) {
 Trace with_an_invalid_launch_alone() {
   Program program;
   program.trace.launches.clear();
-  program.add(3, {.kind = Kind::launch, .function = "cudaLaunchKernel", .error = "cudaErrorInvalidValue",
-                  .misuse = Misuse::invalid_launch, .detail = "a block has at most 1024 threads", .text = "fill", .block = {2048}});
+  program.add(3, {.kind = Kind::launch,
+                  .function = "cudaLaunchKernel",
+                  .error = "cudaErrorInvalidValue",
+                  .misuse = Misuse::invalid_launch,
+                  .detail = "a block has at most 1024 threads",
+                  .text = "fill",
+                  .block = {2048}});
   program.trace.host->ending = {EndingKind::crashed, SIGSEGV, {1, 5}};
   return std::move(program.trace);
 }
@@ -72,8 +92,14 @@ Trace with_every_kind_of_call() {
   Program program;
   program.add_launch(2, 0);
   for (std::uint32_t kind = 0; kind <= static_cast<std::uint32_t>(Kind::reset); ++kind) {
-    program.add(7, {.kind = static_cast<Kind>(kind), .function = "cudaSomething", .text = std::string(90, 'k'), .stream = kind % 3, .event = 1,
-                    .target = on_device, .source = on_device, .calls_left_out_before = kind == 4 ? 12345U : 0});
+    program.add(7, {.kind = static_cast<Kind>(kind),
+                    .function = "cudaSomething",
+                    .text = std::string(90, 'k'),
+                    .stream = kind % 3,
+                    .event = 1,
+                    .target = on_device,
+                    .source = on_device,
+                    .calls_left_out_before = kind == 4 ? 12345U : 0});
     program.trace.host->calls.back().site = 10 + kind;
   }
   return std::move(program.trace);
@@ -82,10 +108,11 @@ Trace with_every_kind_of_call() {
 TEST(ProgramTimeline, TellsEachCallInOrderAndLeadsToItsLineOrLaunch) {
   const StagedRun staged(pipeline(1, 0));
   const Drawing drawing = staged.draw(ViewKind::timeline);
-  EXPECT_THAT(prose_of(drawing),
-              AllOf(HasSubstr("in call order, not timed"),
-                    HasSubstr("1 allocate x (16 bytes) 2 copy in x (16 bytes) 3 launch fill<<<1, 4>>> 5 copy out x "
-                              "(16 bytes) 6 wait for the device 7 free x exit status 0")));
+  EXPECT_THAT(
+      prose_of(drawing),
+      AllOf(HasSubstr("in call order, not timed"),
+            HasSubstr("1 allocate x (16 bytes) 2 copy in x (16 bytes) 3 launch fill<<<1, 4>>> 5 copy out x "
+                      "(16 bytes) 6 wait for the device 7 free x exit status 0")));
   EXPECT_EQ(hit_about(drawing, "cudaFree").line, (Place{1, 7}));
   EXPECT_EQ(hit_about(drawing, "cudaFree").call, 6);
   EXPECT_EQ(hit_about(drawing, "cudaFree").step, std::nullopt);
@@ -112,9 +139,16 @@ TEST(ProgramTimeline, GivesEachStreamALineAndTheRestOneMore) {
 
 TEST(ProgramTimeline, TurnsToTheSelectedCallAndMarksItsFinding) {
   StagedRun staged(pipeline(40, 4));
-  const Findings findings{{.kind = FindingKind::leak, .places = {{1, 7}}, .message = "Here.", .launch = no_index, .step = no_index, .calls = {162}}};
+  const Findings findings{{.kind = FindingKind::leak,
+                           .places = {{1, 7}},
+                           .message = "Here.",
+                           .launch = no_index,
+                           .step = no_index,
+                           .calls = {162}}};
   const auto draw = [&] {
-    return draw_view(ViewKind::timeline, {staged.run->replay, 0, least_frame, staged.selection, test_style(), findings}, {*staged.run});
+    return draw_view(ViewKind::timeline,
+                     {staged.run->replay, 0, least_frame, staged.selection, test_style(), findings},
+                     {*staged.run});
   };
   EXPECT_THAT(texts_of(draw()), AllOf(Not(Contains("free")), Contains("leak, line 7")));
   staged.selection.call = 162;
@@ -123,7 +157,8 @@ TEST(ProgramTimeline, TurnsToTheSelectedCallAndMarksItsFinding) {
 }
 
 TEST(ProgramTimeline, IsTidyOnEveryPage) {
-  for (const Trace& trace : {pipeline(1, 0), pipeline(2, 2), pipeline(1000, 3), pipeline(200, 200), with_an_invalid_launch_alone(), with_every_kind_of_call()}) {
+  for (const Trace& trace : {pipeline(1, 0), pipeline(2, 2), pipeline(1000, 3), pipeline(200, 200),
+                             with_an_invalid_launch_alone(), with_every_kind_of_call()}) {
     StagedRun staged(trace);
     for (const Size frame : {least_frame, Size{601, 443}, Size{1213, 391}, Size{900, 900}}) {
       for (std::uint64_t page = 0; page < 3; ++page) {
@@ -140,8 +175,10 @@ TEST(AProgramWithNoLaunch, HasATimelineACaptionAndItsSource) {
   StagedRun staged(with_an_invalid_launch_alone());
   EXPECT_EQ(staged.run->outline.host.first_trouble, 1);
   EXPECT_THAT(prose_of(staged.draw(ViewKind::timeline)),
-              AllOf(HasSubstr("launch fill<<<1, 2048>>> cudaErrorInvalidValue"), HasSubstr("5 crash a segmentation fault")));
-  for (const ViewKind view : {ViewKind::threads, ViewKind::memory, ViewKind::tree, ViewKind::warps, ViewKind::banks})
+              AllOf(HasSubstr("launch fill<<<1, 2048>>> cudaErrorInvalidValue"),
+                    HasSubstr("5 crash a segmentation fault")));
+  for (const ViewKind view :
+       {ViewKind::threads, ViewKind::memory, ViewKind::tree, ViewKind::warps, ViewKind::banks})
     EXPECT_THAT(prose_of(staged.draw(view)), HasSubstr("no launch"));
 
   staged.selection.call = 2;
@@ -150,8 +187,11 @@ TEST(AProgramWithNoLaunch, HasATimelineACaptionAndItsSource) {
   Listing listing = make_listing(test_style(), staged.run->replay.trace().files[1].text, 600);
   listing.file = 1;
   const Drawing source = draw_listing(input, listing, 0);
-  EXPECT_EQ(std::get<Box>(*std::ranges::find_if(source.shapes, [](const Shape& shape) { return std::holds_alternative<Box>(shape); })).rect.y,
-            listing.top_of(5));
+  EXPECT_EQ(
+      std::get<Box>(*std::ranges::find_if(
+                        source.shapes, [](const Shape& shape) { return std::holds_alternative<Box>(shape); }))
+          .rect.y,
+      listing.top_of(5));
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ TEST(TreeView, AnEdgeWaitsForItsCell) {
     __syncthreads();
     const int sum = cell[0] + cell[1];
     y[threadIdx.x] = sum;
-  })", {1}, {2}, {zeros(3)}));
+  })",
+                                   {1}, {2}, {zeros(3)}));
   const Forest forest = find_trees(replay, 0);
   const auto curves = [&](std::uint32_t step) {
     return std::ranges::count_if(tree_at(replay, forest, step).shapes,

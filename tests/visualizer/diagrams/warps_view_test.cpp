@@ -3,9 +3,9 @@
 #include "tests/visualizer/diagrams/layout_checks.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
 #include "tests/visualizer/samples/samples.hpp"
+#include "visualizer/diagrams/overlays.hpp"
 #include "visualizer/diagrams/warp_steps.hpp"
 #include "visualizer/replay/threads.hpp"
-#include "visualizer/diagrams/overlays.hpp"
 
 namespace warpwalk {
 namespace {
@@ -166,7 +166,8 @@ TEST(WarpsView, TheRingOfASelectedThreadCrossesNoLabel) {
       const Rect words = test_style().fonts.bounds(*text);
       for (const Shape& ring : rings) {
         const Rect rect = std::get<Box>(ring).rect;
-        EXPECT_TRUE(!rect.overlaps(words) || (rect.x <= words.x && words.right() <= rect.right())) << text->text;
+        EXPECT_TRUE(!rect.overlaps(words) || (rect.x <= words.x && words.right() <= rect.right()))
+            << text->text;
       }
     }
   }

@@ -93,7 +93,8 @@ TEST(LaunchForm, PutsErrorsByTheirFields) {
 
 TEST(LaunchFormOfAProgram, SwitchesBetweenTheWholeAndOneKernel) {
   const std::vector<std::string> arguments{"-n", "two words", "it's", ""};
-  LaunchForm form({.kernels = {{"first"}, {"second"}}, .launch = {"first", "2", "8"}}, ProgramChoice{true, arguments});
+  LaunchForm form({.kernels = {{"first"}, {"second"}}, .launch = {"first", "2", "8"}},
+                  ProgramChoice{true, arguments});
   EXPECT_EQ(form.flags(), LaunchFlags{});
   EXPECT_EQ(form.program_arguments(), arguments);
   form.turn_kernel(1);

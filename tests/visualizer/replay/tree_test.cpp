@@ -104,7 +104,7 @@ TEST_F(Trees, ArePrintedRoundByRound) {
 
 TEST_F(Trees, AWideRowIsPrintedAsFarAsItFits) {
   const std::string text = tree_text(Replay(trace_sample("tree_of_1024")));
-  EXPECT_THAT(text, testing::HasSubstr("1023 additions in 10 rounds"));
+  EXPECT_THAT(text, testing::HasSubstr("1,023 additions in 10 rounds"));
   EXPECT_THAT(text, testing::HasSubstr("   2  and 502 more\n"));
   EXPECT_THAT(text, testing::EndsWith("total  1024\n"));
 }
