@@ -28,10 +28,7 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
     if (array.name.empty()) continue;
     // Buffers come first, so a variable that a parameter hides is written as C++ would write it.
     std::string name = array.name;
-    for (int k = 2; std::ranges::count(names, name) != 0; ++k) {
-      // A program may pass many arrays as one parameter.
-      name = trace.host ? fmt::format("{}#{}", array.name, k) : "::" + name;
-    }
+    while (std::ranges::count(names, name) != 0) name.insert(0, "::");
     names.push_back(name);
     buffers.push_back({name, &array, &contents_after(trace, number, trace.launches.size()),
                        std::ranges::count(options.whole_buffers, name) != 0});

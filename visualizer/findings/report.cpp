@@ -157,9 +157,8 @@ Report analyse(const Replay& replay, const ReportOptions& options) {
   flow.examine(report);
   note_unchecked(replay, report);
   merge_launches(report.findings);
-  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
-    return std::pair{finding.kind, finding.step};
-  });
+  std::ranges::stable_sort(report.findings, {},
+                           [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
   return report;
 }
 

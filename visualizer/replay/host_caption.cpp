@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <tuple>
 
 #include "visualizer/replay/host_names.hpp"
 #include "visualizer/replay/host_story.hpp"
@@ -55,10 +56,11 @@ std::string deed_of(const Trace& trace, const HostCall& call) {
 
 std::vector<HostCaption> host_captions(const Trace& trace, std::uint32_t first, std::uint32_t end) {
   std::vector<HostCaption> captions;
-  std::map<std::pair<std::uint32_t, std::string>, std::size_t> told;  // By site and error.
+  std::map<std::tuple<std::uint32_t, std::string, bool>, std::size_t> told;
   for (std::uint32_t index = first; index < end; ++index) {
     const HostCall& call = trace.host.value().calls.at(index);
-    const auto [entry, is_new] = told.try_emplace({call.site, call.error}, captions.size());
+    const auto [entry, is_new] =
+        told.try_emplace({call.site, call.error, is_left_out_launch(call)}, captions.size());
     if (is_new) captions.push_back({call.place, deed_of(trace, call), 0});
     ++captions[entry->second].count;
   }

@@ -39,6 +39,23 @@ TEST_F(Check, PrintsARaceAsACompilerWouldThoughTheAnswerIsRight) {
                              HasSubstr("\n1 error.\n")));
 }
 
+TEST_F(Check, SaysTheSameOnAnyNumberOfCores) {
+  folder.write("lock.cu", R"(__global__ void k(int* lock, int* total, int* stray) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  *total += stray[blockIdx.x];
+  __threadfence();
+  atomicExch(lock, 0);
+})");
+  const std::string check =
+      " warpwalk check lock.cu --json --schedule reverse --grid 100 --block 1 --arg lock=[0] --arg total=[0] "
+      "--arg 'stray=uninit(100)'";
+  const std::string alone = run("WARPWALK_THREADS=1" + check).out;
+  EXPECT_EQ(run("WARPWALK_THREADS=4" + check).out, alone);
+  const Json findings = Json::parse(alone).at("findings");
+  EXPECT_THAT(findings.dump(), AllOf(HasSubstr("uninitialized-read"), Not(HasSubstr("race"))));
+}
+
 TEST_F(Check, OffersTwoOrdersThatCanBeRepeated) {
   const Json orders = Json::parse(run(lost + "--json").out).at("orders");
   EXPECT_EQ(orders.at("differs"), "total[0]");
