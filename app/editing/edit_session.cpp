@@ -113,6 +113,8 @@ bool EditSession::obey(const EditCommands& commands) {
         launch_ = state_.form.flags();
         if (state_.form.is_program()) program_arguments_ = state_.form.program_arguments();
         form_waits_ = true;
+        // It has no field to blame, and would stand in the way of stopping a long run.
+        if (state_.form.is_whole()) state_.form_open = false;
         break;
       case EditAction::save: document_.save(); break;
       case EditAction::reset: document_.reset(); break;

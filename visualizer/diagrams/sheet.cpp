@@ -63,7 +63,7 @@ class SheetPainter {
   }
 
   // It moves what is in sight along one axis.
-  void add_pager_along(std::uint64_t Patch::*axis, Rect& room, Interval shown, std::uint64_t total,
+  void add_pager_along(std::uint64_t Patch::* axis, Rect& room, Interval shown, std::uint64_t total,
                        std::string_view noun) {
     add_stepper(drawing_, style_, room, shown, total, noun, [&](std::uint64_t next) {
       Patch to{layout_.columns.first + (layout_.columns.size() / 2),

@@ -47,9 +47,8 @@ class TreePainter {
     Rect heading{0, 0, layout_.area.width, TreeLayout::heading_height};
     const Page& page = layout_.page;
     add_pager(drawing_, style_, heading, page, "rows");
-    add_hidden_flags(drawing_, style_, heading, flags.hidden, [&](std::uint64_t row) {
-      return PageTurn{page.key, row / layout_.rows_per_page};
-    });
+    add_hidden_flags(drawing_, style_, heading, flags.hidden,
+                     [&](std::uint64_t row) { return PageTurn{page.key, row / layout_.rows_per_page}; });
     const bool marked =
         std::ranges::any_of(flags.by_row, [](const auto& entry) { return !entry.second.empty(); });
     if (flags.elsewhere && !marked) {
@@ -116,10 +115,7 @@ class TreePainter {
                       [&](std::uint64_t column) {
                         return item_name(input_.replay, tree_, named, static_cast<std::uint32_t>(column));
                       },
-                  .go =
-                      [&](std::uint64_t column) {
-                        return PageTurn{columns_key(axis), column};
-                      }},
+                  .go = [&](std::uint64_t column) { return PageTurn{columns_key(axis), column}; }},
                  marked);
   }
 

@@ -162,8 +162,7 @@ void Slides::add_source_line(Drawing& slide, Rect room, std::uint32_t step) cons
   const Place place = place_in_focus(run_.replay, step, chosen);
   if (place.line == 0 || (!chosen.call && is_an_end(run_.replay.steps()[step]))) return;
   std::string code(line_of(run_.replay.trace().files.at(place.file), place.line));
-  std::ranges::replace_if(
-      code, [](unsigned char c) { return c < ' '; }, ' ');
+  std::ranges::replace_if(code, [](unsigned char c) { return c < ' '; }, ' ');
   code.erase(0, code.find_first_not_of(' '));
   slide.add(Box{room, style_.theme.current_line, {}, 6});
   room = room.inset(16, 0);

@@ -59,8 +59,7 @@ std::string output_to_show(std::string_view output) {
                         tail.substr(tail.substr(0, half - 1).find('\n') + 1));
   }
   std::erase(shown, '\r');
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
   return shown;
 }
 

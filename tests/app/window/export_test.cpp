@@ -72,9 +72,8 @@ TEST_F(Window, AStoppedExportWritesNothing) {
   type(folder / "long.gif");
   AWAIT(state.shows("An animation") && state.resting);
   // Both keys come in one frame, so the export is stopped as it starts.
-  while_paused([&] {
-    xdotool({"keydown", "Return", "keydown", "Escape", "keyup", "Return", "keyup", "Escape"});
-  });
+  while_paused(
+      [&] { xdotool({"keydown", "Return", "keydown", "Escape", "keyup", "Return", "keyup", "Escape"}); });
   AWAIT(state.shows("Nothing was written"));
   EXPECT_FALSE(std::filesystem::exists(folder / "long.gif"));
 }
