@@ -51,7 +51,7 @@ Activity Block::take_turn(std::int64_t rounds) {
 
 bool Block::run_alone() {
   // A loop that shows no sign of waiting may still be, so it gets company well before the step limit.
-  const std::int64_t most_rounds = launch_.options.step_limit / 4;
+  const std::int64_t most_rounds = std::min(launch_.options.step_limit / 4, 1U << 20);
   for (std::int64_t rounds = rounds_per_turn, used = 0;;) {
     const Activity activity = take_turn(rounds);
     if (launch_.yield.stopped || finished()) return !launch_.yield.stopped;

@@ -198,6 +198,15 @@ Floats root(Floats a) { return _mm256_sqrt_ps(a); }
 Doubles root(Doubles a) { return _mm256_sqrt_pd(a); }
 
 template <typename View>
+Outcome pick(Four x, Quad takes_second, Quad if_equal) {
+  const View a = view<View>(x.a);
+  const View b = view<View>(x.b);
+  const Quad are_equal = as<Quad>(a == b);
+  const Quad picked = (x.b & takes_second) | (x.a & ~takes_second);
+  return {(if_equal & are_equal) | (picked & ~are_equal), unless_nan(a).doubt | unless_nan(b).doubt};
+}
+
+template <typename View>
 Shortcut on_floating(const std::string& name) {
   if (name == "add") return of([](Four x) { return unless_nan(view<View>(x.a) + view<View>(x.b)); });
   if (name == "sub") return of([](Four x) { return unless_nan(view<View>(x.a) - view<View>(x.b)); });
@@ -205,6 +214,12 @@ Shortcut on_floating(const std::string& name) {
   if (name == "div") return of([](Four x) { return unless_nan(view<View>(x.a) / view<View>(x.b)); });
   if (name == "neg") return of([](Four x) { return unless_nan(-view<View>(x.a)); });
   if (name == "sqrt") return of([](Four x) { return unless_nan(root(view<View>(x.a))); });
+  if (name == "abs") return of([](Four x) { return unless_nan(view<View>(x.a & ~as<Quad>(-View{}))); });
+  // Of two equal numbers, a negative zero is the lower.
+  if (name == "min")
+    return of([](Four x) { return pick<View>(x, as<Quad>(view<View>(x.b) < view<View>(x.a)), x.a | x.b); });
+  if (name == "max")
+    return of([](Four x) { return pick<View>(x, as<Quad>(view<View>(x.b) > view<View>(x.a)), x.a & x.b); });
   if (name != "fma") return nullptr;
   return of([](Four x) { return unless_nan(fused(view<View>(x.a), view<View>(x.b), view<View>(x.c))); });
 }
@@ -251,6 +266,8 @@ Shortcut conversion(const Instruction& instruction) {
   const Type from = instruction.source_type;
   if (to == Type::f32 && from == Type::s32)
     return of([](Four x) { return Outcome{as<Quad>(_mm256_cvtepi32_ps(as<__m256i>(x.a)))}; });
+  if (to == Type::f32 && from == Type::u32)
+    return of([](Four x) { return Outcome{as<Quad>(_mm256_cvtepi32_ps(as<__m256i>(x.a))), x.a & int_sign}; });
   if (to == Type::f64 && from == Type::f32)
     return of([](Four x) { return unless_nan(Doubles{_mm256_cvtps_pd(low_floats(x.a))}); });
   if (to == Type::f32 && from == Type::f64)
@@ -262,8 +279,19 @@ Shortcut conversion(const Instruction& instruction) {
   return from == Type::u32 ? of([](Four x) { return Outcome{x.a & low_half}; }) : nullptr;
 }
 
-Shortcut choose(const Instruction& instruction) {
+// A cast from float to int. The processor gives the lowest int for all that does not fit.
+Outcome truncated(Quad a) {
+  const Quad whole = as<Quad>(_mm256_cvttps_epi32(view<Floats>(a)));
+  return {whole, as<Quad>(whole == int_sign)};
+}
+
+Shortcut choose(const Instruction& instruction, const Settings& settings) {
   const std::string& name = instruction.name;
+  if (settings.flush || settings.saturate || settings.rectify) return nullptr;
+  if (instruction.has("rzi") && instruction.type == Type::s32 && instruction.source_type == Type::f32 &&
+      instruction.results[0].type == Type::b32)
+    return of([](Four x) { return truncated(x.a); });
+  if (settings.to_integer || settings.rounding != FE_TONEAREST) return nullptr;
   if (name == "mov") return of([](Four x) { return Outcome{x.a}; });
   if (name == "selp") return of([](Four x) { return Outcome{(x.c & 1) != 0 ? x.a : x.b}; });
   if (name == "setp") return comparison(instruction.source_type);
@@ -288,9 +316,7 @@ namespace warpwalk::cpu {
 Shortcut shortcut_for([[maybe_unused]] const lower::Instruction& instruction,
                       [[maybe_unused]] const Settings& settings) {
 #ifdef __x86_64__
-  const bool is_plain = !settings.flush && !settings.saturate && !settings.rectify && !settings.to_integer &&
-                        settings.rounding == FE_TONEAREST;
-  if (is_plain && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return choose(instruction);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return choose(instruction, settings);
 #endif
   return nullptr;
 }

@@ -1,4 +1,5 @@
 // Where lanes wait for each other: barriers, shuffles and votes. They may meet from different sites.
+#include "kernels/base/vectorised.hpp"
 #include "kernels/cpu/warp.hpp"
 #include "kernels/device/atomic_rule.hpp"
 
@@ -31,9 +32,18 @@ Bits tally(const lower::Instruction& vote, const LaneValues& given, LaneMask lan
   return agreeing == lanes ? 1 : 0;
 }
 
-lower::ShuffleSource source_of(const Op& shuffle, const Row* registers, std::uint32_t lane) {
+inline lower::ShuffleSource source_of(const Op& shuffle, const Row* registers, std::uint32_t lane) {
   return shuffle_source(shuffle.shuffle_mode, lane, static_cast<unsigned>(registers[shuffle.inputs[1]][lane]),
                         static_cast<unsigned>(registers[shuffle.inputs[2]][lane]));
+}
+
+WARPWALK_VECTORISED void find_sources(const Op& shuffle, const Row* registers, LaneValues& __restrict sources,
+                                      Row& __restrict in_range) {
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
+    const lower::ShuffleSource source = source_of(shuffle, registers, lane);
+    sources[lane] = source.lane;
+    in_range[lane] = source.in_range ? 1 : 0;
+  }
 }
 
 }  // namespace
@@ -74,12 +84,8 @@ bool Warp::meet_at_once(const Op& op, LaneMask lanes) {
   Row received;
   Row in_range;
   LaneValues sources;
-  for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-    const lower::ShuffleSource source = source_of(op, registers_.data(), lane);
-    sources[lane] = source.lane;
-    received[lane] = given[source.lane];
-    in_range[lane] = source.in_range ? 1 : 0;
-  }
+  find_sources(op, registers_.data(), sources, in_range);
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane) received[lane] = given[sources[lane]];
   registers_[op.results[0]] = received;
   if (op.source->results.size() > 1) registers_[op.results[1]] = in_range;
   record(op, lanes, 0, {&whole, &given, &received, &sources});

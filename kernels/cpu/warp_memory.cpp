@@ -130,6 +130,11 @@ inline void Warp::prefetch_after(const Op& op, Bits place) {
 
 void Warp::claim_together(const Op& op, LaneMask lanes, Access& access) {
   const Row& addresses = registers_[op.address];
+  const std::uint32_t array = region_of(addresses[first_lane(lanes)] + op.offset) - first_device_region;
+  if (launch_.draft == nullptr && launch_.arrays[array].contents.written.empty()) {
+    launch_.changed[array] = 1;
+    return;
+  }
   make_room_in_draft();
   if (access.spread != Spread::in_a_row) {
     for_each_lane(lanes, [&](std::uint32_t lane) {
@@ -252,6 +257,11 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
   const LaneMask deferred = is_blind && launch_.draft != nullptr ? access.global : 0;
   const bool adds_words =
       op.type_size == 4 && instruction.operation == Operation::add && !is_floating(instruction.type);
+  const auto apply = [&](std::uint32_t lane, Bits old_value) {
+    if (adds_words) return (old_value + operands[lane]) & op.kept;
+    const Space space = has_lane(access.global, lane) ? Space::global : Space::shared;
+    return apply_atomic(instruction, space, old_value, operands[lane], compared[lane]);
+  };
   LaneValues old_values{};
   LaneValues new_values{};
   for (const std::uint32_t lane : launch_.lane_order) {
@@ -260,14 +270,13 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
     if (has_lane(deferred, lane)) {
       launch_.draft->defer(
           {&instruction, addresses[lane], access.orders[lane], operands[lane], compared[lane]});
-    } else if (adds_words) {
+    } else if (op.type_size == sizeof(std::uint32_t)) {
       old_values[lane] = read_at<std::uint32_t>(place);
-      new_values[lane] = (old_values[lane] + operands[lane]) & op.kept;
+      new_values[lane] = apply(lane, old_values[lane]);
       write_at<std::uint32_t>(place, new_values[lane]);
     } else {
-      const Space space = has_lane(access.global, lane) ? Space::global : Space::shared;
       std::memcpy(&old_values[lane], bytes_at(place), op.type_size);
-      new_values[lane] = apply_atomic(instruction, space, old_values[lane], operands[lane], compared[lane]);
+      new_values[lane] = apply(lane, old_values[lane]);
       std::memcpy(bytes_at(place), &new_values[lane], op.type_size);
     }
     // A blind one counts as a store, since a draft does not know what it met.

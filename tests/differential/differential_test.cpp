@@ -6,6 +6,7 @@
 #include <set>
 
 #include "kernels/base/files.hpp"
+#include "kernels/cpu/cpu_device.hpp"
 #include "kernels/lower/instruction_set.hpp"
 #include "kernels/ptx/module.hpp"
 #include "kernels/run/native_run.hpp"
@@ -62,7 +63,11 @@ TEST_P(Differential, CpuAgreesWithRecordedGpuTraces) {
     ASSERT_TRUE(std::ranges::equal(expected.files, plan.code->compiled.files, {}, &SourceFile::text,
                                    &SourceFile::text))
         << "the kernel has changed; record its traces again, as tests/corpus/README.md says";
-    expect_none(differences(expected, trace_plan(plan), subject.leeway), "in order");
+    const Trace in_order = trace_plan(plan);
+    expect_none(differences(expected, in_order, subject.leeway), "in order");
+    EXPECT_TRUE(in_order ==
+                record(plan, *open_cpu_device({.threads = 3, .takes_shortcuts = false, .grain = {}})))
+        << "without vector instructions, and on three threads";
     expect_none(
         differences(expected, trace_plan(plan, {.schedule = {Schedule::Kind::seeded, run}}), subject.leeway),
         "shuffled");

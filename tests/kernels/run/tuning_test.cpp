@@ -108,6 +108,31 @@ TEST(AnyThreads, RunLongBlocksInPlace) {
   EXPECT_THAT(final_values(trace, "x"), Each(3));
 }
 
+// Each warp has one pair of numbers, since one hard lane would send the whole warp past the shortcut.
+TEST(Shortcuts, AgreeWithTheHandlersOnEveryPairOfHardNumbers) {
+  const std::vector<double> bits{0,          1,          3,          31,         32,
+                                 46341,      0x00400000, 0x3f800000, 0x3fc00000, 0x4effffff,
+                                 0x4f000000, 0x7f800000, 0x7fc00001, 0x7fffffff, 0x80000000,
+                                 0xbfc00000, 0xcf000000, 0xff800000, 0xffffffff};
+  const Plan plan = plan_source(R"(template <typename T> __device__ void any(T a, T b) {
+    T x = a + b; x = a - b; x = a * b; x = a / b; x = -a; x = min(a, b); x = max(a, b);
+    bool is = a < b; is = a <= b; is = a == b; is = a != b; is = a > b;
+    float f = a; double d = a; int i = a; long long l = a;
+  }
+  template <typename T> __device__ void whole(T a, T b) { any(a, b); T x = a % b; x = a << b; x = a >> b; }
+  template <typename T> __device__ void real(T a, T b) { any(a, b); T x = fabs(a); x = sqrt(a); x = fma(a, b, a); }
+  __global__ void k(const unsigned* bits) {
+    const unsigned a = bits[blockIdx.x], b = bits[blockIdx.y];
+    whole<unsigned>(a, b);
+    whole<int>(a, b);
+    whole<long long>((long long)a << 32 | b, (int)b);
+    real(__uint_as_float(a), __uint_as_float(b));
+    real(__hiloint2double(a, 0), __hiloint2double(b, 0));
+  })",
+                                {{19, 19}, {35}, {bits}});
+  EXPECT_TRUE(trace_plan(plan) == record(plan, *open_cpu_device({.takes_shortcuts = false})));
+}
+
 TEST(ThreadCount, ComesFromTheEnvironmentOrTheAllowedCores) {
   const auto count_with = [](const char* text) {
     const ScopedVariable variable("WARPWALK_THREADS", text);
