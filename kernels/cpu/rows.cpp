@@ -10,6 +10,7 @@ void gather_words(const Cells cells, Row& values) {
   if (cells.in_a_row) {
     std::array<Word, warp_size> words;
     std::memcpy(words.data(), bytes_at(cells.places[0]), sizeof words);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends its sign.
     for (std::uint32_t lane = 0; lane < warp_size; ++lane) values[lane] = static_cast<Bits>(words[lane]);
   } else if (cells.lanes == all_lanes) {
 #pragma GCC unroll 32

@@ -39,17 +39,17 @@ Words dot_flags(std::uint32_t threads) {
 
 Plan dot_plan(std::uint32_t threads) { return plan_for(parse_request("block_dot", dot_flags(threads))); }
 
-Finished check_dot(std::uint32_t threads, const char* device) {
+Finished check_dot(const char* device) {
   Words command{product(), "check", "block_dot", "--json", "--device", device, "-D", "RUN=" + novelty()};
-  std::ranges::copy(dot_flags(threads), std::back_inserter(command));
+  std::ranges::copy(dot_flags(dot_threads), std::back_inserter(command));
   Finished finished = run_program(command);
-  expect_output(finished, fmt::format("\"recorded_threads\":{}", threads));
+  expect_output(finished, fmt::format("\"recorded_threads\":{}", dot_threads));
   return finished;
 }
 
 void against_oclgrind(Targets& targets) {
   if (!is_installed("oclgrind-kernel"))
-    return targets.skip("check on the CPU", "oclgrind-kernel is not installed");
+    return Targets::skip("check on the CPU", "oclgrind-kernel is not installed");
   const ScratchFolder folder;
   folder.write("dot.cl", opencl_dot);
   folder.write("dot.sim",
@@ -57,23 +57,23 @@ void against_oclgrind(Targets& targets) {
   const Finished theirs =
       run_program({"oclgrind-kernel", "--data-races", "--uninitialized", "dot.sim"}, folder.path());
   expect_output(theirs, "total[0] = 524288");
-  const double ours = median_of(3, [] { return check_dot(dot_threads, "cpu").seconds; });
+  const double ours = median_of(3, [] { return check_dot("cpu").seconds; });
   targets.at_least(fmt::format("Oclgrind, {:.1f} s, over check on the CPU, {:.2f} s", theirs.seconds, ours),
                    theirs.seconds / ours, 20);
 }
 
 void against_racecheck(Targets& targets) {
   if (const std::string why = open_device(DeviceChoice::automatic).why_no_gpu; !why.empty())
-    return targets.skip("check on a GPU", why);
+    return Targets::skip("check on a GPU", why);
   if (!is_installed("compute-sanitizer"))
-    return targets.skip("check on a GPU", "compute-sanitizer is not installed");
+    return Targets::skip("check on a GPU", "compute-sanitizer is not installed");
   const double theirs = median_of(3, [] {
     const Finished finished =
         run_program({"compute-sanitizer", "--tool", "racecheck", running_program(), "--unguarded-dot"});
     expect_output(finished, "RACECHECK SUMMARY: 0 hazards");
     return finished.seconds;
   });
-  const double ours = median_of(3, [] { return check_dot(dot_threads, "gpu").seconds; });
+  const double ours = median_of(3, [] { return check_dot("gpu").seconds; });
   targets.at_least(fmt::format("racecheck, {:.2f} s, over check on a GPU, {:.2f} s", theirs, ours),
                    theirs / ours, 1);
 }
@@ -150,7 +150,7 @@ double bytes_per_event(const Plan& plan) {
   for (const RecordedBlock& block : trace.launches[0].blocks) {
     bytes += sizeof block;
     for (const Bytes& stream : block.warps) {
-      bytes += static_cast<double>(sizeof stream + stream.capacity());
+      bytes += static_cast<double>(sizeof(Bytes) + stream.capacity());
       for (RecordReader reader(stream); reader.next(record);) events += std::popcount(record.lanes);
     }
   }
@@ -162,18 +162,21 @@ void sizes(Targets& targets) {
   targets.at_most("Bytes a thread event, add", bytes_per_event(add_plan(1U << 20)), 3);
 }
 
+// Of tracing alone, since `check` leaves out some analyses of a large run, which would flatter it.
 void growth(Targets& targets) {
-  constexpr std::uint32_t threads = 1U << 18;
   constexpr double linear = 12;
-  const auto measure = [](std::uint32_t count) {
+  const auto measure = [](std::uint32_t threads) {
     Finished last;
-    last.seconds = median_of(3, [&] { return (last = check_dot(count, "cpu")).seconds; });
+    last.seconds = median_of(3, [&] {
+      last = run_program({running_program(), "--traced-dot", std::to_string(threads)});
+      return last.seconds;
+    });
     return last;
   };
-  const Finished small = measure(threads);
-  const Finished large = measure(10 * threads);
+  const Finished small = measure(dot_threads);
+  const Finished large = measure(10 * dot_threads);
   targets.at_most(
-      fmt::format("Time of check at 10x the size, {:.2f} s over {:.2f} s", large.seconds, small.seconds),
+      fmt::format("Tracing at 10x the size, {:.2f} s over {:.2f} s", large.seconds, small.seconds),
       large.seconds / small.seconds, linear);
   targets.at_most(fmt::format("Its peak memory, {:.0f} MB over {:.0f} MB", large.peak_mb, small.peak_mb),
                   large.peak_mb / small.peak_mb, linear);
@@ -215,6 +218,7 @@ struct Part {
   void (*run)(Targets&);
 };
 
+// A child's peak memory counts what its parent held, so `growth` comes first.
 constexpr std::array parts{Part{"growth", growth},
                            Part{"oclgrind", against_oclgrind},
                            Part{"racecheck", against_racecheck},
@@ -223,10 +227,16 @@ constexpr std::array parts{Part{"growth", growth},
                            Part{"large", large_runs}};
 
 int run_benchmark(const Words& names) {
+  // These two are how it runs itself as a process to be measured.
   if (names == Words{"--unguarded-dot"}) {
     const Plan plan = dot_plan(dot_threads);
     NativeRun(plan, plan.code->compiled.ptx).run();
     return 0;
+  }
+  if (names.size() == 2 && names[0] == "--traced-dot") {
+    const auto threads = static_cast<std::uint32_t>(std::stoul(names[1]));
+    const Trace trace = trace_plan(dot_plan(threads), {.record_budget = std::uint64_t{4} << 30});
+    return trace.launches[0].blocks.size() == trace.launches[0].config.grid.count() ? 0 : 1;
   }
   for (const std::string& name : names) {
     if (std::ranges::count(parts, name, &Part::name) > 0) continue;
