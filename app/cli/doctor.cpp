@@ -11,6 +11,7 @@
 #include "kernels/compile/nvrtc.hpp"
 #include "kernels/gpu/gpu_info.hpp"
 #include "kernels/launch/runner.hpp"
+#include "kernels/runtime/program_run.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -32,6 +33,12 @@ bool report(std::string_view subject, const std::function<std::string()>& look) 
 std::string compiler() {
   const auto toolkit = find_toolkit();
   return fmt::format("NVRTC {}", Nvrtc(toolkit).version());
+}
+
+std::string program_tools() {
+  const Toolchain tools = find_toolchain();
+  std::ignore = sibling_program(runtime_library);
+  return fmt::format("{} and {}", tools.nvcc.string(), tools.host_compiler.filename().string());
 }
 
 std::string gpu() {
@@ -76,6 +83,7 @@ std::string cache() {
 
 int run_doctor() {
   report("compiler", compiler);
+  report("programs", program_tools);
   const bool can_trace = report("CPU device", [] { return trial_run(DeviceChoice::cpu); });
   if (report("GPU", gpu)) report("GPU device", [] { return trial_run(DeviceChoice::gpu); });
   report("display", display);

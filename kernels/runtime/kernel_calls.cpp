@@ -191,7 +191,7 @@ void launch_kernel(const Served& call) {
   record.text = kernel.signature->name;
   record.stream = session.stream_number(call[9]);
   // Before the checks, so that even an invalid launch names its arrays.
-  LaunchArguments arguments = read_arguments(session, *kernel.signature, call[7]);
+  LaunchArguments arguments = read_arguments(session, kernel, call[7]);
   record.arrays = arguments.arrays;
   check_launch(call, kernel, call[8], Cooperative);
   if (session.unseen_error != cudaSuccess) return;  // A GPU runs nothing after a kernel has failed.

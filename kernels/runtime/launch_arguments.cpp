@@ -17,10 +17,14 @@ std::string unused_name(ProgramMemory& memory, const std::string& wanted) {
   return name;
 }
 
-void name_array(ProgramMemory& memory, std::uint32_t number, const ParameterPart& part) {
+// A library's name for an array serves until a kernel of the user's has one.
+void name_array(ProgramMemory& memory, std::uint32_t number, const ParameterPart& part, bool is_users) {
   Allocation& allocation = memory[number];
   Array& array = allocation.array;
-  if (!array.name.empty() || allocation.origin == Origin::variable) return;
+  if (allocation.has_users_name || allocation.origin == Origin::variable) return;
+  if (!is_users && (!array.name.empty() || part.name.find('.') != std::string::npos)) return;
+  allocation.has_users_name = is_users;
+  array.name.clear();
   array.name = unused_name(memory, part.name);
   if (part.pointee.size != 0 && !part.pointee.fields.empty()) array.element = part.pointee;
   array.extents = {array.length()};
@@ -29,17 +33,18 @@ void name_array(ProgramMemory& memory, std::uint32_t number, const ParameterPart
 }
 
 // A pointer to pinned memory may be the host's own address for it.
-void translate_pointer(ProgramMemory& memory, const ParameterPart& part, Bytes& parameter) {
+void translate_pointer(ProgramMemory& memory, const ParameterPart& part, bool is_users, Bytes& parameter) {
   const MemoryRange range = memory.resolve(read_bits(parameter, part.offset, sizeof(Address)), 0);
   if (range.array == no_index) return;
   write_bits(parameter, part.offset, sizeof(Address),
              address_in(first_device_region + range.array, static_cast<long>(range.offset)));
-  name_array(memory, range.array, part);
+  name_array(memory, range.array, part, is_users);
 }
 
 }  // namespace
 
-LaunchArguments read_arguments(Session& session, const KernelSignature& kernel, std::uint64_t table) {
+LaunchArguments read_arguments(Session& session, const RegisteredKernel& registered, std::uint64_t table) {
+  const KernelSignature& kernel = *registered.signature;
   LaunchArguments arguments;
   const Bytes places = session.program.read(table, kernel.parameters.size() * sizeof(Address));
   for (std::uint32_t k = 0; k < kernel.parameters.size(); ++k) {
@@ -48,7 +53,7 @@ LaunchArguments read_arguments(Session& session, const KernelSignature& kernel, 
         session.program.read(read_bits(places, k * sizeof(Address), sizeof(Address)), parameter.size);
     for (const ParameterPart& part : parameter.parts) {
       if (part.offset + size_of(part.scalar) > value.size()) continue;
-      if (part.scalar == Scalar::pointer) translate_pointer(session.memory, part, value);
+      if (part.scalar == Scalar::pointer) translate_pointer(session.memory, part, registered.is_users, value);
       arguments.named.push_back(
           {part.name, k, part.offset, part.scalar, read_bits(value, part.offset, size_of(part.scalar))});
       if (const auto at = part.length_offset)

@@ -12,6 +12,6 @@ struct LaunchArguments {
 };
 
 // `table` is the address of the program's pointers to them.
-LaunchArguments read_arguments(Session& session, const KernelSignature& kernel, std::uint64_t table);
+LaunchArguments read_arguments(Session& session, const RegisteredKernel& registered, std::uint64_t table);
 
 }  // namespace warpwalk::runtime

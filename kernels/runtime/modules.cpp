@@ -92,8 +92,10 @@ RegisteredKernel& Modules::kernel(std::uint64_t stub) {
   expect(found != kernels_.end(), cudaErrorInvalidDeviceFunction, Misuse::bad_pointer);
   RegisteredKernel& kernel = found->second;
   const lower::Context& context = *kernel.module->context;
-  if (!kernel.signature)
-    kernel.signature = ptx::signature_of(context.module, *kernel.function, context.files);
+  if (kernel.signature) return kernel;
+  kernel.signature = ptx::signature_of(context.module, *kernel.function, context.files);
+  const ptx::DebugEntry* entry = context.module.debug.find(kernel.function->name);
+  kernel.is_users = entry != nullptr && context.files.has(entry->file);
   return kernel;
 }
 
@@ -120,7 +122,9 @@ const lower::Program& Modules::lowered(RegisteredKernel& kernel, bool cooperativ
   }
   lower::Context& context = *kernel.module->context;
   context.grid_workspace = cooperative ? address_in(first_device_region + *grid_workspace_) : 0;
-  return kernel.programs.emplace(cooperative, lower_kernel(context, *kernel.function)).first->second;
+  lower::Program program = lower_kernel(context, *kernel.function);
+  for (Site& site : program.kernel.sites) site.in_library = site.in_library || !kernel.is_users;
+  return kernel.programs.emplace(cooperative, std::move(program)).first->second;
 }
 
 std::uint32_t Modules::locate(LoadedModule& module, const ptx::Variable& variable, MemoryKind kind) {

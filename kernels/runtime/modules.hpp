@@ -22,7 +22,8 @@ struct RegisteredKernel {
   LoadedModule* module = nullptr;
   const ptx::Function* function = nullptr;
   std::optional<KernelSignature> signature;
-  std::map<bool, lower::Program> programs;           // By whether the launch is cooperative.
+  std::map<bool, lower::Program> programs;  // By whether the launch is cooperative.
+  bool is_users = true;
   std::optional<std::uint64_t> most_dynamic_shared;  // If the program has set it.
 };
 

@@ -24,6 +24,7 @@ struct Allocation {
   std::uint64_t host_address = 0;  // Of pinned and managed memory.
   bool is_live = true;
   bool was_given_pointers = false;
+  bool has_users_name = false;
   Contents on_device;  // Of pinned and managed memory, as of the last launch that reached it.
 };
 

@@ -5,10 +5,12 @@
 
 #include <atomic>
 #include <csignal>
+#include <ranges>
 
 #include "kernels/base/files.hpp"
 #include "kernels/runtime/host_places.hpp"
 #include "kernels/runtime/session.hpp"
+#include "kernels/trace/library_kernel.hpp"
 
 namespace warpwalk {
 namespace runtime {
@@ -58,6 +60,17 @@ bool may_read_clock(const std::string& source) {
                               "clock_gettime", "omp_get_wtime", "StartTimer"};
   return std::ranges::any_of(clocks,
                              [&](const char* name) { return source.find(name) != std::string::npos; });
+}
+
+// Backwards, so that a kernel that several calls launch ends up at the first.
+void place_library_kernels(Trace& trace) {
+  for (const HostCall& call : std::views::reverse(trace.host->calls)) {
+    if (call.launch == no_index || call.place.line == 0) continue;
+    Kernel& kernel = trace.kernels[trace.launches[call.launch].kernel];
+    if (!is_library_kernel(kernel)) continue;
+    kernel.declared = call.place;
+    for (Site& site : kernel.sites) site.place = call.place;
+  }
 }
 
 class ProgramRun {
@@ -173,6 +186,7 @@ class ProgramRun {
     story_.ending = ending_of(death);
     story_.ending.place = places.back();
     trace.host = std::move(story_);
+    place_library_kernels(trace);
     add_notices(trace.notices);
     return trace;
   }
@@ -228,9 +242,8 @@ std::vector<std::string> command_words(const BuiltProgram& program, const Progra
 
 BuiltProgram build_for_tracing(const ProgramSources& sources) {
   // Whole, since nothing refers to its allocator and its start-up code.
-  return build_program(sources,
-                       {.runtime = {"-Wl,--whole-archive", sibling_program("libwarpwalk_cudart.a").string(),
-                                    "-Wl,--no-whole-archive"}});
+  return build_program(sources, {.runtime = {"-Wl,--whole-archive", sibling_program(runtime_library).string(),
+                                             "-Wl,--no-whole-archive"}});
 }
 
 Trace trace_program(const BuiltProgram& program, Device& device, const ProgramOptions& options) {

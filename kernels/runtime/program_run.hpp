@@ -12,6 +12,8 @@
 
 namespace warpwalk {
 
+constexpr std::string_view runtime_library = "libwarpwalk_cudart.a";
+
 struct ProgramOptions {
   std::vector<std::string> arguments;
   Schedule schedule;

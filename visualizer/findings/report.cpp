@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "kernels/trace/library_kernel.hpp"
 #include "visualizer/findings/faults.hpp"
 #include "visualizer/findings/flow_checks.hpp"
 #include "visualizer/findings/host_findings.hpp"
@@ -156,9 +157,15 @@ Report analyse(const Replay& replay, const ReportOptions& options) {
   if (trace.host) examine_host(HostScene(replay), report.findings);
   flow.examine(report);
   note_unchecked(replay, report);
+  // How a library's kernel does its work is not the user's to mend.
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    return finding.severity() != Severity::error && finding.calls.empty() &&
+           finding.launch < trace.launches.size() && is_library_kernel(replay.kernel(finding.launch));
+  });
   merge_launches(report.findings);
-  std::ranges::stable_sort(report.findings, {},
-                           [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
+  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
+    return std::pair{finding.kind, finding.step};
+  });
   return report;
 }
 

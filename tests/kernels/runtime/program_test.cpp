@@ -1,6 +1,7 @@
 // A whole program runs as it would natively, and its trace tells what it did.
 #include <csignal>
 
+#include "kernels/trace/library_kernel.hpp"
 #include "tests/kernels/runtime/programs.hpp"
 
 namespace warpwalk {
@@ -87,6 +88,24 @@ TEST_P(Program, MayHaveSeveralSourcesHeadersMacrosAndArguments) {
     return trace.files[site.place.file].name == "arithmetic.cuh";
   };
   EXPECT_TRUE(std::ranges::any_of(trace.kernels.at(0).sites, is_in_header));
+}
+
+TEST_P(Program, HasALibrarysKernelAtTheLineThatCallsIt) {
+  const Trace trace = trace_of(ProgramSources{{"library.cu"}, R"(# 1 "/usr/library.h"
+__global__ void library_kernel(int* d_out) { *d_out = 1; }
+void library(int* out) { library_kernel<<<1, 1>>>(out); }
+# 4 "library.cu"
+__global__ void twice(int* count) { *count *= 2; }
+int main() {
+  int* p;
+  cudaMalloc(&p, 4);
+  library(p);
+  twice<<<1, 1>>>(p);
+})"});
+  EXPECT_TRUE(is_library_kernel(trace.kernels.at(0)));
+  EXPECT_FALSE(is_library_kernel(trace.kernels.at(1)));
+  EXPECT_EQ(trace.kernels[0].sites.at(0).place.line, 8U);
+  EXPECT_EQ(trace.arrays.at(0).name, "count");
 }
 
 TEST_P(Program, LeavesItsTraceHoweverItEnds) {
