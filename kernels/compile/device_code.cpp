@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "kernels/compile/remedies.hpp"
 #include "kernels/compile/text.hpp"
@@ -117,14 +118,14 @@ DeviceCode::Parts DeviceCode::with_all_they_use(Parts parts) const {
   for (std::size_t before = 0; before != parts.size();) {
     before = parts.size();
     Words below = in_template_arguments;
-    for (auto part = tree_.parts.rbegin(); part != tree_.parts.rend(); ++part) {
+    for (const Part& part : tree_.parts | std::views::reverse) {
       const bool may_come_later =
-          part->kind == Kind::device || part->is_template || part->is_class || part->is_function;
-      const bool is_used = part->names.empty() || declares_any(*part, may_come_later ? anywhere : below);
-      if (is_used && (part->kind == Kind::device || part->kind == Kind::common)) parts.insert(&*part);
-      if (!parts.contains(&*part)) continue;
-      add_mentions(part->tokens, tree_.macros, below);
-      add_mentions(part->tokens, tree_.macros, anywhere);
+          part.kind == Kind::device || part.is_template || part.is_class || part.is_function;
+      const bool is_used = part.names.empty() || declares_any(part, may_come_later ? anywhere : below);
+      if (is_used && (part.kind == Kind::device || part.kind == Kind::common)) parts.insert(&part);
+      if (!parts.contains(&part)) continue;
+      add_mentions(part.tokens, tree_.macros, below);
+      add_mentions(part.tokens, tree_.macros, anywhere);
     }
   }
   return parts;

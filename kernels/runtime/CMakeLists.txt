@@ -13,6 +13,6 @@ add_dependencies(warpwalk_runtime warpwalk_cudart)
 add_library(warpwalk_stopwatch STATIC timed_program_client/stopwatch.cpp)
 target_include_directories(warpwalk_stopwatch PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpwalk_stopwatch PRIVATE cuda_headers)
-set_target_properties(warpwalk_stopwatch PROPERTIES POSITION_INDEPENDENT_CODE ON
-  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_compile_options(warpwalk_stopwatch PRIVATE -fPIE)
+set_target_properties(warpwalk_stopwatch PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpwalk_runtime warpwalk_stopwatch)
