@@ -23,7 +23,7 @@ constexpr auto time_for_last_words = 500ms;
 
 // A prompt would not be seen, so a terminal is not passed on. Nor is the window's socket.
 bool input_is_redirected() {
-  struct stat input {};
+  struct stat input{};
   return fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
 }
 

@@ -33,7 +33,7 @@ class Interruption {
  public:
   Interruption() {
     arrived = false;
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) { arrived = true; };
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(SIGINT, &action, &before_);
@@ -45,7 +45,7 @@ class Interruption {
   static inline std::atomic<bool> arrived;
 
  private:
-  struct sigaction before_ {};
+  struct sigaction before_{};
 };
 
 Handlers all_handlers() {

@@ -200,8 +200,7 @@ void streams() {
   cudaMemcpyAsync(scratch, host, 32, cudaMemcpyHostToDevice, stream);
   twice<<<1, 8, 0, stream>>>(scratch);
   cudaMemcpyAsync(back, scratch, 32, cudaMemcpyDeviceToHost, stream);
-  cudaLaunchHostFunc(
-      stream, [](void* values) { ++*(int*)values; }, back);
+  cudaLaunchHostFunc(stream, [](void* values) { ++*(int*)values; }, back);
   SHOW(cudaFreeAsync(scratch, stream));
   cudaEventRecord(end, stream);
   cudaEventRecord(untimed, stream);

@@ -100,7 +100,7 @@ void say_last_words(int signal, siginfo_t* info, void* /*context*/) {
   static std::array<char, 1U << 17> stack_after_overflow;
   const stack_t spare{.ss_sp = stack_after_overflow.data(), .ss_size = stack_after_overflow.size()};
   sigaltstack(&spare, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = say_last_words;
   action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT})
