@@ -28,8 +28,9 @@ void find_unawaited_launch(const HostScene& scene, Findings& findings) {
   for (std::uint32_t index = scene.call_count(); index-- > 0;) {
     const HostCall& call = scene.calls[index];
     const bool frees = call.kind == HostCallKind::free || call.kind == HostCallKind::reset;
+    // A call that reports a kernel's failure has waited for it.
     const bool may_wait = call.kind == HostCallKind::callback || call.calls_left_out_before > 0 ||
-                          (call.kind == HostCallKind::copy && !was_made(call));
+                          (call.kind != HostCallKind::launch && !was_made(call));
     if (!frees && (may_wait || blocking_of(call) != Blocking::not_at_all)) return;
     is_flushed = is_flushed || frees;
     if (call.launch == no_index) continue;

@@ -1,4 +1,6 @@
 // Calls that fail or do less than was meant, and how a program ends.
+#include <cassert>
+
 #include "cases.cuh"
 
 __global__ void greet() { printf("hello\n"); }
@@ -178,6 +180,17 @@ CASE(null_on_the_host) {
 CASE(ends_before_printing) {
   greet<<<1, 1>>>();  // here
   if (cured) cudaDeviceSynchronize();
+}
+
+__global__ void insist(bool holds) {
+  printf("hello\n");
+  assert(holds);  // here
+}
+
+// {"finds": ["assert"]}
+CASE(wait_reports_an_assert) {
+  insist<<<1, 1>>>(cured);
+  cudaDeviceSynchronize();
 }
 
 // {"finds": ["unwritten-output"], "says": ["Nothing waits for twice while both can still be read"]}
