@@ -184,6 +184,13 @@ class Loop {
   std::map<std::uint32_t, std::vector<std::uint32_t>> sites_;  // Their first call in each round.
 };
 
+// The launch may lie in a function that the loop calls, so every line of a round is asked.
+bool is_timed(const HostScene& scene, std::uint32_t first, std::uint32_t end) {
+  std::set<Place> places;
+  for (std::uint32_t index = first; index < end; ++index) places.insert(scene.calls[index].place);
+  return std::ranges::any_of(places, [&](Place place) { return is_in_timed_loop(scene.trace, place); });
+}
+
 }  // namespace
 
 void find_host_waits(const HostScene& scene, Findings& findings) {
@@ -196,12 +203,12 @@ void find_host_waits(const HostScene& scene, Findings& findings) {
   for (const auto& [site, rounds] : launches) {
     if (rounds.size() <= least_rounds || explained.contains(site)) continue;
     const auto reasons = Loop(scene, standings, rounds).reasons();
-    if (reasons.empty() || is_in_timed_loop(scene.trace, scene.calls[rounds[0]].place)) continue;
+    if (reasons.empty() || is_timed(scene, rounds[0], rounds[1])) continue;
     for (std::uint32_t index = rounds[0]; index < rounds[1]; ++index)
       explained.insert(scene.calls[index].site);
     for (const auto& [reason, calls] : reasons) {
       const HostCall& call = scene.calls[calls[0]];
-      if (call.place.line == 0 || is_in_timed_loop(scene.trace, call.place)) continue;
+      if (call.place.line == 0) continue;
       Finding finding = scene.finding_at(FindingKind::host_wait, calls[0]);
       for (std::size_t k = 1; k < calls.size(); ++k) strike_again(finding, calls[k]);
       finding.count = static_cast<std::uint64_t>(std::ranges::count(scene.calls, call.site, &HostCall::site));

@@ -160,6 +160,11 @@ CASE(whole_loop_is_timed) {
   }
 }
 
+void fill_and_launch(float* x, float* y) {
+  cudaMemcpy(x, data, bytes, in);
+  twice<<<1, n>>>(x, y, n);
+}
+
 // {"finds": []}
 CASE(each_round_is_timed) {
   Zeros x, y;
@@ -173,7 +178,7 @@ CASE(each_round_is_timed) {
   }
   for (int k = 0; k < rounds; ++k) {
     const auto begun = std::chrono::steady_clock::now();
-    twice<<<1, n>>>(x, y, n);
+    fill_and_launch(x, y);
     cudaDeviceSynchronize();
     data[k] = (std::chrono::steady_clock::now() - begun).count();
   }
