@@ -194,7 +194,10 @@ void launch_kernel(const Served& call) {
   LaunchArguments arguments = read_arguments(session, kernel, call[7]);
   record.arrays = arguments.arrays;
   check_launch(call, kernel, call[8], Cooperative);
-  if (session.unseen_error != cudaSuccess) return;  // A GPU runs nothing after a kernel has failed.
+  if (session.unseen_error != cudaSuccess) {
+    record.kind = other;  // A GPU runs nothing after a kernel has failed.
+    return;
+  }
 
   const auto shared = static_cast<std::uint32_t>(call[8]);
   ProgramLaunch launch{.program = &session.modules.lowered(kernel, Cooperative),
