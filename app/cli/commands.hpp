@@ -34,6 +34,15 @@ struct RenderOptions {
   std::string theme = "light";
   std::string size;
   FocusFlags focus;
+  std::string chart;  // Of a suite.
+};
+
+struct TimeOptions {
+  bool json = false;
+  std::string csv;  // The file to write, if any.
+  bool force = false;
+  std::vector<std::string> charts;
+  std::string file;
 };
 
 int run_welcome();  // `warpwalk` alone.
@@ -43,7 +52,7 @@ int run_check(const Request& request, const CheckOptions& options);
 int run_events(const Request& request);
 int run_explain(const Request& request, const FocusFlags& flags, bool every_step);
 int run_render(const Request& request, const RenderOptions& options);
-int run_time(const Request& request, bool json);
+int run_time(const Request& request, const TimeOptions& options);
 int run_list(bool json);
 int run_doctor();
 int run_worker(const std::string& folder);

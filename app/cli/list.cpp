@@ -6,6 +6,9 @@
 
 #include "app/cli/commands.hpp"
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/launch/spec/words.hpp"
+#include "kernels/timing/figures.hpp"
+#include "kernels/timing/suite.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -35,21 +38,42 @@ std::string list_json() {
                        {"description", description.text},
                        {"parameters", settings}});
   }
+  Json suites = Json::array();
+  for (const SuiteEntry& suite : suite_entries()) {
+    Json settings = Json::array();
+    for (const Setting& setting : suite_settings(suite)) settings.push_back(setting_json(setting));
+    suites.push_back({{"name", suite.name},
+                      {"title", suite.title},
+                      {"description", suite.text},
+                      {"input", suite.input()},
+                      {"parameters", settings},
+                      {"charts", chart_names(suite)},
+                      {"kernels", suite.kernels}});
+  }
   const Json none = Json::array();
-  return Json{{"version", 1}, {"kernels", kernels}, {"lessons", none}, {"exercises", none}, {"suites", none}}
+  return Json{
+             {"version", 1}, {"kernels", kernels}, {"lessons", none}, {"exercises", none}, {"suites", suites}}
              .dump(2) +
          "\n";
 }
 
+std::string listed_line(const std::string& name, const std::string& title,
+                        const std::vector<Setting>& settings) {
+  std::string line = fmt::format("{:<17} {:<36}", name, title);
+  for (const Setting& setting : settings)
+    line += fmt::format(" {}={}", setting.name, size_text(setting.default_value));
+  return std::string(words::trim(line)) + '\n';
+}
+
 std::string list_text() {
   std::string text;
-  for (const auto& [name, description] : catalog()) {
-    std::vector<std::string> defaults;
-    defaults.reserve(description.settings.size());
-    for (const Setting& setting : description.settings) {
-      defaults.push_back(fmt::format("{}={}", setting.name, setting.default_value));
-    }
-    text += fmt::format("{:<17} {:<29} {}\n", name, description.title, fmt::join(defaults, " "));
+  for (const auto& [name, description] : catalog())
+    text += listed_line(name, description.title, description.settings);
+  text += "\nSuites, for `warpwalk time`, `open` and `render`:\n";
+  for (const SuiteEntry& suite : suite_entries()) {
+    text += listed_line(suite_named(suite.name) != nullptr ? suite.name : suite.input(), suite.title,
+                        suite_settings(suite));
+    text += fmt::format("{:<17} charts: {}\n", "", fmt::join(chart_names(suite), " "));
   }
   return text;
 }

@@ -64,9 +64,10 @@ class CommandLine {
     explain.add_flag("--all-steps", every_step_, "Leave no step out, however long the run");
     add_render_flags(with_input("render", "Save a view as a picture, an animation or a web page",
                                 [this] { return run_render(request_, render_); }));
-    add_json_flag(with_input("time", "Time an optimised build on the GPU",
-                             [this] { return run_time(request_, json_); }));
-    add_json_flag(command("list", "List the catalog's kernels", [this] { return run_list(json_); }));
+    add_time_flags(with_input("time", "Time an optimised build, or a suite, on the GPU",
+                              [this] { return run_time(request_, time_); }));
+    add_json_flag(
+        command("list", "List the catalog's kernels and the suites", [this] { return run_list(json_); }));
     command("doctor", "Say what was found on this machine, and how to mend what was not", run_doctor);
     command("worker", "Serve the window", [this] { return run_worker(path_); })
         .group("")
@@ -124,7 +125,18 @@ class CommandLine {
     render.add_option("--step", render_.step, "The step to show, from 1")->type_name("N|last");
     render.add_option("--theme", render_.theme, "The colours")->type_name("light|dark");
     render.add_option("--size", render_.size, "In pixels; 1280x720 by default")->type_name("WxH");
+    render.add_option("--chart", render_.chart, "Which of a suite's charts")->type_name("NAME");
     add_focus_flags(render, render_.focus);
+  }
+
+  void add_time_flags(CLI::App& time) {
+    time.add_flag("--json", time_.json, "Print JSON");
+    time.add_option("--csv", time_.csv, "Also write the runs as CSV")->type_name("FILE");
+    time.add_flag("--force", time_.force, "Time a kernel even if it has an error finding");
+    time.add_option("--chart", time_.charts, "Measure only this chart of a suite")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    time.add_option("--file", time_.file, "The file that the stream suite sums")->type_name("FILE");
   }
 
   void check_command(const std::vector<std::string>& typed) const {
@@ -176,6 +188,7 @@ class CommandLine {
   std::string path_;
   CheckOptions check_;
   RenderOptions render_;
+  TimeOptions time_;
   bool every_step_ = false;
   bool json_ = false;
 };

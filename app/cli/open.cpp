@@ -4,6 +4,7 @@
 #include "app/cli/window_program.hpp"
 #include "kernels/base/files.hpp"
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/catalog/suites.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/planner.hpp"
 
@@ -44,7 +45,9 @@ Request request_beside(const Request& first, const std::string& input) {
 
 }  // namespace
 
-int run_open(const Request& request, const std::string& view, const std::string& compared) {
+int run_open(const Request& typed, const std::string& view, const std::string& compared) {
+  Request request = typed;
+  if (const SuiteEntry* suite = suite_named(typed.input)) request.input = suite->input();
   if (!view.empty()) Given{"--view", view}.blame([&] { check_view(view); });
   check_input(request);
   Opening opening{request, view};

@@ -6,9 +6,9 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/focus.hpp"
 #include "app/cli/reporting.hpp"
+#include "app/cli/timing.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/spec/words.hpp"
-#include "kernels/timing/timer.hpp"
 #include "visualizer/export/export.hpp"
 
 namespace warpwalk::cli {
@@ -54,19 +54,40 @@ std::optional<std::uint32_t> step_from(const std::string& text, const LoadedRun&
   return std::max(*number, 1U) - 1;
 }
 
-std::optional<Timing> timing_for(const Request& request, Runner& runner) {
+// With none, the view has the counted costs.
+std::optional<Timing> timing_for(const Request& request, const RenderOptions& options, Runner& runner) {
+  if (const SuiteEntry* suite = suite_named(request.input)) {
+    SuiteRequest wanted = suite_request(request);
+    wanted.charts = {options.chart.empty() ? chart_names(*suite).front() : options.chart};
+    return run_suite_aloud(*suite, wanted);
+  }
   PrintedRemarks remarks;
-  TimingOutcome outcome = time_input(recipe_for(request), request, runner, remarks);
-  if (outcome.faulty) remarks.notice(outcome.refusal);
-  return std::move(outcome.timing);
+  try {
+    TimingOutcome outcome = time_input(recipe_for(request), request, runner, remarks, admission(false));
+    if (outcome.faulty) remarks.notice(outcome.refusal);
+    return std::move(outcome.timing);
+  } catch (const NothingToShow& error) {
+    remarks.notice(error.what());
+    return std::nullopt;
+  }
 }
 
 }  // namespace
 
-int run_render(const Request& request, const RenderOptions& options) {
+int run_render(const Request& typed, const RenderOptions& options) {
   export_format(options.output);
-  const std::optional<ViewKind> view = view_from(request, options.view);
+  const SuiteEntry* suite = suite_named(typed.input);
+  Request request = typed;
+  if (suite != nullptr) request.input = suite->input();
+  const std::optional<ViewKind> view =
+      view_from(request, suite != nullptr && options.view.empty() ? "timing" : options.view);
   ExportRequest wanted{.theme = theme_from(options.theme), .size = size_from(options.size)};
+  const bool is_timed = view == ViewKind::timing;
+  if (suite != nullptr && is_timed) {
+    request = {.input = request.input, .device = DeviceChoice::cpu};  // The flags are the suite's.
+  } else if (!options.chart.empty()) {
+    Given{"--chart", options.chart}.fail("only the timing view of a suite has charts");
+  }
   Runner runner;
   const auto trace = std::make_shared<const Trace>(trace_request(request, runner));
   const Focus focus = choose_focus(*trace, options.focus);
@@ -74,8 +95,7 @@ int run_render(const Request& request, const RenderOptions& options) {
   const auto run = load_run(trace, focus.block, wanted.abandoned);
   wanted.step = step_from(options.step, *run);
   wanted.view = view.value_or(first_view(*trace));
-  const bool is_timed = tab_names.at(static_cast<std::size_t>(wanted.view)) == "timing";
-  const std::optional<Timing> timing = is_timed ? timing_for(request, runner) : std::nullopt;
+  const std::optional<Timing> timing = is_timed ? timing_for(typed, options, runner) : std::nullopt;
   wanted.timing = timing ? &*timing : nullptr;
 
   const ExportOutcome outcome = export_run(*run, wanted, options.output);

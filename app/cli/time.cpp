@@ -1,53 +1,66 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/reporting.hpp"
+#include "app/cli/timing.hpp"
+#include "kernels/base/files.hpp"
 #include "kernels/launch/input.hpp"
-#include "kernels/timing/timer.hpp"
 #include "kernels/timing/timing_json.hpp"
+#include "visualizer/diagrams/timing_costs.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
-std::string duration_text(double milliseconds) {
-  if (milliseconds < 1) return fmt::format("{:.1f} us", milliseconds * 1000);
-  return milliseconds < 1000 ? fmt::format("{:.2f} ms", milliseconds)
-                             : fmt::format("{:.2f} s", milliseconds / 1000);
+void report(const Timing& timing, const TimeOptions& options) {
+  std::cout << (options.json ? timing_to_json(timing) : timing_text(timing));
+  if (!options.csv.empty()) write_file(options.csv, timing_csv(timing));
 }
 
-std::string timing_text(const Timing& timing) {
-  std::string text =
-      fmt::format("{}: {} on {}, {}{}\n", timing.input, timing.recorded ? "recorded" : "measured",
-                  timing.device, timing.date, timing.recorded ? " (not measured on this machine)" : "");
-  std::size_t width = 0;
-  for (const TimedRun& run : timing.runs) width = std::max(width, run.label.size());
-  text +=
-      fmt::format("{:<{}}  {:>10}  {:<23}  {:>4}  {}\n", "", width, "median", "middle half", "runs", "size");
-  for (const TimedRun& run : timing.runs) {
-    text += fmt::format("{:<{}}  {:>10}  {:<23}  {:>4}  {}\n", run.label, width, duration_text(run.median_ms),
-                        duration_text(run.lower_quartile_ms) + " to " + duration_text(run.upper_quartile_ms),
-                        run.samples, run.size);
+int time_suite(const SuiteEntry& suite, const Request& request, const TimeOptions& options) {
+  SuiteRequest wanted = suite_request(request, options.force);
+  wanted.charts = options.charts;
+  wanted.file = options.file;
+  const Timing timing = run_suite_aloud(suite, wanted);
+  report(timing, options);
+  return std::ranges::count(timing.runs, wrong_result, &TimedRun::untimed) != 0 ? exit_error_finding
+                                                                                : exit_clean;
+}
+
+TimingOutcome time_or_count(const Request& request, bool forced) {
+  PrintedRemarks remarks;
+  Runner runner;
+  try {
+    return time_input(recipe_for(request), request, runner, remarks, admission(forced));
+  } catch (const NothingToShow& error) {
+    Remarks unheard;
+    const std::vector<std::string> costs = counted_costs(analyse(Replay(runner.trace(request, unheard))));
+    if (costs.empty()) throw;
+    throw InputError(fmt::format("{}\nCounted in its trace, for the code as written:\n  {}", error.what(),
+                                 fmt::join(costs, "\n  ")));
   }
-  return text;
 }
 
 }  // namespace
 
-int run_time(const Request& request, bool json) {
-  const TimingOutcome outcome = [&] {
-    PrintedRemarks remarks;
-    Runner runner;
-    return time_input(recipe_for(request), request, runner, remarks);
-  }();
+int run_time(const Request& request, const TimeOptions& options) {
+  if (const SuiteEntry* suite = suite_named(request.input)) return time_suite(*suite, request, options);
+  if (!options.charts.empty() || !options.file.empty())
+    throw InputError("--chart and --file are for the suites of `warpwalk list`");
+  if (const SuiteEntry* namesake = suite_named(std::string(suite_prefix) + request.input))
+    std::cerr << "This is the catalog's kernel. The suite of this name is " << namesake->input() << ".\n";
+
+  const TimingOutcome outcome = time_or_count(request, options.force);
   if (outcome.faulty) {
     print_findings(*outcome.faulty, std::cerr);
-    std::cerr << outcome.refusal << '\n';
+    const bool would_end = std::ranges::none_of(outcome.faulty->launches, &Launch::stopped);
+    std::cerr << outcome.refusal << (would_end ? " --force times it all the same." : "") << '\n';
     return exit_error_finding;
   }
-  std::cout << (json ? timing_to_json(*outcome.timing) : timing_text(*outcome.timing));
+  report(*outcome.timing, options);
   return exit_clean;
 }
 

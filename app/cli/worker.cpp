@@ -10,11 +10,11 @@
 #include <tuple>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/timing.hpp"
 #include "app/worker/messages.hpp"
 #include "kernels/base/held_signals.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
-#include "kernels/timing/timer.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "visualizer/findings/report.hpp"
 
@@ -90,6 +90,9 @@ class Worker {
     request = kernel_alone(request);
     Recipe recipe = recipe_for(request);
     answer.description = recipe.description;
+    const SuiteEntry* suite = suite_named(request.input);
+    if (suite != nullptr)
+      answer.description = {suite->title, suite->text, "timing", recipe.description.settings};
     // The defaults first, so that sliders can still be shown if a typed value is refused.
     answer.values = choose_values(recipe.description, {});
     answer.values = choose_values(recipe.description, request.settings);
@@ -107,6 +110,11 @@ class Worker {
     }
     // Sliders choose what to draw, which is too small to be worth timing.
     if (!recipe.timed.empty()) request.settings.clear();
+    // An edited kernel is timed by itself.
+    if (suite != nullptr && !request.source_text) {
+      answer.timing = run_suite(*suite, suite_request(request), remarks);
+      return;
+    }
     const TimingOutcome outcome = time(recipe, request, remarks);
     answer.timing = outcome.timing;
     if (!outcome.faulty) return;
@@ -138,7 +146,7 @@ class Worker {
 
   TimingOutcome time(const Recipe& recipe, const Request& request, Remarks& remarks) {
     try {
-      return time_input(recipe, request, runner_, remarks);
+      return time_input(recipe, request, runner_, remarks, admission(false));
     } catch (const InputError&) {
       if (runner_.device(request.device).device->info().kind == DeviceKind::gpu) throw;
       // The command line's message speaks of flags and commands.

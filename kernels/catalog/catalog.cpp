@@ -4,13 +4,16 @@
 #include <array>
 
 #include "kernels/base/files.hpp"
+#include "kernels/catalog/suites.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
 
 namespace warpwalk {
 namespace {
 
-constexpr std::array<std::string_view, 5> names{"one_block_add", "grid_stride_add", "block_dot",
-                                                "two_pass_sum", "histogram"};
+constexpr auto names = std::to_array<std::string_view>({"one_block_add", "grid_stride_add", "block_dot",
+ "two_pass_sum", "histogram", "pointer_chase", "strided_copy", "particle_structs", "particle_arrays", "stream_triad", "wide_triad",
+ "direct_transpose", "tiled_transpose", "bank_stride", "sum_modulo", "sum_packed", "sum_sequential", "sum_add_on_load", "sum_volatile_warp", "sum_last_warp",
+ "sum_unrolled", "sum_many_each", "sum_shuffle", "sum_groups", "sum_wide_loads", "sum_one_pass", "wide_dot", "global_histogram", "wide_histogram", "map_and_sum"});
 
 std::filesystem::path path_of(std::string_view name) {
   return product_path("kernels/catalog") / (std::string(name) + ".json");
@@ -30,6 +33,9 @@ std::vector<CatalogEntry> catalog() {
 }
 
 std::optional<std::filesystem::path> catalog_launch_file(std::string_view name) {
+  if (name.starts_with(suite_prefix)) {
+    if (const SuiteEntry* suite = suite_named(name)) return path_of(suite->kernels.front());
+  }
   if (std::ranges::find(names, name) == names.end()) return std::nullopt;
   return path_of(name);
 }

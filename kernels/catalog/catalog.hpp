@@ -23,7 +23,7 @@ struct CatalogEntry {
 std::vector<std::string> catalog_names();
 std::vector<CatalogEntry> catalog();
 
-// None if the catalog has no such name.
+// None if the catalog has no such name. For "suite:NAME", that of the suite's first kernel.
 std::optional<std::filesystem::path> catalog_launch_file(std::string_view name);
 
 }  // namespace warpwalk

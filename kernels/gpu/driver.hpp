@@ -47,7 +47,11 @@
   X(cuEventCreate)               \
   X(cuEventDestroy)              \
   X(cuEventRecord)               \
-  X(cuEventElapsedTime)
+  X(cuEventSynchronize)          \
+  X(cuEventElapsedTime)          \
+  X(cuMemAllocHost)              \
+  X(cuMemFreeHost)               \
+  X(cuMemAllocManaged)
 
 namespace warpwalk::gpu {
 

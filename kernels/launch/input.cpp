@@ -4,6 +4,7 @@
 
 #include "kernels/base/files.hpp"
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/catalog/suites.hpp"
 #include "kernels/compile/source_scan.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
 #include "kernels/launch/spec/words.hpp"
@@ -51,8 +52,15 @@ bool has_program_parts(const Request& request) {
       throw InputError(request.input, 0,
                        fmt::format("there is no such file; did you mean '{}{}'?", request.input, ending));
     }
+    if (const SuiteEntry* suite = suite_named(request.input)) {
+      throw InputError(fmt::format("{} is a suite, for `warpwalk time`, `open` and `render`; name {} here",
+                                   suite->name, words::listed(suite->kernels, "or")));
+    }
+    std::vector<std::string> names = catalog_names();
+    for (const SuiteEntry& suite : suite_entries())
+      names.push_back(suite_named(suite.name) ? suite.name : suite.input());
     throw InputError(fmt::format("the catalog has no kernel '{}'{}", request.input,
-                                 words::suggestion(request.input, catalog_names())));
+                                 words::suggestion(request.input, names)));
   }
   throw InputError(
       request.input, 0,

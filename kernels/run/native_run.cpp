@@ -2,33 +2,11 @@
 
 #include <array>
 
-#include "kernels/gpu/driver.hpp"
+#include "kernels/gpu/event.hpp"
 #include "kernels/ptx/module.hpp"
 
 namespace warpwalk {
 namespace {
-
-class Event {
- public:
-  explicit Event(const gpu::Driver& driver) : driver_(driver) {
-    driver.check(driver.cuEventCreate(&event_, CU_EVENT_DEFAULT), "making an event");
-  }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-  ~Event() { driver_.cuEventDestroy(event_); }
-
-  void record() const { driver_.check(driver_.cuEventRecord(event_, nullptr), "recording an event"); }
-
-  [[nodiscard]] double milliseconds_since(const Event& start) const {
-    float elapsed = 0;
-    driver_.check(driver_.cuEventElapsedTime(&elapsed, start.event_, event_), "reading an event");
-    return elapsed;
-  }
-
- private:
-  const gpu::Driver& driver_;
-  CUevent event_ = nullptr;
-};
 
 // Memory that each run starts with the same contents.
 struct Restored {
@@ -95,8 +73,8 @@ struct NativeRun::State {
   gpu::Module module;
   gpu::Memory cache_filler{driver,
                            2 * static_cast<std::size_t>(driver.attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE))};
-  Event start{driver};
-  Event end{driver};
+  gpu::Event start{driver};
+  gpu::Event end{driver};
   std::vector<gpu::Memory> buffers;
   std::vector<Restored> restored;
   std::vector<PreparedLaunch> launches;

@@ -1,6 +1,7 @@
 #include "kernels/timing/sampling.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "kernels/base/error.hpp"
@@ -8,13 +9,8 @@
 namespace warpwalk {
 namespace {
 
-// An idle card runs at a low clock, and the first launch loads the code.
 constexpr int most_warm_ups = 5;
-constexpr double warm_up_ms = 50;
-
-constexpr std::size_t fewest_samples = 5;
 constexpr std::size_t most_samples = 41;
-constexpr double sampling_ms = 500;
 
 double quantile(const std::vector<double>& sorted, double share) {
   const double position = share * static_cast<double>(sorted.size() - 1);
@@ -25,15 +21,22 @@ double quantile(const std::vector<double>& sorted, double share) {
 
 }  // namespace
 
-std::vector<double> take_samples(const std::function<double()>& run) {
+std::vector<double> take_samples(const std::function<double()>& run, const Patience& patience) {
   double spent = 0;
-  for (int count = 0; count < most_warm_ups && spent < warm_up_ms; ++count) spent += run();
+  for (int count = 0; count < most_warm_ups && spent < patience.warm_up_ms; ++count) spent += run();
   std::vector<double> samples;
   spent = 0;
-  while (samples.size() < fewest_samples || (samples.size() < most_samples && spent < sampling_ms)) {
+  while (samples.size() < patience.fewest_samples ||
+         (samples.size() < most_samples && spent < patience.sampling_ms)) {
     spent += samples.emplace_back(run());
   }
   return samples;
+}
+
+double host_milliseconds(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 TimedRun summarise(std::vector<double> milliseconds) {

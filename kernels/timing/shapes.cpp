@@ -1,25 +1,20 @@
 #include "kernels/timing/shapes.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "kernels/base/files.hpp"
 #include "kernels/launch/spec/words.hpp"
+#include "kernels/timing/figures.hpp"
 #include "kernels/timing/timing_json.hpp"
 
 namespace warpwalk {
 namespace {
 
 constexpr std::string_view plain_label = "this kernel";
-
-std::string size_text(std::int64_t value) {
-  const auto bits = static_cast<std::uint64_t>(value);
-  return value >= 65536 && std::has_single_bit(bits) ? fmt::format("2^{}", std::countr_zero(bits))
-                                                     : std::to_string(value);
-}
 
 // FNV-1a. Stored timings are found by it, so it must never change.
 class Fingerprint {
@@ -88,6 +83,16 @@ std::string source_hash(const Recipe& recipe, const std::vector<TimedShape>& sha
     for (const auto& [name, value] : shape.values) fingerprint.add(fmt::format("{}={}", name, value));
   }
   return fingerprint.text();
+}
+
+std::string text_hash(std::string_view text) {
+  Fingerprint fingerprint;
+  fingerprint.add(text);
+  return fingerprint.text();
+}
+
+std::string today() {
+  return fmt::format("{:%F}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
 std::optional<Timing> find_recorded(const std::filesystem::path& folder, const std::string& hash,

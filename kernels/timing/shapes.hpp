@@ -22,6 +22,11 @@ void label_run(TimedRun& run, const Recipe& recipe, const TimedShape& shape,
 // Changes with the source, the launches or the shapes; not with a title, a slider's range or a file's place.
 std::string source_hash(const Recipe& recipe, const std::vector<TimedShape>& shapes);
 
+std::string text_hash(std::string_view text);
+
+// As Timing::date has it.
+std::string today();
+
 // Among the folder's .json files.
 std::optional<Timing> find_recorded(const std::filesystem::path& folder, const std::string& hash,
                                     Remarks& remarks);

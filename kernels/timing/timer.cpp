@@ -1,12 +1,10 @@
 #include "kernels/timing/timer.hpp"
 
 #include <fcntl.h>
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <memory>
 #include <tuple>
@@ -66,12 +64,13 @@ void check_result(const Recipe& recipe, const Trace& trace, const Stopwatch& sto
                                difference->cell, difference->actual, difference->expected));
 }
 
-TimedRun time_plan(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
+// A kernel with an error has no one right result, so it is not `checked`.
+TimedRun time_plan(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch, bool checked) {
   const SilencedOutput silenced;
   stopwatch.run();
-  check_result(recipe, trace, stopwatch);
+  if (checked) check_result(recipe, trace, stopwatch);
   TimedRun run = summarise(take_samples(stopwatch.run));
-  check_result(recipe, trace, stopwatch);
+  if (checked) check_result(recipe, trace, stopwatch);
   return run;
 }
 
@@ -82,42 +81,47 @@ std::string input_name(const Request& request) {
 }  // namespace
 
 TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& planner, Device& device,
-                      const StopwatchMaker& make_stopwatch, Remarks& remarks) {
+                      const StopwatchMaker& make_stopwatch, Remarks& remarks, const Admission& admission) {
   const std::vector<TimedShape> shapes = timed_shapes(recipe, request.settings);
-  const auto now = std::chrono::time_point_cast<std::chrono::seconds>(std::chrono::system_clock::now());
-  Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name,
-                fmt::format("{:%F}", now)};
+  Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name, today()};
   for (const TimedShape& shape : shapes) {
     const Plan plan = planner.plan(recipe, shape.values, remarks);
     Trace trace = record(plan, device, {{}, request.step_limit, token_budget});
-    const bool is_faulty = !std::ranges::all_of(trace.launches, is_sound);
-    TimedRun run =
-        is_faulty ? TimedRun{}
-                  : time_plan(recipe, trace, make_stopwatch(plan, compile_request(recipe, shape.values)));
+    const bool has_error =
+        !std::ranges::all_of(trace.launches, is_sound) || !admission.first_error(trace).empty();
+    const bool is_endless = std::ranges::any_of(trace.launches, &Launch::stopped);
+    const bool is_refused = is_endless || (has_error && !admission.forced);
+    TimedRun run = is_refused
+                       ? TimedRun{}
+                       : time_plan(recipe, trace, make_stopwatch(plan, compile_request(recipe, shape.values)),
+                                   !has_error);
     label_run(run, recipe, shape, plan.launches.front().config);
-    if (is_faulty) {
-      return {
-          std::nullopt, std::move(trace),
-          fmt::format("Not timed: the kernel goes wrong with {}, and a timed run has no guards.", run.size)};
+    if (is_refused) {
+      return {std::nullopt, std::move(trace),
+              fmt::format(
+                  "Not timed: the kernel goes wrong with {}, and a timed run has no guards.{}", run.size,
+                  is_endless && admission.forced ? " Even --force times no kernel that may never end." : "")};
     }
+    if (has_error) remarks.notice("Timed by force: the kernel has an error, and its result was not checked.");
     timing.runs.push_back(std::move(run));
   }
   return {std::move(timing)};
 }
 
-TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks) {
+TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks,
+                         const Admission& admission) {
   const std::string hash = source_hash(recipe, timed_shapes(recipe, request.settings));
   std::string why_not = "the CPU device was asked for, and an interpreter's speed says nothing about a GPU's";
   if (request.device != DeviceChoice::cpu) {
     const OpenedDevice& opened = runner.device(request.device);
     if (opened.device->info().kind == DeviceKind::gpu) {
-      return measure(recipe, request, runner.planner(), *opened.device, gpu_stopwatch, remarks);
+      return measure(recipe, request, runner.planner(), *opened.device, gpu_stopwatch, remarks, admission);
     }
     why_not = opened.why_no_gpu;
   }
   if (auto recorded = find_recorded(product_path("assets/timings"), hash, remarks))
     return {std::move(recorded)};
-  throw InputError(
+  throw NothingToShow(
       fmt::format("Timing needs an NVIDIA GPU, but {}. No run of this kernel at this size was recorded on "
                   "one either; `warpwalk check` works without a GPU",
                   why_not));

@@ -17,6 +17,13 @@ struct TimingOutcome {
   std::string refusal;          // With `faulty`: a sentence that says so, and at which size.
 };
 
+// Whether a kernel may be timed.
+struct Admission {
+  // Names the trace's first error finding, "race on line 9", or gives nothing. Findings are made further up.
+  std::function<std::string(const Trace&)> first_error = [](const Trace&) { return std::string(); };
+  bool forced = false;  // Even then, a kernel that would not end is refused.
+};
+
 // What runs a plan and tells how long it took: a NativeRun, but for tests.
 struct Stopwatch {
   std::function<double()> run;
@@ -28,9 +35,16 @@ using StopwatchMaker = std::function<Stopwatch(const Plan&, CompileRequest)>;
 
 // Traces each timed shape on `device`, then times it. Throws InputError, also if the two results differ.
 TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& planner, Device& device,
-                      const StopwatchMaker& make_stopwatch, Remarks& remarks);
+                      const StopwatchMaker& make_stopwatch, Remarks& remarks,
+                      const Admission& admission = {});
 
-// Measures on the GPU. With none, gives the same runs as recorded on one, or throws InputError.
-TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks);
+// There is no GPU, and no run of this code was recorded on one.
+struct NothingToShow : InputError {
+  using InputError::InputError;
+};
+
+// Measures on the GPU. With none, gives the same runs as recorded on one, or throws NothingToShow.
+TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks,
+                         const Admission& admission = {});
 
 }  // namespace warpwalk

@@ -10,3 +10,8 @@ target_compile_definitions(tracer_benchmark PRIVATE WARPWALK_HOST_COMPILER="${CM
 # It only starts what it times.
 target_compile_options(tracer_benchmark PRIVATE -O0)
 add_dependencies(tracer_benchmark warpwalk)
+
+# See docs/timing.md.
+add_executable(timing_benchmark timing_benchmark.cpp)
+set_target_properties(timing_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(timing_benchmark PRIVATE warpwalk_timing)

@@ -30,7 +30,8 @@ Subject from_corpus(const std::filesystem::path& path) {
 Subject from_catalog(const CatalogEntry& entry) {
   Subject subject{"catalog_" + entry.name, entry.name, {""}, {.varies = Varies::atomic_values}};
   for (const Setting& setting : entry.description.settings) {
-    if (setting.name != "threads") continue;
+    // The kernels that ask an audience a question are those whose width a lecture plays with.
+    if (setting.name != "threads" || entry.description.question.text.empty()) continue;
     for (const std::int64_t width : {1, 7, 32, 65, 128}) {
       if (setting.allows(width)) subject.runs.push_back(fmt::format("--set n=150 --set threads={}", width));
     }
@@ -51,7 +52,10 @@ std::vector<Subject> subjects() {
   for (const auto& entry : std::filesystem::directory_iterator("tests/corpus")) {
     if (entry.path().extension() == ".cu") all.push_back(from_corpus(entry.path()));
   }
-  std::ranges::transform(catalog(), std::back_inserter(all), from_catalog);
+  for (const CatalogEntry& entry : catalog()) {
+    // A race may give each device another result.
+    if (entry.name != "sum_volatile_warp") all.push_back(from_catalog(entry));
+  }
   std::ranges::sort(all, {}, &Subject::name);
   return all;
 }

@@ -35,12 +35,23 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& ru
   drawing.add(Box{bar, fastest ? theme.accent : theme.bar, {}, 3});
 }
 
+// Of a suite, the first chart's times on the GPU, which is what the heading names.
+std::vector<TimedRun> shown_runs(const Timing& timing) {
+  if (timing.charts.empty()) return timing.runs;
+  std::vector<TimedRun> runs = timing.runs_of(timing.charts.front());
+  std::erase_if(runs, [](const TimedRun& run) { return run.on_cpu || run.samples == 0; });
+  return runs;
+}
+
 }  // namespace
 
 std::string duration_text(double milliseconds) {
   double value = milliseconds;
   const char* unit = "ms";
-  if (milliseconds < 0.9995) {
+  if (milliseconds > 0 && milliseconds < 0.0009995) {
+    value *= 1e6;
+    unit = "ns";
+  } else if (milliseconds < 0.9995) {
     value *= 1000;
     unit = "µs";
   } else if (milliseconds >= 999.5) {
@@ -52,10 +63,11 @@ std::string duration_text(double milliseconds) {
 }
 
 float timing_height(const Timing& timing) {
-  return heading_height + (bar_pitch * static_cast<float>(timing.runs.size()));
+  return heading_height + (bar_pitch * static_cast<float>(shown_runs(timing).size()));
 }
 
 Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const Selection& selection) {
+  const std::vector<TimedRun> runs = shown_runs(timing);
   Drawing drawing{frame};
   Rect room{0, 0, frame.width, frame.height};
   Rect heading = room.cut_top(heading_height);
@@ -63,8 +75,8 @@ Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const 
     return static_cast<std::uint64_t>(std::max(room.height + 0.5F, 0.0F) / bar_pitch);
   };
   Rect footer;
-  if (fitting() < timing.runs.size()) footer = room.cut_bottom(pager_height);
-  const Page page = choose_page(selection, "timing", timing.runs.size(), fitting(), 0);
+  if (fitting() < runs.size()) footer = room.cut_bottom(pager_height);
+  const Page page = choose_page(selection, "timing", runs.size(), fitting(), 0);
   add_pager(drawing, style, footer, page, "runs");
 
   heading.cut_left(add_label(drawing, style, heading, "Timed run", font::heading, style.theme.text) + 12);
@@ -76,12 +88,11 @@ Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const 
   drawing.hits.push_back(
       {heading,
        device + date + (timing.recorded ? "\nThese times were measured earlier, not in this run." : "")});
-  if (timing.runs.empty()) return drawing;
+  if (runs.empty()) return drawing;
 
-  const auto [fastest, slowest] = std::ranges::minmax_element(timing.runs, {}, &TimedRun::median_ms);
+  const auto [fastest, slowest] = std::ranges::minmax_element(runs, {}, &TimedRun::median_ms);
   for (std::uint64_t k = page.first; k < page.end; ++k) {
-    add_run(drawing, style, room.cut_top(bar_pitch), timing.runs[k], slowest->median_ms,
-            &timing.runs[k] == &*fastest);
+    add_run(drawing, style, room.cut_top(bar_pitch), runs[k], slowest->median_ms, &runs[k] == &*fastest);
   }
   return drawing;
 }

@@ -6,6 +6,8 @@
 
 #include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
+#include "visualizer/diagrams/timing_costs.hpp"
+#include "visualizer/diagrams/timing_suite.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/wording.hpp"
 
@@ -21,6 +23,21 @@ std::string_view why_untimed(const ViewInput& input) {
   return "No times for this kernel. They come from an optimised build, run without probes on an NVIDIA GPU: "
          "open its source on a machine that has one, or run “warpwalk time” there. The CPU device says "
          "nothing of a GPU's speed.";
+}
+
+Drawing draw_costs(const ViewInput& input, const Report& report) {
+  const Style& style = input.style;
+  const std::vector<std::string> costs = counted_costs(report);
+  if (costs.empty()) return draw_message(style, input.frame, why_untimed(input));
+  Drawing drawing{input.frame};
+  Rect room{0, 0, input.frame.width, input.frame.height};
+  add_view_heading(drawing, style, room, "Counted costs", "of the code as written", style.theme.muted);
+  const Font large{Face::regular, std::min({room.width / 27, room.height / 14, 26.0F})};
+  for (const std::string& cost : costs)
+    add_label(drawing, style, room.cut_top(large.size * 1.7F), cost, large, style.theme.text);
+  room.cut_top(large.size / 2);
+  add_paragraph(drawing, style, room, why_untimed(input), font::label, style.theme.muted);
+  return drawing;
 }
 
 void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& run, double longest,
@@ -68,9 +85,10 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& ru
 
 }  // namespace
 
-Drawing draw_timing_view(const ViewInput& input, const Timing* timing) {
+Drawing draw_timing_view(const ViewInput& input, const Timing* timing, const Report& report) {
   const Style& style = input.style;
-  if (timing == nullptr || timing->runs.empty()) return draw_message(style, input.frame, why_untimed(input));
+  if (timing == nullptr || timing->runs.empty()) return draw_costs(input, report);
+  if (!timing->charts.empty()) return draw_suite(style, input.frame, *timing, input.selection);
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   add_view_heading(drawing, style, room, timing->device,

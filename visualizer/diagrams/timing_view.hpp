@@ -1,12 +1,13 @@
-// The Timing view: each timed run as a full-size bar, with its size and spread.
+// The Timing view: a kernel's timed runs as full-size bars, or a suite's charts.
 #pragma once
 
 #include "kernels/timing/result.hpp"
 #include "visualizer/diagrams/view.hpp"
+#include "visualizer/findings/report.hpp"
 
 namespace warpwalk {
 
-// With no timing, or one with no runs, it says how to get one.
-Drawing draw_timing_view(const ViewInput& input, const Timing* timing);
+// With no timing, or one with no runs, it gives the report's costs and says how to get times.
+Drawing draw_timing_view(const ViewInput& input, const Timing* timing, const Report& report);
 
 }  // namespace warpwalk

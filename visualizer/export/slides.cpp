@@ -117,6 +117,11 @@ Drawing Slides::slide(std::uint32_t step, Size size, const std::string& remark) 
   Rect room{0, 0, size.width, size.height};
   slide.add(Box{room, style_.theme.panel});
   room = room.inset(margin, gap);
+  if (request_.view == ViewKind::timing && request_.timing != nullptr && !request_.timing->charts.empty()) {
+    // A suite's chart has its own heading, and no step of a trace bears on it.
+    place(slide, diagram(step, room.size()), room);
+    return slide;
+  }
   add_heading(slide, room.cut_top(heading_height), step, remark);
   room.cut_top(gap);
   // Times are of whole runs, and have nothing to do with a step.

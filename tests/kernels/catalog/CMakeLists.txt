@@ -1,1 +1,1 @@
-warpwalk_tests(catalog warpwalk_launch)
+warpwalk_tests(catalog warpwalk_timing)

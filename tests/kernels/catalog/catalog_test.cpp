@@ -6,6 +6,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "kernels/launch/input.hpp"
+#include "kernels/timing/pipeline.hpp"
 #include "kernels/trace/events.hpp"
 #include "tests/kernels/launch/values.hpp"
 
@@ -39,29 +41,62 @@ Numbers elements_stored(const std::vector<Event>& events, const std::string& arr
   return indexes;
 }
 
-Numbers expected_sums(const Trace& trace) {
-  Numbers sums = final_numbers(trace, "a");
-  std::ranges::transform(sums, final_numbers(trace, "b"), sums.begin(), std::plus());
-  return sums;
+// The numbers f(0) to f(count - 1).
+Numbers table_of(std::int64_t count, const std::function<double(std::size_t)>& f) {
+  Numbers numbers(count);
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = f(i);
+  return numbers;
 }
 
-// Works the result out again from the inputs.
-void expect_right_result(const std::string& name, const Trace& trace, std::int64_t n) {
-  if (name == "block_dot") {
-    const Numbers a = final_numbers(trace, "a");
-    EXPECT_EQ(final_numbers(trace, "total"),
-              Numbers{std::inner_product(a.begin(), a.end(), final_numbers(trace, "b").begin(), 0.0)});
-  } else if (name == "two_pass_sum") {
-    EXPECT_EQ(final_numbers(trace, "total"), Numbers{static_cast<double>(n * (n - 1)) / 2});
-  } else if (name == "histogram") {
+double sum_of(const Numbers& numbers) { return std::accumulate(numbers.begin(), numbers.end(), 0.0); }
+
+// The buffer that holds the result, and that result worked out again from the inputs.
+std::pair<std::string, Numbers> right_result(const std::string& name, const Trace& trace,
+                                             const NamedValues& values) {
+  const std::int64_t n = values.at("n");
+  const auto input = [&](std::size_t k) { return final_numbers(trace, trace.arrays.at(k).name); };
+  const Numbers a = input(0);
+  if (name.ends_with("histogram")) {
     Numbers bins(10);
-    for (const double reading : final_numbers(trace, "degrees"))
-      ++bins.at(reading == 100 ? 9 : static_cast<std::size_t>(reading / 10));
-    EXPECT_EQ(final_numbers(trace, "bins"), bins);
-  } else {
-    EXPECT_EQ(final_numbers(trace, "c"), expected_sums(trace));
+    for (const double reading : a) ++bins.at(reading == 100 ? 9 : static_cast<std::size_t>(reading / 10));
+    return {"bins", bins};
   }
-  EXPECT_EQ(trace.arrays.at(0).length(), static_cast<std::uint64_t>(n));
+  if (name == "two_pass_sum") return {"total", {static_cast<double>(n * (n - 1)) / 2}};
+  if (name.starts_with("sum_")) return {name == "sum_one_pass" ? "total" : "partial", {sum_of(a)}};
+  if (name.ends_with("transpose"))
+    return {"y", table_of(n * n, [&](std::size_t i) { return a[(i % n * n) + (i / n)]; })};
+  if (name == "strided_copy")
+    return {"y",
+            table_of(n, [&](std::size_t i) { return a[values.at("offset") + (i * values.at("stride"))]; })};
+  if (name == "particle_structs")
+    return {"next_x", table_of(n, [&](std::size_t i) { return a[8 * i] + a[(8 * i) + 4]; })};
+  if (name == "bank_stride") {
+    return {"sums", table_of(256 * values.at("blocks"), [&](std::size_t i) {
+              return sum_of(
+                  table_of(n, [&](std::size_t k) { return ((i % 256 * values.at("stride")) + k) % 1024; }));
+            })};
+  }
+  if (name == "pointer_chase") {
+    std::uint32_t at = 0;
+    for (int hop = 0; hop < n; ++hop)
+      at = values.at("space") == 0 ? (at * at) + 1 : static_cast<std::uint32_t>(a[at]);
+    return {"end", {static_cast<double>(at)}};
+  }
+  if (name == "map_and_sum") {
+    const std::vector<std::uint32_t> words(a.begin(), a.end());
+    return {"total", {static_cast<double>(map_and_sum(words, values.at("steps")))}};
+  }
+  const Numbers b = input(1);
+  if (name.ends_with("dot")) return {"total", {std::inner_product(a.begin(), a.end(), b.begin(), 0.0)}};
+  const double scale = name.ends_with("triad") ? 3 : 1;
+  return {name == "particle_arrays" ? "next_x" : "c",
+          table_of(n, [&](std::size_t i) { return a[i] + (scale * b[i]); })};
+}
+
+void expect_right_result(const std::string& name, const Trace& trace, const NamedValues& values) {
+  const auto [buffer, expected] = right_result(name, trace, values);
+  const Numbers actual = final_numbers(trace, buffer);
+  EXPECT_EQ(buffer == "partial" ? Numbers{sum_of(actual)} : actual, expected);
   for (const Launch& launch : trace.launches) EXPECT_THAT(launch.faults, testing::IsEmpty());
 }
 
@@ -105,7 +140,14 @@ TEST(Catalog, TheTwoPassSumGivesItsFigures) {
 TEST(Catalog, TheHistogramMeetsAReadingOfOneHundred) {
   const Trace trace = trace_input("histogram", "--set n=1024");
   EXPECT_THAT(final_numbers(trace, "degrees"), testing::Contains(100));
-  expect_right_result("histogram", trace, 1024);
+  expect_right_result("histogram", trace, {{"n", 1024}});
+}
+
+TEST(Catalog, TheWideSumTakesFloatsAndDoubles) {
+  for (const char* type : {"float", "double"})
+    expect_right_result("sum_one_pass",
+                        trace_input("sum_one_pass", fmt::format("--set n=1003 -D NUMBER={}", type)),
+                        {{"n", 1003}});
 }
 
 TEST(Catalog, ListsEveryLaunchFileInItsFolder) {
@@ -127,26 +169,32 @@ TEST_P(CatalogKernel, FitsAProjector) {
 }
 
 TEST_P(CatalogKernel, IsRightAtEveryMixOfSliderEnds) {
-  const std::vector<CatalogEntry> entries = catalog();
-  std::vector<Request> requests{cpu_request(GetParam())};
-  for (const Setting& setting :
-       std::ranges::find(entries, GetParam(), &CatalogEntry::name)->description.settings) {
-    std::vector<Request> longer;
-    const std::int64_t odd_one = setting.value_at((setting.position_count() / 2) + 1);
-    for (Request request : requests) {
-      for (const std::int64_t value : {setting.minimum, setting.default_value, odd_one, setting.maximum}) {
-        request.settings[setting.name] = std::to_string(value);
-        longer.push_back(request);
+  const Recipe recipe = recipe_for({GetParam()});
+  std::vector<NamedValues> mixes{{}};
+  for (const Setting& setting : recipe.description.settings) {
+    std::vector<NamedValues> longer;
+    const std::int64_t odd_one =
+        setting.value_at(std::min((setting.position_count() / 2) + 1, setting.position_count() - 1));
+    for (NamedValues values : mixes) {
+      for (const std::int64_t value :
+           std::set{setting.minimum, setting.default_value, odd_one, setting.maximum}) {
+        values[setting.name] = value;
+        longer.push_back(values);
       }
     }
-    requests = longer;
+    mixes = longer;
   }
+  // The width may be compiled in, so each is planned for in one go.
+  std::ranges::stable_sort(mixes, {}, [](NamedValues values) { return values["threads"]; });
   Runner runner;
   Remarks remarks;
-  for (Request& request : requests) {
-    SCOPED_TRACE(testing::PrintToString(request.settings));
-    request.schedule = {Schedule::Kind::seeded, request.settings.at("n").size()};
-    expect_right_result(GetParam(), runner.trace(request, remarks), std::stoll(request.settings.at("n")));
+  Request request = cpu_request(GetParam());
+  for (const NamedValues& values : mixes) {
+    SCOPED_TRACE(testing::PrintToString(values));
+    // The race is lost only where lanes fall out of step, as they do under a seed.
+    if (GetParam() != "sum_volatile_warp")
+      request.schedule = {Schedule::Kind::seeded, static_cast<std::uint64_t>(values.at("n"))};
+    expect_right_result(GetParam(), runner.trace(recipe, values, request, remarks), values);
   }
   EXPECT_THAT(remarks.warnings, testing::IsEmpty());
 }

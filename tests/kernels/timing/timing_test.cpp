@@ -150,18 +150,20 @@ class Measure : public testing::Test {
     folder.write("k.json", R"j({"source": "k.cu", "parameters": {"n": {"default": 1, "min": 1, "max": 9}},
         "buffers": {"y": "zeros(8)"}, "launches": [{"block": 1}], "timed": [{"label": "long", "set": {"n": )j" +
                                std::to_string(n) + "}}]}");
-    const Request request{folder.path() / "k.json"};
+    const Request request{.input = folder.path() / "k.json", .step_limit = step_limit};
     const auto make = [&](const Plan&, const CompileRequest&) {
       return Stopwatch{[this] { return ++runs, 0.25; },
                        [&] { return std::vector<Bytes>{bytes_of(result, Scalar::i32)}; }};
     };
     Remarks remarks;
     return measure(recipe_for(request), request, runner.planner(), *runner.device(DeviceChoice::cpu).device,
-                   make, remarks);
+                   make, remarks, admission);
   }
 
   ScratchFolder folder;
   Runner runner;
+  Admission admission;
+  std::uint32_t step_limit = 0;
   int runs = 0;
 };
 
@@ -180,8 +182,26 @@ TEST_F(Measure, NeverRunsUnguardedWhatFaultsAtTheTimedSize) {
   EXPECT_EQ(runs, 0);
 }
 
+TEST_F(Measure, TimesAKernelWithAnErrorOnlyByForce) {
+  admission.first_error = [](const Trace&) { return "race on line 1"; };
+  EXPECT_FALSE(measure_at(8, {}).timing);
+  EXPECT_EQ(runs, 0);
+  admission.forced = true;
+  EXPECT_TRUE(measure_at(8, {}).timing);
+  EXPECT_TRUE(measure_at(9, {}).timing);
+}
+
+TEST_F(Measure, EvenForceTimesNothingThatMayNeverEnd) {
+  admission.forced = true;
+  step_limit = 4;
+  EXPECT_THAT(measure_at(8, {}).refusal, HasSubstr("may never end"));
+  EXPECT_EQ(runs, 0);
+}
+
 TEST_F(Measure, RefusesAWrongResult) {
-  EXPECT_THAT(input_error_of([&] { measure_at(8, {0, 1, 2, 3, 4, 5, 6, 0}); }),
+  EXPECT_THAT(input_error_of([&] {
+                measure_at(8, {0, 1, 2, 3, 4, 5, 6, 0});
+              }),
               HasSubstr("not timed, because y[7] is 0"));
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "kernels/timing/result.hpp"
+#include "kernels/base/files.hpp"
+#include "kernels/timing/timing_json.hpp"
 #include "tests/visualizer/diagrams/layout_checks.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
 #include "tests/visualizer/samples/samples.hpp"
@@ -47,6 +48,73 @@ TEST(TimingView, StaysTidyWithManyRunsAndLongNames) {
     staged.frame = frame;
     EXPECT_THAT(layout_faults(staged.draw(ViewKind::timing)), testing::IsEmpty()) << frame.width;
   }
+}
+
+Timing recorded_suite(const std::filesystem::path& path) {
+  Timing timing = timing_from_json(read_file(path));
+  timing.recorded = true;
+  return timing;
+}
+
+TEST(TimingView, EveryChartOfEverySuiteIsTidyAndNamesItsDevice) {
+  StagedRun staged(trace_sample("add_of_11"));
+  int charts = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("assets/timings/suites")) {
+    const Timing timing = recorded_suite(entry.path());
+    staged.timing = &timing;
+    for (std::size_t k = 0; k < timing.charts.size(); ++k, ++charts) {
+      staged.selection.pages["chart"] = k;
+      for (const Size frame : {least_frame, Size{570, 440}, Size{1213, 391}, Size{900, 1500}}) {
+        SCOPED_TRACE(fmt::format("{} {} at {}", timing.input, timing.charts[k].name, frame.width));
+        staged.frame = frame;
+        const Drawing drawing = staged.draw(ViewKind::timing);
+        EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
+        EXPECT_THAT(prose_of(drawing), HasSubstr("recorded on " + timing.device + ", " + timing.date));
+      }
+    }
+  }
+  EXPECT_GE(charts, 9);
+}
+
+Point place_of(const Drawing& drawing, std::string_view tooltip) {
+  return hit_about(drawing, tooltip).rect.centre();
+}
+
+TEST(TimingView, ASweepRisesWithBandwidthAndATimelineFollowsItsSpans) {
+  const auto run = [](std::int64_t n, double milliseconds) {
+    return TimedRun{.label = "k",
+                    .size = std::to_string(n),
+                    .parameters = {{"n", n}},
+                    .median_ms = milliseconds,
+                    .samples = 3,
+                    .chart = "sweep",
+                    .bytes = 1'000'000};
+  };
+  Timing timing{.device = "A made-up card",
+                .runs = {run(1, 1), run(2, 0.5), run(4, 0.25), run(8, 9)},
+                .charts = {{"sweep", "Sweep", "", true, "n"}, {"spans", "Spans"}}};
+  timing.runs.back().chart = "spans";
+  timing.runs.back().spans = {{"read", 0, 0, 0, 2}, {"copy", 0, 0, 2, 4}, {"read", 1, 1, 2, 4}};
+  StagedRun staged(trace_sample("add_of_11"));
+  staged.timing = &timing;
+  const Drawing sweep = staged.draw(ViewKind::timing);
+  const auto rise = [&](const char* to) { return place_of(sweep, "k\n1").y - place_of(sweep, to).y; };
+  EXPECT_GT(rise("k\n2"), 0);
+  EXPECT_NEAR(rise("k\n4") / rise("k\n2"), 3, 0.01);
+
+  const PageTurn turn = hit_about(sweep, "Spans").turn.value();
+  staged.selection.pages[turn.key] = turn.page;
+  const Drawing spans = staged.draw(ViewKind::timing);
+  EXPECT_EQ(place_of(spans, "read of chunk 1").x, place_of(spans, "copy of chunk 0").x);
+  EXPECT_EQ(place_of(spans, "read of chunk 1").y, place_of(spans, "read of chunk 0").y);
+  EXPECT_GT(place_of(spans, "read of chunk 1").x, place_of(spans, "read of chunk 0").x);
+}
+
+TEST(TimingView, GivesCountedCostsWhereThereAreNoTimes) {
+  StagedRun staged(trace_sample("add_of_11"));
+  const std::uint64_t sectors = staged.run->report.total_cost().global_sectors.actual;
+  EXPECT_THAT(prose_of(staged.draw(ViewKind::timing)),
+              HasSubstr(fmt::format("Global memory: {} sectors", sectors)));
 }
 
 TEST(TimingView, SaysWhyThereAreNoTimes) {

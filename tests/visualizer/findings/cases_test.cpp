@@ -150,10 +150,24 @@ TEST(Cases, CoverEveryKindWithATwinThatIsFreeOfIt) {
     EXPECT_EQ(covered.contains(std::string(to_string(kind))), !needs_host(kind)) << to_string(kind);
 }
 
+TEST(Catalog, TheVolatileLastWarpIsARace) {
+  const Findings findings = analyse(Replay(trace_input("sum_volatile_warp"))).findings;
+  ASSERT_FALSE(findings.empty());
+  EXPECT_EQ(findings.front().kind, FindingKind::race);
+  EXPECT_EQ(findings.front().array, "cell");
+}
+
 TEST(Catalog, GivesNoErrorOrWarningAtAnyCorner) {
   for (const CatalogEntry& entry : catalog()) {
-    for (const char* flags : {"", "--set n=1", "--set n=131 --set threads=1", "--set n=131 --set threads=64",
-                              "--set n=256 --set threads=32"}) {
+    if (entry.name == "sum_volatile_warp") continue;
+    std::vector<std::string> corners{"", "--set n=1"};
+    for (const Setting& setting : entry.description.settings) {
+      for (const auto& [n, threads] : {std::pair{131, 1}, {131, 64}, {256, 32}}) {
+        if (setting.name == "threads" && setting.allows(threads))
+          corners.push_back(fmt::format("--set n={} --set threads={}", n, threads));
+      }
+    }
+    for (const std::string& flags : corners) {
       const Replay replay(trace_input(entry.name, flags));
       const Report report = analyse(replay);
       EXPECT_THAT(report.not_fully_checked, testing::IsEmpty());

@@ -1,0 +1,58 @@
+#include "kernels/catalog/suites.hpp"
+
+#include <algorithm>
+
+#include "kernels/catalog/catalog.hpp"
+
+namespace warpwalk {
+
+const std::vector<SuiteEntry>& suite_entries() {
+  static const std::vector<SuiteEntry> entries{
+      {"add",
+       "From one thread to a full grid",
+       "One vector add, made by one thread, by one block and by a grid that fills the GPU.",
+       {"grid_stride_add"}},
+      {"coalescing",
+       "Strides, offsets and structs",
+       "A warp is fast when its lanes read neighbouring addresses.",
+       {"strided_copy", "particle_structs", "particle_arrays"}},
+      {"banks",
+       "Bank conflicts and padding",
+       "Lanes that meet in a bank of shared memory take turns.",
+       {"tiled_transpose", "direct_transpose", "bank_stride"}},
+      {"latency",
+       "How far away each memory is",
+       "One thread makes loads that each wait for the one before.",
+       {"pointer_chase"}},
+      {"reduce",
+       "A sum, from slow to the limit",
+       "Eleven rungs with one idea each, beside CUB and Thrust.",
+       {"sum_modulo", "sum_packed", "sum_sequential", "sum_add_on_load", "sum_volatile_warp", "sum_last_warp",
+        "sum_unrolled", "sum_many_each", "sum_shuffle", "sum_groups", "sum_wide_loads", "sum_one_pass"}},
+      {"dot", "Dot products", "A plain tree and a tuned kernel, beside CUB.", {"block_dot", "wide_dot"}},
+      {"histogram",
+       "Histograms",
+       "Global atomics, bins for each block and a tuned kernel, beside CUB.",
+       {"histogram", "global_histogram", "wide_histogram"}},
+      {"triad",
+       "A kernel against its copies",
+       "Bringing the data to the GPU takes far longer than the kernel does.",
+       {"stream_triad", "wide_triad"}},
+      {"stream",
+       "A big file, chunk by chunk",
+       "Waiting for each chunk's sum, against keeping two chunks on their way.",
+       {"map_and_sum"}}};
+  return entries;
+}
+
+const SuiteEntry* suite_named(std::string_view input) {
+  if (input.starts_with(suite_prefix)) {
+    input.remove_prefix(suite_prefix.size());
+  } else if (catalog_launch_file(input)) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find(suite_entries(), input, &SuiteEntry::name);
+  return found == suite_entries().end() ? nullptr : &*found;
+}
+
+}  // namespace warpwalk

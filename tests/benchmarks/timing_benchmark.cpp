@@ -1,0 +1,110 @@
+// Holds the tuned kernels to their targets, each as a ratio within this one run. It needs a GPU with 8 GB.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "kernels/timing/figures.hpp"
+#include "kernels/timing/suite.hpp"
+
+namespace warpwalk {
+namespace {
+
+Timing measured(const std::string& suite, const std::map<std::string, std::string>& settings,
+                const std::vector<std::string>& charts) {
+  Remarks remarks;
+  Timing timing = run_suite(*suite_named("suite:" + suite),
+                            {.settings = settings,
+                             .charts = charts,
+                             .device = DeviceChoice::gpu,
+                             .fewest_samples = 9,
+                             .times_cpu_loops = false},
+                            remarks);
+  for (const std::string& sentence : remarks.notices) std::cerr << sentence << '\n';
+  return timing;
+}
+
+std::vector<TimedRun> runs_of(const Timing& timing, const Chart& chart, const std::string& label) {
+  std::vector<TimedRun> runs = timing.runs_of(chart);
+  std::erase_if(runs, [&](const TimedRun& run) { return run.label != label; });
+  if (runs.empty() || std::ranges::count(runs, 0U, &TimedRun::samples) != 0)
+    throw InputError(fmt::format("{} was not timed in {}", label, chart.name));
+  return runs;
+}
+
+class Targets {
+ public:
+  void at_least(const std::string& what, double ratio, double target) {
+    fmt::print("{:<52} {:6.3f}  target {:.2f}  {}\n", what, ratio, target,
+               ratio >= target ? "holds" : "MISSED");
+    all_hold_ = all_hold_ && ratio >= target;
+  }
+
+  void against(const std::string& suite, const std::vector<std::string>& charts, const std::string& rival,
+               double target) {
+    const Timing timing = measured(suite, {{"n", "2^28"}}, charts);
+    for (const Chart& chart : timing.charts) {
+      const double ours = runs_of(timing, chart, "tuned").front().gb_per_s();
+      at_least(fmt::format("{} {}, {} / {}", suite, chart.name, bandwidth_text(ours), rival),
+               ours / runs_of(timing, chart, rival).front().gb_per_s(), target);
+    }
+  }
+
+  void sums() {
+    const Timing timing = measured("reduce", {{"n", "2^30"}}, {"int-sizes", "float-sizes"});
+    fmt::print("{}, {}: {} measured in a copy, {} nominal\n", timing.device, timing.date,
+               bandwidth_text(timing.copy_gb_per_s), bandwidth_text(timing.nominal_gb_per_s));
+    for (const Chart& chart : timing.charts) {
+      const std::vector<TimedRun> ours = runs_of(timing, chart, "11 one pass");
+      const std::vector<TimedRun> cub = runs_of(timing, chart, "CUB");
+      std::vector<double> ratios;
+      double logarithms = 0;
+      for (std::size_t k = 0; k < ours.size(); ++k) {
+        logarithms += std::log(ratios.emplace_back(cub[k].median_ms / ours[k].median_ms));
+        fmt::print("  {} {}: {:8.1f} us, CUB {:8.1f} us, {:.3f}\n", chart.name,
+                   size_text(*ours[k].parameter("n")), ours[k].median_ms * 1000, cub[k].median_ms * 1000,
+                   ratios.back());
+      }
+      at_least("reduce " + chart.name + " / CUB, least", std::ranges::min(ratios), 0.99);
+      at_least("reduce " + chart.name + " / CUB, geometric mean",
+               std::exp(logarithms / static_cast<double>(ratios.size())), 1.15);
+    }
+  }
+
+  void stream() {
+    const Timing timing = measured("stream", {}, {});
+    for (const Chart& chart : timing.charts) {
+      const auto milliseconds = [&](const char* label) {
+        return runs_of(timing, chart, label).front().median_ms;
+      };
+      const double slowest = std::max(
+          {milliseconds("reads alone"), milliseconds("copies alone"), milliseconds("kernels alone")});
+      at_least(fmt::format("stream {}, slowest stage / two slots", chart.name),
+               slowest / milliseconds("two slots"), 1 / 1.1);
+    }
+  }
+
+  [[nodiscard]] bool all_hold() const { return all_hold_; }
+
+ private:
+  bool all_hold_ = true;
+};
+
+}  // namespace
+}  // namespace warpwalk
+
+int main() {
+  try {
+    warpwalk::Targets targets;
+    targets.sums();
+    targets.against("dot", {"kernels"}, "CUB", 1);
+    targets.against("histogram", {"uniform", "skewed"}, "CUB", 1);
+    targets.against("triad", {"kernels"}, "a plain copy", 0.95);
+    targets.stream();
+    return targets.all_hold() ? 0 : 1;
+  } catch (const warpwalk::InputError& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
+}
