@@ -112,7 +112,11 @@ class Worker {
     if (!recipe.timed.empty()) request.settings.clear();
     // An edited kernel is timed by itself.
     if (suite != nullptr && !request.source_text) {
-      answer.timing = run_suite(*suite, suite_request(request), remarks);
+      SuiteRequest wanted = suite_request({.device = request.device});
+      wanted.progress = [this](const std::string& stage, const std::string& detail) {
+        send(encode(WorkProgress{detail.empty() ? stage : stage + ": " + detail}));
+      };
+      answer.timing = run_suite(*suite, wanted, remarks);
       return;
     }
     const TimingOutcome outcome = time(recipe, request, remarks);

@@ -7,6 +7,7 @@
 
 #include "kernels/base/files.hpp"
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/catalog/suites.hpp"
 
 namespace warpwalk {
 namespace {
@@ -48,6 +49,8 @@ Runner::Runner(Workspace& workspace, const Request& request, std::optional<ViewK
       timer_(sibling_program("warpwalk"), leave_in(timing_reply_)),
       searcher_(sibling_program("warpwalk"), leave_in(orders_reply_)) {
   std::vector<CatalogEntry> entries = catalog();
+  for (const SuiteEntry& suite : suite_entries())
+    entries.push_back({suite.input(), {suite.title, suite.text}});
   if (std::ranges::count(entries, request.input, &CatalogEntry::name) == 0) {
     entries.insert(entries.begin(),
                    {request.input, {std::filesystem::path(request.input).filename().string()}});
@@ -190,6 +193,7 @@ void Runner::stop_or_cancel() {
 }
 
 void Runner::show_progress() {
+  if (const std::optional<WorkProgress> timing = timer_.progress()) workspace_.timing_note = timing->text;
   const std::optional<WorkProgress> progress = stopping_ ? std::nullopt : tracer_.progress();
   workspace_.can_stop = progress && progress->can_stop;
   if (!progress) return;

@@ -45,7 +45,7 @@ ChunkedFile::ChunkedFile(std::string name, int descriptor, std::size_t chunk_byt
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
 ChunkedFile::ChunkedFile(const std::filesystem::path& path, std::size_t chunk_bytes)
     : ChunkedFile(path.string(), open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), chunk_bytes) {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode))
     throw InputError(name_, 0, "this is no plain file, and the suite reads its file many times");
   if (status.st_size == 0) throw InputError(name_, 0, "this file is empty, so there is nothing to time");

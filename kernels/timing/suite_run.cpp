@@ -102,8 +102,7 @@ void SuiteRun::time_gpu(const Row& row, const std::function<void()>& queue, cons
 void SuiteRun::time_kernel(const std::string& label, std::uint64_t bytes, const KernelCall& call,
                            const Expected& expected) {
   const Workload workload = bench_->load(call);
-  time_gpu(
-      {label, call.settings, bytes, call.kernel}, [&] { workload.clear_and_launch(); }, expected);
+  time_gpu({label, call.settings, bytes, call.kernel}, [&] { workload.clear_and_launch(); }, expected);
 }
 
 void SuiteRun::time_baseline(Row row, const std::string& function, Stretch a, Stretch b,
@@ -129,8 +128,7 @@ void SuiteRun::time_baseline(Row row, const std::string& function, Stretch a, St
   std::size_t size = 0;
   queue(0, size, call);
   const gpu::Memory scratch(bench_->driver(), std::max<std::size_t>(size, 1));
-  time_gpu(
-      row, [&] { queue(scratch.address(), size, call); }, expected);
+  time_gpu(row, [&] { queue(scratch.address(), size, call); }, expected);
 }
 
 }  // namespace warpwalk

@@ -79,6 +79,11 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
     }
   }
   const Workspace& workspace = context.workspace;
+  if (player.view == ViewKind::timing && workspace.timing_busy) {
+    spinner(canvas, {rect.centre().x, rect.centre().y - 30});
+    canvas.label(rect, workspace.timing_note, font::body, canvas.theme().muted, Align::centre);
+    return;
+  }
   const Timing* timing = workspace.timing ? &*workspace.timing : nullptr;
   const std::size_t variant =
       static_cast<std::size_t>(player.view) + (timing != nullptr ? tab_names.size() : 0);

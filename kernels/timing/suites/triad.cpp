@@ -167,7 +167,8 @@ class Triad {
       // Reading a float of each page brings the page back.
       constexpr std::int64_t page = 1024;
       const volatile float* c = layout_.part(memory.items(), 2).data();
-      for (std::int64_t i = 0; i < layout_.n(); i += page) [[maybe_unused]] const float seen = c[i];
+      for (std::int64_t i = 0; i < layout_.n(); i += page) [[maybe_unused]]
+        const float seen = c[i];
     };
     const auto from_the_host = [&] {
       fill(memory.items());

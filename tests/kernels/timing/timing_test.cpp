@@ -199,9 +199,7 @@ TEST_F(Measure, EvenForceTimesNothingThatMayNeverEnd) {
 }
 
 TEST_F(Measure, RefusesAWrongResult) {
-  EXPECT_THAT(input_error_of([&] {
-                measure_at(8, {0, 1, 2, 3, 4, 5, 6, 0});
-              }),
+  EXPECT_THAT(input_error_of([&] { measure_at(8, {0, 1, 2, 3, 4, 5, 6, 0}); }),
               HasSubstr("not timed, because y[7] is 0"));
 }
 
