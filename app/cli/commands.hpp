@@ -46,12 +46,12 @@ struct TimeOptions {
 };
 
 int run_welcome();  // `warpwalk` alone.
-int run_open(const Request& request, const std::string& view, const std::string& compared);
+int run_open(const Request& typed, const std::string& view, const std::string& compared);
 int run_record(const Request& request, const std::string& output);
 int run_check(const Request& request, const CheckOptions& options);
 int run_events(const Request& request);
 int run_explain(const Request& request, const FocusFlags& flags, bool every_step);
-int run_render(const Request& request, const RenderOptions& options);
+int run_render(const Request& typed, const RenderOptions& options);
 int run_time(const Request& request, const TimeOptions& options);
 int run_list(bool json);
 int run_doctor();

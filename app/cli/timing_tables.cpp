@@ -21,7 +21,7 @@ std::string bandwidth_columns(const Timing& timing, const Chart& chart, const Ti
   const auto share_of = [&](double limit) {
     return run.on_cpu || limit <= 0 ? "" : fmt::format("{:.0f}%", 100 * run.gb_per_s() / limit);
   };
-  const std::string rate = fmt::format("  {:>7.1f}", run.gb_per_s());
+  std::string rate = fmt::format("  {:>7.1f}", run.gb_per_s());
   if (!chart.by_bandwidth) return rate;
   return fmt::format("{}  {:>7}  {:>10}", rate, share_of(timing.copy_gb_per_s),
                      share_of(timing.nominal_gb_per_s));
