@@ -9,6 +9,7 @@
 #include "app/cli/timing.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/spec/words.hpp"
+#include "kernels/timing/program_timing.hpp"
 #include "visualizer/export/export.hpp"
 
 namespace warpwalk::cli {
@@ -63,7 +64,9 @@ std::optional<Timing> timing_for(const Request& request, const RenderOptions& op
   }
   PrintedRemarks remarks;
   try {
-    TimingOutcome outcome = time_input(recipe_for(request), request, runner, remarks, admission(false));
+    TimingOutcome outcome = is_whole_program(request)
+                                ? time_program(request, runner, remarks, admission(false))
+                                : time_input(recipe_for(request), request, runner, remarks, admission(false));
     if (outcome.faulty) remarks.notice(outcome.refusal);
     return std::move(outcome.timing);
   } catch (const NothingToShow& error) {

@@ -5,10 +5,12 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/progress_line.hpp"
 #include "app/cli/reporting.hpp"
 #include "app/cli/timing.hpp"
 #include "kernels/base/files.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/timing/program_timing.hpp"
 #include "kernels/timing/timing_json.hpp"
 #include "visualizer/diagrams/timing_costs.hpp"
 
@@ -33,6 +35,10 @@ int time_suite(const SuiteEntry& suite, const Request& request, const TimeOption
 TimingOutcome time_or_count(const Request& request, bool forced) {
   PrintedRemarks remarks;
   Runner runner;
+  if (is_whole_program(request)) {
+    runner.on_progress = ProgressLine();
+    return time_program(request, runner, remarks, admission(forced));
+  }
   try {
     return time_input(recipe_for(request), request, runner, remarks, admission(forced));
   } catch (const NothingToShow& error) {

@@ -15,6 +15,7 @@
 #include "kernels/base/held_signals.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
+#include "kernels/timing/program_timing.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "visualizer/findings/report.hpp"
 
@@ -119,7 +120,11 @@ class Worker {
       answer.timing = run_suite(*suite, wanted, remarks);
       return;
     }
-    const TimingOutcome outcome = time(recipe, request, remarks);
+    time(request, answer, [&] { return time_input(recipe, request, runner_, remarks, admission(false)); });
+  }
+
+  void time(const Request& request, Answer& answer, const std::function<TimingOutcome()>& measure) {
+    const TimingOutcome outcome = measured(request, measure);
     answer.timing = outcome.timing;
     if (!outcome.faulty) return;
     answer.errors = {{"", 0, outcome.refusal}};
@@ -132,7 +137,7 @@ class Worker {
   }
 
   void run_program(const WorkOrder& order, Answer& answer, Remarks& remarks) {
-    if (order.job != Job::trace) throw InputError("A whole program is run only to be traced.");
+    if (order.job == Job::try_orders) throw InputError("A whole program is not run in other orders.");
     answer.description = Description{std::filesystem::path(order.request.input).filename().string()};
     send(encode(WorkProgress{"Building and running the program…"}));
     try {
@@ -143,14 +148,19 @@ class Worker {
       // The launch form then offers no kernel. If the program is at fault, its own build says how.
       answer.outline.kernels.clear();
     }
+    if (order.job == Job::time) {
+      time(order.request, answer,
+           [&] { return time_program(order.request, runner_, remarks, admission(false)); });
+      return;
+    }
     const Trace trace = runner_.trace(order.request, remarks);
     send(encode(WorkProgress{"Saving the trace…"}));
     save_trace(trace, trace_path_);
   }
 
-  TimingOutcome time(const Recipe& recipe, const Request& request, Remarks& remarks) {
+  TimingOutcome measured(const Request& request, const std::function<TimingOutcome()>& measure) {
     try {
-      return time_input(recipe, request, runner_, remarks, admission(false));
+      return measure();
     } catch (const InputError&) {
       if (runner_.device(request.device).device->info().kind == DeviceKind::gpu) throw;
       // The command line's message speaks of flags and commands.
