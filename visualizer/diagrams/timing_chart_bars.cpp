@@ -13,7 +13,7 @@ namespace warpwalk {
 namespace {
 
 constexpr float least_pitch = 19;
-constexpr float most_pitch = 56;
+constexpr float most_pitch = 88;
 constexpr float gap = 12;
 
 class Bars {

@@ -49,10 +49,11 @@ TEST_F(Time, AnEditedKernelHasCountedCostsAndNoTime) {
   const Ran ran = run("warpwalk time mine.json --device cpu");
   EXPECT_EQ(ran.status, 2);
   EXPECT_EQ(ran.out, "");
-  EXPECT_THAT(ran.err, HasSubstr("Global memory: 4 sectors"));
+  // Each of two blocks reads one of a and one of b, and adds to the total.
+  EXPECT_THAT(ran.err, HasSubstr("Global memory: 6 sectors"));
   EXPECT_EQ(run("warpwalk render mine.json --device cpu --view timing -o t.svg").status, 0);
   EXPECT_THAT(read_file(folder.path() / "t.svg"),
-              AllOf(HasSubstr("Global memory: 4 sectors"), Not(HasSubstr("median"))));
+              AllOf(HasSubstr("Global memory: 6 sectors"), Not(HasSubstr("median"))));
 }
 
 TEST_F(Time, RenderDrawsTheChartThatIsAskedFor) {

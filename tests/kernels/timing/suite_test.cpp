@@ -147,6 +147,17 @@ TEST_F(Method, RunsAKernelWithAnErrorOnlyByForce) {
   EXPECT_THAT(remarks.notices, ElementsAre(HasSubstr("by force")));
 }
 
+TEST(Baseline, IsBuiltOnceAndThenFoundInTheCache) {
+  const ScratchFolder folder;
+  const ScopedVariable cache("XDG_CACHE_HOME", folder.path());
+  int builds = 0;
+  const Baseline first("cub_dot", 75, [&] { ++builds; });
+  const Baseline second("cub_dot", 75, [&] { ++builds; });
+  EXPECT_EQ(builds, 1);
+  EXPECT_TRUE(second.function("cub_dot"));
+  EXPECT_THAT(input_error_of([&] { std::ignore = first.function("absent"); }), HasSubstr("no function"));
+}
+
 TEST(ChunkedFile, GivesEveryByteOnceAndPadsTheLastWord) {
   const ScratchFolder folder;
   std::string bytes((5 << 20) + 2, 0);
