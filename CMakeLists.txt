@@ -11,6 +11,6 @@ foreach(folder
     kernels/base kernels/trace kernels/compile kernels/ptx kernels/lower kernels/device kernels/cpu kernels/gpu
     kernels/run kernels/runtime kernels/catalog kernels/launch kernels/timing
     visualizer/replay visualizer/findings visualizer/diagrams visualizer/export visualizer/editor visualizer/panels
-    app tests)
+    lessons app tests)
   add_subdirectory(${folder})
 endforeach()

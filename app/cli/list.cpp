@@ -9,6 +9,7 @@
 #include "kernels/launch/spec/words.hpp"
 #include "kernels/timing/figures.hpp"
 #include "kernels/timing/suite.hpp"
+#include "lessons/exercise/exercise.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -50,9 +51,19 @@ std::string list_json() {
                       {"charts", chart_names(suite)},
                       {"kernels", suite.kernels}});
   }
+  Json exercises = Json::array();
+  for (const Exercise& exercise : shipped_exercises()) {
+    exercises.push_back({{"name", exercise.name},
+                         {"title", exercise.title},
+                         {"lesson", exercise.lesson},
+                         {"host_code", exercise.runs_host_code()}});
+  }
   const Json none = Json::array();
-  return Json{
-             {"version", 1}, {"kernels", kernels}, {"lessons", none}, {"exercises", none}, {"suites", suites}}
+  return Json{{"version", 1},
+              {"kernels", kernels},
+              {"lessons", none},
+              {"exercises", exercises},
+              {"suites", suites}}
              .dump(2) +
          "\n";
 }
@@ -75,6 +86,9 @@ std::string list_text() {
                         suite_settings(suite));
     text += fmt::format("{:<17} charts: {}\n", "", fmt::join(chart_names(suite), " "));
   }
+  text += "\nExercises, for `warpwalk grade`:\n";
+  for (const Exercise& exercise : shipped_exercises())
+    text += fmt::format("{:<23} lesson {:<3} {}\n", exercise.name, exercise.lesson, exercise.title);
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/grade.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/flags.hpp"
@@ -66,8 +67,10 @@ class CommandLine {
                                 [this] { return run_render(request_, render_); }));
     add_time_flags(with_input("time", "Time an optimised build, or a suite, on the GPU",
                               [this] { return run_time(request_, time_); }));
-    add_json_flag(
-        command("list", "List the catalog's kernels and the suites", [this] { return run_list(json_); }));
+    add_json_flag(command("list", "List the catalog's kernels, the suites and the exercises",
+                          [this] { return run_list(json_); }));
+    add_grade_flags(command("grade", "Grade answers to an exercise, or show its task",
+                            [this] { return run_grade(grade_); }));
     command("doctor", "Say what was found on this machine, and how to mend what was not", run_doctor);
     command("worker", "Serve the window", [this] { return run_worker(path_); })
         .group("")
@@ -139,6 +142,25 @@ class CommandLine {
     time.add_option("--file", time_.file, "The file that the stream suite sums")->type_name("FILE");
   }
 
+  void add_grade_flags(CLI::App& grade) {
+    grade
+        .add_option("EXERCISE", grade_.exercise,
+                    "A name from `warpwalk list`, or an exercise's folder or file")
+        ->required();
+    grade.add_option("FILE", grade_.files, "The answers. With none, the task is shown");
+    grade.add_flag("--json", grade_.json, "Print JSON");
+    grade.add_option("--csv", grade_.csv, "Also write a gradebook")->type_name("FILE");
+    grade.add_option("--junit", grade_.junit, "Also write JUnit XML")->type_name("FILE");
+    grade.add_flag("--hints", grade_.shows_hints, "Show the hints, and where the solution is");
+    grade.add_flag("--open", grade_.opens, "Open the failing run in the window");
+    grade.add_option("--record", grade_.record, "Save the failing run")->type_name("FILE.wwt");
+    grade.add_flag("--run-host-code", grade_.runs_host_code, "Let whole programs run, with your rights");
+    grade.add_option("--time-limit", grade_.time_limit, "For each answer; 60 by default")
+        ->type_name("SECONDS");
+    grade.add_flag("--write-expected", grade_.writes_expected, "Keep FILE's results as the right ones");
+    grade.add_option("--child-folder", grade_.child_folder)->group("");
+  }
+
   void check_command(const std::vector<std::string>& typed) const {
     if (typed.empty() || program_.get_option_no_throw(typed.front()) != nullptr) return;
     const std::string& first = typed.front();
@@ -187,6 +209,7 @@ class CommandLine {
   std::string view_;
   std::string path_;
   CheckOptions check_;
+  GradeFlags grade_;
   RenderOptions render_;
   TimeOptions time_;
   bool every_step_ = false;

@@ -15,6 +15,7 @@ DeskKeeper::DeskKeeper(Desk& desk, const Opening& opening, std::function<void()>
   use_settings_file([&](const std::filesystem::path& path) { desk_.preferences = load_preferences(path); });
   if (!desk_.preferences_note.empty()) std::cerr << desk_.preferences_note << '\n';
   saved_ = desk_.preferences;
+  main_.open_at(opening.step);
   if (opening.compared) compared_.emplace(desk_.compared.emplace(), *opening.compared, std::nullopt, wake_);
 }
 

@@ -299,6 +299,7 @@ void Runner::accept(Outcome outcome) {
     const ViewKind preferred =
         view_named(workspace_.description.view).value_or(first_view(outcome.run->replay.trace()));
     workspace_.player.view = std::exchange(first_view_, std::nullopt).value_or(preferred);
+    if (first_step_ != 0) workspace_.player.seek(std::exchange(first_step_, 0));
   }
   if (order_) {
     // The orders differ in what they leave behind.

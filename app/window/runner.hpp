@@ -25,6 +25,8 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   ~Runner();
 
+  void open_at(std::uint32_t step) { first_step_ = step; }
+
   // Returns whether the workspace changed.
   bool obey(const Commands& asked);
   void collect();
@@ -56,6 +58,7 @@ class Runner {
   std::vector<Request> requests_;  // For each entry of the picker, with the sliders as they were left.
   std::vector<Description> descriptions_;
   std::optional<ViewKind> first_view_;
+  std::uint32_t first_step_ = 0;
   bool view_chosen_ = false;
   bool timing_asked_ = false;
   bool stopping_ = false;

@@ -79,7 +79,7 @@ Request request_from_json(const Json& json) {
 std::string encode(const Request& request) { return one_line(request_to_json(request)); }
 
 std::string encode(const Opening& opening) {
-  Json json{{"request", request_to_json(opening.request)}, {"view", opening.view}};
+  Json json{{"request", request_to_json(opening.request)}, {"view", opening.view}, {"step", opening.step}};
   if (opening.compared) json["compared"] = request_to_json(*opening.compared);
   return one_line(json);
 }
@@ -115,6 +115,7 @@ Opening decode_opening(std::string_view text) {
   return decode(text, [](const Json& json) {
     Opening opening{request_from_json(json.at("request")), json.at("view").get<std::string>()};
     if (json.contains("compared")) opening.compared = request_from_json(json.at("compared"));
+    opening.step = json.value("step", 0U);
     return opening;
   });
 }

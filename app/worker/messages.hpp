@@ -38,6 +38,7 @@ struct Opening {
   Request request;
   std::string view;  // Empty for the input's own choice.
   std::optional<Request> compared;
+  std::uint32_t step = 0;  // To open the first run at.
 };
 
 // All of the worker's answer but the trace, which travels as a file.

@@ -41,6 +41,8 @@ class Manual : public ShellTest {
 
 TEST_F(Manual, TheCommandLinePageIsTrue) { EXPECT_GE(follow("docs/command-line.md"), 6); }
 
+TEST_F(Manual, TheExercisesPageIsTrue) { EXPECT_GE(follow("docs/exercises.md"), 3); }
+
 TEST_F(Manual, TheLaunchFilePageIsTrue) { EXPECT_GE(follow("docs/launch-files.md"), 3); }
 
 }  // namespace

@@ -1,0 +1,2 @@
+add_subdirectory(exercise)
+add_subdirectory(grading)

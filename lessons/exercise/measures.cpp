@@ -1,0 +1,103 @@
+#include "lessons/exercise/measures.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace warpwalk {
+namespace {
+
+struct Wording {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+// In the order of Measure.
+constexpr std::array<Wording, 9> wordings{{
+    {"rounds", "Rounds that the busiest thread takes"},
+    {"global_reads", "Values read from global memory"},
+    {"global_writes", "Values written to global memory"},
+    {"global_atomics", "Atomic updates of global memory"},
+    {"global_sectors", "Sectors of global memory moved"},
+    {"shared_accesses", "Reads and writes of shared memory"},
+    {"bank_conflicts", "Extra passes caused by bank conflicts"},
+    {"divergent_branches", "Times that a warp's lanes part ways"},
+    {"pageable_bytes", "Bytes copied to or from pageable memory"},
+}};
+
+using ByLine = std::map<Measure, std::map<Place, std::uint64_t>>;
+
+Measure measure_of(SiteKind kind, Space space) {
+  if (space == Space::shared) return Measure::shared_accesses;
+  if (kind == SiteKind::atomic) return Measure::global_atomics;
+  return kind == SiteKind::load ? Measure::global_reads : Measure::global_writes;
+}
+
+void count_warp(const Trace& trace, const Launch& launch, const Bytes& stream, ByLine& lines) {
+  const std::vector<Site>& sites = trace.kernels.at(launch.kernel).sites;
+  std::map<std::uint32_t, std::array<std::uint64_t, warp_size>> visits;
+  RecordReader reader(stream);
+  for (Record record; reader.next(record);) {
+    const Site& site = sites.at(record.site);
+    if (site.kind != SiteKind::load && site.kind != SiteKind::store && site.kind != SiteKind::atomic)
+      continue;
+    for_each_lane(record.lanes, [&](std::uint32_t lane) {
+      const Array* array = find_array(trace, launch, record.columns[column::address][lane]);
+      if (array == nullptr || (array->space != Space::global && array->space != Space::shared)) return;
+      lines[measure_of(site.kind, array->space)][site.place] += site.parts;
+      std::uint64_t& rounds = lines[Measure::rounds][site.place];
+      rounds = std::max(rounds, ++visits[record.site][lane]);
+    });
+  }
+}
+
+void count_copies(const HostStory& host, ByLine& lines) {
+  for (const HostCall& call : host.calls) {
+    if (call.kind != HostCallKind::copy) continue;
+    if (call.source.kind == MemoryKind::pageable || call.target.kind == MemoryKind::pageable)
+      lines[Measure::pageable_bytes][call.place] += call.source.bytes();
+  }
+}
+
+}  // namespace
+
+std::vector<Measure> all_measures() {
+  std::vector<Measure> measures(wordings.size());
+  for (std::size_t k = 0; k < measures.size(); ++k) measures[k] = static_cast<Measure>(k);
+  return measures;
+}
+
+std::string_view to_string(Measure measure) { return wordings.at(static_cast<std::size_t>(measure)).name; }
+
+std::string_view meaning_of(Measure measure) {
+  return wordings.at(static_cast<std::size_t>(measure)).meaning;
+}
+
+std::map<Measure, Spending> measure_run(const Trace& trace, const Report& report) {
+  ByLine lines;
+  for (const Launch& launch : trace.launches) {
+    for (const RecordedBlock& block : launch.blocks) {
+      for (const Bytes& stream : block.warps) count_warp(trace, launch, stream, lines);
+    }
+  }
+  for (const auto& [place, cost] : report.costs) {
+    const Cost passes = cost.shared_wavefronts;
+    lines[Measure::bank_conflicts][place] = passes.actual - std::min(passes.actual, passes.ideal);
+    lines[Measure::global_sectors][place] = cost.global_sectors.actual;
+    lines[Measure::divergent_branches][place] = cost.divergent_branches;
+  }
+  if (trace.host) count_copies(*trace.host, lines);
+
+  std::map<Measure, Spending> spent;
+  for (const Measure measure : all_measures()) {
+    Spending& spending = spent[measure];
+    std::uint64_t most = 0;
+    for (const auto& [place, amount] : lines[measure]) {
+      if (amount > most) spending.place = place;
+      most = std::max(most, amount);
+      spending.amount = measure == Measure::rounds ? most : spending.amount + amount;
+    }
+  }
+  return spent;
+}
+
+}  // namespace warpwalk

@@ -1,0 +1,3 @@
+__global__ void add(const int* a, const int* b, int* sum) {
+  *sum = *a + *b;
+}

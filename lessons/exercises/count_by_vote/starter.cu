@@ -1,0 +1,4 @@
+__global__ void count_high(const int* x, int* count, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  // Your code goes here.
+}

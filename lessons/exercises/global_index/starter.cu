@@ -1,0 +1,3 @@
+__global__ void twice(const int* x, int* y) {
+  // Your code goes here.
+}

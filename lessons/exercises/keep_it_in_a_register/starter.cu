@@ -1,0 +1,6 @@
+__global__ void power(const int* x, int* y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  y[i] = 1;
+  for (int k = 0; k < 8; ++k) y[i] = y[i] * x[i];
+}

@@ -1,0 +1,4 @@
+__global__ void mirror(const int* in, int* out,
+                       int width, int height) {
+  // Your code goes here.
+}

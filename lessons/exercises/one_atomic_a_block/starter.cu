@@ -1,0 +1,4 @@
+__global__ void sum(const int* x, int* total, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(total, x[i]);
+}

@@ -1,0 +1,3 @@
+__global__ void square(const int* x, int* y, int n) {
+  // Your code goes here.
+}

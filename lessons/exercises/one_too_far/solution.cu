@@ -1,0 +1,4 @@
+__global__ void rises(const int* x, int* y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n - 1) y[i] = x[i + 1] - x[i];
+}

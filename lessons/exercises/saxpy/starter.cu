@@ -1,0 +1,4 @@
+__global__ void saxpy(float a, const float* x, float* y,
+                      int n) {
+  // Your code goes here.
+}

@@ -1,0 +1,4 @@
+__global__ void add(const int* a, const int* b, int* c, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    c[i] = a[i] + b[i];
+}

@@ -1,0 +1,5 @@
+__global__ void twice(int* x, int n) {
+  int first = blockIdx.x * blockDim.x + threadIdx.x;
+  int stride = gridDim.x * blockDim.x;
+  for (int i = first; i < n; i += stride) x[i] = 2 * x[i];
+}

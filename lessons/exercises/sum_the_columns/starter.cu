@@ -1,0 +1,4 @@
+__global__ void column_sums(const int* table, int* sums,
+                            int width, int height) {
+  // Your code goes here.
+}

@@ -1,0 +1,4 @@
+__global__ void swap_them(int* a, int* b) {
+  *a = *b;
+  *b = *a;
+}

@@ -1,0 +1,9 @@
+__global__ void block_sums(const int* x, int* sums, int n) {
+  __shared__ int cell[64];
+  int t = threadIdx.x;
+  int i = blockIdx.x * 64 + t;
+  cell[t] = i < n ? x[i] : 0;
+  __syncthreads();
+  // Your code goes here.
+  if (t == 0) sums[blockIdx.x] = cell[0];
+}

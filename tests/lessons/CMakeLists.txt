@@ -1,0 +1,2 @@
+warpwalk_tests(lessons warpwalk_grading)
+add_dependencies(lessons_tests warpwalk)

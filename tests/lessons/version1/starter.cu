@@ -1,0 +1,1 @@
+__global__ void halve(const float* x, float* y, int n) {}
