@@ -30,5 +30,6 @@ dependencies:
   - cuda-nvrtc-dev
   - cuda-cudart-dev
   - cuda-driver-dev
+  - cuda-profiler-api
   - cuda-cccl
   - cuda-crt-dev_linux-64
