@@ -34,7 +34,7 @@ class LogReader {
 // The files that a make rule from -MD depends on.
 std::vector<std::string> dependencies_in(std::string_view rule);
 
-// "helpers/check.h" for "in1/helpers/check.h".
+// "util/check.h" for "in1/util/check.h".
 std::string header_name(std::string_view path);
 
 }  // namespace warpwalk

@@ -137,6 +137,8 @@ std::string unchecked_text(const Report& report) {
   if (report.not_fully_checked.empty()) return "";
   if (report.not_fully_checked.contains(out_of_bounds))
     return "The run was cut short, so it may have more bugs than were found.";
+  if (report.not_fully_checked.contains(bank_conflict))
+    return "This run is too large to check fully for races and most other findings. Check a smaller one too.";
   std::vector<std::string> kinds;
   kinds.reserve(report.not_fully_checked.size());
   for (const FindingKind kind : report.not_fully_checked) kinds.emplace_back(to_string(kind));
@@ -163,9 +165,8 @@ Report analyse(const Replay& replay, const ReportOptions& options) {
            finding.launch < trace.launches.size() && is_library_kernel(replay.kernel(finding.launch));
   });
   merge_launches(report.findings);
-  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
-    return std::pair{finding.kind, finding.step};
-  });
+  std::ranges::stable_sort(report.findings, {},
+                           [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
   return report;
 }
 
