@@ -30,7 +30,7 @@ std::string element_text(const Trace& trace, const FinalBuffer& buffer, std::uin
 std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
   const std::uint64_t length = buffer.array->length();
   if (!buffer.is_kept())
-    return fmt::format("{} is left out: it has {}.", buffer.name, words::counted(length, "element"));
+    return fmt::format("{} ({}) is not all in the trace.", buffer.name, words::counted(length, "element"));
   if (buffer.array->extents.empty() && length == 1)
     return fmt::format("{} = {}", buffer.name, element_text(trace, buffer, 0));
   std::vector<std::string> cells;

@@ -165,9 +165,11 @@ class ProgramRun {
     if (session_.was_stopped) return {EndingKind::stopped};
     if (!WIFSIGNALED(death.status))
       return {EndingKind::exited, static_cast<std::uint32_t>(WEXITSTATUS(death.status))};
+    constexpr std::uint64_t heap_header = 16;  // free() and delete look just before the pointer.
     return {.kind = EndingKind::crashed,
             .code = static_cast<std::uint32_t>(WTERMSIG(death.status)),
-            .array = memory_.resolve(death.last_words.address, 0).array};
+            .array = std::min(memory_.resolve(death.last_words.address, 0).array,
+                              memory_.resolve(death.last_words.address + heap_header, 0).array)};
   }
 
   Trace finish(const Death& death) {

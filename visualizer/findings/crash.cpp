@@ -5,6 +5,23 @@
 #include "visualizer/findings/host_findings.hpp"
 
 namespace warpwalk {
+namespace {
+
+// The last copy, if it writes more than a pointer's size at the address of a plain name; otherwise no_index.
+std::uint32_t copy_onto_variable(const HostScene& scene) {
+  for (std::uint32_t index = scene.call_count(); index-- > 0;) {
+    const HostCall& call = scene.calls[index];
+    if (call.kind != HostCallKind::copy) continue;
+    const std::vector<std::string> arguments = call_arguments(scene.trace, call.place, "Memcpy");
+    const bool is_suspect = call.target.kind == MemoryKind::pageable && call.target.size > sizeof(Address) &&
+                            !arguments.empty() && arguments[0].starts_with('&') &&
+                            !arguments[0].ends_with(']');
+    return is_suspect ? index : no_index;
+  }
+  return no_index;
+}
+
+}  // namespace
 
 void find_crash(const HostScene& scene, Findings& findings) {
   const Ending& ending = scene.ending;
@@ -23,6 +40,14 @@ void find_crash(const HostScene& scene, Findings& findings) {
         ending.code == SIGABRT
             ? "Its output may say why: a failed assert, an uncaught exception or a damaged heap."
             : "Check the host's own pointers, indexes and divisors. A large array belongs on the heap.";
+    if (const std::uint32_t copy = copy_onto_variable(scene); copy != no_index) {
+      if (ending.place.line == 0) finding.places.clear();
+      finding.add_place(scene.calls[copy].place);
+      finding.cure = fmt::format(
+          "The copy on {} writes {} over a variable. If that is a pointer or a vector, give the pointer "
+          "itself or .data(), with no &.",
+          scene.line(copy), bytes_text(scene.calls[copy].target.size));
+    }
   } else if (const std::uint32_t freed = scene.free_of(ending.array, scene.call_count()); freed != no_index) {
     finding.add_place(scene.calls[freed].place);
     finding.message = fmt::format("The host touches {}, which was freed on {}, and crashes with {}.",

@@ -102,7 +102,8 @@ class Failure {
           "Give it the pointer that CUDA gave. Memory from malloc takes free, and from new takes delete.");
     } else {
       say(subject() + " is given the host's memory where it needs the device's.",
-          "Give it a pointer from cudaMalloc, and not the address of that pointer.");
+          "Give it a pointer from cudaMalloc, and not the address of that pointer. A __device__ or "
+          "__constant__ variable takes cudaMemcpyToSymbol.");
     }
   }
 
@@ -163,6 +164,14 @@ class Failure {
 
   void bad_pointer() {
     const MemoryRange& range = call_.target;
+    if (call_.kind == HostCallKind::allocate) {
+      return say(subject() + " is given nowhere to put the new pointer.",
+                 "Give it the pointer's address, with &.");
+    }
+    if (call_.error == "cudaErrorInvalidSymbol") {
+      return say(subject() + " is given no __device__ or __constant__ variable.",
+                 "Name the variable itself, with no quotes and no &.");
+    }
     if (call_.kind != HostCallKind::free) {
       return say(subject() + " is given a pointer that is null, or points to no memory that it can use.",
                  "Allocate the memory first, and check that the allocation succeeds.");

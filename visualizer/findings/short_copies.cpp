@@ -45,7 +45,7 @@ class ShortCopy {
 
   void report(Findings& findings) const {
     if (range_.offset != 0 || range_.rows != 1 || range_.size == 0 || range_.size >= array_.size) return;
-    if ((is_out_ || !take_reads(findings)) && is_plainly_a_count()) {
+    if ((is_out_ || !take_reads(findings)) && (is_plainly_a_count() || is_size_of_pointer())) {
       Finding finding = scene_.finding_at(is_out_ ? FindingKind::unwritten_output : FindingKind::lost_input,
                                           index_, range_.array);
       finding.count = array_.length() - (range_.size / array_.element.size);
@@ -59,7 +59,33 @@ class ShortCopy {
  private:
   [[nodiscard]] std::string size_argument() const {
     const std::vector<std::string> arguments = call_arguments(scene_.trace, call_.place, "Mem");
-    return arguments.size() > 2 ? arguments[2] : "";
+    return arguments.size() > 2 ? definition_of(arguments[2]) : "";
+  }
+
+  // What the source gives a variable of this name, if it is given one value; otherwise the text itself.
+  [[nodiscard]] std::string definition_of(const std::string& name) const {
+    std::string text = scene_.trace.files.at(call_.place.file).text;
+    std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\n' || c == ','; }, ' ');
+    std::vector<std::string> values;
+    for (const std::string& opening : {" " + name + " = ", " " + name + "="}) {
+      for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at + 1))
+        values.push_back(text.substr(at + opening.size(), text.find(';', at) - at - opening.size()));
+    }
+    const auto is_plain = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; };
+    return values.size() == 1 && std::ranges::all_of(values[0], is_plain) ? values[0] : name;
+  }
+
+  [[nodiscard]] bool is_size_of_pointer() const {
+    const std::vector<std::string> arguments = call_arguments(scene_.trace, call_.place, "Mem");
+    const auto is_of = [&](std::size_t k) { return arguments[2] == "sizeof(" + arguments[k] + ")"; };
+    // An array of two ints on the host has that size too.
+    const std::string& text = scene_.trace.files.at(call_.place.file).text;
+    const auto is_pointer = [&](std::size_t k) {
+      return text.find("*" + arguments[k]) != std::string::npos ||
+             text.find("* " + arguments[k]) != std::string::npos;
+    };
+    return range_.size == sizeof(Address) && arguments.size() > 2 &&
+           ((is_of(0) && is_pointer(0)) || (is_of(1) && is_pointer(1)));
   }
 
   [[nodiscard]] bool is_a_count() const { return array_.element.size > 1 && range_.size == array_.length(); }

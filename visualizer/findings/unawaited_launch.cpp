@@ -19,6 +19,18 @@ std::uint32_t result_in_reach(const HostScene& scene, const Launch& launch) {
   return no_index;
 }
 
+Finding unawaited_copy(const HostScene& scene, std::uint32_t index) {
+  const HostCall& copy = scene.calls[index];
+  Finding finding = scene.finding_at(FindingKind::unwritten_output, index, copy.target.array);
+  finding.message = fmt::format(
+      "Nothing waits for this copy while {} can still be read. {} returns at once, so on a GPU the host "
+      "would "
+      "see it before the data has arrived.",
+      scene.name(copy.target.array), copy.function);
+  finding.cure = "Call cudaStreamSynchronize() after the copy.";
+  return finding;
+}
+
 }  // namespace
 
 void find_unawaited_launch(const HostScene& scene, Findings& findings) {
@@ -33,6 +45,8 @@ void find_unawaited_launch(const HostScene& scene, Findings& findings) {
                           (call.kind != HostCallKind::launch && !was_made(call));
     if (!frees && (may_wait || blocking_of(call) != Blocking::not_at_all)) return;
     is_flushed = is_flushed || frees;
+    if (call.kind == HostCallKind::copy && call.target.kind == MemoryKind::pinned && !is_on_host(call.source))
+      return findings.push_back(unawaited_copy(scene, index));
     if (call.launch == no_index) continue;
     const Launch& launch = scene.replay.launch(call.launch);
     const bool is_mute = !launch.printed.empty() && !is_flushed;

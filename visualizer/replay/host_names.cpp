@@ -49,18 +49,21 @@ std::string bytes_text(std::uint64_t bytes) {
   return fmt::format("{} byte{}", fmt::group_digits(bytes), bytes == 1 ? "" : "s");
 }
 
-std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part) {
+std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part,
+                                        std::size_t skipped) {
   const SourceFile& file = trace.files.at(place.file);
   std::string text;
   for (std::uint32_t k = 0; k < most_lines_of_a_call && place.line != 0; ++k) {
     const std::string_view line = line_of(file, place.line + k);
     text += line.substr(0, line.find("//"));
   }
-  const std::size_t first_length = line_of(file, place.line).size();
+  const std::string_view first = line_of(file, place.line);
+  const std::size_t first_length = std::min(first.size(), first.find("//"));
   for (std::size_t start = text.find("cuda"); start < first_length; start = text.find("cuda", start + 1)) {
     const std::string_view rest = std::string_view(text).substr(start);
     const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, is_name_character));
-    if (name.find(part) != std::string_view::npos) return split_arguments(rest.substr(rest.find('(') + 1));
+    if (name.find(part) != std::string_view::npos && skipped-- == 0)
+      return split_arguments(rest.substr(rest.find('(') + 1));
   }
   return {};
 }
@@ -69,13 +72,19 @@ std::string host_name(const Trace& trace, std::uint32_t array) {
   const std::uint32_t allocation = allocation_of(trace, array);
   if (allocation == no_index) return "";
   const Place place = trace.host->calls[allocation].place;
-  const auto allocates_another = [&](const HostCall& call) {
-    return call.kind == HostCallKind::allocate && call.place == place && call.target.array != array;
-  };
-  const std::vector<std::string> arguments = call_arguments(trace, place, "lloc");
-  if (arguments.empty() || arguments[0].find('&') == std::string::npos ||
-      std::ranges::any_of(trace.host->calls, allocates_another))
-    return "";
+  // A line names its allocations only if it has a call for each.
+  std::vector<std::uint32_t> arrays;
+  for (const HostCall& call : trace.host->calls) {
+    if (call.kind != HostCallKind::allocate || call.place != place ||
+        std::ranges::count(arrays, call.target.array) != 0)
+      continue;
+    if (call_arguments(trace, place, "lloc", arrays.size()).empty()) return "";
+    arrays.push_back(call.target.array);
+  }
+  if (!call_arguments(trace, place, "lloc", arrays.size()).empty()) return "";
+  const std::vector<std::string> arguments =
+      call_arguments(trace, place, "lloc", std::ranges::find(arrays, array) - arrays.begin());
+  if (arguments.empty() || arguments[0].find('&') == std::string::npos) return "";
   std::string name = arguments[0].substr(arguments[0].rfind('&') + 1);
   std::erase_if(name, [](char c) { return c == '(' || c == ')'; });
   return name;

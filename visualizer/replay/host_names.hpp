@@ -16,8 +16,10 @@ std::string line_text(const Trace& trace, Place place);
 // "1 byte", "4,096 bytes".
 std::string bytes_text(std::uint64_t bytes);
 
-// As written, of the first call on this line to a function of CUDA's with `part` in its name.
-std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part);
+// As written, of the first call on this line to a function of CUDA's with `part` in its name, after `skipped`
+// such.
+std::vector<std::string> call_arguments(const Trace& trace, Place place, std::string_view part,
+                                        std::size_t skipped = 0);
 
 // The `d_a` of `cudaMalloc(&d_a, ...)`. Empty if that line shows no name, or allocates other arrays too.
 std::string host_name(const Trace& trace, std::uint32_t array);

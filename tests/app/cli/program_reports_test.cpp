@@ -29,7 +29,7 @@ TEST_F(ProgramReports, CountEveryLaunchAndLeaveOutWhatIsPartlyKept) {
   EXPECT_THAT(json["not_fully_checked"], testing::Contains("race"));
 
   EXPECT_THAT(on_case("check", "results", "too_large_to_keep cured").out,
-              HasSubstr("\nx is left out: it has "));
+              HasSubstr(" elements) is not all in the trace."));
   EXPECT_THAT(on_case("check --buffer x", "results", "too_large_to_keep").err,
               HasSubstr("too large for the trace"));
 }

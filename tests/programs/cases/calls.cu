@@ -204,4 +204,53 @@ CASE(managed_read_too_soon) {
   cudaFree(both);
 }
 
+// {"finds": ["unwritten-output"], "says": ["Nothing waits for this copy"]}
+CASE(pinned_read_too_soon) {
+  Zeros x;
+  Pinned result;
+  Stream stream;
+  cudaMemcpyAsync(result, x, bytes, out, stream);  // here
+  if (cured) cudaStreamSynchronize(stream);
+  printf("%f\n", result[0]);
+}
+
+// {"finds": ["unwritten-output"], "says": ["copies only 8 of", "sizeof a pointer is 8"]}
+CASE(size_of_a_pointer_copied_back) {
+  Zeros x, y;
+  float* result = data;
+  twice<<<1, n>>>(x, y, n);
+  if (!cured) cudaMemcpy(result, y, sizeof(result), out);  // here
+  if (cured) cudaMemcpy(result, y, bytes, out);
+}
+
+// {"finds": ["unwritten-output"], "says": ["The size is in bytes"]}
+CASE(count_in_a_variable_named_bytes) {
+  Zeros x, y;
+  const size_t result_bytes = n;
+  twice<<<1, n>>>(x, y, n);
+  if (!cured) cudaMemcpy(data, y, result_bytes, out);  // here
+  if (cured) cudaMemcpy(data, y, bytes, out);
+}
+
+// {"finds": ["crash"], "says": ["touches second, which is the device's memory", "free it with cudaFree"]}
+CASE(device_memory_given_to_free) {
+  float *first, *second;
+  cudaMalloc(&first, bytes), cudaMalloc(&second, bytes);
+  if (!cured) free(second);  // here
+  cudaFree(first);
+  cudaFree(second);
+}
+
+// {"finds": ["api-error"], "says": ["the pointer's address, with &"]}
+CASE(allocation_with_no_address) {
+  float* cells = nullptr;
+  cudaMalloc(cured ? (void**)&cells : (void**)cells, bytes);  // here
+  cudaFree(cells);
+}
+
+// {"finds": ["api-error"], "says": ["with no quotes"]}
+CASE(symbol_in_quotes) {
+  if (!cured) cudaMemcpyToSymbol("table", data, 4);  // here
+}
+
 int main(int argc, char** argv) { return run_case(argc, argv); }
