@@ -81,10 +81,12 @@ std::string host_name(const Trace& trace, std::uint32_t array) {
     if (call_arguments(trace, place, "lloc", arrays.size()).empty()) return "";
     arrays.push_back(call.target.array);
   }
-  if (!call_arguments(trace, place, "lloc", arrays.size()).empty()) return "";
   const std::vector<std::string> arguments =
       call_arguments(trace, place, "lloc", std::ranges::find(arrays, array) - arrays.begin());
   if (arguments.empty() || arguments[0].find('&') == std::string::npos) return "";
+  // A call that was not made, as in the other arm of ?:, leaves the order unknown.
+  const std::vector<std::string> unmade = call_arguments(trace, place, "lloc", arrays.size());
+  if (!unmade.empty() && unmade[0] != arguments[0]) return "";
   std::string name = arguments[0].substr(arguments[0].rfind('&') + 1);
   std::erase_if(name, [](char c) { return c == '(' || c == ')'; });
   return name;
