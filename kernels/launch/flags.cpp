@@ -110,10 +110,9 @@ void add_request_flags(CLI::App& command, Request& request) {
            [&](const std::string& text) { request.device = parse_device(text); });
   add_flag(command, "--schedule", "ORDER", "Use the CPU device, in this order: forward, reverse or a seed",
            [&](const std::string& text) { request.schedule = parse_schedule(text); });
-  add_flag(command, "--step-limit", "ROUNDS", "Loop rounds after which a thread counts as stuck",
-           [&](const std::string& text) {
-             request.step_limit = parse_count({"--step-limit", text}, "rounds");
-           });
+  add_flag(
+      command, "--step-limit", "ROUNDS", "Loop rounds after which a thread counts as stuck",
+      [&](const std::string& text) { request.step_limit = parse_count({"--step-limit", text}, "rounds"); });
   add_flag(command, "--record-budget", "SIZE",
            fmt::format("Memory for the threads' records (default {}M); for all of a program's trace (1G)",
                        RunOptions{}.record_budget >> 20),
