@@ -6,3 +6,4 @@ add_executable(warpwalk-window ${sources})
 target_link_libraries(warpwalk-window PRIVATE
   warpwalk_panels warpwalk_editing warpwalk_export warpwalk_worker warpwalk_catalog
   nlohmann_json::nlohmann_json glfw glad::glad)
+target_precompile_headers(warpwalk-window REUSE_FROM common_headers)
