@@ -8,10 +8,9 @@ enable_testing()
 
 # In order of dependence: a folder uses only those before it.
 foreach(folder
-    kernels/base kernels/trace kernels/compile kernels/ptx kernels/lower kernels/device kernels/cpu kernels/gpu
-    kernels/run kernels/runtime kernels/catalog kernels/launch kernels/timing kernels/portability
-    visualizer/replay visualizer/findings visualizer/diagrams visualizer/export visualizer/editor visualizer/panels
-    lessons app tests)
+    kernels/base kernels/system kernels/trace kernels/compiler kernels/devices kernels/run kernels/launch/spec
+    kernels/catalog kernels/launch kernels/programs kernels/native kernels/timing kernels/portability
+    visualizer/replay visualizer/findings visualizer/diagrams visualizer/export lessons/engine app tests)
   add_subdirectory(${folder})
 endforeach()
 

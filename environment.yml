@@ -20,11 +20,14 @@ dependencies:
   - gmock=1.17
   - zstd=1.5
   - libiconv=1
+  - utfcpp=4
+  - libboost-headers=1.91
   - cairo=1.18
   - freetype=2.14
   - giflib=6.1
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro
+  - clang-22
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-nvrtc-dev

@@ -1,3 +1,3 @@
-foreach(folder worker editing cli window)
+foreach(folder session services worker web cli window)
   add_subdirectory(${folder})
 endforeach()

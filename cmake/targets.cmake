@@ -12,12 +12,34 @@ warpwalk_precompile(common_headers)
 warpwalk_precompile(test_headers GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_options(test_headers PRIVATE -O0)
 
-# warpwalk_library(NAME DEPENDENCY...): the sources of the current folder, as the library warpwalk_NAME.
+# warpwalk_library(NAME [PORTABLE] DEPENDENCY...): the sources of the current folder, as the library warpwalk_NAME.
+# It may include only its own headers and those of its dependencies, which must be defined already. A portable one
+# depends only on portable ones, and uses no process, file or toolkit of its own.
 function(warpwalk_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 is PORTABLE "" "")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
+  file(RELATIVE_PATH folders "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  foreach(dependency ${is_UNPARSED_ARGUMENTS})
+    if(dependency MATCHES "^warpwalk_")
+      get_target_property(below ${dependency} WARPWALK_FOLDERS)
+      get_target_property(is_portable_too ${dependency} WARPWALK_PORTABLE)
+      if(is_PORTABLE AND NOT is_portable_too)
+        message(FATAL_ERROR "warpwalk_${name} is portable, so it cannot use ${dependency}")
+      endif()
+      list(APPEND folders ${below})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(check "${PROJECT_SOURCE_DIR}/cmake/check_dependencies.cmake")
+  add_custom_command(OUTPUT checked DEPENDS ${sources} "${check}" COMMENT "Checking what ${name} uses" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}" "-DFOLDERS=${folders}" -DPORTABLE=${is_PORTABLE} -P "${check}"
+    COMMAND "${CMAKE_COMMAND}" -E touch checked)
+  add_custom_target(check_${name} ALL DEPENDS checked)
+
   add_library(warpwalk_${name} STATIC ${sources})
+  set_target_properties(warpwalk_${name} PROPERTIES WARPWALK_FOLDERS "${folders}" WARPWALK_PORTABLE ${is_PORTABLE})
   target_include_directories(warpwalk_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(warpwalk_${name} PUBLIC ${ARGN})
+  target_link_libraries(warpwalk_${name} PUBLIC ${is_UNPARSED_ARGUMENTS})
   target_precompile_headers(warpwalk_${name} REUSE_FROM common_headers)
 endfunction()
 
@@ -35,8 +57,9 @@ function(warpwalk_tests name)
     target_precompile_headers(${name}_tests REUSE_FROM test_headers)
   endif()
   # Tests name their files relative to the checkout, so a built test also runs in a copy of it.
+  # Their answers are our own, so they are graded even where there is no sandbox.
   gtest_discover_tests(${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES ENVIRONMENT WARPWALK_TRUST_ANSWERS=1)
 endfunction()
 
 # warpwalk_embed(TARGET FILE SYMBOL): the text of FILE, as `const char* const warpwalk::embedded::SYMBOL`.

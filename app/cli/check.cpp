@@ -5,11 +5,11 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/report_name.hpp"
 #include "app/cli/reporting.hpp"
 #include "app/cli/results.hpp"
-#include "kernels/base/files.hpp"
 #include "kernels/base/words.hpp"
+#include "kernels/system/files.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -46,7 +46,7 @@ std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
 }
 
 void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) {
-  const ThreadTotals totals = thread_totals(trace);
+  const replay::ThreadTotals totals = replay::thread_totals(trace);
   const std::string launches =
       fmt::format(" in {} launch{}", totals.launches, totals.launches == 1 ? "" : "es");
   std::cout << fmt::format("Ran {}{} on {}.\n", words::counted(totals.all, "thread"),
@@ -63,11 +63,11 @@ void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) 
   std::cout << output_text(trace);
 }
 
-void print_costs(const Trace& trace, const Report& report) {
-  const auto against = [](const Cost& cost) {
+void print_costs(const Trace& trace, const findings::Report& report) {
+  const auto against = [](const findings::Cost& cost) {
     return cost.ideal == 0 ? "" : fmt::format("{} ({})", cost.actual, cost.ideal);
   };
-  const auto row = [&](const std::string& name, const LineCost& cost) {
+  const auto row = [&](const std::string& name, const findings::LineCost& cost) {
     std::cout << fmt::format(
         "{:>22}{:>20}{:>20}{:>22}  {}\n", against(cost.shared_wavefronts), against(cost.global_sectors),
         against(cost.atomic_turns),
@@ -78,46 +78,50 @@ void print_costs(const Trace& trace, const Report& report) {
       << fmt::format("{:>22}{:>20}{:>20}{:>22}\n", "shared passes", "global sectors", "atomic turns",
                      "divergent branches");
   for (const auto& [place, cost] : report.costs) {
-    if (cost != LineCost{}) row(fmt::format("{}:{}", trace.files.at(place.file).name, place.line), cost);
+    if (cost != findings::LineCost{})
+      row(fmt::format("{}:{}", trace.files.at(place.file).name, place.line), cost);
   }
-  row("in all", report.total_cost());
+  const std::string partial = replay::partial_count_text(trace);
+  row(partial.empty() ? "in all" : "in the recorded part", report.total_cost());
+  if (!partial.empty()) std::cout << partial << '\n';
 }
 
-void print_origin(const Provenance& origin) {
-  std::cout << fmt::format("{}: {}\n", origin.value.text, origin.story);
-  for (const HeldValue& source : origin.sources)
+void print_origin(const replay::Provenance& origin) {
+  std::cout << fmt::format("{}: {}\n", origin.value.text, origin.description);
+  for (const replay::HeldValue& source : origin.sources)
     std::cout << fmt::format("  {} {}\n", role_text(source.role), source.text);
   if (origin.source_count > origin.sources.size())
     std::cout << fmt::format("  and {} more\n", origin.source_count - origin.sources.size());
   if (!origin.ending.empty()) std::cout << "  " << origin.ending << '\n';
 }
 
-void print_text(const Checked& checked, const CheckOptions& options) {
+void print_text(const CheckResult& checked, const CheckOptions& options) {
   print_results(checked.trace, checked.buffers);
   std::ranges::for_each(checked.origins, print_origin);
   if (options.costs) print_costs(checked.trace, checked.report);
-  for (const Finding& finding : checked.report.findings) std::cout << finding_text(checked.trace, finding);
-  if (checked.orders) std::cout << checked.orders->text() << '\n';
+  for (const findings::Finding& finding : checked.report.findings)
+    std::cout << finding_text(checked.trace, finding);
+  if (checked.orders) std::cout << checked.orders->outcome().text() << '\n';
   std::cout << tally_text(checked.report.findings) << ".\n";
   if (!checked.report.not_fully_checked.empty()) std::cout << unchecked_text(checked.report) << '\n';
 }
 
 }  // namespace
 
-int run_check(const Request& request, const CheckOptions& options) {
+int run_check(const spec::Request& request, const CheckOptions& options) {
   check_report_name({"--junit", options.junit}, ".xml");
-  Runner runner;
-  const Replay replay(trace_request(request, runner));
-  Checked checked{replay.trace(), final_buffers(replay.trace(), options),
-                  analyse(replay, {.keeps_flow = !options.origins.empty()})};
-  const auto is_kernels_race = [](const Finding& finding) {
-    return finding.kind == FindingKind::race && finding.calls.empty();
+  session::Session session(services::native_services());
+  const replay::Replay replay(trace_request(request, session));
+  CheckResult checked{replay.trace(), final_buffers(replay.trace(), options),
+                      findings::analyse(replay, {.keeps_flow = !options.origins.empty()})};
+  const auto is_kernels_race = [](const findings::Finding& finding) {
+    return finding.kind == findings::FindingKind::race && finding.calls.empty();
   };
   if (std::ranges::any_of(checked.report.findings, is_kernels_race))
-    checked.orders = runner.try_other_orders(request, replay.trace());
+    checked.orders = session.try_orders(request, replay.trace());
   for (const std::string& name : options.origins) {
-    const CellRef cell = cell_named(checked.buffers, replay.trace(), name);
-    if (replay.steps().empty()) throw InputError("--origin: this trace holds no launch");
+    const replay::CellRef cell = cell_named(checked.buffers, replay.trace(), name);
+    if (replay.steps().empty()) throw InputError(msg::origin_without_launch());
     const auto last = static_cast<std::uint32_t>(replay.steps().size() - 1);
     const auto flow = checked.report.flow ? checked.report.flow : flow_around(replay, last, cell);
     checked.origins.push_back(provenance_of(replay, *flow, last, cell));
@@ -127,7 +131,7 @@ int run_check(const Request& request, const CheckOptions& options) {
   } else {
     print_text(checked, options);
   }
-  if (!options.junit.empty()) write_file(options.junit, check_junit(request.input, checked));
+  if (!options.junit.empty()) system::write_file(options.junit, check_junit(request.input, checked));
   return exit_status(checked.report.findings);
 }
 

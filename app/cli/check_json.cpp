@@ -1,5 +1,4 @@
 // The JSON of `warpwalk check --json`. Scripts rely on it: add fields, but never rename or remove one.
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -24,7 +23,7 @@ Json scalar_json(const Trace& trace, Scalar scalar, std::optional<Bits> bits) {
   std::string text = cell_value_text(trace, scalar, *bits);
   if (scalar == Scalar::pointer || !std::isfinite(to_double(scalar, *bits))) return text;
   // Through its text, so that the float nearest to 0.1 is written 0.1.
-  return std::copysign(parse_number(text).value().real, to_double(scalar, *bits));
+  return std::copysign(spec::parse_number(text).value().real, to_double(scalar, *bits));
 }
 
 Json element_json(const Trace& trace, const FinalBuffer& buffer, std::uint64_t index) {
@@ -37,12 +36,12 @@ Json element_json(const Trace& trace, const FinalBuffer& buffer, std::uint64_t i
   return members;
 }
 
-Json finding_json(const Trace& trace, const Finding& finding) {
+Json finding_json(const Trace& trace, const findings::Finding& finding) {
   Json lines = Json::array();
   for (const Place& place : finding.places) lines.push_back(place.line);
   const auto triple = [](Dim3 at) { return Json{at.x, at.y, at.z}; };
   Json threads = Json::array();
-  for (const ThreadId& id : finding.threads) {
+  for (const replay::ThreadId& id : finding.threads) {
     const LaunchConfig& config = trace.launches.at(finding.launch).config;
     threads.push_back({{"block", triple(config.grid.position(id.block))},
                        {"thread", triple(config.block.position(id.thread))}});
@@ -56,23 +55,23 @@ Json finding_json(const Trace& trace, const Finding& finding) {
           {"launch", finding.has_step() ? Json(finding.launch) : Json()},
           {"step", finding.has_step() ? Json(finding.step) : Json()},
           {"threads", threads},
-          {"message", finding.message + " " + finding.cure}};
+          {"message", finding.message() + " " + finding.fix_text()}};
 }
 
-Json program_json(const Trace& trace, const HostStory& host) {
+Json program_json(const Trace& trace, const HostLog& host) {
   constexpr std::array endings{"exited", "crashed", "interrupted", "stopped"};
   std::uint64_t calls = host.calls.size();
   for (const HostCall& call : host.calls) calls += call.calls_left_out_before;
   Json json{{"ending", endings.at(static_cast<std::size_t>(host.ending.kind))},
             {"status", host.ending.kind == EndingKind::exited ? Json(host.ending.code) : Json()},
             {"calls", calls},
-            {"launches", thread_totals(trace).launches},
+            {"launches", replay::thread_totals(trace).launches},
             {"launches_recorded", trace.launches.size()}};
   if (host.ending.kind == EndingKind::crashed) json["signal"] = host.ending.code;
   return json;
 }
 
-Json cost_json(const LineCost& cost) {
+Json cost_json(const findings::LineCost& cost) {
   return {{"shared_wavefronts", cost.shared_wavefronts.actual},
           {"ideal_shared_wavefronts", cost.shared_wavefronts.ideal},
           {"global_sectors", cost.global_sectors.actual},
@@ -83,22 +82,22 @@ Json cost_json(const LineCost& cost) {
           {"divergent_branches", cost.divergent_branches}};
 }
 
-Json orders_json(const OrderSearch& search) {
+Json orders_json(const run::OrderSearch& search) {
   Json json{{"tried", search.tried},
             {"differs", search.cell.empty() ? Json() : Json(search.cell)},
             {"runs", Json::array()}};
-  for (const OrderedRun& run : search.runs) {
+  for (const run::OrderedRun& run : search.runs) {
     if (!search.cell.empty())
       json["runs"].push_back({{"schedule", to_string(run.schedule)}, {"value", run.value}});
   }
   return json;
 }
 
-Json origin_json(const Provenance& origin) {
+Json origin_json(const replay::Provenance& origin) {
   Json sources = Json::array();
-  for (const HeldValue& source : origin.sources) sources.push_back(source.text);
+  for (const replay::HeldValue& source : origin.sources) sources.push_back(source.text);
   return {{"value", origin.value.text},
-          {"story", origin.story},
+          {"story", origin.description},
           {"sources", sources},
           {"source_count", origin.source_count},
           {"ending", origin.ending}};
@@ -128,9 +127,9 @@ std::string laid_out(const Json& json) {
 
 }  // namespace
 
-std::string check_json(const Checked& checked) {
+std::string check_json(const CheckResult& checked) {
   const Trace& trace = checked.trace;
-  const Report& report = checked.report;
+  const findings::Report& report = checked.report;
   Json contents = Json::object();
   Json left_out = Json::array();
   for (const FinalBuffer& buffer : checked.buffers) {
@@ -143,9 +142,11 @@ std::string check_json(const Checked& checked) {
       cells.push_back(element_json(trace, buffer, index));
   }
   Json findings = Json::array();
-  for (const Finding& finding : report.findings) findings.push_back(finding_json(trace, finding));
-  const ThreadTotals threads = thread_totals(trace);
-  Json totals{{"threads", threads.all}, {"recorded_threads", threads.recorded}};
+  for (const findings::Finding& finding : report.findings) findings.push_back(finding_json(trace, finding));
+  const replay::ThreadTotals threads = replay::thread_totals(trace);
+  Json totals{{"threads", threads.all},
+              {"recorded_threads", threads.recorded},
+              {"costs_are_partial", !replay::partial_count_text(trace).empty()}};
   totals.update(cost_json(report.total_cost()));
   Json costs = Json::array();
   for (const auto& [place, cost] : report.costs) {
@@ -162,11 +163,11 @@ std::string check_json(const Checked& checked) {
             {"findings", findings},
             {"costs", costs},
             {"totals", totals}};
-  for (const FindingKind kind : report.not_fully_checked)
+  for (const findings::FindingKind kind : report.not_fully_checked)
     json["not_fully_checked"].push_back(to_string(kind));
   if (trace.host) json["program"] = program_json(trace, *trace.host);
   if (checked.orders) json["orders"] = orders_json(*checked.orders);
-  for (const Provenance& origin : checked.origins) json["origins"].push_back(origin_json(origin));
+  for (const replay::Provenance& origin : checked.origins) json["origins"].push_back(origin_json(origin));
   return laid_out(json);
 }
 

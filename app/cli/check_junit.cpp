@@ -7,22 +7,22 @@
 
 namespace warpwalk::cli {
 
-std::string check_junit(const std::string& input, const Checked& checked) {
+std::string check_junit(const std::string& input, const CheckResult& checked) {
   std::string cases;
   std::size_t failures = 0;
   std::size_t skips = 0;
-  std::vector<FindingKind> kinds = all_finding_kinds();
-  if (!checked.trace.host) std::erase_if(kinds, needs_host);
-  for (const FindingKind kind : kinds) {
+  std::vector<findings::FindingKind> kinds = findings::all_finding_kinds();
+  if (!checked.trace.host) std::erase_if(kinds, findings::needs_host);
+  for (const findings::FindingKind kind : kinds) {
     std::string first_message;
     std::string text;
-    for (const Finding& finding : checked.report.findings) {
+    for (const findings::Finding& finding : checked.report.findings) {
       if (finding.kind != kind) continue;
-      if (text.empty()) first_message = finding.message;
+      if (text.empty()) first_message = finding.message();
       text += finding_text(checked.trace, finding);
     }
     std::string inside;
-    if (!text.empty() && severity_of(kind) == Severity::error) {
+    if (!text.empty() && severity_of(kind) == findings::Severity::error) {
       ++failures;
       inside = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", to_string(kind),
                            xml_escaped(first_message), xml_escaped(text));

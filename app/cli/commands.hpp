@@ -47,19 +47,36 @@ struct TimeOptions {
   std::vector<std::string> models;
 };
 
+struct LessonFlags {
+  std::string page;  // As typed, from 1. Empty for all.
+  bool runs_host_code = false;
+};
+
+struct SiteFlags {
+  std::string input = "course";
+  std::string folder;
+  bool without_solutions = false;
+  bool with_notes = false;
+};
+
 int run_welcome();  // `warpwalk` alone.
-int run_open(const Request& typed, const std::string& view, const std::string& compared);
-// `has_run_flags` is for those of `open` itself that only a run has a use for.
-int run_open_course(const Request& request, const std::string& page, bool has_run_flags);
-int run_record(const Request& request, const std::string& output);
-int run_check(const Request& request, const CheckOptions& options);
-int run_events(const Request& request);
-int run_explain(const Request& request, const FocusFlags& flags, bool every_step);
-int run_render(const Request& typed, const RenderOptions& options);
-int run_time(const Request& request, const TimeOptions& options);
-int time_portability(const Request& request, const TimeOptions& options);
+int run_open(const spec::Request& typed, const std::string& view, const std::string& compared);
+int run_record(const spec::Request& request, const std::string& output);
+int run_check(const spec::Request& request, const CheckOptions& options);
+int run_events(const spec::Request& request);
+int run_explain(const spec::Request& request, const FocusFlags& flags, bool every_step);
+int run_render(const spec::Request& typed, const RenderOptions& options);
+int run_time(const spec::Request& request, const TimeOptions& options);
+int time_portability(const spec::Request& request, const TimeOptions& options);
 int run_list(bool json);
+int run_site(const SiteFlags& flags, bool runs_host_code);
 int run_doctor();
 int run_worker(const std::string& folder);
+
+// Where the input is a lesson or a course.
+// `has_run_flags` is for those of `open` itself that only a run has a use for.
+int run_open_course(const spec::Request& request, const std::string& page, bool has_run_flags);
+int run_lesson_check(const spec::Request& request, const LessonFlags& flags, bool json);
+int run_lesson_explain(const spec::Request& request, const LessonFlags& flags);
 
 }  // namespace warpwalk::cli

@@ -6,13 +6,15 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/window_program.hpp"
-#include "kernels/base/locations.hpp"
+#include "app/services/services.hpp"
 #include "kernels/catalog/catalog.hpp"
-#include "kernels/compile/nvrtc.hpp"
-#include "kernels/gpu/gpu_info.hpp"
-#include "kernels/launch/runner.hpp"
+#include "kernels/compiler/source/nvrtc.hpp"
+#include "kernels/compiler/source/source_facts.hpp"
+#include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/portability/installation.hpp"
-#include "kernels/runtime/program_run.hpp"
+#include "kernels/programs/program_run.hpp"
+#include "kernels/system/locations.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -32,52 +34,51 @@ bool report_on(std::string_view subject, const std::function<std::string()>& loo
 }
 
 std::string compiler() {
-  const auto toolkit = find_toolkit();
-  return fmt::format("NVRTC {}", Nvrtc(toolkit).version());
+  const auto toolkit = source::find_toolkit();
+  return fmt::format("NVRTC {}", source::Nvrtc(toolkit).version());
 }
 
 std::string program_tools() {
-  const Toolchain tools = find_toolchain();
-  std::ignore = sibling_program(runtime_library);
+  const programs::Toolchain tools = programs::find_toolchain();
+  std::ignore = system::sibling_program(programs::runtime_library);
   return fmt::format("{} and {}", tools.nvcc.string(), tools.host_compiler.filename().string());
 }
 
+std::string clang() {
+  if (const auto path = source::find_clang()) return path->string();
+  throw InputError(msg::no_debugger_part());
+}
+
 std::string gpu() {
-  const GpuSearch search = find_gpu();
-  if (!search.gpu) {
-    throw InputError(search.problem +
-                     ". The CPU device stands in; only timing needs a GPU, with NVIDIA driver 580 or later");
-  }
-  const GpuInfo& info = *search.gpu;
+  const gpu::GpuSearch search = gpu::find_gpu();
+  if (!search.gpu) throw InputError(msg::cpu_stands_in(search.problem));
+  const gpu::GpuInfo& info = *search.gpu;
   return fmt::format("{}, compute capability {}.{}, {} MiB; its driver runs CUDA {}.{}", info.name,
                      info.architecture / 10, info.architecture % 10, info.memory_bytes >> 20,
                      info.driver_version / 1000, info.driver_version % 1000 / 10);
 }
 
-std::string trial_run(DeviceChoice device) {
-  Remarks remarks;
-  const Trace trace = Runner().trace({.input = std::string(first_kernel), .device = device}, remarks);
-  if (!trace.launches.at(0).faults.empty())
-    throw InputError("a correct kernel met a fault; this is a bug in warpwalk");
-  return fmt::format("traced {} on {}", first_kernel, trace.device.name);
+std::string trial_run(devices::DeviceChoice device) {
+  launch::Remarks remarks;
+  const Trace trace = session::Session(services::native_services())
+                          .trace({.input = std::string(catalog::first_kernel), .device = device}, remarks);
+  if (!trace.launches.at(0).faults.empty()) throw InputError(msg::doctor_kernel_failed());
+  return fmt::format("traced {} on {}", catalog::first_kernel, trace.device.name);
 }
 
 std::string display() {
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY"}) {
-    if (const auto value = environment_variable(name)) return fmt::format("{} is {}", name, *value);
+    if (const auto value = system::environment_variable(name)) return fmt::format("{} is {}", name, *value);
   }
-  throw InputError(
-      "neither DISPLAY nor WAYLAND_DISPLAY is set. Use `ssh -X`, or record here and open the trace "
-      "elsewhere");
+  throw InputError(msg::no_display_set());
 }
 
 std::string cache() {
-  const auto folder = cache_folder();
+  const auto folder = system::cache_folder();
   std::error_code error;
   if (folder) std::filesystem::create_directories(*folder, error);
   if (folder && access(folder->c_str(), W_OK) == 0) return folder->string();
-  throw InputError(
-      "compiled kernels cannot be kept, so every run compiles. Set XDG_CACHE_HOME to a folder of yours");
+  throw InputError(msg::no_cache_folder());
 }
 
 }  // namespace
@@ -85,14 +86,15 @@ std::string cache() {
 int run_doctor() {
   report_on("compiler", compiler);
   report_on("programs", program_tools);
-  const bool can_trace = report_on("CPU device", [] { return trial_run(DeviceChoice::cpu); });
-  if (report_on("GPU", gpu)) report_on("GPU device", [] { return trial_run(DeviceChoice::gpu); });
+  report_on("clang", clang);
+  const bool can_trace = report_on("CPU device", [] { return trial_run(devices::DeviceChoice::cpu); });
+  if (report_on("GPU", gpu)) report_on("GPU device", [] { return trial_run(devices::DeviceChoice::gpu); });
   report_on("display", display);
-  report_on("window", [] { return sibling_program(window_program).string(); });
+  report_on("window", [] { return system::sibling_program(window_program).string(); });
   report_on("cache", cache);
   std::cout << "\nOptional, for `warpwalk time portability` and two exercises:\n";
   for (const Model model : all_models)
-    report_on(title_of(model), [&] { return find_installation(model).found; });
+    report_on(title_of(model), [&] { return portability::find_installation(model).found; });
   return can_trace ? exit_clean : exit_unusable;
 }
 

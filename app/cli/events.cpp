@@ -7,10 +7,10 @@
 
 namespace warpwalk::cli {
 
-int run_events(const Request& request) {
+int run_events(const spec::Request& request) {
   Trace trace = trace_request(request);
   write_events(trace, std::cout);
-  return print_findings(std::move(trace), std::cerr);
+  return print_findings(std::move(trace));
 }
 
 }  // namespace warpwalk::cli

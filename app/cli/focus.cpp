@@ -1,19 +1,18 @@
 #include "app/cli/focus.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
 
+#include "kernels/base/words.hpp"
 #include "kernels/launch/spec/recipe.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
-std::optional<std::uint32_t> index_below(const Given& given, std::uint64_t count) {
+std::optional<std::uint32_t> index_below(const spec::InputValue& given, std::uint64_t count) {
   if (given.text.empty()) return std::nullopt;
-  const std::optional<std::uint32_t> number = whole_number(given.text);
-  if (!number || *number >= count) given.fail(fmt::format("give a number from 0 to {}", count - 1));
+  const std::optional<std::uint32_t> number = words::whole_number(given.text);
+  if (!number || *number >= count) given.fail(msg::bad_index(count - 1));
   return number;
 }
 
@@ -28,12 +27,6 @@ Focus choose_focus(const Trace& trace, const FocusFlags& flags) {
   }
   return {index_below({"--show-block", flags.block}, blocks).value_or(0),
           index_below({"--show-thread", flags.thread}, threads)};
-}
-
-std::optional<std::uint32_t> whole_number(std::string_view text) {
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace warpwalk::cli

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "app/cli/commands.hpp"
 #include "kernels/trace/trace.hpp"
@@ -17,8 +16,5 @@ struct Focus {
 
 // Throws InputError if no launch has that block or thread.
 Focus choose_focus(const Trace& trace, const FocusFlags& flags);
-
-// None if the text is anything but digits.
-std::optional<std::uint32_t> whole_number(std::string_view text);
 
 }  // namespace warpwalk::cli

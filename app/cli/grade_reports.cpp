@@ -19,16 +19,17 @@ std::string printable(std::string text) {
   return text;
 }
 
-std::string command_for(const Exercise& exercise, const GradeFlags& flags, const std::string& file) {
+std::string command_for(const exercise::Exercise& exercise, const GradeFlags& flags,
+                        const std::string& file) {
   return fmt::format("warpwalk grade {} {}{}", words::shell_word(flags.exercise), words::shell_word(file),
                      exercise.runs_host_code() ? " --run-host-code" : "");
 }
 
-std::string failing_label(const Exercise& exercise, const Verdict& verdict) {
+std::string failing_label(const exercise::Exercise& exercise, const exercise::Verdict& verdict) {
   return verdict.has_failing_run ? exercise.trials.at(verdict.runs_passed).label : "";
 }
 
-std::string tag_of(const Reason& reason) {
+std::string tag_of(const exercise::Reason& reason) {
   return reason.subject.empty() ? reason.kind : reason.kind + " " + reason.subject;
 }
 
@@ -47,7 +48,7 @@ std::string formula_safe_cell(const std::string& text) {
 
 }  // namespace
 
-std::string task_text(const Exercise& exercise, const GradeFlags& flags) {
+std::string task_text(const exercise::Exercise& exercise, const GradeFlags& flags) {
   std::string text = fmt::format("{}\n\n{}\n\n", exercise.title, exercise.task);
   if (flags.shows_hints) {
     for (const std::string& hint : exercise.hints) text += fmt::format("Hint: {}\n", hint);
@@ -60,8 +61,8 @@ std::string task_text(const Exercise& exercise, const GradeFlags& flags) {
                             command_for(exercise, flags, copy), words::shell_word(flags.exercise));
 }
 
-std::string mark_text(const Exercise& exercise, const GradeFlags& flags, const Mark& mark) {
-  const Verdict& verdict = mark.verdict;
+std::string mark_text(const exercise::Exercise& exercise, const GradeFlags& flags, const Mark& mark) {
+  const exercise::Verdict& verdict = mark.verdict;
   const std::string file = printable(mark.file);
   if (verdict.passed())
     return fmt::format("{}: passed {}.\n", file, words::counted(verdict.runs_passed, "run"));
@@ -70,7 +71,7 @@ std::string mark_text(const Exercise& exercise, const GradeFlags& flags, const M
     text += fmt::format(" run {} of {}", verdict.runs_passed + 1, exercise.trials.size());
   if (const std::string label = failing_label(exercise, verdict); !label.empty()) text += ", with " + label;
   text += ".\n";
-  for (const Reason& reason : verdict.reasons) {
+  for (const exercise::Reason& reason : verdict.reasons) {
     text += fmt::format("  {}{}: {} [{}]\n", file, reason.line == 0 ? "" : fmt::format(":{}", reason.line),
                         printable(reason.message), tag_of(reason));
   }
@@ -80,12 +81,20 @@ std::string mark_text(const Exercise& exercise, const GradeFlags& flags, const M
                             printable(command_for(exercise, flags, mark.file)));
 }
 
-std::string marks_json(const Exercise& exercise, const GradeFlags& flags, const std::vector<Mark>& marks) {
+std::string marks_json(const exercise::Exercise& exercise, const GradeFlags& flags,
+                       const std::vector<Mark>& marks) {
   Json files = Json::array();
   for (const auto& [file, verdict] : marks) {
-    Json entry{{"file", file}};
-    entry.update(Json::parse(encode(verdict)));
-    entry.erase("has_failing_run");
+    Json entry{{"file", file},
+               {"passed", verdict.passed()},
+               {"runs_passed", verdict.runs_passed},
+               {"reasons", Json::array()}};
+    for (const exercise::Reason& reason : verdict.reasons) {
+      Json& item = entry["reasons"].emplace_back(
+          Json{{"kind", reason.kind}, {"subject", reason.subject}, {"message", reason.message}});
+      if (reason.line != 0) item["line"] = reason.line;
+      if (reason.step) item["step"] = *reason.step + 1;
+    }
     if (verdict.has_failing_run) {
       entry["failing_run"] = {{"set", exercise.trials.at(verdict.runs_passed).values},
                               {"open", command_for(exercise, flags, file) + " --open"}};
@@ -97,10 +106,10 @@ std::string marks_json(const Exercise& exercise, const GradeFlags& flags, const 
          '\n';
 }
 
-std::string marks_csv(const Exercise& exercise, const std::vector<Mark>& marks) {
+std::string marks_csv(const exercise::Exercise& exercise, const std::vector<Mark>& marks) {
   std::string text = "file,exercise,passed,runs_passed,runs,reason,failing_run,line,message\r\n";
   for (const auto& [file, verdict] : marks) {
-    const Reason reason = verdict.passed() ? Reason{} : verdict.reasons.front();
+    const exercise::Reason reason = verdict.passed() ? exercise::Reason{} : verdict.reasons.front();
     text += fmt::format(
         "{},{},{},{},{},{},{},{},{}\r\n", formula_safe_cell(file), formula_safe_cell(exercise.name),
         verdict.passed() ? 1 : 0, verdict.runs_passed, exercise.trials.size(),
@@ -110,14 +119,15 @@ std::string marks_csv(const Exercise& exercise, const std::vector<Mark>& marks) 
   return text;
 }
 
-std::string marks_junit(const Exercise& exercise, const GradeFlags& flags, const std::vector<Mark>& marks) {
+std::string marks_junit(const exercise::Exercise& exercise, const GradeFlags& flags,
+                        const std::vector<Mark>& marks) {
   std::string cases;
   std::size_t failures = 0;
   for (const Mark& mark : marks) {
     std::string inside;
     if (!mark.verdict.passed()) {
       ++failures;
-      const Reason& reason = mark.verdict.reasons.front();
+      const exercise::Reason& reason = mark.verdict.reasons.front();
       inside = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", xml_escaped(tag_of(reason)),
                            xml_escaped(reason.message), xml_escaped(mark_text(exercise, flags, mark)));
     }

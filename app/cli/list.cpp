@@ -8,65 +8,68 @@
 #include "kernels/base/words.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/portability/comparison.hpp"
-#include "kernels/timing/figures.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/timing/results/figures.hpp"
 #include "kernels/timing/suite.hpp"
-#include "lessons/lesson/course.hpp"
+#include "lessons/engine/lesson/course.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json setting_json(const Setting& setting) {
-  Json json{{"name", setting.name}, {"label", setting.label}, {"default", setting.default_value}};
-  if (setting.choices.empty()) {
-    json.update({{"min", setting.minimum},
-                 {"max", setting.maximum},
-                 {"step", setting.step},
-                 {"limit", setting.limit}});
-  } else {
-    json["choices"] = setting.choices;
+Json settings_json(const std::vector<spec::Setting>& settings) {
+  Json all = Json::array();
+  for (const spec::Setting& each : settings) {
+    Json& json =
+        all.emplace_back(Json{{"name", each.name}, {"label", each.label}, {"default", each.default_value}});
+    if (each.choices.empty()) {
+      json.update({{"min", each.minimum}, {"max", each.maximum}, {"step", each.step}, {"limit", each.limit}});
+    } else {
+      json["choices"] = each.choices;
+    }
   }
-  return json;
+  return all;
 }
 
-Json suite_json(const SuiteEntry& suite, const std::vector<Setting>& settings,
+Json suite_json(const catalog::SuiteEntry& suite, const std::vector<spec::Setting>& settings,
                 const std::vector<std::string>& charts) {
-  Json parameters = Json::array();
-  for (const Setting& setting : settings) parameters.push_back(setting_json(setting));
-  return {{"name", suite.name},      {"title", suite.title},     {"description", suite.text},
-          {"input", suite.input()},  {"parameters", parameters}, {"charts", charts},
+  return {{"name", suite.name},
+          {"title", suite.title},
+          {"description", suite.text},
+          {"input", suite.input()},
+          {"parameters", settings_json(settings)},
+          {"charts", charts},
           {"kernels", suite.kernels}};
 }
 
 std::string list_json() {
   Json kernels = Json::array();
-  for (const auto& [name, description] : catalog()) {
-    Json settings = Json::array();
-    for (const Setting& setting : description.settings) settings.push_back(setting_json(setting));
+  for (const auto& [name, description] : catalog::catalog(system::disk())) {
     kernels.push_back({{"name", name},
                        {"title", description.title},
                        {"description", description.text},
-                       {"parameters", settings}});
+                       {"parameters", settings_json(description.settings)}});
   }
   Json suites = Json::array();
-  for (const SuiteEntry& suite : suite_entries())
-    suites.push_back(suite_json(suite, suite_settings(suite), chart_names(suite)));
-  suites.push_back(suite_json(portability_suite(), portability_settings(), portability_charts()));
+  for (const catalog::SuiteEntry& suite : catalog::suite_entries())
+    suites.push_back(suite_json(suite, timing::suite_settings(suite), timing::chart_names(suite)));
+  suites.push_back(suite_json(catalog::portability_suite(), portability::portability_settings(),
+                              portability::portability_charts()));
   Json exercises = Json::array();
-  for (const Exercise& exercise : shipped_exercises()) {
+  for (const exercise::Exercise& exercise : exercise::shipped_exercises(system::disk())) {
     exercises.push_back({{"name", exercise.name},
                          {"title", exercise.title},
                          {"lesson", exercise.lesson},
                          {"host_code", exercise.runs_host_code()}});
   }
   Json lessons = Json::array();
-  for (const Lesson& lesson : shipped_course().lessons) {
+  for (const lesson::Lesson& lesson : lesson::shipped_course(system::disk()).lessons) {
     lessons.push_back({{"name", lesson.name},
                        {"title", lesson.title},
                        {"number", lesson.number},
                        {"description", lesson.summary},
-                       {"input", std::string(lesson_prefix) + lesson.name},
+                       {"input", std::string(lesson::lesson_prefix) + lesson.name},
                        {"pages", lesson.pages.size()},
                        {"core", lesson.is_core}});
   }
@@ -80,30 +83,33 @@ std::string list_json() {
 }
 
 std::string listed_line(const std::string& name, const std::string& title,
-                        const std::vector<Setting>& settings) {
+                        const std::vector<spec::Setting>& settings) {
   std::string line = fmt::format("{:<17} {:<36}", name, title);
-  for (const Setting& setting : settings)
-    line += fmt::format(" {}={}", setting.name, size_text(setting.default_value));
+  for (const spec::Setting& setting : settings)
+    line += fmt::format(" {}={}", setting.name, results::size_text(setting.default_value));
   return std::string(words::trim(line)) + '\n';
 }
 
 std::string list_text() {
   std::string text;
-  for (const auto& [name, description] : catalog())
+  for (const auto& [name, description] : catalog::catalog(system::disk()))
     text += listed_line(name, description.title, description.settings);
   text += "\nLessons, for `warpwalk open`, `explain` and `check`:\n";
-  for (const Lesson& lesson : shipped_course().lessons)
-    text += fmt::format("{:<17} {}\n", std::string(lesson_prefix) + lesson.number, lesson.title);
+  for (const lesson::Lesson& lesson : lesson::shipped_course(system::disk()).lessons)
+    text += fmt::format("{:<17} {}\n", std::string(lesson::lesson_prefix) + lesson.number, lesson.title);
   text += "\nSuites, for `warpwalk time`, `open` and `render`:\n";
-  for (const SuiteEntry& suite : suite_entries()) {
-    text += listed_line(suite_named(suite.name) != nullptr ? suite.name : suite.input(), suite.title,
-                        suite_settings(suite));
-    text += fmt::format("{:<17} charts: {}\n", "", fmt::join(chart_names(suite), " "));
+  for (const catalog::SuiteEntry& suite : catalog::suite_entries()) {
+    text +=
+        listed_line(catalog::suite_named(suite.name, system::disk()) != nullptr ? suite.name : suite.input(),
+                    suite.title, timing::suite_settings(suite));
+    text += fmt::format("{:<17} charts: {}\n", "", fmt::join(timing::chart_names(suite), " "));
   }
-  text += listed_line(portability_suite().name, portability_suite().title, portability_settings());
-  text += fmt::format("{:<17} charts: {}; for `time` alone\n", "", fmt::join(portability_charts(), " "));
+  text += listed_line(catalog::portability_suite().name, catalog::portability_suite().title,
+                      portability::portability_settings());
+  text += fmt::format("{:<17} charts: {}; for `time` alone\n", "",
+                      fmt::join(portability::portability_charts(), " "));
   text += "\nExercises, for `warpwalk grade`:\n";
-  for (const Exercise& exercise : shipped_exercises())
+  for (const exercise::Exercise& exercise : exercise::shipped_exercises(system::disk()))
     text += fmt::format("{:<23} lesson {:<3} {}\n", exercise.name, exercise.lesson, exercise.title);
   return text;
 }

@@ -1,5 +1,4 @@
 // Reads the command line, and turns what the subcommands throw into a message and an exit status.
-#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -8,26 +7,33 @@
 #include <new>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/flags/flags.hpp"
 #include "app/cli/grade.hpp"
-#include "app/cli/lessons.hpp"
-#include "app/cli/site.hpp"
+#include "app/services/grading_process.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/catalog/catalog.hpp"
-#include "kernels/launch/flags.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/spec/description.hpp"
-#include "lessons/lesson/course.hpp"
+#include "kernels/system/disk.hpp"
+#include "lessons/engine/lesson/course.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
 // The library's own words for a flag with too few or too many values are hard to follow.
-std::string cause_of(const CLI::ParseError& error, const CLI::App& command) {
+Message cause_of(const CLI::ParseError& error, const CLI::App& command) {
   std::string text = error.what();
   const CLI::Option* flag = command.get_option_no_throw(text.substr(0, text.find(':')));
   if (flag == nullptr || error.get_name() != "ArgumentMismatch") return text;
-  return flag->get_name() + (text.ends_with("missing") ? " needs a value" : " is given twice; keep one");
+  return msg::flag_misused(flag->get_name(), text.ends_with("missing"));
+}
+
+// A flag that may be repeated, with one value each time.
+void add_list(CLI::App& command, const char* name, const char* value, std::vector<std::string>& values,
+              const char* help) {
+  command.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
 }
 
 class CommandLine {
@@ -40,40 +46,31 @@ class CommandLine {
         "command's flags. Try:\n\nwarpwalk check block_dot --set n=32");
 
     CLI::App& open = with_input("open", "Step through a run, or a lesson, in the window", [this] {
-      if (names_a_course(request_.input))
-        return run_open_course(request_, lesson_.page, !view_.empty() || !path_.empty());
-      refuse_lesson_flags(lesson_);
+      if (has_course()) return run_open_course(request_, lesson_.page, !view_.empty() || !path_.empty());
       return run_open(request_, view_, path_);
     });
     open.add_option("--page", lesson_.page, "The page of a lesson to open on")->type_name("N");
     open.add_option("--compare", path_, "A second input, to step beside the first")->type_name("INPUT");
-    open.add_option("--view", view_, "The view to open on: " + words::listed(view_names(), "or"))
+    open.add_option("--view", view_,
+                    "The view to open on: " + words::listed({view_names.begin(), view_names.end()}, "or"))
         ->type_name("VIEW");
     with_input("record", "Save a run as a trace", [this] { return run_record(request_, path_); })
         .add_option("-o,--output", path_, "The trace to write")
         ->type_name("FILE.wwt")
         ->required();
     CLI::App& check = with_input("check", "Print a run's buffers, output and findings", [this] {
-      if (names_a_course(request_.input)) return run_lesson_check(request_, lesson_, json_);
-      refuse_lesson_flags(lesson_);
-      check_.json = json_;
-      return run_check(request_, check_);
+      return has_course() ? run_lesson_check(request_, lesson_, check_.json) : run_check(request_, check_);
     });
-    add_json_flag(check);
+    check.add_flag("--json", check_.json, "Print JSON");
     add_host_code_flag(check);
-    check.add_option("--buffer", check_.whole_buffers, "Give all of this buffer, however long")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
+    add_list(check, "--buffer", "NAME", check_.whole_buffers, "Give all of this buffer, however long");
     check.add_option("--junit", check_.junit, "Also write the findings as JUnit XML")->type_name("FILE");
     check.add_flag("--costs", check_.costs, "Also print what each line costs");
-    check.add_option("--origin", check_.origins, "Say where this cell's last value came from")
-        ->type_name("CELL")
-        ->allow_extra_args(false);
+    add_list(check, "--origin", "ELEMENT", check_.origins, "Say where this element's last value came from");
     with_input("events", "Print every thread's events, as JSON Lines",
                [this] { return run_events(request_); });
-    CLI::App& explain = with_input("explain", "Tell a run in words, round by round", [this] {
-      if (names_a_course(request_.input)) return run_lesson_explain(request_, lesson_);
-      refuse_lesson_flags(lesson_);
+    CLI::App& explain = with_input("explain", "Tell a run in words, iteration by iteration", [this] {
+      if (has_course()) return run_lesson_explain(request_, lesson_);
       return run_explain(request_, render_.focus, every_step_);
     });
     explain.add_option("--page", lesson_.page, "Only this page of a lesson")->type_name("N");
@@ -84,17 +81,18 @@ class CommandLine {
                                 [this] { return run_render(request_, render_); }));
     add_time_flags(with_input("time", "Time an optimised build, or a suite, on the GPU",
                               [this] { return run_time(request_, time_); }));
-    add_json_flag(command("list", "List the lessons, kernels, suites and exercises",
-                          [this] { return run_list(json_); }));
+    command("list", "List the lessons, kernels, suites and exercises", [this] {
+      return run_list(json_);
+    }).add_flag("--json", json_, "Print JSON");
     add_grade_flags(command("grade", "Grade answers to an exercise, or show its task",
                             [this] { return run_grade(grade_); }));
     add_site_flags(command("site", "Write the course as static web pages",
                            [this] { return run_site(site_, lesson_.runs_host_code); }));
-    command("doctor", "Say what was found on this machine, and how to mend what was not", run_doctor);
-    command("worker", "Serve the window", [this] { return run_worker(path_); })
-        .group("")
-        ->add_option("FOLDER", path_)
-        ->required();
+    command("doctor", "Say what was found on this machine, and how to fix what was not", run_doctor);
+    const auto hide = [this](CLI::App& own) { own.group("")->add_option("FOLDER", path_)->required(); };
+    hide(command("grader", "Grade one answer in a sandbox",
+                 [this] { return services::run_grader(path_), exit_clean; }));
+    hide(command("worker", "Serve the window", [this] { return run_worker(path_); }));
   }
 
   int run(std::vector<std::string> typed) {
@@ -103,7 +101,10 @@ class CommandLine {
       typed.erase(typed.begin());
     }
     check_command(typed);
-    request_.program_arguments = take_program_arguments(typed);
+    std::vector<std::string> commands;
+    for (const CLI::App* other : program_.get_subcommands({})) commands.push_back(other->get_name());
+    typed = with_plain_file_names(std::move(typed), commands);
+    request_.program_arguments = flags::take_program_arguments(typed);
     std::ranges::reverse(typed);  // As CLI11 takes them.
     try {
       program_.parse(typed);
@@ -112,7 +113,8 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw InputError(explain(error));
     }
-    if (!request_.input.empty()) std::ignore = is_whole_program(request_);  // Refuses stray words.
+    if (!request_.input.empty())
+      std::ignore = launch::input_kind(request_, system::disk());  // Refuses stray words.
     return chosen_();
   }
 
@@ -128,11 +130,16 @@ class CommandLine {
 
   CLI::App& with_input(const std::string& name, const std::string& help, const std::function<int()>& action) {
     CLI::App& added = command(name, help, action);
-    add_request_flags(added, request_);
+    flags::add_request_flags(added, request_);
     return added;
   }
 
-  void add_json_flag(CLI::App& subcommand) { subcommand.add_flag("--json", json_, "Print JSON"); }
+  // Throws InputError if a lesson's flags were given for anything else.
+  [[nodiscard]] bool has_course() const {
+    if (lesson::names_a_course(request_.input, system::disk())) return true;
+    if (lesson_.page.empty() && !lesson_.runs_host_code) return false;
+    throw InputError(msg::flag_is_for_lesson(lesson_.page.empty() ? "--run-host-code" : "--page"));
+  }
 
   void add_host_code_flag(CLI::App& subcommand) {
     subcommand.add_flag("--run-host-code", lesson_.runs_host_code,
@@ -148,7 +155,8 @@ class CommandLine {
     render.add_option("-o,--output", render_.output, "The file to write: .svg, .png, .gif or .html")
         ->type_name("FILE")
         ->required();
-    render.add_option("--view", render_.view, words::listed(view_names(), "or"))->type_name("VIEW");
+    render.add_option("--view", render_.view, words::listed({view_names.begin(), view_names.end()}, "or"))
+        ->type_name("VIEW");
     render.add_option("--step", render_.step, "The step to show, from 1")->type_name("N|last");
     render.add_option("--theme", render_.theme, "The colours")->type_name("light|dark");
     render.add_option("--size", render_.size, "In pixels; 1280x720 by default")->type_name("WxH");
@@ -161,12 +169,8 @@ class CommandLine {
     time.add_flag("--json", time_.json, "Print JSON");
     time.add_option("--csv", time_.csv, "Also write the runs as CSV")->type_name("FILE");
     time.add_flag("--force", time_.force, "Time a kernel even if it has an error finding");
-    time.add_option("--chart", time_.charts, "Measure only this chart of a suite")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
-    time.add_option("--model", time_.models, "Time only this model of the portability suite")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
+    add_list(time, "--chart", "NAME", time_.charts, "Measure only this chart of a suite");
+    add_list(time, "--model", "NAME", time_.models, "Time only this model of the portability suite");
     time.add_option("--file", time_.file, "The file that the stream suite sums")->type_name("FILE");
   }
 
@@ -182,11 +186,10 @@ class CommandLine {
     grade.add_flag("--hints", grade_.shows_hints, "Show the hints, and where the solution is");
     grade.add_flag("--open", grade_.opens, "Open the failing run in the window");
     grade.add_option("--record", grade_.record, "Save the failing run")->type_name("FILE.wwt");
-    grade.add_flag("--run-host-code", grade_.runs_host_code, "Let whole programs run, with your rights");
+    grade.add_flag("--run-host-code", grade_.runs_host_code, "Let whole programs run, in a sandbox");
     grade.add_option("--time-limit", grade_.time_limit, "For each answer; 60 by default")
         ->type_name("SECONDS");
     grade.add_flag("--write-expected", grade_.writes_expected, "Keep FILE's results as the right ones");
-    grade.add_option("--child-folder", grade_.child_folder)->group("");
   }
 
   void add_site_flags(CLI::App& site) {
@@ -205,31 +208,22 @@ class CommandLine {
       if (other->get_name() == first) return;
       if (!other->get_group().empty()) known.push_back(other->get_name());
     }
-    if (first.starts_with('-')) {
-      throw InputError(fmt::format("a command must come before {}: {}", first, words::listed(known, "or")));
-    }
-    if (first.find('.') != std::string::npos || catalog_launch_file(first)) {
-      throw InputError(
-          fmt::format("a command must come first, as in: warpwalk open {}", words::shell_word(first)));
-    }
-    throw InputError(fmt::format("there is no command '{}'{}", first, words::suggestion(first, known)));
+    if (first.starts_with('-')) throw InputError(msg::command_before_flag(first, known));
+    if (first.find('.') != std::string::npos || catalog::catalog_launch_file(first, system::disk()))
+      throw InputError(msg::command_first(words::shell_word(first)));
+    throw InputError(msg::no_such_command(first, known));
   }
 
-  [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
+  [[nodiscard]] Message explain(const CLI::ParseError& error) const {
     const std::vector<std::string> extras = program_.remaining(true);
     const std::vector<CLI::App*> parsed = program_.get_subcommands();
     const std::string name = parsed.empty() ? "warpwalk" : "warpwalk " + parsed.front()->get_name();
-    if (parsed.empty() || extras.empty()) {
-      return fmt::format("{}; see `{} --help`",
-                         parsed.empty() ? error.what() : cause_of(error, *parsed.front()), name);
-    }
+    if (parsed.empty() || extras.empty())
+      return msg::see_help(parsed.empty() ? error.what() : cause_of(error, *parsed.front()), name);
     const std::string& extra = extras.front();
     if (!extra.starts_with('-')) {
-      if (parsed.front()->get_option_no_throw("INPUT") == nullptr)
-        return fmt::format("`{}` takes no input", name);
-      return fmt::format(
-          "`{}` did not expect '{}'. Each value needs its own flag, and quotes if it has spaces", name,
-          extra);
+      if (parsed.front()->get_option_no_throw("INPUT") == nullptr) return msg::takes_no_input(name);
+      return msg::unexpected_word(name, extra);
     }
     std::vector<std::string> known;
     for (const CLI::Option* option : parsed.front()->get_options()) {
@@ -237,12 +231,12 @@ class CommandLine {
       if (option->nonpositional() && !option->get_name().empty()) known.push_back(option->get_name());
     }
     const std::string flag = extra.substr(0, extra.find('='));
-    return fmt::format("`{}` has no flag {}{}", name, flag, words::suggestion(flag, known));
+    return msg::no_such_flag(name, flag, known);
   }
 
   CLI::App program_{"Trace a CUDA kernel on the GPU or the CPU, and step through it.", "warpwalk"};
   std::function<int()> chosen_ = run_welcome;
-  Request request_;
+  spec::Request request_;
   std::string view_;
   std::string path_;
   CheckOptions check_;
@@ -259,7 +253,7 @@ int run(int count, char** words) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` fails as on a full disk.
   try {
     const int status = CommandLine().run({words + 1, words + count});
-    if (!std::cout.flush()) throw InputError("the results could not be written to standard output");
+    if (!std::cout.flush()) throw InputError(msg::output_unwritable());
     return status;
   } catch (const InputError& error) {
     std::cerr << error.what() << '\n';

@@ -1,26 +1,23 @@
-#include <fmt/format.h>
 
 #include <filesystem>
-#include <iostream>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/reporting.hpp"
 #include "kernels/base/words.hpp"
+#include "kernels/system/files.hpp"
 #include "kernels/trace/trace_file.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 
-int run_record(const Request& request, const std::string& output) {
+int run_record(const spec::Request& request, const std::string& output) {
   // Also keeps a slip of the hand from replacing a source file.
   const std::filesystem::path path(output);
   const std::string extension = words::lower_case(path.extension().string());
-  if (extension != ".wwt" && !output.starts_with("/dev/")) {
-    throw InputError(
-        fmt::format("-o {}: a trace's name must end in .wwt, or it could not be opened", output));
-  }
+  if (extension != ".wwt" && !output.starts_with("/dev/")) throw InputError(msg::bad_trace_name(output));
   Trace trace = trace_request(request);
-  save_trace(trace, path);
-  return print_findings(std::move(trace), std::cerr);
+  system::write_file(path, encode_trace(trace));
+  return print_findings(std::move(trace));
 }
 
 }  // namespace warpwalk::cli

@@ -1,47 +1,105 @@
 #include "app/cli/reporting.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <filesystem>
 #include <iostream>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/progress_line.hpp"
+#include "kernels/base/words.hpp"
+#include "kernels/run/progress.hpp"
+#include "messages/commands.hpp"
+#include "messages/compiler.hpp"
 #include "visualizer/findings/report.hpp"
 #include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk::cli {
+namespace {
 
-PrintedRemarks::~PrintedRemarks() {
-  for (Diagnostic warning : warnings) {
-    if (!warning.message.starts_with("warning")) warning.message.insert(0, "warning: ");
-    std::cerr << to_string(warning) << '\n';
+constexpr const char* erase_line = "\r\x1b[K";
+
+// A long run's progress on standard error: one line that changes on a terminal, and a line now and then in a
+// log.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = default;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (is_shown_) std::cerr << erase_line;
   }
-  for (const std::string& sentence : notices) std::cerr << sentence << '\n';
-}
 
-Trace trace_request(const Request& request, Runner& runner) {
+  void operator()(const run::ProgramProgress& progress) {
+    if (isatty(STDERR_FILENO) != 0) {
+      std::cerr << erase_line << progress.text() << ". Ctrl+C ends it, and keeps the trace.";
+      is_shown_ = true;
+    } else if (progress.seconds >= next_logged_) {
+      std::cerr << progress.text() << '\n';
+      next_logged_ = progress.seconds + seconds_between_logged;
+    }
+  }
+
+  // In a log each stage of a suite gets a line.
+  void operator()(const std::string& stage, const std::string& detail) {
+    if (isatty(STDERR_FILENO) != 0) {
+      std::cerr << erase_line << stage << (detail.empty() ? "" : ": ") << detail;
+      is_shown_ = true;
+    } else if (detail.empty()) {
+      std::cerr << stage << '\n';
+    }
+  }
+
+ private:
+  static constexpr double seconds_between_logged = 30;
+
+  bool is_shown_ = false;
+  double next_logged_ = seconds_between_logged;
+};
+
+// Remarks that go to standard error when it ends, which is ahead of the message of any error that ends it.
+struct PrintedRemarks : launch::Remarks {
+  PrintedRemarks() = default;
+  PrintedRemarks(const PrintedRemarks&) = delete;
+  PrintedRemarks& operator=(const PrintedRemarks&) = delete;
+  ~PrintedRemarks() {
+    for (const auto& [file, line, message] : warnings)
+      std::cerr << to_string(Diagnostic{file, line, msg::compiler_warning(message)}) << '\n';
+    for (const Message& sentence : notices) std::cerr << sentence.text() << '\n';
+  }
+};
+
+}  // namespace
+
+Trace trace_request(const spec::Request& request, session::Session& session) {
   PrintedRemarks remarks;
-  runner.on_progress = ProgressLine();
-  Trace trace = runner.trace(request, remarks);
-  runner.on_progress = nullptr;
-  for (const std::string& sentence : trace.notices) remarks.notice(sentence);
-  if (!trace.finished) remarks.notice("This trace ends before its run did.");
+  Trace trace = session.trace(request, remarks, ProgressLine());
+  for (const std::string& sentence : trace.notices) remarks.notice(Message(sentence));
+  if (!trace.finished) remarks.notice(msg::trace_unfinished());
   return trace;
 }
 
-Trace trace_request(const Request& request) {
-  Runner runner;
-  return trace_request(request, runner);
+Trace trace_request(const spec::Request& request) {
+  session::Session session(services::native_services());
+  return trace_request(request, session);
 }
 
-std::string finding_text(const Trace& trace, const Finding& finding) {
+results::TimingOutcome time_request(const spec::Request& request, session::Session& session,
+                                    results::TimingOptions options) {
+  PrintedRemarks remarks;
+  options.on_stage = ProgressLine();
+  options.on_progress = ProgressLine();
+  return session.time(request, std::move(options), remarks);
+}
+
+std::string finding_text(const Trace& trace, const findings::Finding& finding) {
   const Place& first = finding.places.front();
   // The others say how many in their messages.
   const bool counts_times = counted_noun(finding.kind) == "time";
   std::string text =
       fmt::format("{}{}: {}: {} {} [{}{}]\n", trace.files.at(first.file).name,
                   first.line == 0 ? "" : fmt::format(":{}", first.line), to_string(finding.severity()),
-                  finding.message, finding.cure, to_string(finding.kind),
+                  finding.message(), finding.fix_text(), to_string(finding.kind),
                   finding.count > 1 && counts_times ? fmt::format(", {} times", finding.count) : "");
   for (const Place& place : std::set(finding.places.begin(), finding.places.end())) {
     if (place.line == 0) continue;
@@ -55,22 +113,32 @@ std::string finding_text(const Trace& trace, const Finding& finding) {
 std::string output_text(const Trace& trace) {
   std::string text = output_of(trace);
   if (!text.empty()) text = "Output:\n" + text + (text.ends_with('\n') ? "" : "\n");
-  return trace.host ? text + ending_text(trace) + '\n' : text;
+  return trace.host ? text + replay::ending_text(trace) + '\n' : text;
 }
 
-int exit_status(const Findings& findings) { return has_error(findings) ? exit_error_finding : exit_clean; }
+int exit_status(const findings::Findings& findings) {
+  return findings::has_error(findings) ? exit_error_finding : exit_clean;
+}
 
-int print_errors_and_warnings(const Trace& trace, const Findings& findings, std::ostream& out) {
-  for (const Finding& finding : findings) {
-    if (finding.severity() != Severity::note) out << finding_text(trace, finding);
+int print_errors_and_warnings(const Trace& trace, const findings::Findings& findings) {
+  for (const findings::Finding& finding : findings) {
+    if (finding.severity() != findings::Severity::note) std::cerr << finding_text(trace, finding);
   }
   return exit_status(findings);
 }
 
-int print_findings(Trace trace, std::ostream& out) {
-  if (trace.host) out << output_text(trace);
-  const Replay replay(std::move(trace));
-  return print_errors_and_warnings(replay.trace(), analyse(replay, {.keeps_flow = false}).findings, out);
+int print_findings(Trace trace) {
+  if (trace.host) std::cerr << output_text(trace);
+  const replay::Replay replay(std::move(trace));
+  return print_errors_and_warnings(replay.trace(), findings::analyse(replay, {.keeps_flow = false}).findings);
+}
+
+void check_report_name(const spec::InputValue& flag, std::string_view ending) {
+  if (flag.text.empty() || flag.text.starts_with("/dev/")) return;
+  if (!words::lower_case(flag.text).ends_with(ending)) flag.fail(msg::bad_report_name(ending));
+  if (std::error_code ignored;
+      !std::filesystem::is_directory(std::filesystem::absolute(flag.text).parent_path(), ignored))
+    flag.fail(msg::no_such_folder());
 }
 
 }  // namespace warpwalk::cli

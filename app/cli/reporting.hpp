@@ -1,38 +1,37 @@
-// What the subcommands share: running a request, and telling of remarks and findings.
+// What the subcommands share: running a request, telling of remarks and findings, and naming a report.
 #pragma once
 
-#include <ostream>
 #include <string>
+#include <string_view>
 
-#include "kernels/launch/runner.hpp"
+#include "app/services/services.hpp"
+#include "kernels/launch/spec/recipe.hpp"
 #include "kernels/trace/trace.hpp"
 #include "visualizer/findings/finding.hpp"
 
 namespace warpwalk::cli {
 
-// Remarks that go to standard error when it ends, which is ahead of the message of any error that ends it.
-struct PrintedRemarks : Remarks {
-  PrintedRemarks() = default;
-  PrintedRemarks(const PrintedRemarks&) = delete;
-  PrintedRemarks& operator=(const PrintedRemarks&) = delete;
-  ~PrintedRemarks();
-};
-
-// Warnings and notices go to standard error.
-Trace trace_request(const Request& request, Runner& runner);
-Trace trace_request(const Request& request);
+// Progress, warnings and notices go to standard error.
+Trace trace_request(const spec::Request& request, session::Session& session);
+Trace trace_request(const spec::Request& request);
+results::TimingOutcome time_request(const spec::Request& request, session::Session& session,
+                                    results::TimingOptions options);
 
 // As a compiler would print it, with its lines of source.
-std::string finding_text(const Trace& trace, const Finding& finding);
+std::string finding_text(const Trace& trace, const findings::Finding& finding);
 
 // What was printed, under a heading, and how a program ended. May be empty.
 std::string output_text(const Trace& trace);
 
-int exit_status(const Findings& findings);
+int exit_status(const findings::Findings& findings);
 
-// Each returns the exit status that the findings call for.
-int print_errors_and_warnings(const Trace& trace, const Findings& findings, std::ostream& out);
+// Each prints on standard error, and returns the exit status that the findings call for.
+int print_errors_and_warnings(const Trace& trace, const findings::Findings& findings);
 // Analyses the trace, and prints those after a program's output.
-int print_findings(Trace trace, std::ostream& out);
+int print_findings(Trace trace);
+
+// Throws InputError for a name that a report may not be saved under, before any work is done in vain. It also
+// keeps a slip of the hand from replacing a source.
+void check_report_name(const spec::InputValue& flag, std::string_view ending);
 
 }  // namespace warpwalk::cli

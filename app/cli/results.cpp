@@ -1,13 +1,10 @@
 #include "app/cli/results.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/words.hpp"
 #include "kernels/trace/events.hpp"
-#include "visualizer/replay/host_story.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 
@@ -33,25 +30,23 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
     buffers.push_back({name, &array, &contents_after(trace, number, trace.launches.size()),
                        std::ranges::count(options.whole_buffers, name) != 0});
     if (buffers.back().is_asked_for && !buffers.back().is_kept())
-      throw InputError(
-          fmt::format("--buffer {}: it is too large for the trace to keep; run a smaller size", name));
+      throw InputError(msg::buffer_not_kept(name));
   }
   for (const std::string& name : options.whole_buffers) {
     if (std::ranges::count(names, name) != 0) continue;
-    throw InputError(
-        fmt::format("--buffer {}: there is no such buffer{}", name, words::suggestion(name, names)));
+    throw InputError(msg::no_such_buffer("--buffer", name, name, names));
   }
   return buffers;
 }
 
-CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace, const std::string& text) {
+replay::CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace,
+                           const std::string& text) {
   const std::string name = text.substr(0, text.find_first_of("[."));
   const auto buffer = std::ranges::find(buffers, name, &FinalBuffer::name);
   if (buffer == buffers.end()) {
     std::vector<std::string> names(buffers.size());
     std::ranges::transform(buffers, names.begin(), &FinalBuffer::name);
-    throw InputError(
-        fmt::format("--origin {}: there is no such buffer{}", text, words::suggestion(name, names)));
+    throw InputError(msg::no_such_buffer("--origin", text, name, names));
   }
   const Array& array = *buffer->array;
   const unsigned region = first_device_region + static_cast<unsigned>(&array - trace.arrays.data());
@@ -65,28 +60,11 @@ CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace, 
         return {address_in(region, offset), size_of(field.scalar)};
     }
   }
-  throw InputError(fmt::format("--origin {}: name one cell of {}{}", text, name,
-                               last.empty() ? ", which has none" : "; its last is " + last));
+  throw InputError(msg::bad_origin(text, name, last));
 }
 
 std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits) {
   return value_text(trace, Launch{}, {scalar, bits});
-}
-
-ThreadTotals thread_totals(const Trace& trace) {
-  ThreadTotals totals;
-  for (const Launch& launch : trace.launches) {
-    const auto complete = std::ranges::count(launch.blocks, true, &RecordedBlock::complete);
-    totals.all += launch.config.grid.count() * launch.config.block.count();
-    ++totals.launches;
-    totals.recorded += static_cast<std::uint64_t>(complete) * launch.config.block.count();
-  }
-  for (const HostCall& call : trace.host ? std::span(trace.host->calls) : std::span<const HostCall>{}) {
-    if (!is_left_out_launch(call)) continue;
-    totals.all += call.grid.count() * call.block.count();
-    ++totals.launches;
-  }
-  return totals;
 }
 
 }  // namespace warpwalk::cli

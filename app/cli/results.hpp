@@ -10,6 +10,7 @@
 #include "kernels/run/other_order.hpp"
 #include "kernels/trace/trace.hpp"
 #include "visualizer/findings/report.hpp"
+#include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/provenance.hpp"
 
 namespace warpwalk::cli {
@@ -27,22 +28,17 @@ struct FinalBuffer {
   [[nodiscard]] std::optional<Bits> value(std::uint64_t index, const Field& field) const;
 };
 
-struct ThreadTotals {
-  std::uint64_t all = 0;
-  std::uint64_t recorded = 0;
-  std::uint64_t launches = 0;  // With those that a program's trace leaves out.
-};
-
-struct Checked {
+struct CheckResult {
   const Trace& trace;
   std::vector<FinalBuffer> buffers;
-  Report report;
-  std::optional<OrderSearch> orders;  // If there is a race, and the input can be run again.
-  std::vector<Provenance> origins;
+  findings::Report report;
+  std::optional<run::OrderSearch> orders;  // If there is a race, and the input can be run again.
+  std::vector<replay::Provenance> origins;
 };
 
-// The cell that `text` names, as in "y[3]". Throws InputError.
-CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace, const std::string& text);
+// The element that `text` names, as in "y[3]". Throws InputError.
+replay::CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace,
+                           const std::string& text);
 
 // They point into the trace. Throws InputError if an unknown buffer is asked for.
 std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options);
@@ -50,9 +46,7 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
 // As format_value, but a pointer shows where it points.
 std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits);
 
-ThreadTotals thread_totals(const Trace& trace);
-
-std::string check_json(const Checked& checked);
-std::string check_junit(const std::string& input, const Checked& checked);
+std::string check_json(const CheckResult& checked);
+std::string check_junit(const std::string& input, const CheckResult& checked);
 
 }  // namespace warpwalk::cli

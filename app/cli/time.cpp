@@ -5,49 +5,34 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/progress_line.hpp"
 #include "app/cli/reporting.hpp"
-#include "app/cli/timing.hpp"
-#include "kernels/base/files.hpp"
+#include "app/cli/timing_tables.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/input.hpp"
-#include "kernels/timing/program_timing.hpp"
-#include "kernels/timing/timing_json.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/timing/results/timing_json.hpp"
+#include "kernels/timing/suite.hpp"
+#include "messages/commands.hpp"
 #include "visualizer/diagrams/timing_costs.hpp"
+#include "visualizer/replay/coverage.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
-void report_timing(const Timing& timing, const TimeOptions& options) {
-  std::cout << (options.json ? timing_to_json(timing) : timing_text(timing));
-  if (!options.csv.empty()) write_file(options.csv, timing_csv(timing));
-}
-
-int time_suite(const SuiteEntry& suite, const Request& request, const TimeOptions& options) {
-  SuiteRequest wanted = suite_request(request, options.force);
-  wanted.charts = options.charts;
-  wanted.file = options.file;
-  const Timing timing = run_suite_aloud(suite, wanted);
-  report_timing(timing, options);
-  return std::ranges::count(timing.runs, wrong_result, &TimedRun::untimed) != 0 ? exit_error_finding
-                                                                                : exit_clean;
-}
-
-TimingOutcome time_or_count(const Request& request, bool forced) {
-  PrintedRemarks remarks;
-  Runner runner;
-  if (is_whole_program(request)) {
-    runner.on_progress = ProgressLine();
-    return time_program(request, runner, remarks, admission(forced));
-  }
+results::TimingOutcome time_or_count(const spec::Request& request, const TimeOptions& options) {
+  session::Session session(services::native_services());
   try {
-    return time_input(recipe_for(request), request, runner, remarks, admission(forced));
-  } catch (const NothingToShow& error) {
-    Remarks unheard;
-    const std::vector<std::string> costs = counted_costs(analyse(Replay(runner.trace(request, unheard))));
+    return time_request(request, session,
+                        {.forced = options.force, .charts = options.charts, .file = options.file});
+  } catch (const results::TimingUnavailable& error) {
+    launch::Remarks unheard;
+    const replay::Replay replay(session.trace(request, unheard));
+    std::vector<std::string> costs = diagrams::counted_costs(findings::analyse(replay));
     if (costs.empty()) throw;
-    throw InputError(fmt::format("{}\nCounted in its trace, for the code as written:\n  {}", error.what(),
-                                 fmt::join(costs, "\n  ")));
+    if (std::string partial = replay::partial_count_text(replay.trace()); !partial.empty())
+      costs.insert(costs.begin(), std::move(partial));
+    throw InputError(msg::counted_instead(error.message(), fmt::to_string(fmt::join(costs, "\n  "))));
   }
 }
 
@@ -58,31 +43,36 @@ void check_csv_name(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::ranges::count(inputs, words::lower_case(path.extension().string())) != 0 &&
       std::filesystem::exists(path, ignored))
-    Given{"--csv", path.string()}.fail(
-        "that would replace this file with a table; give a name that ends in .csv");
+    spec::InputValue{"--csv", path.string()}.fail(msg::bad_table_name());
 }
 
 }  // namespace
 
-int run_time(const Request& request, const TimeOptions& options) {
+int run_time(const spec::Request& request, const TimeOptions& options) {
   check_csv_name(options.csv);
-  if (names_portability(request.input)) return time_portability(request, options);
-  if (!options.models.empty()) throw InputError("--model is for `warpwalk time portability`");
-  if (const SuiteEntry* suite = suite_named(request.input)) return time_suite(*suite, request, options);
-  if (!options.charts.empty() || !options.file.empty())
-    throw InputError("--chart and --file are for the suites of `warpwalk list`");
-  if (const SuiteEntry* namesake = suite_named(std::string(suite_prefix) + request.input))
+  if (catalog::names_portability(request.input)) return time_portability(request, options);
+  if (!options.models.empty()) throw InputError(msg::model_needs_portability());
+  const bool is_suite = catalog::suite_named(request.input, system::disk()) != nullptr;
+  if (!is_suite && (!options.charts.empty() || !options.file.empty()))
+    throw InputError(msg::chart_needs_suite());
+  if (const catalog::SuiteEntry* namesake =
+          catalog::suite_named(std::string(catalog::suite_prefix) + request.input, system::disk());
+      namesake != nullptr && !is_suite)
     std::cerr << "This is the catalog's kernel. The suite of this name is " << namesake->input() << ".\n";
 
-  const TimingOutcome outcome = time_or_count(request, options.force);
+  const results::TimingOutcome outcome = time_or_count(request, options);
   if (outcome.faulty) {
-    print_findings(*outcome.faulty, std::cerr);
+    print_findings(*outcome.faulty);
     const bool would_end = std::ranges::none_of(outcome.faulty->launches, &Launch::stopped);
-    std::cerr << outcome.refusal << (would_end ? " --force times it all the same." : "") << '\n';
+    std::cerr << outcome.refusal.text() << (would_end ? " --force times it all the same." : "") << '\n';
     return exit_error_finding;
   }
-  report_timing(*outcome.timing, options);
-  return exit_clean;
+  const results::Timing& timing = *outcome.timing;
+  std::cout << (options.json ? timing_to_json(timing) : timing_text(timing));
+  if (!options.csv.empty()) system::write_file(options.csv, timing_csv(timing));
+  return std::ranges::count(timing.runs, timing::wrong_result, &results::TimedRun::untimed) != 0
+             ? exit_error_finding
+             : exit_clean;
 }
 
 }  // namespace warpwalk::cli

@@ -3,14 +3,15 @@
 
 #include <algorithm>
 
-#include "app/cli/timing.hpp"
-#include "kernels/timing/figures.hpp"
+#include "app/cli/timing_tables.hpp"
+#include "kernels/timing/results/figures.hpp"
 #include "kernels/timing/shapes.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
-std::string bandwidth_columns(const Timing& timing, const Chart& chart, const TimedRun& run) {
+std::string bandwidth_columns(const results::Timing& timing, const results::Chart& chart,
+                              const results::TimedRun& run) {
   const auto share_of = [&](double limit) {
     return run.on_cpu || limit <= 0 ? "" : fmt::format("{:.0f}%", 100 * run.gb_per_s() / limit);
   };
@@ -20,15 +21,15 @@ std::string bandwidth_columns(const Timing& timing, const Chart& chart, const Ti
                      share_of(timing.nominal_gb_per_s));
 }
 
-std::string table_text(const Timing& timing, const Chart& chart) {
-  const std::vector<TimedRun> runs = timing.runs_of(chart);
+std::string table_text(const results::Timing& timing, const results::Chart& chart) {
+  const std::vector<results::TimedRun> runs = timing.runs_of(chart);
   std::size_t width = 0;
-  for (const TimedRun& run : runs) width = std::max(width, run.label.size());
-  const bool has_bytes = std::ranges::any_of(runs, &TimedRun::bytes);
+  for (const results::TimedRun& run : runs) width = std::max(width, run.label.size());
+  const bool has_bytes = std::ranges::any_of(runs, &results::TimedRun::bytes);
   std::string text =
       fmt::format("{:<{}}  {:>10}  {:<23}  {:>4}{}{}  {}\n", "", width, "median", "middle half", "runs",
                   has_bytes ? "     GB/s" : "", chart.by_bandwidth ? "  of copy  of nominal" : "", "size");
-  for (const TimedRun& run : runs) {
+  for (const results::TimedRun& run : runs) {
     if (run.samples == 0) {
       text += fmt::format("{:<{}}  not timed: {}{}\n", run.label, width, run.untimed,
                           run.source.empty() ? "" : " (" + run.source + ")");
@@ -58,7 +59,7 @@ std::string duration_text(double milliseconds) {
                              : fmt::format("{:.2f} s", milliseconds / 1000);
 }
 
-std::string timing_text(const Timing& timing) {
+std::string timing_text(const results::Timing& timing) {
   if (timing.charts.empty()) {
     return fmt::format("{}: {} on {}, {}{}\n{}", timing.input, timing.recorded ? "recorded" : "measured",
                        timing.device, timing.date, timing.recorded ? " (not measured on this machine)" : "",
@@ -67,25 +68,26 @@ std::string timing_text(const Timing& timing) {
   std::string text = origin_text(timing) + "\n";
   if (!timing.device.empty()) {
     text += fmt::format("The card's memory: {} measured in a copy, {} nominal.\n",
-                        bandwidth_text(timing.copy_gb_per_s), bandwidth_text(timing.nominal_gb_per_s));
+                        results::bandwidth_text(timing.copy_gb_per_s),
+                        results::bandwidth_text(timing.nominal_gb_per_s));
   }
-  for (const Chart& chart : timing.charts)
+  for (const results::Chart& chart : timing.charts)
     text += fmt::format("\n{} [{}]\n{}\n{}", chart.title, chart.name, chart.note, table_text(timing, chart));
   return text;
 }
 
-std::string timing_csv(const Timing& timing) {
+std::string timing_csv(const results::Timing& timing) {
   std::string text =
       "input,chart,label,source,size,device,recorded,date,samples,median_ms,lower_quartile_ms,upper_quartile_"
       "ms,"
       "fastest_ms,slowest_ms,gb_per_s,untimed\n";
-  for (const TimedRun& run : timing.runs) {
+  for (const results::TimedRun& run : timing.runs) {
     const bool is_live_beside_recorded = run.on_cpu && timing.recorded;
     for (const std::string& cell :
          {timing.input, run.chart, run.label, run.source, run.size, run.on_cpu ? timing.cpu : timing.device})
       text += csv_cell(cell) + ',';
     text += fmt::format("{},{},{},", timing.recorded && !run.on_cpu,
-                        is_live_beside_recorded ? today() : timing.date, run.samples);
+                        is_live_beside_recorded ? timing::today() : timing.date, run.samples);
     for (const double figure : {run.median_ms, run.lower_quartile_ms, run.upper_quartile_ms, run.fastest_ms,
                                 run.slowest_ms, run.gb_per_s()})
       text += figure > 0 ? fmt::format("{:.6g},", figure) : ",";

@@ -17,7 +17,7 @@ namespace warpwalk::cli {
 namespace {
 
 // Returns the window's exit status, as a shell would give it.
-int show_window(const Request& request) {
+int show_window(const spec::Request& request) {
   const pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -37,15 +37,15 @@ int show_window(const Request& request) {
 }  // namespace
 
 int run_welcome() {
-  const Request request{std::string(first_kernel)};
+  const spec::Request request{std::string(catalog::first_kernel)};
   if (has_display()) {
     if (const int status = show_window({"course"}); status != exit_unusable) return status;
   }
   std::cerr << (has_display() ? "The window could not start" : "There is no display") << ", so here is "
-            << first_kernel
+            << catalog::first_kernel
             << " as text. `warpwalk explain lesson:1` prints the first lesson, and `warpwalk --help` lists "
                "what else works without a window.\n";
-  std::cout << tree_text(Replay(trace_request(request)));
+  std::cout << tree_text(replay::Replay(trace_request(request)));
   return exit_clean;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "app/worker/messages.hpp"
+#include "app/session/job_json.hpp"
 
 namespace warpwalk::cli {
 
@@ -14,6 +14,6 @@ bool has_display();
 
 // Becomes the window, which exits with `exit_unusable` if it cannot start. Throws InputError if it is
 // missing.
-[[noreturn]] void become_window(const Opening& opening);
+[[noreturn]] void become_window(const session::StartOptions& opening);
 
 }  // namespace warpwalk::cli

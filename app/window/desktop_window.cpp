@@ -1,6 +1,5 @@
 #include "app/window/desktop_window.hpp"
 
-#include <fmt/format.h>
 #include <glad/glad.h>
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -14,22 +13,19 @@
 #include <utility>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
+#include "messages/window.hpp"
 
-namespace warpwalk {
+namespace warpwalk::window {
 namespace {
 
-[[noreturn]] void refuse(const char* what, const char* remedy) {
+[[noreturn]] void refuse(const Cause& what, const Cause& remedy) {
   const char* detail = nullptr;
   glfwGetError(&detail);
-  throw InputError(fmt::format("{}{}. {} Every other command works without a window.", what,
-                               detail != nullptr ? fmt::format(" ({})", detail) : "", remedy));
+  throw InputError(msg::no_window(what, detail != nullptr ? detail : "", remedy));
 }
 
-[[noreturn]] void refuse_gl() {
-  refuse("the window needs OpenGL 3.2, which this display does not offer",
-         "Install a graphics driver or Mesa (libgl1-mesa-dri).");
-}
+[[noreturn]] void refuse_gl() { refuse(msg::old_opengl(), msg::install_mesa()); }
 
 GLFWwindow* create_window() {
   int width = 1600;
@@ -76,10 +72,9 @@ void* find_gl_function(const char* name) { return reinterpret_cast<void*>(glfwGe
 
 DesktopWindow::Glfw::Glfw() {
   // Or GLFW tries Wayland first, whose library complains aloud.
-  if (environment_variable("DISPLAY") && !environment_variable("WAYLAND_DISPLAY"))
+  if (system::environment_variable("DISPLAY") && !system::environment_variable("WAYLAND_DISPLAY"))
     glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-  if (glfwInit() == GLFW_FALSE)
-    refuse("there is no display to open a window on", "Over ssh, connect with -X.");
+  if (glfwInit() == GLFW_FALSE) refuse(msg::no_display(), msg::forward_display());
 }
 
 DesktopWindow::Glfw::~Glfw() { glfwTerminate(); }
@@ -130,7 +125,7 @@ bool DesktopWindow::begin_frame() {
   return true;
 }
 
-void DesktopWindow::end_frame(Colour background) {
+void DesktopWindow::end_frame(diagrams::Colour background) {
   ImGui::Render();
   int width = 0;
   int height = 0;
@@ -148,7 +143,7 @@ bool DesktopWindow::has_input() {
   return !context.InputEventsQueue.empty() || !context.InputEventsTrail.empty();
 }
 
-Size DesktopWindow::size() { return {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}; }
+diagrams::Size DesktopWindow::size() { return {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}; }
 
 float DesktopWindow::density() const {
   float scale = 1;
@@ -189,4 +184,4 @@ void DesktopWindow::set_title(const std::string& title) {
   glfwSetWindowTitle(window_, title.c_str());
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::window

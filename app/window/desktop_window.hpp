@@ -9,7 +9,7 @@
 
 struct GLFWwindow;
 
-namespace warpwalk {
+namespace warpwalk::window {
 
 // There can be only one at a time.
 class DesktopWindow {
@@ -28,12 +28,12 @@ class DesktopWindow {
 
   // False if there is nothing to paint on, as when the window is minimised.
   [[nodiscard]] bool begin_frame();
-  void end_frame(Colour background);
+  void end_frame(diagrams::Colour background);
 
   // Whether this frame took input or left some for the next: ImGui takes one change of a key at a time.
   [[nodiscard]] static bool has_input();
 
-  [[nodiscard]] static Size size();
+  [[nodiscard]] static diagrams::Size size();
 
   // How many of the window's pixels the desktop takes for one.
   [[nodiscard]] float density() const;
@@ -63,4 +63,4 @@ class DesktopWindow {
       windowed_;  // While it fills the screen: the x, y, width and height to go back to.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::window

@@ -6,27 +6,27 @@
 #include <optional>
 #include <thread>
 
-#include "visualizer/panels/desk.hpp"
+#include "app/session/ui_state.hpp"
 
-namespace warpwalk {
+namespace warpwalk::window {
 
 class Exporter {
  public:
   // `wake` is called, from another thread, when there is something to collect.
-  Exporter(Desk& desk, std::function<void()> wake) : desk_(desk), wake_(std::move(wake)) {}
+  Exporter(session::UiState& ui, std::function<void()> wake) : ui_(ui), wake_(std::move(wake)) {}
 
-  // Returns whether the desk changed.
-  bool obey(const DeskCommands& commands);
+  // Returns whether `ui` changed.
+  bool apply(const session::UiCommands& commands);
   void collect();
 
  private:
-  ExportProgress start(const ExportOrder& order);
+  session::ExportProgress start(const session::ExportCommand& order);
 
-  Desk& desk_;
+  session::UiState& ui_;
   std::function<void()> wake_;
   std::mutex mutex_;
-  std::optional<ExportProgress> result_;
+  std::optional<session::ExportProgress> result_;
   std::jthread thread_;  // Last, so that it ends before anything that it uses.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::window

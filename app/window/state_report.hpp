@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <string>
 
-#include "lessons/panels/study.hpp"
-#include "visualizer/panels/canvas.hpp"
+#include "app/session/learner_state.hpp"
+#include "app/window/panels/canvas.hpp"
 
-namespace warpwalk {
+namespace warpwalk::window {
 
-// `study` is null in the workspace. `resting` says that no further frame will come until something happens.
-std::string state_report(const Desk& desk, const Study* study, const FrameContents& contents,
-                         std::uint64_t frame, bool resting);
+// `learner` is null in the workspace. `resting` says that no further frame will come until something happens.
+std::string state_report(const session::UiState& ui, const session::LearnerState* learner,
+                         const panels::FrameContents& contents, std::uint64_t frame, bool resting);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::window

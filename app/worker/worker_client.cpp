@@ -12,10 +12,14 @@
 #include <tuple>
 #include <utility>
 
+#include "app/session/job_json.hpp"
+#include "app/session/session.hpp"
 #include "app/worker/worker_process.hpp"
+#include "kernels/system/disk.hpp"
 #include "kernels/trace/trace_file.hpp"
+#include "messages/sessions.hpp"
 
-namespace warpwalk {
+namespace warpwalk::worker {
 
 struct WorkerClient::State {
   using Clock = std::chrono::steady_clock;
@@ -28,13 +32,13 @@ struct WorkerClient::State {
   std::optional<WorkerProcess> worker;  // The client's thread alone touches it.
 
   mutable std::mutex mutex;
-  std::optional<Reply> waiting;  // The newest order, if it has not begun.
+  std::optional<session::Reply> waiting;  // The newest job, if it has not begun.
   Clock::time_point waiting_since;
   std::uint64_t newest = 0;
   std::uint64_t settled = 0;  // Tickets up to here are delivered or cancelled.
   bool closing = false;
-  std::optional<WorkProgress> progress;  // Of the newest order.
-  std::uint64_t to_stop = 0;             // A ticket.
+  std::optional<session::JobProgress> progress;  // Of the newest job.
+  std::uint64_t to_stop = 0;                     // A ticket.
 
   void ring() const { eventfd_write(bell, 1); }
 
@@ -48,7 +52,7 @@ struct WorkerClient::State {
   }
 
   // None when the client closes.
-  std::optional<Reply> next_order() {
+  std::optional<session::Reply> next_job() {
     while (true) {
       {
         const std::scoped_lock lock(mutex);
@@ -74,17 +78,21 @@ struct WorkerClient::State {
   }
 
   bool take_progress(std::uint64_t ticket, const std::string& line) {
-    std::optional<WorkProgress> latest = decode_progress(line);
+    std::optional<session::JobProgress> latest = session::decode_progress(line);
     const std::scoped_lock lock(mutex);
     if (latest && ticket == newest) progress = latest;
     return latest.has_value();
   }
 
   // False if the job was given up.
-  bool have_done(Reply& reply) {
+  bool have_done(session::Reply& reply) {
+    if (std::optional<session::JobResult> opened = open_saved_trace(reply.job, system::disk())) {
+      static_cast<session::JobResult&>(reply) = std::move(*opened);
+      return true;
+    }
     if (worker && worker->has_gone()) worker.reset();
     WorkerProcess& process = worker ? *worker : worker.emplace(program);
-    process.send(encode(reply.order));
+    process.send(encode(reply.job));
     std::optional<std::string> line;
     while (!line) {
       const int left = time_left(reply.ticket);
@@ -95,17 +103,17 @@ struct WorkerClient::State {
         if (!take_progress(reply.ticket, each)) line = std::move(each);
       }
     }
-    static_cast<Answer&>(reply) = decode_answer(*line);
+    static_cast<session::JobResult&>(reply) = session::decode_result(*line);
     if (reply.verdict ? reply.verdict->has_failing_run
-                      : reply.order.job == Job::trace && reply.errors.empty()) {
-      reply.trace = std::make_shared<const Trace>(load_trace(process.trace_path()));
+                      : reply.job.task == session::Task::trace && reply.errors.empty()) {
+      reply.trace = std::make_shared<const Trace>(load_trace(process.trace_path(), system::disk()));
       std::filesystem::remove(process.trace_path());
     }
     return true;
   }
 
   void serve() {
-    while (std::optional<Reply> reply = next_order()) {
+    while (std::optional<session::Reply> reply = next_job()) {
       try {
         if (!have_done(*reply)) {
           worker.reset();
@@ -130,12 +138,9 @@ struct WorkerClient::State {
 };
 
 WorkerClient::WorkerClient(std::filesystem::path program, Deliver deliver, std::chrono::milliseconds patience)
-    : state_(std::make_unique<State>()) {
-  state_->program = std::move(program);
-  state_->deliver = std::move(deliver);
-  state_->patience = patience;
+    : state_(std::make_unique<State>(std::move(program), std::move(deliver), patience)) {
   state_->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-  if (state_->bell < 0) throw InputError("cannot start the worker: too many files are open");
+  if (state_->bell < 0) throw InputError(msg::cannot_start_worker());
   state_->thread = std::thread(&State::serve, state_.get());
 }
 
@@ -149,13 +154,13 @@ WorkerClient::~WorkerClient() {
   close(state_->bell);
 }
 
-std::uint64_t WorkerClient::submit(WorkOrder order) {
+std::uint64_t WorkerClient::submit(session::Job job) {
   const std::scoped_lock lock(state_->mutex);
-  // Counted from the newest order, so a slider that is still being dragged kills nothing.
+  // Counted from the newest job, so a slider that is still being dragged kills nothing.
   state_->waiting_since = State::Clock::now();
-  Reply& reply = state_->waiting.emplace();
+  session::Reply& reply = state_->waiting.emplace();
   reply.ticket = ++state_->newest;
-  reply.order = std::move(order);
+  reply.job = std::move(job);
   state_->progress.reset();
   state_->ring();
   return reply.ticket;
@@ -168,7 +173,7 @@ void WorkerClient::cancel() {
   state_->ring();
 }
 
-std::optional<WorkProgress> WorkerClient::progress() const {
+std::optional<session::JobProgress> WorkerClient::progress() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->settled < state_->newest ? state_->progress : std::nullopt;
 }
@@ -184,4 +189,4 @@ bool WorkerClient::busy() const {
   return state_->settled < state_->newest;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::worker

@@ -7,10 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "kernels/base/descriptor.hpp"
-#include "kernels/base/temporary_folder.hpp"
+#include "kernels/system/descriptor.hpp"
+#include "kernels/system/temporary_folder.hpp"
 
-namespace warpwalk {
+namespace warpwalk::worker {
+
+// `warpwalk worker FOLDER` reads jobs on its standard input and writes results on its standard output. It
+// leaves each trace in FOLDER, and removes FOLDER when its client goes; so it takes no folder named
+// otherwise.
+constexpr std::string_view worker_folder_prefix = "warpwalk-worker-";
+constexpr std::string_view worker_trace_name = "run.wwt";
 
 class WorkerProcess {
  public:
@@ -18,7 +24,7 @@ class WorkerProcess {
   explicit WorkerProcess(const std::filesystem::path& program);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
-  ~WorkerProcess();  // Kills it, and removes its folder.
+  ~WorkerProcess() { end_process(); }  // Kills it, and removes its folder.
 
   // If the worker is gone, receive() says so.
   void send(const std::string& line) const;
@@ -33,15 +39,15 @@ class WorkerProcess {
   [[nodiscard]] bool has_gone() const;
 
   [[nodiscard]] int socket() const { return socket_.number(); }
-  [[nodiscard]] std::filesystem::path trace_path() const;
+  [[nodiscard]] std::filesystem::path trace_path() const { return folder_.path() / worker_trace_name; }
 
  private:
   int end_process();
 
-  TemporaryFolder folder_;
-  Descriptor socket_;
+  system::TemporaryFolder folder_;
+  system::Descriptor socket_;
   pid_t process_ = 0;
   std::string received_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::worker

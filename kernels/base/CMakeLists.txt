@@ -1,6 +1,30 @@
 # Looked up by hand: find_package(Iconv) pairs the C library's functions with the environment's header.
 find_library(WARPWALK_ICONV iconv REQUIRED)
+find_path(WARPWALK_UTFCPP utf8.h REQUIRED)
 
-warpwalk_library(base fmt::fmt zstd::libzstd_shared "${WARPWALK_ICONV}")
-set_source_files_properties(locations.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WARPWALK_CHECKOUT=\"${PROJECT_SOURCE_DIR}\";WARPWALK_ENVIRONMENT=\"${WARPWALK_ENVIRONMENT}\"")
+warpwalk_library(base PORTABLE fmt::fmt zstd::libzstd_shared "${WARPWALK_ICONV}")
+target_include_directories(warpwalk_base SYSTEM PRIVATE "${WARPWALK_UTFCPP}")
+
+# The catalog is embedded whole. Each area also gets a header of its ids, which a change of wording leaves as it is.
+file(GLOB areas CONFIGURE_DEPENDS messages/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${areas})
+set(catalog "")
+foreach(area ${areas})
+  file(READ "${area}" text)
+  string(APPEND catalog "${text}")
+  string(REGEX MATCHALL "\n[a-z0-9_]+(\\([^)]*\\))?:" headings "${text}")
+  set(ids "")
+  foreach(heading ${headings})
+    string(REGEX MATCHALL "[a-z0-9_]+" parameters "${heading}")
+    list(POP_FRONT parameters id)
+    list(LENGTH parameters count)
+    string(APPEND ids "inline constexpr MessageId<${count}> ${id}{\"${id}\"};\n")
+  endforeach()
+  get_filename_component(name "${area}" NAME_WE)
+  file(CONFIGURE OUTPUT "generated/messages/${name}.hpp" @ONLY CONTENT
+    "#pragma once\n#include \"kernels/base/message.hpp\"\nnamespace warpwalk::msg {\n@ids@}\n")
+endforeach()
+file(CONFIGURE OUTPUT catalog.txt @ONLY CONTENT "@catalog@")
+warpwalk_embed(warpwalk_base "${CMAKE_CURRENT_BINARY_DIR}/catalog.txt" message_catalog)
+target_compile_options(warpwalk_base PRIVATE -Wno-overlength-strings)
+target_include_directories(warpwalk_base PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -6,7 +6,7 @@
 
 #include "kernels/base/error.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 std::string compress(std::string_view data) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
@@ -31,4 +31,4 @@ std::optional<std::string> decompress(std::string_view frame, std::size_t size_l
   return data;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 // Favours speed over size.
 std::string compress(std::string_view data);
@@ -14,4 +14,4 @@ std::string compress(std::string_view data);
 // None if `frame` is damaged or holds more than `size_limit` bytes.
 std::optional<std::string> decompress(std::string_view frame, std::size_t size_limit);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

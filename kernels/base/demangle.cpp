@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 std::optional<std::string> demangled(const std::string& symbol) {
   // The library also reads types, and would take a C function called f for "float".
@@ -16,4 +16,4 @@ std::optional<std::string> demangled(const std::string& symbol) {
   return name.get();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 // "void maths::fold<int>(int*)". None for a symbol that is not mangled.
 std::optional<std::string> demangled(const std::string& symbol);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

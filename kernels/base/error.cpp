@@ -5,33 +5,35 @@
 #include <filesystem>
 #include <utility>
 
-namespace warpwalk {
+#include "messages/files.hpp"
+
+namespace warpwalk::inline base {
 namespace {
 
-std::string join_lines(const std::vector<Diagnostic>& diagnostics) {
-  std::string text;
-  for (const Diagnostic& diagnostic : diagnostics) {
-    if (!text.empty()) text += '\n';
-    text += to_string(diagnostic);
-  }
-  return text;
+Message with_places(const std::vector<Diagnostic>& diagnostics) {
+  Message all;
+  for (const auto& [file, line, message] : diagnostics)
+    all = all.empty() && file.empty()
+              ? message
+              : msg::located(all, file, line == 0 ? "" : std::to_string(line), message);
+  return all;
 }
 
 }  // namespace
 
-std::string to_string(const Diagnostic& diagnostic) {
-  if (diagnostic.file.empty()) return diagnostic.message;
-  if (diagnostic.line == 0) return fmt::format("{}: {}", diagnostic.file, diagnostic.message);
-  return fmt::format("{}:{}: {}", diagnostic.file, diagnostic.line, diagnostic.message);
+std::string to_string(const Diagnostic& diagnostic, Audience audience) {
+  return with_places({diagnostic}).text(audience);
 }
 
 InputError::InputError(std::vector<Diagnostic> diagnostics)
-    : std::runtime_error(join_lines(diagnostics)), diagnostics_(std::move(diagnostics)) {}
+    : std::runtime_error(with_places(diagnostics).text()), diagnostics_(std::move(diagnostics)) {}
 
-InputError::InputError(std::string message) : InputError("", 0, std::move(message)) {}
+InputError::InputError(Cause cause) : InputError("", 0, std::move(cause)) {}
 
-InputError::InputError(std::string file, int line, std::string message)
-    : InputError(std::vector<Diagnostic>{{std::move(file), line, std::move(message)}}) {}
+InputError::InputError(std::string file, int line, Cause cause)
+    : InputError(std::vector<Diagnostic>{{std::move(file), line, std::move(cause)}}) {}
+
+Message InputError::message() const { return with_places(diagnostics_); }
 
 void internal_error(const char* what, std::source_location where) {
   throw std::logic_error(fmt::format("a bug in warpwalk ({}:{}): {}",
@@ -39,4 +41,4 @@ void internal_error(const char* what, std::source_location where) {
                                      where.line(), what));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -15,7 +15,7 @@
 
 #include "kernels/base/varint.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 template <typename T>
 concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, std::vector<std::uint8_t>>;
@@ -29,6 +29,8 @@ class FieldWriter {
   void operator()(const Values&... values) {
     (write(values), ...);
   }
+
+  static bool has_version(std::uint32_t /*version*/) { return true; }
 
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
@@ -59,7 +61,12 @@ class FieldWriter {
 // Safe on any bytes. An enum comes back within its underlying type, but may name no enumerator.
 class FieldReader {
  public:
-  explicit FieldReader(std::string_view bytes) : rest_(bytes) {}
+  explicit FieldReader(std::string_view bytes,
+                       std::uint32_t version = std::numeric_limits<std::uint32_t>::max())
+      : rest_(bytes), version_(version) {}
+
+  // Whether the bytes hold the fields that came with this version of their format.
+  [[nodiscard]] bool has_version(std::uint32_t version) const { return version_ >= version; }
 
   template <typename... Values>
   void operator()(Values&... values) {
@@ -114,7 +121,8 @@ class FieldReader {
   }
 
   std::string_view rest_;
+  std::uint32_t version_;
   bool failed_ = false;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -1,13 +1,12 @@
 #include "kernels/base/language.hpp"
 
-#include <algorithm>
 #include <array>
 #include <sstream>
 #include <utility>
 
 #include "kernels/base/words.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 namespace {
 
 constexpr std::string_view served_calls =
@@ -46,17 +45,12 @@ std::string lower_ending(const std::filesystem::path& file) {
   return words::lower_case(file.extension().string());
 }
 
-bool includes_hip(std::string_view text) {
-  return text.find("<hip/hip_runtime") != std::string_view::npos ||
-         text.find("\"hip/hip_runtime") != std::string_view::npos;
-}
-
 }  // namespace
 
-Language language_of(const std::filesystem::path& file, std::string_view text) {
+Language language_of(const std::filesystem::path& file) {
   const std::string ending = lower_ending(file);
   if (ending == ".cl") return Language::opencl;
-  return ending == ".hip" || includes_hip(text) ? Language::hip : Language::cuda;
+  return ending == ".hip" ? Language::hip : Language::cuda;
 }
 
 bool is_kernel_file(const std::filesystem::path& file) {
@@ -82,4 +76,4 @@ std::vector<std::string> prefixed_words(std::string_view prefix, std::string_vie
   return words;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

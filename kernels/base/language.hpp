@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 enum class Language : std::uint8_t { cuda, hip, opencl };
 
-// By its ending. HIP is often kept in .cpp and .cu files, so its header counts too.
-Language language_of(const std::filesystem::path& file, std::string_view text = {});
+// By its ending.
+Language language_of(const std::filesystem::path& file);
 
 // Whether it ends in .cu, .hip or .cl.
 bool is_kernel_file(const std::filesystem::path& file);
@@ -29,4 +29,4 @@ std::string hip_name(std::string_view cuda_name);
 // Each word of the list with `prefix` before it.
 std::vector<std::string> prefixed_words(std::string_view prefix, std::string_view list);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

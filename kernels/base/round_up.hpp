@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 
 template <typename PutByte>
 void put_varint(std::uint64_t number, PutByte put_byte) {
@@ -24,4 +24,4 @@ std::optional<std::uint64_t> take_varint(TakeByte take_byte) {
   return std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 
-#include "kernels/base/user_files.hpp"
 #include "kernels/base/utf8.hpp"
 
 namespace warpwalk::words {
@@ -33,8 +33,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
-
-std::string read_text(const std::filesystem::path& path) { return read_text_file(path, text_limit); }
 
 std::string_view trim(std::string_view text) {
   constexpr std::array<std::string_view, 6> blanks{" ", "\t", "\n", "\r", "\u00a0", "\u200b"};
@@ -93,13 +91,17 @@ std::string shortened(std::string_view text) {
   return std::string(text.substr(0, length)) + "...";
 }
 
-std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  if (known.empty()) return "";
+std::string nearest(std::string_view word, const std::vector<std::string>& known) {
   const std::string typed = lower_case(word);
   const auto distance = [&](const std::string& other) { return edit_distance(typed, lower_case(other)); };
-  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= (typed.size() + 1) / 3) return fmt::format("; did you mean '{}'?", nearest);
-  return "; choose from " + listed(known);
+  const auto best = std::ranges::min_element(known, {}, distance);
+  return best != known.end() && distance(*best) <= (typed.size() + 1) / 3 ? *best : "";
+}
+
+std::optional<std::uint32_t> whole_number(std::string_view text) {
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::string shell_word(std::string_view text) {

@@ -2,16 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace warpwalk::words {
-
-// A text file as UTF-8 with \n line ends, whichever way it was saved: UTF-16, Latin-1, a byte-order mark,
-// CRLF.
-std::string read_text(const std::filesystem::path& path);
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
@@ -34,8 +30,11 @@ std::string counted(std::uint64_t count, std::string_view noun);
 // Cut to a length that suits a message.
 std::string shortened(std::string_view text);
 
-// "; did you mean 'threads'?" for a near miss; else "; choose from a, b and c"; else nothing.
-std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+// The one that `word` may be a slip for. Empty if none is close.
+std::string nearest(std::string_view word, const std::vector<std::string>& known);
+
+// None unless it is all digits, and fits.
+std::optional<std::uint32_t> whole_number(std::string_view text);
 
 // As one word of a shell command.
 std::string shell_word(std::string_view text);

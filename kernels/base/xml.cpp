@@ -4,7 +4,7 @@
 
 #include "kernels/base/utf8.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline base {
 namespace {
 
 // Of the character that opens the text, or 0 if XML cannot hold it.
@@ -33,4 +33,4 @@ std::string xml_escaped(std::string_view text) {
   return escaped;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline base

@@ -1,1 +1,1 @@
-warpwalk_library(catalog warpwalk_spec)
+warpwalk_library(catalog PORTABLE warpwalk_spec)

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/base/locations.hpp"
 #include "kernels/catalog/suites.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
 
-namespace warpwalk {
+namespace warpwalk::catalog {
 namespace {
 
 constexpr auto names = std::to_array<std::string_view>({"one_block_add", "grid_stride_add", "block_dot",
@@ -17,38 +16,37 @@ constexpr auto names = std::to_array<std::string_view>({"one_block_add", "grid_s
 
 constexpr std::string_view course_folder = "kernels/catalog/course";
 
-std::filesystem::path path_of(std::string_view name) {
+std::filesystem::path path_of(std::string_view name, const Files& files) {
   const bool is_timed = std::ranges::count(names, name) != 0;
-  return product_path(is_timed ? "kernels/catalog" : course_folder) / (std::string(name) + ".json");
+  return files.product(is_timed ? "kernels/catalog" : course_folder) / (std::string(name) + ".json");
 }
 
 }  // namespace
 
 std::vector<std::string> timed_kernel_names() { return {names.begin(), names.end()}; }
 
-std::vector<std::string> catalog_names() {
+std::vector<std::string> catalog_names(const Files& files) {
   std::vector<std::string> all = timed_kernel_names();
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(product_path(course_folder), missing)) {
-    if (entry.path().extension() == ".json") all.push_back(entry.path().stem());
+  for (const std::filesystem::path& path : files.list(files.product(course_folder))) {
+    if (path.extension() == ".json") all.push_back(path.stem());
   }
   std::sort(all.begin() + names.size(), all.end());
   return all;
 }
 
-std::vector<CatalogEntry> catalog() {
+std::vector<CatalogEntry> catalog(const Files& files) {
   std::vector<CatalogEntry> entries;
-  for (const std::string& name : catalog_names())
-    entries.push_back({name, read_launch_file(path_of(name)).description});
+  for (const std::string& name : catalog_names(files))
+    entries.push_back({name, spec::read_launch_file(path_of(name, files), files).description});
   return entries;
 }
 
-std::optional<std::filesystem::path> catalog_launch_file(std::string_view name) {
+std::optional<std::filesystem::path> catalog_launch_file(std::string_view name, const Files& files) {
   if (name.starts_with(suite_prefix)) {
-    if (const SuiteEntry* suite = suite_named(name)) return path_of(suite->kernels.front());
+    if (const SuiteEntry* suite = suite_named(name, files)) return path_of(suite->kernels.front(), files);
   }
-  if (std::ranges::count(catalog_names(), name) == 0) return std::nullopt;
-  return path_of(name);
+  if (std::ranges::count(catalog_names(files), name) == 0) return std::nullopt;
+  return path_of(name, files);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::catalog

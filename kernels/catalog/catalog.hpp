@@ -8,25 +8,26 @@
 #include <vector>
 
 #include "kernels/launch/spec/description.hpp"
+#include "kernels/base/files.hpp"
 
-namespace warpwalk {
+namespace warpwalk::catalog {
 
 // What opens when the user names nothing.
 constexpr std::string_view first_kernel = "block_dot";
 
 struct CatalogEntry {
   std::string name;  // Serves as Request::input.
-  Description description;
+  spec::Description description;
 };
 
 // Those that the suites time, in teaching order.
 std::vector<std::string> timed_kernel_names();
 
 // Those, then the lessons' own from the folder `course`, by name. Some of these are broken on purpose.
-std::vector<std::string> catalog_names();
-std::vector<CatalogEntry> catalog();
+std::vector<std::string> catalog_names(const Files& files);
+std::vector<CatalogEntry> catalog(const Files& files);
 
 // None if the catalog has no such name. For "suite:NAME", that of the suite's first kernel.
-std::optional<std::filesystem::path> catalog_launch_file(std::string_view name);
+std::optional<std::filesystem::path> catalog_launch_file(std::string_view name, const Files& files);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::catalog

@@ -4,7 +4,7 @@
 
 #include "kernels/catalog/catalog.hpp"
 
-namespace warpwalk {
+namespace warpwalk::catalog {
 
 const std::vector<SuiteEntry>& suite_entries() {
   static const std::vector<SuiteEntry> entries{
@@ -18,15 +18,15 @@ const std::vector<SuiteEntry>& suite_entries() {
        {"strided_copy", "particle_structs", "particle_arrays"}},
       {"banks",
        "Bank conflicts and padding",
-       "Lanes that meet in a bank of shared memory take turns.",
+       "Lanes that access one bank of shared memory are serialised.",
        {"tiled_transpose", "direct_transpose", "bank_stride"}},
       {"latency",
-       "How far away each memory is",
+       "The latency of each memory",
        "One thread makes loads that each wait for the one before.",
        {"pointer_chase"}},
       {"reduce",
        "A sum, from slow to the limit",
-       "Eleven rungs with one idea each, beside CUB and Thrust.",
+       "Eleven versions with one idea each, beside CUB and Thrust.",
        {"sum_modulo", "sum_packed", "sum_sequential", "sum_add_on_load", "sum_volatile_warp", "sum_last_warp",
         "sum_unrolled", "sum_many_each", "sum_shuffle", "sum_groups", "sum_wide_loads", "sum_one_pass"}},
       {"dot", "Dot products", "A plain tree and a tuned kernel, beside CUB.", {"block_dot", "wide_dot"}},
@@ -40,7 +40,7 @@ const std::vector<SuiteEntry>& suite_entries() {
        {"stream_triad", "wide_triad"}},
       {"stream",
        "A big file, chunk by chunk",
-       "Waiting for each chunk's sum, against keeping two chunks on their way.",
+       "Waiting for each chunk's sum, against keeping two chunks in flight.",
        {"map_and_sum"}}};
   return entries;
 }
@@ -55,14 +55,14 @@ bool names_portability(std::string_view input) {
   return input == portability_suite().name || input == portability_suite().input();
 }
 
-const SuiteEntry* suite_named(std::string_view input) {
+const SuiteEntry* suite_named(std::string_view input, const Files& files) {
   if (input.starts_with(suite_prefix)) {
     input.remove_prefix(suite_prefix.size());
-  } else if (catalog_launch_file(input)) {
+  } else if (catalog_launch_file(input, files)) {
     return nullptr;
   }
   const auto found = std::ranges::find(suite_entries(), input, &SuiteEntry::name);
   return found == suite_entries().end() ? nullptr : &*found;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::catalog

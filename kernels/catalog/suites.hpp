@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+#include "kernels/base/files.hpp"
+
+namespace warpwalk::catalog {
 
 // An input that starts so names a suite, even where a kernel has the same name.
 constexpr std::string_view suite_prefix = "suite:";
@@ -27,6 +29,6 @@ const SuiteEntry& portability_suite();
 bool names_portability(std::string_view input);
 
 // For "suite:NAME", or for a NAME that no kernel has. Else null.
-const SuiteEntry* suite_named(std::string_view input);
+const SuiteEntry* suite_named(std::string_view input, const Files& files);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::catalog

@@ -1,17 +1,16 @@
 #include "kernels/launch/buffer_table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "kernels/base/words.hpp"
+#include "kernels/base/mapped.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 namespace {
 
-constexpr std::uint64_t largest_total = 2 * largest_buffer;
+constexpr std::uint64_t largest_total = 2 * data::largest_buffer;
 
 std::set<Scalar> scalars_in(const Layout& layout) {
   std::set<Scalar> scalars;
@@ -27,11 +26,9 @@ bool may_be_viewed_as(const Layout& element, const Layout& view) {
 
 }  // namespace
 
-void BufferTable::declare(const std::string& name, const Given& definition, Formula contents) {
-  if (has(name)) {
-    definition.fail(fmt::format(
-        "there is already a buffer called {}; declare this one in \"buffers\" under another name", name));
-  }
+void BufferTable::declare(const std::string& name, const spec::InputValue& definition,
+                          spec::Formula contents) {
+  if (has(name)) definition.fail(msg::buffer_name_taken(name));
   entries_.push_back({definition, std::move(contents), {.name = name}});
 }
 
@@ -47,43 +44,33 @@ void BufferTable::make(Entry& entry, const Layout& element) {
   array.extents = {array.length()};
   entry.is_made = true;
   total_size_ += array.size;
-  if (total_size_ > largest_total) {
-    entry.definition.fail(fmt::format("the buffers together may hold at most {} MiB", largest_total >> 20));
-  }
+  if (total_size_ > largest_total) entry.definition.fail(msg::buffers_too_large(largest_total >> 20));
 }
 
-BufferTable::Pointer BufferTable::point(const Formula& formula, const Layout& pointee) {
-  const bool has_offset = formula.kind == Formula::Kind::operation && formula.text == "+";
+BufferTable::Pointer BufferTable::point(const spec::Formula& formula, const Layout& pointee) {
+  const bool has_offset = formula.kind == spec::Formula::Kind::operation && formula.text == "+";
   if (has_offset) {
     const Pointer base = point(formula.items[0], pointee);
     const std::int64_t offset = to_integer(evaluate(formula.items[1], context_->names));
-    if (offset < 0 || std::cmp_greater(offset, base.length)) {
-      throw InputError(fmt::format("an offset of {} lies outside the buffer, which has {}", offset,
-                                   words::counted(base.length, "element")));
-    }
+    if (offset < 0 || std::cmp_greater(offset, base.length))
+      throw InputError(msg::offset_outside_buffer(offset, base.length));
     const auto skipped = static_cast<std::uint64_t>(offset);
     return {base.address + (skipped * pointee.size), base.length - skipped};
   }
   if (formula.text == "null" || formula.text == "nullptr") return {};
 
   const auto entry = std::ranges::find(entries_, formula.text, [](const Entry& e) { return e.array.name; });
-  if (formula.kind != Formula::Kind::name || entry == entries_.end()) {
-    if (formula.text.ends_with(".csv") || formula.text.ends_with(".npy")) {
-      throw InputError(fmt::format("write @{} to read a file", formula.text));
-    }
-    std::vector<std::string> names(entries_.size());
-    std::ranges::transform(entries_, names.begin(), [](const Entry& e) { return e.array.name; });
-    throw InputError(fmt::format(
-        "an array of {} is needed here: write zeros(N), iota(N), [1,2,3], @file.csv, null or a buffer's "
-        "name{}",
-        pointee.name, formula.kind == Formula::Kind::name ? words::suggestion(formula.text, names) : ""));
+  if (formula.kind != spec::Formula::Kind::name || entry == entries_.end()) {
+    if (formula.text.ends_with(".csv") || formula.text.ends_with(".npy"))
+      throw InputError(msg::file_needs_at(formula.text));
+    auto names = mapped<std::string>(entries_, [](const Entry& e) { return e.array.name; });
+    if (formula.kind != spec::Formula::Kind::name) names.clear();
+    throw InputError(msg::pointer_needs_array(pointee.name, formula.text, names));
   }
   if (!entry->is_made) make(*entry, pointee);
   const Array& array = entry->array;
-  if (!may_be_viewed_as(array.element, pointee)) {
-    throw InputError(fmt::format("{} holds {}, but this parameter points to {}", array.name,
-                                 array.element.name, pointee.name));
-  }
+  if (!may_be_viewed_as(array.element, pointee))
+    throw InputError(msg::wrong_element_type(array.name, array.element.name, pointee.name));
   const auto number = static_cast<unsigned>(entry - entries_.begin());
   return {address_in(first_device_region + number), array.size / pointee.size};
 }
@@ -91,11 +78,10 @@ BufferTable::Pointer BufferTable::point(const Formula& formula, const Layout& po
 std::vector<Array> BufferTable::finish() {
   std::vector<Array> arrays;
   for (Entry& entry : entries_) {
-    if (!entry.is_made)
-      entry.definition.fail("no launch takes this buffer; pass it in \"args\", or remove it");
+    if (!entry.is_made) entry.definition.fail(msg::unused_buffer());
     arrays.push_back(std::move(entry.array));
   }
   return arrays;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -8,7 +8,7 @@
 #include "kernels/launch/spec/recipe.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 
 // Errors in a buffer's contents have the place of its definition; other errors have none.
 class BufferTable {
@@ -18,32 +18,32 @@ class BufferTable {
     std::uint64_t length = 0;  // Elements from there to the end.
   };
 
-  explicit BufferTable(DataContext& context) : context_(&context) {}
+  explicit BufferTable(data::DataContext& context) : context_(&context) {}
 
   // `definition` is what messages quote.
-  void declare(const std::string& name, const Given& definition, Formula contents);
+  void declare(const std::string& name, const spec::InputValue& definition, spec::Formula contents);
 
   [[nodiscard]] bool has(const std::string& name) const;
 
   // For "x", "x + 4" or "null".
-  Pointer point(const Formula& formula, const Layout& pointee);
+  Pointer point(const spec::Formula& formula, const Layout& pointee);
 
   // Throws InputError if no launch took one of them.
   std::vector<Array> finish();
 
  private:
   struct Entry {
-    Given definition;
-    Formula contents;
+    spec::InputValue definition;
+    spec::Formula contents;
     Array array;
     bool is_made = false;
   };
 
   void make(Entry& entry, const Layout& element);
 
-  DataContext* context_;
+  data::DataContext* context_;
   std::vector<Entry> entries_;
   std::uint64_t total_size_ = 0;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -1,16 +1,17 @@
 #include "kernels/launch/input.hpp"
 
-#include <fmt/format.h>
-
 #include "kernels/base/language.hpp"
-#include "kernels/base/user_files.hpp"
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/catalog/suites.hpp"
-#include "kernels/compile/source_scan.hpp"
+#include "kernels/compiler/source_scan.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
+#include "kernels/trace/trace_file.hpp"
+#include "messages/commands.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 namespace {
 
 std::string extension_of(const std::string& name) {
@@ -21,136 +22,104 @@ bool is_source(const std::string& name) {
   return std::ranges::count(std::array{".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"}, extension_of(name)) != 0;
 }
 
-bool is_hip_in_cpp(const Request& request) {
+bool is_hip_in_cpp(const spec::Request& request, const Files& files) {
   if (!is_source(request.input)) return false;
-  const std::string text = request.source_text ? *request.source_text : read_source(request.input);
-  return language_of(request.input, text) == Language::hip;
+  const std::string text = request.source_text ? *request.source_text : files.source(request.input);
+  return compiler::language_of(SourceFile{request.input, text}) == Language::hip;
 }
 
-bool has_program_parts(const Request& request) {
+bool has_program_parts(const spec::Request& request) {
   return !request.more_sources.empty() || !request.program_arguments.empty() || request.time_limit_s != 0;
 }
 
-[[noreturn]] void refuse_program_parts(const Request& request) {
-  if (!request.more_sources.empty()) {
-    throw InputError(
-        fmt::format("did not expect '{}'. Only a whole program takes several source files; each other value "
-                    "needs its own flag, and quotes if it has spaces",
-                    request.more_sources.front()));
-  }
-  throw InputError(
-      fmt::format("{} is for a whole program, which is a source with main() and no launch flags; a kernel "
-                  "takes its values with --arg",
-                  request.program_arguments.empty() ? "--time-limit" : "what follows --"));
-}
-
-[[noreturn]] void refuse_input(const Request& request) {
+[[noreturn]] void refuse_input(const spec::Request& request, const Files& files) {
   const std::string extension = extension_of(request.input);
-  std::error_code ignored;
-  if (extension.empty() && !std::filesystem::exists(request.input, ignored)) {
+  if (extension.empty() && !files.has(request.input)) {
     for (const char* ending : {".cu", ".hip", ".cl", ".json", ".wwt"}) {
-      if (!std::filesystem::exists(request.input + ending, ignored)) continue;
-      throw InputError(request.input, 0,
-                       fmt::format("there is no such file; did you mean '{}{}'?", request.input, ending));
+      if (!files.has(request.input + ending)) continue;
+      throw InputError(request.input, 0, msg::missing_extension(request.input, ending));
     }
-    if (const SuiteEntry* suite = suite_named(request.input)) {
-      throw InputError(fmt::format("{} is a suite, for `warpwalk time`, `open` and `render`; name {} here",
-                                   suite->name, words::listed(suite->kernels, "or")));
-    }
-    if (names_portability(request.input))
-      throw InputError("portability is a suite of whole programs, for `warpwalk time` alone");
-    std::vector<std::string> names = catalog_names();
-    names.push_back(portability_suite().name);
-    for (const SuiteEntry& suite : suite_entries())
-      names.push_back(suite_named(suite.name) ? suite.name : suite.input());
-    throw InputError(fmt::format("the catalog has no kernel '{}'{}", request.input,
-                                 words::suggestion(request.input, names)));
+    if (const catalog::SuiteEntry* suite = catalog::suite_named(request.input, files))
+      throw InputError(msg::suite_not_kernel(suite->name, suite->kernels));
+    if (catalog::names_portability(request.input)) throw InputError(msg::portability_not_kernel());
+    std::vector<std::string> names = catalog::catalog_names(files);
+    names.push_back(catalog::portability_suite().name);
+    for (const catalog::SuiteEntry& suite : catalog::suite_entries())
+      names.push_back(catalog::suite_named(suite.name, files) ? suite.name : suite.input());
+    throw InputError(msg::no_catalog_kernel(request.input, names));
   }
-  throw InputError(request.input, 0,
-                   "name a source file (.cu, .hip, .cl), a launch file (.json), a trace (.wwt) or a kernel "
-                   "of `warpwalk list`");
+  throw InputError(request.input, 0, msg::unknown_input());
 }
 
 // The window and findings show a catalog kernel's file name, so people type that.
-void refuse_catalog_file_name(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!path.has_extension() || std::filesystem::exists(path, ignored) ||
-      !catalog_launch_file(path.stem().string()))
+void refuse_catalog_file_name(const std::filesystem::path& path, const Files& files) {
+  if (!path.has_extension() || files.has(path) || !catalog::catalog_launch_file(path.stem().string(), files))
     return;
-  throw InputError(
-      path.string(), 0,
-      fmt::format("there is no such file; for the catalog's kernel, write {}", path.stem().string()));
+  throw InputError(path.string(), 0, msg::catalog_file_name(path.stem().string()));
 }
 
-Recipe read_recipe(const Request& request) {
-  refuse_catalog_file_name(request.input);
+spec::Recipe read_recipe(const spec::Request& request, const Files& files) {
+  refuse_catalog_file_name(request.input, files);
   const std::string extension = extension_of(request.input);
-  if (is_kernel_file(request.input) || extension == ".cuh" || is_hip_in_cpp(request)) {
-    if (request.settings.empty()) return recipe_from_flags(request);
-    throw InputError(
-        "--set changes a parameter of a launch file or catalog kernel; give a source file's kernel its "
-        "values with --arg NAME=VALUE");
+  if (is_kernel_file(request.input) || extension == ".cuh" || is_hip_in_cpp(request, files)) {
+    if (request.settings.empty()) return recipe_from_flags(request, files);
+    throw InputError(msg::set_on_source());
   }
-  if (extension == ".wwt")
-    throw InputError(request.input, 0, "a trace cannot be run again; name its source instead");
-  const auto in_catalog = catalog_launch_file(request.input);
-  if (!in_catalog && extension != ".json") refuse_input(request);
-  Recipe recipe = read_launch_file(in_catalog.value_or(request.input));
+  if (extension == ".wwt") throw InputError(request.input, 0, msg::trace_not_rerun());
+  const auto in_catalog = catalog::catalog_launch_file(request.input, files);
+  if (!in_catalog && extension != ".json") refuse_input(request, files);
+  spec::Recipe recipe = spec::read_launch_file(in_catalog.value_or(request.input), files);
   if (in_catalog) recipe.source_name = recipe.source.filename().string();
-  if (request.launch != LaunchFlags{}) {
-    std::vector<std::string> names;
-    names.reserve(recipe.description.settings.size());
-    for (const Setting& setting : recipe.description.settings) names.push_back(setting.name);
-    throw InputError(fmt::format(
-        "{} has launches of its own, so --kernel, --grid, --block, --shared and --arg do not apply{}",
-        request.input,
-        names.empty() ? "" : fmt::format("; change {} with --set NAME=VALUE", words::listed(names, "or"))));
+  if (request.launch != spec::LaunchSpec{}) {
+    const auto names = mapped<std::string>(recipe.description.settings, &spec::Setting::name);
+    throw InputError(msg::has_own_launches(request.input, names));
   }
   return recipe;
 }
 
-}  // namespace
-
-bool names_a_trace(const Request& request) {
-  if (extension_of(request.input) != ".wwt") return false;
-  if (request.launch != LaunchFlags{} || !request.settings.empty() || !request.defines.empty() ||
-      !request.include_folders.empty() || request.schedule || request.step_limit != Request{}.step_limit ||
-      request.record_budget || has_program_parts(request)) {
-    throw InputError(
-        request.input, 0,
-        "a trace is a finished run, which flags cannot change; give them with its source instead");
+void refuse_run_flags(const spec::Request& request) {
+  if (has_build_flags(request) || !request.settings.empty() || request.schedule ||
+      request.step_limit != spec::Request{}.step_limit || request.record_budget ||
+      has_program_parts(request)) {
+    throw InputError(request.input, 0, msg::flags_on_trace());
   }
-  return true;
 }
 
-bool is_whole_program(const Request& request) {
-  std::error_code unreadable;
+bool is_whole_program(const spec::Request& request, const Files& files) {
   const auto has_main = [&] {
-    if (request.source_text) return defines_main(*request.source_text);
-    return std::filesystem::is_regular_file(request.input, unreadable) &&
-           defines_main(read_source(request.input));
+    if (request.source_text) return compiler::defines_main(*request.source_text);
+    return files.is_file(request.input) && compiler::defines_main(files.source(request.input));
   };
   const bool is_program = is_source(request.input) && std::ranges::all_of(request.more_sources, is_source) &&
-                          request.launch == LaunchFlags{} && (!request.more_sources.empty() || has_main());
+                          request.launch == spec::LaunchSpec{} &&
+                          (!request.more_sources.empty() || has_main());
   if (!is_program && has_program_parts(request)) {
-    if (is_source(request.input) && !request.source_text) std::ignore = read_source(request.input);
-    refuse_program_parts(request);
+    if (is_source(request.input) && !request.source_text) std::ignore = files.source(request.input);
+    if (!request.more_sources.empty()) throw InputError(msg::several_sources(request.more_sources.front()));
+    throw InputError(msg::only_for_programs(request.program_arguments.empty()));
   }
-  if (is_program && !request.settings.empty())
-    throw InputError(
-        "--set changes a parameter of a launch file or catalog kernel; a program takes -D, and its own "
-        "arguments after --");
+  if (is_program && !request.settings.empty()) throw InputError(msg::set_on_program());
   return is_program;
 }
 
-ProgramSources program_sources(const Request& request) {
-  ProgramSources sources{{request.input}, request.source_text, request.defines, request.include_folders};
-  sources.files.insert(sources.files.end(), request.more_sources.begin(), request.more_sources.end());
-  return sources;
+}  // namespace
+
+bool is_trace_file(const std::string& input) { return extension_of(input) == ".wwt"; }
+
+InputKind input_kind(const spec::Request& request, const Files& files) {
+  if (is_whole_program(request, files)) return InputKind::program;
+  if (!is_trace_file(request.input)) return InputKind::kernel;
+  refuse_run_flags(request);
+  return InputKind::trace;
 }
 
-Recipe recipe_for(const Request& request) {
-  Recipe recipe = read_recipe(request);
+Trace saved_trace(const spec::Request& request, const Files& files) {
+  refuse_run_flags(request);
+  return load_trace(request.input, files);
+}
+
+spec::Recipe recipe_for(const spec::Request& request, const Files& files) {
+  spec::Recipe recipe = read_recipe(request, files);
   recipe.edited_source = request.source_text;
   for (const std::string& define : request.defines) recipe.defines.push_back({"-D", define});
   recipe.include_folders.insert(recipe.include_folders.end(), request.include_folders.begin(),
@@ -158,4 +127,4 @@ Recipe recipe_for(const Request& request) {
   return recipe;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -1,21 +1,25 @@
-// What a request's input is: a trace, or something to run.
+// What a request's input is: a saved trace, a whole program, or kernels to launch.
 #pragma once
 
+#include <cstdint>
+#include <string>
+
 #include "kernels/launch/spec/recipe.hpp"
-#include "kernels/runtime/program_build.hpp"
+#include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 
-// Throws InputError if it is one, and the request has flags that could only change a new run.
-bool names_a_trace(const Request& request);
+enum class InputKind : std::uint8_t {
+  trace,
+  program,  // A source with main() and no launch.
+  kernel,   // Any other source, a launch file, or a name in the catalog.
+};
 
-// Whether the input is a source with main() and has no launch flags. Throws InputError if it is not, and the
-// request has what only a program takes.
-bool is_whole_program(const Request& request);
+bool is_trace_file(const std::string& input);
 
-ProgramSources program_sources(const Request& request);
+// These throw InputError, also if the request has what its input has no use for.
+InputKind input_kind(const spec::Request& request, const Files& files);
+Trace saved_trace(const spec::Request& request, const Files& files);
+spec::Recipe recipe_for(const spec::Request& request, const Files& files);  // For a kernel.
 
-// For a source file, launch file or catalog name. Throws InputError, also for flags that do not suit it.
-Recipe recipe_for(const Request& request);
-
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -1,16 +1,18 @@
 #include "kernels/launch/kernel_choice.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <tuple>
 
 #include "kernels/base/demangle.hpp"
 #include "kernels/base/language.hpp"
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 namespace {
+
+using ptx::KernelSignature;
 
 // A template kernel that nothing instantiates leaves no mark in the PTX, so only the source can tell of it.
 struct TemplateKernel {
@@ -32,7 +34,7 @@ std::string declared_name(std::string_view text) {
   return "";
 }
 
-std::vector<TemplateKernel> template_kernels(const Code& code) {
+std::vector<TemplateKernel> template_kernels(const run::Code& code) {
   std::vector<TemplateKernel> found;
   for (const SourceFile& file : code.compiled.files) {
     const std::string text = without_comments(file.text);
@@ -51,16 +53,8 @@ std::vector<TemplateKernel> template_kernels(const Code& code) {
   return found;
 }
 
-std::string how_to_name(const Given& kernel, const std::string& name) {
-  return kernel.file.empty() ? "--kernel " + words::shell_word(name) : fmt::format(R"("kernel": "{}")", name);
-}
-
-[[noreturn]] void ask_for_arguments(const TemplateKernel& found, const Given& kernel) {
-  throw InputError(
-      found.file, found.line,
-      fmt::format("{0} is a template, which becomes a kernel only once it has arguments. Give {1}, with "
-                  "a type or a value for each of {2}",
-                  found.name, how_to_name(kernel, found.name + "<...>"), found.parameters));
+Message how_to_name(const spec::InputValue& kernel, const std::string& name) {
+  return kernel.file.empty() ? msg::kernel_flag(name, words::shell_word(name)) : msg::kernel_key(name);
 }
 
 // "maths::fold" for "void maths::fold<int>(int*)". Only the symbol holds the namespace.
@@ -81,34 +75,32 @@ bool is_called(const KernelSignature& signature, const std::string& name) {
 
 // Kernels that share a name differ in their namespace, or, if they are overloads, only in their symbols.
 std::vector<std::string> names_of(const std::vector<const KernelSignature*>& kernels) {
-  std::vector<std::string> names;
-  names.reserve(kernels.size());
-  for (const KernelSignature* kernel : kernels) {
-    if (std::ranges::count(kernels, kernel->name, &KernelSignature::name) == 1) {
-      names.push_back(kernel->name);
-      continue;
-    }
+  return mapped<std::string>(kernels, [&](const KernelSignature* kernel) {
+    if (std::ranges::count(kernels, kernel->name, &KernelSignature::name) == 1) return kernel->name;
     const std::string qualified = qualified_name(*kernel);
     const auto is_namesake = [&](const KernelSignature* other) { return is_called(*other, qualified); };
-    names.push_back(std::ranges::count_if(kernels, is_namesake) == 1 && !qualified.empty() ? qualified
-                                                                                           : kernel->symbol);
-  }
-  return names;
+    return std::ranges::count_if(kernels, is_namesake) == 1 && !qualified.empty() ? qualified
+                                                                                  : kernel->symbol;
+  });
 }
 
-[[noreturn]] void refuse_absent(const Code& code, const Given& kernel) {
+[[noreturn]] void refuse_absent(const run::Code& code, const spec::InputValue& kernel) {
   std::vector<std::string> known;
   for (const TemplateKernel& found : template_kernels(code)) {
-    if (kernel.text.empty() || kernel.text == found.name) ask_for_arguments(found, kernel);
+    if (kernel.text.empty() || kernel.text == found.name) {
+      const Message naming = how_to_name(kernel, found.name + "<...>");
+      throw InputError(found.file, found.line,
+                       msg::template_needs_arguments(found.name, naming, found.parameters));
+    }
     known.push_back(found.name);
   }
   for (const KernelSignature& signature : code.kernels) known.push_back(signature.name);
   const std::string& source = code.compiled.files.front().name;
   if (known.empty()) {
     const char* mark = language_of(source) == Language::opencl ? "__kernel" : "__global__";
-    throw InputError(source, 0, fmt::format("it has no kernel; mark the function to launch with {}", mark));
+    throw InputError(source, 0, msg::no_kernel(mark));
   }
-  kernel.fail(fmt::format("{} has no kernel of this name{}", source, words::suggestion(kernel.text, known)));
+  kernel.fail(msg::no_such_kernel(source, kernel.text, known));
 }
 
 }  // namespace
@@ -123,14 +115,11 @@ std::string without_comments(std::string text) {
   return text;
 }
 
-std::vector<std::string> kernel_names(const Code& code) {
-  std::vector<const KernelSignature*> kernels;
-  kernels.reserve(code.kernels.size());
-  for (const KernelSignature& kernel : code.kernels) kernels.push_back(&kernel);
-  return names_of(kernels);
+std::vector<std::string> kernel_names(const run::Code& code) {
+  return names_of(mapped<const KernelSignature*>(code.kernels, [](const auto& kernel) { return &kernel; }));
 }
 
-std::vector<std::string> unused_templates(const Code& code) {
+std::vector<std::string> unused_templates(const run::Code& code) {
   std::vector<std::string> names;
   for (const TemplateKernel& found : template_kernels(code)) {
     const auto is_instance = [&](const KernelSignature& kernel) { return is_called(kernel, found.name); };
@@ -139,7 +128,7 @@ std::vector<std::string> unused_templates(const Code& code) {
   return names;
 }
 
-const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
+const KernelSignature& choose_kernel(const run::Code& code, const spec::InputValue& kernel,
                                      const std::vector<std::string>& instantiations) {
   std::string name = kernel.text;
   if (const auto found = std::ranges::find(instantiations, name); found != instantiations.end()) {
@@ -159,8 +148,7 @@ const KernelSignature& choose_kernel(const Code& code, const Given& kernel,
   std::vector<std::string> names = names_of(matches);
   if (name.empty()) std::ranges::copy(unused_templates(code), std::back_inserter(names));
   throw InputError(kernel.file.empty() ? code.compiled.files.front().name : kernel.file, kernel.line,
-                   fmt::format("there are several kernels: {}. Choose one, as in {}", words::listed(names),
-                               how_to_name(kernel, names.front())));
+                   msg::several_kernels(names, how_to_name(kernel, names.front())));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -1,23 +1,24 @@
-// OpenCL's __local arguments, which take a length, local(N), and no buffer. The length is compiled in.
+// OpenCL's __local arguments, which take a length, local(N), and no buffer. Room for the longest is
+// compiled in, and each launch's guards hold it to its own.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "kernels/compiler/ptx/signature.hpp"
 #include "kernels/launch/spec/recipe.hpp"
-#include "kernels/ptx/signature.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 
-bool is_local_argument(const Parameter& parameter);
+inline bool is_local_argument(const ptx::Parameter& parameter) {
+  return parameter.type_name.starts_with("__local ");
+}
 
-// For CompileRequest::defines. A length that cannot be used is left for check_local_argument() to report.
-std::vector<std::string> local_size_defines(const Recipe& recipe, const NamedValues& names);
-
-// A sentence for each argument that the launches give several lengths, since the largest then serves all.
-std::vector<std::string> local_size_notices(const Recipe& recipe, const NamedValues& names);
+// For CompileRequest::defines. A length that cannot be used is left for local_argument_length() to report.
+std::vector<std::string> local_size_defines(const spec::Recipe& recipe, const spec::NamedValues& names);
 
 // Throws InputError, with no place, unless `value` is local(N) with an N that fits.
-void check_local_argument(const ParameterPart& part, const Formula& value, const NamedValues& names);
+std::uint64_t local_argument_length(const ptx::ParameterPart& part, const spec::Formula& value,
+                                    const spec::NamedValues& names);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -4,10 +4,15 @@
 #include "kernels/launch/planner.hpp"
 #include "kernels/launch/spec/outline.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 
-// Fills `outline`, and completes the launch of a source file in `request`, so that it can run as it is. Not
-// for a trace. Throws InputError, such as the compiler's, and leaves in `outline` what it had learnt by then.
-void outline_input(Request& request, Outline& outline, Remarks& remarks);
+// Fills `outline`. A source file can run with the launch that it then holds. Not for a trace. Throws
+// InputError, such as the compiler's, and leaves in `outline` what it had learnt by then.
+void outline_input(const spec::Request& request, const Platform& platform, spec::Outline& outline,
+                   Remarks& remarks);
 
-}  // namespace warpwalk
+// What a compiled kernel takes, and what its source hints about its launch.
+spec::KernelOutline outline_kernel(const run::Code& code, const ptx::KernelSignature& kernel,
+                                   std::string name);
+
+}  // namespace warpwalk::launch

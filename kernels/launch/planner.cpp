@@ -1,6 +1,5 @@
 #include "kernels/launch/planner.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "kernels/base/words.hpp"
@@ -9,60 +8,41 @@
 #include "kernels/launch/kernel_choice.hpp"
 #include "kernels/launch/local_arguments.hpp"
 #include "kernels/launch/variables.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 namespace {
 
 // Braces in a flag are the compiler's business.
-Given filled_in(Given given, const NamedValues& names) {
-  if (!given.file.empty()) given.text = given.blame([&] { return fill_in(given.text, names); });
+spec::InputValue filled_in(spec::InputValue given, const spec::NamedValues& names) {
+  if (!given.file.empty()) given.text = given.blame([&] { return spec::fill_in(given.text, names); });
   return given;
-}
-
-template <typename Item>
-void add_once(std::vector<Item>& items, const Item& item) {
-  if (std::ranges::find(items, item) == items.end()) items.push_back(item);
 }
 
 std::string macro_name(const std::string& define) { return define.substr(0, define.find('=')); }
 
-bool is_same_build(const Compiled& a, const Compiled& b) {
+bool is_same_build(const compiler::Compiled& a, const compiler::Compiled& b) {
   return a.ptx == b.ptx && a.files == b.files && a.instantiated == b.instantiated;
 }
 
 }  // namespace
 
-void Remarks::warn(const Diagnostic& warning) { add_once(warnings, warning); }
-
-void Remarks::notice(const std::string& sentence) { add_once(notices, sentence); }
-
-NamedValues named_values(const Recipe& recipe, const NamedValues& settings) {
-  NamedValues names = settings;
-  for (const Given& derived : recipe.derived) {
-    const std::int64_t value = derived.integer(names);
-    names[derived.name] = value;
-  }
-  return names;
-}
-
-CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings) {
-  const NamedValues names = named_values(recipe, settings);
-  CompileRequest request;
+compiler::CompileRequest compile_request(const spec::Recipe& recipe, const spec::NamedValues& settings) {
+  const spec::NamedValues names = named_values(recipe, settings);
+  compiler::CompileRequest request;
   request.source = {recipe.source_name, recipe.source_text()};
   request.folder = recipe.source.has_parent_path() ? recipe.source.parent_path() : ".";
   request.include_folders = recipe.include_folders;
-  for (const Given& given : recipe.defines) {
+  for (const spec::InputValue& given : recipe.defines) {
     // A flag takes the place of the launch file's value; the compiler would complain of two.
     const std::string define = filled_in(given, names).text;
-    if (!words::is_name(define.substr(0, define.find_first_of("=(")))) {
-      given.fail("write NAME or NAME=VALUE, where NAME is a name in C");
-    }
+    if (!words::is_name(define.substr(0, define.find_first_of("=(")))) given.fail(msg::bad_define());
     std::erase_if(request.defines,
                   [&](const std::string& other) { return macro_name(other) == macro_name(define); });
     request.defines.push_back(define);
   }
   for (const std::string& define : local_size_defines(recipe, names)) add_once(request.defines, define);
-  for (const RecipeLaunch& launch : recipe.launches) {
+  for (const spec::RecipeLaunch& launch : recipe.launches) {
     const std::string kernel = filled_in(launch.kernel, names).text;
     if (kernel.find('<') != std::string::npos) add_once(request.instantiations, kernel);
     if (!kernel.empty()) add_once(request.kernels, kernel);
@@ -70,36 +50,39 @@ CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings
   return request;
 }
 
-Plan Planner::plan(const Recipe& recipe, const NamedValues& settings, Remarks& remarks) {
-  const CompileRequest request = compile_request(recipe, settings);
-  Compiled compiled = compile(request);
+std::shared_ptr<const run::Code> Planner::code(const compiler::CompileRequest& request, Remarks& remarks) {
+  compiler::Compiled compiled = platform_.compile(request);
   for (const Diagnostic& warning : compiled.warnings) remarks.warn(warning);
-  if (!compiled.notice.empty()) remarks.notice(compiled.notice);
-  if (!code_ || !is_same_build(code_->compiled, compiled)) code_ = load_code(std::move(compiled));
+  if (!compiled.notice.empty()) remarks.notice(Message(compiled.notice));
+  if (!code_ || !is_same_build(code_->compiled, compiled))
+    code_ = run::load_code(request, std::move(compiled),
+                           [&](const compiler::CompileRequest& kept) { return platform_.facts(kept); });
+  return code_;
+}
 
-  Plan plan{code_};
-  DataContext data{named_values(recipe, settings), recipe.folder};
+run::Plan Planner::plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks) {
+  const compiler::CompileRequest request = compile_request(recipe, settings);
+  run::Plan plan{code(request, remarks)};
+  data::DataContext data{named_values(recipe, settings), recipe.folder, recipe.files};
   BufferTable buffers(data);
-  for (const Given& buffer : recipe.buffers) {
-    buffers.declare(buffer.name, buffer, buffer.blame([&] { return parse_formula(buffer.text); }));
+  for (const spec::InputValue& buffer : recipe.buffers) {
+    buffers.declare(buffer.name, buffer, buffer.blame([&] { return spec::parse_formula(buffer.text); }));
   }
-  for (const Given& variable : recipe.variables) set_variable(plan, variable, data);
-  for (const RecipeLaunch& launch : recipe.launches) {
-    const Given name = filled_in(launch.kernel, data.names);
-    const KernelSignature& kernel = choose_kernel(*code_, name, request.instantiations);
+  for (const spec::InputValue& variable : recipe.variables) set_variable(plan, variable, data);
+  for (const spec::RecipeLaunch& launch : recipe.launches) {
+    const spec::InputValue name = filled_in(launch.kernel, data.names);
+    const ptx::KernelSignature& kernel = choose_kernel(*code_, name, request.instantiations);
     plan.launches.push_back(
         {kernel.symbol, configure_launch(launch, kernel, {&recipe, &plan, &buffers, &data})});
   }
   plan.buffers = buffers.finish();
-  for (const std::string& sentence : local_size_notices(recipe, data.names)) remarks.notice(sentence);
-  for (const std::string& sentence : data.notices) remarks.notice(sentence);
   return plan;
 }
 
-Plan plan_for(const Request& request) {
-  const Recipe recipe = recipe_for(request);
+run::Plan plan_for(const spec::Request& request, const Platform& platform) {
+  const spec::Recipe recipe = recipe_for(request, platform.files());
   Remarks remarks;
-  return Planner().plan(recipe, choose_values(recipe.description, request.settings), remarks);
+  return Planner(platform).plan(recipe, choose_values(recipe.description, request.settings), remarks);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -2,42 +2,32 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
+#include "kernels/launch/platform.hpp"
 #include "kernels/launch/spec/recipe.hpp"
-#include "kernels/run/plan.hpp"
 
-namespace warpwalk {
-
-// What the user should hear, whether or not the work then fails.
-struct Remarks {
-  std::vector<Diagnostic> warnings;  // The compiler's.
-  std::vector<std::string> notices;
-
-  // Each keeps one copy of what is said twice.
-  void warn(const Diagnostic& warning);
-  void notice(const std::string& sentence);
-};
+namespace warpwalk::launch {
 
 // Everything here throws InputError. `settings` is what choose_values() gives.
 
-// The settings, and the values derived from them.
-NamedValues named_values(const Recipe& recipe, const NamedValues& settings);
-
 // For a debug build. It reads the source afresh.
-CompileRequest compile_request(const Recipe& recipe, const NamedValues& settings);
+compiler::CompileRequest compile_request(const spec::Recipe& recipe, const spec::NamedValues& settings);
 
 // Keeps the code that it last parsed, so that a plan for other values of the settings is quick.
 class Planner {
  public:
-  Plan plan(const Recipe& recipe, const NamedValues& settings, Remarks& remarks);
+  explicit Planner(const Platform& platform) : platform_(platform) {}
+
+  // Compiles, and parses what is new.
+  std::shared_ptr<const run::Code> code(const compiler::CompileRequest& request, Remarks& remarks);
+  run::Plan plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks);
 
  private:
-  std::shared_ptr<const Code> code_;
+  const Platform& platform_;
+  std::shared_ptr<const run::Code> code_;
 };
 
 // For a source file, launch file or catalog name.
-Plan plan_for(const Request& request);
+run::Plan plan_for(const spec::Request& request, const Platform& platform);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -1,75 +1,74 @@
 #include "kernels/launch/runner.hpp"
 
-#include "kernels/gpu/gpu_unable.hpp"
+#include "kernels/devices/gpu_unable.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/run/record.hpp"
-#include "kernels/runtime/program_input.hpp"
-#include "kernels/runtime/program_run.hpp"
-#include "kernels/trace/trace_file.hpp"
+#include "messages/commands.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 namespace {
 
-DeviceChoice device_for(const Request& request) {
+devices::DeviceChoice device_for(const spec::Request& request) {
   if (!request.schedule) return request.device;
-  if (request.device == DeviceChoice::gpu) {
-    throw InputError("a GPU chooses its own order; leave out --schedule, or use it with --device cpu");
-  }
-  return DeviceChoice::cpu;
+  if (request.device == devices::DeviceChoice::gpu) throw InputError(msg::gpu_has_own_order());
+  return devices::DeviceChoice::cpu;
 }
 
-RunOptions options_for(const Request& request) {
-  return {request.schedule.value_or(Schedule{}), request.step_limit,
-          request.record_budget.value_or(RunOptions{}.record_budget)};
+devices::RunOptions options_for(const spec::Request& request) {
+  return {request.schedule.value_or(devices::Schedule{}), request.step_limit,
+          request.record_budget.value_or(devices::RunOptions{}.record_budget)};
 }
 
 }  // namespace
 
-Trace Runner::trace(const Request& request, Remarks& remarks) {
-  if (names_a_trace(request)) return load_trace(request.input);
-  if (is_whole_program(request)) {
-    const DeviceChoice choice = device_for(request);
-    const BuiltProgram program = build_for_tracing(program_sources(request));
-    for (const Diagnostic& warning : program.warnings) remarks.warn(warning);
-    const ProgramOptions options{request.program_arguments, request.schedule.value_or(Schedule{}),
-                                 request.step_limit,        request.record_budget,
-                                 request.time_limit_s,      on_progress};
-    const auto run = [&](Device& device) { return trace_program(program, device, options); };
-    const InputMark input;
-    try {
-      return on_device(choice, remarks, run);
-    } catch (const GpuUnable& unable) {
-      if (choice != DeviceChoice::automatic) throw;
-      if (!input.rewind() && may_read_input(program.sources.files)) {
-        throw InputError(std::string(unable.what()) +
-                         ". The program cannot start again, since its input is a pipe; give --device cpu");
-      }
-      remarks.notice(std::string("Running on the CPU device: ") + unable.what() +
-                     ". The program starts again");
-      return on_device(DeviceChoice::cpu, remarks, run);
-    }
-  }
-  const Recipe recipe = recipe_for(request);
+Trace Runner::trace(const spec::Request& request, Remarks& remarks,
+                    const run::ProgressListener& on_progress) {
+  if (is_trace_file(request.input)) return saved_trace(request, files());
+  if (input_kind(request, files()) == InputKind::program) return trace_program(request, remarks, on_progress);
+  const spec::Recipe recipe = recipe_for(request, files());
   return trace(recipe, choose_values(recipe.description, request.settings), request, remarks);
 }
 
-Trace Runner::trace(const Recipe& recipe, const NamedValues& settings, const Request& request,
-                    Remarks& remarks) {
-  const DeviceChoice choice = device_for(request);
-  const Plan plan = planner_.plan(recipe, settings, remarks);
-  const auto run = [&](Device& device) { return record(plan, device, options_for(request)); };
+Trace Runner::trace_program(const spec::Request& request, Remarks& remarks,
+                            const run::ProgressListener& on_progress) {
+  const devices::DeviceChoice choice = device_for(request);
+  const ProgramTracer program = platform_.build_program(request, remarks);
+  bool gpu_gave_out = false;
+  std::function<void(const Message&)> on_fallback;
+  if (choice == devices::DeviceChoice::automatic) {
+    on_fallback = [&](const Message& why) {
+      gpu_gave_out = true;
+      remarks.notice(msg::running_on_cpu(why));
+    };
+  }
+  Trace trace = on_device(choice, remarks,
+                          [&](devices::Device& device) { return program(device, on_progress, on_fallback); });
+  if (gpu_gave_out) devices_.erase(choice);  // The next run opens it afresh.
+  return trace;
+}
+
+Trace Runner::trace(const spec::Recipe& recipe, const spec::NamedValues& settings,
+                    const spec::Request& request, Remarks& remarks) {
+  const devices::DeviceChoice choice = device_for(request);
+  const run::Plan plan = planner_.plan(recipe, settings, remarks);
+  const auto run = [&](devices::Device& device) {
+    platform_.check_launches(plan, compile_request(recipe, settings), device);
+    return record(plan, device, options_for(request));
+  };
   try {
     return on_device(choice, remarks, run);
-  } catch (const GpuUnable& unable) {
-    if (choice != DeviceChoice::automatic) throw;
-    remarks.notice(std::string("Running on the CPU device: ") + unable.what());
-    return on_device(DeviceChoice::cpu, remarks, run);
+  } catch (const devices::GpuUnable& unable) {
+    if (choice != devices::DeviceChoice::automatic) throw;
+    remarks.notice(msg::running_on_cpu(unable.message()));
+    return on_device(devices::DeviceChoice::cpu, remarks, run);
   }
 }
 
-Trace Runner::on_device(DeviceChoice choice, Remarks& remarks, const std::function<Trace(Device&)>& run) {
+Trace Runner::on_device(devices::DeviceChoice choice, Remarks& remarks,
+                        const std::function<Trace(devices::Device&)>& run) {
   const OpenedDevice& opened = device(choice);
-  if (!opened.why_no_gpu.empty()) remarks.notice("Running on the CPU device: " + opened.why_no_gpu);
+  if (!opened.why_no_gpu.empty()) remarks.notice(msg::running_on_cpu(opened.why_no_gpu));
   try {
     return run(*opened.device);
   } catch (...) {
@@ -78,22 +77,25 @@ Trace Runner::on_device(DeviceChoice choice, Remarks& remarks, const std::functi
   }
 }
 
-std::optional<OrderSearch> Runner::try_other_orders(const Request& request, const Trace& trace) {
-  if (names_a_trace(request) || is_whole_program(request)) return std::nullopt;
-  const Recipe recipe = recipe_for(request);
+run::OrderSearch Runner::try_other_orders(const spec::Request& request, const Trace& trace) {
+  const spec::Recipe recipe = recipe_for(request, files());
   Remarks already_made;
-  const Plan plan = planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);
-  return warpwalk::try_other_orders(plan, trace, options_for(request));
+  const run::Plan plan =
+      planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);
+  return run::try_other_orders(plan, trace, *device(devices::DeviceChoice::cpu).device, options_for(request));
 }
 
-OpenedDevice& Runner::device(DeviceChoice choice) {
+OpenedDevice& Runner::device(devices::DeviceChoice choice) {
   if (const auto found = devices_.find(choice); found != devices_.end()) return found->second;
+  OpenedDevice opened;
   try {
-    return devices_.emplace(choice, open_device(choice)).first->second;
+    if (choice != devices::DeviceChoice::cpu) opened.device = platform_.open_device(DeviceKind::gpu);
   } catch (const InputError& error) {
-    throw InputError(std::string("--device gpu: ") + error.what() +
-                     ". Leave the flag out to use the CPU device");
+    opened.why_no_gpu = error.message();
+    if (choice == devices::DeviceChoice::gpu) throw InputError(msg::gpu_refused(opened.why_no_gpu));
   }
+  if (!opened.device) opened.device = platform_.open_device(DeviceKind::cpu);
+  return devices_[choice] = std::move(opened);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

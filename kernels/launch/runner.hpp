@@ -1,38 +1,46 @@
-// From a request to its trace. A runner keeps its devices open and its code parsed between requests.
+// From a request to its trace. A runner chooses the device, and keeps its devices open and its code parsed
+// between requests.
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "kernels/launch/planner.hpp"
-#include "kernels/run/devices.hpp"
 #include "kernels/run/other_order.hpp"
-#include "kernels/runtime/progress.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
+
+struct OpenedDevice {
+  std::unique_ptr<devices::Device> device;
+  Message why_no_gpu;  // If `automatic` fell back to the CPU.
+};
 
 // Everything here throws InputError.
 class Runner {
  public:
-  // Loads the trace if the input is one.
-  Trace trace(const Request& request, Remarks& remarks);
+  explicit Runner(const Platform& platform) : platform_(platform), planner_(platform) {}
 
-  Trace trace(const Recipe& recipe, const NamedValues& settings, const Request& request, Remarks& remarks);
+  // A saved trace is read. `on_progress` is called while a whole program runs.
+  Trace trace(const spec::Request& request, Remarks& remarks, const run::ProgressListener& on_progress = {});
+  Trace trace(const spec::Recipe& recipe, const spec::NamedValues& settings, const spec::Request& request,
+              Remarks& remarks);
 
-  // `trace` is the request's. None if the input is a trace, which cannot be run again, or a whole
-  // program, which may do more than compute.
-  std::optional<OrderSearch> try_other_orders(const Request& request, const Trace& trace);
+  // For a kernel. `trace` is the request's.
+  run::OrderSearch try_other_orders(const spec::Request& request, const Trace& trace);
 
-  // Called while a whole program runs.
-  std::function<void(const Progress&)> on_progress;
-
+  [[nodiscard]] const Files& files() const { return platform_.files(); }
   Planner& planner() { return planner_; }
-  OpenedDevice& device(DeviceChoice choice);
+  OpenedDevice& device(devices::DeviceChoice choice);
 
  private:
-  Trace on_device(DeviceChoice choice, Remarks& remarks, const std::function<Trace(Device&)>& run);
+  Trace trace_program(const spec::Request& request, Remarks& remarks,
+                      const run::ProgressListener& on_progress);
+  Trace on_device(devices::DeviceChoice choice, Remarks& remarks,
+                  const std::function<Trace(devices::Device&)>& run);
 
+  const Platform& platform_;
   Planner planner_;
-  std::map<DeviceChoice, OpenedDevice> devices_;
+  std::map<devices::DeviceChoice, OpenedDevice> devices_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

@@ -6,11 +6,11 @@
 #include "kernels/launch/spec/recipe.hpp"
 #include "kernels/run/plan.hpp"
 
-namespace warpwalk {
+namespace warpwalk::launch {
 
 // A few lines: the kernel's parameters, then a command or an "args" object to copy. Keeps what was given
 // right.
-std::string kernel_usage(const Recipe& recipe, const RecipeLaunch& launch, const Code& code,
-                         const KernelSignature& kernel, const LaunchConfig& shape);
+std::string kernel_usage(const spec::Recipe& recipe, const spec::RecipeLaunch& launch, const run::Code& code,
+                         const ptx::KernelSignature& kernel, const LaunchConfig& shape);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::launch

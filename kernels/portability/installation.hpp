@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "kernels/portability/model.hpp"
-#include "kernels/runtime/toolchain.hpp"
+#include "kernels/base/model.hpp"
+#include "kernels/programs/toolchain.hpp"
 
-namespace warpwalk {
+namespace warpwalk::portability {
 
 struct Installation {
   Model model = Model::cuda;
@@ -23,10 +23,11 @@ struct Installation {
 Installation find_installation(Model model);
 
 // Each source becomes a program in `folder`, named by its stem. If one fails, the output says why.
-ToolResult build_programs(const Installation& installation, const std::vector<std::filesystem::path>& sources,
-                          const std::filesystem::path& folder);
+programs::ToolResult build_programs(const Installation& installation,
+                                    const std::vector<std::filesystem::path>& sources,
+                                    const std::filesystem::path& folder);
 
 // Each model has a folder in it.
 std::filesystem::path examples_folder();
 
-}  // namespace warpwalk
+}  // namespace warpwalk::portability

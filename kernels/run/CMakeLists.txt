@@ -1,1 +1,2 @@
-warpwalk_library(run warpwalk_compile warpwalk_cpu warpwalk_gpu)
+warpwalk_library(run PORTABLE warpwalk_devices)
+add_subdirectory(optimised)

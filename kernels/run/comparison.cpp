@@ -6,11 +6,12 @@
 #include "kernels/base/error.hpp"
 #include "kernels/trace/events.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 namespace {
 
 double relative_tolerance(Scalar scalar) {
-  if (scalar == Scalar::f16) return 1e-2;
+  // Ten steps in the last place for 16 bits. For 8 bits one step is already an eighth or more.
+  if (size_of(scalar) <= 2) return std::ldexp(size_of(scalar) == 2 ? 10 : 1, 1 - significand_bits(scalar));
   return scalar == Scalar::f32 ? 1e-3 : 1e-9;
 }
 
@@ -72,4 +73,4 @@ std::optional<Difference> first_difference(const Trace& trace, const std::vector
   return std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -7,7 +7,7 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 
 struct Difference {
   std::string cell;  // "y[3]".
@@ -23,4 +23,4 @@ enum class Nans : std::uint8_t { never_pass, agree };
 std::optional<Difference> first_difference(const Trace& trace, const std::vector<Bytes>& buffers,
                                            Nans nans = Nans::never_pass);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

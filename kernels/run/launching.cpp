@@ -2,29 +2,16 @@
 
 #include <algorithm>
 
-#include "kernels/device/launch_setup.hpp"
+#include "kernels/compiler/lower/signed_arithmetic.hpp"
+#include "kernels/devices/launch_setup.hpp"
+#include "kernels/run/compiler_warnings.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 namespace {
 
 // An endless loop is plain from its first rounds, and the rest would only make the trace slow to open.
 constexpr std::size_t records_kept_after_stop = 2000;
 constexpr std::size_t blocks_kept_after_stop = 64;
-
-std::vector<lower::UnsetUse> unset_uses(const Compiled& compiled) {
-  constexpr std::string_view before = "variable \"";
-  std::vector<lower::UnsetUse> uses;
-  for (const Diagnostic& warning : compiled.warnings) {
-    const std::size_t start = warning.message.find(before);
-    const std::size_t end = warning.message.find("\" is used before its value is set");
-    const auto file = std::ranges::find(compiled.files, warning.file, &SourceFile::name);
-    if (start == std::string::npos || end == std::string::npos || file == compiled.files.end()) continue;
-    uses.push_back({{static_cast<std::uint32_t>(file - compiled.files.begin()),
-                     static_cast<std::uint32_t>(warning.line)},
-                    warning.message.substr(start + before.size(), end - start - before.size())});
-  }
-  return uses;
-}
 
 }  // namespace
 
@@ -32,7 +19,10 @@ lower::Context lowering_context(const Code& code, std::function<Address(const pt
   lower::Context context{.module = *code.module,
                          .files = {code.compiled.file_numbers},
                          .locate = std::move(locate),
-                         .unset_uses = unset_uses(code.compiled)};
+                         .missing_returns = missing_returns(code.compiled),
+                         .unset_uses = unset_uses(code.compiled),
+                         .zero_divisors = zero_divisors(code.compiled),
+                         .facts = code.facts};
   for (const SourceFile& file : code.compiled.files) context.file_names.push_back(file.name);
   return context;
 }
@@ -42,26 +32,35 @@ void relocate(const lower::Context& context, const ptx::Variable& variable, Byte
     const auto target = context.module.variables.find(relocation.symbol);
     const Address address = target != context.module.variables.end()
                                 ? context.locate(target->second)
-                                : lower::address_of_function(context.module, relocation.symbol);
+                                : lower::address_of_function(relocation.symbol);
     write_bits(initial, relocation.offset, relocation.size,
                (address + relocation.addend) >> (8 * relocation.first_byte));
   }
 }
 
 Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConfig config,
-                 LaunchResult& result) {
+                 devices::LaunchResult& result) {
   Launch launch{.kernel = kernel,
                 .config = std::move(config),
                 .blocks = std::move(result.blocks),
                 .faults = std::move(result.faults),
                 .printed = std::move(result.printed),
                 .stopped = result.stopped};
-  launch.arrays = launch_arrays(program, launch.config);
+  launch.arrays = devices::launch_arrays(program, launch.config);
+  std::erase_if(launch.faults, [&](const Fault& fault) {
+    return fault.kind == FaultKind::overflow && !lower::is_signed_in_source(program, fault.site);
+  });
   for (Fault& fault : launch.faults) {
-    if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable)
+    if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable ||
+        fault.kind == FaultKind::unset_suspect)
       fault.text = program.instructions[fault.site].name;
   }
   return launch;
+}
+
+bool is_recorded_whole(const Launch& launch) {
+  return launch.blocks.size() == launch.config.grid.count() &&
+         std::ranges::all_of(launch.blocks, &RecordedBlock::complete);
 }
 
 bool shorten_streams(RecordedBlock& block, std::size_t most_records) {
@@ -86,4 +85,4 @@ bool keep_only_the_start(std::vector<RecordedBlock>& blocks) {
   return cut;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

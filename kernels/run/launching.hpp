@@ -4,14 +4,15 @@
 #include <functional>
 #include <vector>
 
-#include "kernels/device/device.hpp"
-#include "kernels/lower/lower.hpp"
+#include "kernels/compiler/lower/lower.hpp"
+#include "kernels/compiler/lower/rules.hpp"
+#include "kernels/devices/device.hpp"
 #include "kernels/run/plan.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 
 constexpr std::uint32_t rounds_per_block = 1U << 22;
-constexpr std::uint32_t max_step_limit = 1U << 31;  // So that a count of rounds never wraps.
+using lower::max_step_limit;
 
 // `locate` says where a global or constant variable is. The result refers to `code`.
 lower::Context lowering_context(const Code& code, std::function<Address(const ptx::Variable&)> locate);
@@ -21,12 +22,13 @@ void relocate(const lower::Context& context, const ptx::Variable& variable, Byte
 
 // All of the launch but its results. `result` keeps only its notices.
 Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConfig config,
-                 LaunchResult& result);
+                 devices::LaunchResult& result);
 
+bool is_recorded_whole(const Launch& launch);
 // False if no stream was longer.
 bool shorten_streams(RecordedBlock& block, std::size_t most_records);
 
 // For a launch that was stopped. False if there was nothing to cut.
 bool keep_only_the_start(std::vector<RecordedBlock>& blocks);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -6,10 +6,11 @@
 #include <map>
 
 #include "kernels/run/comparison.hpp"
-#include "kernels/run/devices.hpp"
+#include "kernels/run/launching.hpp"
 #include "kernels/run/record.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 namespace {
 
 constexpr std::uint64_t most_orders = 64;
@@ -19,18 +20,12 @@ constexpr std::uint64_t most_work = std::uint64_t{32} << 20;
 std::uint64_t orders_to_try(const Trace& trace) {
   std::uint64_t work = 1;
   for (const Launch& launch : trace.launches) {
-    if (launch.stopped || launch.blocks.size() < launch.config.grid.count()) return 0;
+    if (launch.stopped || !is_recorded_whole(launch)) return 0;
     for (const RecordedBlock& block : launch.blocks) {
-      if (!block.complete) return 0;
       for (const Bytes& stream : block.warps) work += stream.size();
     }
   }
   return std::min(most_work / work, most_orders);
-}
-
-Schedule nth_schedule(std::uint64_t n) {
-  if (n < 2) return {n == 0 ? Schedule::Kind::forward : Schedule::Kind::reverse};
-  return {Schedule::Kind::seeded, n - 1};
 }
 
 std::optional<Difference> first_difference_in_output(const Trace& first, const Trace& second) {
@@ -55,32 +50,27 @@ std::optional<Difference> first_difference_in_output(const Trace& first, const T
 
 }  // namespace
 
-std::string OrderSearch::text() const {
-  if (tried == 0) return "This run is too large to try in other orders. Try a smaller one.";
-  if (cell.empty()) {
-    return fmt::format(
-        "All {} orders that were tried gave the same result. That proves nothing: another order, or other "
-        "data, may not.",
-        tried);
-  }
-  return fmt::format("The order changes the result: {} is {} with --schedule {}, and {} with --schedule {}.",
-                     cell, runs[0].value, to_string(runs[0].schedule), runs[1].value,
-                     to_string(runs[1].schedule));
+Message OrderSearch::outcome() const {
+  if (tried == 0) return msg::too_large_to_reorder();
+  if (cell.empty()) return msg::orders_agree(tried);
+  return msg::orders_differ(cell, runs[0].value, to_string(runs[0].schedule), runs[1].value,
+                            to_string(runs[1].schedule));
 }
 
-OrderSearch try_other_orders(const Plan& plan, const Trace& trace, RunOptions options) {
+OrderSearch try_other_orders(const Plan& plan, const Trace& trace, devices::Device& cpu,
+                             devices::RunOptions options) {
   const std::uint64_t count = orders_to_try(trace);
   if (count < 2) return {};
-  const OpenedDevice cpu = open_device(DeviceChoice::cpu);
   options.record_budget = 0;
-  const Schedule given = options.schedule;
-  const Trace first = record(plan, *cpu.device, options);
+  const devices::Schedule given = options.schedule;
+  const Trace first = record(plan, cpu, options);
   OrderSearch search{1};
   for (std::uint64_t n = 0; search.tried < count; ++n) {
-    options.schedule = nth_schedule(n);
-    if (options.schedule == given) continue;
+    options.schedule = devices::nth_schedule(n);
+    // A serial run takes as long as one run for each lane.
+    if (options.schedule == given || (options.schedule.is_serial() && count < most_orders)) continue;
     ++search.tried;
-    const Trace second = record(plan, *cpu.device, options);
+    const Trace second = record(plan, cpu, options);
     std::vector<Bytes> buffers;
     buffers.reserve(second.arrays.size());
     for (std::uint32_t array = 0; array < second.arrays.size(); ++array)
@@ -97,4 +87,4 @@ OrderSearch try_other_orders(const Plan& plan, const Trace& trace, RunOptions op
   return search;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -3,16 +3,16 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 
-#include "kernels/device/device.hpp"
+#include "kernels/base/message.hpp"
+#include "kernels/devices/device.hpp"
 #include "kernels/run/plan.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 
 struct OrderedRun {
-  Schedule schedule;
+  devices::Schedule schedule;
   std::string value;  // What it leaves in the cell.
 };
 
@@ -21,12 +21,12 @@ struct OrderSearch {
   std::string cell;    // "total[0]", or "the output". Empty if every order gave the same.
   std::array<OrderedRun, 2> runs;
 
-  // The outcome in a sentence or two.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] Message outcome() const;
 };
 
 // `trace` is the plan's, from either device; its size decides how many orders are tried. The first run has
 // the schedule of `options`. The search gives the same on every machine.
-OrderSearch try_other_orders(const Plan& plan, const Trace& trace, RunOptions options);
+OrderSearch try_other_orders(const Plan& plan, const Trace& trace, devices::Device& cpu,
+                             devices::RunOptions options);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -5,26 +5,30 @@
 #include <string>
 #include <vector>
 
-#include "kernels/compile/compile.hpp"
-#include "kernels/ptx/signature.hpp"
+#include "kernels/compiler/compilation.hpp"
+#include "kernels/compiler/ptx/signature.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
-
-namespace ptx {
+namespace warpwalk::ptx {
 struct Module;
 }
 
+namespace warpwalk::run {
+
 // A debug build, parsed.
 struct Code {
-  Compiled compiled;
+  compiler::Compiled compiled;
   std::shared_ptr<const ptx::Module> module;
-  std::vector<KernelSignature> kernels;
-  std::vector<ModuleVariable> variables;
+  std::vector<ptx::KernelSignature> kernels;
+  std::vector<ptx::ModuleVariable> variables;
+  compiler::LazyFacts facts;
+  Language language = Language::cuda;
 };
 
 // Throws InputError.
-std::shared_ptr<const Code> load_code(Compiled compiled);
+std::shared_ptr<const Code> load_code(
+    const compiler::CompileRequest& request, compiler::Compiled compiled,
+    const std::function<compiler::LazyFacts(const compiler::CompileRequest&)>& facts_for);
 
 struct PlannedLaunch {
   std::string symbol;
@@ -33,9 +37,10 @@ struct PlannedLaunch {
 
 struct Plan {
   std::shared_ptr<const Code> code;
-  std::vector<Array> buffers;             // The kth is at address_in(first_device_region + k).
-  std::vector<ModuleVariable> variables;  // Those of the code's variables that start with other contents.
+  std::vector<Array> buffers;  // The kth is at address_in(first_device_region + k).
+  std::vector<ptx::ModuleVariable>
+      variables;  // Those of the code's variables that start with other contents.
   std::vector<PlannedLaunch> launches;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -6,27 +6,30 @@
 #include <map>
 
 #include "kernels/base/error.hpp"
-#include "kernels/device/launch_limits.hpp"
 #include "kernels/run/launching.hpp"
+#include "messages/devices.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 namespace {
 
 class Recorder {
  public:
-  Recorder(const Plan& plan, Device& device, const RunOptions& options)
+  Recorder(const Plan& plan, devices::Device& device, const devices::RunOptions& options)
       : plan_(plan),
         device_(device),
         options_(options),
-        trace_{.device = device.info(), .files = plan.code->compiled.files, .arrays = plan.buffers},
+        trace_{.device = device.info(),
+               .files = plan.code->compiled.files,
+               .arrays = plan.buffers,
+               .language = plan.code->language},
         context_(lowering_context(*plan.code,
                                   [this](const ptx::Variable& variable) { return locate(variable); })) {}
 
   Trace run() {
-    for (const ModuleVariable& variable : plan_.variables)
+    for (const ptx::ModuleVariable& variable : plan_.variables)
       locate(context_.module.variables.at(variable.symbol));
     // Everything that can be refused is, before anything runs.
-    for (const PlannedLaunch& launch : plan_.launches) check_limits(launch, program_for(launch.symbol));
+    for (const PlannedLaunch& launch : plan_.launches) program_for(launch.symbol);
     device_.free_all();
     for (const Array& array : trace_.arrays) device_.allocate(array.space, array.initial);
     for (const PlannedLaunch& launch : plan_.launches) {
@@ -44,10 +47,9 @@ class Recorder {
   Address locate(const ptx::Variable& variable) {
     const auto [entry, is_new] = variable_arrays_.try_emplace(variable.name, trace_.arrays.size());
     const std::size_t index = entry->second;
-    if (index + first_device_region >= first_launch_region)
-      throw InputError("the run has too many arrays to trace");
+    if (index + first_device_region >= first_launch_region) throw InputError(msg::too_many_arrays());
     if (is_new) {
-      const auto given = std::ranges::find(plan_.variables, variable.name, &ModuleVariable::symbol);
+      const auto given = std::ranges::find(plan_.variables, variable.name, &ptx::ModuleVariable::symbol);
       const bool is_given = given != plan_.variables.end();
       trace_.arrays.push_back(is_given ? given->array : array_of(context_.module, variable, context_.files));
       if (!is_given) {
@@ -65,34 +67,15 @@ class Recorder {
     return programs_[entry->second];
   }
 
-  void check_limits(const PlannedLaunch& launch, const lower::Program& program) const {
-    const Kernel& kernel = program.kernel;
-    const auto refuse = [&](const std::string& problem) {
-      throw InputError(context_.file_names.at(kernel.declared.file), static_cast<int>(kernel.declared.line),
-                       problem);
-    };
-    const std::uint64_t shared = std::uint64_t{program.static_shared_bytes} + launch.config.shared_bytes;
-    if (shared > max_shared_bytes) {
-      refuse(fmt::format(
-          "{} needs {} bytes of shared memory a block ({} static, {} dynamic), and CUDA allows {}; "
-          "use smaller arrays",
-          kernel.name, shared, program.static_shared_bytes, launch.config.shared_bytes, max_shared_bytes));
-    }
-    const std::uint64_t bound = context_.module.functions.at(launch.symbol).max_threads;
-    if (bound != 0 && launch.config.block.count() > bound) {
-      refuse(fmt::format("the __launch_bounds__ of {} allow {} threads a block, not {}; use smaller blocks",
-                         kernel.name, bound, launch.config.block.count()));
-    }
-  }
-
   void run_launch(const PlannedLaunch& planned) {
     const lower::Program& program = program_for(planned.symbol);
-    RunOptions options = options_;
+    devices::RunOptions options = options_;
+    options.may_pass_step_limit = options.step_limit == 0;
     if (options.step_limit == 0) options.step_limit = rounds_per_block / planned.config.warps_per_block();
     options.step_limit = std::min(options.step_limit, max_step_limit);
     // Each launch may use an equal share of what is left, so that the last one is seen too.
     options.record_budget /= plan_.launches.size() - trace_.launches.size();
-    LaunchResult result = device_.launch(program, planned.config, options);
+    devices::LaunchResult result = device_.launch(program, planned.config, options);
 
     const auto kernel = static_cast<std::uint32_t>(program_indices_.at(planned.symbol));
     Launch& launch = trace_.launches.emplace_back(launch_of(kernel, program, planned.config, result));
@@ -132,8 +115,8 @@ class Recorder {
   }
 
   const Plan& plan_;
-  Device& device_;
-  RunOptions options_;
+  devices::Device& device_;
+  devices::RunOptions options_;
   Trace trace_;
   lower::Context context_;
   std::vector<lower::Program> programs_;
@@ -143,8 +126,8 @@ class Recorder {
 
 }  // namespace
 
-Trace record(const Plan& plan, Device& device, const RunOptions& options) {
+Trace record(const Plan& plan, devices::Device& device, const devices::RunOptions& options) {
   return Recorder(plan, device, options).run();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

@@ -1,14 +1,14 @@
 // Runs a plan on a device, with probes.
 #pragma once
 
-#include "kernels/device/device.hpp"
+#include "kernels/devices/device.hpp"
 #include "kernels/run/plan.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::run {
 
 // The trace's arrays are the plan's buffers, in order, then the module's variables.
 // Throws InputError for a kernel that cannot be traced or launched. A kernel's bugs are in the trace.
-Trace record(const Plan& plan, Device& device, const RunOptions& options = {});
+Trace record(const Plan& plan, devices::Device& device, const devices::RunOptions& options = {});
 
-}  // namespace warpwalk
+}  // namespace warpwalk::run

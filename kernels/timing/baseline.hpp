@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-namespace warpwalk {
+namespace warpwalk::timing {
 
 // The addresses are the GPU's.
 struct BaselineCall {
@@ -34,4 +34,4 @@ class Baseline {
   void* library_ = nullptr;  // Never closed: the CUDA runtime in it tidies up at exit.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -5,10 +5,12 @@
 #include <cstring>
 
 #include "kernels/launch/input.hpp"
-#include "kernels/run/native_run.hpp"
+#include "kernels/run/optimised/native_run.hpp"
+#include "kernels/system/disk.hpp"
 #include "kernels/timing/sampling.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 // Reading leaves nothing in the cache that the timed kernel would have to write back.
@@ -21,18 +23,18 @@ constexpr std::uint32_t filler_width = 256;
 constexpr std::size_t filler_bytes_a_block = filler_width * 16;
 
 // The plan's own buffers are tokens; this points the arguments at the caller's.
-std::vector<Bytes> bound_parameters(const Plan& plan, const KernelCall& call) {
-  const PlannedLaunch& launch = plan.launches.front();
-  const KernelSignature& kernel =
-      *std::ranges::find(plan.code->kernels, launch.symbol, &KernelSignature::symbol);
+std::vector<Bytes> bound_parameters(const run::Plan& plan, const KernelCall& call) {
+  const run::PlannedLaunch& launch = plan.launches.front();
+  const ptx::KernelSignature& kernel =
+      *std::ranges::find(plan.code->kernels, launch.symbol, &ptx::KernelSignature::symbol);
   const auto given = [&](Bits pointer) {
     return call.buffers.at(plan.buffers.at(region_of(pointer) - first_device_region).name);
   };
   std::vector<Bytes> parameters =
-      native_parameters(plan, launch, [&](Bits pointer) { return given(pointer).address; });
+      optimised::native_parameters(plan, launch, [&](Bits pointer) { return given(pointer).address; });
   for (const Argument& argument : launch.config.arguments) {
     if (argument.scalar != Scalar::pointer) continue;
-    const ParameterPart& part = kernel.parameters[argument.parameter].parts.front();
+    const ptx::ParameterPart& part = kernel.parameters[argument.parameter].parts.front();
     if (part.length_offset)
       write_bits(parameters[argument.parameter], *part.length_offset, 8,
                  given(argument.bits).size / part.pointee.size);
@@ -43,7 +45,7 @@ std::vector<Bytes> bound_parameters(const Plan& plan, const KernelCall& call) {
 }  // namespace
 
 void Workload::clear_and_launch() const {
-  for (const Stretch& memory : zeroed_) driver_->fill(memory.address, memory.size, 0);
+  for (const DeviceSpan& memory : zeroed_) driver_->fill(memory.address, memory.size, 0);
   launch();
 }
 
@@ -60,31 +62,31 @@ Bench::Bench() : cache_filler_(driver_, driver_.cache_filler_bytes(4)) {
   fill_cache_ = module_of({{"fill_cache.cu", cache_filler_source}}).function("fill_cache");
 }
 
-const gpu::Module& Bench::module_of(CompileRequest request) {
-  request.build = Build::optimised;
+const gpu::Module& Bench::module_of(compiler::CompileRequest request) {
+  request.build = compiler::Build::optimised;
   request.architecture = driver_.info().architecture;
-  const std::string ptx = compile(request).ptx;
+  const std::string ptx = source::compile(request).ptx;
   std::unique_ptr<gpu::Module>& module = modules_[ptx];
   if (!module) module = std::make_unique<gpu::Module>(driver_, ptx);
   return *module;
 }
 
 Workload Bench::load(const KernelCall& call) {
-  Recipe recipe = recipe_for({call.kernel});
+  spec::Recipe recipe = launch::recipe_for({call.kernel}, system::disk());
   if (!call.define.empty()) recipe.defines.push_back({"-D", call.define});
-  NamedValues settings = call.settings;
+  spec::NamedValues settings = call.settings;
   settings.merge(choose_values(recipe.description, {}));
   Workload workload;
-  for (Given& buffer : recipe.buffers) {
+  for (spec::InputValue& buffer : recipe.buffers) {
     if (!call.buffers.contains(buffer.name) || recipe.launches.size() != 1)
-      buffer.fail("the suite does not know this launch file as it now is; restore it, and edit a copy");
+      buffer.fail(msg::launch_file_changed());
     if (buffer.text.starts_with("zeros(")) workload.zeroed_.push_back(call.buffers.at(buffer.name));
     buffer.text = "zeros(1)";
   }
-  Remarks remarks;
-  const Plan plan = planner_.plan(recipe, settings, remarks);
-  const gpu::Module& module = module_of(compile_request(recipe, settings));
-  for (const ModuleVariable& variable : plan.variables) {
+  launch::Remarks remarks;
+  const run::Plan plan = planner_.plan(recipe, settings, remarks);
+  const gpu::Module& module = module_of(launch::compile_request(recipe, settings));
+  for (const ptx::ModuleVariable& variable : plan.variables) {
     const Bytes& bytes = variable.array.initial.bytes;
     if (const auto place = module.variable(variable.symbol))
       driver_.copy_in(place->address, bytes.data(), bytes.size());
@@ -111,15 +113,13 @@ double Bench::milliseconds(const std::function<void()>& queue, Cache cache) {
   return end_.milliseconds_since(start_);
 }
 
-void Bench::poison(Stretch memory) const {
+void Bench::poison(DeviceSpan memory) const {
   // A NaN in every floating type.
   driver_.fill(memory.address, memory.size, 0xff);
   driver_.wait();
 }
 
-void Bench::copy(Stretch to, Stretch from) const { driver_.copy(to.address, from.address, from.size); }
-
-bool Bench::holds(Stretch memory, std::span<const std::byte> expected) const {
+bool Bench::holds(DeviceSpan memory, std::span<const std::byte> expected) const {
   require(expected.size() <= memory.size, "a result is longer than its buffer");
   std::vector<std::byte> piece(std::min(expected.size(), std::size_t{4} << 20));
   for (std::size_t start = 0; start < expected.size(); start += piece.size()) {
@@ -135,7 +135,7 @@ double Bench::copy_gb_per_s() {
   const gpu::Memory from(driver_, size);
   const gpu::Memory to(driver_, size);
   from.fill(0x5a);
-  TimedRun run = summarise(take_samples([&] { return milliseconds([&] { copy(to, from); }); }));
+  results::TimedRun run = summarise(take_samples([&] { return milliseconds([&] { copy(to, from); }); }));
   run.bytes = 2 * size;
   return run.gb_per_s();
 }
@@ -146,4 +146,4 @@ double Bench::nominal_gb_per_s() const {
          driver_.find_attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH).value_or(0) / 8 / 1e6;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

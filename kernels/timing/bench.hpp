@@ -7,19 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "kernels/gpu/event.hpp"
+#include "kernels/devices/gpu/event.hpp"
 #include "kernels/launch/planner.hpp"
+#include "kernels/native/native_platform.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 
-using gpu::Stretch;
+using gpu::DeviceSpan;
 
 // A catalog kernel, launched as its launch file says.
 struct KernelCall {
   std::string kernel;
-  NamedValues settings;                    // In place of the defaults, and not held to the sliders' limits.
-  std::map<std::string, Stretch> buffers;  // In place of each of the launch file's.
-  std::string define;                      // "NUMBER=float", or nothing.
+  spec::NamedValues settings;  // In place of the defaults, and not held to the sliders' limits.
+  std::map<std::string, DeviceSpan> buffers;  // In place of each of the launch file's.
+  std::string define;                         // "NUMBER=float", or nothing.
 };
 
 // An optimised build with its arguments bound.
@@ -39,7 +40,7 @@ class Workload {
   CUfunction function_ = nullptr;
   LaunchConfig config_;
   std::vector<Bytes> parameters_;
-  std::vector<Stretch> zeroed_;
+  std::vector<DeviceSpan> zeroed_;
 };
 
 enum class Cache : std::uint8_t { cold, warm };
@@ -57,9 +58,9 @@ class Bench {
   // The time between events around what `queue` puts in the default stream.
   double milliseconds(const std::function<void()>& queue, Cache cache = Cache::cold);
 
-  void poison(Stretch memory) const;
-  void copy(Stretch to, Stretch from) const;
-  [[nodiscard]] bool holds(Stretch memory, std::span<const std::byte> expected) const;
+  void poison(DeviceSpan memory) const;
+  void copy(DeviceSpan to, DeviceSpan from) const { driver_.copy(to.address, from.address, from.size); }
+  [[nodiscard]] bool holds(DeviceSpan memory, std::span<const std::byte> expected) const;
 
   template <typename T>
   [[nodiscard]] gpu::Memory upload(const std::vector<T>& values) const {
@@ -70,7 +71,7 @@ class Bench {
   [[nodiscard]] double nominal_gb_per_s() const;
 
  private:
-  const gpu::Module& module_of(CompileRequest request);
+  const gpu::Module& module_of(compiler::CompileRequest request);
 
   gpu::Driver driver_;
   gpu::Event start_{driver_};
@@ -78,7 +79,7 @@ class Bench {
   gpu::Memory cache_filler_;
   std::map<std::string, std::unique_ptr<gpu::Module>> modules_;  // By their PTX.
   CUfunction fill_cache_ = nullptr;
-  Planner planner_;
+  launch::Planner planner_{native::native_platform()};
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

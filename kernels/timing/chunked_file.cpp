@@ -1,7 +1,6 @@
 #include "kernels/timing/chunked_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,16 +13,17 @@
 #include <vector>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "kernels/timing/quick_random.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 // The cache's folder comes first, since /tmp is often held in memory.
 std::filesystem::path scratch_folder() {
   std::error_code ignored;
-  const std::optional<std::filesystem::path> cache = cache_folder();
+  const std::optional<std::filesystem::path> cache = system::cache_folder();
   if (cache) std::filesystem::create_directories(*cache, ignored);
   return cache && access(cache->c_str(), W_OK) == 0 ? *cache : std::filesystem::temp_directory_path(ignored);
 }
@@ -39,57 +39,44 @@ int open_nameless(const std::filesystem::path& folder) {
 
 ChunkedFile::ChunkedFile(std::string name, int descriptor, std::size_t chunk_bytes)
     : name_(std::move(name)), descriptor_(descriptor), chunk_bytes_(chunk_bytes) {
-  if (descriptor < 0) throw InputError(name_, 0, fmt::format("cannot be opened: {}", std::strerror(errno)));
+  if (descriptor < 0) throw InputError(name_, 0, msg::cannot_open(std::strerror(errno)));
 }
 
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
 ChunkedFile::ChunkedFile(const std::filesystem::path& path, std::size_t chunk_bytes)
     : ChunkedFile(path.string(), open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), chunk_bytes) {
   struct stat status{};
-  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode))
-    throw InputError(name_, 0, "this is no plain file, and the suite reads its file many times");
-  if (status.st_size == 0) throw InputError(name_, 0, "this file is empty, so there is nothing to time");
+  if (fstat(descriptor_.number(), &status) != 0 || !S_ISREG(status.st_mode))
+    throw InputError(name_, 0, msg::not_plain_file());
+  if (status.st_size == 0) throw InputError(name_, 0, msg::nothing_to_time());
   size_ = status.st_size;
 }
 
 ChunkedFile::ChunkedFile(std::uint64_t size, std::size_t chunk_bytes)
     : ChunkedFile(scratch_folder().string(), open_nameless(scratch_folder()), chunk_bytes) {
-  const auto refuse = [&](const char* cause) {
-    throw InputError(name_, 0,
-                     fmt::format("a file of {} MB cannot be written here: {}. Give a smaller size with --set "
-                                 "megabytes=N, or a file with --file",
-                                 size >> 20, cause));
+  const auto refuse = [&](const Message& cause) {
+    throw InputError(name_, 0, msg::no_room_for_file(size >> 20, cause));
   };
   std::error_code unknown;
-  if (std::filesystem::space(name_, unknown).available < size) refuse("the disk has too little room");
+  if (std::filesystem::space(name_, unknown).available < size) refuse(msg::disk_full());
   std::vector<std::uint32_t> words(std::size_t{1} << 18);
   QuickRandom random(1);
   while (size_ < size) {
     for (std::uint32_t& word : words) word = random.next();
     const ssize_t written =
-        write(descriptor_, words.data(), std::min(size - size_, std::span(words).size_bytes()));
+        write(descriptor_.number(), words.data(), std::min(size - size_, std::span(words).size_bytes()));
     if (written <= 0) refuse(std::strerror(errno));
     size_ += written;
   }
   // Or the disk would still be busy with it while it is timed.
-  if (fdatasync(descriptor_) != 0) refuse(std::strerror(errno));
+  if (fdatasync(descriptor_.number()) != 0) refuse(std::strerror(errno));
 }
-
-ChunkedFile::~ChunkedFile() { close(descriptor_); }
-
-std::size_t ChunkedFile::bytes_in(std::uint64_t chunk) const {
-  return std::min(chunk_bytes_, size_ - (chunk * chunk_bytes_));
-}
-
-std::size_t ChunkedFile::words_in(std::uint64_t chunk) const { return (bytes_in(chunk) + 3) / 4; }
 
 void ChunkedFile::read_part(std::uint64_t offset, std::span<std::byte> part) const {
   while (!part.empty()) {
-    const ssize_t got = pread(descriptor_, part.data(), part.size(), static_cast<off_t>(offset));
+    const ssize_t got = pread(descriptor_.number(), part.data(), part.size(), static_cast<off_t>(offset));
     if (got < 0 && errno == EINTR) continue;
-    if (got <= 0)
-      throw InputError(name_, 0,
-                       got == 0 ? "this file became shorter while it was read" : std::strerror(errno));
+    if (got <= 0) throw InputError(name_, 0, got == 0 ? msg::file_shrank() : std::strerror(errno));
     part = part.subspan(got);
     offset += got;
   }
@@ -114,8 +101,8 @@ void ChunkedFile::read(std::uint64_t chunk, std::span<std::uint32_t> room, unsig
 }
 
 void ChunkedFile::evict() const {
-  fdatasync(descriptor_);
-  posix_fadvise(descriptor_, 0, 0, POSIX_FADV_DONTNEED);
+  fdatasync(descriptor_.number());
+  posix_fadvise(descriptor_.number(), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 double ChunkedFile::cached_share() const {
@@ -123,7 +110,7 @@ double ChunkedFile::cached_share() const {
   const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   int cached = 0;
   for (int k = 0; k < samples; ++k) {
-    void* mapped = mmap(nullptr, page, PROT_READ, MAP_SHARED, descriptor_,
+    void* mapped = mmap(nullptr, page, PROT_READ, MAP_SHARED, descriptor_.number(),
                         static_cast<off_t>(size_ / samples * k / page * page));
     unsigned char state = 1;
     if (mapped != MAP_FAILED) {
@@ -135,4 +122,4 @@ double ChunkedFile::cached_share() const {
   return static_cast<double>(cached) / samples;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -1,12 +1,15 @@
 // A file of any size, read a chunk at a time as 32-bit words.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 
-namespace warpwalk {
+#include "kernels/system/descriptor.hpp"
+
+namespace warpwalk::timing {
 
 // Everything here throws InputError.
 class ChunkedFile {
@@ -14,14 +17,11 @@ class ChunkedFile {
   ChunkedFile(const std::filesystem::path& path, std::size_t chunk_bytes);
   // One of random words. It has no name, so it goes when this does, however the program ends.
   ChunkedFile(std::uint64_t size, std::size_t chunk_bytes);
-  ChunkedFile(const ChunkedFile&) = delete;
-  ChunkedFile& operator=(const ChunkedFile&) = delete;
-  ~ChunkedFile();
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::uint64_t chunks() const { return (size_ + chunk_bytes_ - 1) / chunk_bytes_; }
   // Zeros fill up the file's last word.
-  [[nodiscard]] std::size_t words_in(std::uint64_t chunk) const;
+  [[nodiscard]] std::size_t words_in(std::uint64_t chunk) const { return (bytes_in(chunk) + 3) / 4; }
 
   // Into the start of `room`, by so many threads side by side.
   void read(std::uint64_t chunk, std::span<std::uint32_t> room, unsigned readers = 1) const;
@@ -34,13 +34,15 @@ class ChunkedFile {
  private:
   ChunkedFile(std::string name, int descriptor, std::size_t chunk_bytes);
 
-  [[nodiscard]] std::size_t bytes_in(std::uint64_t chunk) const;
+  [[nodiscard]] std::size_t bytes_in(std::uint64_t chunk) const {
+    return std::min(chunk_bytes_, size_ - (chunk * chunk_bytes_));
+  }
   void read_part(std::uint64_t offset, std::span<std::byte> part) const;
 
   std::string name_;
-  int descriptor_;
+  system::Descriptor descriptor_;
   std::uint64_t size_ = 0;
   std::size_t chunk_bytes_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -2,54 +2,41 @@
 #pragma once
 
 #include <bit>
+#include <memory>
 #include <span>
 
-#include "kernels/gpu/driver.hpp"
-#include "kernels/gpu/gpu_unable.hpp"
+#include "kernels/devices/gpu/driver.hpp"
+#include "kernels/devices/gpu_unable.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
+
+template <typename T>
+struct HostMemory {
+  std::shared_ptr<void> start;
+  std::size_t count = 0;
+
+  [[nodiscard]] CUdeviceptr address() const { return std::bit_cast<CUdeviceptr>(start.get()); }
+  [[nodiscard]] std::span<T> items() const { return {static_cast<T*>(start.get()), count}; }
+};
 
 // The GPU can copy it by itself, while the host goes on.
 template <typename T>
-class PinnedMemory {
- public:
-  PinnedMemory(const gpu::Driver& driver, std::size_t count) : driver_(driver), count_(count) {
-    const CUresult result = driver.cuMemAllocHost(&start_, count * sizeof(T));
-    if (result == CUDA_ERROR_OUT_OF_MEMORY)
-      throw GpuUnable("the system cannot pin enough of the host's memory; WSL 2, for one, allows little");
-    driver.check(result, "pinning host memory");
-  }
-  PinnedMemory(const PinnedMemory&) = delete;
-  PinnedMemory& operator=(const PinnedMemory&) = delete;
-  ~PinnedMemory() { driver_.cuMemFreeHost(start_); }
-
-  [[nodiscard]] std::span<T> items() const { return {static_cast<T*>(start_), count_}; }
-
- private:
-  const gpu::Driver& driver_;
-  void* start_ = nullptr;
-  std::size_t count_;
-};
+HostMemory<T> pinned_memory(const gpu::Driver& driver, std::size_t count) {
+  void* start = nullptr;
+  const CUresult result = driver.cuMemAllocHost(&start, count * sizeof(T));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw devices::GpuUnable(msg::cannot_pin());
+  driver.check(result, "pinning host memory");
+  return {{start, [&driver](void* done) { driver.cuMemFreeHost(done); }}, count};
+}
 
 // The driver moves it to whichever side uses it.
 template <typename T>
-class UnifiedMemory {
- public:
-  UnifiedMemory(const gpu::Driver& driver, std::size_t count) : driver_(driver), count_(count) {
-    driver.check(driver.cuMemAllocManaged(&address_, count * sizeof(T), CU_MEM_ATTACH_GLOBAL),
-                 "allocating unified memory");
-  }
-  UnifiedMemory(const UnifiedMemory&) = delete;
-  UnifiedMemory& operator=(const UnifiedMemory&) = delete;
-  ~UnifiedMemory() { driver_.cuMemFree(address_); }
+HostMemory<T> unified_memory(const gpu::Driver& driver, std::size_t count) {
+  CUdeviceptr address = 0;
+  driver.check(driver.cuMemAllocManaged(&address, count * sizeof(T), CU_MEM_ATTACH_GLOBAL),
+               "allocating unified memory");
+  return {{std::bit_cast<void*>(address), [&driver, address](void*) { driver.cuMemFree(address); }}, count};
+}
 
-  [[nodiscard]] CUdeviceptr address() const { return address_; }
-  [[nodiscard]] std::span<T> items() const { return {std::bit_cast<T*>(address_), count_}; }
-
- private:
-  const gpu::Driver& driver_;
-  CUdeviceptr address_ = 0;
-  std::size_t count_;
-};
-
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

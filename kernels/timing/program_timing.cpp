@@ -1,17 +1,18 @@
 #include "kernels/timing/program_timing.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <algorithm>
-
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
-#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/launch/input.hpp"
-#include "kernels/runtime/program_input.hpp"
+#include "kernels/native/native_platform.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 // "1 block", "4 x 2 blocks".
@@ -20,10 +21,10 @@ std::string shape_text(const Dim3& size, std::string_view noun) {
   return fmt::format("{} x {}{} {}s", size.x, size.y, size.z == 1 ? "" : fmt::format(" x {}", size.z), noun);
 }
 
-TimedRun run_of(const TimedLaunches& launches) {
+results::TimedRun run_of(const programs::TimedLaunches& launches) {
   const std::vector<double>& all = launches.milliseconds;
   const bool is_alone = all.size() == 1;
-  TimedRun run = summarise({all.begin() + (is_alone ? 0 : 1), all.end()});
+  results::TimedRun run = summarise({all.begin() + (is_alone ? 0 : 1), all.end()});
   run.label = launches.kernel;
   run.size = shape_text(launches.grid, "block") + " of " + shape_text(launches.block, "thread");
   if (launches.shared_bytes != 0) run.size += fmt::format(", {} shared bytes", launches.shared_bytes);
@@ -36,7 +37,7 @@ TimedRun run_of(const TimedLaunches& launches) {
   return run;
 }
 
-std::string program_hash(const Request& request, const ProgramFiles& sources) {
+std::string program_hash(const spec::Request& request, const programs::ProgramFiles& sources) {
   std::string text;
   for (const SourceFile& file : sources.files) text += file.text + '\0';
   for (const std::string& define : request.defines) text += "-D" + define + '\0';
@@ -46,52 +47,47 @@ std::string program_hash(const Request& request, const ProgramFiles& sources) {
 
 }  // namespace
 
-std::vector<TimedRun> runs_of(const ProgramTimes& times) {
-  std::vector<TimedRun> runs(times.launches.size());
-  std::ranges::transform(times.launches, runs.begin(), run_of);
-  return runs;
+std::vector<results::TimedRun> runs_of(const programs::ProgramTimes& times) {
+  return mapped<results::TimedRun>(times.launches, run_of);
 }
 
-TimingOutcome measure_program(const Request& request, Runner& runner, int architecture, Remarks& remarks,
-                              const Admission& admission) {
-  const InputMark input;
-  Trace trace = runner.trace(request, remarks);
-  std::ignore = input.rewind();  // The timed run gets nothing from a pipe.
+results::TimingOutcome measure_program(const spec::Request& request, launch::Runner& runner,
+                                       const gpu::GpuInfo& card, launch::Remarks& remarks,
+                                       const results::TimingPolicy& timing_policy,
+                                       const run::ProgressListener& on_progress) {
+  const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+  Trace trace = runner.trace(request, remarks, on_progress);
+  lseek(STDIN_FILENO, input_start, SEEK_SET);  // The timed run gets nothing from a pipe.
 
   const Ending ending = trace.host->ending;
-  if (ending.kind == EndingKind::interrupted)
-    throw InputError(request.input, 0, "not timed, because it was interrupted while it was being checked");
-  const bool has_error = ending.kind != EndingKind::exited || admission.finds_error(trace);
-  std::string refusal =
-      admission.refusal(has_error, ending.kind == EndingKind::stopped, "the program goes wrong");
+  if (ending.kind == EndingKind::interrupted) throw InputError(request.input, 0, msg::check_interrupted());
+  const bool has_error = ending.kind != EndingKind::exited || timing_policy.finds_error(trace);
+  Message refusal = timing_policy.refusal(has_error, ending.kind == EndingKind::stopped, "");
   if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
 
-  const BuiltProgram program = build_for_timing(program_sources(request), architecture);
-  const ProgramTimes times =
-      time_launches(program, {.arguments = request.program_arguments, .time_limit_s = request.time_limit_s});
-  if (has_error) remarks.notice("Timed by force: the program has an error.");
-  if (times.exit_status != 0)
-    remarks.notice(fmt::format("The timed program ended with status {}.", times.exit_status));
-  remarks.notice(
-      "These are the program's own launches, with the caches as it left them and whatever else it ran "
-      "meanwhile.");
-  Timing timing{input_name(request), program_hash(request, program.sources), trace.device.name, today()};
+  const programs::BuiltProgram program =
+      build_for_timing(native::program_sources(request), card.architecture);
+  const programs::ProgramTimes times = time_launches(
+      program, {.arguments = request.program_arguments, .time_limit_s = request.time_limit_s}, card);
+  if (has_error) remarks.notice(msg::program_timed_by_force());
+  if (times.exit_status != 0) remarks.notice(msg::timed_exit_status(times.exit_status));
+  remarks.notice(msg::times_in_place());
+  results::Timing timing{input_name(request), program_hash(request, program.sources), trace.device.name,
+                         today()};
   timing.runs = runs_of(times);
   return {std::move(timing)};
 }
 
-TimingOutcome time_program(const Request& request, Runner& runner, Remarks& remarks,
-                           const Admission& admission) {
-  const GpuSearch search = request.device == DeviceChoice::cpu || request.schedule
-                               ? GpuSearch{std::nullopt, "the CPU device was asked for"}
-                               : find_gpu();
-  if (!search.gpu) {
-    throw InputError(fmt::format(
-        "Timing a program needs an NVIDIA GPU, but {}. `warpwalk check` works without one", search.problem));
-  }
-  Request on_gpu = request;
-  on_gpu.device = DeviceChoice::gpu;
-  return measure_program(on_gpu, runner, search.gpu->architecture, remarks, admission);
+results::TimingOutcome time_program(const spec::Request& request, launch::Runner& runner,
+                                    launch::Remarks& remarks, const results::TimingPolicy& timing_policy,
+                                    const run::ProgressListener& on_progress) {
+  const gpu::GpuSearch search = request.device == devices::DeviceChoice::cpu || request.schedule
+                                    ? gpu::GpuSearch{std::nullopt, msg::cpu_asked_for()}
+                                    : gpu::find_gpu();
+  if (!search.gpu) throw InputError(msg::program_timing_needs_gpu(search.problem));
+  spec::Request on_gpu = request;
+  on_gpu.device = devices::DeviceChoice::gpu;
+  return measure_program(on_gpu, runner, *search.gpu, remarks, timing_policy, on_progress);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

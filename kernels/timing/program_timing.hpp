@@ -1,20 +1,23 @@
 // Times a whole program's own launches, as it makes them.
 #pragma once
 
-#include "kernels/runtime/timed_program.hpp"
+#include "kernels/programs/timed_program.hpp"
 #include "kernels/timing/timer.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 
 // A kernel's first launch in each shape is kept out of the figures, unless it is the only one.
-std::vector<TimedRun> runs_of(const ProgramTimes& times);
+std::vector<results::TimedRun> runs_of(const programs::ProgramTimes& times);
 
-// Traces the program on the request's device, then runs a build for `architecture`. Throws InputError.
-TimingOutcome measure_program(const Request& request, Runner& runner, int architecture, Remarks& remarks,
-                              const Admission& admission);
+// Traces the program on the request's device, then runs a build for `card`. Throws InputError.
+results::TimingOutcome measure_program(const spec::Request& request, launch::Runner& runner,
+                                       const gpu::GpuInfo& card, launch::Remarks& remarks,
+                                       const results::TimingPolicy& timing_policy,
+                                       const run::ProgressListener& on_progress = {});
 
 // Measures on the GPU. Throws InputError, also if there is none.
-TimingOutcome time_program(const Request& request, Runner& runner, Remarks& remarks,
-                           const Admission& admission);
+results::TimingOutcome time_program(const spec::Request& request, launch::Runner& runner,
+                                    launch::Remarks& remarks, const results::TimingPolicy& timing_policy,
+                                    const run::ProgressListener& on_progress = {});
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

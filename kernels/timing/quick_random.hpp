@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace warpwalk {
+namespace warpwalk::timing {
 
 class QuickRandom {
  public:
@@ -19,4 +19,4 @@ class QuickRandom {
   std::uint64_t state_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

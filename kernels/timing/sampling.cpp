@@ -6,7 +6,7 @@
 
 #include "kernels/base/error.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 constexpr int most_warm_ups = 5;
@@ -21,7 +21,7 @@ double quantile(const std::vector<double>& sorted, double share) {
 
 }  // namespace
 
-std::vector<double> take_samples(const std::function<double()>& run, const Patience& patience) {
+std::vector<double> take_samples(const std::function<double()>& run, const SamplingLimits& patience) {
   double spent = 0;
   for (int count = 0; count < most_warm_ups && spent < patience.warm_up_ms; ++count) spent += run();
   std::vector<double> samples;
@@ -39,7 +39,7 @@ double host_milliseconds(const std::function<void()>& work) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-TimedRun summarise(std::vector<double> milliseconds) {
+results::TimedRun summarise(std::vector<double> milliseconds) {
   require(!milliseconds.empty(), "a timing with no samples");
   std::ranges::sort(milliseconds);
   return {.median_ms = quantile(milliseconds, 0.5),
@@ -50,4 +50,4 @@ TimedRun summarise(std::vector<double> milliseconds) {
           .samples = static_cast<std::uint32_t>(milliseconds.size())};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -3,121 +3,104 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
-#include "kernels/base/files.hpp"
 #include "kernels/base/words.hpp"
-#include "kernels/timing/figures.hpp"
-#include "kernels/timing/timing_json.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/timing/results/figures.hpp"
+#include "kernels/timing/results/timing_json.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 constexpr std::string_view plain_label = "this kernel";
 
-// FNV-1a. Stored timings are found by it, so it must never change.
-class Fingerprint {
- public:
-  void add(std::string_view text) {
-    for (const char c : text) mix(static_cast<unsigned char>(c));
-    mix(0);
-  }
-
-  void add(const std::vector<Given>& values) {
-    add(std::to_string(values.size()));
-    for (const Given& value : values) add(value.name + "=" + value.text);
-  }
-
-  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", bits_); }
-
- private:
-  void mix(unsigned char byte) { bits_ = (bits_ ^ byte) * 0x100000001b3; }
-
-  std::uint64_t bits_ = 0xcbf29ce484222325;
-};
-
 }  // namespace
 
-std::vector<TimedShape> timed_shapes(const Recipe& recipe, const std::map<std::string, std::string>& typed) {
+std::vector<spec::TimedShape> timed_shapes(const spec::Recipe& recipe, const spec::NamedValues& typed) {
   if (recipe.timed.empty()) return {{std::string(plain_label), choose_values(recipe.description, typed)}};
-  std::vector<TimedShape> shapes;
+  std::vector<spec::TimedShape> shapes;
   bool labels_hold = true;
-  const NamedValues first = choose_values(recipe.description, {}, recipe.timed.front().values);
-  for (const TimedShape& shape : recipe.timed) {
+  const spec::NamedValues first = choose_values(recipe.description, {}, recipe.timed.front().values);
+  for (const spec::TimedShape& shape : recipe.timed) {
     shapes.push_back({shape.label, choose_values(recipe.description, typed, shape.values)});
-    const NamedValues own = choose_values(recipe.description, {}, shape.values);
+    const spec::NamedValues own = choose_values(recipe.description, {}, shape.values);
     for (const auto& [name, text] : typed) labels_hold = labels_hold && own.at(name) == first.at(name);
   }
   if (labels_hold) return shapes;
   return {{std::string(plain_label), shapes.back().values}};
 }
 
-void add_parameter(TimedRun& run, const std::string& name, std::int64_t value) {
+void add_parameter(results::TimedRun& run, const std::string& name, std::int64_t value) {
   run.parameters.emplace_back(name, value);
-  run.size += fmt::format("{}{} = {}", run.size.empty() ? "" : ", ", name, size_text(value));
+  run.size += fmt::format("{}{} = {}", run.size.empty() ? "" : ", ", name, results::size_text(value));
 }
 
-void label_run(TimedRun& run, const Recipe& recipe, const TimedShape& shape,
+void label_run(results::TimedRun& run, const spec::Recipe& recipe, const spec::TimedShape& shape,
                const LaunchConfig& first_launch) {
   run.label = shape.label;
-  const NamedValues names = named_values(recipe, shape.values);
+  const spec::NamedValues names = named_values(recipe, shape.values);
   const auto add = [&](const std::string& name) { add_parameter(run, name, names.at(name)); };
-  for (const Setting& setting : recipe.description.settings) add(setting.name);
+  for (const spec::Setting& setting : recipe.description.settings) add(setting.name);
   if (!recipe.description.settings.empty()) return;
-  for (const Given& derived : recipe.derived) add(derived.name);
+  for (const spec::InputValue& derived : recipe.derived) add(derived.name);
   run.size += fmt::format("{}{} of {}", run.size.empty() ? "" : ", ",
                           words::counted(first_launch.grid.count(), "block"),
                           words::counted(first_launch.block.count(), "thread"));
 }
 
-std::string source_hash(const Recipe& recipe, const std::vector<TimedShape>& shapes) {
-  Fingerprint fingerprint;
-  fingerprint.add(recipe.source_text());
-  for (const auto* values : {&recipe.defines, &recipe.derived, &recipe.buffers, &recipe.variables}) {
-    fingerprint.add(*values);
+// Stored timings are found by it, so neither this nor text_hash may change.
+std::string source_hash(const spec::Recipe& recipe, const std::vector<spec::TimedShape>& shapes) {
+  std::string text = recipe.source_text();
+  const auto add = [&](const std::vector<spec::InputValue>& values) {
+    text += '\0' + std::to_string(values.size());
+    for (const spec::InputValue& value : values) text += '\0' + value.name + "=" + value.text;
+  };
+  for (const auto* values : {&recipe.defines, &recipe.derived, &recipe.buffers, &recipe.variables})
+    add(*values);
+  for (const spec::RecipeLaunch& launch : recipe.launches) {
+    add({launch.kernel, launch.grid, launch.block, launch.shared});
+    add(launch.arguments);
   }
-  for (const RecipeLaunch& launch : recipe.launches) {
-    fingerprint.add({launch.kernel, launch.grid, launch.block, launch.shared});
-    fingerprint.add(launch.arguments);
+  for (const spec::TimedShape& shape : shapes) {
+    for (const auto& [name, value] : shape.values) text += '\0' + fmt::format("{}={}", name, value);
   }
-  for (const TimedShape& shape : shapes) {
-    for (const auto& [name, value] : shape.values) fingerprint.add(fmt::format("{}={}", name, value));
-  }
-  return fingerprint.text();
+  return text_hash(text);
 }
 
+// FNV-1a.
 std::string text_hash(std::string_view text) {
-  Fingerprint fingerprint;
-  fingerprint.add(text);
-  return fingerprint.text();
+  std::uint64_t bits = 0xcbf29ce484222325;
+  for (const char c : std::string(text) + '\0') bits = (bits ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return fmt::format("{:016x}", bits);
 }
 
 std::string today() {
   return fmt::format("{:%F}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
-std::optional<Timing> read_recorded(const std::filesystem::path& file, Remarks& remarks) {
+std::optional<results::Timing> read_recorded(const std::filesystem::path& file, launch::Remarks& remarks) {
   try {
-    Timing timing = timing_from_json(read_file(file));
+    results::Timing timing = results::timing_from_json(system::read_file(file));
     timing.recorded = true;
     return timing;
   } catch (const InputError& error) {
-    remarks.notice(fmt::format("{} was passed over: {}", file.string(), error.what()));
+    remarks.notice(msg::recording_skipped(file.string(), error.message()));
     return std::nullopt;
   }
 }
 
-std::optional<Timing> find_recorded(const std::filesystem::path& folder, const std::string& hash,
-                                    Remarks& remarks) {
+std::optional<results::Timing> find_recorded(const std::filesystem::path& folder, const std::string& hash,
+                                             launch::Remarks& remarks) {
   std::error_code absent;
   const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(folder, absent), {});
   for (const std::filesystem::path& file : files) {
     if (file.extension() != ".json") continue;
-    std::optional<Timing> timing = read_recorded(file, remarks);
+    std::optional<results::Timing> timing = read_recorded(file, remarks);
     if (timing && timing->source_hash == hash) return timing;
   }
   return std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

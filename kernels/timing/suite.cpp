@@ -6,18 +6,22 @@
 #include <algorithm>
 #include <fstream>
 
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
-#include "kernels/gpu/gpu_unable.hpp"
+#include "kernels/devices/gpu_unable.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 #include "kernels/timing/shapes.hpp"
 #include "kernels/timing/suites/definitions.hpp"
+#include "messages/commands.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
-const SuiteDefinition& definition_of(const SuiteEntry& suite) {
+const SuiteDefinition& definition_of(const catalog::SuiteEntry& suite) {
   static const std::map<std::string, SuiteDefinition> all{{"add", add_suite()},
                                                           {"coalescing", coalescing_suite()},
                                                           {"banks", banks_suite()},
@@ -30,41 +34,46 @@ const SuiteDefinition& definition_of(const SuiteEntry& suite) {
   return all.at(suite.name);
 }
 
-std::vector<Chart> chosen_charts(const SuiteEntry& suite, const std::vector<std::string>& wanted) {
-  std::vector<Chart> charts = definition_of(suite).charts;
+std::vector<results::Chart> chosen_charts(const catalog::SuiteEntry& suite,
+                                          const std::vector<std::string>& wanted) {
+  std::vector<results::Chart> charts = definition_of(suite).charts;
   const std::vector<std::string> names = chart_names(suite);
   for (const std::string& name : wanted) {
     if (std::ranges::count(names, name) == 0)
-      Given{"--chart", name}.fail(suite.name + " has no such chart" + words::suggestion(name, names));
+      spec::InputValue{"--chart", name}.fail(msg::no_such_chart(suite.name, name, names));
   }
   if (!wanted.empty())
-    std::erase_if(charts, [&](const Chart& chart) { return std::ranges::count(wanted, chart.name) == 0; });
+    std::erase_if(charts,
+                  [&](const results::Chart& chart) { return std::ranges::count(wanted, chart.name) == 0; });
   return charts;
 }
 
 // Empty if one will be used.
-std::string why_no_gpu(DeviceChoice choice) {
-  if (choice == DeviceChoice::cpu) return "the CPU device was asked for";
-  const GpuSearch search = find_gpu();
-  if (!search.gpu && choice == DeviceChoice::gpu)
-    throw InputError("--device gpu: " + search.problem + ". Leave the flag out to see a recorded run");
+Message why_no_gpu(devices::DeviceChoice choice) {
+  if (choice == devices::DeviceChoice::cpu) return msg::cpu_asked_for();
+  const gpu::GpuSearch search = gpu::find_gpu();
+  if (!search.gpu && choice == devices::DeviceChoice::gpu)
+    throw InputError(msg::gpu_refused_for_suite(search.problem));
   return search.problem;
 }
 
-void add_recording(Timing& timing, const SuiteEntry& suite, const SuiteRequest& request, Remarks& remarks) {
-  const std::filesystem::path path = product_path("assets/timings") / "suites" / (suite.name + ".json");
-  const std::optional<Timing> recording = read_recorded(path, remarks);
+void add_recording(results::Timing& timing, const catalog::SuiteEntry& suite,
+                   const results::SuiteRequest& request, launch::Remarks& remarks) {
+  const std::filesystem::path path =
+      system::product_path("assets/timings") / "suites" / (suite.name + ".json");
+  const std::optional<results::Timing> recording = read_recorded(path, remarks);
   if (!recording) return;
   if (recording->settings == timing.settings && request.file.empty()) {
     add_recorded_runs(timing, *recording);
   } else {
-    remarks.notice("No GPU run was recorded with these values, so there are only CPU loops.");
+    remarks.notice(msg::no_recording_for_values());
   }
 }
 
 // `problem` is why no GPU is to be used, if none is.
-Timing with_runs(Timing timing, const SuiteEntry& suite, const SuiteRequest& request,
-                 const std::string& problem, Remarks& remarks) {
+results::Timing with_runs(results::Timing timing, const catalog::SuiteEntry& suite,
+                          const results::SuiteRequest& request, const Message& problem,
+                          launch::Remarks& remarks) {
   const SuiteDefinition& definition = definition_of(suite);
   std::optional<Bench> bench;
   if (problem.empty()) {
@@ -72,16 +81,16 @@ Timing with_runs(Timing timing, const SuiteEntry& suite, const SuiteRequest& req
     timing.copy_gb_per_s = bench->copy_gb_per_s();
     timing.nominal_gb_per_s = bench->nominal_gb_per_s();
   } else {
-    remarks.notice("No GPU is timed here: " + problem + ".");
+    remarks.notice(msg::no_gpu_timed(problem));
   }
   SuiteRun run(timing, request, bench ? &*bench : nullptr, definition.baseline, remarks);
   definition.run(run);
   if (!bench) add_recording(timing, suite, request, remarks);
 
-  std::erase_if(timing.charts, [&](const Chart& chart) { return timing.runs_of(chart).empty(); });
-  if (timing.charts.empty()) throw NothingToShow("This chart needs an NVIDIA GPU, but " + problem);
-  std::ranges::stable_sort(timing.runs, {}, [&](const TimedRun& one) {
-    return std::ranges::find(timing.charts, one.chart, &Chart::name);
+  std::erase_if(timing.charts, [&](const results::Chart& chart) { return timing.runs_of(chart).empty(); });
+  if (timing.charts.empty()) throw InputError(msg::chart_needs_gpu(problem));
+  std::ranges::stable_sort(timing.runs, {}, [&](const results::TimedRun& one) {
+    return std::ranges::find(timing.charts, one.chart, &results::Chart::name);
   });
   return timing;
 }
@@ -96,65 +105,67 @@ std::string cpu_name() {
   return "this processor";
 }
 
-const std::vector<Setting>& suite_settings(const SuiteEntry& suite) { return definition_of(suite).settings; }
-
-std::vector<std::string> chart_names(const SuiteEntry& suite) {
-  std::vector<std::string> names(definition_of(suite).charts.size());
-  std::ranges::transform(definition_of(suite).charts, names.begin(), &Chart::name);
-  return names;
+const std::vector<spec::Setting>& suite_settings(const catalog::SuiteEntry& suite) {
+  return definition_of(suite).settings;
 }
 
-std::map<std::string, std::string> suite_sources(const SuiteEntry& suite) {
+std::vector<std::string> chart_names(const catalog::SuiteEntry& suite) {
+  return mapped<std::string>(definition_of(suite).charts, &results::Chart::name);
+}
+
+std::map<std::string, std::string> suite_sources(const catalog::SuiteEntry& suite) {
   std::map<std::string, std::string> sources;
-  for (const std::string& kernel : suite.kernels) sources[kernel] = source_hash(recipe_for({kernel}), {});
+  for (const std::string& kernel : suite.kernels)
+    sources[kernel] = source_hash(launch::recipe_for({kernel}, system::disk()), {});
   if (const std::string& baseline = definition_of(suite).baseline; !baseline.empty())
-    sources[baseline] = text_hash(read_file(baseline_source(baseline)));
+    sources[baseline] = text_hash(system::read_file(baseline_source(baseline)));
   return sources;
 }
 
-Timing run_suite(const SuiteEntry& suite, const SuiteRequest& request, Remarks& remarks) {
+results::Timing run_suite(const catalog::SuiteEntry& suite, const results::SuiteRequest& request,
+                          launch::Remarks& remarks) {
   const SuiteDefinition& definition = definition_of(suite);
   if (!request.file.empty() && !definition.reads_file)
-    Given{"--file", request.file}.fail("only the stream suite reads a file");
+    spec::InputValue{"--file", request.file}.fail(msg::only_stream_reads_file());
   if (!request.file.empty() && request.settings.contains("megabytes"))
-    Given{"--file", request.file}.fail("a file is read whole; leave out --set megabytes");
-  Timing timing{.input = suite.input(),
-                .date = today(),
-                .charts = chosen_charts(suite, request.charts),
-                .cpu = cpu_name(),
-                .settings = choose_values({.settings = definition.settings}, request.settings),
-                .sources = suite_sources(suite)};
+    spec::InputValue{"--file", request.file}.fail(msg::file_read_whole());
+  results::Timing timing{.input = suite.input(),
+                         .date = today(),
+                         .charts = chosen_charts(suite, request.charts),
+                         .cpu = cpu_name(),
+                         .settings = spec::choose_values({.settings = definition.settings}, request.settings),
+                         .sources = suite_sources(suite)};
   timing.source_hash = text_hash(fmt::format("{}{}", timing.sources, timing.settings));
 
-  const std::string problem = why_no_gpu(request.device);
+  const Message problem = why_no_gpu(request.device);
   try {
     return with_runs(timing, suite, request, problem, remarks);
-  } catch (const GpuUnable& unable) {
-    if (request.device != DeviceChoice::automatic) throw;
-    return with_runs(timing, suite, request, unable.what(), remarks);
+  } catch (const devices::GpuUnable& unable) {
+    if (request.device != devices::DeviceChoice::automatic) throw;
+    return with_runs(timing, suite, request, unable.message(), remarks);
   }
 }
 
-void add_recorded_runs(Timing& live, const Timing& recording) {
+void add_recorded_runs(results::Timing& live, const results::Timing& recording) {
   live.device = recording.device;
   live.date = recording.date;
   live.recorded = true;
   live.copy_gb_per_s = recording.copy_gb_per_s;
   live.nominal_gb_per_s = recording.nominal_gb_per_s;
-  for (const TimedRun& run : recording.runs) {
-    if (run.on_cpu || std::ranges::count(live.charts, run.chart, &Chart::name) == 0) continue;
+  for (const results::TimedRun& run : recording.runs) {
+    if (run.on_cpu || std::ranges::count(live.charts, run.chart, &results::Chart::name) == 0) continue;
     const auto then = recording.sources.find(run.source);
     const auto now = live.sources.find(run.source);
     const bool is_unchanged = then != recording.sources.end() && now != live.sources.end() && *then == *now;
     live.runs.push_back(run.source.empty() || is_unchanged
                             ? run
-                            : TimedRun{.label = run.label,
-                                       .size = run.size,
-                                       .parameters = run.parameters,
-                                       .chart = run.chart,
-                                       .source = run.source,
-                                       .untimed = "edited since it was recorded"});
+                            : results::TimedRun{.label = run.label,
+                                                .size = run.size,
+                                                .parameters = run.parameters,
+                                                .chart = run.chart,
+                                                .source = run.source,
+                                                .untimed = "edited since it was recorded"});
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/native/native_platform.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 constexpr double warm_up_ms = 20;
@@ -19,7 +21,7 @@ constexpr double longest_repeated_ms = 1000;
 }  // namespace
 
 bool SuiteRun::wants(const std::string& chart) const {
-  return std::ranges::count(timing_.charts, chart, &Chart::name) != 0;
+  return std::ranges::count(timing_.charts, chart, &results::Chart::name) != 0;
 }
 
 bool SuiteRun::begin(const std::string& chart) {
@@ -30,61 +32,54 @@ bool SuiteRun::begin(const std::string& chart) {
   return true;
 }
 
-TimedRun& SuiteRun::skip(const Row& row, const std::string& why) {
-  TimedRun& run = timing_.runs.emplace_back(TimedRun{
-      .label = row.label, .chart = chart_, .source = row.source, .bytes = row.bytes, .untimed = why});
+results::TimedRun& SuiteRun::add(const Row& row, results::TimedRun run) {
+  run.label = row.label;
+  run.chart = chart_;
+  run.source = row.source;
+  run.bytes = row.bytes;
   for (const auto& [name, value] : row.parameters) add_parameter(run, name, value);
-  return run;
+  return timing_.runs.emplace_back(std::move(run));
 }
 
 const std::string& SuiteRun::first_error_of(const std::string& kernel) {
   const auto [entry, is_new] = first_errors_.emplace(kernel, "");
   if (is_new && !kernel.empty() && kernel != baseline_name_) {
-    Remarks unheard;
-    const Trace trace = Runner().trace({.input = kernel, .device = DeviceChoice::cpu}, unheard);
-    entry->second = request_.admission.first_error(trace);
+    launch::Remarks unheard;
+    const Trace trace = launch::Runner(native::native_platform())
+                            .trace({.input = kernel, .device = devices::DeviceChoice::cpu}, unheard);
+    entry->second = request_.timing_policy.first_error(trace);
     if (std::ranges::any_of(trace.launches, &Launch::stopped)) {
       entry->second = "it may never end";
-    } else if (request_.admission.forced && !entry->second.empty()) {
-      remarks_.notice(fmt::format("{} is timed by force, in spite of its {}.", kernel, entry->second));
+    } else if (request_.timing_policy.forced && !entry->second.empty()) {
+      remarks_.notice(msg::suite_timed_by_force(kernel, entry->second));
       entry->second.clear();
     }
   }
   return entry->second;
 }
 
-TimedRun& SuiteRun::measure(const Row& row, const Trial& trial) {
+results::TimedRun& SuiteRun::measure(const Row& row, const TimedWork& work) {
   request_.progress(heading_, row.label);
   if (const std::string& error = first_error_of(row.source); !error.empty()) return skip(row, error);
-  trial.poison();
-  const double first = trial.run();
-  if (!trial.is_right()) return skip(row, std::string(wrong_result));
+  work.poison();
+  const double first = work.run();
+  if (!work.is_right()) return skip(row, std::string(wrong_result));
   std::vector<double> samples{first};
   if (first <= longest_repeated_ms) {
-    samples = take_samples(trial.run, {warm_up_ms - first, request_.fewest_samples, sampling_ms});
-    if (!trial.is_right()) return skip(row, std::string(wrong_result));
+    samples = take_samples(work.run, {warm_up_ms - first, request_.fewest_samples, sampling_ms});
+    if (!work.is_right()) return skip(row, std::string(wrong_result));
   }
   for (double& sample : samples) sample /= row.repeats;
-  const TimedRun figures = summarise(samples);
-  TimedRun& run = skip(row, "");
-  for (const auto figure : {&TimedRun::median_ms, &TimedRun::lower_quartile_ms, &TimedRun::upper_quartile_ms,
-                            &TimedRun::fastest_ms, &TimedRun::slowest_ms}) {
-    run.*figure = figures.*figure;
-  }
-  run.samples = figures.samples;
-  return run;
+  return add(row, summarise(samples));
 }
 
 void SuiteRun::time_cpu(const Row& row, const std::function<void()>& loop) {
-  if (!request_.times_cpu_loops) {
-    loop();
-    return;
-  }
+  if (!request_.times_cpu_loops) return loop();
   measure(row, {[&] { return host_milliseconds(loop); }, [] { return true; }}).on_cpu = true;
 }
 
-void SuiteRun::time_gpu(const Row& row, const std::function<void()>& queue, const Expected& expected,
-                        Cache cache, std::optional<Stretch> poisoned) {
+void SuiteRun::time_gpu(const Row& row, const std::function<void()>& queue, const ExpectedBytes& expected,
+                        Cache cache, std::optional<DeviceSpan> poisoned) {
   measure(row, {[&] { return bench_->milliseconds(queue, cache); },
                 [&] { return bench_->holds(expected.memory, expected.bytes); },
                 [&] {
@@ -94,13 +89,13 @@ void SuiteRun::time_gpu(const Row& row, const std::function<void()>& queue, cons
 }
 
 void SuiteRun::time_kernel(const std::string& label, std::uint64_t bytes, const KernelCall& call,
-                           const Expected& expected) {
+                           const ExpectedBytes& expected) {
   const Workload workload = bench_->load(call);
   time_gpu({label, call.settings, bytes, call.kernel}, [&] { workload.clear_and_launch(); }, expected);
 }
 
-void SuiteRun::time_baseline(Row row, const std::string& function, Stretch a, Stretch b,
-                             const Expected& expected) {
+void SuiteRun::time_baseline(Row row, const std::string& function, DeviceSpan a, DeviceSpan b,
+                             const ExpectedBytes& expected) {
   row.source = baseline_name_;
   if (!std::exchange(baseline_tried_, true)) {
     try {
@@ -108,7 +103,7 @@ void SuiteRun::time_baseline(Row row, const std::string& function, Stretch a, St
         announce("Building the CUB baseline with nvcc, which takes a while but is done once");
       });
     } catch (const InputError& error) {
-      remarks_.notice(fmt::format("The baselines are left out: {}", error.what()));
+      remarks_.notice(msg::baselines_left_out(error.message()));
     }
   }
   if (!baseline_) {
@@ -125,4 +120,4 @@ void SuiteRun::time_baseline(Row row, const std::string& function, Stretch a, St
   time_gpu(row, [&] { queue(scratch.address(), size, call); }, expected);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -1,7 +1,6 @@
 #include "kernels/timing/timer.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,16 +9,20 @@
 #include <tuple>
 #include <utility>
 
-#include "kernels/base/locations.hpp"
-#include "kernels/gpu/gpu_info.hpp"
-#include "kernels/gpu/gpu_unable.hpp"
+#include "kernels/compiler/source/compile.hpp"
+#include "kernels/devices/gpu/gpu_info.hpp"
+#include "kernels/devices/gpu_unable.hpp"
 #include "kernels/run/comparison.hpp"
-#include "kernels/run/native_run.hpp"
+#include "kernels/run/optimised/native_run.hpp"
+#include "kernels/run/optimised/optimised_build.hpp"
 #include "kernels/run/record.hpp"
+#include "kernels/system/descriptor.hpp"
+#include "kernels/system/locations.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 // The trace before a timing is wanted for its guards and its results, which need no records.
@@ -30,111 +33,98 @@ class SilencedOutput {
  public:
   SilencedOutput() : saved_(dup(STDOUT_FILENO)) {
     std::ignore = std::fflush(stdout);
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDOUT_FILENO);
-    close(nowhere);
+    const system::Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    dup2(nowhere.number(), STDOUT_FILENO);
   }
-  SilencedOutput(const SilencedOutput&) = delete;
-  SilencedOutput& operator=(const SilencedOutput&) = delete;
   ~SilencedOutput() {
     std::ignore = std::fflush(stdout);
-    dup2(saved_, STDOUT_FILENO);
-    close(saved_);
+    dup2(saved_.number(), STDOUT_FILENO);
   }
 
  private:
-  int saved_;
+  system::Descriptor saved_;
 };
 
-Stopwatch gpu_stopwatch(const Plan& plan, CompileRequest request) {
-  const GpuSearch search = find_gpu();
+Stopwatch gpu_stopwatch(const run::Plan& plan, compiler::CompileRequest request) {
+  const gpu::GpuSearch search = gpu::find_gpu();
   if (!search.gpu) throw InputError(search.problem);
-  request.build = Build::optimised;
+  request.build = compiler::Build::optimised;
   request.architecture = search.gpu->architecture;
-  const auto native = std::make_shared<NativeRun>(plan, compile(request).ptx);
+  const auto native = std::make_shared<optimised::NativeRun>(plan, source::compile(request).ptx);
   return {[native] { return native->run(); }, [native] { return native->buffers(); }};
 }
 
-void check_result(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
-  const std::optional<Difference> difference = first_difference(trace, stopwatch.buffers());
+void check_result(const spec::Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
+  const std::optional<run::Difference> difference = run::first_difference(trace, stopwatch.buffers());
   if (!difference) return;
   throw InputError(recipe.source_name, 0,
-                   fmt::format("not timed, because {} is {} in the optimised build and {} in the trace. A "
-                               "timed kernel must give the same numbers every time, and no "
-                               "NaN; look for a race, or a read of memory that nothing wrote",
-                               difference->cell, difference->actual, difference->expected));
+                   msg::builds_differ(difference->cell, difference->actual, difference->expected));
 }
 
 // A kernel with an error has no one right result, so it is not `checked`.
-TimedRun time_plan(const Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch, bool checked) {
+results::TimedRun time_plan(const spec::Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch,
+                            bool checked) {
   const SilencedOutput silenced;
   stopwatch.run();
   if (checked) check_result(recipe, trace, stopwatch);
-  TimedRun run = summarise(take_samples(stopwatch.run));
+  results::TimedRun run = summarise(take_samples(stopwatch.run));
   if (checked) check_result(recipe, trace, stopwatch);
   return run;
 }
 
 }  // namespace
 
-bool Admission::finds_error(const Trace& trace) const {
-  return !std::ranges::all_of(trace.launches, is_sound) || !first_error(trace).empty();
-}
-
-std::string Admission::refusal(bool has_error, bool is_endless, const std::string& trouble) const {
-  if (!is_endless && (!has_error || forced)) return "";
-  return fmt::format("Not timed: {}, and a timed run has no guards.{}", trouble,
-                     forced ? " Even --force times no kernel that may never end." : "");
-}
-
-std::string input_name(const Request& request) {
+std::string input_name(const spec::Request& request) {
   return std::filesystem::path(request.input).filename().string();
 }
 
-TimingOutcome measure(const Recipe& recipe, const Request& request, Planner& planner, Device& device,
-                      const StopwatchMaker& make_stopwatch, Remarks& remarks, const Admission& admission) {
-  const std::vector<TimedShape> shapes = timed_shapes(recipe, request.settings);
-  Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name, today()};
-  for (const TimedShape& shape : shapes) {
-    const Plan plan = planner.plan(recipe, shape.values, remarks);
+results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& request,
+                               launch::Planner& planner, devices::Device& device,
+                               const StopwatchMaker& make_stopwatch, launch::Remarks& remarks,
+                               const results::TimingPolicy& timing_policy) {
+  const std::vector<spec::TimedShape> shapes = timed_shapes(recipe, request.settings);
+  results::Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name, today()};
+  for (const spec::TimedShape& shape : shapes) {
+    const run::Plan plan = planner.plan(recipe, shape.values, remarks);
+    optimised::check_launches(plan, launch::compile_request(recipe, shape.values), device);
     Trace trace = record(plan, device, {{}, request.step_limit, token_budget});
-    const bool has_error = admission.finds_error(trace);
-    TimedRun run;
+    const bool has_error = timing_policy.finds_error(trace);
+    results::TimedRun run;
     label_run(run, recipe, shape, plan.launches.front().config);
-    std::string refusal = admission.refusal(has_error, std::ranges::any_of(trace.launches, &Launch::stopped),
-                                            "the kernel goes wrong with " + run.size);
+    Message refusal =
+        timing_policy.refusal(has_error, std::ranges::any_of(trace.launches, &Launch::stopped), run.size);
     if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
-    run = time_plan(recipe, trace, make_stopwatch(plan, compile_request(recipe, shape.values)), !has_error);
+    run = time_plan(recipe, trace, make_stopwatch(plan, launch::compile_request(recipe, shape.values)),
+                    !has_error);
     label_run(run, recipe, shape, plan.launches.front().config);
-    if (has_error) remarks.notice("Timed by force: the kernel has an error, and its result was not checked.");
+    if (has_error) remarks.notice(msg::kernel_timed_by_force());
     timing.runs.push_back(std::move(run));
   }
   return {std::move(timing)};
 }
 
-TimingOutcome time_input(const Recipe& recipe, const Request& request, Runner& runner, Remarks& remarks,
-                         const Admission& admission) {
+results::TimingOutcome time_input(const spec::Recipe& recipe, const spec::Request& request,
+                                  launch::Runner& runner, launch::Remarks& remarks,
+                                  const results::TimingPolicy& timing_policy) {
   const std::string hash = source_hash(recipe, timed_shapes(recipe, request.settings));
-  std::string why_not = "the CPU device was asked for, and an interpreter's speed says nothing about a GPU's";
-  if (request.device != DeviceChoice::cpu) {
-    const OpenedDevice& opened = runner.device(request.device);
+  Message why_not = msg::cpu_speed_says_nothing();
+  if (request.device != devices::DeviceChoice::cpu) {
+    const launch::OpenedDevice& opened = runner.device(request.device);
     why_not = opened.why_no_gpu;
     try {
       if (opened.device->info().kind == DeviceKind::gpu)
-        return measure(recipe, request, runner.planner(), *opened.device, gpu_stopwatch, remarks, admission);
-    } catch (const GpuUnable& unable) {
-      if (request.device != DeviceChoice::automatic) throw;
-      why_not = unable.what();
+        return measure(recipe, request, runner.planner(), *opened.device, gpu_stopwatch, remarks,
+                       timing_policy);
+    } catch (const devices::GpuUnable& unable) {
+      if (request.device != devices::DeviceChoice::automatic) throw;
+      why_not = unable.message();
     }
   }
-  if (auto recorded = find_recorded(product_path("assets/timings"), hash, remarks)) {
-    if (request.device != DeviceChoice::cpu) remarks.notice("No GPU is timed here: " + why_not + ".");
+  if (auto recorded = find_recorded(system::product_path("assets/timings"), hash, remarks)) {
+    if (request.device != devices::DeviceChoice::cpu) remarks.notice(msg::no_gpu_timed(why_not));
     return {std::move(recorded)};
   }
-  throw NothingToShow(
-      fmt::format("Timing needs an NVIDIA GPU, but {}. No run of this kernel at this size was recorded on "
-                  "one either; `warpwalk check` works without a GPU",
-                  why_not));
+  throw results::TimingUnavailable(msg::timing_needs_gpu(why_not));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -1,1 +1,1 @@
-warpwalk_library(trace warpwalk_base)
+warpwalk_library(trace PORTABLE warpwalk_base)

@@ -5,15 +5,17 @@
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
+#include "kernels/trace/packed_values.hpp"
+#include "messages/files.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 namespace {
 
 TypedValue typed(Scalar scalar, Bits bits) { return {scalar, truncate(bits, size_of(scalar))}; }
 
-std::string field_text(const Spot& spot) {
-  if (spot.field != nullptr) return spot.field->path;
-  return spot.byte == 0 ? "" : fmt::format("+{}", spot.byte);
+std::string field_text(const ElementPosition& position) {
+  if (position.field != nullptr) return position.field->path;
+  return position.byte == 0 ? "" : fmt::format("+{}", position.byte);
 }
 
 EventKind access_kind(SiteKind kind) {
@@ -45,11 +47,11 @@ void append_access(const Trace& trace, const Launch& launch, const Record& recor
   for (std::uint32_t part = 0; part < parts; ++part) {
     const Address address = start + (Address{part} * size);
     if (array != nullptr) {
-      const Spot spot = spot_in(*array, offset_of(address), size);
+      const ElementPosition position = position_in(*array, offset_of(address), size);
       event.name = array->name;
       event.space = array->space;
-      event.index = spot.element;
-      event.field = field_text(spot);
+      event.index = position.element;
+      event.field = field_text(position);
     }
     const Scalar scalar = scalar_at(array, address, site.scalar);
     if (site.kind == SiteKind::atomic) {
@@ -67,30 +69,29 @@ void append_access(const Trace& trace, const Launch& launch, const Record& recor
 }  // namespace
 
 const Site& checked_site(const Kernel& kernel, const Record& record) {
-  if (record.site >= kernel.sites.size() || record.column_count != column_count(kernel.sites[record.site])) {
-    throw InputError(
-        fmt::format("the trace's records do not fit the kernel {}; record it again", kernel.name));
-  }
+  if (record.site >= kernel.sites.size() || !has_right_columns(kernel.sites[record.site], record))
+    throw InputError(msg::records_do_not_fit(kernel.name));
   return kernel.sites[record.site];
 }
 
-Spot spot_in(const Array& array, std::int64_t offset, std::uint32_t size) {
+ElementPosition position_in(const Array& array, std::int64_t offset, std::uint32_t size) {
   const std::int64_t width = std::max<std::int64_t>(array.element.size, 1);
-  Spot spot;
-  spot.element = (offset >= 0 ? offset : offset - width + 1) / width;
-  spot.byte = static_cast<std::uint32_t>(offset - (spot.element * width));
+  ElementPosition position;
+  position.element = (offset >= 0 ? offset : offset - width + 1) / width;
+  position.byte = static_cast<std::uint32_t>(offset - (position.element * width));
   const std::vector<Field>& fields = array.element.fields;
-  for (auto field = std::ranges::lower_bound(fields, spot.byte, {}, &Field::offset);
-       field != fields.end() && field->offset == spot.byte && spot.field == nullptr; ++field) {
-    if (size_of(field->scalar) == size) spot.field = &*field;
+  for (auto field = std::ranges::lower_bound(fields, position.byte, {}, &Field::offset);
+       field != fields.end() && field->offset == position.byte && position.field == nullptr; ++field) {
+    if (size_of(field->scalar) == size) position.field = &*field;
   }
-  return spot;
+  return position;
 }
 
 Scalar scalar_at(const Array* array, Address address, Scalar moved) {
   if (array == nullptr || array->name.empty()) return moved;
-  const Field* field = spot_in(*array, offset_of(address), size_of(moved)).field;
-  return field != nullptr ? field->scalar : moved;
+  const Field* field = position_in(*array, offset_of(address), size_of(moved)).field;
+  const bool is_scratch = array->space == Space::shared && is_floating(moved);
+  return field == nullptr || (is_scratch && !is_floating(field->scalar)) ? moved : field->scalar;
 }
 
 void append_events(const Trace& trace, const Launch& launch, const Record& record, std::uint32_t lane,
@@ -146,27 +147,27 @@ std::vector<std::vector<Event>> warp_events(const Trace& trace, const Launch& la
   RecordReader reader(block.warps.at(warp));
   for (Record record; reader.next(record);) {
     for_each_lane(record.lanes, [&](std::uint32_t lane) {
-      if (lane >= events.size()) throw InputError("the trace has records of a thread outside its block");
-      append_events(trace, launch, record, lane, events[lane]);
+      if (lane >= events.size()) throw InputError(msg::thread_outside_block());
+      append_unpacked_events(trace, launch, record, lane, events[lane]);
     });
   }
   return events;
 }
 
 std::string cell_text(const Array& array, std::int64_t offset, std::uint32_t size) {
-  const Spot spot = spot_in(array, offset, size);
-  const bool inside = spot.element >= 0 && static_cast<std::uint64_t>(spot.element) < array.length();
+  const ElementPosition position = position_in(array, offset, size);
+  const bool inside = position.element >= 0 && static_cast<std::uint64_t>(position.element) < array.length();
   std::string indexes;
-  std::int64_t rest = spot.element;
+  std::int64_t rest = position.element;
   for (std::size_t k = array.extents.size(); inside && k-- > 1;) {
     const auto extent = static_cast<std::int64_t>(std::max<std::uint64_t>(array.extents[k], 1));
     indexes.insert(0, fmt::format("[{}]", rest % extent));
     rest /= extent;
   }
-  if (!array.extents.empty() || spot.element != 0 || array.length() != 1) {
+  if (!array.extents.empty() || position.element != 0 || array.length() != 1) {
     indexes.insert(0, fmt::format("[{}]", rest));
   }
-  return array.name + indexes + field_text(spot);
+  return array.name + indexes + field_text(position);
 }
 
 std::string value_text(const Trace& trace, const Launch& launch, TypedValue value) {
@@ -178,4 +179,4 @@ std::string value_text(const Trace& trace, const Launch& launch, TypedValue valu
   return "&" + cell_text(*array, offset_of(value.bits), 0);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

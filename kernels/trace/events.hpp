@@ -9,7 +9,7 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 enum class EventKind : std::uint8_t { set, load, store, atomic, barrier, fence, shuffle, vote, branch };
 
@@ -49,14 +49,15 @@ struct Event {
 const Site& checked_site(const Kernel& kernel, const Record& record);
 
 // Where in an array `size` bytes at `offset` lie. They may lie outside it.
-struct Spot {
+struct ElementPosition {
   std::int64_t element = 0;
   std::uint32_t byte = 0;        // Into the element.
   const Field* field = nullptr;  // If they are exactly one.
 };
-Spot spot_in(const Array& array, std::int64_t offset, std::uint32_t size);
+ElementPosition position_in(const Array& array, std::int64_t offset, std::uint32_t size);
 
 // The type of what a site moves at `address`: the array's own where the access is exactly one of its fields.
+// But a float stays one in shared memory that is declared as words, as a library's scratch space is.
 Scalar scalar_at(const Array* array, Address address, Scalar moved);
 
 // Appends what one lane did in a record. Accesses to nameless arrays and a library's branches add nothing.
@@ -80,4 +81,4 @@ std::string cell_text(const Array& array, std::int64_t offset, std::uint32_t siz
 // As format_value, but a pointer shows where it points: "&x[3]", "null".
 std::string value_text(const Trace& trace, const Launch& launch, TypedValue value);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

@@ -8,7 +8,7 @@
 
 #include "kernels/trace/events.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 namespace {
 
 constexpr std::array kind_names{"set",   "load",    "store", "atomic", "barrier",
@@ -122,4 +122,4 @@ void write_events(const Trace& trace, std::ostream& out) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

@@ -8,7 +8,7 @@
 
 #include "kernels/trace/kernel.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 enum class MemoryKind : std::uint8_t {
   pageable,  // The host's own: malloc, new, the stack.
@@ -83,7 +83,9 @@ struct HostCall {
 
   std::uint32_t stream = default_stream;  // Numbered from 1 as they are created, and events likewise.
   std::uint32_t event = 0;
-  bool is_async = false;  // A copy or set that was given a stream; a stream that is created non-blocking.
+  // Work that was given a stream; a free of pool memory, which never waits; a stream that is created
+  // non-blocking.
+  bool is_async = false;
   MemoryRange target;
   MemoryRange source;
   // Of a copy's source: how many bytes nothing had written, and the offset of the first in its array.
@@ -97,6 +99,12 @@ struct HostCall {
   Dim3 block;
 
   std::uint64_t calls_left_out_before = 0;  // Past a limit, the trace skips calls that went well.
+
+  bool follows_clock_reading = false;  // The host read a clock between the call before and this one.
+  // Of a copy: the size of the heap block that its pageable side begins. 0 if that is not known.
+  std::uint64_t host_buffer_size = 0;
+  // Of a copy: its pageable target held the address of a heap block, as `&pointer` and `&vector` do.
+  bool overwrites_pointer = false;
 
   bool operator==(const HostCall&) const = default;
 };
@@ -117,12 +125,12 @@ struct Ending {
   bool operator==(const Ending&) const = default;
 };
 
-struct HostStory {
+struct HostLog {
   std::vector<HostCall> calls;
   std::string output;  // Standard output and standard error, with what kernels printed, as a terminal shows.
   Ending ending;
 
-  bool operator==(const HostStory&) const = default;
+  bool operator==(const HostLog&) const = default;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

@@ -8,7 +8,7 @@
 #include "kernels/trace/address.hpp"
 #include "kernels/trace/value.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 // "No such index", for every 32-bit index in a trace.
 constexpr std::uint32_t no_index = 0xffffffff;
@@ -88,6 +88,9 @@ enum class Ordering : std::uint8_t {
 };
 enum class Scope : std::uint8_t { block, device, system };
 
+// The memory that a barrier or a fence orders. Only OpenCL's can order less than all.
+enum class Fences : std::uint8_t { all, shared, global, none };
+
 // One instruction of the kernel, with every call inlined: a function called from two places has two sets of
 // sites.
 struct Site {
@@ -116,6 +119,15 @@ struct Site {
 
   std::uint32_t target = no_index;    // Into Kernel::sites.
   std::uint32_t variable = no_index;  // Into Kernel::variables.
+
+  Fences fences = Fences::all;
+  bool is_return = false;  // It stands for a `return` that comes before its function's end.
+
+  // The PTX instruction of a compute or vote site: "shl.b32". A guard's own test is "check".
+  std::string instruction;
+  std::vector<Bits> constants;  // By input, for those that are constants. Empty if none is.
+  // The variable that begins here with no value: in results[0] or, for a sum, from inputs[0] up to that.
+  std::string unset;
 
   bool operator==(const Site&) const = default;
 };
@@ -152,4 +164,4 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

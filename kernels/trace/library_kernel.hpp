@@ -5,10 +5,10 @@
 
 #include "kernels/trace/kernel.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 inline bool is_library_kernel(const Kernel& kernel) {
   return !kernel.sites.empty() && std::ranges::all_of(kernel.sites, &Site::in_library);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

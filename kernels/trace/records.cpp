@@ -6,10 +6,11 @@
 #include "kernels/base/error.hpp"
 #include "kernels/base/varint.hpp"
 #include "kernels/base/vectorised.hpp"
+#include "messages/files.hpp"
 
 // A record is its site as a varint, a byte of flags and column count, the masks that the flags announce, and
 // its columns. A column is a Form byte and that form's data.
-namespace warpwalk {
+namespace warpwalk::inline trace {
 namespace {
 
 constexpr LaneMask all_lanes = 0xffffffff;
@@ -125,7 +126,7 @@ class Unpacker {
   Unpacker(std::span<const std::uint8_t> stream, std::size_t position)
       : stream_(stream), position_(position) {}
 
-  [[noreturn]] static void damaged() { throw InputError("the trace's records are damaged; record it again"); }
+  [[noreturn]] static void damaged() { throw InputError(msg::records_damaged()); }
 
   [[nodiscard]] std::size_t position() const { return position_; }
 
@@ -174,6 +175,16 @@ class Unpacker {
     }
   }
 
+  void skip_column(LaneMask lanes) {
+    const auto form = static_cast<Form>(fixed(1));
+    if (form > Form::listed8) damaged();
+    form == Form::flags ? fixed(sizeof(LaneMask)) : varint();
+    if (form == Form::spaced) varint();
+    if (form < Form::listed1) return;
+    take(static_cast<std::size_t>(std::popcount(lanes))
+         << (static_cast<int>(form) - static_cast<int>(Form::listed1)));
+  }
+
  private:
   std::span<const std::uint8_t> stream_;
   std::size_t position_;
@@ -193,7 +204,7 @@ WARPWALK_VECTORISED std::uint8_t* pack(Packer::Buffer& buffer, std::uint32_t sit
 
 // Returns the next record's position.
 WARPWALK_VECTORISED std::size_t unpack(std::span<const std::uint8_t> stream, std::size_t position,
-                                       Record& record) {
+                                       Record& record, std::span<const std::uint8_t> columns) {
   Unpacker unpacker(stream, position);
   record.site = static_cast<std::uint32_t>(unpacker.varint());
   const Bits flags = unpacker.fixed(1);
@@ -202,7 +213,9 @@ WARPWALK_VECTORISED std::size_t unpack(std::span<const std::uint8_t> stream, std
   record.skipped = (flags & has_skipped) != 0 ? static_cast<LaneMask>(unpacker.fixed(sizeof(LaneMask))) : 0;
   record.column_count = flags & column_count_bits;
   if (record.lanes == 0 || record.column_count > max_columns) Unpacker::damaged();
-  for (std::size_t k = 0; k < record.column_count; ++k) unpacker.column(record.columns.at(k), record.lanes);
+  const std::size_t wanted = record.site < columns.size() ? columns[record.site] : max_columns;
+  for (std::size_t k = 0; k < record.column_count; ++k)
+    k < wanted ? unpacker.column(record.columns.at(k), record.lanes) : unpacker.skip_column(record.lanes);
   return unpacker.position();
 }
 
@@ -241,10 +254,12 @@ void append_record(Bytes& stream, const Record& record) {
   append_record(stream, record.site, record.lanes, record.skipped, {columns.data(), record.column_count});
 }
 
-bool RecordReader::next(Record& record) {
+bool RecordReader::next(Record& record) { return next(record, {}); }
+
+bool RecordReader::next(Record& record, std::span<const std::uint8_t> columns) {
   if (position_ >= stream_.size()) return false;
-  position_ = unpack(stream_, position_, record);
+  position_ = unpack(stream_, position_, record, columns);
   return true;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

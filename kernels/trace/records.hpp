@@ -10,7 +10,7 @@
 #include "kernels/trace/kernel.hpp"
 #include "kernels/trace/value.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 constexpr std::uint32_t warp_size = 32;
 using LaneMask = std::uint32_t;
@@ -28,7 +28,7 @@ namespace column {
 // set: the value. branch: 1 where taken. barrier, if it counts: the lane's vote.
 constexpr std::size_t value = 0;
 
-// load, store: `address`, then one column for each part, then `order_column` unless the ordering is plain.
+// load, store: `address`, then one column for each part, then `order_column` if it has an order.
 constexpr std::size_t address = 0;
 constexpr std::size_t first_part = 1;
 
@@ -46,12 +46,18 @@ constexpr std::size_t source_lane = 3;
 
 constexpr std::size_t max_columns = 6;
 
+// Without the order that a plain access may have.
 std::size_t column_count(const Site& site);
 
-// Whether the site is an access that carries its order: a number that rises over such accesses to one address
-// in one launch (for shared memory, in one block). Gaps between the numbers mean nothing.
+constexpr bool is_access(SiteKind kind) {
+  return kind == SiteKind::load || kind == SiteKind::store || kind == SiteKind::atomic;
+}
+
+// Whether the site is an access that always carries its order: a number that rises over the accesses to one
+// aligned 16 bytes in one launch (for shared memory, in one block). Gaps between the numbers mean nothing.
+// Plain accesses carry it too in a launch where they conflict: see conflicts.hpp.
 bool is_ordered(const Site& site);
-inline std::size_t order_column(const Site& site) { return column_count(site) - 1; }
+inline std::size_t order_column(const Site& site) { return column_count(site) - (is_ordered(site) ? 1 : 0); }
 
 struct Record {
   std::uint32_t site = 0;
@@ -62,6 +68,14 @@ struct Record {
   std::size_t column_count = 0;
   std::array<LaneValues, max_columns> columns{};  // Meaningful for `lanes` alone.
 };
+
+inline bool has_order(const Site& site, const Record& record) {
+  return is_access(site.kind) && record.column_count == order_column(site) + 1;
+}
+
+inline bool has_right_columns(const Site& site, const Record& record) {
+  return record.column_count == column_count(site) || has_order(site, record);
+}
 
 // Each column points to `warp_size` values.
 void append_record(Bytes& stream, std::uint32_t site, LaneMask lanes, LaneMask skipped,
@@ -76,6 +90,8 @@ class RecordReader {
 
   // False at the end. Throws InputError if the stream is damaged.
   bool next(Record& record);
+  // Faster: fills only the first `columns[site]` columns.
+  bool next(Record& record, std::span<const std::uint8_t> columns);
 
   [[nodiscard]] std::size_t position() const { return position_; }
 
@@ -84,4 +100,4 @@ class RecordReader {
   std::size_t position_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

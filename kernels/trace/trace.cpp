@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 namespace {
 
-const Contents* handed_to(const Launch& launch, std::uint32_t array) {
-  const auto found = std::ranges::find(launch.handovers, array, &Handover::array);
-  return found == launch.handovers.end() ? nullptr : &found->contents;
+const Contents* update_before(const Launch& launch, std::uint32_t array) {
+  const auto found = std::ranges::find(launch.updates, array, &ArrayUpdate::array);
+  return found == launch.updates.end() ? nullptr : &found->contents;
 }
 
 }  // namespace
@@ -24,13 +24,13 @@ const Contents& contents_after(const Trace& trace, std::uint32_t array, std::siz
     for (const Snapshot& result : trace.launches.at(launch).results) {
       if (result.array == array) return result.contents;
     }
-    if (const Contents* given = handed_to(trace.launches[launch], array)) return *given;
+    if (const Contents* given = update_before(trace.launches[launch], array)) return *given;
   }
   return trace.arrays.at(array).initial;
 }
 
 const Contents& contents_before(const Trace& trace, std::uint32_t array, std::size_t launch) {
-  const Contents* given = handed_to(trace.launches.at(launch), array);
+  const Contents* given = update_before(trace.launches.at(launch), array);
   return given != nullptr ? *given : contents_after(trace, array, launch);
 }
 
@@ -46,7 +46,8 @@ std::string_view line_of(const SourceFile& file, std::uint32_t line) {
 
 bool is_sound(const Launch& launch) {
   return !launch.stopped && std::ranges::all_of(launch.faults, [](const Fault& fault) {
-    return fault.kind == FaultKind::overflow;
+    return fault.kind == FaultKind::overflow || fault.kind == FaultKind::unset_variable ||
+           fault.kind == FaultKind::unset_suspect;
   });
 }
 
@@ -59,4 +60,4 @@ std::string output_of(const Trace& trace) {
   return output;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

@@ -7,13 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/base/language.hpp"
 #include "kernels/trace/address.hpp"
 #include "kernels/trace/host.hpp"
 #include "kernels/trace/kernel.hpp"
 #include "kernels/trace/records.hpp"
 #include "kernels/trace/value.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 enum class DeviceKind : std::uint8_t { cpu, gpu };
 
@@ -93,6 +94,12 @@ struct LaunchConfig {
   bool operator==(const LaunchConfig&) const = default;
 };
 
+// The lanes of a warp that hold a thread.
+inline LaneMask lanes_of_warp(const LaunchConfig& config, std::uint32_t warp) {
+  const std::uint64_t threads = config.block.count() - (std::uint64_t{warp} * warp_size);
+  return threads >= warp_size ? ~LaneMask{0} : (LaneMask{1} << threads) - 1;
+}
+
 struct RecordedBlock {
   std::uint64_t index = 0;
   std::vector<Bytes> warps;  // Each a stream for RecordReader.
@@ -108,14 +115,16 @@ struct RecordedBlock {
 };
 
 enum class FaultKind : std::uint8_t {
-  out_of_bounds,   // Skipped. Null and wild pointers too.
-  misaligned,      // Skipped.
-  outside_mask,    // Skipped: a warp mask leaves out the lane that gives it.
-  failed_assert,   // The thread ends; traps too.
-  step_limit,      // The launch stops: a loop ran too long, or calls nested too deep.
-  deadlock,        // The launch stops: lanes wait for one that cannot come.
-  overflow,        // Signed arithmetic wrapped round. The thread goes on.
-  unset_variable,  // A variable is used before it has a value. The thread goes on.
+  out_of_bounds,     // Skipped. Null and wild pointers too.
+  misaligned,        // Skipped.
+  outside_mask,      // Skipped: a warp mask leaves out the lane that gives it.
+  failed_assert,     // The thread ends; traps too.
+  step_limit,        // The launch stops: a loop ran too long, or calls nested too deep.
+  deadlock,          // The launch stops: lanes wait for one that cannot come.
+  overflow,          // Signed arithmetic wrapped around. The thread goes on.
+  unset_variable,    // A variable is used before it has a value. The thread goes on.
+  division_by_zero,  // Of integers. The thread goes on.
+  unset_suspect,     // The guard lost sight of an unset value, which may never be used.
 };
 
 // What a guard caught at one site, in any block, recorded or not.
@@ -126,8 +135,8 @@ struct Fault {
   // The first time that it happened to the lowest thread.
   std::uint64_t block = 0;
   std::uint32_t thread = 0;
-  // The address, the warp mask, or the limit on loop rounds (0 if calls nested too deep). For an overflow,
-  // both 32-bit operands with the first in the high word, or the 64-bit result.
+  // The address, the warp mask, or the limit on loop iterations (0 if calls nested too deep). For an
+  // overflow, both 32-bit operands with the first in the high word, or the 64-bit result.
   Bits detail = 0;
   std::string text;  // An assert's condition, or a variable's name.
 
@@ -151,14 +160,14 @@ struct Snapshot {
 };
 
 // An array as a launch found it, after the host or a launch that was left out had changed it.
-struct Handover {
+struct ArrayUpdate {
   std::uint32_t array = 0;  // Into Trace::arrays.
   // The bytes outside these still come from the launches before.
   std::uint64_t first_changed = 0;
   std::uint64_t end_changed = 0;
   Contents contents;
 
-  bool operator==(const Handover&) const = default;
+  bool operator==(const ArrayUpdate&) const = default;
 };
 
 struct Launch {
@@ -170,7 +179,7 @@ struct Launch {
   std::vector<Printed> printed;       // In the order printed, by every block.
   std::vector<Snapshot> results;      // The arrays that it changed, as it left them.
   bool stopped = false;               // A guard ended it early.
-  std::vector<Handover> handovers;    // Only in a whole program.
+  std::vector<ArrayUpdate> updates;   // Only in a whole program.
 
   bool operator==(const Launch&) const = default;
 };
@@ -183,7 +192,8 @@ struct Trace {
   std::vector<Launch> launches;
   std::vector<std::string> notices;  // Sentences for the user on what was left out or done again.
   bool finished = true;              // False if its file ends before the run did.
-  std::optional<HostStory> host;     // Only for a whole program.
+  std::optional<HostLog> host;       // Only for a whole program.
+  Language language = Language::cuda;
 
   bool operator==(const Trace&) const = default;
 };
@@ -206,4 +216,4 @@ bool is_sound(const Launch& launch);
 // All that the kernels, or the whole program, printed.
 std::string output_of(const Trace& trace);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

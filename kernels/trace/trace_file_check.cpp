@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
+#include "messages/files.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 namespace {
 
 // Readers allocate by these numbers, and no bytes of the file vouch for them. All lie far above real use.
@@ -18,7 +19,7 @@ constexpr std::uint32_t max_grid_y_z = 65535;
 constexpr std::uint8_t max_parts = 4;
 
 void expect(bool holds, const char* flaw) {
-  if (!holds) throw InputError(flaw);
+  if (!holds) throw InputError(Message(flaw));
 }
 
 bool is_absent_or_below(std::uint32_t index, std::size_t count) { return index == no_index || index < count; }
@@ -27,7 +28,7 @@ bool is_between(std::uint64_t value, std::uint64_t low, std::uint64_t high) {
   return low <= value && value <= high;
 }
 
-void check_scalar(Scalar scalar) { expect(scalar <= Scalar::pointer, "a value has no known type"); }
+void check_scalar(Scalar scalar) { expect(scalar <= Scalar::e8m0, "a value has no known type"); }
 
 void check_place(const Place& place, const Trace& trace) {
   expect(place.file < trace.files.size(), "a place is in no file");
@@ -80,7 +81,8 @@ void check_operands(const Site& site, const Kernel& kernel) {
 
 void check_site(const Site& site, const Kernel& kernel, const Trace& trace) {
   expect(site.kind <= SiteKind::exit && site.operation <= Operation::decrement &&
-             site.ordering <= Ordering::sequential && site.scope <= Scope::system,
+             site.ordering <= Ordering::sequential && site.scope <= Scope::system &&
+             site.fences <= Fences::none,
          "a site is of no known kind");
   check_scalar(site.scalar);
   check_place(site.place, trace);
@@ -145,14 +147,14 @@ void check_warp(const Bytes& stream, LaneMask present, const Launch& launch, con
     try {
       if (!reader.next(record)) return;
     } catch (const InputError&) {
-      throw InputError("a record cannot be read");
+      throw InputError(msg::unreadable_record());
     }
     expect(record.site < sites.size() && sites[record.site].recorded, "a record is of no recorded site");
     const Site& site = sites[record.site];
-    expect(record.column_count == column_count(site), "a record has the wrong columns");
+    expect(has_right_columns(site, record), "a record has the wrong columns");
     expect((record.lanes & ~present) == 0 && (record.skipped & ~record.lanes) == 0,
            "a record has the wrong lanes");
-    if (site.kind == SiteKind::load || site.kind == SiteKind::store || site.kind == SiteKind::atomic) {
+    if (is_access(site.kind)) {
       check_access(record, site, launch, trace);
     } else if (site.kind == SiteKind::shuffle) {
       for_each_lane(record.lanes, [&](std::uint32_t lane) {
@@ -168,12 +170,8 @@ void check_blocks(const Launch& launch, const Trace& trace) {
     expect(is_between(block.index, lowest_index, launch.config.grid.count() - 1), "a block is out of place");
     lowest_index = block.index + 1;
     expect(block.warps.size() == launch.config.warps_per_block(), "a block has the wrong number of warps");
-    std::uint64_t threads_left = launch.config.block.count();
-    for (const Bytes& stream : block.warps) {
-      const std::uint64_t lanes = std::min<std::uint64_t>(threads_left, warp_size);
-      check_warp(stream, static_cast<LaneMask>((std::uint64_t{1} << lanes) - 1), launch, trace);
-      threads_left -= lanes;
-    }
+    for (std::uint32_t warp = 0; warp < block.warps.size(); ++warp)
+      check_warp(block.warps[warp], lanes_of_warp(launch.config, warp), launch, trace);
   }
 }
 
@@ -197,23 +195,23 @@ void check_launch(const Launch& launch, const Trace& trace) {
   };
   expect(std::ranges::all_of(launch.printed, is_thread_at_site), "some output has no thread or site");
   for (const Fault& fault : launch.faults) {
-    expect(fault.kind <= FaultKind::unset_variable && is_thread_at_site(fault),
+    expect(fault.kind <= FaultKind::unset_suspect && is_thread_at_site(fault),
            "a fault has no kind, thread or site");
   }
   for (const Snapshot& result : launch.results) {
     expect(result.array < trace.arrays.size(), "a result is of no array");
     check_contents(result.contents, trace.arrays[result.array].size, trace);
   }
-  for (const Handover& handover : launch.handovers) {
-    expect(trace.host && handover.array < trace.arrays.size(), "a launch is handed no known array");
-    const std::uint64_t size = trace.arrays[handover.array].size;
-    expect(is_between(handover.end_changed, handover.first_changed, size), "a change lies outside its array");
-    check_contents(handover.contents, size, trace);
+  for (const ArrayUpdate& update : launch.updates) {
+    expect(trace.host && update.array < trace.arrays.size(), "a launch is handed no known array");
+    const std::uint64_t size = trace.arrays[update.array].size;
+    expect(is_between(update.end_changed, update.first_changed, size), "a change lies outside its array");
+    check_contents(update.contents, size, trace);
   }
   check_blocks(launch, trace);
 }
 
-void check_host(const HostStory& host, const Trace& trace) {
+void check_host(const HostLog& host, const Trace& trace) {
   const auto is_array = [&](std::uint32_t array) { return is_absent_or_below(array, trace.arrays.size()); };
   for (const HostCall& call : host.calls) {
     expect(call.kind <= HostCallKind::reset && call.misuse <= Misuse::bad_handle,
@@ -235,6 +233,7 @@ void check_host(const HostStory& host, const Trace& trace) {
 
 void check_trace(const Trace& trace) {
   expect(trace.device.kind <= DeviceKind::gpu, "its device is of no known kind");
+  expect(trace.language <= Language::opencl, "its source is in no known language");
   expect(!trace.files.empty(), "it has no source");
   expect(trace.arrays.size() <= first_launch_region - first_device_region, "it has too many arrays");
   for (const Array& array : trace.arrays) {
@@ -260,4 +259,4 @@ std::optional<std::string> find_flaw(const Trace& trace) {
   return std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

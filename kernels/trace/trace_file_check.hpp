@@ -6,9 +6,9 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 // The first index, size or kind that is out of range, in a few words; none if the trace is sound.
 std::optional<std::string> find_flaw(const Trace& trace);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

@@ -4,7 +4,7 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::inline trace {
 
 // Each list takes its struct apart by a structured binding, so a field that is added to the struct and not to
 // the file stops the build.
@@ -15,11 +15,25 @@ namespace warpwalk {
     visit(__VA_ARGS__);                          \
   }
 
+// The same for a struct that gained fields in version 3. Both lists are in brackets.
+#define WARPWALK_UNBRACKET(...) __VA_ARGS__
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WARPWALK_GROWN_FIELDS(Type, first, added)                       \
+  template <typename Visit>                                             \
+  void visit_fields(Visit& visit, Type& whole) {                        \
+    auto& [WARPWALK_UNBRACKET first, WARPWALK_UNBRACKET added] = whole; \
+    visit first;                                                        \
+    if (visit.has_version(3)) visit added;                              \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
 WARPWALK_FIELDS(Field, path, offset, scalar)
 WARPWALK_FIELDS(Layout, name, size, fields)
 WARPWALK_FIELDS(Place, file, line)
-WARPWALK_FIELDS(Site, kind, operation, scalar, parts, ordering, scope, recorded, place, in_library, frame,
-                results, inputs, address, fixed_address, target, variable)
+WARPWALK_GROWN_FIELDS(Site,
+                      (kind, operation, scalar, parts, ordering, scope, recorded, place, in_library, frame,
+                       results, inputs, address, fixed_address, target, variable),
+                      (fences, is_return, instruction, constants, unset))
 WARPWALK_FIELDS(Frame, parent, function)
 WARPWALK_FIELDS(Variable, name, scalar, declared, frame)
 WARPWALK_FIELDS(Kernel, name, declared, sites, register_count, frames, variables)
@@ -34,21 +48,25 @@ WARPWALK_FIELDS(RecordedBlock, index, warps, complete, multiprocessor, start_ns,
 WARPWALK_FIELDS(Fault, kind, site, count, block, thread, detail, text)
 WARPWALK_FIELDS(Printed, block, thread, site, text)
 WARPWALK_FIELDS(Snapshot, array, contents)
-WARPWALK_FIELDS(Handover, array, first_changed, end_changed, contents)
+WARPWALK_FIELDS(ArrayUpdate, array, first_changed, end_changed, contents)
 WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
-WARPWALK_FIELDS(HostCall, kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
-                target, source, unwritten_bytes, first_unwritten, launch, arrays, grid, block,
-                calls_left_out_before)
+WARPWALK_GROWN_FIELDS(HostCall,
+                      (kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
+                       target, source, unwritten_bytes, first_unwritten, launch, arrays, grid, block,
+                       calls_left_out_before),
+                      (follows_clock_reading, host_buffer_size, overwrites_pointer))
 WARPWALK_FIELDS(Ending, kind, code, place, array)
-WARPWALK_FIELDS(HostStory, calls, output, ending)
+WARPWALK_FIELDS(HostLog, calls, output, ending)
 
 // The handovers, which version 1 lacks, have a chunk of their own.
 template <typename Visit>
 void visit_fields(Visit& visit, Launch& whole) {
-  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, handovers] = whole;
+  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates] = whole;
   visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
 }
 
 #undef WARPWALK_FIELDS
+#undef WARPWALK_GROWN_FIELDS
+#undef WARPWALK_UNBRACKET
 
-}  // namespace warpwalk
+}  // namespace warpwalk::inline trace

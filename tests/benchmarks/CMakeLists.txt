@@ -5,7 +5,7 @@ target_link_libraries(seek_benchmark PRIVATE warpwalk_diagrams warpwalk_test_sup
 
 add_executable(tracer_benchmark tracer_benchmark.cpp measuring.cpp)
 set_target_properties(tracer_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(tracer_benchmark PRIVATE warpwalk_diagrams warpwalk_launch warpwalk_test_support warpwalk_worker)
+target_link_libraries(tracer_benchmark PRIVATE warpwalk_diagrams warpwalk_native warpwalk_flags warpwalk_test_support warpwalk_worker)
 target_compile_definitions(tracer_benchmark PRIVATE WARPWALK_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 # It only starts what it times.
 target_compile_options(tracer_benchmark PRIVATE -O0)
@@ -14,4 +14,4 @@ add_dependencies(tracer_benchmark warpwalk)
 # See docs/timing.md.
 add_executable(timing_benchmark timing_benchmark.cpp)
 set_target_properties(timing_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(timing_benchmark PRIVATE warpwalk_timing)
+target_link_libraries(timing_benchmark PRIVATE warpwalk_timing warpwalk_flags)

@@ -12,7 +12,7 @@
 
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 double seconds_taken(const std::function<void()>& work) {
   const auto began = std::chrono::steady_clock::now();
@@ -44,14 +44,15 @@ Finished run_program(std::vector<std::string> command, const std::filesystem::pa
     }
     require(child > 0 && wait4(child, &status, 0, &usage) == child, "a program could not be started");
   });
-  Finished finished{seconds, static_cast<double>(usage.ru_maxrss) / 1024, read_file(log)};
-  if (status != 0) throw InputError(fmt::format("{} failed:\n{}", fmt::join(command, " "), finished.output));
+  Finished finished{seconds, static_cast<double>(usage.ru_maxrss) / 1024, system::read_file(log)};
+  if (status != 0)
+    throw InputError(Message(fmt::format("{} failed:\n{}", fmt::join(command, " "), finished.output)));
   return finished;
 }
 
 void expect_output(const Finished& finished, const std::string& text) {
   if (finished.output.find(text) == std::string::npos)
-    throw InputError(fmt::format("a program did not print {}:\n{}", text, finished.output));
+    throw InputError(Message(fmt::format("a program did not print {}:\n{}", text, finished.output)));
 }
 
 void Targets::skip(std::string_view what, std::string_view why) { fmt::print("Skipped {}: {}\n", what, why); }
@@ -62,4 +63,4 @@ void Targets::report(std::string_view what, double figure, std::string_view boun
   all_met_ = all_met_ && met;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

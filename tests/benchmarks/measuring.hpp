@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 double seconds_taken(const std::function<void()>& work);
 double median_of(int times, const std::function<double()>& measure);
@@ -41,4 +41,4 @@ class Targets {
   bool all_met_ = true;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "kernels/base/error.hpp"
+#include "kernels/system/disk.hpp"
 #include "tests/benchmarks/workloads.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/scrubber.hpp"
@@ -18,14 +19,14 @@
 #include "visualizer/diagrams/variables_table.hpp"
 #include "visualizer/diagrams/views.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 constexpr int seeks = 200;
 constexpr double most_ms = 16;
 constexpr double most_ratio = 2;
-constexpr Size view_frame{1100, 700};
-constexpr Size panel_frame{640, 400};
+constexpr diagrams::Size view_frame{1100, 700};
+constexpr diagrams::Size panel_frame{640, 400};
 
 // CPU time, so that other programs on the machine count for less.
 double ms_taken(const std::function<void()>& work, clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
@@ -51,36 +52,38 @@ double median(std::vector<double> times) {
 }
 
 // Anywhere from the whole down to one thing, with each doubling as likely as any other.
-void zoom_at_random(const Drawing& drawing, std::mt19937& random, Selection& selection) {
+void zoom_at_random(const diagrams::Drawing& drawing, std::mt19937& random, diagrams::Selection& selection) {
   std::uniform_real_distribution<double> share;
   const double depth = share(random);
   const double place = share(random);
-  for (const ZoomArea& area : drawing.zoom_areas) {
+  for (const diagrams::ZoomArea& area : drawing.zoom_areas) {
     const double count = std::pow(area.total, depth);
     selection.zooms[area.key] = {place * (area.total - count), count};
   }
 }
 
-void time_views(const ViewInput& input, const ViewSources& sources, std::mt19937& random, Times& times) {
-  for (std::size_t kind = 0; kind < tab_names.size(); ++kind) {
-    Selection selection = input.selection;
-    Drawing drawing;
+void time_views(const diagrams::ViewInput& input, const diagrams::ViewSources& sources, std::mt19937& random,
+                Times& times) {
+  for (std::size_t kind = 0; kind < view_names.size(); ++kind) {
+    diagrams::Selection selection = input.selection;
+    diagrams::Drawing drawing;
     const auto draw = [&] {
       drawing =
           draw_view(static_cast<ViewKind>(kind),
                     {input.replay, input.step, view_frame, selection, input.style, input.findings}, sources);
     };
-    const std::string name(tab_names.at(kind));
+    const std::string name(view_names.at(kind));
     times.by_part[name].push_back(ms_taken(draw));
     zoom_at_random(drawing, random, selection);
     if (!selection.zooms.empty()) times.by_part[name + ", zoomed"].push_back(ms_taken(draw));
   }
 }
 
-void time_panels(const ViewInput& input, const LoadedRun& run, const Listing& listing, Times& times) {
+void time_panels(const diagrams::ViewInput& input, const diagrams::LoadedRun& run,
+                 const diagrams::Listing& listing, Times& times) {
   const auto steps = static_cast<std::uint32_t>(run.replay.steps().size());
-  ViewInput caption = input;
-  caption.frame = {view_frame.width, caption_height};
+  diagrams::ViewInput caption = input;
+  caption.frame = {view_frame.width, diagrams::caption_height};
   times.by_part["caption"].push_back(ms_taken([&] { draw_caption(caption); }));
   times.by_part["source"].push_back(ms_taken([&] { draw_listing(input, listing, 0); }));
   times.by_part["variables"].push_back(ms_taken([&] { draw_variables(input); }));
@@ -90,23 +93,24 @@ void time_panels(const ViewInput& input, const LoadedRun& run, const Listing& li
 
 class Seeker {
  public:
-  Seeker(const Workload& workload, std::uint32_t threads, const Style& style) : style_(style) {
+  Seeker(const SampleWorkload& workload, std::uint32_t threads, const diagrams::Style& style)
+      : style_(style) {
     const auto trace = std::make_shared<const Trace>(workload.trace(threads));
     require(trace->launches[0].blocks.size() == trace->launches[0].config.grid.count(),
             "the benchmark needs every block recorded");
-    times_.load_ms =
-        ms_taken([&] { run_ = load_run(trace, 0, [] { return false; }); }, CLOCK_PROCESS_CPUTIME_ID);
+    times_.load_ms = ms_taken([&] { run_ = diagrams::load_run(trace, 0, [] { return false; }); },
+                              CLOCK_PROCESS_CPUTIME_ID);
     listing_ = make_listing(style, trace->files[0].text, panel_frame.width);
   }
 
   void seek() {
-    const Replay& replay = run_->replay;
+    const replay::Replay& replay = run_->replay;
     const auto step = static_cast<std::uint32_t>(random_() % replay.steps().size());
-    Selection selection{random_() % replay.launch(0).config.grid.count()};
+    diagrams::Selection selection{random_() % replay.launch(0).config.grid.count()};
     if (random_() % 2 == 1) selection.thread = random_() % replay.launch(0).config.block.count();
-    Forest forest;
+    replay::Forest forest;
     times_.forest_ms.push_back(ms_taken([&] { forest = find_trees(replay, selection.block); }));
-    const ViewInput input{replay, step, panel_frame, selection, style_, run_->report.findings};
+    const diagrams::ViewInput input{replay, step, panel_frame, selection, style_, run_->report.findings};
     time_views(input, {*run_, &forest}, random_, times_);
     time_panels(input, *run_, listing_, times_);
   }
@@ -114,9 +118,9 @@ class Seeker {
   [[nodiscard]] const Times& times() const { return times_; }
 
  private:
-  const Style& style_;
-  std::shared_ptr<const LoadedRun> run_;
-  Listing listing_;
+  const diagrams::Style& style_;
+  std::shared_ptr<const diagrams::LoadedRun> run_;
+  diagrams::Listing listing_;
   std::mt19937 random_{1};  // Both sizes get the same steps and threads.
   Times times_;
 };
@@ -143,21 +147,21 @@ bool report(std::string_view name, const Times& small, const Times& large) {
 }
 
 int run_benchmark(std::span<char*> names) {
-  std::vector<Workload> chosen = names.empty() ? workloads() : std::vector<Workload>{};
+  std::vector<SampleWorkload> chosen = names.empty() ? workloads() : std::vector<SampleWorkload>{};
   for (const std::string_view name : names) {
-    const std::vector<Workload> all = workloads();
-    const auto found = std::ranges::find(all, name, &Workload::name);
+    const std::vector<SampleWorkload> all = workloads();
+    const auto found = std::ranges::find(all, name, &SampleWorkload::name);
     if (found == all.end()) {
       fmt::print(stderr, "seek_benchmark: there is no kernel '{}'. Name any of:", name);
-      for (const Workload& workload : all) fmt::print(stderr, " {}", workload.name);
+      for (const SampleWorkload& workload : all) fmt::print(stderr, " {}", workload.name);
       fmt::print(stderr, "\n");
       return 2;
     }
     chosen.push_back(*found);
   }
-  const Style style;
+  const diagrams::Style style{diagrams::Fonts(system::disk())};
   bool all_met = true;
-  for (const Workload& workload : chosen) {
+  for (const SampleWorkload& workload : chosen) {
     Seeker small(workload, 1U << 16, style);
     Seeker large(workload, 1U << 20, style);
     // In turns, so that a busy spell of the machine slows both alike.
@@ -173,8 +177,8 @@ int run_benchmark(std::span<char*> names) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests
 
 int main(int count, char** arguments) {
-  return warpwalk::run_benchmark(std::span(arguments, static_cast<std::size_t>(count)).subspan(1));
+  return warpwalk::tests::run_benchmark(std::span(arguments, static_cast<std::size_t>(count)).subspan(1));
 }

@@ -5,31 +5,33 @@
 #include <cmath>
 #include <iostream>
 
-#include "kernels/timing/figures.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/timing/results/figures.hpp"
 #include "kernels/timing/suite.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
-Timing measured(const std::string& suite, const std::map<std::string, std::string>& settings,
-                const std::vector<std::string>& charts) {
-  Remarks remarks;
-  Timing timing = run_suite(*suite_named("suite:" + suite),
-                            {.settings = settings,
-                             .charts = charts,
-                             .device = DeviceChoice::gpu,
-                             .fewest_samples = 9,
-                             .times_cpu_loops = false},
-                            remarks);
-  for (const std::string& sentence : remarks.notices) std::cerr << sentence << '\n';
+results::Timing measured(const std::string& suite, const spec::NamedValues& settings,
+                         const std::vector<std::string>& charts) {
+  launch::Remarks remarks;
+  results::Timing timing = timing::run_suite(*catalog::suite_named("suite:" + suite, system::disk()),
+                                             {.settings = settings,
+                                              .charts = charts,
+                                              .device = devices::DeviceChoice::gpu,
+                                              .fewest_samples = 9,
+                                              .times_cpu_loops = false},
+                                             remarks);
+  for (const Message& sentence : remarks.notices) std::cerr << sentence.text() << '\n';
   return timing;
 }
 
-std::vector<TimedRun> runs_of(const Timing& timing, const Chart& chart, const std::string& label) {
-  std::vector<TimedRun> runs = timing.runs_of(chart);
-  std::erase_if(runs, [&](const TimedRun& run) { return run.label != label; });
-  if (runs.empty() || std::ranges::count(runs, 0U, &TimedRun::samples) != 0)
-    throw InputError(fmt::format("{} was not timed in {}", label, chart.name));
+std::vector<results::TimedRun> runs_of(const results::Timing& timing, const results::Chart& chart,
+                                       const std::string& label) {
+  std::vector<results::TimedRun> runs = timing.runs_of(chart);
+  std::erase_if(runs, [&](const results::TimedRun& run) { return run.label != label; });
+  if (runs.empty() || std::ranges::count(runs, 0U, &results::TimedRun::samples) != 0)
+    throw InputError(Message(fmt::format("{} was not timed in {}", label, chart.name)));
   return runs;
 }
 
@@ -43,28 +45,29 @@ class Targets {
 
   void against(const std::string& suite, const std::vector<std::string>& charts, const std::string& rival,
                double target) {
-    const Timing timing = measured(suite, {{"n", "2^28"}}, charts);
-    for (const Chart& chart : timing.charts) {
+    const results::Timing timing = measured(suite, {{"n", 1 << 28}}, charts);
+    for (const results::Chart& chart : timing.charts) {
       const double ours = runs_of(timing, chart, "tuned").front().gb_per_s();
-      at_least(fmt::format("{} {}, {} / {}", suite, chart.name, bandwidth_text(ours), rival),
+      at_least(fmt::format("{} {}, {} / {}", suite, chart.name, results::bandwidth_text(ours), rival),
                ours / runs_of(timing, chart, rival).front().gb_per_s(), target);
     }
   }
 
   void sums() {
-    const Timing timing = measured("reduce", {{"n", "2^30"}}, {"int-sizes", "float-sizes"});
+    const results::Timing timing = measured("reduce", {{"n", 1 << 30}}, {"int-sizes", "float-sizes"});
     fmt::print("{}, {}: {} measured in a copy, {} nominal\n", timing.device, timing.date,
-               bandwidth_text(timing.copy_gb_per_s), bandwidth_text(timing.nominal_gb_per_s));
-    for (const Chart& chart : timing.charts) {
-      const std::vector<TimedRun> ours = runs_of(timing, chart, "11 one pass");
-      const std::vector<TimedRun> cub = runs_of(timing, chart, "CUB");
+               results::bandwidth_text(timing.copy_gb_per_s),
+               results::bandwidth_text(timing.nominal_gb_per_s));
+    for (const results::Chart& chart : timing.charts) {
+      const std::vector<results::TimedRun> ours = runs_of(timing, chart, "11 one pass");
+      const std::vector<results::TimedRun> cub = runs_of(timing, chart, "CUB");
       std::vector<double> ratios;
       double logarithms = 0;
       for (std::size_t k = 0; k < ours.size(); ++k) {
         logarithms += std::log(ratios.emplace_back(cub[k].median_ms / ours[k].median_ms));
         fmt::print("  {} {}: {:8.1f} us, CUB {:8.1f} us, {:.3f}\n", chart.name,
-                   size_text(*ours[k].parameter("n")), ours[k].median_ms * 1000, cub[k].median_ms * 1000,
-                   ratios.back());
+                   results::size_text(*ours[k].parameter("n")), ours[k].median_ms * 1000,
+                   cub[k].median_ms * 1000, ratios.back());
       }
       at_least("reduce " + chart.name + " / CUB, least", std::ranges::min(ratios), 0.99);
       at_least("reduce " + chart.name + " / CUB, geometric mean",
@@ -73,8 +76,8 @@ class Targets {
   }
 
   void stream() {
-    const Timing timing = measured("stream", {}, {});
-    for (const Chart& chart : timing.charts) {
+    const results::Timing timing = measured("stream", {}, {});
+    for (const results::Chart& chart : timing.charts) {
       const auto milliseconds = [&](const char* label) {
         return runs_of(timing, chart, label).front().median_ms;
       };
@@ -92,11 +95,11 @@ class Targets {
 };
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests
 
 int main() {
   try {
-    warpwalk::Targets targets;
+    warpwalk::tests::Targets targets;
     targets.sums();
     targets.against("dot", {"kernels"}, "CUB", 1);
     targets.against("histogram", {"uniform", "skewed"}, "CUB", 1);

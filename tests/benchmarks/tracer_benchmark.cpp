@@ -9,13 +9,16 @@
 #include <ranges>
 #include <span>
 
+#include "app/cli/flags/flags.hpp"
 #include "app/worker/worker_client.hpp"
-#include "kernels/base/cores.hpp"
-#include "kernels/base/locations.hpp"
-#include "kernels/launch/flags.hpp"
 #include "kernels/launch/planner.hpp"
-#include "kernels/run/native_run.hpp"
+#include "kernels/launch/runner.hpp"
+#include "kernels/native/native_platform.hpp"
+#include "kernels/run/optimised/native_run.hpp"
 #include "kernels/run/record.hpp"
+#include "kernels/system/cores.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/benchmarks/measuring.hpp"
 #include "tests/benchmarks/tracer_sources.hpp"
 #include "tests/support/installed.hpp"
@@ -23,14 +26,14 @@
 #include "tests/support/scratch.hpp"
 #include "visualizer/diagrams/views.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Words = std::vector<std::string>;
 
 constexpr std::uint32_t dot_threads = 1U << 20;
 
-std::string product() { return running_program().parent_path().parent_path() / "warpwalk"; }
+std::string product() { return system::running_program().parent_path().parent_path() / "warpwalk"; }
 
 // Makes a source differ from any that the compiler's cache holds.
 std::string novelty() { return std::to_string(std::random_device()()); }
@@ -39,7 +42,9 @@ Words dot_flags(std::uint32_t threads) {
   return {"--set", fmt::format("n={}", threads), "--set", "threads=256", "--record-budget", "4G"};
 }
 
-Plan dot_plan(std::uint32_t threads) { return plan_for(parse_request("block_dot", dot_flags(threads))); }
+run::Plan dot_plan(std::uint32_t threads) {
+  return plan_for(flags::parse_request("block_dot", dot_flags(threads)), native::native_platform());
+}
 
 Finished check_dot(const char* device) {
   Words command{product(), "check", "block_dot", "--json", "--device", device, "-D", "RUN=" + novelty()};
@@ -65,13 +70,16 @@ void against_oclgrind(Targets& targets) {
 }
 
 void against_racecheck(Targets& targets) {
-  if (const std::string why = open_device(DeviceChoice::automatic).why_no_gpu; !why.empty())
+  if (const std::string why = launch::Runner(native::native_platform())
+                                  .device(devices::DeviceChoice::automatic)
+                                  .why_no_gpu.text();
+      !why.empty())
     return Targets::skip("check on a GPU", why);
   if (!is_installed("compute-sanitizer"))
     return Targets::skip("check on a GPU", "compute-sanitizer is not installed");
   const double theirs = median_of(3, [] {
-    const Finished finished =
-        run_program({"compute-sanitizer", "--tool", "racecheck", running_program(), "--unguarded-dot"});
+    const Finished finished = run_program(
+        {"compute-sanitizer", "--tool", "racecheck", system::running_program(), "--unguarded-dot"});
     expect_output(finished, "RACECHECK SUMMARY: 0 hazards");
     return finished.seconds;
   });
@@ -83,32 +91,34 @@ void against_racecheck(Targets& targets) {
 // The window's way from a request to a picture: through its worker, to the layout of the tree.
 class Pictures {
  public:
-  double seconds_for(const Request& request) {
+  double seconds_for(const spec::Request& request) {
     answered_ = {};
     return seconds_taken([&] {
-      client_.submit(Job::trace, request);
-      const Reply reply = answered_.get_future().get();
+      client_.submit({session::Task::trace, request, true});
+      const session::Reply reply = answered_.get_future().get();
       if (!reply.errors.empty()) throw InputError(reply.errors);
-      const auto run = load_run(reply.trace, 0, [] { return false; });
-      const Forest forest = find_trees(run->replay, 0);
+      const auto run = diagrams::load_run(reply.trace, 0, [] { return false; });
+      const replay::Forest forest = find_trees(run->replay, 0);
       const auto last = static_cast<std::uint32_t>(run->replay.steps().size() - 1);
-      const Selection selection;
-      draw_view(ViewKind::tree, {run->replay, last, {1100, 700}, selection, style_, run->report.findings},
-                {*run, &forest});
+      const diagrams::Selection selection;
+      diagrams::draw_view(ViewKind::tree,
+                          {run->replay, last, {1100, 700}, selection, style_, run->report.findings},
+                          {*run, &forest});
     });
   }
 
  private:
-  Style style_;
-  std::promise<Reply> answered_;
-  WorkerClient client_{product(), [this](Reply reply) { answered_.set_value(std::move(reply)); }};
+  diagrams::Style style_{diagrams::Fonts(system::disk())};
+  std::promise<session::Reply> answered_;
+  worker::WorkerClient client_{product(),
+                               [this](session::Reply reply) { answered_.set_value(std::move(reply)); }};
 };
 
 void editing(Targets& targets) {
-  const std::string source = read_file(product_path("kernels/catalog/block_dot.cu"));
+  const std::string source = system::read_file(system::product_path("kernels/catalog/block_dot.cu"));
   const ScratchFolder folder;
   folder.write("dot.cu", source + dot_main);
-  const std::filesystem::path tools = environment_folder().value() / "bin";
+  const std::filesystem::path tools = system::environment_folder().value() / "bin";
   const double theirs = median_of(3, [&] {
     return run_program({tools / "nvcc", "-ccbin", WARPWALK_HOST_COMPILER, "dot.cu", "-o", "dot"},
                        folder.path())
@@ -116,7 +126,7 @@ void editing(Targets& targets) {
            run_program({"./dot"}, folder.path()).seconds;
   });
   Pictures pictures;
-  Request request{.input = "block_dot", .device = DeviceChoice::cpu};
+  spec::Request request{.input = "block_dot", .device = devices::DeviceChoice::cpu};
   pictures.seconds_for(request);
   const double edit = median_of(9, [&] {
     request.source_text = source + "__device__ unsigned edit = " + novelty() + "u;\n";
@@ -126,25 +136,25 @@ void editing(Targets& targets) {
                    theirs / edit, 10);
   int n = 0;
   const double slide = median_of(31, [&] {
-    request.settings["n"] = std::to_string(n += 2);
+    request.settings["n"] = n += 2;
     return pictures.seconds_for(request);
   });
   targets.at_most(fmt::format("A slider's change, {:.1f} ms, in frames at 60 Hz", 1e3 * slide), slide * 60,
                   1);
 }
 
-Plan plan_of(const char* source, const Words& flags) {
+run::Plan plan_of(const char* source, const Words& flags) {
   const ScratchFolder folder;
   folder.write("kernel.cu", source);
-  return plan_for(parse_request(folder.path() / "kernel.cu", flags));
+  return plan_for(flags::parse_request(folder.path() / "kernel.cu", flags), native::native_platform());
 }
 
-Plan add_plan(std::uint32_t n) {
+run::Plan add_plan(std::uint32_t n) {
   return plan_of(vector_add, {"--grid", "n/256", "--block", "256", "--arg", fmt::format("n={}", n), "--arg",
                               "a=random(n,1)", "--arg", "b=random(n,2)", "--arg", "c=uninit(n)"});
 }
 
-double bytes_per_event(const Plan& plan) {
+double bytes_per_event(const run::Plan& plan) {
   const Trace trace = trace_plan(plan);
   double bytes = 0;
   double events = 0;
@@ -170,7 +180,7 @@ void growth(Targets& targets) {
   const auto measure = [](std::uint32_t threads) {
     Finished last;
     last.seconds = median_of(3, [&] {
-      last = run_program({running_program(), "--traced-dot", std::to_string(threads)});
+      last = run_program({system::running_program(), "--traced-dot", std::to_string(threads)});
       return last.seconds;
     });
     return last;
@@ -186,7 +196,7 @@ void growth(Targets& targets) {
 
 // Times a run that records four blocks, and checks cells of its `c` against `expected`.
 void large_run(
-    Targets& targets, const char* name, const Plan& plan, double most_seconds,
+    Targets& targets, const char* name, const run::Plan& plan, double most_seconds,
     const std::function<float(std::span<const double>, std::span<const double>, std::size_t)>& expected) {
   Trace trace;
   const std::clock_t began = std::clock();
@@ -202,7 +212,7 @@ void large_run(
 
 void large_runs(Targets& targets) {
   constexpr std::size_t side = 1024;
-  const Plan product_plan = plan_of(
+  const run::Plan product_plan = plan_of(
       matrix_product, {"--grid", "n/16,n/16", "--block", "16,16", "--arg", fmt::format("n={}", side), "--arg",
                        "a=random(n*n,1)", "--arg", "b=random(n*n,2)", "--arg", "c=uninit(n*n)"});
   large_run(targets, "a 1024 x 1024 product", product_plan, 15, [](auto a, auto b, std::size_t cell) {
@@ -231,8 +241,8 @@ constexpr std::array parts{Part{"growth", growth},
 int run_benchmark(const Words& names) {
   // These two are how it runs itself as a process to be measured.
   if (names == Words{"--unguarded-dot"}) {
-    const Plan plan = dot_plan(dot_threads);
-    NativeRun(plan, plan.code->compiled.ptx).run();
+    const run::Plan plan = dot_plan(dot_threads);
+    optimised::NativeRun(plan, plan.code->compiled.ptx).run();
     return 0;
   }
   if (names.size() == 2 && names[0] == "--traced-dot") {
@@ -242,10 +252,10 @@ int run_benchmark(const Words& names) {
   }
   for (const std::string& name : names) {
     if (std::ranges::count(parts, name, &Part::name) > 0) continue;
-    throw InputError(fmt::format("there is no part '{}'. Name any of: {}", name,
-                                 fmt::join(parts | std::views::transform(&Part::name), " ")));
+    throw InputError(Message(fmt::format("there is no part '{}'. Name any of: {}", name,
+                                         fmt::join(parts | std::views::transform(&Part::name), " "))));
   }
-  fmt::print("With {} threads:\n", thread_count());
+  fmt::print("With {} threads:\n", system::thread_count());
   Targets targets;
   for (const Part& part : parts) {
     if (names.empty() || std::ranges::count(names, part.name) > 0) part.run(targets);
@@ -254,11 +264,11 @@ int run_benchmark(const Words& names) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests
 
 int main(int count, char** arguments) {
   try {
-    return warpwalk::run_benchmark({arguments + 1, arguments + count});
+    return warpwalk::tests::run_benchmark({arguments + 1, arguments + count});
   } catch (const warpwalk::InputError& error) {
     fmt::print(stderr, "tracer_benchmark: {}\n", error.what());
     return 2;

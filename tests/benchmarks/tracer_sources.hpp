@@ -1,7 +1,7 @@
 // The kernels that the tracer's benchmark runs, beside the catalog's block_dot.
 #pragma once
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 constexpr const char* vector_add = R"(__global__ void add(const float* a, const float* b, float* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -54,4 +54,4 @@ block_dot
 <size=1024>
 )";
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -4,7 +4,7 @@
 
 #include "tests/support/run_source.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 constexpr std::uint32_t block_size = 256;
@@ -67,8 +67,8 @@ Trace smooth(std::uint32_t threads) {
 
 }  // namespace
 
-std::vector<Workload> workloads() {
+std::vector<SampleWorkload> workloads() {
   return {{"add", add}, {"dot", dot}, {"transpose", transpose}, {"smooth", smooth}};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -7,14 +7,14 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
-struct Workload {
+struct SampleWorkload {
   std::string_view name;
   // In blocks of 256. `threads` is a power of four.
   Trace (*trace)(std::uint32_t threads);
 };
 
-std::vector<Workload> workloads();
+std::vector<SampleWorkload> workloads();
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,7 +1,7 @@
 // The first stride is a quarter of the block.
 // launch: --grid 1 --block 8 --arg x=iota(8) --arg total=uninit(1)
 // twin: tree_of_eight
-// expect: {"errors": [], "others": ["lost-input"], "buffers": {"total": [6]}, "says": ["x[4] to x[7]", "first stride"]}
+// expect: {"errors": [], "others": ["lost-input"], "buffers": {"total": [6]}, "says": ["`x[4]` to `x[7]`", "first stride"]}
 __global__ void fold(const int* x, int* total) {
   __shared__ int cell[8];
   const int t = threadIdx.x;

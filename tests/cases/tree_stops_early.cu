@@ -1,7 +1,7 @@
 // The loop ends before stride 1.
 // launch: --grid 1 --block 8 --arg x=iota(8) --arg total=uninit(1)
 // twin: tree_of_eight
-// expect: {"errors": [], "others": ["lost-input"], "buffers": {"total": [12]}, "says": ["last round"]}
+// expect: {"errors": [], "others": ["lost-input"], "buffers": {"total": [12]}, "says": ["last iteration"]}
 __global__ void fold(const int* x, int* total) {
   __shared__ int cell[8];
   const int t = threadIdx.x;

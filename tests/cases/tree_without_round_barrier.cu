@@ -1,6 +1,6 @@
 // No barrier between the rounds of a tree.
 // launch: --grid 1 --block 128 --arg x=ones(128) --arg total=uninit(1)
-// expect: {"errors": ["race"], "says": ["between the rounds"]}
+// expect: {"errors": ["race"], "says": ["between the iterations"]}
 __global__ void fold(const int* x, int* total) {
   __shared__ int cell[128];
   const int t = threadIdx.x;

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/temporary_folder.hpp"
+#include "kernels/system/temporary_folder.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace warpwalk::fuzz {
@@ -84,7 +84,7 @@ bool passes(const Target& target, std::uint64_t first, std::uint64_t count) {
 }
 
 int run_fuzz(std::span<char*> words) {
-  const TemporaryFolder scratch("warpwalk-fuzz-");
+  const system::TemporaryFolder scratch("warpwalk-fuzz-");
   const std::vector<Target> targets = targets_in(scratch.path());
   const std::string first = words.empty() ? "1" : words[0];
   const std::uint64_t number = words.size() > 1 ? std::stoull(words[1]) : 0;

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "kernels/base/files.hpp"
+#include "kernels/system/files.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace warpwalk::fuzz {
@@ -87,7 +87,7 @@ std::vector<std::string> files_in(const std::filesystem::path& folder, std::stri
   std::vector<std::string> files;
   for (const std::filesystem::path& path : paths) {
     if (path.extension() == ending && std::filesystem::file_size(path) <= most_bytes)
-      files.push_back(read_file(path));
+      files.push_back(system::read_file(path));
   }
   return files;
 }

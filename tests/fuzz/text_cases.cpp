@@ -1,14 +1,15 @@
 // What people write: sources, data, launch files, expressions and lessons.
-#include "kernels/base/files.hpp"
-#include "kernels/compile/declarations.hpp"
-#include "kernels/compile/opencl_text.hpp"
-#include "kernels/compile/source_scan.hpp"
-#include "kernels/compile/stray_characters.hpp"
+#include "kernels/compiler/source/declarations.hpp"
+#include "kernels/compiler/source/opencl_text.hpp"
+#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/source_scan.hpp"
 #include "kernels/launch/data/contents.hpp"
+#include "kernels/launch/spec/expression.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
-#include "lessons/lesson/figure_syntax.hpp"
-#include "lessons/lesson/moment.hpp"
-#include "lessons/lesson/prose.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/files.hpp"
+#include "lessons/engine/lesson/moment.hpp"
+#include "lessons/engine/lesson/prose.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace warpwalk::fuzz {
@@ -20,7 +21,7 @@ using Texts = std::vector<std::string>;
 // Replacing a file would wait for the disk.
 void write_afresh(const fs::path& path, const std::string& contents) {
   fs::remove(path);
-  write_file(path, contents);
+  system::write_file(path, contents);
 }
 
 Layout any_element(Dice& dice) {
@@ -32,8 +33,8 @@ Layout any_element(Dice& dice) {
 Case data_cases(const fs::path& file, const Texts& samples, const Texts& options) {
   return [=](Dice& dice) {
     write_afresh(file, spoilt(samples, dice));
-    DataContext context;
-    const Formula formula = parse_formula("@" + file.string() + dice.pick(options));
+    data::DataContext context{.files = &system::disk()};
+    const spec::Formula formula = spec::parse_formula("@" + file.string() + dice.pick(options));
     make_contents(formula, any_element(dice), context);
   };
 }
@@ -47,13 +48,13 @@ Case source_cases() {
       "__kernel void k(__global float4* x, __local int* s) { x[0] = (float4)(1, 2, 3, 4); }");
   return [samples](Dice& dice) {
     const std::string text = spoilt(samples, dice);
-    with_plain_characters(text);
-    defines_main(text);
-    check_nesting({"spoilt.cu", text});
-    const Tokens tokens = tokenise(text);
-    Macros macros;
-    for (const TokenSpan directive : tokens.directives) macros.read(directive);
-    for (const Declaration& declaration : declarations_in(tokens.code, macros)) title_of(declaration);
+    source::with_plain_characters(text);
+    compiler::defines_main(text);
+    compiler::check_nesting({"spoilt.cu", text});
+    const compiler::Tokens tokens = compiler::tokenise(text);
+    source::Macros macros;
+    for (const compiler::TokenSpan directive : tokens.directives) macros.read(directive);
+    for (const source::Declaration& declaration : declarations_in(tokens.code, macros)) title_of(declaration);
     opencl_as_cuda(text, macros, {});
   };
 }
@@ -80,8 +81,8 @@ Case launch_file_cases(const fs::path& scratch) {
   }
   return [samples, file = scratch / "spoilt.json"](Dice& dice) {
     write_afresh(file, spoilt(samples, dice));
-    const Recipe recipe = read_launch_file(file);
-    for (const Setting& setting : recipe.description.settings)
+    const spec::Recipe recipe = spec::read_launch_file(file, system::disk());
+    for (const spec::Setting& setting : recipe.description.settings)
       std::ignore = setting.value_at(setting.position_count() - 1);
     choose_values(recipe.description, {});
   };
@@ -94,13 +95,13 @@ Case expression_cases() {
       "random(n, 3)",           "fractions(n)",          "uninit(n)",           "fold<{n + 1}, {n / 2}>"};
   return [samples](Dice& dice) {
     const std::string text = spoilt(samples, dice);
-    DataContext context{{{"n", 6}}};
-    const Formula formula =
-        parse_formula(text.starts_with("fold") ? fill_in(text, context.names).substr(4) : text);
-    if (!is_data(formula))
+    data::DataContext context{{{"n", 6}}, "", &system::disk()};
+    const spec::Formula formula =
+        spec::parse_formula(text.starts_with("fold") ? spec::fill_in(text, context.names).substr(4) : text);
+    if (!data::is_data(formula))
       return void(to_bits(evaluate(formula, context.names), any_element(dice).fields[0].scalar));
     // A long buffer is sound input, but slow.
-    const bool is_generated = formula.kind == Formula::Kind::call && !formula.items.empty();
+    const bool is_generated = formula.kind == spec::Formula::Kind::call && !formula.items.empty();
     const double length = is_generated ? evaluate(formula.items[0], context.names).real : 0;
     if (length < 1000 || length > 0x1p31) make_contents(formula, any_element(dice), context);
   };
@@ -113,13 +114,14 @@ Case lesson_cases() {
                       "last race finding", "end of launch 1"};
   const Texts texts{
       "Each **warp** has {var('i', 2)} lanes: `x[{n}]`.\n\n- Thread blocks {{wait}}, and warps too."};
-  const Glossary glossary{{"warp", {"warp"}, "32 threads."}, {"block", {"block", "thread block"}, "A team."}};
+  const lesson::Glossary glossary{{"warp", {"warp"}, "32 threads."},
+                                  {"block", {"block", "thread block"}, "A team."}};
   return [=](Dice& dice) {
-    const auto fill = [](const std::string& figure) { return parse_figure(figure).text; };
+    const auto fill = [](const std::string& figure) { return spec::parse_formula(figure).text; };
     switch (dice.below(3)) {
-      case 0: parse_figure(spoilt(figures, dice)); break;
-      case 1: parse_moment(spoilt(moments, dice)); break;
-      default: set_prose(spoilt(texts, dice), glossary, fill);
+      case 0: spec::parse_formula(spoilt(figures, dice)); break;
+      case 1: lesson::parse_moment(spoilt(moments, dice)); break;
+      default: lesson::set_prose(spoilt(texts, dice), glossary, fill);
     }
   };
 }

@@ -10,13 +10,13 @@
 #include "tests/fuzz/fuzz.hpp"
 #include "visualizer/findings/report.hpp"
 #include "visualizer/replay/caption.hpp"
-#include "visualizer/replay/digest.hpp"
 #include "visualizer/replay/host_caption.hpp"
+#include "visualizer/replay/launch_summary.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/navigation.hpp"
 #include "visualizer/replay/threads.hpp"
 #include "visualizer/replay/tree.hpp"
-#include "visualizer/replay/work.hpp"
+#include "visualizer/replay/work_split.hpp"
 
 namespace warpwalk::fuzz {
 namespace {
@@ -36,7 +36,7 @@ bool is_small(const Trace& trace) {
 std::vector<Trace> sample_traces() {
   std::vector<Trace> traces;
   for (const char* folder :
-       {"tests/kernels/trace_file/fixtures", "tests/differential/gpu_traces", "assets/traces"}) {
+       {"tests/kernels/trace/fixtures", "tests/kernels/devices/gpu_traces", "assets/traces"}) {
     for (const std::string& file : files_in(folder, ".wwt", 2500)) {
       if (Trace trace = decode_trace(file, folder); is_small(trace)) traces.push_back(std::move(trace));
     }
@@ -48,6 +48,8 @@ std::vector<Trace> sample_traces() {
 class FieldSpoiler {
  public:
   explicit FieldSpoiler(Dice& dice) : dice_(&dice) {}
+
+  static bool has_version(std::uint32_t /*version*/) { return true; }
 
   template <typename... Values>
   void operator()(Values&... values) {
@@ -122,7 +124,7 @@ void spoil_trace(Trace& trace, Dice& dice) {
   if (part < 5) return spoiler(trace.kernels.front().sites);
   Launch& launch = trace.launches[dice.below(trace.launches.size())];
   if (part < 7 || launch.blocks.empty())
-    return launch.handovers.empty() ? spoiler(launch) : spoiler(launch, launch.handovers);
+    return launch.updates.empty() ? spoiler(launch) : spoiler(launch, launch.updates);
   std::vector<Bytes>& warps = launch.blocks[dice.below(launch.blocks.size())].warps;
   if (!warps.empty()) spoil_records(warps[dice.below(warps.size())], dice);
 }
@@ -131,15 +133,15 @@ void spoil_trace(Trace& trace, Dice& dice) {
 void look_at(Trace trace, Dice& dice) {
   std::ostringstream events;
   if (dice.one_in(8)) write_events(trace, events);
-  if (trace.host) host_captions(trace, 0, trace.host->calls.size()), ending_text(trace);
-  const Replay replay(std::move(trace));
+  if (trace.host) replay::host_captions(trace, 0, trace.host->calls.size()), replay::ending_text(trace);
+  const replay::Replay replay(std::move(trace));
   replay.memory().prepare();
   for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
-    const Digest digest(replay, launch);
-    find_work(replay, launch);
+    const replay::LaunchSummary summary(replay, launch);
+    find_work_split(replay, launch);
   }
   find_marks(replay);
-  analyse(replay);
+  findings::analyse(replay);
   if (replay.steps().empty()) return;
   find_trees(replay, 0);
   for (int k = 0; k < 4; ++k) {

@@ -7,17 +7,17 @@
 #include <sstream>
 #include <string>
 
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 inline bool is_installed(const std::string& program) {
-  std::istringstream folders(environment_variable("PATH").value_or(""));
+  std::istringstream folders(system::environment_variable("PATH").value_or(""));
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (access((std::filesystem::path(folder) / program).c_str(), X_OK) == 0) return true;
   }
   return false;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

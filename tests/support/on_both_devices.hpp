@@ -3,36 +3,48 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/run/devices.hpp"
+#include "kernels/devices/gpu/gpu_device.hpp"
 #include "tests/support/run_source.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
+
+struct TestGpu {
+  std::unique_ptr<devices::Device> device;
+  Message why_no_gpu;
+};
 
 // Opened once for a test program, since a GPU takes half a second to start.
-inline OpenedDevice& best_device() {
-  static OpenedDevice opened = open_device(DeviceChoice::automatic);
-  return opened;
+inline TestGpu& test_gpu() {
+  static TestGpu gpu = []() -> TestGpu {
+    try {
+      return {gpu::open_gpu_device()};
+    } catch (const InputError& error) {
+      return {nullptr, error.what()};
+    }
+  }();
+  return gpu;
 }
 
 class OnBothDevices : public testing::TestWithParam<DeviceKind> {
  protected:
   void SetUp() override {
-    if (on_gpu() && !best_device().why_no_gpu.empty())
-      GTEST_SKIP() << "needs a GPU: " << best_device().why_no_gpu;
+    if (on_gpu() && !test_gpu().why_no_gpu.empty())
+      GTEST_SKIP() << "needs a GPU: " << test_gpu().why_no_gpu.text();
   }
 
   static bool on_gpu() { return GetParam() == DeviceKind::gpu; }
 
-  static Trace run(const Plan& plan, const RunOptions& options = {}) {
-    return on_gpu() ? record(plan, *best_device().device, options) : trace_plan(plan, options);
+  static Trace run(const run::Plan& plan, const devices::RunOptions& options = {}) {
+    return on_gpu() ? record(plan, *test_gpu().device, options) : trace_plan(plan, options);
   }
 
-  static Trace run(const std::string& source, const TestLaunch& launch, const RunOptions& options = {}) {
+  static Trace run(const std::string& source, const TestLaunch& launch,
+                   const devices::RunOptions& options = {}) {
     return run(plan_source(source, launch), options);
   }
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define WARPWALK_TEST_ON_BOTH_DEVICES(suite)                        \

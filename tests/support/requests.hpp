@@ -4,26 +4,27 @@
 #include <string>
 #include <vector>
 
-#include "kernels/launch/flags.hpp"
+#include "app/cli/flags/flags.hpp"
 #include "kernels/launch/runner.hpp"
+#include "kernels/native/native_platform.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 // `flags` are parted by spaces.
-inline Request cpu_request(const std::string& input, std::string_view flags = "") {
+inline spec::Request cpu_request(const std::string& input, std::string_view flags = "") {
   std::vector<std::string> words{"--device", "cpu"};
   for (std::size_t start = 0; start < flags.size();) {
     const std::size_t end = std::min(flags.find(' ', start), flags.size());
     words.emplace_back(flags.substr(start, end - start));
     start = end + 1;
   }
-  return parse_request(input, words);
+  return flags::parse_request(input, words);
 }
 
 inline Trace trace_input(const std::string& input, std::string_view flags = "") {
-  Remarks remarks;
-  return Runner().trace(cpu_request(input, flags), remarks);
+  launch::Remarks remarks;
+  return launch::Runner(native::native_platform()).trace(cpu_request(input, flags), remarks);
 }
 
 inline Trace trace_text(std::string_view source, std::string_view flags) {
@@ -32,4 +33,4 @@ inline Trace trace_text(std::string_view source, std::string_view flags) {
   return trace_input(folder.path() / "k.cu", flags);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -3,12 +3,15 @@
 #include <numeric>
 
 #include "kernels/base/error.hpp"
-#include "kernels/run/devices.hpp"
+#include "kernels/compiler/source/compile.hpp"
+#include "kernels/compiler/source/source_facts.hpp"
+#include "kernels/devices/cpu/cpu_device.hpp"
+#include "kernels/system/cores.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
-Array buffer_for(const ParameterPart& part, const TestArgument& argument) {
+Array buffer_for(const ptx::ParameterPart& part, const TestArgument& argument) {
   const std::vector<Field>& fields = part.pointee.fields;
   const std::uint64_t length = argument.values.size() / fields.size();
   Array array{
@@ -44,13 +47,14 @@ TestArgument unwritten(std::size_t count) {
   return argument;
 }
 
-Plan plan_source(const std::string& source, const TestLaunch& launch) {
-  Plan plan{.code = load_code(compile({.source = {"kernel.cu", source}}))};
-  const KernelSignature& kernel = plan.code->kernels.at(0);
+run::Plan plan_source(const std::string& source, const TestLaunch& launch) {
+  const compiler::CompileRequest request{.source = {"kernel.cu", source}};
+  run::Plan plan{.code = run::load_code(request, source::compile(request), source::facts_of_source)};
+  const ptx::KernelSignature& kernel = plan.code->kernels.at(0);
   LaunchConfig config{launch.grid, launch.block, launch.shared_bytes};
   std::size_t used = 0;
   for (std::uint32_t parameter = 0; parameter < kernel.parameters.size(); ++parameter) {
-    for (const ParameterPart& part : kernel.parameters[parameter].parts) {
+    for (const ptx::ParameterPart& part : kernel.parameters[parameter].parts) {
       const TestArgument& given = launch.arguments.at(used++);
       const bool is_buffer = part.scalar == Scalar::pointer;
       const Bits bits = is_buffer
@@ -69,14 +73,14 @@ Plan plan_source(const std::string& source, const TestLaunch& launch) {
   return plan;
 }
 
-Trace trace_plan(const Plan& plan, const RunOptions& options) {
-  return record(plan, *open_device(DeviceChoice::cpu).device, options);
+Trace trace_plan(const run::Plan& plan, const devices::RunOptions& options) {
+  return record(plan, *cpu::open_cpu_device({.threads = system::thread_count()}), options);
 }
 
 Trace trace_source(const std::string& source, Dim3 grid, Dim3 block,
                    const std::vector<TestArgument>& arguments, std::uint32_t shared_bytes,
-                   const RunOptions& options) {
+                   const devices::RunOptions& options) {
   return trace_plan(plan_source(source, {grid, block, arguments, shared_bytes}), options);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -11,7 +11,7 @@
 #include "kernels/run/record.hpp"
 #include "tests/support/values.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 // The value of one parameter, or of one member of a struct: a number, or a buffer named after the parameter.
 struct TestArgument {
@@ -36,12 +36,12 @@ struct TestLaunch {
 };
 
 // A plan with one launch of the source's first kernel. The source is called kernel.cu.
-Plan plan_source(const std::string& source, const TestLaunch& launch);
+run::Plan plan_source(const std::string& source, const TestLaunch& launch);
 
 // On the CPU device.
-Trace trace_plan(const Plan& plan, const RunOptions& options = {});
+Trace trace_plan(const run::Plan& plan, const devices::RunOptions& options = {});
 Trace trace_source(const std::string& source, Dim3 grid, Dim3 block,
                    const std::vector<TestArgument>& arguments, std::uint32_t shared_bytes = 0,
-                   const RunOptions& options = {});
+                   const devices::RunOptions& options = {});
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -7,10 +7,10 @@
 #include <string>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 class ScratchFolder {
  public:
@@ -30,7 +30,7 @@ class ScratchFolder {
 
   void write(const std::filesystem::path& name, std::string_view contents) const {
     std::filesystem::create_directories((path_ / name).parent_path());
-    write_file(path_ / name, contents);
+    system::write_file(path_ / name, contents);
   }
 
  private:
@@ -39,7 +39,8 @@ class ScratchFolder {
 
 class ScopedVariable {
  public:
-  ScopedVariable(const char* name, const std::string& value) : name_(name), old_(environment_variable(name)) {
+  ScopedVariable(const char* name, const std::string& value)
+      : name_(name), old_(system::environment_variable(name)) {
     setenv(name, value.c_str(), 1);
   }
   ScopedVariable(const ScopedVariable&) = delete;
@@ -68,4 +69,4 @@ std::string input_error_of(Action action) {
   return "no error";
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

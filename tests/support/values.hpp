@@ -8,7 +8,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 using Numbers = std::vector<double>;
 
@@ -32,4 +32,4 @@ inline Numbers final_values(const Trace& trace, const std::string& name) {
   return numbers_in(contents_after(trace, index, trace.launches.size()).bytes, array->element);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

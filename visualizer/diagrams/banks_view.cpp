@@ -1,21 +1,18 @@
 #include "visualizer/diagrams/banks_view.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "visualizer/diagrams/cost_words.hpp"
-#include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/request_picture.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 std::size_t most_wasteful(const std::vector<WarpRequest>& requests) {
   const auto waste = [](const WarpRequest& request) {
-    const Cost cost = request.cost();
+    const findings::Cost cost = request.cost();
     return std::pair(request.skipped != 0, cost.actual - cost.ideal);
   };
   return std::ranges::max_element(requests, {}, waste) - requests.begin();
@@ -34,7 +31,7 @@ void add_request_buttons(Drawing& drawing, const Style& style, Rect& room,
   for (const WarpRequest& request : requests) {
     names.push_back(
         fmt::format("{}. {}: {}", names.size() + 1, request_name(request), counted_cost(request)));
-    needed += style.fonts.width(names.back(), font::note) + padding;
+    needed += prose_width(style.fonts, names.back(), font::note) + padding;
   }
   if (needed > row.width) {
     add_pager(drawing, style, row, page.counted_from_one(), "access");
@@ -43,12 +40,9 @@ void add_request_buttons(Drawing& drawing, const Style& style, Rect& room,
     return;
   }
   for (std::size_t k = 0; k < requests.size(); ++k) {
-    Rect button = row.cut_left(style.fonts.width(names[k], font::note) + padding);
+    Rect button = row.cut_left(prose_width(style.fonts, names[k], font::note) + padding);
     button.cut_right(5);
-    const bool chosen = k == page.number;
-    drawing.add(Box{button, chosen ? theme.accent : theme.inset, {chosen ? theme.accent : theme.outline}, 5});
-    add_label(drawing, style, button, names[k], font::note, chosen ? theme.on_accent : theme.text,
-              Align::centre);
+    add_toggle(drawing, style, button, names[k], font::note, k == page.number);
     drawing.hits.push_back({.rect = button, .tooltip = "Show this access", .turn = PageTurn{page.key, k}});
   }
 }
@@ -59,7 +53,7 @@ void add_banks_heading(Drawing& drawing, const ViewInput& input, Rect& room, std
   std::string note = fmt::format("{} memory, line {}", request.is_shared() ? "shared" : "global", place.line);
   std::string tooltip = note;
   if (step != input.step) {
-    note = fmt::format("not now: {} step {}, line {}", step < input.step ? "back at" : "coming at", step + 1,
+    note = fmt::format("not now, but {}: step {}, line {}", step < input.step ? "earlier" : "later", step + 1,
                        place.line);
     tooltip =
         "The warp uses no shared or global memory in this step.\nClick to go to the nearest where it does.";
@@ -109,25 +103,24 @@ Drawing draw_banks(const ViewInput& input, const WarpIndex& index) {
 
   const bool large = room.height > 480 && room.width > 700;
   const Font verdict_font = large ? font::title : font::heading;
-  const Font working_font = large ? Font{Face::regular, 18} : font::label;
-  const std::string working = cost_working(request, table);
+  const Font explanation_font = large ? Font{Face::regular, 18} : font::label;
+  const std::string explanation = cost_explanation(request, table);
   const float verdict_height = line_pitch(verdict_font) + 8;
   room.cut_top(2);
   Rect picture = room;
-  picture.height =
-      std::max(room.height - verdict_height - paragraph_height(style, working, working_font, room.width),
-               least_request_height);
+  picture.height = std::max(
+      room.height - verdict_height - paragraph_height(style, explanation, explanation_font, room.width),
+      least_request_height);
   room.cut_top(add_request_picture(drawing, input, picture, warp, request, table, *step == input.step));
 
-  drawing.hits.push_back(
-      {room, fmt::format("{}", fmt::join(style.fonts.wrap(working, font::label, 420), "\n"))});
+  drawing.hits.push_back({room, explanation});
   Rect verdict = room.cut_top(verdict_height);
   verdict.cut_top(8);
-  const Cost cost = request.cost();
+  const findings::Cost cost = request.cost();
   add_label(drawing, style, verdict, cost_verdict(request, table), verdict_font,
             cost.actual == cost.ideal && request.lanes != 0 ? theme.good : theme.warning);
-  add_paragraph(drawing, style, room, working, working_font, theme.text);
+  add_paragraph(drawing, style, room, explanation, explanation_font, theme.text);
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/host_rows.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float example_height = 22;
@@ -13,17 +13,18 @@ constexpr float example_gap = 28;
 
 // As many as fit, in columns.
 void add_examples(Drawing& drawing, const Style& style, Rect room,
-                  const std::vector<ThreadCaption>& examples) {
+                  const std::vector<replay::ThreadCaption>& examples) {
   Font font = font::code;
   const auto widest = [&] {
     float width = 0;
-    for (const ThreadCaption& each : examples) width = std::max(width, style.fonts.width(each.text, font));
+    for (const replay::ThreadCaption& each : examples)
+      width = std::max(width, style.fonts.width(each.text, font));
     return width;
   };
   while (font.size > 13 && widest() > room.width) font.size -= 1;
   const float width = std::min(widest(), room.width);
   Rect row;
-  for (const ThreadCaption& each : examples) {
+  for (const replay::ThreadCaption& each : examples) {
     if (row.width < width) {
       if (room.height < example_height) return;
       row = room.cut_top(example_height);
@@ -37,19 +38,20 @@ void add_examples(Drawing& drawing, const Style& style, Rect room,
 
 }  // namespace
 
-Caption caption_in_focus(const ViewInput& input, std::size_t most_threads) {
+replay::Caption caption_in_focus(const ViewInput& input, std::size_t most_threads) {
   const Selection& selection = input.selection;
   if (!selection.call && !input.replay.steps().empty())
     return caption_of(input.replay, input.step, selection.block, most_threads, selection.thread);
   const std::uint32_t call = selection.call.value_or(no_index);
   const auto finding = std::ranges::find_if(
       input.findings, [&](const Finding& each) { return !each.calls.empty() && each.calls.front() == call; });
-  return {finding != input.findings.end() ? finding->message : call_story(input.replay.trace(), call)};
+  return {finding != input.findings.end() ? finding->message()
+                                          : call_description(input.replay.trace(), call)};
 }
 
 Drawing draw_caption(const ViewInput& input) {
   const Style& style = input.style;
-  const Caption caption = caption_in_focus(input, 8);
+  const replay::Caption caption = caption_in_focus(input, 8);
 
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
@@ -59,7 +61,7 @@ Drawing draw_caption(const ViewInput& input) {
   room = room.inset(16, 6);
 
   Font font{Face::regular, 18};
-  if (style.fonts.width(caption.summary, font) > room.width) font = font::body;
+  if (prose_width(style.fonts, caption.summary, font) > room.width) font = font::body;
   Rect words = room;
   if (!caption.threads.empty()) words.cut_bottom(example_height);
   // The sentence matters more than its size, and more than the examples.
@@ -79,4 +81,4 @@ Drawing draw_caption(const ViewInput& input) {
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,9 +4,9 @@
 
 #include "kernels/trace/events.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
-CellRef bytes_ref(const Array& array, const ArrayId& id, std::int64_t offset, std::uint64_t size) {
+CellRef bytes_ref(const Array& array, const replay::ArrayId& id, std::int64_t offset, std::uint64_t size) {
   CellRef cell{address_in(id.region, offset),
                static_cast<std::uint32_t>(std::min<std::uint64_t>(size, no_index))};
   if (array.space == Space::shared) cell.owner.block = id.owner.block;
@@ -14,11 +14,11 @@ CellRef bytes_ref(const Array& array, const ArrayId& id, std::int64_t offset, st
   return cell;
 }
 
-CellRef elements_ref(const Array& array, const ArrayId& id, std::int64_t first, std::uint64_t count) {
+CellRef elements_ref(const Array& array, const replay::ArrayId& id, std::int64_t first, std::uint64_t count) {
   return bytes_ref(array, id, first * array.element.size, count * array.element.size);
 }
 
-CellRef slots_ref(const Array& array, const ArrayId& id, std::uint64_t first, std::uint64_t last) {
+CellRef slots_ref(const Array& array, const replay::ArrayId& id, std::uint64_t first, std::uint64_t last) {
   const std::vector<Field>& fields = array.element.fields;
   const auto start = [&](std::uint64_t slot) {
     return (slot / fields.size() * array.element.size) + fields[slot % fields.size()].offset;
@@ -36,17 +36,17 @@ std::uint64_t slot_at(const Array& array, std::int64_t offset) {
   return (byte / array.element.size * fields.size()) + std::max<std::uint64_t>(after - fields.begin(), 1) - 1;
 }
 
-bool lies_in_copy(const Array& array, const ArrayId& id, const CellRef& cell) {
+bool lies_in_copy(const Array& array, const replay::ArrayId& id, const CellRef& cell) {
   return region_of(cell.address) == id.region &&
          bytes_ref(array, id, 0, 0).owner == bytes_ref(array, {id.region, cell.owner}, 0, 0).owner;
 }
 
 std::int64_t element_of(const Array& array, const CellRef& cell) {
-  return spot_in(array, offset_of(cell.address), 0).element;
+  return position_in(array, offset_of(cell.address), 0).element;
 }
 
 std::optional<CellRef> selected_cell_in(const Selection& selection, unsigned region) {
   return selection.cell && region_of(selection.cell->address) == region ? selection.cell : std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

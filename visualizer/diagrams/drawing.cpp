@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 Colour mix(Colour from, Colour to, float amount) {
   const auto between = [amount](float a, float b) {
@@ -14,18 +14,9 @@ Colour mix(Colour from, Colour to, float amount) {
 }
 
 std::span<const float> dash_lengths(Dash dash) {
-  static constexpr std::array<float, 2> dashed{6, 4};
-  static constexpr std::array<float, 2> dotted{2, 3};
-  static constexpr std::array<float, 4> dash_dot{9, 3, 2, 3};
-  static constexpr std::array<float, 2> long_dash{15, 5};
-  switch (dash) {
-    case Dash::dashed: return dashed;
-    case Dash::dotted: return dotted;
-    case Dash::dash_dot: return dash_dot;
-    case Dash::long_dash: return long_dash;
-    case Dash::solid: break;
-  }
-  return {};
+  // By Dash.
+  static const std::array<std::vector<float>, 5> lengths{{{}, {6, 4}, {2, 3}, {9, 3, 2, 3}, {15, 5}}};
+  return lengths.at(static_cast<std::size_t>(dash));
 }
 
 const Hit* Drawing::hit_at(Point point) const {
@@ -36,4 +27,4 @@ const Hit* Drawing::hit_at(Point point) const {
   return front;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -10,9 +10,10 @@
 #include <vector>
 
 #include "visualizer/diagrams/geometry.hpp"
+#include "visualizer/findings/finding.hpp"
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // The default is transparent, and paints nothing.
 struct Colour {
@@ -95,6 +96,7 @@ struct Text {
   Font font;
   Colour colour;
   Align align = Align::left;
+  bool continues = false;  // It goes on from the Text before it, in another font.
 };
 
 using Shape = std::variant<Box, Line, Curve, Circle, Triangle, Text>;
@@ -124,7 +126,7 @@ struct ZoomArea {
 };
 
 // A value that moves along a path as the step is played. With no text it is a dot.
-struct Journey {
+struct ValueMotion {
   Curve path;
   std::string value;
 };
@@ -136,10 +138,11 @@ struct Hit {
   std::optional<std::uint64_t> block;
   std::optional<std::uint32_t> thread;
   std::optional<PageTurn> turn;
-  std::optional<CellRef> cell;  // A folded region gives all its bytes.
+  std::optional<replay::CellRef> cell;  // A folded region gives all its bytes.
   std::optional<Place> line;
   std::optional<std::uint32_t> step;  // A click goes there. For a cell, when it held the value shown.
   std::optional<std::uint32_t> call;  // As Selection::call.
+  std::optional<findings::FindingKind> finding;  // Of a mark, which has its step and one of its lines.
 };
 
 struct Drawing {
@@ -147,7 +150,7 @@ struct Drawing {
   std::vector<Shape> shapes;  // Back to front.
   std::vector<Hit> hits;      // Back to front.
   std::vector<ZoomArea> zoom_areas;
-  std::vector<Journey> journeys;
+  std::vector<ValueMotion> motions;
 
   void add(Shape shape) { shapes.push_back(std::move(shape)); }
 
@@ -155,4 +158,4 @@ struct Drawing {
   [[nodiscard]] const Hit* hit_at(Point point) const;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

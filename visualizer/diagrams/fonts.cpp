@@ -5,16 +5,15 @@
 #include <cmath>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
 #include "kernels/base/utf8.hpp"
+#include "messages/files.hpp"
 
 // Dear ImGui rasterises with this same library, so the two agree on every advance.
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <imstb_truetype.h>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::string_view ellipsis = "…";
@@ -38,14 +37,14 @@ struct Fonts::Typeface {
   float em = 0;
   std::array<float, 128> ascii{};
 
-  explicit Typeface(const char* name) {
-    const std::optional<std::filesystem::path> path = find_font(name);
-    const std::string contents = path ? read_file(*path) : "";
+  Typeface(const char* name, const Files& files) {
+    const Files::Path path = files.font(name);
+    const std::string contents = files.has(path) ? files.bytes(path, {"a font", 16}) : "";
     bytes.assign(contents.begin(), contents.end());
     constexpr std::size_t least_size = 1024;
     if (bytes.size() < least_size || stbtt_GetFontOffsetForIndex(bytes.data(), 0) != 0 ||
         stbtt_InitFont(&info, bytes.data(), 0) == 0) {
-      throw InputError(name, 0, "this font is missing or damaged; ./run installs the fonts");
+      throw InputError(name, 0, msg::font_missing());
     }
     int above = 0;
     int below = 0;
@@ -74,10 +73,10 @@ struct Fonts::Typeface {
   }
 };
 
-Fonts::Fonts() {
+Fonts::Fonts(const Files& files) {
   for (const char* name :
        {"IBMPlexSans-Regular.ttf", "IBMPlexSans-SemiBold.ttf", "SourceCodePro-Regular.ttf"}) {
-    typefaces_.push_back(std::make_shared<const Typeface>(name));
+    typefaces_.push_back(std::make_shared<const Typeface>(name, files));
   }
 }
 
@@ -151,4 +150,4 @@ std::vector<std::string> Fonts::wrap(std::string_view text, Font font, float roo
   return lines;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -8,14 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/base/files.hpp"
 #include "visualizer/diagrams/drawing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 class Fonts {
  public:
   // Reads the font files. Throws InputError if one is missing or damaged.
-  Fonts();
+  explicit Fonts(const Files& files);
 
   [[nodiscard]] float width(std::string_view text, Font font) const;
 
@@ -46,4 +47,4 @@ class Fonts {
   std::vector<std::shared_ptr<const Typeface>> typefaces_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct Point {
   float x = 0;
@@ -72,4 +72,4 @@ constexpr float scale_to_fit(Size size, Size room) {
   return std::min(room.width / size.width, room.height / size.height);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

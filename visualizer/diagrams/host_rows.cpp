@@ -8,13 +8,12 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/host_caption.hpp"
 #include "visualizer/replay/host_names.hpp"
-#include "visualizer/replay/host_story.hpp"
-#include "visualizer/replay/source_words.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 using Kind = HostCallKind;
@@ -35,7 +34,7 @@ bool names_a_stream(Kind kind) {
 
 std::string array_name(const Trace& trace, const MemoryRange& range) {
   if (range.array == no_index) return "host memory";
-  if (std::string name = host_name(trace, range.array); !name.empty()) return name;
+  if (std::string name = replay::host_name(trace, range.array); !name.empty()) return name;
   const std::string& name = trace.arrays.at(range.array).name;
   return name.empty() ? "unnamed" : name;
 }
@@ -44,9 +43,9 @@ std::pair<std::string, std::string> copy_words(const Trace& trace, const HostCal
   const auto sized = [&](const std::string& what) {
     return fmt::format("{} ({})", what, size_text(call.target.bytes()));
   };
-  if (is_on_host(call.source) == is_on_host(call.target))
+  if (replay::is_on_host(call.source) == replay::is_on_host(call.target))
     return {"copy", sized(array_name(trace, call.source) + " to " + array_name(trace, call.target))};
-  if (is_on_host(call.source)) return {"copy in", sized(array_name(trace, call.target))};
+  if (replay::is_on_host(call.source)) return {"copy in", sized(array_name(trace, call.target))};
   return {"copy out", sized(array_name(trace, call.source))};
 }
 
@@ -65,26 +64,26 @@ std::pair<std::string, std::string> words_of(const Trace& trace, const HostCall&
     case Kind::copy: return copy_words(trace, call);
     case Kind::set: return {"set", target()};
     case Kind::prefetch: return {"prefetch", target()};
-    case Kind::launch: return {"launch", launch_text(call)};
+    case Kind::launch: return {"launch", replay::launch_text(call)};
     case Kind::callback: return {"queue", "a host function"};
-    case Kind::create_stream: return {"create", stream_text(call.stream)};
-    case Kind::destroy_stream: return {"destroy", stream_text(call.stream)};
+    case Kind::create_stream: return {"create", replay::stream_text(call.stream)};
+    case Kind::destroy_stream: return {"destroy", replay::stream_text(call.stream)};
     case Kind::record_event: return {"record", event};
     case Kind::stream_waits: return {"hold for", event};
     case Kind::wait_for_event: return {"wait for", event};
-    case Kind::wait_for_stream: return {"wait for", stream_text(call.stream)};
+    case Kind::wait_for_stream: return {"wait for", replay::stream_text(call.stream)};
     case Kind::wait_for_device: return {"wait for", "the device"};
     case Kind::reset: return {"reset", "the device"};
-    case Kind::check_error: return {"check", in_source_words(trace, call.function)};
+    case Kind::check_error: return {"check", replay::spelled(trace, call.function)};
     case Kind::other: break;
   }
-  return {"call", in_source_words(trace, call.function)};
+  return {"call", replay::spelled(trace, call.function)};
 }
 
 std::pair<std::string, std::string> words_of(const Ending& ending) {
   switch (ending.kind) {
     case EndingKind::exited: return {"exit", fmt::format("status {}", ending.code)};
-    case EndingKind::crashed: return {"crash", signal_text(ending.code)};
+    case EndingKind::crashed: return {"crash", replay::signal_text(ending.code)};
     case EndingKind::interrupted: return {"end", "interrupted"};
     case EndingKind::stopped: break;
   }
@@ -121,11 +120,11 @@ class RowMaker {
 
     for (std::uint32_t first = 0, end = 1; first < count; first = end++) {
       for (std::uint32_t k = first; k < end; ++k) end = std::max(end, last_at_site[calls_[k].site] + 1);
-      add_stretch(first, end);
+      add_call_or_loop(first, end);
     }
     made_.row_of[count] = made_.rows.size();
     auto [verb, object] = words_of(trace_.host->ending);
-    made_.rows.push_back({{count}, std::move(verb), std::move(object), call_story(trace_, count)});
+    made_.rows.push_back({{count}, std::move(verb), std::move(object), call_description(trace_, count)});
     return std::move(made_);
   }
 
@@ -137,7 +136,7 @@ class RowMaker {
   }
 
   // One call, or one outermost loop.
-  void add_stretch(std::uint32_t first, std::uint32_t end) {
+  void add_call_or_loop(std::uint32_t first, std::uint32_t end) {
     const auto stretch = std::span(calls_).subspan(first, end - first);
     const bool written_out = std::cmp_less_equal(std::ranges::count_if(stretch, has_row), most_unfolded) &&
                              std::ranges::count(stretch, Kind::launch, &HostCall::kind) > 0;
@@ -165,7 +164,7 @@ class RowMaker {
     auto [verb, object] = words_of(trace_, call);
     HostRow row{.verb = std::move(verb),
                 .object = std::move(object),
-                .story = call_story(trace_, index),
+                .description = call_description(trace_, index),
                 .lane = lane_of(call),
                 .loop = loop};
     if (const auto event = event_lanes_.find(call.event); event != event_lanes_.end())
@@ -191,10 +190,11 @@ class RowMaker {
 
   void add_gap(std::uint64_t calls, std::uint32_t loop) {
     if (calls == 0) return;
-    made_.rows.push_back({.verb = "left out",
-                          .object = count_of(calls, "more call"),
-                          .story = "The program made more calls than a trace keeps. These all went well.",
-                          .loop = loop});
+    made_.rows.push_back(
+        {.verb = "left out",
+         .object = replay::count_of(calls, "more call"),
+         .description = "The program made more calls than a trace keeps. These all went well.",
+         .loop = loop});
   }
 
   const Trace& trace_;
@@ -207,19 +207,19 @@ class RowMaker {
 
 HostRows host_rows_of(const Trace& trace) { return RowMaker(trace).make(); }
 
-std::string call_story(const Trace& trace, std::uint32_t call) {
+std::string call_description(const Trace& trace, std::uint32_t call) {
   const std::vector<HostCall>& calls = trace.host.value().calls;
-  if (call >= calls.size()) return ending_text(trace);
-  const std::vector<HostCaption> told = host_captions(trace, call, call + 1);
-  return told.empty() ? in_source_words(trace, fmt::format("Calls {}.", calls[call].function))
+  if (call >= calls.size()) return replay::ending_text(trace);
+  const std::vector<replay::HostCaption> told = replay::host_captions(trace, call, call + 1);
+  return told.empty() ? fmt::format("Calls `{}`.", replay::spelled(trace, calls[call].function))
                       : told.front().text;
 }
 
 std::string size_text(std::uint64_t bytes) {
   constexpr double kibibyte = 1024;
-  if (bytes < 10000) return bytes_text(bytes);
+  if (bytes < 10000) return replay::bytes_text(bytes);
   if (bytes < 1000 * kibibyte) return fmt::format("{:.0f} KiB", bytes / kibibyte);
   return fmt::format("{:.1f} MiB", bytes / kibibyte / kibibyte);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

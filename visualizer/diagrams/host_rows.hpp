@@ -8,14 +8,14 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct HostRow {
   // Rising, as Selection::call. None if the row stands for calls that the trace left out.
   std::vector<std::uint32_t> calls;
   std::string verb;                     // "copy in".
   std::string object;                   // "d_a (64 bytes)", of the first call.
-  std::string story;                    // A sentence on the first call.
+  std::string description;              // A sentence on the first call.
   bool varies = false;                  // Later calls differ in their arrays or sizes.
   std::vector<std::uint32_t> launches;  // Those of the trace that its calls made.
   std::uint32_t lane = 0;
@@ -37,9 +37,9 @@ struct HostRows {
 HostRows host_rows_of(const Trace& trace);
 
 // A sentence on one call, or on the program's end.
-std::string call_story(const Trace& trace, std::uint32_t call);
+std::string call_description(const Trace& trace, std::uint32_t call);
 
 // "64 bytes", "16 KiB".
 std::string size_text(std::uint64_t bytes);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -8,13 +8,13 @@
 #include "visualizer/diagrams/style.hpp"
 #include "visualizer/diagrams/warp_steps.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 enum class LaneMark : std::uint8_t {
   runs,
   masked,  // Its warp runs the line without it.
   waits,
-  parts,  // Runs a branch that parts its warp.
+  diverges,  // Runs a branch at which its warp diverges.
   barrier,
   shuffle,
   votes_yes,
@@ -31,11 +31,11 @@ using LaneMarks = std::bitset<static_cast<std::size_t>(LaneMark::none) + 1>;
 LaneMark mark_of(const WarpStep& step, std::uint32_t lane);
 
 // "is masked off while its warp runs this line". `first_thread` is that of lane 0.
-std::string lane_story(const WarpStep& step, std::uint32_t lane, std::uint32_t first_thread);
+std::string lane_description(const WarpStep& step, std::uint32_t lane, std::uint32_t first_thread);
 
 void add_lane_mark(Drawing& drawing, const Theme& theme, Rect rect, LaneMark mark, Colour colour);
 
 // One line that names the marks in use.
 void add_lane_legend(Drawing& drawing, const Style& style, Rect room, const LaneMarks& used);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -7,12 +7,12 @@
 
 #include "kernels/trace/events.hpp"
 #include "visualizer/diagrams/cell_refs.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
+#include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/names.hpp"
-#include "visualizer/replay/order.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_value_height = 17;
@@ -40,10 +40,10 @@ Box box_for(const Theme& theme, Rect rect, Look look, Colour colour, Dash dash) 
 
 struct Marking {
   Look look = Look::untouched;
-  ThreadId thread;
+  replay::ThreadId thread;
 };
 
-Marking marking_of(const Cell& cell, std::uint32_t step) {
+Marking marking_of(const replay::Cell& cell, std::uint32_t step) {
   if (cell.writer && cell.writer->step == step) return {Look::written, cell.writer->thread};
   if (cell.reader && cell.reader->step == step) return {Look::read, cell.reader->thread};
   if (cell.writer) return {Look::earlier, cell.writer->thread};
@@ -65,7 +65,7 @@ void add_count_badge(Drawing& drawing, const Style& style, Rect rect, std::size_
   drawing.add(Text{pill.centre(), text, font::badge, style.theme.panel, Align::centre});
 }
 
-std::string touch_text(const ViewInput& input, const char* verb, const Touch& touch) {
+std::string touch_text(const ViewInput& input, const char* verb, const replay::Touch& touch) {
   const Launch& launch = input.replay.launch(input.replay.steps().at(touch.step).launch);
   return fmt::format("\n{} by {} in {}", verb, thread_text(launch.config, touch.thread),
                      touch.step == input.step ? "this step" : fmt::format("step {}", touch.step + 1));
@@ -74,21 +74,14 @@ std::string touch_text(const ViewInput& input, const char* verb, const Touch& to
 }  // namespace
 
 ArrayCells::ArrayCells(Drawing& drawing, const ViewInput& input, const ShownArray& shown)
-    : drawing_(drawing),
-      input_(input),
-      style_(input.style),
-      theme_(input.style.theme),
-      shown_(shown),
-      array_(*shown.array),
-      fields_(array_.element.fields.size()),
-      launch_(input.replay.launch(input.replay.steps().at(input.step).launch)) {
+    : ViewPainter(drawing, input), shown_(shown) {
   for (const SkippedAccess& each : shown.skipped) {
     if (each.step <= input.step) skipped_.insert_or_assign(each.access.element, each);
   }
-  for (const Access& access : shown.accesses) {
+  for (const replay::Access& access : shown.accesses) {
     Traffic& traffic = traffic_[access.offset];
-    traffic.differs |= access.differs;
-    if (access.kind == AccessKind::load) {
+    if (access.differs) traffic.unexplained = access;
+    if (access.kind == replay::AccessKind::load) {
       traffic.readers.insert(access.thread.thread);
     } else {
       ++traffic.writes;
@@ -111,16 +104,17 @@ std::string ArrayCells::description() const {
     case Space::global: return text + ", global memory";
     case Space::constant: return text + ", constant memory";
     case Space::shared:
-      return text + ", shared memory of block " + position_text(launch_.config.grid, shown_.id.owner.block);
+      return text + ", shared memory of block " +
+             replay::position_text(launch_.config.grid, shown_.id.owner.block);
     case Space::local: break;
   }
   return text + ", local to " + thread_text(launch_.config, shown_.id.owner);
 }
 
-std::optional<std::pair<FindingKind, ThreadId>> flag_in_other_copy(const ViewInput& input, const Array& array,
-                                                                   const ArrayId& id) {
+std::optional<std::pair<findings::FindingKind, replay::ThreadId>> flag_in_other_copy(
+    const ViewInput& input, const Array& array, const replay::ArrayId& id) {
   for (const Finding& finding : input.findings) {
-    if (finding.launch != input.replay.steps()[input.step].launch) continue;
+    if (finding.launch != input.launch_index()) continue;
     for (const CellRef& cell : finding.cells) {
       if (region_of(cell.address) == id.region && !lies_in_copy(array, id, cell))
         return std::pair(finding.kind, cell.owner);
@@ -131,9 +125,8 @@ std::optional<std::pair<FindingKind, ThreadId>> flag_in_other_copy(const ViewInp
 
 void ArrayCells::add_name(Rect& room) const {
   drawing_.hits.push_back({.rect = room, .tooltip = array_.name + ": " + description()});
-  room.cut_left(add_label(drawing_, style_, {room.x, room.y, room.width / 2, room.height}, array_.name,
-                          font::heading, theme_.text) +
-                10);
+  room.cut_left(
+      label({room.x, room.y, room.width / 2, room.height}, array_.name, font::heading, theme_.text) + 10);
   if (shown_.flags.empty()) add_other_copies(room);
 }
 
@@ -142,7 +135,7 @@ void ArrayCells::add_other_copies(Rect& room) const {
   if (!other) return;
   const auto [kind, owner] = *other;
   Hit go{.block = owner.block};
-  std::string place = "block " + position_text(launch_.config.grid, owner.block);
+  std::string place = "block " + replay::position_text(launch_.config.grid, owner.block);
   if (array_.space == Space::local) {
     go.thread = owner.thread;
     place = thread_text(launch_.config, owner);
@@ -152,51 +145,49 @@ void ArrayCells::add_other_copies(Rect& room) const {
 
 void ArrayCells::add_description(Rect room) const {
   if (!skipped_.empty() && !shown_.is_table()) {
-    std::string text = "skipped: " + element_text(array_, skipped_.begin()->first);
-    if (skipped_.size() > 1) text += ", " + element_text(array_, std::next(skipped_.begin())->first);
+    std::string text = "skipped: " + replay::element_text(array_, skipped_.begin()->first);
+    if (skipped_.size() > 1) text += ", " + replay::element_text(array_, std::next(skipped_.begin())->first);
     if (skipped_.size() > 2) text += " and more";
-    room.cut_right(add_label(drawing_, style_, room, text, font::label, theme_.error, Align::right) + 12);
+    room.cut_right(label(room, text, font::label, theme_.error, Align::right) + 12);
   }
   constexpr std::array spaces{"global", "constant", "shared", "local"};
   std::string text = description();
-  if (style_.fonts.width(text, font::note) > room.width)
-    text = spaces.at(static_cast<std::size_t>(array_.space));
-  const Font font = style_.fonts.width(text, font::label) <= room.width ? font::label : font::note;
-  room.cut_left(add_label(drawing_, style_, room, text, font, theme_.muted) + 12);
+  if (text_width(text, font::note) > room.width) text = spaces.at(static_cast<std::size_t>(array_.space));
+  const Font font = text_width(text, font::label) <= room.width ? font::label : font::note;
+  room.cut_left(label(room, text, font, theme_.muted) + 12);
 
-  const auto has = [&](AccessKind kind) {
-    return std::ranges::count(shown_.accesses, kind, &Access::kind) > 0;
+  const auto has = [&](replay::AccessKind kind) {
+    return std::ranges::count(shown_.accesses, kind, &replay::Access::kind) > 0;
   };
-  std::string doing = has(AccessKind::load) ? "read" : "";
-  if (has(AccessKind::store)) doing = doing.empty() ? "written" : "read and written";
-  if (has(AccessKind::atomic)) doing = "changed atomically";
-  const float width = style_.fonts.width(doing, font::note) + 16;
+  std::string doing = has(replay::AccessKind::load) ? "read" : "";
+  if (has(replay::AccessKind::store)) doing = doing.empty() ? "written" : "read and written";
+  if (has(replay::AccessKind::atomic)) doing = "changed atomically";
+  const float width = text_width(doing, font::note) + 16;
   if (doing.empty() || width > room.width) return;
   const Rect tag = room.cut_left(width).inset(0, 3);
   drawing_.add(Box{tag, theme_.current_line, {}, tag.height / 2});
-  add_label(drawing_, style_, tag, doing, font::note, theme_.text, Align::centre);
+  label(tag, doing, font::note, theme_.text, Align::centre);
 }
 
 std::string ArrayCells::name(std::uint64_t slot) const {
-  return element_text(array_, static_cast<std::int64_t>(slot / fields_)) +
+  return replay::element_text(array_, static_cast<std::int64_t>(slot / fields_)) +
          array_.element.fields[slot % fields_].path;
 }
 
 bool ArrayCells::is_kept(std::uint64_t slot) const {
   if (shown_.id.region >= first_launch_region) return true;
-  return contents_before(input_.replay.trace(), shown_.id.region - first_device_region,
-                         input_.replay.steps()[input_.step].launch)
+  return contents_before(input_.replay.trace(), shown_.id.region - first_device_region, input_.launch_index())
       .holds(slot / fields_ * array_.element.size, array_.element.size);
 }
 
-std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const {
+std::string ArrayCells::tooltip_for(std::uint64_t slot, const replay::Cell& cell) const {
   std::string text = name(slot);
   switch (cell.status) {
-    case CellStatus::written:
+    case replay::CellStatus::written:
       text += " = " + value_text(input_.replay.trace(), launch_, {cell.scalar, cell.bits});
       break;
-    case CellStatus::unwritten: text += ": nothing has written it"; break;
-    case CellStatus::unknown:
+    case replay::CellStatus::unwritten: text += ": nothing has written it"; break;
+    case replay::CellStatus::unknown:
       text += is_kept(slot) ? ": not known, since blocks that were not recorded change it"
                             : ": not known, since the trace keeps only the start of this array";
       break;
@@ -207,23 +198,31 @@ std::string ArrayCells::tooltip_for(std::uint64_t slot, const Cell& cell) const 
     if (shown_.shape().layers > 1) text += fmt::format(", layer {}", at.z);
   }
   if (cell.writer) text += touch_text(input_, "written", *cell.writer);
-  const auto& [writes, differs, readers] = traffic_at(slot);
+  const auto& [writes, unexplained, readers] = traffic_at(slot);
   if (readers.size() > 1) {
-    const std::string list = number_list({readers.begin(), readers.end()});
+    const std::string list = replay::number_list({readers.begin(), readers.end()});
     text += fmt::format("\nread by {} of this block in this step",
-                        list.empty() ? count_of(readers.size(), "thread") : "threads " + list);
+                        list.empty() ? replay::count_of(readers.size(), "thread") : "threads " + list);
   } else if (cell.reader && cell.reader != cell.writer) {
     text += touch_text(input_, "read", *cell.reader);
   }
   if (writes > 1) text += fmt::format("\nthis block writes it {} times in this step", writes);
-  if (differs) text += "\na thread really read another value: the threads ran in another order";
+  if (unexplained) {
+    text += fmt::format("\n{} read {}; the trace does not tell which write left that",
+                        thread_text(launch_.config, unexplained->thread),
+                        value_text(input_.replay.trace(), launch_, {unexplained->scalar, unexplained->bits}));
+  }
   return text;
 }
 
 void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
-  const Cell cell = input_.replay.memory().cell(input_.step, shown_.id, slot / fields_,
-                                                static_cast<std::uint32_t>(slot % fields_));
+  replay::Cell cell = input_.replay.memory().cell(input_.step, shown_.id, slot / fields_,
+                                                  static_cast<std::uint32_t>(slot % fields_));
   auto [look, thread] = marking_of(cell, input_.step);
+  // Where the trace lacks a write or its order, the load knows best.
+  const std::optional<replay::Access>& load = traffic_at(slot).unexplained;
+  if (load && look != Look::written && size_of(load->scalar) == size_of(cell.scalar))
+    cell = {replay::CellStatus::written, cell.scalar, load->bits, std::nullopt, cell.reader};
   // A cell that several threads read is none's, unless one of them is selected.
   const std::set<std::uint32_t>& readers = traffic_at(slot).readers;
   bool crowded = look == Look::read && readers.size() > 1;
@@ -236,15 +235,16 @@ void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
   if (rect.height >= least_value_height && rect.width >= shown_.value_width - 3) {
     Rect inside = rect.inset(std::min(3.0F, (rect.width - shown_.value_width + 6) / 2), 2);
     inside.cut_top(badged && rect.height < 40 ? 4 : 0);
-    if (cell.status == CellStatus::written) {
+    if (cell.status == replay::CellStatus::written) {
       add_number(drawing_, style_, inside, cell.scalar, cell.bits,
                  look == Look::written ? theme_.ink_on(colour) : theme_.text,
                  std::clamp(rect.height / 2, 13.0F, 28.0F));
     } else {
-      add_label(drawing_, style_, inside, cell.status == CellStatus::unwritten ? "?" : "n/a", font::label,
-                look == Look::read ? theme_.error : theme_.faint, Align::centre);
+      label(inside, cell.status == replay::CellStatus::unwritten ? "?" : "n/a", font::label,
+            look == Look::read ? theme_.error : theme_.faint, Align::centre);
     }
-  } else if (cell.status == CellStatus::unwritten && std::min(rect.width, rect.height) >= least_mark_size) {
+  } else if (cell.status == replay::CellStatus::unwritten &&
+             std::min(rect.width, rect.height) >= least_mark_size) {
     drawing_.add(Text{rect.centre(),
                       "?",
                       {Face::bold, std::floor(std::min(rect.height, 15.0F))},
@@ -266,15 +266,15 @@ void ArrayCells::add_slot(Rect rect, std::uint64_t slot, bool badged) const {
 }
 
 Hit ArrayCells::skipped_hit(Rect rect, const SkippedAccess& skipped) const {
-  const Access& access = skipped.access;
-  return {
-      .rect = rect,
-      .tooltip = fmt::format("{} is outside the array\n{} tried to {} it in step {}; that was skipped",
-                             element_text(array_, access.element), thread_text(launch_.config, access.thread),
-                             access.kind == AccessKind::load ? "read" : "write", skipped.step + 1),
-      .block = access.thread.block,
-      .thread = access.thread.thread,
-      .cell = bytes_ref(array_, {access.region, access.thread}, access.offset, size_of(access.scalar))};
+  const replay::Access& access = skipped.access;
+  return {.rect = rect,
+          .tooltip = fmt::format(
+              "{} is out of bounds\n{} tried to {} it in step {}; that was skipped",
+              replay::element_text(array_, access.element), thread_text(launch_.config, access.thread),
+              access.kind == replay::AccessKind::load ? "read" : "write", skipped.step + 1),
+          .block = access.thread.block,
+          .thread = access.thread.thread,
+          .cell = bytes_ref(array_, {access.region, access.thread}, access.offset, size_of(access.scalar))};
 }
 
 void ArrayCells::add_skipped(Rect rect, const SkippedAccess& skipped) const {
@@ -287,7 +287,7 @@ void ArrayCells::add_skipped(Rect rect, const SkippedAccess& skipped) const {
 
 void ArrayCells::add_skipped_tag(Rect& room, const SkippedAccess& skipped) const {
   const std::string text = fmt::format("[{}]", skipped.access.element);
-  const float width = style_.fonts.width(text, font::index) + 26;
+  const float width = text_width(text, font::index) + 26;
   if (width > room.width) return;
   Rect tag = room.cut_left(width).inset(1, 2);
   room.cut_left(3);
@@ -295,29 +295,28 @@ void ArrayCells::add_skipped_tag(Rect& room, const SkippedAccess& skipped) const
       Box{tag, theme_.wash(theme_.error), {theme_.error, skipped.step == input_.step ? 2 : 1.25F}, 5});
   drawing_.hits.push_back(skipped_hit(tag, skipped));
   add_cross(drawing_, tag.cut_left(19).centre(), 4, theme_.error);
-  add_label(drawing_, style_, tag, text, font::index, theme_.error);
+  label(tag, text, font::index, theme_.error);
 }
 
 Fold ArrayCells::fold(const Patch& patch) const {
-  const CellsDigest digest = shown_.digest->cells(input_.step, shown_.id, patch);
+  const replay::CellsSummary summary = shown_.summary->cells(input_.step, shown_.id, patch);
   Colour ground = theme_.border;
-  if (digest.touched != Portion::none)
-    ground = mix(theme_.panel, theme_.accent, digest.touched == Portion::all ? 0.3F : 0.16F);
-  return {ground, static_cast<float>(digest.written) / static_cast<float>(shown_.shape().count(patch)),
-          digest.read > 0};
+  if (summary.touched != replay::Portion::none)
+    ground = mix(theme_.panel, theme_.accent, summary.touched == replay::Portion::all ? 0.3F : 0.16F);
+  return {ground, static_cast<float>(summary.written) / static_cast<float>(shown_.shape().count(patch)),
+          summary.read > 0};
 }
 
 Hit ArrayCells::describe(const Patch& patch) const {
   constexpr std::array shares{"none has", "some have", "all have"};
-  const Lattice& shape = shown_.shape();
-  const CellsDigest digest = shown_.digest->cells(input_.step, shown_.id, patch);
+  const IndexSpace& shape = shown_.shape();
+  const replay::CellsSummary summary = shown_.summary->cells(input_.step, shown_.id, patch);
   const std::uint64_t first = shape.index(patch);
   std::string text = fmt::format(
       "{} to {}, {} values\n{} written and {} read in this step\n{} been touched in this launch", name(first),
-      name(shape.last_index(patch)), with_commas(shape.count(patch)), with_commas(digest.written),
-      with_commas(digest.read), shares.at(static_cast<std::size_t>(digest.touched)));
-  if (array_.space <= Space::constant &&
-      !input_.replay.order(input_.replay.steps()[input_.step].launch).is_whole())
+      name(shape.last_index(patch)), with_commas(shape.count(patch)), with_commas(summary.written),
+      with_commas(summary.read), shares.at(static_cast<std::size_t>(summary.touched)));
+  if (array_.space <= Space::constant && !input_.replay.order(input_.launch_index()).is_whole())
     text += "\nthreads that were not recorded are left out";
   // The bytes of several rows are no one stretch, so a tile of a table gives its first row.
   return {.tooltip = std::move(text),
@@ -331,14 +330,12 @@ void add_memory_legend(Drawing& drawing, const Style& style, Rect room) {
                                                                  {Look::untouched, "never written"}}};
   room.cut_left(2);
   for (const auto& [look, words] : entries) {
-    if (room.width < 28 + style.fonts.width(words, font::note)) return;
-    const Rect sample = room.cut_left(20).inset(0, 4);
-    drawing.add(box_for(style.theme, sample, look, style.theme.muted, Dash::solid));
+    const std::optional<Rect> sample = add_legend_entry(drawing, style, room, words, 20);
+    if (!sample) return;
+    drawing.add(box_for(style.theme, sample->inset(0, 4), look, style.theme.muted, Dash::solid));
     if (look == Look::untouched)
-      add_label(drawing, style, sample, "?", font::note, style.theme.faint, Align::centre);
-    room.cut_left(7);
-    room.cut_left(add_label(drawing, style, room, words, font::note, style.theme.muted) + 16);
+      add_label(drawing, style, *sample, "?", font::note, style.theme.faint, Align::centre);
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,13 +1,12 @@
-#include "visualizer/diagrams/memory_rows.hpp"
+#include "visualizer/diagrams/memory_view.hpp"
 
 #include <algorithm>
 #include <bit>
 
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/memory_cells.hpp"
-#include "visualizer/diagrams/memory_table.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float index_label_height = 17;
@@ -24,17 +23,10 @@ bool reaches_past(const ShownArray& shown) {
   });
 }
 
-class RowsPainter {
+class RowsPainter : ViewPainter {
  public:
   RowsPainter(Drawing& drawing, const ViewInput& input, const WrappedArray& wrapped)
-      : drawing_(drawing),
-        style_(input.style),
-        wrapped_(wrapped),
-        shown_(*wrapped.shown),
-        cells_(drawing, input, shown_),
-        anchor_(anchor_of(input.selection, shown_.key(), shown_.focus.value_or(0))),
-        page_(page_around(anchor_, wrapped.rows * wrapped.columns, shown_.slots())),
-        pitch_(wrapped.cell.width + cell_gap) {}
+      : ViewPainter(drawing, input), wrapped_(wrapped), cells_(drawing, input, shown_) {}
 
   void paint(Rect room) {
     Rect heading = room.cut_top(array_heading_height);
@@ -48,8 +40,8 @@ class RowsPainter {
     for (std::uint64_t slot = page_.first; slot < page_.end; ++slot) {
       const Rect rect = rect_at(slot - page_.first);
       cells_.add_slot(rect, slot, true);
-      flag_hit(drawing_, style_.theme, drawing_.hits.size() - 1, flag_within(shown_.flags, slot, slot + 1));
-      add_under(rect, slot_label(*shown_.array, slot), style_.theme.muted);
+      flag_hit(drawing_, theme_, drawing_.hits.size() - 1, flag_within(shown_.flags, slot, slot + 1));
+      add_under(rect, slot_label(*shown_.array, slot), theme_.muted);
     }
     add_outside();
     if (paged) add_zoom_areas();
@@ -69,8 +61,8 @@ class RowsPainter {
                 shown_.array->element.fields.size() > 1 ? "values" : "", go);
     add_hidden_flags(drawing_, style_, heading,
                      tile_flags(shown_.flags, shown_.shape(), 1, page_, {0, 1}, {0, 1}).hidden, go);
-    add_overview(drawing_, style_.theme, bar,
-                 {.lattice = shown_.shape(),
+    add_overview(drawing_, theme_, bar,
+                 {.space = shown_.shape(),
                   .columns = page_,
                   .fold = [&](const Patch& patch) { return cells_.fold(patch); },
                   .name = [&](std::uint64_t slot) { return cells_.name(slot); },
@@ -95,15 +87,15 @@ class RowsPainter {
     }
   }
 
-  void add_under(Rect rect, std::string_view label, Colour colour) {
-    add_label(drawing_, style_, {rect.x - 2, rect.bottom() + 1, rect.width + 4, index_label_height - 1},
-              label, font::index, colour, Align::centre);
+  void add_under(Rect rect, std::string_view caption, Colour colour) {
+    label({rect.x - 2, rect.bottom() + 1, rect.width + 4, index_label_height - 1}, caption, font::index,
+          colour, Align::centre);
   }
 
   void add_outside() {
     const auto add = [&](Rect rect, const SkippedAccess& skipped) {
       cells_.add_skipped(rect, skipped);
-      add_under(rect, std::to_string(skipped.access.element), style_.theme.error);
+      add_under(rect, std::to_string(skipped.access.element), theme_.error);
     };
     const auto& skipped = cells_.skipped();
     const auto inside = skipped.lower_bound(0);
@@ -120,14 +112,12 @@ class RowsPainter {
     }
   }
 
-  Drawing& drawing_;
-  const Style& style_;
   const WrappedArray& wrapped_;
-  const ShownArray& shown_;
+  const ShownArray& shown_ = *wrapped_.shown;
   ArrayCells cells_;
-  std::uint64_t anchor_;
-  Interval page_;
-  float pitch_;
+  std::uint64_t anchor_ = anchor_of(input_.selection, shown_.key(), shown_.focus.value_or(0));
+  Interval page_ = page_around(anchor_, (wrapped_.rows * wrapped_.columns), shown_.slots());
+  float pitch_ = wrapped_.cell.width + cell_gap;
   Rect area_;
 };
 
@@ -165,4 +155,4 @@ void add_wrapped_array(Drawing& drawing, const ViewInput& input, const WrappedAr
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "visualizer/diagrams/cell_refs.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::uint32_t steps_searched = 12;
@@ -22,9 +22,10 @@ void measure(const ViewInput& input, std::uint32_t launch, ShownArray& shown) {
   for (std::uint64_t k = 0; k < samples * array.element.fields.size() && k < 4 * elements_sampled; ++k) {
     const std::uint64_t element =
         (k % samples) * (array.length() - 1) / std::max<std::uint64_t>(samples - 1, 1);
-    const Cell cell = input.replay.memory().cell(array.space == Space::global ? end : end - 1, shown.id,
-                                                 element, static_cast<std::uint32_t>(k / samples));
-    if (cell.status == CellStatus::written)
+    const replay::Cell cell =
+        input.replay.memory().cell(array.space == Space::global ? end : end - 1, shown.id, element,
+                                   static_cast<std::uint32_t>(k / samples));
+    if (cell.status == replay::CellStatus::written)
       characters = std::max(characters, characters_wanted(cell.scalar, cell.bits));
   }
   const Fonts& fonts = input.style.fonts;
@@ -40,16 +41,16 @@ void measure(const ViewInput& input, std::uint32_t launch, ShownArray& shown) {
 void find_focus(const ViewInput& input, std::uint32_t launch, std::vector<ShownArray>& arrays) {
   const auto look_at = [&](std::uint32_t step) {
     if (std::ranges::all_of(arrays, [](const ShownArray& shown) { return shown.focus.has_value(); })) return;
-    const std::vector<Access> accesses = input.replay.memory().accesses(step, input.selection.block);
+    const std::vector<replay::Access> accesses = input.replay.memory().accesses(step, input.selection.block);
     for (ShownArray& shown : arrays) {
       if (shown.focus) continue;
       // The selected thread's access counts most, and a write more than a read.
       std::pair best(false, false);
-      for (const Access& access : accesses) {
+      for (const replay::Access& access : accesses) {
         if (access.region != shown.id.region) continue;
         if (step == input.step) shown.accesses.push_back(access);
         const std::pair rank(access.thread.thread == input.selection.thread,
-                             access.skipped || access.kind != AccessKind::load);
+                             access.skipped || access.kind != replay::AccessKind::load);
         if (shown.focus && rank <= best) continue;
         best = rank;
         shown.focus = slot_at(*shown.array, access.offset);
@@ -64,13 +65,13 @@ void find_focus(const ViewInput& input, std::uint32_t launch, std::vector<ShownA
 
 }  // namespace
 
-std::vector<ShownArray> gather_arrays(const ViewInput& input, const Digest& digest,
+std::vector<ShownArray> gather_arrays(const ViewInput& input, const replay::LaunchSummary& summary,
                                       std::span<const SkippedAccess> skipped) {
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const std::uint32_t launch = input.launch_index();
   std::vector<ShownArray> arrays;
   for (const unsigned region : named_regions(input.replay, launch)) {
     ShownArray shown{.array = &array_in(input.replay, launch, region),
-                     .digest = &digest,
+                     .summary = &summary,
                      .id = {region, {input.selection.block, input.selection.thread.value_or(0)}}};
     for (const SkippedAccess& each : skipped) {
       if (each.access.region == region) shown.skipped.push_back(each);
@@ -85,7 +86,7 @@ std::vector<ShownArray> gather_arrays(const ViewInput& input, const Digest& dige
   }
   find_focus(input, launch, arrays);
   for (ShownArray& shown : arrays) {
-    for (const Access& access : shown.accesses) {
+    for (const replay::Access& access : shown.accesses) {
       if (access.skipped) shown.skipped.push_back({input.step, access});
     }
     if (const std::optional<CellRef> cell = selected_cell_in(input.selection, shown.id.region))
@@ -99,4 +100,4 @@ std::string slot_label(const Array& array, std::uint64_t slot) {
   return array.extents.empty() ? path : std::to_string(slot / array.element.fields.size()) + path;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

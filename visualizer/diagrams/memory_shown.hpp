@@ -7,25 +7,25 @@
 #include <string>
 #include <vector>
 
-#include "visualizer/diagrams/flags.hpp"
+#include "visualizer/diagrams/finding_flags.hpp"
 #include "visualizer/diagrams/skipped_accesses.hpp"
-#include "visualizer/replay/digest.hpp"
+#include "visualizer/replay/launch_summary.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // An array has one slot for each scalar: a float4 takes four.
 struct ShownArray {
   const Array* array = nullptr;
-  const Digest* digest = nullptr;
-  ArrayId id;
-  std::vector<Access> accesses;        // Of this step, by the selected block.
-  std::vector<SkippedAccess> skipped;  // Of any step.
-  std::optional<std::uint64_t> focus;  // The slot to keep in sight.
-  Flags flags;
+  const replay::LaunchSummary* summary = nullptr;
+  replay::ArrayId id;
+  std::vector<replay::Access> accesses;  // Of this step, by the selected block.
+  std::vector<SkippedAccess> skipped;    // Of any step.
+  std::optional<std::uint64_t> focus;    // The slot to keep in sight.
+  FindingFlags flags;
   float value_width = 0;  // Of a cell that has room for its value.
   float least_width = 0;  // And for its index and badge.
 
-  [[nodiscard]] const Lattice& shape() const { return digest->shape(id.region); }
+  [[nodiscard]] const replay::IndexSpace& shape() const { return summary->shape(id.region); }
   [[nodiscard]] std::uint64_t slots() const { return shape().count(); }
   [[nodiscard]] bool is_table() const { return !shape().is_flat(); }
 
@@ -33,10 +33,10 @@ struct ShownArray {
   [[nodiscard]] std::string key() const { return "array " + std::to_string(id.region); }
 };
 
-std::vector<ShownArray> gather_arrays(const ViewInput& input, const Digest& digest,
+std::vector<ShownArray> gather_arrays(const ViewInput& input, const replay::LaunchSummary& summary,
                                       std::span<const SkippedAccess> skipped);
 
 // What stands under a slot: "3" or "3.x".
 std::string slot_label(const Array& array, std::uint64_t slot);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

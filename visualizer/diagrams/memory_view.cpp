@@ -6,13 +6,10 @@
 #include <tuple>
 
 #include "visualizer/diagrams/cell_refs.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/memory_cells.hpp"
-#include "visualizer/diagrams/memory_journeys.hpp"
-#include "visualizer/diagrams/memory_rows.hpp"
-#include "visualizer/diagrams/memory_table.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::array<Size, 5> cell_sizes{{{84, 60}, {64, 46}, {52, 38}, {42, 32}, {35, 28}}};
@@ -21,7 +18,7 @@ constexpr float table_gap = 14;
 constexpr std::uint64_t short_array = 16;
 
 // The arrays of one page. Tables stand side by side, above the flat arrays.
-struct Shelf {
+struct ArrayPage {
   std::vector<const ShownArray*> tables;
   std::vector<WrappedArray> flat;
 
@@ -45,24 +42,25 @@ std::uint64_t most_tables_across(float width) {
 }
 
 // Pages take as many arrays as fit at their smallest. Returns the one that holds array `anchor`.
-std::pair<Interval, Shelf> page_with(std::span<const ShownArray> arrays, std::uint64_t anchor, Size room) {
+std::pair<Interval, ArrayPage> page_with(std::span<const ShownArray> arrays, std::uint64_t anchor,
+                                         Size room) {
   Interval page;
-  Shelf shelf;
+  ArrayPage contents;
   while (page.end < arrays.size()) {
-    Shelf fuller = shelf;
+    ArrayPage fuller = contents;
     fuller.add(arrays[page.end], room.width);
     const auto rows = static_cast<float>(divide_up(fuller.tables.size(), most_tables_across(room.width)));
     if (page.size() == 0 || fuller.flat_height() + (rows * least_table.height) <= room.height) {
-      shelf = std::move(fuller);
+      contents = std::move(fuller);
       ++page.end;
     } else if (page.holds(anchor)) {
       break;
     } else {
       page.first = page.end;
-      shelf = {};
+      contents = {};
     }
   }
-  return {page, std::move(shelf)};
+  return {page, std::move(contents)};
 }
 
 // Deals out rows until the room is full, to the short arrays first. Returns whether every cell found a place.
@@ -138,26 +136,28 @@ Panels arrange_tables(const ViewInput& input, std::span<const ShownArray* const>
   return best;
 }
 
-void add_shelf(Drawing& drawing, const ViewInput& input, Shelf& shelf, Rect room) {
-  const Panels panels = arrange_tables(input, shelf.tables, {room.width, room.height - shelf.flat_height()});
+void add_array_page(Drawing& drawing, const ViewInput& input, ArrayPage& contents, Rect room) {
+  const Panels panels =
+      arrange_tables(input, contents.tables, {room.width, room.height - contents.flat_height()});
   Rect row;
-  for (std::size_t k = 0; k < shelf.tables.size(); ++k) {
+  for (std::size_t k = 0; k < contents.tables.size(); ++k) {
     if (k % panels.across == 0) row = room.cut_top(panels.heights[k / panels.across]);
-    add_table(drawing, input, *shelf.tables[k], {row.x, row.y, panels.each.width, row.height - 3.99F});
+    add_table(drawing, input, *contents.tables[k], {row.x, row.y, panels.each.width, row.height - 3.99F});
     row.cut_left(panels.each.width + table_gap);
   }
-  choose_sizes(shelf.flat, room.size());
-  const float spare = room.height - shelf.flat_height();
-  for (const WrappedArray& wrapped : shelf.flat) {
+  choose_sizes(contents.flat, room.size());
+  const float spare = room.height - contents.flat_height();
+  for (const WrappedArray& wrapped : contents.flat) {
     add_wrapped_array(drawing, input, wrapped, room.cut_top(wrapped.height()));
-    room.cut_top(std::floor(std::min(spare / static_cast<float>(shelf.flat.size()), 22.0F)));
+    room.cut_top(std::floor(std::min(spare / static_cast<float>(contents.flat.size()), 22.0F)));
   }
 }
 
 }  // namespace
 
-Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<const SkippedAccess> skipped) {
-  const std::vector<ShownArray> arrays = gather_arrays(input, digest, skipped);
+Drawing draw_memory(const ViewInput& input, const replay::LaunchSummary& summary,
+                    std::span<const SkippedAccess> skipped) {
+  const std::vector<ShownArray> arrays = gather_arrays(input, summary, skipped);
   if (arrays.empty()) return draw_message(input.style, input.frame, "This kernel has no arrays to show.");
 
   Drawing drawing{input.frame};
@@ -168,12 +168,12 @@ Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<cons
   });
   const std::uint64_t anchor =
       anchor_of(input.selection, "arrays", static_cast<std::uint64_t>(followed - arrays.begin()));
-  auto [page, shelf] = page_with(arrays, anchor, room.size());
+  auto [page, contents] = page_with(arrays, anchor, room.size());
 
-  Flags hidden;
+  FindingFlags hidden;
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     if (page.holds(k)) continue;
-    for (const Flag& flag : arrays[k].flags) hidden.push_back({k, flag.kind});
+    for (const FindingFlag& flag : arrays[k].flags) hidden.push_back({k, flag.kind});
     if (!arrays[k].flags.empty()) continue;
     if (const auto other = flag_in_other_copy(input, *arrays[k].array, arrays[k].id))
       hidden.push_back({k, other->first});
@@ -182,9 +182,9 @@ Drawing draw_memory(const ViewInput& input, const Digest& digest, std::span<cons
   add_stepper(drawing, input.style, footer, page, arrays.size(), "arrays", go);
   add_hidden_flags(drawing, input.style, footer, hidden, go);
   add_memory_legend(drawing, input.style, footer);
-  add_shelf(drawing, input, shelf, room);
-  add_memory_journeys(drawing, input);
+  add_array_page(drawing, input, contents, room);
+  add_memory_motions(drawing, input);
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -2,24 +2,24 @@
 
 #include <algorithm>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/memory.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
-bool overlap(const Replay& replay, std::uint32_t launch, const CellRef& a, const CellRef& b) {
+bool overlap(const replay::Replay& replay, std::uint32_t launch, const CellRef& a, const CellRef& b) {
   if (a.address >= b.address + b.size || b.address >= a.address + a.size) return false;
   const Array* array = find_array(replay.trace(), replay.launch(launch), a.address);
   if (array != nullptr && array->space == Space::local) return a.owner == b.owner;
   return array == nullptr || array->space != Space::shared || a.owner.block == b.owner.block;
 }
 
-bool shows_value(const Replay& replay, std::uint32_t launch, const Hit& hit, const CellValue& value) {
+bool shows_value(const replay::Replay& replay, std::uint32_t launch, const Hit& hit, const CellValue& value) {
   if (!overlap(replay, launch, value.cell, *hit.cell)) return false;
   const auto writer = [&](std::uint32_t step) {
     return cell_at(replay, step, value.cell.owner.block, value.cell.address, value.cell.size)
-        .value_or(Cell{})
+        .value_or(replay::Cell{})
         .writer;
   };
   return !hit.step || writer(*hit.step) == writer(value.step);
@@ -32,7 +32,7 @@ bool encloses(const Rect& outer, const Rect& inner) {
 
 }  // namespace
 
-std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::uint32_t launch,
+std::vector<Shape> light_up(const Drawing& drawing, const replay::Replay& replay, std::uint32_t launch,
                             const Spotlight& spotlight, Stroke ring) {
   // A finding may have thousands of cells, and a view thousands of hits.
   std::vector<CellRef> cells = spotlight.cells;
@@ -54,8 +54,9 @@ std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::u
 
   std::vector<Shape> rings;
   for (const Hit& hit : drawing.hits) {
-    const bool is_thread = hit.block && hit.thread && (spotlight.with_touched_cells || !hit.cell) &&
-                           std::ranges::count(spotlight.threads, ThreadId{*hit.block, *hit.thread}) != 0;
+    const bool is_thread =
+        hit.block && hit.thread && (spotlight.with_touched_cells || !hit.cell) &&
+        std::ranges::count(spotlight.threads, replay::ThreadId{*hit.block, *hit.thread}) != 0;
     const bool is_line = hit.line && std::ranges::count(spotlight.lines, *hit.line) != 0;
     if (!is_thread && !is_line && !(hit.cell && is_lit_cell(hit))) continue;
     const auto holds_it = [&](const Shape& other) { return encloses(std::get<Box>(other).rect, hit.rect); };
@@ -80,14 +81,14 @@ std::vector<Shape> badges_crossed(const Drawing& drawing, std::span<const Shape>
   return badges;
 }
 
-std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float progress) {
+std::vector<Shape> moving_values(const Drawing& drawing, const Style& style, float progress) {
   const float t = progress * progress * (3 - (2 * progress));
   const float u = 1 - t;
   const auto along = [&](float a, float b, float c, float d) {
     return (u * u * u * a) + (3 * u * u * t * b) + (3 * u * t * t * c) + (t * t * t * d);
   };
   std::vector<Shape> shapes;
-  for (const auto& [path, value] : drawing.journeys) {
+  for (const auto& [path, value] : drawing.motions) {
     const Point at{along(path.from.x, path.from_control.x, path.to_control.x, path.to.x),
                    along(path.from.y, path.from_control.y, path.to_control.y, path.to.y)};
     const Colour colour = path.stroke.colour;
@@ -101,4 +102,4 @@ std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float 
   return shapes;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,4 +1,4 @@
-// What is drawn over any finished Drawing, from its hits and journeys alone. So no view needs laying out
+// What is drawn over any finished Drawing, from its hits and motions alone. So no view needs laying out
 // again for the mouse or the clock.
 #pragma once
 
@@ -8,19 +8,19 @@
 #include "visualizer/diagrams/drawing.hpp"
 #include "visualizer/diagrams/style.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // What a cell held just after a step.
 struct CellValue {
-  CellRef cell;
+  replay::CellRef cell;
   std::uint32_t step = 0;
 
   bool operator==(const CellValue&) const = default;
 };
 
 struct Spotlight {
-  std::vector<ThreadId> threads;
-  std::vector<CellRef> cells;
+  std::vector<replay::ThreadId> threads;
+  std::vector<replay::CellRef> cells;
   std::vector<Place> lines;
   std::vector<CellValue> values;      // For a view that draws a cell once for each of its values.
   bool with_touched_cells = true;     // Whether a thread also lights the cells that bear its badge.
@@ -31,13 +31,13 @@ struct Spotlight {
 
 // A ring around each hit that stands for something in the spotlight. `replay` and `launch` say which arrays
 // have a copy for each block or thread.
-std::vector<Shape> light_up(const Drawing& drawing, const Replay& replay, std::uint32_t launch,
+std::vector<Shape> light_up(const Drawing& drawing, const replay::Replay& replay, std::uint32_t launch,
                             const Spotlight& spotlight, Stroke ring);
 
 // The threads' badges that those rings would strike through, to be painted again on top.
 std::vector<Shape> badges_crossed(const Drawing& drawing, std::span<const Shape> rings);
 
 // The values on their way, at `progress` from 0 to 1.
-std::vector<Shape> travellers(const Drawing& drawing, const Style& style, float progress);
+std::vector<Shape> moving_values(const Drawing& drawing, const Style& style, float progress);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

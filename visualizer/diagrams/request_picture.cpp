@@ -1,18 +1,17 @@
-#include "visualizer/diagrams/request_picture.hpp"
+#include "visualizer/diagrams/banks_view.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "visualizer/diagrams/cost_words.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/lane_marks.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/record_index.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float number_row = 18;
@@ -21,17 +20,13 @@ constexpr float least_pitch_in_one_row = 24;
 constexpr float least_staggered_height = 190;
 constexpr float least_request_type = 11;
 
-class RequestPainter {
+class RequestPainter : ViewPainter {
  public:
   RequestPainter(Drawing& drawing, const ViewInput& input, std::uint32_t warp, const WarpRequest& request,
                  const RequestTable& table)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
+      : ViewPainter(drawing, input),
         request_(request),
         table_(table),
-        launch_(input.replay.steps().at(input.step).launch),
         first_thread_(warp * warp_size),
         lane_count_(std::popcount(lanes_of_warp(input.replay.launch(launch_).config, warp))) {}
 
@@ -60,7 +55,7 @@ class RequestPainter {
     corner_ = {room.x, room.y};
 
     add_table();
-    for (const Wanted& wanted : table_.wanted) add_wanted(wanted, is_current);
+    for (const RequestedWord& wanted : table_.wanted) add_word(wanted, is_current);
     add_lanes();
     add_column_numbers();
     return corner_.y + (rows * cell_.height) - top;
@@ -82,13 +77,11 @@ class RequestPainter {
   // "tile[1][2]": the element in which `address` lies.
   [[nodiscard]] std::string element_at(Address address) const {
     const Array* array = find_array(input_.replay.trace(), input_.replay.launch(launch_), address);
-    const std::int64_t size = array->element.size;
-    const std::int64_t offset = offset_of(address);
-    return element_text(*array, (offset < 0 ? offset - size + 1 : offset) / size);
+    return replay::element_text(*array, position_in(*array, offset_of(address), 0).element);
   }
 
   void add_side_label(float y, float height, std::string_view text, Colour colour) {
-    add_label(drawing_, style_, {margin_.x, y, margin_.width - 3, height}, text, font::note, colour);
+    label({margin_.x, y, margin_.width - 3, height}, text, font::note, colour);
   }
 
   // In the largest type that fits. False if none does.
@@ -96,7 +89,7 @@ class RequestPainter {
     for (Font type{face, std::min(std::floor(room.height * 0.85F), 18.0F)}; type.size >= least_request_type;
          --type.size) {
       // One digit gets the type of two, so that a row of numbers is even.
-      if (style_.fonts.width(text.size() == 1 ? "00" : text, type) > room.width) continue;
+      if (text_width(text.size() == 1 ? "00" : text, type) > room.width) continue;
       drawing_.add(Text{room.centre(), text, type, colour, Align::centre});
       return true;
     }
@@ -114,7 +107,7 @@ class RequestPainter {
     if (!request_.is_shared()) {
       for (std::uint32_t row = 0; row < table_.rows; row += every) {
         add_side_label(cell_at(0, row).y, std::max(cell_.height, 14.0F),
-                       fmt::format("byte {}", row * bank_width), theme_.muted);
+                       fmt::format("byte {}", row * findings::bank_width), theme_.muted);
       }
       return;
     }
@@ -142,27 +135,25 @@ class RequestPainter {
   void add_column_numbers() {
     add_side_label(numbers_.y, numbers_.height, request_.is_shared() ? "bank" : "sector", theme_.text);
     const auto number = [&](std::uint32_t k) {
-      return std::to_string(request_.is_shared() ? k : offset_of(table_.sectors[k]) / sector_size);
+      return std::to_string(request_.is_shared() ? k : offset_of(table_.sectors[k]) / findings::sector_size);
     };
     const bool two_rows = numbers_.height > number_row;
     const Font type{Face::regular, 16};
     float widest = 0;
-    for (std::uint32_t k = 0; k < table_.columns; ++k)
-      widest = std::max(widest, style_.fonts.width(number(k), type));
+    for (std::uint32_t k = 0; k < table_.columns; ++k) widest = std::max(widest, text_width(number(k), type));
     const std::uint32_t every = things_spanning(widest + 3, cell_.width * (two_rows ? 2 : 1));
     for (std::uint32_t k = 0; k < table_.columns; k += every) {
       const bool lower = two_rows && k / every % 2 == 1;
       const Rect place{cell_at(k, 0).centre().x - (widest / 2), numbers_.y + (lower ? number_row : 0),
                        widest + 0.1F, number_row};
-      if (place.right() <= input_.frame.width)
-        add_label(drawing_, style_, place, number(k), type, theme_.text, Align::centre);
+      if (place.right() <= input_.frame.width) label(place, number(k), type, theme_.text, Align::centre);
     }
   }
 
   [[nodiscard]] const Finding* finding_at(const CellRef& cell) const {
     for (const Finding& finding : input_.findings) {
       // A note on cost is what the whole picture shows.
-      if (finding.launch != launch_ || finding.severity() == Severity::note) continue;
+      if (finding.launch != launch_ || finding.severity() == findings::Severity::note) continue;
       const bool marks = std::ranges::any_of(finding.cells, [&](const CellRef& other) {
         return other.address < cell.address + cell.size && cell.address < other.address + other.size &&
                (!request_.is_shared() || other.owner.block == cell.owner.block);
@@ -172,7 +163,7 @@ class RequestPainter {
     return nullptr;
   }
 
-  void add_edges(const Wanted& wanted, float x, bool is_current) {
+  void add_edges(const RequestedWord& wanted, float x, bool is_current) {
     const bool loads = request_.site->kind == SiteKind::load;
     for_each_lane(wanted.lanes, [&](std::uint32_t lane) {
       const std::uint32_t thread = first_thread_ + lane;
@@ -185,17 +176,17 @@ class RequestPainter {
       const Curve curve{from, {from.x, y}, {to.x, y}, to, stroke};
       drawing_.add(curve);
       if (staggered_) drawing_.add(Line{slot_of(lane).bottom_centre(), above, stroke});
-      if (is_current) drawing_.journeys.push_back({curve});
+      if (is_current) drawing_.motions.push_back({curve});
     });
   }
 
-  void add_wanted(const Wanted& wanted, bool is_current) {
+  void add_word(const RequestedWord& wanted, bool is_current) {
     Rect rect = cell_at(wanted.column, wanted.row);
     (request_.is_shared() ? rect.width : rect.height) *= table_.words;
     add_edges(wanted, rect.centre().x, is_current);
 
     const auto lane = static_cast<std::uint32_t>(std::countr_zero(wanted.lanes));
-    const ThreadId thread{input_.selection.block, first_thread_ + lane};
+    const replay::ThreadId thread{input_.selection.block, first_thread_ + lane};
     const bool alone = std::has_single_bit(wanted.lanes);
     const Colour colour = alone ? theme_.thread(thread.thread) : theme_.text;
     const Colour ink = alone ? theme_.ink_on(colour) : theme_.panel;
@@ -212,14 +203,15 @@ class RequestPainter {
       add_fitted(lines, std::to_string(std::popcount(wanted.lanes)), Face::bold, ink);
     }
 
-    const CellRef cell{wanted.address, table_.words * bank_width, thread};
+    const CellRef cell{wanted.address, table_.words * findings::bank_width, thread};
     const std::int64_t offset = offset_of(wanted.address);
     Hit hit{.rect = rect, .cell = cell};
-    hit.tooltip = fmt::format("{}, wanted by {}\n{}", element, lanes_text(wanted.lanes),
-                              request_.is_shared()
-                                  ? fmt::format("word {} mod 32 = bank {}, in pass {}", offset / bank_width,
-                                                wanted.column, wanted.row + 1)
-                                  : fmt::format("byte {} / 32 = sector {}", offset, offset / sector_size));
+    hit.tooltip =
+        fmt::format("{}, requested by {}\n{}", element, lanes_text(wanted.lanes),
+                    request_.is_shared()
+                        ? fmt::format("word {} mod 32 = bank {}, in pass {}", offset / findings::bank_width,
+                                      wanted.column, wanted.row + 1)
+                        : fmt::format("byte {} / 32 = sector {}", offset, offset / findings::sector_size));
     if (alone) {
       hit.block = thread.block;
       hit.thread = thread.thread;
@@ -241,31 +233,27 @@ class RequestPainter {
           staggered_ ? slot
                      : slot.inset(std::max((slot.width - slot.height) / 2, slot.width > 24 ? 1.5F : 0.5F), 0);
       const bool round = !staggered_ && mark.width >= 20;
-      std::string story = "takes no part";
+      std::string description = "takes no part";
       if (has_lane(request_.lanes, lane)) {
         const Colour colour = theme_.thread(thread);
         drawing_.add(Box{mark, colour, {}, round ? mark.width / 2 : 4});
         add_fitted(mark.inset(round ? 4 : 0, 2), std::to_string(lane), Face::bold, theme_.ink_on(colour));
-        story = element_at(request_.addresses[lane]);
+        description = element_at(request_.addresses[lane]);
       } else if (has_lane(request_.skipped, lane)) {
         add_lane_mark(drawing_, theme_, mark.inset(1, 2), LaneMark::stopped, theme_.error);
-        story = element_at(request_.addresses[lane]) + ", which was skipped";
+        description = element_at(request_.addresses[lane]) + ", which was skipped";
       } else {
         add_lane_mark(drawing_, theme_, mark, LaneMark::masked, theme_.faint);
       }
       if (input_.selection.thread == thread) drawing_.add(Box{slot.inset(0, -1), {}, {theme_.accent, 2}, 4});
-      drawing_.hits.push_back(
-          {slot, fmt::format("lane {} (t{}): {}", lane, thread, story), input_.selection.block, thread});
+      drawing_.hits.push_back({slot, fmt::format("lane {} (t{}): {}", lane, thread, description),
+                               input_.selection.block, thread});
     }
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const WarpRequest& request_;
   const RequestTable& table_;
-  std::uint32_t launch_;
+  std::uint32_t launch_ = input_.launch_index();
   std::uint32_t first_thread_;
   std::uint32_t lane_count_;
 
@@ -285,4 +273,4 @@ float add_request_picture(Drawing& drawing, const ViewInput& input, Rect room, s
   return RequestPainter(drawing, input, warp, request, table).paint(room, is_current);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

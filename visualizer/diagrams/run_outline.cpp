@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 // Adds a call on the user's arrays for which `applies(index, array)`, if there are any.
@@ -84,4 +84,4 @@ RunOutline outline_of(const Trace& trace) {
   return outline;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -9,7 +9,7 @@
 #include "kernels/trace/trace.hpp"
 #include "visualizer/diagrams/host_rows.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 enum class CallKind : std::uint8_t { allocate, copy_in, launch, copy_out };
 
@@ -49,4 +49,4 @@ struct RunOutline {
 
 RunOutline outline_of(const Trace& trace);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

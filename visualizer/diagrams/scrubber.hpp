@@ -7,7 +7,7 @@
 #include "visualizer/diagrams/view.hpp"
 #include "visualizer/replay/navigation.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 constexpr float scrubber_height = 52;
 
@@ -21,6 +21,6 @@ struct Scrubber {
 
 // Each finding that has a step has a hit, with its step and first line.
 Drawing draw_scrubber(const Style& style, const Scrubber& scrubber, std::uint32_t step,
-                      std::span<const Mark> marks, std::span<const Finding> findings);
+                      std::span<const replay::Mark> marks, std::span<const Finding> findings);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

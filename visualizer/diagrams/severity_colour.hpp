@@ -4,11 +4,11 @@
 #include "visualizer/diagrams/theme.hpp"
 #include "visualizer/findings/finding.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
-constexpr Colour severity_colour(const Theme& theme, Severity severity) {
-  if (severity == Severity::note) return theme.muted;
-  return severity == Severity::error ? theme.error : theme.warning;
+constexpr Colour severity_colour(const Theme& theme, findings::Severity severity) {
+  if (severity == findings::Severity::note) return theme.muted;
+  return severity == findings::Severity::error ? theme.error : theme.warning;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <set>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::uint64_t most_of_one_fault = 64;
 
-void add_skipped(const Replay& replay, std::uint32_t launch, const Fault& fault, std::uint64_t block,
+void add_skipped(const replay::Replay& replay, std::uint32_t launch, const Fault& fault, std::uint64_t block,
                  std::vector<SkippedAccess>& found) {
   const Place place = replay.kernel(launch).sites.at(fault.site).place;
   std::uint64_t wanted = std::min(fault.count, most_of_one_fault);
   for (std::uint32_t step = replay.start_step(launch); step < replay.end_step(launch); ++step) {
     if (replay.steps()[step].place != place) continue;
-    for (const Access& access : replay.memory().accesses(step, block)) {
+    for (const replay::Access& access : replay.memory().accesses(step, block)) {
       if (!access.skipped || access.site != fault.site) continue;
       found.push_back({step, access});
       if (--wanted == 0) return;
@@ -24,7 +24,7 @@ void add_skipped(const Replay& replay, std::uint32_t launch, const Fault& fault,
 
 }  // namespace
 
-std::vector<SkippedAccess> find_skipped(const Replay& replay, std::uint32_t launch) {
+std::vector<SkippedAccess> find_skipped(const replay::Replay& replay, std::uint32_t launch) {
   std::vector<SkippedAccess> found;
   const Launch& run = replay.launch(launch);
   for (const Fault& fault : run.faults) {
@@ -37,4 +37,4 @@ std::vector<SkippedAccess> find_skipped(const Replay& replay, std::uint32_t laun
   return found;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -6,14 +6,14 @@
 
 #include "visualizer/replay/memory.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct SkippedAccess {
   std::uint32_t step = 0;
-  Access access;
+  replay::Access access;
 };
 
 // The first few of each fault, in the block that met it first and in the last block, by step.
-std::vector<SkippedAccess> find_skipped(const Replay& replay, std::uint32_t launch);
+std::vector<SkippedAccess> find_skipped(const replay::Replay& replay, std::uint32_t launch);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

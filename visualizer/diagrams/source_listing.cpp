@@ -7,13 +7,13 @@
 #include <map>
 
 #include "kernels/base/utf8.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/threads.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_listing_type = 13;
@@ -82,22 +82,24 @@ void add_rows(std::vector<ListingRow>& rows, const GlyphLine& line, std::uint32_
   }
 }
 
-struct Visitor {
+struct ThreadAtLine {
   std::uint32_t thread = 0;
   bool waiting = false;
 };
 
 // The threads of the selected block that run or wait at each line of a file.
-std::map<std::uint32_t, std::vector<Visitor>> visitors_by_line(const ViewInput& input, std::uint32_t file) {
-  std::map<std::uint32_t, std::vector<Visitor>> lines;
+std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input,
+                                                                   std::uint32_t file) {
+  std::map<std::uint32_t, std::vector<ThreadAtLine>> lines;
   if (input.replay.steps().empty()) return lines;
-  const Step& step = input.replay.steps().at(input.step);
+  const replay::Step& step = input.replay.steps().at(input.step);
   for (std::uint32_t warp = 0; warp < input.replay.launch(step.launch).config.warps_per_block(); ++warp) {
     std::uint32_t thread = warp * warp_size;
-    for (const ThreadState& state : warp_state(input.replay, input.step, input.selection.block, warp)) {
-      if (state.status == ThreadStatus::active && step.place.file == file)
+    for (const replay::ThreadState& state :
+         warp_state(input.replay, input.step, input.selection.block, warp)) {
+      if (state.status == replay::ThreadStatus::active && step.place.file == file)
         lines[step.place.line].push_back({thread, false});
-      if (state.status == ThreadStatus::waiting && state.place.file == file) {
+      if (state.status == replay::ThreadStatus::waiting && state.place.file == file) {
         lines[state.place.line].push_back({thread, true});
       }
       ++thread;
@@ -107,23 +109,24 @@ std::map<std::uint32_t, std::vector<Visitor>> visitors_by_line(const ViewInput& 
 }
 
 // A dot for each thread that runs the line and a square for each that waits there; a count if they are many.
-void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std::vector<Visitor>& visitors) {
+void add_thread_dots(Drawing& drawing, const ViewInput& input, Rect room,
+                     const std::vector<ThreadAtLine>& threads) {
   const Style& style = input.style;
-  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
-  std::size_t shown = std::min<std::size_t>(visitors.size(), 8);
-  if (shown < visitors.size() || static_cast<float>(shown) * dot_pitch > room.width) {
-    const std::string count = fmt::format("×{}", with_commas(visitors.size()));
+  const LaunchConfig& config = input.launch().config;
+  std::size_t shown = std::min<std::size_t>(threads.size(), 8);
+  if (shown < threads.size() || static_cast<float>(shown) * dot_pitch > room.width) {
+    const std::string count = fmt::format("×{}", with_commas(threads.size()));
     const float width = style.fonts.width(count, font::note);
     if (width > room.width) return;
     const Rect rect = room.cut_right(width);
     add_label(drawing, style, rect, count, font::note, style.theme.muted);
-    drawing.hits.push_back({rect, count_of(visitors.size(), "thread") + " of this block"});
+    drawing.hits.push_back({rect, replay::count_of(threads.size(), "thread") + " of this block"});
     room.cut_right(2);
     shown =
         std::min<std::size_t>({shown, 4, static_cast<std::size_t>(std::max(room.width, 0.0F) / dot_pitch)});
   }
   room = room.cut_right(static_cast<float>(shown) * dot_pitch);
-  for (const auto [thread, waiting] : std::span(visitors).first(shown)) {
+  for (const auto [thread, waiting] : std::span(threads).first(shown)) {
     const Rect slot = room.cut_left(dot_pitch);
     const Colour colour = style.theme.thread(thread);
     if (waiting) {
@@ -131,7 +134,7 @@ void add_visitors(Drawing& drawing, const ViewInput& input, Rect room, const std
     } else {
       drawing.add(Circle{slot.centre(), 5.5F, colour});
     }
-    const ThreadId id{input.selection.block, thread};
+    const replay::ThreadId id{input.selection.block, thread};
     drawing.hits.push_back(
         {slot, thread_text(config, id) + (waiting ? " waits here" : " runs this line"), id.block, thread});
   }
@@ -145,13 +148,15 @@ std::optional<Colour> add_finding_mark(Drawing& drawing, const ViewInput& input,
   for (const Finding& finding : input.findings) {
     if (std::ranges::count(finding.places, line) == 0) continue;
     if (gravest == nullptr) gravest = &finding;
-    tooltip += fmt::format("{}{}: {}", tooltip.empty() ? "" : "\n", to_string(finding.kind), finding.message);
+    tooltip +=
+        fmt::format("{}{}: {}", tooltip.empty() ? "" : "\n", to_string(finding.kind), finding.message());
   }
   if (gravest == nullptr) return std::nullopt;
   const Colour colour = severity_colour(theme, gravest->severity());
-  const bool loud = gravest->severity() != Severity::note;
+  const bool loud = gravest->severity() != findings::Severity::note;
   drawing.add(Box{gutter.inset(5, 1.5F), loud ? colour : Colour{}, {colour}, 5});
-  drawing.hits.push_back({.rect = gutter, .tooltip = tooltip, .line = line, .step = gravest->step});
+  drawing.hits.push_back(
+      {.rect = gutter, .tooltip = tooltip, .line = line, .step = gravest->step, .finding = gravest->kind});
   return loud ? theme.panel : colour;
 }
 
@@ -194,10 +199,11 @@ Listing make_listing(const Style& style, std::string_view source, float width) {
 
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row) {
   const Style& style = input.style;
-  const std::vector<Step>& steps = input.replay.steps();
-  const bool is_over = !input.selection.call && !steps.empty() && steps.at(input.step).kind == StepKind::end;
+  const std::vector<replay::Step>& steps = input.replay.steps();
+  const bool is_over =
+      !input.selection.call && !steps.empty() && steps.at(input.step).kind == replay::StepKind::end;
   const Place focus = is_over ? Place{} : place_in_focus(input.replay, input.step, input.selection);
-  const auto visitors = visitors_by_line(input, listing.file);
+  const auto threads = threads_by_line(input, listing.file);
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
   for (std::size_t k = first_row; k < listing.rows.size() && room.height >= listing.row_height; ++k) {
@@ -229,13 +235,13 @@ Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t
       used += style.fonts.width(span.text, font);
     }
     const bool last = k + 1 == listing.rows.size() || !listing.rows[k + 1].continues;
-    if (const auto here = visitors.find(row.line); last && here != visitors.end()) {
+    if (const auto here = threads.find(row.line); last && here != threads.end()) {
       rect.cut_left(used + 4);
       rect.cut_right(right_margin);
-      add_visitors(drawing, input, rect, here->second);
+      add_thread_dots(drawing, input, rect, here->second);
     }
   }
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

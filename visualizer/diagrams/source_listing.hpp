@@ -9,7 +9,7 @@
 #include "visualizer/diagrams/source_tokens.hpp"
 #include "visualizer/diagrams/view.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct ListingSpan {
   std::string text;
@@ -47,4 +47,4 @@ Listing make_listing(const Style& style, std::string_view source, float width);
 // As many rows as the frame holds, from `first_row` on.
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

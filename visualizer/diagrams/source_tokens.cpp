@@ -1,11 +1,11 @@
 #include "visualizer/diagrams/source_tokens.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "kernels/base/words.hpp"
+#include "visualizer/replay/source_code.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::string_view keywords =
@@ -16,32 +16,15 @@ constexpr std::string_view built_ins =
     " threadIdx blockIdx blockDim gridDim warpSize get_local_id get_group_id get_global_id get_local_size "
     "get_num_groups get_global_size ";
 
-TokenClass class_of_word(std::string_view word) {
+TokenClass class_of_token(std::string_view word) {
+  if (word.starts_with("//") || word.starts_with("/*")) return TokenClass::comment;
+  if (word[0] == '"' || word[0] == '\'' || words::is_digit(word[word.size() > 1 && word[0] == '.' ? 1 : 0]))
+    return TokenClass::literal;
   const std::string spaced = " " + std::string(word) + " ";
   if (word.starts_with('#') || keywords.find(spaced) != std::string_view::npos) return TokenClass::keyword;
   const bool atomic = word.size() > 6 && word.starts_with("atomic") && word[6] != '_';
   const bool cuda = word.starts_with("__") || atomic || built_ins.find(spaced) != std::string_view::npos;
   return cuda ? TokenClass::cuda_word : TokenClass::plain;
-}
-
-std::size_t quoted_length(std::string_view rest) {
-  std::size_t at = 1;
-  while (at < rest.size() && rest[at] != rest[0] && rest[at] != '\n') at += rest[at] == '\\' ? 2 : 1;
-  return at + 1;
-}
-
-// The length may run past the end.
-std::pair<std::size_t, TokenClass> first_token(std::string_view rest) {
-  if (rest.starts_with("//")) return {rest.find('\n'), TokenClass::comment};
-  if (rest.starts_with("/*")) return {std::min(rest.find("*/", 2), rest.size()) + 2, TokenClass::comment};
-  if (rest[0] == '"' || rest[0] == '\'') return {quoted_length(rest), TokenClass::literal};
-  if (!words::is_name_character(rest[0]) && rest[0] != '#') return {1, TokenClass::plain};
-  const bool number = words::is_digit(rest[0]);
-  std::size_t at = 1;
-  while (at < rest.size() &&
-         (words::is_name_character(rest[at]) || (number && (rest[at] == '.' || rest[at] == '\''))))
-    ++at;
-  return {at, number ? TokenClass::literal : class_of_word(rest.substr(0, at))};
 }
 
 }  // namespace
@@ -51,21 +34,18 @@ std::vector<TokenClass> classify_source(std::string_view source) {
   classes.reserve(source.size());
   while (classes.size() < source.size()) {
     const std::string_view rest = source.substr(classes.size());
-    const auto [length, kind] = first_token(rest);
-    classes.insert(classes.end(), std::min(length, rest.size()), kind);
+    // A directive's name goes with its #.
+    const std::size_t hash = rest[0] == '#' && rest.size() > 1 && words::is_name_character(rest[1]) ? 1 : 0;
+    const std::string_view token = rest.substr(0, hash + replay::token_length(rest.substr(hash)));
+    classes.insert(classes.end(), token.size(), class_of_token(token));
   }
   return classes;
 }
 
 Colour colour_of(const Theme& theme, TokenClass kind) {
-  switch (kind) {
-    case TokenClass::keyword: return theme.keyword;
-    case TokenClass::cuda_word: return theme.cuda_word;
-    case TokenClass::literal: return theme.literal;
-    case TokenClass::comment: return theme.comment;
-    case TokenClass::plain: break;
-  }
-  return theme.text;
+  // By TokenClass.
+  const std::array colours{theme.text, theme.keyword, theme.cuda_word, theme.literal, theme.comment};
+  return colours.at(static_cast<std::size_t>(kind));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -7,7 +7,7 @@
 
 #include "visualizer/diagrams/theme.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 enum class TokenClass : std::uint8_t { plain, keyword, cuda_word, literal, comment };
 
@@ -16,4 +16,4 @@ std::vector<TokenClass> classify_source(std::string_view source);
 
 Colour colour_of(const Theme& theme, TokenClass kind);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,7 +4,7 @@
 #include "visualizer/diagrams/fonts.hpp"
 #include "visualizer/diagrams/theme.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct Style {
   Fonts fonts;
@@ -22,4 +22,4 @@ constexpr Font index{Face::mono, 13};
 constexpr Font badge{Face::bold, 12};
 }  // namespace font
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

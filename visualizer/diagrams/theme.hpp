@@ -6,7 +6,7 @@
 
 #include "visualizer/diagrams/drawing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct Theme {
   Colour page = rgb(0xf3f4f7);
@@ -84,4 +84,4 @@ constexpr Dash block_dash(std::uint64_t block) {
   return static_cast<Dash>(block % (static_cast<std::uint64_t>(Dash::long_dash) + 1));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,17 +1,17 @@
-#include "visualizer/diagrams/timeline_blocks.hpp"
+#include "visualizer/diagrams/timeline_view.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 // Beyond these, an SM is drawn by how full it is.
@@ -22,38 +22,27 @@ std::string time_text(std::uint64_t nanoseconds) {
   return nanoseconds == 0 ? "0" : duration_text(nanoseconds / 1e6);
 }
 
-void add_footnote(Drawing& drawing, const Style& style, Rect& room, std::string_view text) {
-  add_paragraph(drawing, style, room.cut_bottom(paragraph_height(style, text, font::note, room.width)), text,
-                font::note, style.theme.muted);
-  room.cut_bottom(4);
-}
-
 std::string blocks_text(const Launch& launch) {
   const std::uint64_t blocks = launch.config.grid.count();
-  const std::string all = count_of(blocks, "block");
+  const std::string all = replay::count_of(blocks, "block");
   return launch.blocks.size() == blocks
              ? all
              : fmt::format("{} recorded of {}", with_commas(launch.blocks.size()), all);
 }
 
-class PlacementPainter {
+class PlacementPainter : ViewPainter {
  public:
   PlacementPainter(Drawing& drawing, const ViewInput& input, const Placement& placement)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        placement_(placement),
-        number_(input.replay.steps().at(input.step).launch),
-        launch_(input.replay.launch(number_)) {}
+      : ViewPainter(drawing, input), placement_(placement) {}
 
   void paint(Rect room) {
     const std::vector<Multiprocessor>& all = placement_.multiprocessors;
     const RecordedBlock* chosen = find_block(input_.selection.block);
     add_view_heading(
-        drawing_, style_, room, fmt::format("{} on {}", blocks_text(launch_), count_of(all.size(), "SM")),
+        drawing_, style_, room,
+        fmt::format("{} on {}", blocks_text(launch_), replay::count_of(all.size(), "SM")),
         chosen != nullptr
-            ? fmt::format("block {} ran on SM {}", position_text(launch_.config.grid, chosen->index),
+            ? fmt::format("block {} ran on SM {}", replay::position_text(launch_.config.grid, chosen->index),
                           chosen->multiprocessor)
             : "",
         theme_.accent);
@@ -83,7 +72,7 @@ class PlacementPainter {
     for (const Multiprocessor& each : shown_) {
       const Rect strip = strip_of(each);
       drawing_.hits.push_back(
-          {strip, fmt::format("SM {}: {}", each.number, count_of(each.blocks.size(), "block"))});
+          {strip, fmt::format("SM {}: {}", each.number, replay::count_of(each.blocks.size(), "block"))});
       if (folded) {
         add_load(each);
       } else {
@@ -93,7 +82,7 @@ class PlacementPainter {
     add_on_top(input_.selection.block, nullptr);
     for (const Finding& finding : input_.findings) {
       if (finding.launch != number_) continue;
-      for (const ThreadId thread : finding.threads) add_on_top(thread.block, &finding);
+      for (const replay::ThreadId thread : finding.threads) add_on_top(thread.block, &finding);
     }
   }
 
@@ -121,14 +110,13 @@ class PlacementPainter {
   }
 
   void add_numbers(Rect row, Rect axis) {
-    add_label(drawing_, style_, {axis.x, row.y, axis.width - 6, row.height}, "SM", font::note, theme_.text,
-              Align::right);
-    const float width = style_.fonts.width(std::to_string(shown_.back().number), font::index) + 0.1F;
+    label({axis.x, row.y, axis.width - 6, row.height}, "SM", font::note, theme_.text, Align::right);
+    const float width = text_width(std::to_string(shown_.back().number), font::index) + 0.1F;
     for (std::size_t k = 0; k < shown_.size(); k += things_spanning(width + 8, pitch_)) {
       const Rect place{row.x + (k * pitch_), row.y, std::max(width, pitch_), row.height};
       if (place.right() > row.right()) break;
-      add_label(drawing_, style_, place, std::to_string(shown_[k].number), font::index, theme_.text,
-                pitch_ > width ? Align::centre : Align::left);
+      label(place, std::to_string(shown_[k].number), font::index, theme_.text,
+            pitch_ > width ? Align::centre : Align::left);
     }
   }
 
@@ -138,9 +126,8 @@ class PlacementPainter {
     for (std::uint64_t k = 0; k <= ticks; ++k) {
       const float y = plot_.y + ((plot_.height - 2) * k / ticks);
       drawing_.add(Line{{plot_.x - 3, y}, {plot_.right(), y}, {theme_.outline}});
-      add_label(drawing_, style_,
-                {axis.x, std::clamp(y - 7, plot_.y - 2, plot_.bottom() - 14), axis.width - 6, 14},
-                time_text(placement_.end_ns / ticks * k), font::note, theme_.muted, Align::right);
+      label({axis.x, std::clamp(y - 7, plot_.y - 2, plot_.bottom() - 14), axis.width - 6, 14},
+            time_text(placement_.end_ns / ticks * k), font::note, theme_.muted, Align::right);
     }
   }
 
@@ -158,7 +145,7 @@ class PlacementPainter {
     const bool chosen = block.index == input_.selection.block;
     if (chosen && !on_top) return;
     const Rect rect = rect_of(multiprocessor, placed);
-    const std::string name = position_text(launch_.config.grid, block.index);
+    const std::string name = replay::position_text(launch_.config.grid, block.index);
     if (rect.width < 10 || rect.height < 10) {
       drawing_.add(Box{rect, chosen ? theme_.accent : theme_.faint});
     } else {
@@ -167,10 +154,10 @@ class PlacementPainter {
                        theme_.tint(colour),
                        {colour, chosen ? 2.5F : 1.25F, block_dash(block.index)},
                        4});
-      for (const std::string& label : {"block " + name, name}) {
+      for (const std::string& caption : {"block " + name, name}) {
         const Font type = rect.width > 70 ? font::heading : font::badge;
-        if (style_.fonts.width(label, type) > rect.width - 3 || rect.height < type.size + 4) continue;
-        drawing_.add(Text{rect.centre(), label, type, theme_.text, Align::centre});
+        if (text_width(caption, type) > rect.width - 3 || rect.height < type.size + 4) continue;
+        drawing_.add(Text{rect.centre(), caption, type, theme_.text, Align::centre});
         break;
       }
     }
@@ -199,18 +186,14 @@ class PlacementPainter {
     add_finding_mark(drawing_, theme_, {rect.centre().x, rect.y + 7}, *finding);
     drawing_.hits.push_back({.rect = rect,
                              .tooltip = fmt::format("block {} on SM {}\nhas a finding: {}",
-                                                    position_text(launch_.config.grid, index),
+                                                    replay::position_text(launch_.config.grid, index),
                                                     block->multiprocessor, to_string(finding->kind)),
                              .block = index});
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const Placement& placement_;
-  std::uint32_t number_;
-  const Launch& launch_;
+  std::uint32_t number_ = input_.launch_index();
+  const Launch& launch_ = input_.replay.launch(number_);
   std::span<const Multiprocessor> shown_;
   Rect plot_;
   float pitch_ = 0;
@@ -218,7 +201,7 @@ class PlacementPainter {
 
 void add_unplaced_block(Drawing& drawing, const ViewInput& input, Rect rect, std::uint64_t block) {
   const Theme& theme = input.style.theme;
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const std::uint32_t launch = input.launch_index();
   const LaunchConfig& config = input.replay.launch(launch).config;
   const bool recorded = input.replay.is_recorded(launch, block);
   bool runs = false;
@@ -228,14 +211,14 @@ void add_unplaced_block(Drawing& drawing, const ViewInput& input, Rect rect, std
   const Stroke outline{chosen ? theme.accent : (recorded ? theme.muted : theme.outline), chosen ? 3 : 1.25F,
                        block_dash(block)};
   drawing.add(Box{rect, runs ? theme.tint(theme.accent) : Colour{}, outline, 6});
-  const std::string name = position_text(config.grid, block);
+  const std::string name = replay::position_text(config.grid, block);
   add_label(drawing, input.style, rect, name, {runs ? Face::bold : Face::regular, 15},
             recorded ? theme.text : theme.faint, Align::centre);
   std::string tooltip =
       fmt::format("block {} {}", name, runs ? "takes this step" : "does not take this step");
   if (!recorded) tooltip = fmt::format("block {} ran, but was not recorded", name);
   const auto finding = std::ranges::find_if(input.findings, [&](const Finding& each) {
-    return each.launch == launch && std::ranges::count(each.threads, block, &ThreadId::block) != 0;
+    return each.launch == launch && std::ranges::count(each.threads, block, &replay::ThreadId::block) != 0;
   });
   if (finding != input.findings.end()) {
     add_finding_mark(drawing, theme, {rect.right() - 4, rect.y + 3}, *finding);
@@ -246,13 +229,12 @@ void add_unplaced_block(Drawing& drawing, const ViewInput& input, Rect rect, std
 
 }  // namespace
 
-void add_placed_blocks(Drawing& drawing, const ViewInput& input, Rect room, const Placement& placement) {
-  PlacementPainter(drawing, input, placement).paint(room);
-}
+void add_blocks(Drawing& drawing, const ViewInput& input, Rect room, const RunOutline& outline) {
+  const Placement& placement = outline.placements.at(input.launch_index());
+  if (!placement.multiprocessors.empty()) return PlacementPainter(drawing, input, placement).paint(room);
 
-void add_unplaced_blocks(Drawing& drawing, const ViewInput& input, Rect room) {
   const Style& style = input.style;
-  const Launch& launch = input.replay.launch(input.replay.steps().at(input.step).launch);
+  const Launch& launch = input.launch();
   const std::uint64_t blocks = launch.config.grid.count();
   Rect heading = room.cut_top(26);
   const std::string_view reason = input.replay.trace().device.kind == DeviceKind::cpu
@@ -264,7 +246,8 @@ void add_unplaced_blocks(Drawing& drawing, const ViewInput& input, Rect room) {
   room.cut_top(add_paragraph(drawing, style, room, reason, type, style.theme.muted) + 4);
   add_footnote(drawing, style, room, "Filled blocks take this step. Steps are one legal order, not times.");
 
-  const float name_width = style.fonts.width(position_text(launch.config.grid, blocks - 1), {Face::bold, 15});
+  const float name_width =
+      style.fonts.width(replay::position_text(launch.config.grid, blocks - 1), {Face::bold, 15});
   Size slot{std::max(name_width + 24, 44.0F), 34};
   const auto across = [&] { return static_cast<std::uint64_t>(room.width / slot.width); };
   const auto fitting = [&] { return across() * static_cast<std::uint64_t>(room.height / slot.height); };
@@ -284,4 +267,4 @@ void add_unplaced_blocks(Drawing& drawing, const ViewInput& input, Rect room) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,18 +1,17 @@
-#include "visualizer/diagrams/timeline_host.hpp"
+#include "visualizer/diagrams/timeline_view.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/host_names.hpp"
-#include "visualizer/replay/host_story.hpp"
-#include "visualizer/replay/source_words.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 using Kind = HostCallKind;
@@ -33,21 +32,14 @@ bool holds_up_host(const HostCall& call) {
   // Pageable memory makes even an asynchronous copy wait.
   const bool is_pageable =
       call.source.kind == MemoryKind::pageable || call.target.kind == MemoryKind::pageable;
-  return is_pageable || (!call.is_async && (is_on_host(call.source) || is_on_host(call.target)));
+  return is_pageable ||
+         (!call.is_async && (replay::is_on_host(call.source) || replay::is_on_host(call.target)));
 }
 
-class HostPainter {
+class HostPainter : ViewPainter {
  public:
   HostPainter(Drawing& drawing, const ViewInput& input, const HostRows& host)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        host_(host),
-        trace_(input.replay.trace()),
-        calls_(trace_.host->calls),
-        lanes_(std::min(host.streams.size(), most_lanes)),
-        current_(current_call()) {
+      : ViewPainter(drawing, input), host_(host) {
     // The gravest come first.
     for (const Finding& finding : input.findings) {
       for (const std::uint32_t call : finding.calls) findings_.try_emplace(host.row_of.at(call), &finding);
@@ -99,7 +91,7 @@ class HostPainter {
   [[nodiscard]] std::uint32_t current_call() const {
     if (input_.selection.call) return *input_.selection.call;
     if (input_.replay.steps().empty()) return host_.first_trouble;
-    return host_.launch_calls.at(input_.replay.steps()[input_.step].launch);
+    return host_.launch_calls.at(input_.launch_index());
   }
 
   void choose_columns(Rect rows, float pitch) {
@@ -114,34 +106,29 @@ class HostPainter {
   [[nodiscard]] float lane_x(std::uint32_t lane) const { return lanes_left_ + ((lane + 0.5F) * lane_pitch_); }
 
   void add_heading(Rect room) {
-    add_label(drawing_, style_, {room.x, room.y, 38, room.height}, "line", font::note, theme_.muted,
-              Align::right);
+    label({room.x, room.y, 38, room.height}, "line", font::note, theme_.muted, Align::right);
     room.cut_left(host_x_ - room.x - 18);
-    room.cut_left(add_label(drawing_, style_, room, "Host", font::heading, theme_.text) + 12);
+    room.cut_left(label(room, "Host", font::heading, theme_.text) + 12);
     const bool only_default = host_.streams == std::vector{default_stream};
     for (std::uint32_t lane = lanes_; lane-- > 0;) {
       const Rect place = room.cut_right(lane_pitch_);
       const std::uint32_t stream = host_.streams[lane];
       const bool takes_rest = lane + 1 == lanes_ && host_.streams.size() > lanes_;
       const std::string name = only_default ? "Device" : fmt::format("{}{}", stream, takes_rest ? "+" : "");
-      add_label(drawing_, style_, place, name, name.size() > 1 && !only_default ? font::badge : font::heading,
-                theme_.text, Align::centre);
+      label(place, name, name.size() > 1 && !only_default ? font::badge : font::heading, theme_.text,
+            Align::centre);
       drawing_.hits.push_back(
-          {place, capitalised(stream_text(stream)) +
+          {place, replay::capitalised(replay::stream_text(stream)) +
                       (takes_rest ? fmt::format(" and {} more", host_.streams.size() - lanes_) : "")});
     }
-    if (!only_default)
-      room.cut_right(add_label(drawing_, style_, room, "Stream", font::heading, theme_.text, Align::right) +
-                     8);
-    add_label(drawing_, style_, room, "in call order, not timed", font::note, theme_.muted, Align::centre);
+    if (!only_default) room.cut_right(label(room, "Stream", font::heading, theme_.text, Align::right) + 8);
+    label(room, "in call order, not timed", font::note, theme_.muted, Align::centre);
   }
 
   void add_legend(Rect room) {
     const auto add = [&](std::string_view words, Colour fill, Stroke outline, float width) {
-      if (room.width < width + 6 + style_.fonts.width(words, font::note)) return;
-      drawing_.add(Box{room.cut_left(width).inset(0, 5), fill, outline, 2});
-      room.cut_left(6);
-      room.cut_left(add_label(drawing_, style_, room, words, font::note, theme_.muted) + 16);
+      if (const std::optional<Rect> sample = add_legend_entry(drawing_, style_, room, words, width))
+        drawing_.add(Box{sample->inset(0, 5), fill, outline, 2});
     };
     if (waited_) add("the host waits", theme_.warning, {}, 8);
     if (looped_) add("a loop", theme_.wash(theme_.accent), {theme_.tint(theme_.accent)}, 22);
@@ -158,17 +145,17 @@ class HostPainter {
     const HostRow& row = host_.rows[number];
     Rect words{host_x_ + 24, rect.y, lanes_left_ - host_x_ - 24, rect.height};
     if (row.calls.empty()) {
-      drawing_.hits.push_back({rect, row.story});
+      drawing_.hits.push_back({rect, row.description});
       add_words(words, row.verb, row.object, theme_.muted);
       return;
     }
     const std::uint32_t index = call_shown(number);
-    Hit hit{.rect = rect, .tooltip = row.story, .call = index};
+    Hit hit{.rect = rect, .tooltip = row.description, .call = index};
     if (const Place place = place_of_call(trace_, index); place.line != 0) {
       hit.line = place;
-      hit.tooltip += "\nAt " + line_text(trace_, place) + ".";
-      add_label(drawing_, style_, {rect.x, rect.y, 38, rect.height}, std::to_string(place.line), font::index,
-                theme_.muted, Align::right);
+      hit.tooltip += "\nAt " + replay::line_text(trace_, place) + ".";
+      label({rect.x, rect.y, 38, rect.height}, std::to_string(place.line), font::index, theme_.muted,
+            Align::right);
     }
     if (index < calls_.size()) {
       add_call(words, row, calls_[index], hit);
@@ -187,52 +174,51 @@ class HostPainter {
     const Rect place{row.x + 39, row.y, 17, row.height};
     add_finding_mark(drawing_, theme_, place.centre(), finding);
     drawing_.hits.push_back({.rect = place,
-                             .tooltip = fmt::format("{}: {}", to_string(finding.kind), finding.message),
+                             .tooltip = fmt::format("{}: {}", to_string(finding.kind), finding.message()),
                              .line = finding.places.front(),
-                             .step = finding.step});
+                             .step = finding.step,
+                             .finding = finding.kind});
   }
 
   // Cuts them off the left of `room`.
   void add_words(Rect& room, std::string_view verb, std::string_view object, Colour ink) {
-    add_label(drawing_, style_, room.cut_left(style_.fonts.width("copy out", verb_font_) + 8), verb,
-              verb_font_, ink);
+    label(room.cut_left(text_width("copy out", verb_font_) + 8), verb, verb_font_, ink);
     Font font = object_font_;
-    while (font.size > 12 && style_.fonts.width(object, font) > room.width) font.size -= 1;
-    room.cut_left(add_label(drawing_, style_, room, object, font, ink) + 6);
+    while (font.size > 12 && text_width(object, font) > room.width) font.size -= 1;
+    room.cut_left(label(room, object, font, ink) + 6);
   }
 
   // The fuller of two notes that leaves the words their room.
   [[nodiscard]] std::string note_on(const HostRow& row, const HostCall& call, float spare) const {
     std::string brief = row.calls.size() > 1 ? "× " + with_commas(row.calls.size()) : "";
     std::string more = row.varies ? "varying" : "";
-    if (is_made_launch(call) && row.launches.size() < row.calls.size())
+    if (replay::is_made_launch(call) && row.launches.size() < row.calls.size())
       more = row.launches.empty() ? "left out"
                                   : with_commas(row.calls.size() - row.launches.size()) + " left out";
-    if (!call.error.empty()) more = in_source_words(trace_, call.error);
+    if (!call.error.empty()) more = replay::spelled(trace_, call.error);
     std::string full = brief + (brief.empty() || more.empty() ? "" : ", ") + more;
-    if (style_.fonts.width(full, note_font) <= spare) return full;
+    if (text_width(full, note_font) <= spare) return full;
     if (brief.empty() && !row.varies) return call.error.empty() ? more : "error";
     return brief;
   }
 
   void add_call(Rect words, const HostRow& row, const HostCall& call, Hit& hit) {
-    const bool failed = !was_made(call);
-    const std::string object = call.kind == Kind::launch ? launch_text(call) : row.object;
-    const float spare = words.width - style_.fonts.width("copy out", verb_font_) -
-                        style_.fonts.width(object, {Face::mono, 12}) - 22;
+    const bool failed = !replay::was_made(call);
+    const std::string object = call.kind == Kind::launch ? replay::launch_text(call) : row.object;
+    const float spare =
+        words.width - text_width("copy out", verb_font_) - text_width(object, {Face::mono, 12}) - 22;
     const std::string note = note_on(row, call, spare);
-    words.cut_right(style_.fonts.width(note, note_font) + 8);
+    words.cut_right(text_width(note, note_font) + 8);
     add_words(words, row.verb, object, failed ? theme_.error : theme_.text);
     words.width = lanes_left_ + 4 - words.x;
-    words.cut_left(
-        add_label(drawing_, style_, words, note, note_font, failed ? theme_.error : theme_.accent) + 4);
+    words.cut_left(label(words, note, note_font, failed ? theme_.error : theme_.accent) + 4);
 
-    hit.tooltip = in_source_words(trace_, call.function) + ": " + hit.tooltip;
+    hit.tooltip = replay::spelled(trace_, call.function) + ": " + hit.tooltip;
     if (row.calls.size() > 1) {
-      hit.tooltip += fmt::format("\nOne of {}{}.", count_of(row.calls.size(), "call"),
+      hit.tooltip += fmt::format("\nOne of {}{}.", replay::count_of(row.calls.size(), "call"),
                                  row.varies ? ", which differ" : "");
     }
-    if (is_made_launch(call) && row.launches.size() < row.calls.size() && row.calls.size() > 1)
+    if (replay::is_made_launch(call) && row.launches.size() < row.calls.size() && row.calls.size() > 1)
       hit.tooltip += fmt::format(" All ran, and the trace keeps {}.", with_commas(row.launches.size()));
     if (call.launch != no_index) {
       hit.step = input_.replay.start_step(call.launch);
@@ -277,7 +263,8 @@ class HostPainter {
       drawing_.add(Circle{lane, 5, theme_.panel, {theme_.warning, 2}});
     } else if (call.kind >= Kind::copy && call.kind <= Kind::callback) {
       const Colour colour = call.kind == Kind::launch ? theme_.accent : theme_.muted;
-      const bool comes_back = call.kind == Kind::copy && is_on_host(call.target) && !is_on_host(call.source);
+      const bool comes_back =
+          call.kind == Kind::copy && replay::is_on_host(call.target) && !replay::is_on_host(call.source);
       add_arrow(from, lane.x - mark_reach, {colour, 1.5F}, comes_back);
       drawing_.add(
           Box{{lane.x - mark_reach, lane.y - (height / 2) + 3, 2 * mark_reach, height - 6}, colour, {}, 3});
@@ -295,15 +282,11 @@ class HostPainter {
 
   static constexpr Font note_font{Face::bold, 14};
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const HostRows& host_;
-  const Trace& trace_;
-  const std::vector<HostCall>& calls_;
-  std::uint32_t lanes_;
-  std::uint32_t current_;
+  const Trace& trace_ = input_.replay.trace();
+  const std::vector<HostCall>& calls_ = trace_.host->calls;
+  std::uint32_t lanes_ = std::min(host_.streams.size(), most_lanes);
+  std::uint32_t current_ = current_call();
   std::map<std::size_t, const Finding*> findings_;  // By row.
 
   float host_x_ = 0;
@@ -325,4 +308,4 @@ void add_host_calls(Drawing& drawing, const ViewInput& input, Rect& room, const 
   HostPainter(drawing, input, host).paint(room);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

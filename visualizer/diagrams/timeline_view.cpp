@@ -5,27 +5,25 @@
 
 #include <algorithm>
 
-#include "visualizer/diagrams/pieces.hpp"
-#include "visualizer/diagrams/timeline_blocks.hpp"
-#include "visualizer/diagrams/timeline_host.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/names.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 // By CallKind.
 constexpr auto call_verbs = std::to_array<std::string_view>({"allocate", "copy in", "launch", "copy out"});
 constexpr auto call_meanings = std::to_array<std::string_view>(
-    {"The host reserves memory on the device.", "The host copies first values to the device.",
-     "The host starts the kernel on the device.", "The host copies back what the kernels changed."});
+    {"The host allocates memory on the device.", "The host copies the initial values to the device.",
+     "The host launches the kernel on the device.", "The host copies back what the kernels changed."});
 
-std::string call_object(const Replay& replay, const InferredCall& call) {
+std::string call_object(const replay::Replay& replay, const InferredCall& call) {
   if (call.kind != CallKind::launch)
     return fmt::format("{} ({})", fmt::join(call.arrays, ", "), size_text(call.bytes));
   const LaunchConfig& config = replay.launch(call.launch).config;
   const auto size = [](Dim3 shape) {
-    return shape.count() == shape.x ? std::to_string(shape.x) : shape_text(shape);
+    return shape.count() == shape.x ? std::to_string(shape.x) : replay::shape_text(shape);
   };
   return fmt::format("{}<<<{}, {}>>>", replay.kernel(call.launch).name, size(config.grid),
                      size(config.block));
@@ -69,7 +67,7 @@ void add_call(Drawing& drawing, const ViewInput& input, Rect row, const Inferred
 void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::vector<InferredCall>& calls) {
   const Style& style = input.style;
   const Theme& theme = style.theme;
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const std::uint32_t launch = input.launch_index();
   const auto current = static_cast<std::uint64_t>(
       std::ranges::find_if(
           calls,
@@ -100,15 +98,6 @@ void add_calls(Drawing& drawing, const ViewInput& input, Rect& room, const std::
   for (std::uint64_t k = page.first; k < page.end; ++k)
     add_call(drawing, input, {host_x, rows.cut_top(pitch).y, device_x - host_x, pitch}, calls[k],
              k == current);
-}
-
-void add_blocks(Drawing& drawing, const ViewInput& input, Rect room, const RunOutline& outline) {
-  const Placement& placement = outline.placements.at(input.replay.steps().at(input.step).launch);
-  if (placement.multiprocessors.empty()) {
-    add_unplaced_blocks(drawing, input, room);
-  } else {
-    add_placed_blocks(drawing, input, room, placement);
-  }
 }
 
 // The calls come first. Where they leave the blocks no room, a link at the top leads from one to the other.
@@ -158,4 +147,4 @@ Drawing draw_timeline(const ViewInput& input, const RunOutline& outline) {
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,21 +4,22 @@
 
 #include <algorithm>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float bars_heading_height = 24;
 constexpr float bar_pitch = 34;
 
-void add_run_bars(Drawing& drawing, const Style& style, Rect room, const TimedRun& run, double longest,
-                  bool fastest) {
+void add_run_bars(Drawing& drawing, const Style& style, Rect room, const results::TimedRun& run,
+                  double longest, bool fastest) {
   const Theme& theme = style.theme;
-  drawing.hits.push_back({room, fmt::format("{}\nmedian of {}: {}\nfastest {}, slowest {}", run.size,
-                                            count_of(run.samples, "run"), duration_text(run.median_ms),
-                                            duration_text(run.fastest_ms), duration_text(run.slowest_ms))});
+  drawing.hits.push_back(
+      {room, fmt::format("{}\nmedian of {}: {}\nfastest {}, slowest {}", run.size,
+                         replay::count_of(run.samples, "run"), duration_text(run.median_ms),
+                         duration_text(run.fastest_ms), duration_text(run.slowest_ms))});
   Rect words = room.cut_top(21);
   words.cut_right(add_label(drawing, style, words, duration_text(run.median_ms), {Face::bold, 15}, theme.text,
                             Align::right) +
@@ -36,10 +37,10 @@ void add_run_bars(Drawing& drawing, const Style& style, Rect room, const TimedRu
 }
 
 // Of a suite, the first chart's times on the GPU, which is what the heading names.
-std::vector<TimedRun> shown_runs(const Timing& timing) {
+std::vector<results::TimedRun> shown_runs(const results::Timing& timing) {
   if (timing.charts.empty()) return timing.runs;
-  std::vector<TimedRun> runs = timing.runs_of(timing.charts.front());
-  std::erase_if(runs, [](const TimedRun& run) { return run.on_cpu || run.samples == 0; });
+  std::vector<results::TimedRun> runs = timing.runs_of(timing.charts.front());
+  std::erase_if(runs, [](const results::TimedRun& run) { return run.on_cpu || run.samples == 0; });
   return runs;
 }
 
@@ -62,12 +63,13 @@ std::string duration_text(double milliseconds) {
                      unit);
 }
 
-float timing_height(const Timing& timing) {
+float timing_height(const results::Timing& timing) {
   return bars_heading_height + (bar_pitch * static_cast<float>(shown_runs(timing).size()));
 }
 
-Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const Selection& selection) {
-  const std::vector<TimedRun> runs = shown_runs(timing);
+Drawing draw_timing(const Style& style, Size frame, const results::Timing& timing,
+                    const Selection& selection) {
+  const std::vector<results::TimedRun> runs = shown_runs(timing);
   Drawing drawing{frame};
   Rect room{0, 0, frame.width, frame.height};
   Rect heading = room.cut_top(bars_heading_height);
@@ -90,11 +92,11 @@ Drawing draw_timing(const Style& style, Size frame, const Timing& timing, const 
        device + date + (timing.recorded ? "\nThese times were measured earlier, not in this run." : "")});
   if (runs.empty()) return drawing;
 
-  const auto [fastest, slowest] = std::ranges::minmax_element(runs, {}, &TimedRun::median_ms);
+  const auto [fastest, slowest] = std::ranges::minmax_element(runs, {}, &results::TimedRun::median_ms);
   for (std::uint64_t k = page.first; k < page.end; ++k) {
     add_run_bars(drawing, style, room.cut_top(bar_pitch), runs[k], slowest->median_ms, &runs[k] == &*fastest);
   }
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

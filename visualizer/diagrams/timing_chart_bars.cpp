@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/timing/figures.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "kernels/timing/results/figures.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/timing_charts.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_bar_pitch = 19;
@@ -49,7 +49,8 @@ class Bars {
     }
     const Rect rate = row.cut_right(rate_width_);
     if (run.bytes != 0)
-      add_label(drawing_, style, rate, bandwidth_text(run.gb_per_s()), font_, theme.muted, Align::right);
+      add_label(drawing_, style, rate, results::bandwidth_text(run.gb_per_s()), font_, theme.muted,
+                Align::right);
     row.cut_left(track_.width);
     add_label(drawing_, style, row, duration_text(run.median_ms), bold(), theme.text, Align::right);
 
@@ -58,10 +59,8 @@ class Bars {
       return x_at(input_.chart.by_bandwidth ? run.gb_per_s() * run.median_ms / milliseconds : milliseconds);
     };
     const Colour gpu_colour = &run == best_ ? theme.accent : mix(theme.panel, theme.accent, 0.55F);
-    drawing_.add(Box{{track.x, track.y, std::max(x_of(run.median_ms) - track.x, 2.0F), track.height},
-                     run.on_cpu ? theme.bar : gpu_colour,
-                     {},
-                     2});
+    const Rect bar{track.x, track.y, std::max(x_of(run.median_ms) - track.x, 2.0F), track.height};
+    drawing_.add(Box{bar, run.on_cpu ? theme.bar : gpu_colour, {}, 2});
     const float y = track.centre().y;
     drawing_.add(Line{{x_of(run.lower_quartile_ms), y}, {x_of(run.upper_quartile_ms), y}, {theme.text, 2}});
   }
@@ -75,8 +74,8 @@ class Bars {
       drawing_.add(Line{{x, words.y + 2}, {x, bottom}, {style.theme.muted, 1, dash}});
       const Rect room = words_lead ? Rect{words.x, words.y, x - words.x - 5, words.height}
                                    : Rect{x + 5, words.y, words.right() - x - 5, words.height};
-      add_label(drawing_, style, room, fmt::format("{} {}", name, bandwidth_text(gb_per_s)), font::note,
-                style.theme.muted, words_lead ? Align::right : Align::left);
+      add_label(drawing_, style, room, fmt::format("{} {}", name, results::bandwidth_text(gb_per_s)),
+                font::note, style.theme.muted, words_lead ? Align::right : Align::left);
     };
     add_limit("measured copy", input_.timing.copy_gb_per_s, Dash::dashed, true);
     add_limit("nominal", input_.timing.nominal_gb_per_s, Dash::solid, false);
@@ -135,11 +134,11 @@ std::string run_tooltip(const Timing& timing, const TimedRun& run) {
       fmt::format("{}{}\n{}\n", run.label, run.source.empty() ? "" : " (" + run.source + ")", run.size);
   if (run.samples == 0) return text + "not timed: " + run.untimed;
   return text + fmt::format("median of {}: {}{}\nmiddle half {} to {}\n{} on {}",
-                            count_of(run.samples, "run"), duration_text(run.median_ms),
-                            run.bytes != 0 ? ", " + bandwidth_text(run.gb_per_s()) : "",
+                            replay::count_of(run.samples, "run"), duration_text(run.median_ms),
+                            run.bytes != 0 ? ", " + results::bandwidth_text(run.gb_per_s()) : "",
                             duration_text(run.lower_quartile_ms), duration_text(run.upper_quartile_ms),
                             timing.recorded && !run.on_cpu ? "recorded" : "measured",
                             run.on_cpu ? timing.cpu : timing.device);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

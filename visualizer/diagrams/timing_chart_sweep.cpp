@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
-#include "kernels/timing/figures.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "kernels/timing/results/figures.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_charts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 struct Series {
@@ -89,8 +88,9 @@ void add_chart_sweep(Drawing& drawing, const ChartInput& input, Rect room, std::
     if (gb_per_s <= 0) return;
     const Stroke stroke{theme.muted, 1, dash};
     drawing.add(Line{{room.x, y_at(gb_per_s)}, {room.right(), y_at(gb_per_s)}, stroke});
-    above.cut_right(add_label(drawing, style, above, fmt::format("{} {}", name, bandwidth_text(gb_per_s)),
-                              font::note, theme.muted, Align::right) +
+    above.cut_right(add_label(drawing, style, above,
+                              fmt::format("{} {}", name, results::bandwidth_text(gb_per_s)), font::note,
+                              theme.muted, Align::right) +
                     6);
     const Rect key = above.cut_right(36);
     drawing.add(Line{{key.x + 14, key.centre().y}, {key.right(), key.centre().y}, stroke});
@@ -105,7 +105,7 @@ void add_chart_sweep(Drawing& drawing, const ChartInput& input, Rect room, std::
   };
   float free_from = 0;
   for (const std::int64_t value : values) {
-    const std::string text = size_text(value);
+    const std::string text = results::size_text(value);
     const float half = (style.fonts.width(text, font) / 2) + 3;
     if (x_at(value) - half < free_from || x_at(value) + half > room.right()) continue;
     drawing.add(Text{{x_at(value), ticks.centre().y + 2}, text, font, theme.muted, Align::centre});
@@ -123,4 +123,4 @@ void add_chart_sweep(Drawing& drawing, const ChartInput& input, Rect room, std::
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/timing_charts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 std::vector<std::string> stages_of(const TimedRun& run) {
   std::vector<std::string> stages;
-  for (const TimedSpan& span : run.spans) {
+  for (const results::TimedSpan& span : run.spans) {
     if (std::ranges::count(stages, span.stage) == 0) stages.push_back(span.stage);
   }
   return stages;
@@ -20,7 +20,7 @@ std::vector<std::string> stages_of(const TimedRun& run) {
 // Two slots' kernels can run side by side; then each takes half of the lane.
 bool shares_its_lane(const TimedRun& run, const std::string& stage) {
   double busy_until = 0;
-  for (const TimedSpan& span : run.spans) {
+  for (const results::TimedSpan& span : run.spans) {
     if (span.stage != stage) continue;
     if (span.start_ms + ((span.end_ms - span.start_ms) / 10) < busy_until) return true;
     busy_until = span.end_ms;
@@ -36,7 +36,7 @@ void add_lane(Drawing& drawing, const Style& style, Rect lane, const TimedRun& r
   const auto x_at = [&](double milliseconds) {
     return lane.x + ((lane.width - 2) * static_cast<float>(std::clamp(milliseconds / longest, 0.0, 1.0)));
   };
-  for (const TimedSpan& span : run.spans) {
+  for (const results::TimedSpan& span : run.spans) {
     if (span.stage != stage) continue;
     Rect box{x_at(span.start_ms), lane.y, std::max(x_at(span.end_ms) - x_at(span.start_ms) - 1, 2.0F),
              lane.height};
@@ -61,7 +61,7 @@ void add_chart_timelines(Drawing& drawing, const ChartInput& input, Rect room,
   const float names_width = style.fonts.width("kernel", font::label) + 10;
   double longest = 1e-6;
   for (const TimedRun& run : runs)
-    longest = std::max(longest, std::ranges::max(run.spans, {}, &TimedSpan::end_ms).end_ms);
+    longest = std::max(longest, std::ranges::max(run.spans, {}, &results::TimedSpan::end_ms).end_ms);
 
   Rect axis = room.cut_bottom(heading_height);
   axis.cut_left(names_width);
@@ -92,4 +92,4 @@ void add_chart_timelines(Drawing& drawing, const ChartInput& input, Rect room,
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

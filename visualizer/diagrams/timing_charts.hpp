@@ -3,16 +3,19 @@
 
 #include <span>
 
-#include "kernels/timing/result.hpp"
+#include "kernels/timing/results/result.hpp"
 #include "visualizer/diagrams/view.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
+
+using results::TimedRun;
+using results::Timing;
 
 struct ChartInput {
   const Style& style;
   const Selection& selection;
   const Timing& timing;
-  const Chart& chart;
+  const results::Chart& chart;
 };
 
 // A row for each run, in pages if need be.
@@ -33,4 +36,4 @@ double round_step(double range, int most);
 
 std::string run_tooltip(const Timing& timing, const TimedRun& run);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,23 +4,23 @@
 
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
-std::vector<std::string> counted_costs(const Report& report) {
-  const LineCost total = report.total_cost();
+std::vector<std::string> counted_costs(const findings::Report& report) {
+  const findings::LineCost total = report.total_cost();
   std::vector<std::string> lines;
-  const auto add = [&](const char* name, const Cost& cost, const char* unit) {
+  const auto add = [&](const char* name, const findings::Cost& cost, const char* unit) {
     if (cost.actual == 0) return;
     lines.push_back(
-        fmt::format("{}: {}{}", name, count_of(cost.actual, unit),
+        fmt::format("{}: {}{}", name, replay::count_of(cost.actual, unit),
                     cost.ideal < cost.actual ? fmt::format(", where {} would do", cost.ideal) : ""));
   };
   add("Global memory", total.global_sectors, "sector");
   add("Shared memory", total.shared_wavefronts, "pass");
   add("Atomics", total.atomic_turns, "turn");
   if (total.branches != 0)
-    lines.push_back(fmt::format("Branches: {} of {} split a warp", total.divergent_branches, total.branches));
+    lines.push_back(fmt::format("Branches: {} of {} diverge", total.divergent_branches, total.branches));
   return lines;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -6,9 +6,9 @@
 
 #include "visualizer/findings/report.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // "Global memory: 32 sectors, where 4 would do". Only those that the run has.
-std::vector<std::string> counted_costs(const Report& report);
+std::vector<std::string> counted_costs(const findings::Report& report);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

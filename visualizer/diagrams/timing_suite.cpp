@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "kernels/timing/figures.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "kernels/timing/results/figures.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_charts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_timelines_height = 135;
@@ -17,18 +17,13 @@ void add_chart_buttons(Drawing& drawing, const Style& style, Rect& room, const T
                        const Page& page) {
   if (timing.charts.size() < 2) return;
   constexpr float height = 26;
-  const Theme& theme = style.theme;
   Rect line = room.cut_top(height);
   for (std::size_t k = 0; k < timing.charts.size(); ++k) {
-    const Chart& chart = timing.charts[k];
+    const results::Chart& chart = timing.charts[k];
     const float width = std::min(style.fonts.width(chart.name, font::note) + 20, room.width);
     if (line.width < width) line = room.cut_top(height);
     const Rect button = line.cut_left(width).inset(2, 2);
-    const bool is_shown = k == page.number;
-    drawing.add(
-        Box{button, is_shown ? theme.accent : theme.inset, {is_shown ? theme.accent : theme.border}, 5});
-    add_label(drawing, style, button, chart.name, font::note, is_shown ? theme.on_accent : theme.text,
-              Align::centre);
+    add_toggle(drawing, style, button, chart.name, font::note, k == page.number);
     drawing.hits.push_back({.rect = button, .tooltip = chart.title, .turn = PageTurn{page.key, k}});
   }
 }
@@ -38,7 +33,7 @@ std::string shared_size(const std::vector<TimedRun>& runs) {
   const std::optional<std::int64_t> n = runs.front().parameter("n");
   const bool is_shared =
       n && std::ranges::all_of(runs, [&](const TimedRun& run) { return run.parameter("n") == n; });
-  return is_shared ? "n = " + size_text(*n) : "";
+  return is_shared ? "n = " + results::size_text(*n) : "";
 }
 
 }  // namespace
@@ -46,7 +41,7 @@ std::string shared_size(const std::vector<TimedRun>& runs) {
 Drawing draw_suite(const Style& style, Size frame, const Timing& timing, const Selection& selection) {
   const Theme& theme = style.theme;
   const Page page = choose_page(selection, "chart", timing.charts.size(), 1, 0);
-  const Chart& chart = timing.charts.at(page.number);
+  const results::Chart& chart = timing.charts.at(page.number);
   const std::vector<TimedRun> runs = timing.runs_of(chart);
   Drawing drawing{frame};
   Rect room{0, 0, frame.width, frame.height};
@@ -67,11 +62,7 @@ Drawing draw_suite(const Style& style, Size frame, const Timing& timing, const S
     const char* sense = chart.by_bandwidth ? " Longer is faster." : " Shorter is faster.";
     note = fmt::format("{}{} {}", chart.note, chart.axis.empty() ? sense : "", note);
   }
-  add_paragraph(
-      drawing, style,
-      room.cut_bottom(std::min(paragraph_height(style, note, font::note, room.width), room.height / 3)), note,
-      font::note, theme.muted);
-  room.cut_bottom(2);
+  add_footnote(drawing, style, room, note, room.height / 3);
 
   const ChartInput input{style, selection, timing, chart};
   if (!chart.axis.empty()) {
@@ -88,4 +79,4 @@ Drawing draw_suite(const Style& style, Size frame, const Timing& timing, const S
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,50 +4,55 @@
 
 #include <algorithm>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/timing_costs.hpp"
 #include "visualizer/diagrams/timing_suite.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
+#include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_run_height = 84;
 
 std::string_view why_untimed(const ViewInput& input) {
-  if (std::ranges::count(input.findings, Severity::error, &Finding::severity) != 0)
-    return "No times: a kernel with an error is not timed, since a timed run has no guards. Mend the error "
+  if (std::ranges::count(input.findings, findings::Severity::error, &Finding::severity) != 0)
+    return "No times: a kernel with an error is not timed, since a timed run has no guards. Fix the error "
            "first.";
   return "No times for this kernel. They come from an optimised build, run without probes on an NVIDIA GPU: "
-         "open its source on a machine that has one, or run “warpwalk time” there. The CPU device says "
+         "open its source on a machine that has one, or run `warpwalk time` there. The CPU device says "
          "nothing of a GPU's speed.";
 }
 
-Drawing draw_costs(const ViewInput& input, const Report& report) {
+Drawing draw_costs(const ViewInput& input, const findings::Report& report) {
   const Style& style = input.style;
   const std::vector<std::string> costs = counted_costs(report);
   if (costs.empty()) return draw_message(style, input.frame, why_untimed(input));
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
-  add_view_heading(drawing, style, room, "Counted costs", "of the code as written", style.theme.muted);
+  const std::string partial = replay::partial_count_text(input.replay.trace());
+  add_view_heading(drawing, style, room, partial.empty() ? "Counted costs" : "Partial counts",
+                   "of the code as written", style.theme.muted);
   const Font large{Face::regular, std::min({room.width / 27, room.height / 14, 26.0F})};
   for (const std::string& cost : costs)
     add_label(drawing, style, room.cut_top(large.size * 1.7F), cost, large, style.theme.text);
   room.cut_top(large.size / 2);
-  add_paragraph(drawing, style, room, why_untimed(input), font::label, style.theme.muted);
+  add_paragraph(drawing, style, room,
+                partial + (partial.empty() ? "" : " ") + std::string(why_untimed(input)), font::label,
+                style.theme.muted);
   return drawing;
 }
 
-void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& run, double longest,
+void add_run(Drawing& drawing, const Style& style, Rect room, const results::TimedRun& run, double longest,
              bool fastest) {
   const Theme& theme = style.theme;
   const bool large = room.height >= 120;
   const Font name_font{Face::bold, large ? 22.0F : 17.0F};
   const Font detail_font = large ? font::body : font::note;
   const std::string spread =
-      fmt::format("{}: middle half {} to {}, all {} to {}", count_of(run.samples, "run"),
+      fmt::format("{}: middle half {} to {}, all {} to {}", replay::count_of(run.samples, "run"),
                   duration_text(run.lower_quartile_ms), duration_text(run.upper_quartile_ms),
                   duration_text(run.fastest_ms), duration_text(run.slowest_ms));
   drawing.hits.push_back({room, fmt::format("{}\n{}\nmedian {}\n{}", run.label, run.size,
@@ -72,10 +77,8 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& ru
            (longest > 0 ? track.width * static_cast<float>(std::clamp(milliseconds / longest, 0.0, 1.0)) : 0);
   };
   drawing.add(Box{track, theme.inset, {}, 4});
-  drawing.add(Box{{track.x, track.y, std::max(x_at(run.median_ms) - track.x, 3.0F), track.height},
-                  fastest ? theme.accent : theme.bar,
-                  {},
-                  4});
+  const Rect bar{track.x, track.y, std::max(x_at(run.median_ms) - track.x, 3.0F), track.height};
+  drawing.add(Box{bar, fastest ? theme.accent : theme.bar, {}, 4});
   const Stroke whisker{theme.text, 1.5F};
   const float y = track.centre().y;
   drawing.add(Line{{x_at(run.lower_quartile_ms), y}, {x_at(run.upper_quartile_ms), y}, whisker});
@@ -85,7 +88,8 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const TimedRun& ru
 
 }  // namespace
 
-Drawing draw_timing_view(const ViewInput& input, const Timing* timing, const Report& report) {
+Drawing draw_timing_view(const ViewInput& input, const results::Timing* timing,
+                         const findings::Report& report) {
   const Style& style = input.style;
   if (timing == nullptr || timing->runs.empty()) return draw_costs(input, report);
   if (!timing->charts.empty()) return draw_suite(style, input.frame, *timing, input.selection);
@@ -97,10 +101,9 @@ Drawing draw_timing_view(const ViewInput& input, const Timing* timing, const Rep
   const std::string note = fmt::format(
       "Optimised build, no probes. A bar is the median; its whisker spans the middle half of the runs.{}",
       timing->recorded ? " These times were measured earlier, not in this run." : "");
-  add_paragraph(drawing, style, room.cut_bottom(paragraph_height(style, note, font::note, room.width)), note,
-                font::note, style.theme.muted);
+  add_footnote(drawing, style, room, note);
 
-  const std::vector<TimedRun>& runs = timing->runs;
+  const std::vector<results::TimedRun>& runs = timing->runs;
   Rect footer;
   if (least_run_height * runs.size() > room.height) footer = room.cut_bottom(pager_height);
   const Page page = choose_page(input.selection, "timed runs", runs.size(),
@@ -108,12 +111,13 @@ Drawing draw_timing_view(const ViewInput& input, const Timing* timing, const Rep
   const float pitch = page.count > 1 ? least_run_height
                                      : std::min(room.height / runs.size(), std::max(room.height / 3, 120.0F));
   double longest = 0;
-  for (const TimedRun& run : runs) longest = std::max({longest, run.median_ms, run.upper_quartile_ms});
-  const double least = std::ranges::min_element(runs, {}, &TimedRun::median_ms)->median_ms;
+  for (const results::TimedRun& run : runs)
+    longest = std::max({longest, run.median_ms, run.upper_quartile_ms});
+  const double least = std::ranges::min_element(runs, {}, &results::TimedRun::median_ms)->median_ms;
   for (std::uint64_t k = page.first; k < page.end; ++k)
     add_run(drawing, style, room.cut_top(pitch), runs[k], longest, runs[k].median_ms == least);
   add_pager(drawing, style, footer, page.counted_from_one(), "bars");
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

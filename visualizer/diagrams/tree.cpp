@@ -4,23 +4,79 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
-#include "visualizer/diagrams/tree_flags.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
+#include "visualizer/diagrams/tree_columns.hpp"
 #include "visualizer/diagrams/tree_layout.hpp"
+#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
-class TreePainter {
+// Of the axis: the last that has begun by `step`, or else the first.
+std::optional<std::size_t> row_at(const Tree& tree, std::uint32_t axis, std::uint32_t step, Interval rows) {
+  std::optional<std::size_t> found;
+  for (std::size_t row = rows.first; row < rows.end; ++row) {
+    if (tree.rows[row].axis == axis && (!found || tree.rows[row].begin_step <= step)) found = row;
+  }
+  return found;
+}
+
+FindingFlags columns_of(const Finding& finding, const Tree& tree, const TreeAxis& axis,
+                        std::optional<FindingFlag>& elsewhere) {
+  FindingFlags flags;
+  for (const CellRef& cell : finding.cells) {
+    const std::optional<std::uint32_t> column = column_of(axis, cell);
+    if (!column) continue;
+    if (axis.region < first_launch_region || cell.owner.block == tree.block) {
+      flags.push_back({*column, finding.kind});
+    } else if (!elsewhere) {
+      elsewhere = FindingFlag{cell.owner.block, finding.kind};
+    }
+  }
+  for (const replay::ThreadId& thread : finding.threads) {
+    const bool of_blocks = axis.kind == TreeAxis::Kind::blocks;
+    if (axis.kind == TreeAxis::Kind::cells || (!of_blocks && thread.block != tree.block)) continue;
+    const auto key = static_cast<std::int64_t>(of_blocks ? thread.block : thread.thread);
+    if (const auto found = std::ranges::lower_bound(axis.keys, key);
+        found != axis.keys.end() && *found == key)
+      flags.push_back({static_cast<std::uint64_t>(found - axis.keys.begin()), finding.kind});
+  }
+  return flags;
+}
+
+struct TreeFlags {
+  std::map<std::size_t, FindingFlags> by_row;  // Each by column.
+  FindingFlags hidden;                         // By row: none of their axis is in sight.
+  std::optional<FindingFlag> elsewhere;        // By block: the same cells in another block's shared memory.
+};
+
+// A column is marked once: in the round where the finding struck, or the nearest that is in sight.
+TreeFlags find_tree_flags(const ViewInput& input, const Tree& tree, Interval rows) {
+  TreeFlags found;
+  for (const Finding& finding : input.findings) {
+    if (finding.launch != tree.launch) continue;
+    for (std::uint32_t axis = 0; axis < tree.axes.size(); ++axis) {
+      const FindingFlags flags = columns_of(finding, tree, tree.axes[axis], found.elsewhere);
+      if (flags.empty()) continue;
+      if (const std::optional<std::size_t> row = row_at(tree, axis, finding.step, rows)) {
+        found.by_row[*row].insert(found.by_row[*row].end(), flags.begin(), flags.end());
+      } else if (const std::optional<std::size_t> far =
+                     row_at(tree, axis, finding.step, {0, tree.rows.size()})) {
+        found.hidden.insert(found.hidden.end(), flags.size(), {*far, finding.kind});
+      }
+    }
+  }
+  for (auto& [row, flags] : found.by_row) flags = sorted_flags(std::move(flags));
+  return found;
+}
+
+class TreePainter : ViewPainter {
  public:
   TreePainter(Drawing& drawing, const ViewInput& input, const TreeLayout& layout)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        layout_(layout),
-        tree_(layout.tree) {}
+      : ViewPainter(drawing, input), layout_(layout), tree_(layout.tree) {}
 
   void paint() {
     const Page& page = layout_.page;
@@ -57,7 +113,7 @@ class TreePainter {
     }
     add_heading(heading);
     for (std::size_t k = 0; k < layout_.notes.size(); ++k) {
-      add_label(drawing_, style_, layout_.notes[k], tree_.notes[k], font::label, theme_.text);
+      label(layout_.notes[k], tree_.notes[k], font::label, theme_.text);
       drawing_.hits.push_back({.rect = layout_.notes[k], .tooltip = tree_.notes[k]});
     }
   }
@@ -83,8 +139,8 @@ class TreePainter {
     if (!selection.thread) return std::nullopt;
     for (const TreeRow& row : tree_.rows) {
       if (row.axis != axis) continue;
-      const auto item = std::ranges::find(row.items, std::optional(ThreadId{tree_.block, *selection.thread}),
-                                          &TreeItem::thread);
+      const auto item = std::ranges::find(
+          row.items, std::optional(replay::ThreadId{tree_.block, *selection.thread}), &TreeItem::thread);
       if (item != row.items.end()) return item->column;
     }
     return std::nullopt;
@@ -92,23 +148,24 @@ class TreePainter {
 
   void add_axis_overview(std::uint32_t axis, Rect room, const TreeFlags& flags) {
     const TreeRow& named = *std::ranges::find(tree_.rows, axis, &TreeRow::axis);
-    add_label(drawing_, style_, room.cut_left(layout_.columns.x).inset(6, 0),
-              "all of " + (named.name.empty() ? named.label : named.name), font::note, theme_.muted);
-    Flags marked;
+    label(room.cut_left(layout_.columns.x).inset(6, 0),
+          "all of " + (named.name.empty() ? named.label : replay::as_code(named.name)), font::note,
+          theme_.muted);
+    FindingFlags marked;
     for (const auto& [row, each] : flags.by_row) {
       if (tree_.rows[row].axis == axis) marked.insert(marked.end(), each.begin(), each.end());
     }
-    const Lattice lattice{tree_.axes[axis].keys.size()};
+    const IndexSpace space{tree_.axes[axis].keys.size()};
     const TreeRow& current = tree_.rows[layout_.current];
     const auto fold = [&](const Patch& patch) {
       const ColumnSlot slot{static_cast<std::uint32_t>(patch.x),
-                            static_cast<std::uint32_t>(lattice.columns(patch).end)};
+                            static_cast<std::uint32_t>(space.columns(patch).end)};
       const std::size_t working =
           layout_.running && current.axis == axis ? items_in(current, slot).size() : 0;
-      return Fold{theme_.border, static_cast<float>(working) / static_cast<float>(lattice.count(patch))};
+      return Fold{theme_.border, static_cast<float>(working) / static_cast<float>(space.count(patch))};
     };
     add_overview(drawing_, theme_, room,
-                 {.lattice = lattice,
+                 {.space = space,
                   .columns = layout_.axes[axis].in_sight,
                   .fold = fold,
                   .name =
@@ -121,20 +178,15 @@ class TreePainter {
 
   void add_heading(Rect room) {
     const std::string block = fmt::format("Block {}", tree_.block);
-    const float kept = style_.fonts.width(block, font::heading) + 16;
+    const float kept = text_width(block, font::heading) + 16;
     Rect right = room;
     right.cut_left(kept);
-    room.cut_right(
-        add_label(drawing_, style_, right, tree_.summary, font::label, theme_.muted, Align::right) + 12);
-    for (const std::string& part : {block, tree_.subject, tree_.space}) {
-      if (style_.fonts.width(part, font::heading) > room.width) break;
-      if (!part.empty())
-        room.cut_left(add_label(drawing_, style_, room, part, font::heading, theme_.text) + 12);
+    room.cut_right(label(right, tree_.summary, font::label, theme_.muted, Align::right) + 12);
+    for (const std::string& part :
+         {block, tree_.subject.empty() ? "" : replay::as_code(tree_.subject), tree_.space}) {
+      if (prose_width(style_.fonts, part, font::heading) > room.width) break;
+      if (!part.empty()) room.cut_left(label(room, part, font::heading, theme_.text) + 12);
     }
-  }
-
-  [[nodiscard]] float barrier_height(std::size_t row) const {
-    return layout_.top_of(row) - (layout_.gap * 0.8F);
   }
 
   void highlight() {
@@ -153,7 +205,7 @@ class TreePainter {
   void add_barrier(std::size_t row) {
     if (row == layout_.page.first || !tree_.rows[row].after_barrier) return;
     const Stroke stroke{theme_.faint, 1.25F, Dash::dotted};
-    const float y = std::round(barrier_height(row));
+    const float y = std::round(layout_.top_of(row) - (layout_.gap * 0.8F));
     const Font small{Face::regular, 12};
     drawing_.add(Line{{6, y}, {layout_.area.width - 4, y}, stroke});
     if (layout_.gap >= 34) {
@@ -179,12 +231,12 @@ class TreePainter {
       drawing_.hits.back().line = input_.replay.steps().at(row.items.front().step).place;
     if (named && layout_.has_badges()) {
       room = room.inset(0, (layout_.cell_height - 30) / 2);
-      add_label(drawing_, style_, room.cut_top(16), row.label, font, colour);
-      add_label(drawing_, style_, room, row.name, {Face::mono, 12}, begun ? theme_.muted : theme_.faint);
+      label(room.cut_top(16), row.label, font, colour);
+      label(room, row.name, {Face::mono, 12}, begun ? theme_.muted : theme_.faint);
       return;
     }
-    room.cut_left(add_label(drawing_, style_, room, row.label, font, colour) + 5);
-    if (named && style_.fonts.width(row.name, {Face::mono, 12}) <= room.width + badge_overhang - 3) {
+    room.cut_left(label(room, row.label, font, colour) + 5);
+    if (named && text_width(row.name, {Face::mono, 12}) <= room.width + badge_overhang - 3) {
       drawing_.add(
           Text{{room.x, room.centre().y}, row.name, {Face::mono, 12}, begun ? theme_.muted : theme_.faint});
     }
@@ -208,7 +260,7 @@ class TreePainter {
                 {Face::mono, 12},
                 theme_.muted,
                 Align::centre};
-      text.at.x = std::min(text.at.x, layout_.area.width - (style_.fonts.width(text.text, text.font) / 2));
+      text.at.x = std::min(text.at.x, layout_.area.width - (text_width(text.text, text.font) / 2));
       if (slot.detailed || roundness(column) >= 2)
         wanted.emplace_back(slot.detailed ? 64 : roundness(column), text);
     }
@@ -222,10 +274,6 @@ class TreePainter {
     }
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const TreeLayout& layout_;
   const Tree& tree_;
   bool barrier_named_ = false;
@@ -233,8 +281,8 @@ class TreePainter {
 
 }  // namespace
 
-Drawing draw_tree(const ViewInput& input, const Forest& forest) {
-  const Tree& tree = forest.trees.at(input.replay.steps().at(input.step).launch);
+Drawing draw_tree(const ViewInput& input, const replay::Forest& forest) {
+  const Tree& tree = forest.trees.at(input.launch_index());
   if (!input.replay.is_recorded(tree.launch, tree.block)) {
     return draw_message(input.style, input.frame, "No block of this launch was recorded.");
   }
@@ -250,4 +298,4 @@ Drawing draw_tree(const ViewInput& input, const Forest& forest) {
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

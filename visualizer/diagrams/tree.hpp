@@ -4,9 +4,9 @@
 #include "visualizer/diagrams/view.hpp"
 #include "visualizer/replay/tree.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // Draws the tree of the current step's launch.
-Drawing draw_tree(const ViewInput& input, const Forest& forest);
+Drawing draw_tree(const ViewInput& input, const replay::Forest& forest);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

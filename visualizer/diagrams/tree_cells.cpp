@@ -4,27 +4,57 @@
 #include <utility>
 
 #include "visualizer/diagrams/cell_refs.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/tree_layout.hpp"
-#include "visualizer/diagrams/tree_tooltip.hpp"
+#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 bool has_begun(const TreeRow& row, std::uint32_t step) {
   return std::ranges::any_of(row.items, [&](const TreeItem& item) { return item.step <= step; });
 }
 
-class CellPainter {
+constexpr std::ptrdiff_t most_sources = 4;
+
+std::string named_value(const replay::Replay& replay, const Tree& tree, const TreeRow& row,
+                        const TreeItem& item, std::uint32_t step) {
+  const std::string name = item_name(replay, tree, row, item.column);
+  const std::optional<TypedValue> value = value_at(replay, tree, row, item, step);
+  return value ? fmt::format("{} = {}", name, value_text(replay.trace(), replay.launch(tree.launch), *value))
+               : name;
+}
+
+// `item` is null if nothing has happened there by `step`.
+std::string slot_tooltip(const replay::Replay& replay, const Tree& tree, const TreeRow& row,
+                         std::uint32_t column, const TreeItem* item, std::uint32_t step) {
+  if (item == nullptr) return item_name(replay, tree, row, column);
+
+  std::string text = named_value(replay, tree, row, *item, step);
+  if (item->thread)
+    text += fmt::format("\nby thread {} of block {}", item->thread->thread, item->thread->block);
+  std::ptrdiff_t sources = 0;
+  for (const replay::TreeLink& link : item->links) {
+    if (link.step > step || ++sources > most_sources) continue;
+    const TreeRow& from = tree.rows[link.row];
+    text += fmt::format("\n{} {}", link.weak ? "decided by" : "from",
+                        named_value(replay, tree, from, from.items[link.item], step));
+  }
+  if (sources > most_sources) text += fmt::format("\nand {} more", sources - most_sources);
+  if (item->own_inputs > 0)
+    text += fmt::format("\nfrom {} that it read itself", replay::count_of(item->own_inputs, "element"));
+  if (item->unwritten) text += "\nIt depends on uninitialised memory.";
+  if (!item->used) text += "\nNothing uses it.";
+  if (item->dead_end) text += "\nIt never reaches the result.";
+  return text;
+}
+
+class CellPainter : ViewPainter {
  public:
   CellPainter(Drawing& drawing, const ViewInput& input, const TreeLayout& layout)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        layout_(layout),
-        tree_(layout.tree) {}
+      : ViewPainter(drawing, input), layout_(layout), tree_(layout.tree) {}
 
-  void add_row(std::size_t row, const Flags& flags) {
+  void add_row(std::size_t row, const FindingFlags& flags) {
     // Idle cells fill in with the working ones, or they would tell in advance which is which.
     const bool row_shows = has_begun(tree_.rows[row], input_.step);
     std::size_t hit = drawing_.hits.size();
@@ -106,7 +136,7 @@ class CellPainter {
   [[nodiscard]] std::uint32_t held_at(const TreeRow& row, const TreeItem& item) const {
     std::uint32_t step = std::max(item.step, input_.replay.start_step(tree_.launch));
     if (row.kind != RowKind::atomic) return step;
-    for (const TreeLink& link : item.links) {
+    for (const replay::TreeLink& link : item.links) {
       if (link.step <= input_.step) step = std::max(step, link.step);
     }
     return step;
@@ -127,10 +157,8 @@ class CellPainter {
     if (done > 0) {
       const float height =
           std::max(bar.height * static_cast<float>(done) / static_cast<float>(columns), 3.0F);
-      drawing_.add(Box{bar.cut_bottom(height),
-                       mix(theme_.panel, theme_.accent, layout_.is_current(number) ? 0.8F : 0.45F),
-                       {},
-                       radius});
+      const Colour fill = mix(theme_.panel, theme_.accent, layout_.is_current(number) ? 0.8F : 0.45F);
+      drawing_.add(Box{bar.cut_bottom(height), fill, {}, radius});
     }
     drawing_.hits.push_back(
         {.rect = rect,
@@ -159,10 +187,8 @@ class CellPainter {
 
   // One that several threads add to belongs to none of them.
   void add_shared_cell(const ValueCell& cell) {
-    drawing_.add(Box{cell.rect,
-                     theme_.panel,
-                     {theme_.text, cell.emphasis == Emphasis::strong ? 2.5F : 1.5F},
-                     std::min(6.0F, layout_.cell_height / 4)});
+    drawing_.add(Box{
+        cell.rect, theme_.panel, {theme_.text, cell.emphasis == Emphasis::strong ? 2.5F : 1.5F}, radius_});
     add_value(cell, cell.rect.inset(3, 1), theme_.text);
     drawing_.hits.push_back({.rect = cell.rect, .tooltip = cell.tooltip});
   }
@@ -173,19 +199,19 @@ class CellPainter {
     drawing_.add(Box{cell.rect,
                      strong ? theme_.wash(colour) : theme_.panel,
                      {colour, 1.5F, block_dash(cell.block)},
-                     std::min(6.0F, layout_.cell_height / 4)});
+                     radius_});
     Rect room = cell.rect.inset(3, 1);
     const std::string name = fmt::format("block {}", cell.block);
-    const std::string label =
-        style_.fonts.width(name, font::badge) + 8 <= cell.rect.width ? name : fmt::format("b{}", cell.block);
-    const float width = style_.fonts.width(label, font::badge) + 11;
+    const std::string caption =
+        text_width(name, font::badge) + 8 <= cell.rect.width ? name : fmt::format("b{}", cell.block);
+    const float width = text_width(caption, font::badge) + 11;
     const bool badged = layout_.has_badges() && width <= cell.rect.width + 4;
     if (badged) room.cut_top(layout_.cell_height < 36 ? 6 : 2);
     add_value(cell, room, theme_.text);
     if (badged) {
       const Rect pill{cell.rect.x - 5, cell.rect.y - (badge_height / 2), width, badge_height};
       drawing_.add(Box{pill, colour, {}, badge_height / 2});
-      drawing_.add(Text{pill.centre(), label, font::badge, theme_.on_accent, Align::centre});
+      drawing_.add(Text{pill.centre(), caption, font::badge, theme_.on_accent, Align::centre});
     }
     drawing_.hits.push_back({.rect = cell.rect, .tooltip = cell.tooltip, .block = cell.block});
   }
@@ -205,19 +231,16 @@ class CellPainter {
     }
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const TreeLayout& layout_;
   const Tree& tree_;
+  float radius_ = std::min(6.0F, layout_.cell_height / 4);
 };
 
 }  // namespace
 
 void add_tree_cells(Drawing& drawing, const ViewInput& input, const TreeLayout& layout, std::size_t row,
-                    const Flags& flags) {
+                    const FindingFlags& flags) {
   CellPainter(drawing, input, layout).add_row(row, flags);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

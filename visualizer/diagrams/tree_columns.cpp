@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float widest_pitch = 76;
@@ -52,7 +52,7 @@ std::vector<std::uint32_t> crowds_on(const Tree& tree, std::uint32_t axis) {
       if (!item.used) continue;
       const bool of_this_block = !row.of_blocks || (item.thread && item.thread->block == tree.block);
       if (row.axis == axis && of_this_block && row.kind != RowKind::input) playing.push_back(item.column);
-      for (const TreeLink& link : item.links) {
+      for (const replay::TreeLink& link : item.links) {
         if (tree.rows[link.row].axis == axis) playing.push_back(tree.rows[link.row].items[link.item].column);
       }
     }
@@ -207,4 +207,4 @@ std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width
   return axes;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -8,7 +8,13 @@
 #include "visualizer/diagrams/zoom.hpp"
 #include "visualizer/replay/tree.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
+
+using replay::RowKind;
+using replay::Tree;
+using replay::TreeAxis;
+using replay::TreeItem;
+using replay::TreeRow;
 
 // A cell with its value, or a sliver that stands for one or more columns.
 struct ColumnSlot {
@@ -42,4 +48,4 @@ std::vector<AxisSlots> lay_out_columns(const Tree& tree, float left, float width
 // The column that holds the cell's first byte, in any block's copy.
 std::optional<std::uint32_t> column_of(const TreeAxis& axis, const CellRef& cell);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,27 +4,25 @@
 #include <tuple>
 #include <utility>
 
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/tree_layout.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr int most_edges_from_sliver = 2;
 
 // A value may be fetched long before it is stored. Until then its edge would end at an empty cell.
-std::uint32_t arrival(const TreeLink& link, const TreeItem& item) { return std::max(link.step, item.step); }
+std::uint32_t arrival(const replay::TreeLink& link, const TreeItem& item) {
+  return std::max(link.step, item.step);
+}
 
-class EdgePainter {
+class EdgePainter : ViewPainter {
  public:
   EdgePainter(Drawing& drawing, const ViewInput& input, const TreeLayout& layout)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        layout_(layout),
-        tree_(layout.tree) {
+      : ViewPainter(drawing, input), layout_(layout), tree_(layout.tree) {
     for (const TreeItem& item : tree_.rows[layout.current].items) {
-      for (const TreeLink& link : item.links) {
+      for (const replay::TreeLink& link : item.links) {
         const std::uint32_t step = arrival(link, item);
         if (step <= input.step) latest_link_ = std::max(latest_link_, step);
       }
@@ -37,7 +35,7 @@ class EdgePainter {
     for (const TreeItem& item : tree_.rows[row].items) {
       if (!item.used) continue;
       const ColumnSlot& to = layout_.slots_of(row).slot_of(item.column);
-      for (const TreeLink& link : item.links) {
+      for (const replay::TreeLink& link : item.links) {
         if (arrival(link, item) > input_.step) continue;
         const std::size_t leaving = leaving_row(link, row);
         const ColumnSlot& from =
@@ -49,14 +47,14 @@ class EdgePainter {
         if (!from.detailed && !to.detailed && leaving + 1 != row) continue;
         add_route(leaving, from, row, to,
                   stroke_of(link, row, item, !from.detailed && (!to.detailed || item.links.size() > 2)));
-        if (arrival(link, item) == input_.step) add_journey(link, leaving, from, row, to);
+        if (arrival(link, item) == input_.step) add_motion(link, leaving, from, row, to);
       }
     }
   }
 
  private:
   // A cell keeps its value through later rounds, so an edge may leave from the last row that still shows it.
-  [[nodiscard]] std::size_t leaving_row(const TreeLink& link, std::size_t target) const {
+  [[nodiscard]] std::size_t leaving_row(const replay::TreeLink& link, std::size_t target) const {
     const TreeRow& source = tree_.rows[link.row];
     const std::uint32_t column = source.items[link.item].column;
     std::size_t leaving = link.row;
@@ -69,7 +67,7 @@ class EdgePainter {
     return leaving;
   }
 
-  [[nodiscard]] Stroke stroke_of(const TreeLink& link, std::size_t row, const TreeItem& item,
+  [[nodiscard]] Stroke stroke_of(const replay::TreeLink& link, std::size_t row, const TreeItem& item,
                                  bool thin) const {
     const bool strong = layout_.is_current(row) && arrival(link, item) == latest_link_ &&
                         (tree_.rows[row].kind != RowKind::atomic || item.links.size() <= 8);
@@ -92,34 +90,31 @@ class EdgePainter {
       Point beside{at.x, layout_.area.y};
       if (leaving >= layout_.page.first) {
         beside.y = layout_.top_of(leaving + 1);
-        add_edge(drawing_, {from.middle(), layout_.top_of(leaving) + layout_.cell_height}, beside, stroke);
+        drawing_.add(
+            edge_between({from.middle(), layout_.top_of(leaving) + layout_.cell_height}, beside, stroke));
       }
       drawing_.add(Line{beside, at, stroke});
     }
-    add_edge(drawing_, at, end, stroke);
+    drawing_.add(edge_between(at, end, stroke));
   }
 
-  void add_journey(const TreeLink& link, std::size_t leaving, const ColumnSlot& from, std::size_t row,
-                   const ColumnSlot& to) {
+  void add_motion(const replay::TreeLink& link, std::size_t leaving, const ColumnSlot& from, std::size_t row,
+                  const ColumnSlot& to) {
     const bool in_sight = leaving >= layout_.page.first;
     const Point start{from.middle(),
                       in_sight ? layout_.top_of(leaving) + layout_.cell_height : layout_.area.y};
-    Journey journey{
+    ValueMotion motion{
         edge_between(start, {to.middle(), layout_.top_of(row)}, {theme_.thread(link.thread.thread), 2})};
     const TreeRow& source = tree_.rows[link.row];
     const TreeItem& item = source.items[link.item];
     if (from.detailed && to.detailed) {
       const std::optional<TypedValue> value = value_at(input_.replay, tree_, source, item, link.step);
       const bool known = value && !(item.unwritten && source.kind == RowKind::input);
-      journey.value = known ? travelling_text(style_, *value, std::min(from.width, to.width)) : "?";
+      motion.value = known ? moving_text(style_, *value, std::min(from.width, to.width)) : "?";
     }
-    drawing_.journeys.push_back(std::move(journey));
+    drawing_.motions.push_back(std::move(motion));
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
   const TreeLayout& layout_;
   const Tree& tree_;
   std::uint32_t latest_link_ = 0;  // The step of the current row's newest edges.
@@ -132,4 +127,4 @@ void add_tree_edges(Drawing& drawing, const ViewInput& input, const TreeLayout& 
   for (std::size_t row = layout.page.first + 1; row < layout.page.end; ++row) painter.add_edges(row);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_node_pitch = 28;
@@ -27,8 +27,9 @@ TreeLayout::TreeLayout(const ViewInput& input, const Tree& shown)
   for (std::size_t row = 0; row < tree.rows.size(); ++row) {
     if (tree.rows[row].kind != RowKind::input && tree.rows[row].begin_step <= input.step) current = row;
   }
-  const StepKind kind = input.replay.steps()[input.step].kind;
-  running = kind != StepKind::start && kind != StepKind::end && tree.rows[current].begin_step <= input.step;
+  const replay::StepKind kind = input.replay.steps()[input.step].kind;
+  running = kind != replay::StepKind::start && kind != replay::StepKind::end &&
+            tree.rows[current].begin_step <= input.step;
 
   area.cut_top(heading_height + tick_height + badge_overhang);
   notes.resize(std::min(tree.notes.size(), most_notes));
@@ -63,4 +64,4 @@ std::span<const TreeItem> items_in(const TreeRow& row, const ColumnSlot& slot) {
   return {first, std::ranges::lower_bound(first, row.items.end(), slot.end, {}, &TreeItem::column)};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
+#include "visualizer/diagrams/finding_flags.hpp"
 #include "visualizer/diagrams/tree_columns.hpp"
+#include "visualizer/replay/tree.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct TreeLayout {
   static constexpr float heading_height = 26;
@@ -46,6 +48,6 @@ std::span<const TreeItem> items_in(const TreeRow& row, const ColumnSlot& slot);
 void add_tree_edges(Drawing& drawing, const ViewInput& input, const TreeLayout& layout);
 
 void add_tree_cells(Drawing& drawing, const ViewInput& input, const TreeLayout& layout, std::size_t row,
-                    const Flags& flags);
+                    const FindingFlags& flags);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

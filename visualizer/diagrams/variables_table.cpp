@@ -8,11 +8,11 @@
 #include <set>
 
 #include "kernels/trace/events.hpp"
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/threads.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float row_height = 23;
@@ -51,16 +51,9 @@ void add_arguments(Drawing& drawing, const Style& style, Rect room, std::span<co
       {room, fmt::format("Every thread was launched with\n{}", fmt::join(arguments, ", "))});
 }
 
-class TablePainter {
+class TablePainter : ViewPainter {
  public:
-  TablePainter(Drawing& drawing, const ViewInput& input)
-      : drawing_(drawing),
-        input_(input),
-        style_(input.style),
-        theme_(input.style.theme),
-        launch_(input.replay.launch(input.replay.steps().at(input.step).launch)),
-        kernel_(input.replay.trace().kernels.at(launch_.kernel)),
-        threads_(static_cast<std::uint32_t>(launch_.config.block.count())) {}
+  TablePainter(Drawing& drawing, const ViewInput& input) : ViewPainter(drawing, input) {}
 
   void paint(Rect room) {
     // Columns are sized by the focused warp, since the page is not known until they are.
@@ -69,9 +62,9 @@ class TablePainter {
     float names = 56;
     float least = std::max(badge_width(style_, threads_ - 1) + 6, 42.0F);
     for (const std::uint32_t variable : variables_of(first, std::min(first + warp_size, threads_))) {
-      names = std::max(names, style_.fonts.width(kernel_.variables[variable].name, value_font) + 8);
+      names = std::max(names, text_width(kernel_.variables[variable].name, value_font) + 8);
       for (std::uint32_t thread = first; thread < std::min(first + warp_size, threads_); ++thread) {
-        if (const VariableValue* value = find(thread, variable))
+        if (const replay::VariableValue* value = find(thread, variable))
           least = std::max(least, width_wanted(*value));
       }
     }
@@ -98,15 +91,15 @@ class TablePainter {
       add_column(slot(badges, thread), thread, static_cast<float>(rows.size()) * row_height);
     }
     if (variables.empty()) {
-      const bool recorded = state_of(focus).status != ThreadStatus::unrecorded;
-      add_label(drawing_, style_, room.cut_top(row_height),
-                recorded ? "No variable has a value yet." : "This block was not recorded.", font::label,
-                theme_.muted);
+      const bool recorded = state_of(focus).status != replay::ThreadStatus::unrecorded;
+      label(room.cut_top(row_height),
+            recorded ? "No variable has a value yet." : "This block was not recorded.", font::label,
+            theme_.muted);
     }
     for (std::uint64_t k = rows.first; k < rows.end; ++k) {
       const Rect row = room.cut_top(row_height);
-      add_label(drawing_, style_, {row.x, row.y, names - 4, row.height}, kernel_.variables[variables[k]].name,
-                value_font, theme_.text);
+      label({row.x, row.y, names - 4, row.height}, kernel_.variables[variables[k]].name, value_font,
+            theme_.text);
       for (auto thread = static_cast<std::uint32_t>(columns.first); thread < columns.end; ++thread) {
         add_value(slot(row, thread), thread, variables[k]);
       }
@@ -120,23 +113,23 @@ class TablePainter {
   }
 
  private:
-  const ThreadState& state_of(std::uint32_t thread) {
+  const replay::ThreadState& state_of(std::uint32_t thread) {
     const auto [entry, fresh] = warps_.try_emplace(thread / warp_size);
     if (fresh)
       entry->second = warp_state(input_.replay, input_.step, input_.selection.block, thread / warp_size);
     return entry->second.at(thread % warp_size);
   }
 
-  const VariableValue* find(std::uint32_t thread, std::uint32_t variable) {
-    const std::vector<VariableValue>& values = state_of(thread).variables;
-    const auto found = std::ranges::find(values, variable, &VariableValue::variable);
+  const replay::VariableValue* find(std::uint32_t thread, std::uint32_t variable) {
+    const std::vector<replay::VariableValue>& values = state_of(thread).variables;
+    const auto found = std::ranges::find(values, variable, &replay::VariableValue::variable);
     return found == values.end() ? nullptr : &*found;
   }
 
   std::vector<std::uint32_t> variables_of(std::uint64_t first, std::uint64_t end) {
     std::set<std::pair<Place, std::uint32_t>> found;
     for (auto thread = static_cast<std::uint32_t>(first); thread < end; ++thread) {
-      for (const VariableValue& value : state_of(thread).variables) {
+      for (const replay::VariableValue& value : state_of(thread).variables) {
         const Variable& variable = kernel_.variables[value.variable];
         if (!is_unchanged_argument(launch_, variable, value.bits))
           found.emplace(variable.declared, value.variable);
@@ -152,22 +145,22 @@ class TablePainter {
     std::pair<std::uint32_t, std::size_t> latest;
     for (std::size_t k = 0; k < variables.size(); ++k) {
       for (auto thread = static_cast<std::uint32_t>(columns.first); thread < columns.end; ++thread) {
-        if (const VariableValue* value = find(thread, variables[k]))
+        if (const replay::VariableValue* value = find(thread, variables[k]))
           latest = std::max(latest, {value->step, k});
       }
     }
     return latest.second;
   }
 
-  [[nodiscard]] std::string text_of(const VariableValue& value) const {
+  [[nodiscard]] std::string text_of(const replay::VariableValue& value) const {
     return value_text(input_.replay.trace(), launch_, {kernel_.variables[value.variable].scalar, value.bits});
   }
 
-  [[nodiscard]] float width_wanted(const VariableValue& value) const {
+  [[nodiscard]] float width_wanted(const replay::VariableValue& value) const {
     const Scalar scalar = kernel_.variables[value.variable].scalar;
     const std::size_t characters =
         scalar == Scalar::pointer ? text_of(value).size() : characters_wanted(scalar, value.bits);
-    return (static_cast<float>(characters) * style_.fonts.width("0", font::index)) + 11;
+    return (static_cast<float>(characters) * text_width("0", font::index)) + 11;
   }
 
   void add_column(Rect head, std::uint32_t thread, float rows_height) {
@@ -175,48 +168,45 @@ class TablePainter {
     if (input_.selection.thread == thread) {
       drawing_.add(Box{column, theme_.wash(theme_.accent), {theme_.accent}, 6});
     }
-    add_badge(drawing_, style_, head.centre(), thread, state_of(thread).status == ThreadStatus::active);
-    drawing_.hits.push_back({column, thread_text(launch_.config, {input_.selection.block, thread}),
+    add_badge(drawing_, style_, head.centre(), thread,
+              state_of(thread).status == replay::ThreadStatus::active);
+    drawing_.hits.push_back({column, replay::thread_text(launch_.config, {input_.selection.block, thread}),
                              input_.selection.block, thread});
   }
 
   void add_value(Rect rect, std::uint32_t thread, std::uint32_t index) {
-    const VariableValue* value = find(thread, index);
+    const replay::VariableValue* value = find(thread, index);
     if (value == nullptr) {
-      add_label(drawing_, style_, rect, "–", font::label, theme_.faint, Align::centre);
+      label(rect, "–", font::label, theme_.faint, Align::centre);
       return;
     }
     const Variable& variable = kernel_.variables[index];
-    const Colour ink = state_of(thread).status == ThreadStatus::active ? theme_.text : theme_.muted;
+    const Colour ink = state_of(thread).status == replay::ThreadStatus::active ? theme_.text : theme_.muted;
     if (value->step == input_.step) {
       drawing_.add(
           Box{rect.inset(2, 1), theme_.current_line, {mix(theme_.current_line, theme_.warning, 0.5F)}, 5});
     }
     if (variable.scalar == Scalar::pointer) {
-      add_label(drawing_, style_, rect.inset(3, 0), text_of(*value), font::index, ink, Align::centre);
+      label(rect.inset(3, 0), text_of(*value), font::index, ink, Align::centre);
     } else {
       add_number(drawing_, style_, rect.inset(4, 0), variable.scalar, value->bits, ink, value_font.size);
     }
     drawing_.hits.push_back(
         {rect,
          fmt::format("{} = {}\nin {}, since step {}", variable.name, text_of(*value),
-                     thread_text(launch_.config, {input_.selection.block, thread}), value->step + 1),
+                     replay::thread_text(launch_.config, {input_.selection.block, thread}), value->step + 1),
          input_.selection.block, thread});
   }
 
-  Drawing& drawing_;
-  const ViewInput& input_;
-  const Style& style_;
-  const Theme& theme_;
-  const Launch& launch_;
-  const Kernel& kernel_;
-  std::uint32_t threads_;
-  std::map<std::uint32_t, std::vector<ThreadState>> warps_;
+  const Launch& launch_ = input_.launch();
+  const Kernel& kernel_ = input_.replay.trace().kernels.at(launch_.kernel);
+  std::uint32_t threads_ = static_cast<std::uint32_t>(launch_.config.block.count());
+  std::map<std::uint32_t, std::vector<replay::ThreadState>> warps_;
 };
 
 }  // namespace
 
-float variables_height(const Replay& replay, std::uint32_t launch) {
+float variables_height(const replay::Replay& replay, std::uint32_t launch) {
   const Kernel& kernel = replay.kernel(launch);
   std::vector<std::size_t> own(kernel.frames.size());
   for (const Variable& variable : kernel.variables) {
@@ -242,4 +232,4 @@ Drawing draw_variables(const ViewInput& input) {
   return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -3,11 +3,11 @@
 
 #include "visualizer/diagrams/view.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // The height at which no step of the launch has to page its variables.
-float variables_height(const Replay& replay, std::uint32_t launch);
+float variables_height(const replay::Replay& replay, std::uint32_t launch);
 
 Drawing draw_variables(const ViewInput& input);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -2,11 +2,11 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 std::uint32_t focus_thread(const ViewInput& input) {
   if (input.selection.thread) return *input.selection.thread;
-  const Launch& launch = input.replay.launch(input.replay.steps().at(input.step).launch);
+  const Launch& launch = input.launch();
   for (std::uint32_t warp = 0; warp < launch.config.warps_per_block(); ++warp) {
     const LaneMask lanes = input.replay.lanes_in(input.step, input.selection.block, warp);
     if (lanes != 0) return (warp * warp_size) + static_cast<std::uint32_t>(std::countr_zero(lanes));
@@ -15,13 +15,13 @@ std::uint32_t focus_thread(const ViewInput& input) {
 }
 
 Place place_of_call(const Trace& trace, std::uint32_t call) {
-  const HostStory& host = trace.host.value();
+  const HostLog& host = trace.host.value();
   return call < host.calls.size() ? host.calls[call].place : host.ending.place;
 }
 
-Place place_in_focus(const Replay& replay, std::uint32_t step, const Selection& selection) {
+Place place_in_focus(const replay::Replay& replay, std::uint32_t step, const Selection& selection) {
   if (selection.call) return place_of_call(replay.trace(), *selection.call);
   return replay.steps().empty() ? Place{} : replay.steps().at(step).place;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -12,7 +12,10 @@
 #include "visualizer/diagrams/style.hpp"
 #include "visualizer/findings/finding.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
+
+using findings::Finding;
+using replay::CellRef;
 
 struct Selection {
   std::uint64_t block = 0;              // In the grid of the current step's launch.
@@ -31,12 +34,16 @@ struct Selection {
 };
 
 struct ViewInput {
-  const Replay& replay;
+  const replay::Replay& replay;
   std::uint32_t step = 0;  // 0 too for a program with no launch, which has no steps.
   Size frame;              // Margins are the caller's. At least `least_frame`.
   const Selection& selection;
   const Style& style;
   std::span<const Finding> findings;  // Folding must not hide their threads and cells.
+
+  // Of the step.
+  [[nodiscard]] std::uint32_t launch_index() const { return replay.steps().at(step).launch; }
+  [[nodiscard]] const Launch& launch() const { return replay.launch(launch_index()); }
 };
 
 constexpr Size least_frame{440, 280};
@@ -48,6 +55,6 @@ std::uint32_t focus_thread(const ViewInput& input);
 Place place_of_call(const Trace& trace, std::uint32_t call);
 
 // The line of the selected call, or else of the step.
-Place place_in_focus(const Replay& replay, std::uint32_t step, const Selection& selection);
+Place place_in_focus(const replay::Replay& replay, std::uint32_t step, const Selection& selection);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -6,11 +6,11 @@
 #include <bit>
 #include <cmath>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/zoom.hpp"
 #include "visualizer/replay/names.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 std::string finding_name(const Finding& finding) {
@@ -26,38 +26,32 @@ void add_view_heading(Drawing& drawing, const Style& style, Rect& room, std::str
   Rect line = room.cut_top(26);
   room.cut_top(3);
   Rect right = line;
-  right.cut_left(std::min(style.fonts.width(title, font::heading) + gap, line.width / 2));
+  right.cut_left(std::min(prose_width(style.fonts, title, font::heading) + gap, line.width / 2));
   line.cut_right(add_label(drawing, style, right, note, font::label, note_colour, Align::right) + gap - 1);
   add_label(drawing, style, line, title, font::heading, style.theme.text);
 }
 
 std::uint32_t lane_in_focus(const ViewInput& input) {
-  const LaunchConfig& config = input.replay.launch(input.replay.steps().at(input.step).launch).config;
+  const LaunchConfig& config = input.launch().config;
   return std::min(anchor_of(input.selection, lanes_key, focus_thread(input)), config.block.count() - 1);
 }
 
 void add_warp_buttons(Drawing& drawing, const ViewInput& input, Rect& room, std::uint32_t first,
                       std::uint32_t end) {
   const Style& style = input.style;
-  const Theme& theme = style.theme;
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
-  const LaunchConfig& config = input.replay.launch(launch).config;
+  const LaunchConfig& config = input.launch().config;
   const std::uint32_t warps = config.warps_per_block();
   if (warps == 1) return;
   Rect row = room.cut_top(22);
   room.cut_top(4);
-  add_label(drawing, style, row.cut_left(46), "Warp", font::label, theme.muted);
+  add_label(drawing, style, row.cut_left(46), "Warp", font::label, style.theme.muted);
   const float pitch = std::min(row.width / warps, 40.0F);
   const Font numbers{Face::bold, pitch < 22 ? 11.0F : 13.0F};
   const bool all_fit = style.fonts.width(std::to_string(warps - 1), numbers) <= pitch - 1;
   for (std::uint32_t warp = 0; warp < warps; ++warp) {
     const Rect button = row.cut_left(pitch).inset(pitch < 22 ? 0.5F : 2, 0);
-    const bool lit = warp >= first && warp < end;
-    drawing.add(Box{button, lit ? theme.accent : theme.inset, {lit ? theme.accent : theme.outline}, 4});
-    if (all_fit || warp < 10) {
-      drawing.add(Text{button.centre(), std::to_string(warp), numbers, lit ? theme.on_accent : theme.text,
-                       Align::centre});
-    }
+    add_toggle(drawing, style, button, all_fit || warp < 10 ? std::to_string(warp) : "", numbers,
+               warp >= first && warp < end);
     const std::uint64_t last = std::min<std::uint64_t>((warp + 1) * warp_size, config.block.count()) - 1;
     drawing.hits.push_back({.rect = button,
                             .tooltip = fmt::format("warp {}: t{} to t{}", warp, warp * warp_size, last),
@@ -76,7 +70,8 @@ void add_finding_links(Drawing& drawing, const ViewInput& input, Rect& room) {
     std::string name = finding_name(finding);
     Hit hit{.tooltip = fmt::format("Go to this finding: {}", to_string(finding.kind)),
             .line = finding.places.front(),
-            .step = finding.step};
+            .step = finding.step,
+            .finding = finding.kind};
     const bool fits =
         style.fonts.width(name, font::note) + 32 + (left > 1 ? room_for_the_rest : 0) <= row.width;
     if (!fits) {
@@ -124,10 +119,9 @@ std::uint32_t things_spanning(float width, float pitch) {
 }
 
 std::string unrecorded_text(const ViewInput& input) {
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
-  if (input.replay.is_recorded(launch, input.selection.block)) return "";
+  if (input.replay.is_recorded(input.launch_index(), input.selection.block)) return "";
   return fmt::format("Block {} ran but was not recorded, so it has no steps. Choose another block.",
-                     position_text(input.replay.launch(launch).config.grid, input.selection.block));
+                     replay::position_text(input.launch().config.grid, input.selection.block));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

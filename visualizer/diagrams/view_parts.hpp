@@ -8,7 +8,7 @@
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/diagrams/view.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // Each of these takes what it needs off `room`.
 
@@ -45,4 +45,4 @@ std::uint32_t things_spanning(float width, float pitch);
 // Why the selected block has no steps to show. Empty if it has.
 std::string unrecorded_text(const ViewInput& input);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,24 +1,16 @@
 #include "visualizer/diagrams/views.hpp"
 
-#include <algorithm>
-
 #include "kernels/base/error.hpp"
 #include "visualizer/diagrams/banks_view.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/threads_view.hpp"
 #include "visualizer/diagrams/timeline_view.hpp"
 #include "visualizer/diagrams/timing_view.hpp"
 #include "visualizer/diagrams/tree.hpp"
 #include "visualizer/diagrams/warps_view.hpp"
 
-namespace warpwalk {
-
-std::optional<ViewKind> view_named(std::string_view name) {
-  const auto* found = std::ranges::find(tab_names, name);
-  if (found == tab_names.end()) return std::nullopt;
-  return static_cast<ViewKind>(found - tab_names.begin());
-}
+namespace warpwalk::diagrams {
 
 Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources) {
   if (input.replay.steps().empty() && kind != ViewKind::timeline) {
@@ -26,12 +18,12 @@ Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sour
                         "This run holds no launch, so it has no threads to show. The Timeline has the "
                         "program's calls.");
   }
-  const std::uint32_t launch = input.replay.steps().empty() ? 0 : input.replay.steps().at(input.step).launch;
+  const std::uint32_t launch = input.replay.steps().empty() ? 0 : input.launch_index();
   switch (kind) {
     case ViewKind::threads:
-      return draw_threads(input, sources.run.digests.at(launch), sources.run.work.at(launch));
+      return draw_threads(input, sources.run.summaries.at(launch), sources.run.work.at(launch));
     case ViewKind::memory:
-      return draw_memory(input, sources.run.digests.at(launch), sources.run.skipped.at(launch));
+      return draw_memory(input, sources.run.summaries.at(launch), sources.run.skipped.at(launch));
     case ViewKind::tree:
       require(sources.forest != nullptr, "the tree is drawn with no forest");
       return draw_tree(input, *sources.forest);
@@ -43,4 +35,4 @@ Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sour
   internal_error("a view of no kind");
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -2,24 +2,24 @@
 
 #include <algorithm>
 
-#include "visualizer/replay/order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
-constexpr std::int64_t stretch_length = 256;
+constexpr std::int64_t segment_length = 256;
 
-// Visits a warp's pieces from its `first`th, up or down by `direction`, until `visit` is true. It passes over
-// the stretches that are not `promising`.
-template <typename Stretches, typename Promising, typename Visit>
-void search(const Order& order, const Stretches& stretches, std::uint32_t warp, std::int64_t first,
-            int direction, Promising promising, Visit visit) {
+// Visits a warp's slices from its `first`th, up or down by `direction`, until `visit` is true. It passes over
+// the segments that are not `promising`.
+template <typename Segments, typename Promising, typename Visit>
+void search(const replay::ExecutionOrder& order, const Segments& segments, std::uint32_t warp,
+            std::int64_t first, int direction, Promising promising, Visit visit) {
   const std::span<const std::uint32_t> history = order.history(warp);
-  const auto summed = stretches.find(warp);
+  const auto summed = segments.find(warp);
   for (std::int64_t k = first; k >= 0 && k < std::ssize(history); k += direction) {
-    if (summed != stretches.end() && !promising(summed->second[k / stretch_length])) {
-      k += (direction > 0 ? stretch_length - 1 : 0) - (k % stretch_length);
-    } else if (visit(order.piece(history[k]))) {
+    if (summed != segments.end() && !promising(summed->second[k / segment_length])) {
+      k += (direction > 0 ? segment_length - 1 : 0) - (k % segment_length);
+    } else if (visit(order.slice(history[k]))) {
       return;
     }
   }
@@ -27,36 +27,37 @@ void search(const Order& order, const Stretches& stretches, std::uint32_t warp, 
 
 }  // namespace
 
-WarpIndex::WarpIndex(const Replay& replay, std::uint32_t launch)
-    : replay_(&replay), launch_(launch), stretches_(sum_up(replay.order(launch))) {
-  if (std::ranges::none_of(replay.kernel(launch).sites, is_ordered)) return;
-  together_ = std::make_shared<const Order>(replay.trace(), replay.launch(launch), Turns::ignored);
-  together_stretches_ = sum_up(*together_);
+WarpIndex::WarpIndex(const replay::Replay& replay, std::uint32_t launch)
+    : replay_(&replay), launch_(launch), segments_(sum_up(replay.order(launch))) {
+  if (!replay.order(launch).follows_recorded_order()) return;
+  together_ = std::make_shared<const replay::ExecutionOrder>(replay.trace(), replay.launch(launch),
+                                                             replay::RecordedOrder::ignored);
+  together_segments_ = sum_up(*together_);
 }
 
-WarpIndex::Stretches WarpIndex::sum_up(const Order& order) const {
-  Stretches all;
+WarpIndex::Segments WarpIndex::sum_up(const replay::ExecutionOrder& order) const {
+  Segments all;
   for (std::uint32_t warp = 0; warp < order.warp_count(); ++warp) {
     const std::span<const std::uint32_t> history = order.history(warp);
-    if (std::ssize(history) <= stretch_length) continue;
-    std::vector<Stretch>& stretches = all[warp];
+    if (std::ssize(history) <= segment_length) continue;
+    std::vector<Segment>& segments = all[warp];
     for (std::size_t k = 0; k < history.size(); ++k) {
-      if (k % stretch_length == 0) stretches.emplace_back();
-      Stretch& stretch = stretches.back();
-      const Piece& piece = order.piece(history[k]);
-      stretch.lanes |= piece.lanes;
-      stretch.has_request = stretch.has_request || is_request(order, piece);
-      stretch.lowest_position = std::min(stretch.lowest_position, piece.position);
-      stretch.highest_position = std::max(stretch.highest_position, piece.position);
+      if (k % segment_length == 0) segments.emplace_back();
+      Segment& segment = segments.back();
+      const replay::RecordSlice& slice = order.slice(history[k]);
+      segment.lanes |= slice.lanes;
+      segment.has_request = segment.has_request || is_request(order, slice);
+      segment.lowest_position = std::min(segment.lowest_position, slice.position);
+      segment.highest_position = std::max(segment.highest_position, slice.position);
     }
   }
   return all;
 }
 
-bool WarpIndex::is_request(const Order& order, const Piece& piece) const {
-  if (!is_access(order.site(piece.beat).kind)) return false;
+bool WarpIndex::is_request(const replay::ExecutionOrder& order, const replay::RecordSlice& slice) const {
+  if (!is_access(order.site(slice.tick).kind)) return false;
   Record record;
-  order.read(piece, record);
+  order.read(slice, record);
   bool found = false;
   for_each_lane(record.lanes, [&](std::uint32_t lane) {
     if (found) return;
@@ -67,51 +68,50 @@ bool WarpIndex::is_request(const Order& order, const Piece& piece) const {
   return found;
 }
 
-std::array<std::uint32_t, warp_size> WarpIndex::next_beats(std::uint32_t warp, std::uint32_t beat,
-                                                           LaneMask lanes) const {
-  const Order& order = replay_->order(launch_);
-  std::array<std::uint32_t, warp_size> beats{};
-  beats.fill(no_index);
+replay::LaneTicks WarpIndex::next_ticks(std::uint32_t warp, std::uint32_t tick, LaneMask lanes) const {
+  const replay::ExecutionOrder& order = replay_->order(launch_);
+  replay::LaneTicks ticks{};
+  ticks.fill(no_index);
   search(
-      order, stretches_, warp, std::ssize(order.history(warp, beat)), 1,
-      [&](const Stretch& stretch) { return (stretch.lanes & lanes) != 0; },
-      [&](const Piece& piece) {
-        for_each_lane(piece.lanes & lanes, [&](std::uint32_t lane) { beats.at(lane) = piece.beat; });
-        lanes &= ~piece.lanes;
+      order, segments_, warp, std::ssize(order.history(warp, tick)), 1,
+      [&](const Segment& segment) { return (segment.lanes & lanes) != 0; },
+      [&](const replay::RecordSlice& slice) {
+        for_each_lane(slice.lanes & lanes, [&](std::uint32_t lane) { ticks.at(lane) = slice.tick; });
+        lanes &= ~slice.lanes;
         return lanes == 0;
       });
-  return beats;
+  return ticks;
 }
 
-std::uint32_t WarpIndex::nearest_request(std::uint32_t warp, std::uint32_t beat, int direction) const {
-  const Order& order = replay_->order(launch_);
+std::uint32_t WarpIndex::nearest_request(std::uint32_t warp, std::uint32_t tick, int direction) const {
+  const replay::ExecutionOrder& order = replay_->order(launch_);
   std::uint32_t found = no_index;
   search(
-      order, stretches_, warp, std::ssize(order.history(warp, beat)) - (direction < 0 ? 1 : 0), direction,
-      [](const Stretch& stretch) { return stretch.has_request; },
-      [&](const Piece& piece) {
-        if (is_request(order, piece)) found = piece.beat;
+      order, segments_, warp, std::ssize(order.history(warp, tick)) - (direction < 0 ? 1 : 0), direction,
+      [](const Segment& segment) { return segment.has_request; },
+      [&](const replay::RecordSlice& slice) {
+        if (is_request(order, slice)) found = slice.tick;
         return found != no_index;
       });
   return found;
 }
 
-std::vector<std::uint32_t> WarpIndex::cost_beats(const Piece& piece) const {
-  if (!together_) return {piece.beat};
-  std::vector<std::uint32_t> beats;
-  LaneMask missing = piece.lanes;
+std::vector<std::uint32_t> WarpIndex::cost_ticks(const replay::RecordSlice& slice) const {
+  if (!together_) return {slice.tick};
+  std::vector<std::uint32_t> ticks;
+  LaneMask missing = slice.lanes;
   search(
-      *together_, together_stretches_, piece.warp, 0, 1,
-      [&](const Stretch& stretch) {
-        return piece.position >= stretch.lowest_position && piece.position <= stretch.highest_position;
+      *together_, together_segments_, slice.warp, 0, 1,
+      [&](const Segment& segment) {
+        return slice.position >= segment.lowest_position && slice.position <= segment.highest_position;
       },
-      [&](const Piece& other) {
-        if (other.position != piece.position || (other.lanes & missing) == 0) return false;
-        beats.push_back(other.beat);
+      [&](const replay::RecordSlice& other) {
+        if (other.position != slice.position || (other.lanes & missing) == 0) return false;
+        ticks.push_back(other.tick);
         missing &= ~other.lanes;
         return missing == 0;
       });
-  return beats;
+  return ticks;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

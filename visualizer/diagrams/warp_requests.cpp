@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "visualizer/replay/order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
-void append_requests(const Replay& replay, std::uint32_t launch, std::uint32_t beat, const Record& record,
-                     std::vector<WarpRequest>& requests) {
+void append_requests(const replay::Replay& replay, std::uint32_t launch, std::uint32_t tick,
+                     const Record& record, std::vector<WarpRequest>& requests) {
   for (const Space space : {Space::shared, Space::global}) {
-    WarpRequest request{.beat = beat,
+    WarpRequest request{.tick = tick,
                         .site = &replay.kernel(launch).sites[record.site],
                         .addresses = record.columns[column::address]};
     for_each_lane(record.lanes, [&](std::uint32_t lane) {
@@ -24,11 +24,12 @@ void append_requests(const Replay& replay, std::uint32_t launch, std::uint32_t b
 }
 
 // Lanes that want the same words are joined. Places are left to the caller.
-std::vector<Wanted> wanted_by(const WarpRequest& request, LaneMask lanes, std::uint32_t words) {
-  std::vector<Wanted> wanted;
+std::vector<RequestedWord> wanted_by(const WarpRequest& request, LaneMask lanes, std::uint32_t words) {
+  std::vector<RequestedWord> wanted;
   for_each_lane(lanes, [&](std::uint32_t lane) {
-    const Address address = request.addresses[lane] - (request.addresses[lane] % (words * bank_width));
-    auto same = std::ranges::find(wanted, address, &Wanted::address);
+    const Address address =
+        request.addresses[lane] - (request.addresses[lane] % (words * findings::bank_width));
+    auto same = std::ranges::find(wanted, address, &RequestedWord::address);
     if (same == wanted.end()) same = wanted.insert(same, {address});
     same->lanes |= LaneMask{1} << lane;
   });
@@ -36,14 +37,14 @@ std::vector<Wanted> wanted_by(const WarpRequest& request, LaneMask lanes, std::u
 }
 
 void fill_banks(RequestTable& table, const WarpRequest& request) {
-  table.columns = bank_count;
+  table.columns = findings::bank_count;
   const std::uint32_t together = lanes_served_together(request.access());
   for (std::uint32_t first = 0; first < warp_size; first += together) {
     const auto lanes = static_cast<LaneMask>(((Bits{1} << together) - 1) << first) & request.lanes;
     if (lanes == 0) continue;
-    std::array<std::uint32_t, bank_count> queues{};
-    for (Wanted wanted : wanted_by(request, lanes, table.words)) {
-      wanted.column = wanted.address / bank_width % bank_count;
+    std::array<std::uint32_t, findings::bank_count> queues{};
+    for (RequestedWord wanted : wanted_by(request, lanes, table.words)) {
+      wanted.column = wanted.address / findings::bank_width % findings::bank_count;
       wanted.row = table.rows + queues.at(wanted.column)++;
       table.wanted.push_back(wanted);
     }
@@ -53,33 +54,33 @@ void fill_banks(RequestTable& table, const WarpRequest& request) {
 }
 
 void fill_sectors(RequestTable& table, const WarpRequest& request) {
-  table.rows = sector_size / bank_width;
+  table.rows = findings::sector_size / findings::bank_width;
   table.wanted = wanted_by(request, request.lanes, table.words);
-  for (const Wanted& wanted : table.wanted)
-    table.sectors.push_back(wanted.address / sector_size * sector_size);
+  for (const RequestedWord& wanted : table.wanted)
+    table.sectors.push_back(wanted.address / findings::sector_size * findings::sector_size);
   std::ranges::sort(table.sectors);
   table.sectors.erase(std::ranges::unique(table.sectors).begin(), table.sectors.end());
   table.columns = table.sectors.size();
-  for (Wanted& wanted : table.wanted) {
+  for (RequestedWord& wanted : table.wanted) {
     wanted.column = std::ranges::upper_bound(table.sectors, wanted.address) - table.sectors.begin() - 1;
-    wanted.row = wanted.address % sector_size / bank_width;
+    wanted.row = wanted.address % findings::sector_size / findings::bank_width;
   }
 }
 
 }  // namespace
 
-std::vector<WarpRequest> requests_in(const Replay& replay, const WarpIndex& index, std::uint32_t step,
+std::vector<WarpRequest> requests_in(const replay::Replay& replay, const WarpIndex& index, std::uint32_t step,
                                      std::uint64_t block, std::uint32_t warp) {
-  const Step& here = replay.steps().at(step);
-  const Order& order = replay.order(here.launch);
+  const replay::Step& here = replay.steps().at(step);
+  const replay::ExecutionOrder& order = replay.order(here.launch);
   const std::uint32_t number = order.warps_of(block).value().first + warp;
-  const WarpRange alone{number, number + 1};
+  const replay::WarpRange alone{number, number + 1};
   std::vector<WarpRequest> requests;
-  for (std::uint32_t beat = index.request_from(number, here.first_beat);
-       beat < here.end_beat && requests.size() < most_requests; beat = index.request_from(number, beat + 1)) {
-    for (const Piece& piece : order.pieces(beat, alone)) {
-      for (const std::uint32_t counted : index.cost_beats(piece)) {
-        if (std::ranges::count(requests, counted, &WarpRequest::beat) != 0) continue;
+  for (std::uint32_t tick = index.request_from(number, here.first_tick);
+       tick < here.end_tick && requests.size() < most_requests; tick = index.request_from(number, tick + 1)) {
+    for (const replay::RecordSlice& slice : order.slices(tick, alone)) {
+      for (const std::uint32_t counted : index.cost_ticks(slice)) {
+        if (std::ranges::count(requests, counted, &WarpRequest::tick) != 0) continue;
         index.cost_order().for_each_warp(counted, alone, [&](std::uint32_t, const Record& record) {
           append_requests(replay, here.launch, counted, record, requests);
         });
@@ -90,23 +91,25 @@ std::vector<WarpRequest> requests_in(const Replay& replay, const WarpIndex& inde
   return requests;
 }
 
-std::optional<std::uint32_t> nearest_request_step(const Replay& replay, const WarpIndex& index,
+std::optional<std::uint32_t> nearest_request_step(const replay::Replay& replay, const WarpIndex& index,
                                                   std::uint32_t step, std::uint64_t block,
                                                   std::uint32_t warp) {
-  const Step& here = replay.steps().at(step);
+  const replay::Step& here = replay.steps().at(step);
   const std::uint32_t number = replay.order(here.launch).warps_of(block).value().first + warp;
   std::optional<std::uint32_t> nearest;
-  if (const std::uint32_t beat = index.request_before(number, here.first_beat); beat != no_index)
-    nearest = replay.step_of(here.launch, beat);
-  if (const std::uint32_t beat = index.request_from(number, here.first_beat); beat != no_index) {
-    const std::uint32_t later = replay.step_of(here.launch, beat);
+  if (const std::uint32_t tick = index.request_before(number, here.first_tick); tick != no_index)
+    nearest = replay.step_of(here.launch, tick);
+  if (const std::uint32_t tick = index.request_from(number, here.first_tick); tick != no_index) {
+    const std::uint32_t later = replay.step_of(here.launch, tick);
     if (!nearest || later - step < step - *nearest) nearest = later;
   }
   return nearest;
 }
 
 RequestTable table_of(const WarpRequest& request) {
-  RequestTable table{.words = std::clamp(request.access().width, bank_width, sector_size) / bank_width};
+  RequestTable table{.words =
+                         std::clamp(request.access().width, findings::bank_width, findings::sector_size) /
+                         findings::bank_width};
   if (request.is_shared()) {
     fill_banks(table, request);
   } else {
@@ -115,4 +118,4 @@ RequestTable table_of(const WarpRequest& request) {
   return table;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

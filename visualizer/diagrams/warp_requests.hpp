@@ -8,10 +8,10 @@
 #include "visualizer/diagrams/warp_index.hpp"
 #include "visualizer/findings/access_cost.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 struct WarpRequest {
-  std::uint32_t beat = 0;  // In the index's cost order.
+  std::uint32_t tick = 0;  // In the index's cost order.
   const Site* site = nullptr;
   const Array* array = nullptr;  // That of its first lane. All its lanes' arrays are in one space.
   LaneMask lanes = 0;
@@ -19,27 +19,29 @@ struct WarpRequest {
   LaneValues addresses{};
 
   [[nodiscard]] bool is_shared() const { return array->space == Space::shared; }
-  [[nodiscard]] WarpAccess access() const {
+  [[nodiscard]] findings::WarpAccess access() const {
     return {addresses, lanes, size_of(site->scalar) * site->parts, site->kind == SiteKind::load};
   }
-  [[nodiscard]] Cost cost() const { return is_shared() ? shared_cost(access()) : global_cost(access()); }
+  [[nodiscard]] findings::Cost cost() const {
+    return is_shared() ? shared_cost(access()) : global_cost(access());
+  }
 };
 
 // A library call can make any number in one step.
 constexpr std::size_t most_requests = 64;
 
 // The first `most_requests`, in order. `warp` is in the block, which must be recorded.
-std::vector<WarpRequest> requests_in(const Replay& replay, const WarpIndex& index, std::uint32_t step,
+std::vector<WarpRequest> requests_in(const replay::Replay& replay, const WarpIndex& index, std::uint32_t step,
                                      std::uint64_t block, std::uint32_t warp);
 
 // `step` if the warp makes a request in it, or else the nearest such step of the launch; the earlier of two.
-std::optional<std::uint32_t> nearest_request_step(const Replay& replay, const WarpIndex& index,
+std::optional<std::uint32_t> nearest_request_step(const replay::Replay& replay, const WarpIndex& index,
                                                   std::uint32_t step, std::uint64_t block,
                                                   std::uint32_t warp);
 
 // A word that some lanes want, or the several words of a wide access, and its place in a table. For shared
 // memory the columns are banks and the rows passes; for global memory they are sectors and their words.
-struct Wanted {
+struct RequestedWord {
   Address address = 0;
   LaneMask lanes = 0;
   std::uint32_t column = 0;
@@ -54,8 +56,8 @@ struct LaneGroup {
 };
 
 struct RequestTable {
-  std::vector<Wanted> wanted;  // By first lane.
-  std::uint32_t words = 1;     // In each of those.
+  std::vector<RequestedWord> wanted;  // By first lane.
+  std::uint32_t words = 1;            // In each of those.
   std::uint32_t columns = 0;
   std::uint32_t rows = 0;
   std::vector<LaneGroup> groups;  // Shared memory only, and only those with a lane in the request.
@@ -64,4 +66,4 @@ struct RequestTable {
 
 RequestTable table_of(const WarpRequest& request);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/lane_marks.hpp"
-#include "visualizer/diagrams/pieces.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr float least_lane_pitch = 5.5F;  // Narrower lanes are folded into bars.
@@ -24,20 +24,15 @@ struct Row {
   std::size_t shuffles = 0;     // The most of any of them.
 };
 
-class WarpsPainter {
+class WarpsPainter : ViewPainter {
  public:
-  WarpsPainter(const ViewInput& input, const WarpIndex& index)
-      : input_(input),
+  WarpsPainter(Drawing& drawing, const ViewInput& input, const WarpIndex& index)
+      : ViewPainter(drawing, input),
         index_(index),
-        style_(input.style),
-        theme_(input.style.theme),
-        launch_(input.replay.steps().at(input.step).launch),
-        config_(input.replay.launch(launch_).config),
-        threads_(static_cast<std::uint32_t>(config_.block.count())),
-        shuffles_(std::ranges::count(input.replay.kernel(launch_).sites, SiteKind::shuffle, &Site::kind) > 0),
-        drawing_{input.frame} {}
+        shuffles_(std::ranges::count(input.replay.kernel(launch_).sites, SiteKind::shuffle, &Site::kind) >
+                  0) {}
 
-  Drawing paint() && {
+  void paint() {
     Rect room{0, 0, input_.frame.width, input_.frame.height};
     Rect heading = room.cut_top(26);
     room.cut_top(3);
@@ -51,10 +46,11 @@ class WarpsPainter {
     if (area.total > area.least_count) drawing_.zoom_areas.push_back(area);
 
     const std::vector<Row> rows = choose_rows(heading, room);
-    add_label(drawing_, style_, heading,
-              fmt::format("Block {}: {} in {}", position_text(config_.grid, input_.selection.block),
-                          count_of(threads_, "thread"), count_of(config_.warps_per_block(), "warp")),
-              font::heading, theme_.text);
+    label(heading,
+          fmt::format("Block {}: {} in {}", replay::position_text(config_.grid, input_.selection.block),
+                      replay::count_of(threads_, "thread"),
+                      replay::count_of(config_.warps_per_block(), "warp")),
+          font::heading, theme_.text);
     for (const Row& row : rows) add_row_label(row);
     add_columns(header, rows.back().rect.bottom());
     for (const Row& row : rows) {
@@ -68,7 +64,6 @@ class WarpsPainter {
       add_findings(row);
     }
     add_lane_legend(drawing_, style_, legend, used_);
-    return std::move(drawing_);
   }
 
  private:
@@ -97,7 +92,7 @@ class WarpsPainter {
   }
 
   std::vector<Row> choose_rows(Rect& heading, Rect room) {
-    const Replay& replay = input_.replay;
+    const replay::Replay& replay = input_.replay;
     const std::uint32_t start = replay.start_step(launch_) + 1;
     const std::uint32_t total = replay.end_step(launch_) - start;
     const float plain = std::clamp(room.height / 22, 22.0F, 30.0F);
@@ -171,35 +166,33 @@ class WarpsPainter {
     source.remove_prefix(std::min(source.find_first_not_of(" \t"), source.size()));
     const Rect whole{0, row.rect.y, input_.frame.width, row.rect.height};
     const bool current = row.step == input_.step;
-    Rect label{0, row.rect.bottom() - row_height_, left_ - finding_mark_size - 2, row_height_};
-    drawing_.hits.push_back({.rect = whole,
-                             .tooltip = fmt::format("step {}, line {}\n{}", row.step + 1, place.line, source),
-                             .line = place,
-                             .step = row.step});
+    Rect caption{0, row.rect.bottom() - row_height_, left_ - finding_mark_size - 2, row_height_};
+    drawing_.hits.push_back(
+        {.rect = whole,
+         .tooltip = fmt::format("step {}, line {}\n\t{}", row.step + 1, place.line, source),
+         .line = place,
+         .step = row.step});
     if (current) {
       drawing_.add(Box{whole, theme_.current_line, {}, 5});
-      add_arrowhead(drawing_, {0, label.centre().y}, {11, label.centre().y}, 9, theme_.text);
+      add_arrowhead(drawing_, {0, caption.centre().y}, {11, caption.centre().y}, 9, theme_.text);
     }
-    label.cut_left(12);
+    caption.cut_left(12);
     const Font code{Face::mono, left_ >= 300 && row_height_ >= 26 ? 16.0F : 13.0F};
     const std::string number = fmt::format("{:>2}", place.line);
-    label.cut_left(add_label(drawing_, style_, label, number, code, theme_.muted) + 7);
-    add_label(drawing_, style_, label, source, code, row.step > input_.step ? theme_.muted : theme_.text);
+    caption.cut_left(label(caption, number, code, theme_.muted) + 7);
+    label(caption, source, code, row.step > input_.step ? theme_.muted : theme_.text);
   }
 
   void add_columns(Rect header, float bottom) {
-    add_label(drawing_, style_, {12, header.y, 40, header.height}, "line", font::note, theme_.muted);
+    label({12, header.y, 40, header.height}, "line", font::note, theme_.muted);
     const std::optional<std::uint32_t> chosen = input_.selection.thread;
     if (chosen && *chosen >= first_ && *chosen < end_) {
-      const std::uint32_t first = *chosen - (*chosen % fold_);
-      drawing_.add(Box{
-          {x_of(first), header.bottom(), pitch_ * std::min(fold_, end_ - first), bottom - header.bottom()},
-          {},
-          {theme_.accent, 2},
-          3});
+      const Rect slot = slot_of({}, *chosen);  // Only its left and its width are used.
+      drawing_.add(
+          Box{{slot.x, header.bottom(), slot.width, bottom - header.bottom()}, {}, {theme_.accent, 2}, 3});
     }
     const bool badges = pitch_ >= badge_width(style_, end_ - 1) + 1;
-    const float number_width = style_.fonts.width(fmt::format("t{}", end_ - 1), font::index);
+    const float number_width = text_width(fmt::format("t{}", end_ - 1), font::index);
     const std::uint32_t every = things_spanning(number_width + 12, pitch_);
     const Rect kept = badges ? Rect{} : add_chosen_badge(header);
     for (std::uint32_t thread = first_; thread < end_; thread += fold_) {
@@ -209,15 +202,15 @@ class WarpsPainter {
       if (badges) {
         add_badge(drawing_, style_, slot.centre(), thread);
         add_heading_hit(slot, thread);
-      } else if (const Rect label{slot.x, slot.y, number_width, slot.height};
-                 thread % every == 0 && label.right() <= input_.frame.width && !label.overlaps(kept)) {
+      } else if (const Rect caption{slot.x, slot.y, number_width, slot.height};
+                 thread % every == 0 && caption.right() <= input_.frame.width && !caption.overlaps(kept)) {
         drawing_.add(Text{{slot.x, slot.centre().y}, fmt::format("t{}", thread), font::index, theme_.text});
-        add_heading_hit(label, thread);
+        add_heading_hit(caption, thread);
       }
     }
   }
 
-  // As wide as the words and not the lane, since a ring is drawn round it.
+  // As wide as the words and not the lane, since a ring is drawn around it.
   void add_heading_hit(Rect rect, std::uint32_t thread) {
     drawing_.hits.push_back(
         {rect, fmt::format("t{}: warp {}, lane {}", thread, thread / warp_size, thread % warp_size),
@@ -248,18 +241,19 @@ class WarpsPainter {
       drawing_.add(Line{
           {x, row.rect.y}, {x, goes_on ? slot.bottom() : slot.centre().y}, {shade(row, theme_.outline)}});
     }
-    if (has_lane(step.meeting, lane)) add_mark(row, slot, LaneMark::barrier, theme_.text);
+    if (has_lane(step.at_barrier, lane)) add_mark(row, slot, LaneMark::barrier, theme_.text);
     if (has_lane(step.running, lane) && !goes_on && !has_lane(step.cut_short, lane))
       add_mark(row, mark.inset(0, -2.5F), LaneMark::ends, theme_.text);
-    add_mark(row, has_lane(step.meeting, lane) ? mark.inset(mark.width * 0.15F, 1) : mark,
+    add_mark(row, has_lane(step.at_barrier, lane) ? mark.inset(mark.width * 0.15F, 1) : mark,
              mark_of(step, lane), colour);
     if (has_lane(step.cut_short, lane)) add_mark(row, mark, LaneMark::stopped, colour);
     add_arrows(row, thread, mark.y);
-    drawing_.hits.push_back({.rect = slot,
-                             .tooltip = fmt::format("t{} {}", thread, lane_story(step, lane, thread - lane)),
-                             .block = input_.selection.block,
-                             .thread = thread,
-                             .step = row.step});
+    drawing_.hits.push_back(
+        {.rect = slot,
+         .tooltip = fmt::format("t{} {}", thread, lane_description(step, lane, thread - lane)),
+         .block = input_.selection.block,
+         .thread = thread,
+         .step = row.step});
   }
 
   // Those that end at `thread`. One from a lane out of sight comes in from that side.
@@ -286,7 +280,7 @@ class WarpsPainter {
       drawing_.add(curve);
       add_arrowhead(drawing_, to, tip, head, curve.stroke.colour);
       used_.set(static_cast<std::size_t>(LaneMark::shuffle));
-      if (row.step == input_.step) drawing_.journeys.push_back({curve});
+      if (row.step == input_.step) drawing_.motions.push_back({curve});
     }
   }
 
@@ -302,7 +296,7 @@ class WarpsPainter {
     if (running > 0)
       add_mark(row, bar.cut_bottom(std::max(bar.height * running / count, 2.0F)), LaneMark::some_run,
                theme_.accent);
-    if ((step.meeting & lanes) != 0) add_mark(row, slot, LaneMark::barrier, theme_.text);
+    if ((step.at_barrier & lanes) != 0) add_mark(row, slot, LaneMark::barrier, theme_.text);
     if ((step.cut_short & lanes) != 0) add_mark(row, slot.inset(0, 5), LaneMark::stopped, theme_.error);
     drawing_.hits.push_back({.rect = slot,
                              .tooltip = fmt::format("t{} to t{}: {} running, {} waiting", first,
@@ -314,7 +308,7 @@ class WarpsPainter {
     for (const Finding& finding : input_.findings) {
       if (finding.step != row.step) continue;
       add_finding_mark(drawing_, theme_, {left_ - 7, row.rect.bottom() - (row_height_ / 2)}, finding);
-      if (finding.severity() == Severity::note) continue;  // It is about a whole warp.
+      if (finding.severity() == findings::Severity::note) continue;  // It is about a whole warp.
       for (const auto [block, thread] : finding.threads) {
         if (block != input_.selection.block || thread < first_ || thread >= end_) continue;
         drawing_.add(Box{slot_of(row, thread), {}, {severity_colour(theme_, finding.severity()), 2}, 3});
@@ -322,15 +316,11 @@ class WarpsPainter {
     }
   }
 
-  const ViewInput& input_;
   const WarpIndex& index_;
-  const Style& style_;
-  const Theme& theme_;
-  std::uint32_t launch_;
-  const LaunchConfig& config_;
-  std::uint32_t threads_;
+  std::uint32_t launch_ = input_.launch_index();
+  const LaunchConfig& config_ = input_.replay.launch(launch_).config;
+  std::uint32_t threads_ = static_cast<std::uint32_t>(config_.block.count());
   bool shuffles_;
-  Drawing drawing_;
 
   // Threads [first_, end_) are in sight from `left_` on, `fold_` to a mark.
   std::uint32_t first_ = 0;
@@ -345,11 +335,14 @@ class WarpsPainter {
 }  // namespace
 
 Drawing draw_warps(const ViewInput& input, const WarpIndex& index) {
-  const std::uint32_t launch = input.replay.steps().at(input.step).launch;
+  const std::uint32_t launch = input.launch_index();
   std::string reason = unrecorded_text(input);
   if (reason.empty() && input.replay.end_step(launch) == input.replay.start_step(launch) + 1)
     reason = "The threads of this kernel start and end with nothing to do in between.";
-  return reason.empty() ? WarpsPainter(input, index).paint() : draw_message(input.style, input.frame, reason);
+  if (!reason.empty()) return draw_message(input.style, input.frame, reason);
+  Drawing drawing{input.frame};
+  WarpsPainter(drawing, input, index).paint();
+  return drawing;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -4,9 +4,9 @@
 #include "visualizer/diagrams/view.hpp"
 #include "visualizer/diagrams/warp_index.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 
 // `index` is that of the current step's launch.
 Drawing draw_warps(const ViewInput& input, const WarpIndex& index);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

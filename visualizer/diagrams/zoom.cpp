@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
 namespace {
 
 constexpr std::uint64_t most_bar_tiles = 64;
@@ -80,17 +80,17 @@ void add_fold(Drawing& drawing, const Theme& theme, Rect rect, const Fold& fold)
     drawing.add(Box{rect.cut_bottom(std::max(rect.height * fold.filled, 3.0F)), theme.accent, {}, radius});
 }
 
-TiledFlags tile_flags(const Flags& flags, const Lattice& lattice, std::uint64_t side, Interval columns,
-                      Interval rows, Interval layers) {
+TiledFlags tile_flags(const FindingFlags& flags, const IndexSpace& space, std::uint64_t side,
+                      Interval columns, Interval rows, Interval layers) {
   TiledFlags tiled;
-  for (const Flag& flag : flags) {
-    const Patch at = lattice.at(flag.index);
+  for (const FindingFlag& flag : flags) {
+    const Patch at = space.at(flag.index);
     if (!columns.holds(at.x) || !rows.holds(at.y) || !layers.holds(at.z)) {
       tiled.hidden.push_back(flag);
       continue;
     }
-    const Flag tile{lattice.index({at.x / side * side, at.y / side * side, at.z}), flag.kind,
-                    flag.outside && side == 1};
+    const FindingFlag tile{space.index({at.x / side * side, at.y / side * side, at.z}), flag.kind,
+                           flag.outside && side == 1};
     if (tiled.tiles.empty() || tiled.tiles.back() != tile) tiled.tiles.push_back(tile);
   }
   tiled.tiles = sorted_flags(std::move(tiled.tiles));
@@ -98,26 +98,26 @@ TiledFlags tile_flags(const Flags& flags, const Lattice& lattice, std::uint64_t 
 }
 
 void add_overview(Drawing& drawing, const Theme& theme, Rect room, const Overview& overview,
-                  const Flags& flags) {
-  const Lattice& lattice = overview.lattice;
+                  const FindingFlags& flags) {
+  const IndexSpace& space = overview.space;
   const Rect map = room.inset(1, 3);
   const auto rect_of = [&](Interval columns, Interval rows, float least = 0) {
-    const auto [x, width] = stretch(columns, lattice.width, map.width, least);
-    const auto [y, height] = stretch(rows, lattice.height, map.height, least);
+    const auto [x, width] = stretch(columns, space.width, map.width, least);
+    const auto [y, height] = stretch(rows, space.height, map.height, least);
     return Rect{map.x + x, map.y + y, width, height};
   };
-  const std::uint64_t side = std::bit_ceil(divide_up(std::max(lattice.width, lattice.height),
-                                                     lattice.height == 1 ? most_bar_tiles : most_map_tiles));
+  const std::uint64_t side = std::bit_ceil(
+      divide_up(std::max(space.width, space.height), space.height == 1 ? most_bar_tiles : most_map_tiles));
   drawing.add(Box{map.inset(-0.5F, -0.5F), {}, {theme.outline}});
-  for (Patch patch{0, 0, overview.layer, side}; patch.y < lattice.height; patch.y += side) {
-    for (patch.x = 0; patch.x < lattice.width; patch.x += side) {
-      const Interval columns = lattice.columns(patch);
-      const Interval rows = lattice.rows(patch);
+  for (Patch patch{0, 0, overview.layer, side}; patch.y < space.height; patch.y += side) {
+    for (patch.x = 0; patch.x < space.width; patch.x += side) {
+      const Interval columns = space.columns(patch);
+      const Interval rows = space.rows(patch);
       const Rect rect = rect_of(columns, rows);
       add_fold(drawing, theme, rect, overview.fold(patch));
       const std::uint64_t middle =
-          lattice.index({patch.x + (columns.size() / 2), patch.y + (rows.size() / 2), patch.z});
-      drawing.hits.push_back({.rect = rect.inset(0, lattice.height == 1 ? -3 : 0),
+          space.index({patch.x + (columns.size() / 2), patch.y + (rows.size() / 2), patch.z});
+      drawing.hits.push_back({.rect = rect.inset(0, space.height == 1 ? -3 : 0),
                               .tooltip = "Go to " + overview.name(middle),
                               .turn = overview.go(middle)});
     }
@@ -126,14 +126,14 @@ void add_overview(Drawing& drawing, const Theme& theme, Rect room, const Overvie
       rect_of(overview.columns, overview.rows, least_frame_side).inset(0, -2), {}, {theme.text, 1.5F}, 2});
 
   const Interval layer{overview.layer, overview.layer + 1};
-  std::uint64_t previous = lattice.count();
-  for (const Flag& flag :
-       tile_flags(flags, lattice, side, {0, lattice.width}, {0, lattice.height}, layer).tiles) {
+  std::uint64_t previous = space.count();
+  for (const FindingFlag& flag :
+       tile_flags(flags, space, side, {0, space.width}, {0, space.height}, layer).tiles) {
     if (std::exchange(previous, flag.index) == flag.index) continue;
-    Patch patch = lattice.at(flag.index);
+    Patch patch = space.at(flag.index);
     patch.side = side;
-    add_flag(drawing, theme, rect_of(lattice.columns(patch), lattice.rows(patch)), flag.kind);
+    add_flag(drawing, theme, rect_of(space.columns(patch), space.rows(patch)), flag.kind);
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

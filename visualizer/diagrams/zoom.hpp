@@ -6,10 +6,15 @@
 #include <optional>
 #include <string>
 
-#include "visualizer/diagrams/flags.hpp"
-#include "visualizer/replay/lattice.hpp"
+#include "visualizer/diagrams/finding_flags.hpp"
+#include "visualizer/replay/index_space.hpp"
 
-namespace warpwalk {
+namespace warpwalk::diagrams {
+
+using replay::divide_up;
+using replay::IndexSpace;
+using replay::Interval;
+using replay::Patch;
 
 // What the user zoomed to, brought within `total`.
 std::optional<Extent> zoom_of(const Selection& selection, const std::string& key, double total);
@@ -39,14 +44,14 @@ void add_fold(Drawing& drawing, const Theme& theme, Rect rect, const Fold& fold)
 
 // The gravest flag in each tile that is in sight, by the tile's first index. Those in no tile go to `hidden`.
 struct TiledFlags {
-  Flags tiles;
-  Flags hidden;
+  FindingFlags tiles;
+  FindingFlags hidden;
 };
-TiledFlags tile_flags(const Flags& flags, const Lattice& lattice, std::uint64_t side, Interval columns,
-                      Interval rows, Interval layers);
+TiledFlags tile_flags(const FindingFlags& flags, const IndexSpace& space, std::uint64_t side,
+                      Interval columns, Interval rows, Interval layers);
 
 struct Overview {
-  Lattice lattice;
+  IndexSpace space;
   Interval columns;  // In sight.
   Interval rows{0, 1};
   std::uint64_t layer = 0;
@@ -55,10 +60,10 @@ struct Overview {
   std::function<PageTurn(std::uint64_t)> go;
 };
 
-constexpr float overview_height = 14;  // Of a flat lattice's.
+constexpr float overview_height = 14;  // Of a flat index space's.
 
 // One whole layer in small, with its flags and a frame around what is in sight. A click goes there.
 void add_overview(Drawing& drawing, const Theme& theme, Rect room, const Overview& overview,
-                  const Flags& flags);
+                  const FindingFlags& flags);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::diagrams

@@ -1,4 +1,4 @@
-warpwalk_library(export warpwalk_diagrams)
+warpwalk_library(export warpwalk_diagrams warpwalk_system)
 
 # Looked up by hand: Cairo has only a pkg-config file, which demands the headers of X11.
 find_path(WARPWALK_CAIRO_FOLDER cairo-ft.h PATH_SUFFIXES cairo REQUIRED)

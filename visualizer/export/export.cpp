@@ -2,18 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "kernels/base/error.hpp"
-#include "kernels/base/files.hpp"
 #include "kernels/base/words.hpp"
-#include "visualizer/export/animation.hpp"
-#include "visualizer/export/page.hpp"
+#include "kernels/system/files.hpp"
+#include "messages/files.hpp"
 #include "visualizer/export/raster.hpp"
 #include "visualizer/export/slides.hpp"
 #include "visualizer/export/svg.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 namespace {
 
 constexpr Size picture_size{1280, 720};
@@ -28,7 +25,7 @@ Drawing pair_of(const Slides& slides, const ExportRequest& request, std::uint32_
                       request.theme);
 }
 
-Exported contents_for(const LoadedRun& run, const ExportRequest& request, ExportFormat format) {
+Exported contents_for(const diagrams::LoadedRun& run, const ExportRequest& request, ExportFormat format) {
   const Slides slides(run, request);
   if (format == ExportFormat::html)
     return page_file(slides, request.step.value_or(0),
@@ -50,8 +47,8 @@ void check_export_size(Size size) {
   if (size.width >= least.width && size.height >= least.height && size.width <= greatest.width &&
       size.height <= greatest.height)
     return;
-  throw InputError(fmt::format("a picture's size must be from {}x{} to {}x{}", least.width, least.height,
-                               greatest.width, greatest.height));
+  const auto text = [](const auto& limit) { return fmt::format("{}x{}", limit.width, limit.height); };
+  throw InputError(msg::picture_size_limits(text(least), text(greatest)));
 }
 
 ExportFormat export_format(const std::filesystem::path& file) {
@@ -60,17 +57,17 @@ ExportFormat export_format(const std::filesystem::path& file) {
   if (extension == ".png") return ExportFormat::png;
   if (extension == ".gif") return ExportFormat::gif;
   if (extension == ".html" || extension == ".htm") return ExportFormat::html;
-  throw InputError(file.string(), 0, "the name must end in .svg, .png, .gif or .html");
+  throw InputError(file.string(), 0, msg::unknown_picture_format());
 }
 
-ExportOutcome export_run(const LoadedRun& run, const ExportRequest& request,
+ExportOutcome export_run(const diagrams::LoadedRun& run, const ExportRequest& request,
                          const std::filesystem::path& file) {
   const ExportFormat format = export_format(file);
   if (request.size) check_export_size(*request.size);
   const Exported exported = contents_for(run, request, format);
   if (request.abandoned()) return {};
-  write_file(file, exported.contents);
+  system::write_file(file, exported.contents);
   return {true, exported.notice};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

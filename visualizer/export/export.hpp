@@ -9,7 +9,10 @@
 
 #include "visualizer/diagrams/views.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
+
+using diagrams::Drawing;
+using diagrams::Size;
 
 enum class ExportFormat : std::uint8_t { svg, png, gif, html };
 
@@ -21,10 +24,10 @@ void check_export_size(Size size);
 
 // A second run, for the right half of a picture.
 struct ExportBeside {
-  std::shared_ptr<const LoadedRun> run;
+  std::shared_ptr<const diagrams::LoadedRun> run;
   std::uint32_t step = 0;
-  Selection selection;
-  const Timing* timing = nullptr;
+  diagrams::Selection selection;
+  const results::Timing* timing = nullptr;
 };
 
 struct ExportRequest {
@@ -32,11 +35,11 @@ struct ExportRequest {
   // The step that a picture shows, a GIF ends at, or a page opens at. By default the last, but the first for
   // a page.
   std::optional<std::uint32_t> step;
-  Selection selection;
-  Theme theme;
-  std::optional<Size> size;            // In pixels. By default one that suits the format.
-  const Timing* timing = nullptr;      // Null if there is none.
-  std::optional<ExportBeside> beside;  // An animation or a page leaves it out.
+  diagrams::Selection selection;
+  diagrams::Theme theme;
+  std::optional<Size> size;                 // In pixels. By default one that suits the format.
+  const results::Timing* timing = nullptr;  // Null if there is none.
+  std::optional<ExportBeside> beside;       // An animation or a page leaves it out.
   std::function<bool()> abandoned = [] { return false; };
 };
 
@@ -46,7 +49,7 @@ struct ExportOutcome {
 };
 
 // Replaces the file in one step. If it is abandoned or throws InputError, the file stays as it was.
-ExportOutcome export_run(const LoadedRun& run, const ExportRequest& request,
+ExportOutcome export_run(const diagrams::LoadedRun& run, const ExportRequest& request,
                          const std::filesystem::path& file);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

@@ -1,4 +1,4 @@
-#include "visualizer/export/page.hpp"
+#include "visualizer/export/slides.hpp"
 
 #include <fmt/format.h>
 
@@ -9,12 +9,12 @@
 #include "visualizer/export/shape_pool.hpp"
 #include "visualizer/export/step_choice.hpp"
 
-namespace warpwalk {
-namespace embedded {
+namespace warpwalk::embedded {
 extern const char* const page_style;
 extern const char* const page_script;
-}  // namespace embedded
+}  // namespace warpwalk::embedded
 
+namespace warpwalk::exports {
 namespace {
 
 constexpr std::uint32_t most_page_steps = 400;
@@ -86,7 +86,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
 }  // namespace
 
 Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame) {
-  const LoadedRun& run = slides.run();
+  const diagrams::LoadedRun& run = slides.run();
   const std::uint32_t count = run.last_step() + 1;
   for (std::uint32_t most = std::min(most_page_steps, count);;) {
     const std::vector<std::uint32_t> steps = choose_steps(run, {count, most, most / 4, opening_step});
@@ -101,21 +101,19 @@ Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame)
       continue;
     }
     const std::string notice = left_out_notice(steps);
-    return {
-        fmt::format(
-            page_markup, fmt::arg("title", xml_escaped(slides.title())),
-            fmt::arg("colours", colour_variables(slides.style().theme)),
-            fmt::arg("shared_style", embedded::stepping_style), fmt::arg("style", embedded::page_style),
-            fmt::arg("fonts", font_faces(slides.style().fonts)), fmt::arg("opening", opening_step + 1),
-            fmt::arg("device", xml_escaped(slides.device_text())), fmt::arg("steps", writer.steps),
-            fmt::arg("notice", notice),
-            fmt::arg("sources", source_cards(run.replay.trace(), writer.files, true)),
-            fmt::arg("findings", findings_card(run, steps)), fmt::arg("output", output_card(run)),
-            fmt::arg("buttons", step_buttons), fmt::arg("words", writer.pool.words()),
-            fmt::arg("shapes", writer.pool.shapes()), fmt::arg("shared_script", embedded::stepping_script),
-            fmt::arg("script", embedded::page_script)),
-        notice};
+    std::string page = fmt::format(
+        page_markup, fmt::arg("title", xml_escaped(slides.title())),
+        fmt::arg("colours", colour_variables(slides.style().theme)),
+        fmt::arg("shared_style", embedded::stepping_style), fmt::arg("style", embedded::page_style),
+        fmt::arg("fonts", font_faces(slides.style().fonts)), fmt::arg("opening", opening_step + 1),
+        fmt::arg("device", xml_escaped(slides.device_text())), fmt::arg("steps", writer.steps),
+        fmt::arg("notice", notice), fmt::arg("sources", source_cards(run.replay.trace(), writer.files, true)),
+        fmt::arg("findings", findings_card(run, steps)), fmt::arg("output", output_card(run)),
+        fmt::arg("buttons", step_buttons), fmt::arg("words", writer.pool.words()),
+        fmt::arg("shapes", writer.pool.shapes()), fmt::arg("shared_script", embedded::stepping_script),
+        fmt::arg("script", embedded::page_script));
+    return {std::move(page), notice};
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

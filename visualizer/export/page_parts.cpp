@@ -6,18 +6,19 @@
 
 #include "kernels/base/xml.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
+#include "visualizer/diagrams/prose.hpp"
 #include "visualizer/diagrams/source_tokens.hpp"
 #include "visualizer/export/svg.hpp"
 #include "visualizer/replay/host_caption.hpp"
 #include "visualizer/replay/host_names.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 namespace {
 
 constexpr std::size_t most_findings = 50;
 constexpr std::size_t most_output_bytes = 1 << 16;
 
-std::string coloured_line(std::string_view line, std::span<const TokenClass> classes) {
+std::string coloured_line(std::string_view line, std::span<const diagrams::TokenClass> classes) {
   constexpr auto names = std::to_array<std::string_view>({"", "keyword", "cuda", "literal", "comment"});
   std::string markup;
   for (std::size_t first = 0, end = 0; first < line.size(); first = end) {
@@ -26,6 +27,13 @@ std::string coloured_line(std::string_view line, std::span<const TokenClass> cla
     const std::string_view name = names.at(static_cast<std::size_t>(classes[first]));
     markup += name.empty() ? text : fmt::format(R"(<span class="{}">{}</span>)", name, text);
   }
+  return markup;
+}
+
+std::string prose_html(std::string_view prose) {
+  std::string markup;
+  for (const auto& [text, is_code] : diagrams::split_code(prose))
+    markup += is_code ? "<code>" + xml_escaped(text) + "</code>" : xml_escaped(text);
   return markup;
 }
 
@@ -43,8 +51,8 @@ std::string base64(std::span<const std::uint8_t> bytes) {
   return text;
 }
 
-std::string colour_variables(const Theme& theme) {
-  const std::initializer_list<std::pair<const char*, Colour>> colours{
+std::string colour_variables(const diagrams::Theme& theme) {
+  const std::initializer_list<std::pair<const char*, diagrams::Colour>> colours{
       {"page", theme.page},       {"panel", theme.panel},         {"inset", theme.inset},
       {"border", theme.border},   {"text", theme.text},           {"muted", theme.muted},
       {"accent", theme.accent},   {"on-accent", theme.on_accent}, {"current", theme.current_line},
@@ -56,19 +64,19 @@ std::string colour_variables(const Theme& theme) {
   return variables;
 }
 
-std::string font_faces(const Fonts& fonts) {
-  std::string sheet;
-  for (const Face face : {Face::regular, Face::bold, Face::mono}) {
-    sheet += fmt::format(
+std::string font_faces(const diagrams::Fonts& fonts) {
+  std::string rules;
+  for (const diagrams::Face face : {diagrams::Face::regular, diagrams::Face::bold, diagrams::Face::mono}) {
+    rules += fmt::format(
         "@font-face {{ font-family: '{}'; font-weight: {}; src: url(data:font/ttf;base64,{}); }}\n",
-        face == Face::mono ? "Source Code Pro" : "IBM Plex Sans", face == Face::bold ? 600 : 400,
-        base64(fonts.file(face)));
+        face == diagrams::Face::mono ? "Source Code Pro" : "IBM Plex Sans",
+        face == diagrams::Face::bold ? 600 : 400, base64(fonts.file(face)));
   }
-  return sheet;
+  return rules;
 }
 
 std::string code_lines(std::string_view text, const std::function<std::string(std::uint32_t)>& attributes) {
-  const std::vector<TokenClass> classes = classify_source(text);
+  const std::vector<diagrams::TokenClass> classes = diagrams::classify_source(text);
   std::string markup = R"(<div class="lines" tabindex="0">)";
   std::uint32_t number = 1;
   for (std::size_t first = 0; first < text.size(); ++number) {
@@ -97,27 +105,29 @@ std::string source_cards(const Trace& trace, const std::set<std::uint32_t>& file
 }
 
 std::string narration(const Slides& slides, std::uint32_t step) {
-  const LoadedRun& run = slides.run();
-  const Caption caption = caption_in_focus(
-      {run.replay, step, least_frame, slides.selection(step), slides.style(), run.report.findings}, 4);
-  std::string markup = fmt::format("<p>{}</p>", xml_escaped(caption.summary));
+  const diagrams::LoadedRun& run = slides.run();
+  const replay::Caption caption = diagrams::caption_in_focus(
+      {run.replay, step, diagrams::least_frame, slides.selection(step), slides.style(), run.report.findings},
+      4);
+  std::string markup = fmt::format("<p>{}</p>", prose_html(caption.summary));
   for (const auto* examples : {&caption.threads, &caption.subscripts}) {
-    for (const ThreadCaption& each : *examples)
+    for (const replay::ThreadCaption& each : *examples)
       markup += fmt::format("<code>{}</code>", xml_escaped(each.text));
   }
   return markup;
 }
 
-std::string findings_card(const LoadedRun& run, std::span<const std::uint32_t> steps) {
+std::string findings_card(const diagrams::LoadedRun& run, std::span<const std::uint32_t> steps) {
   const Trace& trace = run.replay.trace();
-  const Report& report = run.report;
+  const findings::Report& report = run.report;
   std::string markup =
-      fmt::format(R"(<section class="findings card"><h2>{}</h2>)", tally_text(report.findings));
-  for (const Finding& finding :
+      fmt::format(R"(<section class="findings card"><h2>{}</h2>)", findings::tally_text(report.findings));
+  for (const findings::Finding& finding :
        std::span(report.findings).first(std::min(report.findings.size(), most_findings))) {
-    markup += fmt::format(R"(<p><b class="{}">{}, {}.</b> {} {})", to_string(finding.severity()),
-                          to_string(finding.kind), xml_escaped(line_text(trace, finding.places.front())),
-                          xml_escaped(finding.message), xml_escaped(finding.cure));
+    markup +=
+        fmt::format(R"(<p><b class="{}">{}, {}.</b> {} {})", to_string(finding.severity()),
+                    to_string(finding.kind), xml_escaped(replay::line_text(trace, finding.places.front())),
+                    prose_html(finding.message()), prose_html(finding.fix_text()));
     if (std::ranges::binary_search(steps, finding.step))
       markup += fmt::format(R"( <button data-step="{0}">Go to step {0}</button>)", finding.step + 1);
     markup += "</p>\n";
@@ -125,11 +135,11 @@ std::string findings_card(const LoadedRun& run, std::span<const std::uint32_t> s
   if (report.findings.size() > most_findings)
     markup += fmt::format("<p>Only the first {} are listed.</p>\n", most_findings);
   if (!report.not_fully_checked.empty())
-    markup += fmt::format("<p>{}</p>\n", xml_escaped(unchecked_text(report)));
+    markup += fmt::format("<p>{}</p>\n", prose_html(unchecked_text(report)));
   return markup + "</section>";
 }
 
-std::string output_card(const LoadedRun& run) {
+std::string output_card(const diagrams::LoadedRun& run) {
   const Trace& trace = run.replay.trace();
   if (run.output.empty() && !trace.host) return "";
   // At a line's end, so as not to cut a character in two.
@@ -140,7 +150,7 @@ std::string output_card(const LoadedRun& run) {
       R"(<section class="output card"><h2>Output</h2><pre>{}</pre><small>{}{}</small></section>)",
       xml_escaped(std::string_view(run.output).substr(0, end)),
       end < run.output.size() ? "The rest is left out. " : "",
-      trace.host ? xml_escaped(ending_text(trace)) : "");
+      trace.host ? xml_escaped(replay::ending_text(trace)) : "");
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

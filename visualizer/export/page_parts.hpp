@@ -8,13 +8,13 @@
 
 #include "visualizer/export/slides.hpp"
 
-namespace warpwalk {
-namespace embedded {
+namespace warpwalk::embedded {
 extern const char* const stepping_style;
 extern const char* const stepping_script;
-}  // namespace embedded
+}  // namespace warpwalk::embedded
 
-constexpr Size phone_frame{least_frame.width, 420};
+namespace warpwalk::exports {
+constexpr Size phone_frame{diagrams::least_frame.width, 420};
 
 // For stepping.js's Stepper.
 constexpr std::string_view step_buttons = R"html(<nav class="transport" aria-label="Steps">
@@ -26,10 +26,10 @@ constexpr std::string_view step_buttons = R"html(<nav class="transport" aria-lab
 std::string base64(std::span<const std::uint8_t> bytes);
 
 // "--page: #f3f4f7; --panel: ...".
-std::string colour_variables(const Theme& theme);
+std::string colour_variables(const diagrams::Theme& theme);
 
 // With the fonts' files inside.
-std::string font_faces(const Fonts& fonts);
+std::string font_faces(const diagrams::Fonts& fonts);
 
 // Coloured and numbered. `attributes` may add to a line's element, given its number from 1.
 std::string code_lines(std::string_view text,
@@ -41,13 +41,13 @@ std::string place_key(Place place);
 // Each is named as the trace names it, or else with no folder.
 std::string source_cards(const Trace& trace, const std::set<std::uint32_t>& files, bool with_folders);
 
-// The step's sentences and workings.
+// The step's sentences and evaluations.
 std::string narration(const Slides& slides, std::uint32_t step);
 
 // A finding at one of `steps`, which rise, has a button whose data-step counts from 1.
-std::string findings_card(const LoadedRun& run, std::span<const std::uint32_t> steps);
+std::string findings_card(const diagrams::LoadedRun& run, std::span<const std::uint32_t> steps);
 
 // Empty for a kernel that printed nothing.
-std::string output_card(const LoadedRun& run);
+std::string output_card(const diagrams::LoadedRun& run);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

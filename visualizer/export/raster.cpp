@@ -9,7 +9,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/base/utf8.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 namespace {
 
 constexpr double quarter_turn = std::numbers::pi / 2;
@@ -79,7 +79,7 @@ class Rasteriser::Painter {
     cairo_font_options_destroy(options);
   }
 
-  void operator()(const Box& box) const {
+  void operator()(const diagrams::Box& box) const {
     if (box.rect.width <= 0 || box.rect.height <= 0) return;
     const auto trace = [&](double inset) {
       const double left = snapped(box.rect.x) + inset;
@@ -99,7 +99,7 @@ class Rasteriser::Painter {
     stroke(box.outline);
   }
 
-  void operator()(const Line& line) const {
+  void operator()(const diagrams::Line& line) const {
     // A level or upright line is sharp only if an edge of it lies between pixels.
     const double half = line.stroke.width / 2;
     const auto sharp = [&](float at, float other) { return at == other ? snapped(at - half) + half : at; };
@@ -108,14 +108,14 @@ class Rasteriser::Painter {
     stroke(line.stroke);
   }
 
-  void operator()(const Curve& curve) const {
+  void operator()(const diagrams::Curve& curve) const {
     cairo_move_to(cairo_, curve.from.x, curve.from.y);
     cairo_curve_to(cairo_, curve.from_control.x, curve.from_control.y, curve.to_control.x, curve.to_control.y,
                    curve.to.x, curve.to.y);
     stroke(curve.stroke);
   }
 
-  void operator()(const Circle& circle) const {
+  void operator()(const diagrams::Circle& circle) const {
     const auto trace = [&] {
       cairo_arc(cairo_, circle.centre.x, circle.centre.y, circle.radius, 0, 4 * quarter_turn);
     };
@@ -125,14 +125,15 @@ class Rasteriser::Painter {
     stroke(circle.outline);
   }
 
-  void operator()(const Triangle& triangle) const {
-    for (const Point corner : {triangle.a, triangle.b, triangle.c}) cairo_line_to(cairo_, corner.x, corner.y);
+  void operator()(const diagrams::Triangle& triangle) const {
+    for (const diagrams::Point corner : {triangle.a, triangle.b, triangle.c})
+      cairo_line_to(cairo_, corner.x, corner.y);
     fill(triangle.fill);
   }
 
   // Each glyph goes where the layout measured it.
-  void operator()(const Text& text) const {
-    const Fonts& fonts = owner_.fonts_;
+  void operator()(const diagrams::Text& text) const {
+    const diagrams::Fonts& fonts = owner_.fonts_;
     const Typeface& typeface = *owner_.typefaces_.at(static_cast<std::size_t>(text.font.face));
     const double baseline = snapped(text.at.y + (fonts.capital_height(text.font) / 2));
     double x = fonts.bounds(text).x;
@@ -154,17 +155,17 @@ class Rasteriser::Painter {
  private:
   [[nodiscard]] double snapped(double length) const { return std::round(length * scale_) / scale_; }
 
-  void take(Colour colour) const {
+  void take(diagrams::Colour colour) const {
     cairo_set_source_rgba(cairo_, colour.red / 255.0, colour.green / 255.0, colour.blue / 255.0,
                           colour.alpha / 255.0);
   }
 
-  void fill(Colour colour) const {
+  void fill(diagrams::Colour colour) const {
     take(colour);
     cairo_fill(cairo_);
   }
 
-  void stroke(const Stroke& look) const {
+  void stroke(const diagrams::Stroke& look) const {
     const std::span<const float> lengths = dash_lengths(look.dash);
     const std::vector<double> dashes(lengths.begin(), lengths.end());
     take(look.colour);
@@ -178,23 +179,24 @@ class Rasteriser::Painter {
   double scale_;
 };
 
-Rasteriser::Rasteriser(const Fonts& fonts) : fonts_(fonts) {
+Rasteriser::Rasteriser(const diagrams::Fonts& fonts) : fonts_(fonts) {
   for (std::size_t k = 0; k < typefaces_.size(); ++k)
-    typefaces_.at(k) = std::make_shared<const Typeface>(fonts.file(static_cast<Face>(k)));
+    typefaces_.at(k) = std::make_shared<const Typeface>(fonts.file(static_cast<diagrams::Face>(k)));
 }
 
-Image Rasteriser::paint(const Drawing& drawing, Size pixels) const {
+Image Rasteriser::paint(const diagrams::Drawing& drawing, diagrams::Size pixels) const {
   Image image{static_cast<int>(pixels.width), static_cast<int>(pixels.height)};
   image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
   paint_over(image, drawing.size, drawing.shapes);
   return image;
 }
 
-void Rasteriser::paint_over(Image& image, Size layout, std::span<const Shape> shapes) const {
+void Rasteriser::paint_over(Image& image, diagrams::Size layout,
+                            std::span<const diagrams::Shape> shapes) const {
   const Surface surface = surface_of(image);
   const std::unique_ptr<cairo_t, decltype(&cairo_destroy)> cairo(cairo_create(surface.get()), cairo_destroy);
   const Painter painter(*this, cairo.get(), static_cast<double>(image.width) / layout.width);
-  for (const Shape& shape : shapes) std::visit(painter, shape);
+  for (const diagrams::Shape& shape : shapes) std::visit(painter, shape);
   cairo_surface_flush(surface.get());
   const cairo_status_t status = cairo_status(cairo.get());
   require(status == CAIRO_STATUS_SUCCESS, cairo_status_to_string(status));
@@ -211,4 +213,4 @@ std::string png_file(Image image) {
   return file;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

@@ -10,7 +10,7 @@
 
 #include "visualizer/diagrams/fonts.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 
 struct Image {
   int width = 0;
@@ -20,22 +20,22 @@ struct Image {
 
 class Rasteriser {
  public:
-  explicit Rasteriser(const Fonts& fonts);
+  explicit Rasteriser(const diagrams::Fonts& fonts);
 
   // Scales the drawing to `pixels`.
-  [[nodiscard]] Image paint(const Drawing& drawing, Size pixels) const;
+  [[nodiscard]] Image paint(const diagrams::Drawing& drawing, diagrams::Size pixels) const;
 
   // `layout` is the size of the drawing that the image shows.
-  void paint_over(Image& image, Size layout, std::span<const Shape> shapes) const;
+  void paint_over(Image& image, diagrams::Size layout, std::span<const diagrams::Shape> shapes) const;
 
  private:
   struct Typeface;
   class Painter;
 
-  const Fonts& fonts_;
+  const diagrams::Fonts& fonts_;
   std::array<std::shared_ptr<const Typeface>, 3> typefaces_;  // By Face.
 };
 
 std::string png_file(Image image);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

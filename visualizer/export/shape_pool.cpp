@@ -8,7 +8,7 @@
 #include "visualizer/diagrams/overlays.hpp"
 #include "visualizer/export/svg.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 namespace {
 
 struct FieldBytes {
@@ -16,42 +16,40 @@ struct FieldBytes {
 
   template <typename... Fields>
   void add(const Fields&... fields) const {
-    (bytes.append(reinterpret_cast<const char*>(&fields), sizeof fields), ...);
+    (append(fields), ...);
   }
-  void add(const Stroke& stroke) const { add(stroke.colour, stroke.width, stroke.dash); }
+  template <typename Field>
+  void append(const Field& field) const {
+    bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
+  }
+  // Its padding holds anything.
+  void append(const diagrams::Stroke& stroke) const { add(stroke.colour, stroke.width, stroke.dash); }
 
-  void operator()(const Box& box) const {
-    add(box.rect, box.fill, box.radius);
-    add(box.outline);
+  void operator()(const diagrams::Box& box) const { add(box.rect, box.fill, box.radius, box.outline); }
+  void operator()(const diagrams::Line& line) const { add(line.from, line.to, line.stroke); }
+  void operator()(const diagrams::Curve& curve) const {
+    add(curve.from, curve.from_control, curve.to_control, curve.to, curve.stroke);
   }
-  void operator()(const Line& line) const {
-    add(line.from, line.to);
-    add(line.stroke);
+  void operator()(const diagrams::Circle& circle) const {
+    add(circle.centre, circle.radius, circle.fill, circle.outline);
   }
-  void operator()(const Curve& curve) const {
-    add(curve.from, curve.from_control, curve.to_control, curve.to);
-    add(curve.stroke);
+  void operator()(const diagrams::Triangle& triangle) const {
+    add(triangle.a, triangle.b, triangle.c, triangle.fill);
   }
-  void operator()(const Circle& circle) const {
-    add(circle.centre, circle.radius, circle.fill);
-    add(circle.outline);
-  }
-  void operator()(const Triangle& triangle) const { add(triangle.a, triangle.b, triangle.c, triangle.fill); }
-  void operator()(const Text& text) const {
+  void operator()(const diagrams::Text& text) const {
     add(text.at, text.font.face, text.font.size, text.colour, text.align, text.text.size());
     bytes += text.text;
   }
 };
 
-std::string traveller(const Journey& journey, const Style& style) {
-  const Curve& path = journey.path;
-  const auto offset = [&](Point point) {
+std::string motion_element(const diagrams::ValueMotion& motion, const diagrams::Style& style) {
+  const diagrams::Curve& path = motion.path;
+  const auto offset = [&](diagrams::Point point) {
     return fmt::format("{:.1f} {:.1f}", point.x - path.from.x, point.y - path.from.y);
   };
-  std::string group =
-      fmt::format(R"html(<g class="traveller" style="offset-path:path('M0 0C{} {} {}')">)html",
-                  offset(path.from_control), offset(path.to_control), offset(path.to));
-  for (const Shape& shape : travellers({.journeys = {journey}}, style, 0))
+  std::string group = fmt::format(R"html(<g class="motion" style="offset-path:path('M0 0C{} {} {}')">)html",
+                                  offset(path.from_control), offset(path.to_control), offset(path.to));
+  for (const diagrams::Shape& shape : moving_values({.motions = {motion}}, style, 0))
     group += svg_element(shape, style.fonts);
   return group + "</g>";
 }
@@ -105,9 +103,9 @@ std::size_t ShapePool::element_number(std::string light, std::string dark) {
   return shapes_.number(numbers);
 }
 
-std::size_t ShapePool::shape_number(const Shape& light, const Shape& dark) {
+std::size_t ShapePool::shape_number(const diagrams::Shape& light, const diagrams::Shape& dark) {
   std::string fields;
-  for (const Shape* shape : {&light, &dark}) {
+  for (const diagrams::Shape* shape : {&light, &dark}) {
     fields += static_cast<char>(shape->index());
     std::visit(FieldBytes{fields}, *shape);
   }
@@ -116,16 +114,18 @@ std::size_t ShapePool::shape_number(const Shape& light, const Shape& dark) {
   return entry->second;
 }
 
-std::string ShapePool::add(const Drawing& light, const Drawing& dark, std::span<const std::string> on_top) {
+std::string ShapePool::add(const diagrams::Drawing& light, const diagrams::Drawing& dark,
+                           std::span<const std::string> on_top) {
   const std::string opening = svg_opening(light.size, light.size);
   std::vector<std::size_t> numbers{element_number(opening, opening)};
-  for_each_pair(light.shapes, dark.shapes, Shape{Box{}},
-                [&](const Shape& one, const Shape& other) { numbers.push_back(shape_number(one, other)); });
-  for_each_pair(light.journeys, dark.journeys, Journey{}, [&](const Journey& one, const Journey& other) {
-    numbers.push_back(element_number(traveller(one, light_), traveller(other, dark_)));
-  });
+  for_each_pair(light.shapes, dark.shapes, diagrams::Shape{diagrams::Box{}},
+                [&](const auto& one, const auto& other) { numbers.push_back(shape_number(one, other)); });
+  for_each_pair(
+      light.motions, dark.motions, diagrams::ValueMotion{}, [&](const auto& one, const auto& other) {
+        numbers.push_back(element_number(motion_element(one, light_), motion_element(other, dark_)));
+      });
   for (const std::string& element : on_top) numbers.push_back(element_number(element, element));
   return ranges_text(numbers);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

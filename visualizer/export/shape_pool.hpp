@@ -8,7 +8,7 @@
 
 #include "visualizer/diagrams/style.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 
 // Numbers texts in the order of their first use.
 class TextNumbers {
@@ -25,10 +25,11 @@ class TextNumbers {
 class ShapePool {
  public:
   // A page with one theme gives it twice, and each drawing too.
-  ShapePool(Style light, Style dark) : light_(std::move(light)), dark_(std::move(dark)) {}
+  ShapePool(diagrams::Style light, diagrams::Style dark) : light_(std::move(light)), dark_(std::move(dark)) {}
 
   // Gives the picture as its shapes' numbers: "0-41 57 43-60". `on_top` are further SVG elements.
-  std::string add(const Drawing& light, const Drawing& dark, std::span<const std::string> on_top = {});
+  std::string add(const diagrams::Drawing& light, const diagrams::Drawing& dark,
+                  std::span<const std::string> on_top = {});
 
   // One a line. Where the dark theme's differs, it follows a tab.
   [[nodiscard]] const std::string& words() const { return words_.lines(); }
@@ -37,13 +38,13 @@ class ShapePool {
 
  private:
   std::size_t element_number(std::string light, std::string dark);
-  std::size_t shape_number(const Shape& light, const Shape& dark);
+  std::size_t shape_number(const diagrams::Shape& light, const diagrams::Shape& dark);
 
-  Style light_;
-  Style dark_;
+  diagrams::Style light_;
+  diagrams::Style dark_;
   TextNumbers words_;
   TextNumbers shapes_;
   std::unordered_map<std::string, std::size_t> known_;  // By their fields, which saves writing them again.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

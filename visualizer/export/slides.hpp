@@ -7,12 +7,12 @@
 
 #include "visualizer/export/export.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 
 // What a picture of these pixels is laid out in. A large picture gets larger type, not more detail.
 Size layout_size(Size pixels);
 
-Drawing side_by_side(Drawing left, Drawing right, const Theme& theme);
+Drawing side_by_side(Drawing left, Drawing right, const diagrams::Theme& theme);
 
 // A file's contents, and a sentence on the steps that it leaves out.
 struct Exported {
@@ -23,10 +23,10 @@ struct Exported {
 class Slides {
  public:
   // Both must outlive it.
-  Slides(const LoadedRun& run, const ExportRequest& request);
+  Slides(const diagrams::LoadedRun& run, const ExportRequest& request);
 
-  [[nodiscard]] const LoadedRun& run() const { return run_; }
-  [[nodiscard]] const Style& style() const { return style_; }
+  [[nodiscard]] const diagrams::LoadedRun& run() const { return run_; }
+  [[nodiscard]] const diagrams::Style& style() const { return style_; }
   [[nodiscard]] bool abandoned() const { return request_.abandoned(); }
 
   [[nodiscard]] std::string title() const;        // "block_dot.cu: tree".
@@ -35,7 +35,7 @@ class Slides {
   [[nodiscard]] std::string position(std::uint32_t step) const;  // "Step 3 of 19".
 
   // The request's, kept within the step's launch.
-  [[nodiscard]] Selection selection(std::uint32_t step) const;
+  [[nodiscard]] diagrams::Selection selection(std::uint32_t step) const;
 
   // The view alone.
   [[nodiscard]] Drawing diagram(std::uint32_t step, Size frame) const;
@@ -44,13 +44,21 @@ class Slides {
   [[nodiscard]] Drawing slide(std::uint32_t step, Size size, const std::string& remark = "") const;
 
  private:
-  void add_heading(Drawing& slide, Rect room, std::uint32_t step, const std::string& remark) const;
-  void add_source_line(Drawing& slide, Rect room, std::uint32_t step) const;
+  void add_heading(Drawing& slide, diagrams::Rect room, std::uint32_t step, const std::string& remark) const;
+  void add_source_line(Drawing& slide, diagrams::Rect room, std::uint32_t step) const;
 
-  const LoadedRun& run_;
+  const diagrams::LoadedRun& run_;
   const ExportRequest& request_;
-  Style style_;
-  std::shared_ptr<const Forest> forest_;
+  diagrams::Style style_;
+  std::shared_ptr<const replay::Forest> forest_;
 };
 
-}  // namespace warpwalk
+// animation.cpp: a run as an animated GIF, in which values travel as each step is taken.
+// From the first step to `last`. Of no use if it was abandoned.
+Exported animation_file(const Slides& slides, std::uint32_t last, Size pixels);
+
+// page.cpp: a run as one HTML file that needs nothing else. page.js says what it expects of the markup.
+// `frame` is the diagram's size on a wide screen. Of no use if it was abandoned.
+Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame);
+
+}  // namespace warpwalk::exports

@@ -5,18 +5,18 @@
 #include <algorithm>
 #include <set>
 
-#include "visualizer/diagrams/pieces.hpp"
+#include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 
-std::vector<std::uint32_t> choose_steps(const LoadedRun& run, const StepChoice& choice) {
+std::vector<std::uint32_t> choose_steps(const diagrams::LoadedRun& run, const StepChoice& choice) {
   const std::uint32_t most = std::min(choice.most, choice.count);
   std::set<std::uint32_t> kept{0, choice.wanted, choice.count - 1};
   const auto keep = [&](std::uint32_t step, std::uint32_t limit) {
     if (step < choice.count && kept.size() < limit) kept.insert(step);
   };
-  for (const Finding& finding : run.report.findings) keep(finding.step, most / 2);
+  for (const findings::Finding& finding : run.report.findings) keep(finding.step, most / 2);
   for (std::uint32_t launch = 0; launch < run.replay.trace().launches.size(); ++launch) {
     keep(run.replay.start_step(launch), most / 2);
     keep(run.replay.end_step(launch), most / 2);
@@ -33,13 +33,13 @@ std::vector<std::uint32_t> choose_steps(const LoadedRun& run, const StepChoice& 
 std::string gap_before(const std::vector<std::uint32_t>& steps, std::size_t k) {
   const std::uint32_t missing = k == 0 ? 0 : steps[k] - steps[k - 1] - 1;
   if (missing == 0) return "";
-  return count_of(missing, "step") + " left out";
+  return replay::count_of(missing, "step") + " left out";
 }
 
 std::string left_out_notice(const std::vector<std::uint32_t>& steps) {
   if (steps.size() == steps.back() + 1) return "";
   return fmt::format("This run is long, so only {} of {} steps are shown.", steps.size(),
-                     with_commas(steps.back() + 1));
+                     diagrams::with_commas(steps.back() + 1));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

@@ -7,7 +7,7 @@
 
 #include "visualizer/diagrams/loaded_run.hpp"
 
-namespace warpwalk {
+namespace warpwalk::exports {
 
 struct StepChoice {
   std::uint32_t count = 0;   // Chooses among the steps before this one.
@@ -18,7 +18,7 @@ struct StepChoice {
 
 // In order: all of them if they fit. Else those of findings, those that start and end launches, and
 // unbroken stretches at both ends.
-std::vector<std::uint32_t> choose_steps(const LoadedRun& run, const StepChoice& choice);
+std::vector<std::uint32_t> choose_steps(const diagrams::LoadedRun& run, const StepChoice& choice);
 
 // "40 steps left out" if there is a gap before steps[k]; else empty.
 std::string gap_before(const std::vector<std::uint32_t>& steps, std::size_t k);
@@ -26,4 +26,4 @@ std::string gap_before(const std::vector<std::uint32_t>& steps, std::size_t k);
 // A sentence, if any step before the last is missing.
 std::string left_out_notice(const std::vector<std::uint32_t>& steps);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::exports

@@ -1,1 +1,1 @@
-warpwalk_library(findings warpwalk_replay)
+warpwalk_library(findings PORTABLE warpwalk_replay warpwalk_ptx)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 // The addresses of some lanes, in units, rising.
@@ -78,4 +78,4 @@ Cost atomic_cost(const WarpAccess& access) {
   return {most, 1};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -6,7 +6,7 @@
 
 #include "kernels/trace/records.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 constexpr std::uint32_t bank_count = 32;
 constexpr std::uint32_t bank_width = 4;
@@ -43,4 +43,4 @@ Cost atomic_cost(const WarpAccess& access);
 // How many neighbouring lanes shared memory serves together.
 std::uint32_t lanes_served_together(const WarpAccess& access);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

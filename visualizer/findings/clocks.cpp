@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 constexpr std::uint64_t most_joins_kept = 1 << 18;
 
@@ -48,4 +48,4 @@ Clock Clocks::reuse_or_add(const Node& node, Clock a, Clock b) {
   return static_cast<Clock>(nodes_.size() - 1);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

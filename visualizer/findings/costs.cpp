@@ -1,15 +1,15 @@
 #include "visualizer/findings/costs.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
+#include "messages/findings.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/record_index.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 // Lanes that share an address now and then are what atomics are for.
@@ -32,15 +32,16 @@ bool are_mixed(LaneMask a, LaneMask b) {
 
 class CostCounter {
  public:
-  CostCounter(const Scene& scene, const Order& order, LineCosts& costs)
-      : scene_(scene), order_(order), costs_(costs) {}
+  CostCounter(const TracedLaunch& traced, const replay::ExecutionOrder& order, LineCosts& costs,
+              const CostExcuse& is_excused)
+      : traced_(traced), order_(order), costs_(costs), is_excused_(is_excused) {}
 
   void run(Findings& findings) {
-    for (beat_ = 0; beat_ < order_.beat_count(); ++beat_) {
-      const Site& site = order_.site(beat_);
+    for (tick_ = 0; tick_ < order_.tick_count(); ++tick_) {
+      const Site& site = order_.site(tick_);
       if (!is_access(site.kind) && (site.kind != SiteKind::branch || site.in_library)) continue;
-      const bool has_two_sides = site.kind == SiteKind::branch && has_else(order_.site_index(beat_));
-      order_.for_each_warp(beat_, {}, [&](std::uint32_t warp, const Record& record) {
+      const bool has_two_sides = site.kind == SiteKind::branch && has_else(order_.site_index(tick_));
+      order_.for_each_warp(tick_, {}, [&](std::uint32_t warp, const Record& record) {
         warp_ = warp;
         if (site.kind == SiteKind::branch) return count_branch(site, record, has_two_sides);
         count_access(site, record, Space::shared);
@@ -59,7 +60,7 @@ class CostCounter {
  private:
   // Whether both sides of the branch do something that is recorded.
   [[nodiscard]] bool has_else(std::uint32_t branch) const {
-    const std::vector<Site>& sites = scene_.kernel.sites;
+    const std::vector<Site>& sites = traced_.kernel.sites;
     const std::uint32_t target = sites[branch].target;
     if (target <= branch + 1 || sites[target - 1].kind != SiteKind::jump ||
         sites[target - 1].target <= target)
@@ -72,17 +73,17 @@ class CostCounter {
            order_.paths().stop_from(sites[target - 1].target) != no_index;
   }
 
-  // Where a block's threads part at one index, one warp must straddle it. That is not worth a note.
+  // Where a block's threads diverge at one index, one warp must straddle it. That is not worth a note.
   void count_branch(const Site& site, const Record& record, bool has_two_sides) {
-    const LaneMask taken = taken_lanes(record);
+    const LaneMask taken = replay::taken_lanes(record);
     const LaneMask others = record.lanes & ~taken;
     const bool diverges = taken != 0 && others != 0;
     LineCost& line = costs_[site.place];
     ++line.branches;
     line.divergent_branches += diverges ? 1 : 0;
-    const bool is_lopsided = std::has_single_bit(taken) || std::has_single_bit(others);
+    const bool has_lone_lane = std::has_single_bit(taken) || std::has_single_bit(others);
     add(FindingKind::divergence, site, "", {diverges ? 2U : 1U, 1}, record,
-        diverges && (are_mixed(taken, others) || (has_two_sides && !is_lopsided)));
+        diverges && (are_mixed(taken, others) || (has_two_sides && !has_lone_lane)));
   }
 
   void count_access(const Site& site, const Record& record, Space space) {
@@ -93,7 +94,7 @@ class CostCounter {
     unsigned region = 0;
     for_each_lane(record.lanes & ~record.skipped, [&](std::uint32_t lane) {
       if (std::exchange(region, region_of(access.addresses[lane])) != region_of(access.addresses[lane]))
-        found = scene_.array_at(access.addresses[lane]);
+        found = traced_.array_at(access.addresses[lane]);
       if (found == nullptr || found->space != space) return;
       access.lanes |= LaneMask{1} << lane;
       if (array == nullptr) array = found;
@@ -117,81 +118,90 @@ class CostCounter {
            bool is_excessive) {
     Excess& excess = excesses_[{kind, site.place, array}];
     excess.total += cost;
-    if (!is_excessive) return;
+    if (!is_excessive || (is_excused_ && is_excused_(record.site, warp_, record.lanes))) return;
     if (excess.count++ > 0 && cost.actual * excess.worst.ideal <= excess.worst.actual * cost.ideal) return;
     excess.worst = cost;
     excess.warp = warp_;
     excess.record = record;
-    excess.visit = static_cast<std::uint32_t>(visits(order_, excess, beat_).size());
+    excess.visit = static_cast<std::uint32_t>(visits(order_, excess, tick_).size());
   }
 
-  // The beats before `end` in which the excess's first lane is at its site.
-  static std::vector<std::uint32_t> visits(const Order& order, const Excess& excess, std::uint32_t end) {
-    std::vector<std::uint32_t> beats;
+  // The ticks before `end` in which the excess's first lane is at its site.
+  static std::vector<std::uint32_t> visits(const replay::ExecutionOrder& order, const Excess& excess,
+                                           std::uint32_t end) {
+    std::vector<std::uint32_t> ticks;
     for (const std::uint32_t index : order.history(excess.warp, end)) {
-      const Piece& piece = order.piece(index);
-      if (order.site_index(piece.beat) == excess.record.site &&
-          has_lane(piece.lanes, first_lane(excess.record.lanes)))
-        beats.push_back(piece.beat);
+      const replay::RecordSlice& slice = order.slice(index);
+      if (order.site_index(slice.tick) == excess.record.site &&
+          has_lane(slice.lanes, replay::first_lane(excess.record.lanes)))
+        ticks.push_back(slice.tick);
     }
-    return beats;
+    return ticks;
+  }
+
+  // Between each address in the array and the next higher one.
+  [[nodiscard]] Message spacing(const Finding& finding) const {
+    std::set<Address> addresses;
+    for (const replay::CellRef& cell : finding.cells) {
+      const Array* array = traced_.array_at(cell.address);
+      if (array != nullptr && array->name == finding.array) addresses.insert(cell.address);
+    }
+    std::set<Address> distances;
+    for (auto at = addresses.begin(); at != addresses.end() && std::next(at) != addresses.end(); ++at)
+      distances.insert(*std::next(at) - *at);
+    return distances.empty() ? msg::scattered()
+                             : msg::bytes_apart(distances.size() == 1, *distances.rbegin());
   }
 
   [[nodiscard]] Finding note(FindingKind kind, std::string_view array, const Excess& excess) const {
     const Record& record = excess.record;
-    const Site& site = scene_.kernel.sites[record.site];
+    const Site& site = traced_.kernel.sites[record.site];
     const std::uint32_t first = excess.warp * warp_size;
-    const Act act{visits(scene_.order, excess, no_index).at(excess.visit), first + first_lane(record.lanes)};
-    Finding finding = scene_.finding_at(kind, act);
+    const ThreadEvent event{visits(traced_.order, excess, no_index).at(excess.visit),
+                            first + replay::first_lane(record.lanes)};
+    Finding finding = traced_.finding_at(kind, event);
     finding.array = array;
     finding.count = excess.count;
     for_each_lane(kind == FindingKind::divergence ? 0 : record.lanes & ~record.skipped,
                   [&](std::uint32_t lane) {
                     finding.mark({record.columns[column::address][lane], size_of(site.scalar) * site.parts,
-                                  scene_.order.thread_of(first + lane)});
+                                  traced_.order.thread_of(first + lane)});
                   });
-    const std::string warp = "The warp of " + scene_.who(act.lane);
+    const LaunchConfig& config = traced_.launch.config;
+    const replay::ThreadId thread = finding.threads[0];
+    const Message warp =
+        msg::warp(thread.thread / warp_size,
+                  config.grid.count() > 1 ? replay::position_text(config.grid, thread.block) : "");
     const Cost worst = excess.worst;
     const Cost total = excess.total;
+    const bool is_whole = traced_.order.is_whole();
+    const Message in_all = msg::launch_total(is_whole, total.actual, total.ideal);
     if (kind == FindingKind::bank_conflict) {
-      finding.message = fmt::format(
-          "{} {} several cells of {} that lie in one bank of shared memory. A bank serves one word at a "
-          "time, so this takes {} passes where {} would do; over the whole launch, {} against {}.",
-          warp, verb_of(site), array, worst.actual, worst.ideal, total.actual, total.ideal);
-      finding.cure =
-          "Let neighbouring threads take neighbouring cells, or make each row of the array one element "
-          "longer.";
+      finding.describe(msg::bank_conflict(warp, verb_of(site), array, worst.actual, worst.ideal).then(in_all),
+                       msg::bank_conflict_fix());
     } else if (kind == FindingKind::uncoalesced) {
-      finding.message = fmt::format(
-          "{} {} cells of {} that lie far apart. Global memory moves sectors of 32 bytes, so this takes {} "
-          "where {} would do; over the whole launch, {} against {}.",
-          warp, verb_of(site), array, worst.actual, worst.ideal, total.actual, total.ideal);
-      finding.cure =
-          "Let neighbouring threads take neighbouring elements: threadIdx.x belongs in the last index. For "
-          "structs, keep each member in an array of its own.";
+      finding.describe(
+          msg::uncoalesced(warp, verb_of(site), array, spacing(finding), worst.actual, worst.ideal)
+              .then(in_all),
+          msg::uncoalesced_fix());
     } else if (kind == FindingKind::atomic_contention) {
-      finding.message = fmt::format(
-          "{} has {} lanes update one cell of {} at once, so they take turns; over the whole launch, {} "
-          "turns for {}.",
-          warp, worst.actual, array, total.actual, count_of(total.ideal, "call"));
-      finding.cure = "Combine the values within the warp or block first, and let one thread make the atomic.";
+      finding.describe(msg::atomic_contention(warp, worst.actual, array, is_whole, total.actual, total.ideal),
+                       msg::atomic_contention_fix());
     } else {
-      const auto taken = std::popcount(taken_lanes(record));
-      finding.message = fmt::format(
-          "{} parts here, {} of its lanes one way and {} the other, and runs the two ways one after the "
-          "other. That happens {} of the {} that a warp comes here.",
-          warp, std::popcount(record.lanes) - taken, taken, total.actual - total.ideal,
-          count_of(total.ideal, "time"));
-      finding.cure = "Give the threads that go the same way neighbouring numbers, so that whole warps agree.";
+      const auto taken = std::popcount(replay::taken_lanes(record));
+      finding.describe(msg::divergence(warp, std::popcount(record.lanes) - taken, taken,
+                                       total.actual - total.ideal, total.ideal, is_whole),
+                       msg::divergence_fix());
     }
     return finding;
   }
 
-  const Scene& scene_;
-  const Order& order_;
+  const TracedLaunch& traced_;
+  const replay::ExecutionOrder& order_;
   LineCosts& costs_;
+  const CostExcuse& is_excused_;
   std::map<std::tuple<FindingKind, Place, std::string_view>, Excess> excesses_;
-  std::uint32_t beat_ = 0;
+  std::uint32_t tick_ = 0;
   std::uint32_t warp_ = 0;
 };
 
@@ -206,10 +216,12 @@ LineCost& LineCost::operator+=(const LineCost& other) {
   return *this;
 }
 
-void count_costs(const Scene& scene, LineCosts& costs, Findings& findings) {
-  std::optional<Order> together;
-  if (scene.order.waits_for_turns()) together.emplace(scene.replay.trace(), scene.launch, Turns::ignored);
-  CostCounter(scene, together ? *together : scene.order, costs).run(findings);
+void count_costs(const TracedLaunch& traced, LineCosts& costs, Findings& findings,
+                 const CostExcuse& is_excused) {
+  std::optional<replay::ExecutionOrder> together;
+  if (traced.order.follows_recorded_order())
+    together.emplace(traced.replay.trace(), traced.launch, replay::RecordedOrder::ignored);
+  CostCounter(traced, together ? *together : traced.order, costs, is_excused).run(findings);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

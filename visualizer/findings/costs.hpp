@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 
 #include "visualizer/findings/access_cost.hpp"
-#include "visualizer/findings/scene.hpp"
+#include "visualizer/findings/traced_launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 // Summed over the recorded warps of every launch, for the code as written. An optimised build may merge or
 // drop accesses.
@@ -24,7 +25,11 @@ struct LineCost {
 
 using LineCosts = std::map<Place, LineCost>;
 
-// Adds `bank-conflict`, `uncoalesced`, `divergence` and `atomic-contention`.
-void count_costs(const Scene& scene, LineCosts& costs, Findings& findings);
+// Whether what these lanes of a warp cost at a site is down to a bug, and so is worth no note.
+using CostExcuse = std::function<bool(std::uint32_t site, std::uint32_t warp, LaneMask lanes)>;
 
-}  // namespace warpwalk
+// Adds `bank-conflict`, `uncoalesced`, `divergence` and `atomic-contention`.
+void count_costs(const TracedLaunch& traced, LineCosts& costs, Findings& findings,
+                 const CostExcuse& is_excused = {});
+
+}  // namespace warpwalk::findings

@@ -1,66 +1,54 @@
-#include <fmt/format.h>
-
 #include <csignal>
 
+#include "messages/programs.hpp"
 #include "visualizer/findings/host_findings.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
-// The last copy, if it writes more than a pointer's size at the address of a plain name; otherwise no_index.
-std::uint32_t copy_onto_variable(const HostScene& scene) {
-  for (std::uint32_t index = scene.call_count(); index-- > 0;) {
-    const HostCall& call = scene.calls[index];
-    if (call.kind != HostCallKind::copy) continue;
-    const std::vector<std::string> arguments = call_arguments(scene.trace, call.place, "Memcpy");
-    const bool is_suspect = call.target.kind == MemoryKind::pageable && call.target.size > sizeof(Address) &&
-                            !arguments.empty() && arguments[0].starts_with('&') &&
-                            !arguments[0].ends_with(']');
-    return is_suspect ? index : no_index;
+// The last copy, if it writes over a pointer instead of where that points; otherwise no_index.
+std::uint32_t copy_onto_variable(const TracedProgram& program) {
+  for (std::uint32_t index = program.call_count(); index-- > 0;) {
+    const HostCall& call = program.calls[index];
+    if (call.kind == HostCallKind::copy) return call.overwrites_pointer ? index : no_index;
   }
   return no_index;
 }
 
 }  // namespace
 
-void find_crash(const HostScene& scene, Findings& findings) {
-  const Ending& ending = scene.ending;
+void find_crash(const TracedProgram& program, Findings& findings) {
+  const Ending& ending = program.ending;
   if (ending.kind != EndingKind::crashed) return;
   Finding finding{.kind = FindingKind::crash,
                   .places = {ending.place},
-                  .array = scene.label(ending.array),
+                  .array = program.label(ending.array),
                   .count = 1,
                   .launch = no_index,
                   .step = no_index};
-  const std::string signal = signal_text(ending.code);
+  const std::string signal = replay::signal_text(ending.code);
   if (ending.array == no_index) {
-    finding.message =
-        fmt::format("The host's code crashes{}, with {}.", ending.place.line == 0 ? "" : " here", signal);
-    finding.cure =
-        ending.code == SIGABRT
-            ? "Its output may say why: a failed assert, an uncaught exception or a damaged heap."
-            : "Check the host's own pointers, indexes and divisors. A large array belongs on the heap.";
-    if (const std::uint32_t copy = copy_onto_variable(scene); copy != no_index) {
+    finding.describe(msg::crash(ending.place.line != 0, signal),
+                     ending.code == SIGABRT ? msg::abort_fix() : msg::crash_fix());
+    if (const std::uint32_t copy = copy_onto_variable(program); copy != no_index) {
       if (ending.place.line == 0) finding.places.clear();
-      finding.add_place(scene.calls[copy].place);
-      finding.cure = fmt::format(
-          "The copy on {} writes {} over a variable. If that is a pointer or a vector, give the pointer "
-          "itself or .data(), with no &.",
-          scene.line(copy), bytes_text(scene.calls[copy].target.size));
+      finding.add_place(program.calls[copy].place);
+      finding.fix = msg::copy_onto_variable_fix(program.line(copy), program.calls[copy].target.size);
     }
-  } else if (const std::uint32_t freed = scene.free_of(ending.array, scene.call_count()); freed != no_index) {
-    finding.add_place(scene.calls[freed].place);
-    finding.message = fmt::format("The host touches {}, which was freed on {}, and crashes with {}.",
-                                  scene.name(ending.array), scene.line(freed), signal);
-    finding.cure = "Free it only after its last use.";
+  } else if (const std::uint32_t freed = program.free_of(ending.array, program.call_count());
+             freed != no_index) {
+    finding.add_place(program.calls[freed].place);
+    finding.describe(msg::crash_after_free(program.name(ending.array), program.line(freed), signal),
+                     msg::use_after_free_fix());
+  } else if (std::ranges::any_of(program.calls, [&](const HostCall& call) {
+               return call.target.array == ending.array && call.target.kind != MemoryKind::device;
+             })) {
+    finding.describe(msg::crash_outside(program.name(ending.array), signal), msg::crash_outside_fix());
   } else {
-    finding.message = fmt::format("The host touches {}, which is the device's memory, and crashes with {}.",
-                                  scene.name(ending.array), signal);
-    finding.cure =
-        "Copy to and from it with cudaMemcpy and free it with cudaFree, or allocate it with "
-        "cudaMallocManaged.";
+    finding.describe(msg::crash_on_device_memory(program.name(ending.array), signal),
+                     msg::crash_on_device_memory_fix());
   }
   findings.push_back(std::move(finding));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,17 +1,15 @@
 // Follows a sum back through its additions to its terms, and counts how often each is reached. Terms that one
 // site makes from the same operands are one term, so overlapping threads show, and `x[i] + x[i + 1]` does
 // not.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
+#include "messages/findings.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 constexpr std::uint64_t most_times = 1U << 30;
@@ -31,9 +29,8 @@ struct Fork {
 
 class UseCounter {
  public:
-  UseCounter(const Outcome& outcome, const Output& output, const std::set<unsigned>& inputs)
-      : outcome_(outcome),
-        flow_(outcome.flow),
+  UseCounter(const OutputAnalysis& analysis, const Output& output, const std::set<unsigned>& inputs)
+      : analysis_(analysis),
         output_(output),
         inputs_(inputs),
         times_(std::ranges::max(output.cells) + std::size_t{1}),
@@ -55,7 +52,7 @@ class UseCounter {
         times += times_[terms_[end]];
       const NodeId origin = times > 1 ? input_of(terms_[first]) : no_index;
       if (origin == no_index) continue;
-      repeated[region_of(flow_.nodes[origin].address)][outcome_.element_of(origin)] = times;
+      repeated[region_of(flow_.nodes[origin].address)][analysis_.element_of(origin)] = times;
       if (end - first < 2 || origin > earliest_twin) continue;
       earliest_twin = origin;
       twins = {origin, {terms_[end - 1], terms_[end - 2]}};
@@ -74,9 +71,9 @@ class UseCounter {
     if (node.operation != Operation::copy && node.operation != Operation::select) return no_index;
     if (mapping_sites_.contains({node.launch, node.site})) return no_index;
     NodeId value = no_index;
-    for (const Edge& edge : flow_.edges_into(id)) {
-      if (edge.kind == EdgeKind::indexed && node.kind == NodeKind::load) return no_index;
-      if (edge.kind != EdgeKind::value) continue;
+    for (const replay::Edge& edge : flow_.edges_into(id)) {
+      if (edge.kind == replay::EdgeKind::indexed && node.kind == NodeKind::load) return no_index;
+      if (edge.kind != replay::EdgeKind::value) continue;
       // The two halves of a copy are one value, but a select without a branch does not say which it took.
       if (value != no_index && node.operation == Operation::select) return no_index;
       if (value == no_index) value = edge.from;
@@ -88,8 +85,9 @@ class UseCounter {
   [[nodiscard]] NodeId sum_behind(NodeId id) const {
     while (!adds(flow_.nodes[id])) {
       NodeId next = no_index;
-      for (const Edge& edge : flow_.edges_into(id)) {
-        if (edge.kind != EdgeKind::value || flow_.nodes[edge.from].kind == NodeKind::variable) continue;
+      for (const replay::Edge& edge : flow_.edges_into(id)) {
+        if (edge.kind != replay::EdgeKind::value || flow_.nodes[edge.from].kind == NodeKind::variable)
+          continue;
         if (next != no_index && flow_.nodes[id].operation != Operation::copy) return no_index;
         if (next == no_index) next = edge.from;
       }
@@ -125,8 +123,8 @@ class UseCounter {
       if (times_[id] == 0 && is_sum[id]) times_[id] = 1;
       if (times_[id] == 0) continue;
       if (adds(flow_.nodes[id])) {
-        for (const Edge& edge : flow_.edges_into(id)) {
-          if (edge.kind == EdgeKind::value) pass_times(id, edge.from);
+        for (const replay::Edge& edge : flow_.edges_into(id)) {
+          if (edge.kind == replay::EdgeKind::value) pass_times(id, edge.from);
         }
       } else if (const NodeId value = handed_on(id); value != no_index) {
         pass_times(id, value);
@@ -139,14 +137,14 @@ class UseCounter {
   // Arithmetic on indexes leaves no node, so two such results may differ with nothing to show it.
   [[nodiscard]] bool has_unseen_operand(const Node& node) const {
     if (node.kind != NodeKind::compute || node.known || node.operation == Operation::select) return false;
-    const Site& site = outcome_.replay.kernel(node.launch).sites[node.site];
+    const Site& site = analysis_.replay.kernel(node.launch).sites[node.site];
     return std::cmp_greater(
         std::ranges::count_if(site.inputs, [](std::uint32_t reg) { return reg != no_index; }),
         node.edge_count);
   }
 
-  // Where many threads of a block each leave a cell for a later launch, those cells are new data and not
-  // partial sums. Those of a stencil or a scan rightly overlap.
+  // Where many threads of a block each leave an element for a later launch, those elements are new data and
+  // not partial sums. Those of a stencil or a scan rightly overlap.
   void find_mapping_sites() {
     std::map<std::pair<SiteId, std::uint32_t>, std::uint32_t> first_lanes;  // By site and block.
     for (const Node& node : flow_.nodes) {
@@ -154,13 +152,13 @@ class UseCounter {
           region_of(node.address) >= first_launch_region)
         continue;
       const SiteId site{node.launch, node.site};
-      const std::uint32_t block = Scene(outcome_.replay, node.launch).block_of(node.lane);
+      const std::uint32_t block = TracedLaunch(analysis_.replay, node.launch).block_of(node.lane);
       if (first_lanes.try_emplace({site, block}, node.lane).first->second != node.lane)
         mapping_sites_.insert(site);
     }
   }
 
-  // A site that always reads one cell reads a coefficient, which belongs in every term.
+  // A site that always reads one element reads a coefficient, which belongs in every term.
   void find_sweeping_sites() {
     std::map<SiteId, Address> first_addresses;
     for (const Node& node : flow_.nodes) {
@@ -178,7 +176,7 @@ class UseCounter {
       std::uint64_t hash = mixed(mixed(mixed(1, is_origin(node.kind) ? ~Bits{id} : node.site), node.launch),
                                  node.known ? node.bits : 0);
       if (has_unseen_operand(node)) hash = mixed(hash, id);
-      for (const Edge& edge : flow_.edges_into(id)) hash = mixed(hash, identities[edge.from]);
+      for (const replay::Edge& edge : flow_.edges_into(id)) hash = mixed(hash, identities[edge.from]);
       identities[id] = hash;
     }
     return identities;
@@ -195,59 +193,51 @@ class UseCounter {
       if (node.kind == NodeKind::input && inputs_.contains(region_of(node.address)) &&
           sweeping_sites_.contains({node.launch, node.site}))
         return id;
-      for (const Edge& edge : std::views::reverse(flow_.edges_into(id))) open.push_back(edge.from);
+      for (const replay::Edge& edge : std::views::reverse(flow_.edges_into(id))) open.push_back(edge.from);
     }
     return no_index;
   }
 
-  [[nodiscard]] std::string fork_text(NodeId value, NodeId earlier, NodeId later) const {
+  [[nodiscard]] Message fork_message(NodeId value, NodeId earlier, NodeId later) const {
     const auto who_and_where = [&](NodeId id) {
       const Node& node = flow_.nodes[id];
-      const Scene scene(outcome_.replay, node.launch);
-      return std::pair{scene.who(node.lane), scene.line(scene.kernel.sites[node.site].place)};
+      const TracedLaunch traced(analysis_.replay, node.launch);
+      return std::pair{traced.who(node.lane), traced.line(traced.kernel.sites[node.site].place)};
     };
     const auto [one, one_line] = who_and_where(earlier);
     const auto [other, other_line] = who_and_where(later);
-    const std::string name = outcome_.name_of(value);
-    const std::string what = name.empty() ? "one value" : "the same " + name;
-    const std::string lines = one_line == other_line ? one_line : one_line + " and " + other_line;
-    if (one == other) return fmt::format("{} takes {} twice, on {}.", capitalised(one), what, lines);
-    return fmt::format("{} and {} both take {}, on {}.", capitalised(one), other, what, lines);
+    return msg::added_twice(one, one == other ? "" : other, analysis_.name_of(value), one_line,
+                            one_line == other_line ? "" : other_line);
   }
 
   [[nodiscard]] Finding finding(unsigned region, const std::map<std::int64_t, std::uint64_t>& repeated,
                                 const Fork& fork) const {
-    const Array& array = outcome_.array(region);
+    const Array& array = analysis_.array(region);
     const auto [earlier, later] = std::minmax(fork.uses[0], fork.uses[1]);
-    Finding finding = outcome_.finding_at(FindingKind::double_counted, later);
-    const Finding other = outcome_.finding_at(FindingKind::double_counted, earlier);
+    Finding finding = analysis_.finding_at(FindingKind::double_counted, later);
+    const Finding other = analysis_.finding_at(FindingKind::double_counted, earlier);
     finding.add_place(other.places[0]);
     if (other.launch == finding.launch) finding.threads.push_back(other.threads[0]);
     finding.array = array.name;
     finding.count = repeated.size();
-    if (is_in_memory(flow_.nodes[fork.value].kind)) finding.mark(outcome_.cell_of(fork.value));
+    if (is_in_memory(flow_.nodes[fork.value].kind)) finding.mark(analysis_.cell_of(fork.value));
     std::vector<std::int64_t> elements;
     for (const auto& [element, times] : repeated) {
       elements.push_back(element);
       finding.mark({address_in(region, element * array.element.size), array.element.size});
     }
     const std::uint64_t times = repeated.begin()->second;
-    finding.message =
-        fmt::format("The sum in {} counts {} of {} more than once: {}. It holds {} {}. {}",
-                    outcome_.array(output_.region).name, count_of(elements.size(), "element"), array.name,
-                    elements_text(array, elements), element_text(array, elements[0]),
-                    times == 2 ? "twice" : count_of(times, "time"), fork_text(fork.value, earlier, later));
-    finding.cure =
-        is_origin(flow_.nodes[fork.value].kind)
-            ? "Give each element to one thread: start at the thread's index in the whole grid, "
-              "stride by the size of the whole grid, and add nothing past the end."
-            : "Add each partial sum once: halve the stride in each round, let only the threads below "
-              "it add, and let one thread hand on the total at the end.";
+    finding.what = msg::double_counted(analysis_.array(output_.region).name, elements.size(), array.name,
+                                       replay::elements_text(array, elements),
+                                       replay::element_text(array, elements[0]), times == 2, times)
+                       .then(fork_message(fork.value, earlier, later));
+    finding.fix = is_origin(flow_.nodes[fork.value].kind) ? msg::double_counted_input_fix()
+                                                          : msg::double_counted_sum_fix();
     return finding;
   }
 
-  const Outcome& outcome_;
-  const Flow& flow_;
+  const OutputAnalysis& analysis_;
+  const Flow& flow_ = analysis_.flow;
   const Output& output_;
   const std::set<unsigned>& inputs_;
   std::vector<std::uint32_t> times_;
@@ -260,9 +250,9 @@ class UseCounter {
 
 }  // namespace
 
-void find_double_counting(const Outcome& outcome, const Output& output, const std::set<unsigned>& inputs,
-                          Findings& findings) {
-  UseCounter(outcome, output, inputs).report(findings);
+void find_double_counting(const OutputAnalysis& analysis, const Output& output,
+                          const std::set<unsigned>& inputs, Findings& findings) {
+  UseCounter(analysis, output, inputs).report(findings);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

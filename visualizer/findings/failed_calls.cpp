@@ -1,13 +1,14 @@
 // Calls that failed or were misused, each with what it went on to cause in the kernels.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
+#include <string>
 #include <tuple>
 
+#include "messages/findings.hpp"
+#include "messages/programs.hpp"
 #include "visualizer/findings/host_findings.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 bool overruns(const Trace& trace, const MemoryRange& range) {
@@ -28,13 +29,114 @@ bool is_no_mistake(const HostCall& call) {
          (call.kind == HostCallKind::check_error || std::ranges::count(errors, call.error) != 0);
 }
 
+// No machine has so much: the size was negative.
+constexpr std::uint64_t least_wrapped_size = std::uint64_t{1} << 63;
+
+bool describes_machine(const HostCall& call) {
+  constexpr auto errors = std::to_array<std::string_view>(
+      {"cudaErrorInvalidDevice", "cudaErrorPeerAccessUnsupported", "cudaErrorPeerAccessNotEnabled",
+       "cudaErrorUnsupportedLimit", "cudaErrorMemoryAllocation", "cudaErrorLaunchOutOfResources",
+       "cudaErrorCooperativeLaunchTooLarge"});
+  // The size is that of the shared memory asked for.
+  return std::ranges::count(errors, call.error) != 0 ||
+         (call.function == "cudaFuncSetAttribute" && call.target.size != 0) ||
+         (call.kind == HostCallKind::launch && call.error == "cudaErrorNotSupported");
+}
+
+template <typename Key>
+bool comes_after(const std::map<Key, std::uint32_t>& last_calls, const Key& key, std::uint32_t index) {
+  const auto found = last_calls.find(key);
+  return found != last_calls.end() && found->second > index;
+}
+
+// The cudaGetLastError that takes a launch's error; no_index if none does.
+std::uint32_t check_of(const TracedProgram& program, std::uint32_t launch) {
+  for (std::uint32_t index = launch + 1; index < program.call_count(); ++index) {
+    const HostCall& later = program.calls[index];
+    // Another failure may have replaced the error.
+    if (later.kind == HostCallKind::check_error)
+      return later.error == program.calls[launch].error ? index : no_index;
+  }
+  return no_index;
+}
+
+// A failed allocation leaves a null pointer. These tell whether a call, or a kernel's finding, comes of one.
+bool is_given_null(const HostCall& call) {
+  const auto is_null = [](const MemoryRange& range) {
+    return range.array == no_index && range.size != 0 && range.offset == 0;
+  };
+  return call.misuse == Misuse::bad_pointer && call.kind != HostCallKind::allocate &&
+         (is_null(call.target) || is_null(call.source));
+}
+
+bool follows_null(const TracedProgram& program, const Finding& finding) {
+  const auto is_null = [](const Argument& argument) {
+    return argument.scalar == Scalar::pointer && argument.bits == 0;
+  };
+  return finding.kind == FindingKind::out_of_bounds && finding.calls.empty() && finding.cells.empty() &&
+         finding.launch != no_index &&
+         std::ranges::any_of(program.trace.launches[finding.launch].config.arguments, is_null);
+}
+
+// Failures that only describe the machine: it has no second device, say, or too little memory. Asking is no
+// bug, so long as the program copes with the answer.
+class ResourceFailures {
+ public:
+  // `findings` are the kernels'.
+  ResourceFailures(const TracedProgram& program, const Findings& findings) : program_(program) {
+    using enum HostCallKind;
+    for (std::uint32_t index = 0; index < program.call_count(); ++index) {
+      const HostCall& call = program.calls[index];
+      if (is_given_null(call)) null_use_ = index;
+      if (!was_made(call)) continue;
+      successes_[call.site] = index;
+      if (call.kind == launch) launches_[call.text] = index;
+      if (call.kind == launch || call.kind == allocate || call.kind == copy || call.kind == set)
+        work_ = index;
+    }
+    for (const Finding& finding : findings) {
+      if (follows_null(program, finding))
+        null_use_ = std::max(null_use_, replay::call_of_launch(program.trace, finding.launch));
+    }
+  }
+
+  // False for any other failure.
+  [[nodiscard]] bool is_handled(std::uint32_t index) const {
+    const HostCall& call = program_.calls[index];
+    if (!describes_machine(call)) return false;
+    if (call.kind == HostCallKind::launch) {
+      // <<< >>> returns nothing, so the program must ask.
+      const bool is_known = call.function != "cudaLaunchKernel" || check_of(program_, index) != no_index;
+      const bool needs_another_kernel = call.error != "cudaErrorLaunchOutOfResources";
+      return is_known && (comes_after(launches_, call.text, index) ||
+                          (needs_another_kernel && std::ranges::any_of(launches_, [&](const auto& entry) {
+                             return entry.second > index;
+                           })));
+    }
+    // It tried again, as for a smaller size.
+    if (comes_after(successes_, call.site, index) && null_use_ <= index) return true;
+    if (call.target.size >= least_wrapped_size) return false;
+    if (call.kind == HostCallKind::allocate &&
+        (null_use_ > index || program_.ending.kind == EndingKind::crashed))
+      return false;
+    // A program that stops there with an error has not done its work, and the failure says why.
+    const bool gives_up =
+        program_.ending.kind != EndingKind::interrupted && !program_.ended_well() && work_ <= index;
+    return !gives_up;
+  }
+
+ private:
+  const TracedProgram& program_;
+  // Each is the last such call, or 0.
+  std::uint32_t work_ = 0;
+  std::uint32_t null_use_ = 0;
+  std::map<std::uint32_t, std::uint32_t> successes_;  // By site.
+  std::map<std::string, std::uint32_t> launches_;     // By kernel.
+};
+
 class Failure {
  public:
-  Failure(const HostScene& scene, std::uint32_t index)
-      : scene_(scene),
-        index_(index),
-        call_(scene.calls[index]),
-        finding_(scene.finding_at(FindingKind::api_error, index)) {}
+  Failure(const TracedProgram& program, std::uint32_t index) : program_(program), index_(index) {}
 
   Finding explain() && {
     switch (call_.misuse) {
@@ -44,7 +146,7 @@ class Failure {
       case Misuse::overrun: overrun(); break;
       case Misuse::wrong_direction: wrong_direction(); break;
       case Misuse::bad_pointer: bad_pointer(); break;
-      case Misuse::bad_handle: bad_handle(); break;
+      case Misuse::bad_handle: say(msg::invalid_handle(subject()), msg::invalid_handle_fix()); break;
       case Misuse::none: other_error(); break;
     }
     return std::move(finding_);
@@ -52,163 +154,112 @@ class Failure {
 
  private:
   [[nodiscard]] bool is_launch() const { return call_.kind == HostCallKind::launch; }
-  [[nodiscard]] std::string subject() const { return is_launch() ? launch_text(call_) : call_.function; }
-
-  void say(const std::string& message, std::string cure) {
-    finding_.message = message;
-    if (!call_.error.empty())
-      finding_.message += fmt::format(" It fails with {}, and does nothing.", call_.error);
-    finding_.cure = std::move(cure);
+  [[nodiscard]] Message subject() const {
+    return is_launch() ? msg::code(replay::launch_text(call_)) : program_.name(call_);
   }
+  [[nodiscard]] std::string error() const { return program_.spelled(call_.error); }
+  [[nodiscard]] std::string detail() const { return program_.spelled(call_.detail); }
 
-  // The cudaGetLastError that takes the launch's error, unless another failure replaces it first.
-  [[nodiscard]] std::uint32_t check() const {
-    for (std::uint32_t index = index_ + 1; index < scene_.call_count(); ++index) {
-      const HostCall& later = scene_.calls[index];
-      if (later.kind == HostCallKind::check_error) return later.error == call_.error ? index : no_index;
-    }
-    return no_index;
+  void say(const Message& what, Message fix) {
+    finding_.describe(call_.error.empty() ? what : what.then(msg::call_does_nothing(error())),
+                      std::move(fix));
   }
 
   void invalid_launch() {
     constexpr std::uint64_t most_threads = 1024;
-    const std::uint32_t checked = check();
-    scene_.involve(finding_, checked);
-    finding_.message = fmt::format(
-        "{} never runs: {}. {}", subject(), call_.detail,
-        checked != no_index
-            ? fmt::format("The program learns of it on {}, as {}.", scene_.line(checked), call_.error)
-            : fmt::format("Nothing checks for its {}, so the program goes on as if it had run.",
-                          call_.error));
-    finding_.cure = "Keep the launch within that limit.";
-    if (call_.block.count() > most_threads)
-      finding_.cure = "Use smaller blocks and more of them: <<<blocks, threads>>>, in that order.";
-    if (call_.grid.count() == 0)
-      finding_.cure =
-          "Round the number of blocks up, as in (n + threads - 1) / threads, and launch nothing if n is 0.";
-    if (checked == no_index)
-      finding_.cure +=
-          " Call cudaGetLastError() after each launch: cudaDeviceSynchronize() does not report this.";
+    const std::uint32_t checked = check_of(program_, index_);
+    program_.add_call(finding_, checked);
+    Message fix = call_.block.count() > most_threads ? msg::large_block_fix() : msg::invalid_launch_fix();
+    if (call_.error == "cudaErrorLaunchOutOfResources") fix = msg::launch_bounds_fix(call_.block.count());
+    if (call_.error == "cudaErrorCooperativeLaunchTooLarge") fix = msg::cooperative_grid_fix();
+    if (call_.error == "cudaErrorNotSupported") fix = msg::clusters_fix();
+    if (call_.grid.count() == 0) fix = msg::empty_grid_fix();
+    finding_.describe(
+        msg::invalid_launch(subject(), detail(), checked == no_index ? "" : program_.line(checked), error()),
+        checked == no_index ? fix.then(msg::unchecked_launch_fix()) : fix);
   }
 
   void host_pointer() {
     if (is_launch()) {
       finding_.array = call_.detail;
-      say(fmt::format("{} is given a pointer to the host's memory as {}, and a kernel cannot reach that.",
-                      subject(), call_.detail),
-          "Pass a pointer from cudaMalloc or cudaMallocManaged, and copy the data to it.");
+      say(msg::host_pointer_to_kernel(subject(), call_.detail), msg::host_pointer_to_kernel_fix());
     } else if (call_.kind == HostCallKind::free) {
-      say(subject() + " is given memory that CUDA did not allocate.",
-          "Give it the pointer that CUDA gave. Memory from malloc takes free, and from new takes delete.");
+      say(msg::host_pointer_freed(subject()), msg::host_pointer_freed_fix());
     } else {
-      say(subject() + " is given the host's memory where it needs the device's.",
-          "Give it a pointer from cudaMalloc, and not the address of that pointer. A __device__ or "
-          "__constant__ variable takes cudaMemcpyToSymbol.");
+      say(msg::host_pointer(subject()), msg::host_pointer_fix());
     }
   }
 
   void freed_memory() {
     const bool is_target =
-        scene_.free_of(call_.target.array, index_) != no_index || call_.source.array == no_index;
+        program_.free_of(call_.target.array, index_) != no_index || call_.source.array == no_index;
     const std::uint32_t array = is_target ? call_.target.array : call_.source.array;
-    const std::uint32_t freed = scene_.free_of(array, index_);
-    finding_.array = scene_.label(array);
-    scene_.involve(finding_, freed);
-    const std::string where = freed == no_index ? "before" : "on " + scene_.line(freed);
-    if (call_.kind == HostCallKind::free) {
-      return say(fmt::format("This frees {} a second time: it was freed {}.", scene_.name(array), where),
-                 "Free each allocation once.");
-    }
-    say(fmt::format("{} is given {}{}, which was freed {}.", subject(), scene_.name(array),
-                    is_launch() ? " as " + call_.detail : "", where),
-        "Free it only after its last use.");
-  }
-
-  void host_overrun() {
-    say(fmt::format(
-            "{} {} {}, but the host's buffer has only {} bytes. CUDA cannot tell, and runs past its end.",
-            subject(), is_on_host(call_.target) ? "writes" : "reads", bytes_text(call_.target.bytes()),
-            call_.detail),
-        "Allocate the host's buffer with the same size as the copy: malloc counts in bytes too.");
+    const std::uint32_t freed = program_.free_of(array, index_);
+    finding_.array = program_.label(array);
+    program_.add_call(finding_, freed);
+    const std::string line = freed == no_index ? "" : program_.line(freed);
+    if (call_.kind == HostCallKind::free)
+      return say(msg::double_free(program_.name(array), line), msg::double_free_fix());
+    say(msg::use_after_free(subject(), program_.name(array), is_launch() ? call_.detail : "", line),
+        msg::use_after_free_fix());
   }
 
   void overrun() {
-    const MemoryRange& range = overruns(scene_.trace, call_.target) ? call_.target : call_.source;
-    if (was_made(call_)) return host_overrun();
-    if (!overruns(scene_.trace, range)) {
-      return say(fmt::format("{} is given a size of {}.", subject(), bytes_text(call_.target.size)),
-                 "Check that the size is neither negative nor wrapped round.");
+    const MemoryRange& range = overruns(program_.trace, call_.target) ? call_.target : call_.source;
+    if (was_made(call_)) {
+      return say(msg::host_overrun(subject(), is_on_host(call_.target), call_.target.bytes(), call_.detail),
+                 msg::host_overrun_fix());
     }
-    const std::uint64_t size = scene_.trace.arrays[range.array].size;
-    finding_.array = scene_.label(range.array);
-    scene_.involve(finding_, allocation_of(scene_.trace, range.array, index_));
+    if (!overruns(program_.trace, range))
+      return say(msg::impossible_size(subject(), call_.target.size), msg::impossible_size_fix());
+    const std::uint64_t size = program_.trace.arrays[range.array].size;
+    finding_.array = program_.label(range.array);
+    program_.add_call(finding_, replay::allocation_of(program_.trace, range.array, index_));
     const bool is_multiple =
         range.offset == 0 && size > 0 && (range.end() == 4 * size || range.end() == 8 * size);
-    say(fmt::format("{} {} {}{}, but {} has only {}.", subject(),
-                    &range == &call_.target ? "writes" : "reads", bytes_text(range.end() - range.offset),
-                    range.offset == 0 ? "" : fmt::format(" from byte {} on", fmt::group_digits(range.offset)),
-                    scene_.name(range.array), bytes_text(size)),
-        is_multiple
-            ? "Sizes are in bytes, for the allocation too: multiply the number of elements by sizeof, once."
-            : "Make the size fit the allocation. A last chunk may be shorter than the others.");
+    say(msg::copy_overrun(subject(), &range == &call_.target, range.end() - range.offset, range.offset == 0,
+                          range.offset, program_.name(range.array), size),
+        is_multiple ? msg::size_in_elements_fix() : msg::copy_overrun_fix());
   }
 
   void wrong_direction() {
-    const auto side = [](const MemoryRange& range) { return is_on_host(range) ? "Host" : "Device"; };
-    finding_.array = scene_.label(is_on_host(call_.target) ? call_.source.array : call_.target.array);
-    say(fmt::format("{} is told {}, but its source is {} and its destination is {}.", subject(), call_.detail,
-                    scene_.name(call_.source.array), scene_.name(call_.target.array)),
-        fmt::format("The destination comes first. If the pointers are in that order, say cudaMemcpy{}To{}.",
-                    side(call_.source), side(call_.target)));
+    finding_.array = program_.label(is_on_host(call_.target) ? call_.source.array : call_.target.array);
+    say(msg::wrong_direction(subject(), detail(), program_.name(call_.source.array),
+                             program_.name(call_.target.array)),
+        msg::wrong_direction_fix(is_on_host(call_.source), is_on_host(call_.target)));
   }
 
   void bad_pointer() {
     const MemoryRange& range = call_.target;
-    if (call_.kind == HostCallKind::allocate) {
-      return say(subject() + " is given nowhere to put the new pointer.",
-                 "Give it the pointer's address, with &.");
-    }
-    if (call_.error == "cudaErrorInvalidSymbol") {
-      return say(subject() + " is given no __device__ or __constant__ variable.",
-                 "Name the variable itself, with no quotes and no &.");
-    }
-    if (call_.kind != HostCallKind::free) {
-      return say(subject() + " is given a pointer that is null, or points to no memory that it can use.",
-                 "Allocate the memory first, and check that the allocation succeeds.");
-    }
-    finding_.array = scene_.label(range.array);
-    if (range.array != no_index && range.offset != 0) {
-      return say(
-          fmt::format("{} is given a pointer into the middle of {}.", subject(), scene_.name(range.array)),
-          "Give it the very pointer that the allocation gave.");
-    }
-    say(fmt::format("{} cannot free {}.", subject(), scene_.name(range.array)),
-        "cudaFree takes what cudaMalloc and cudaMallocManaged give, cudaFreeHost what cudaMallocHost gives, "
-        "and free what malloc gives.");
-  }
-
-  void bad_handle() {
-    say(subject() + " is given a stream or event that was destroyed or never created.",
-        "Create it first, and destroy it only after its last use.");
+    if (call_.kind == HostCallKind::allocate)
+      return say(msg::no_result_pointer(subject()), msg::no_result_pointer_fix());
+    if (call_.error == "cudaErrorInvalidSymbol")
+      return say(msg::invalid_symbol(subject()), msg::invalid_symbol_fix());
+    if (call_.kind != HostCallKind::free)
+      return say(msg::invalid_pointer(subject()), msg::invalid_pointer_fix());
+    finding_.array = program_.label(range.array);
+    if (range.array != no_index && range.offset != 0)
+      return say(msg::interior_pointer(subject(), program_.name(range.array)), msg::interior_pointer_fix());
+    say(msg::wrong_free(subject(), program_.name(range.array)), msg::wrong_free_fix());
   }
 
   void other_error() {
-    finding_.message = fmt::format("{} fails with {}{}{}.", subject(), call_.error,
-                                   call_.detail.empty() ? "" : ": ", call_.detail);
-    finding_.cure = call_.error == "cudaErrorMemoryAllocation"
-                        ? "Ask for less, and check that the size is neither negative nor wrapped round."
-                        : "Check its arguments, and test what each call returns.";
+    finding_.describe(
+        msg::call_fails(subject(), error(), detail()),
+        call_.error == "cudaErrorMemoryAllocation" ? msg::out_of_memory_fix() : msg::call_fails_fix());
   }
 
-  const HostScene& scene_;
+  const TracedProgram& program_;
   std::uint32_t index_;
-  const HostCall& call_;
-  Finding finding_;
+  const HostCall& call_ = program_.calls[index_];
+  Finding finding_ = program_.finding_at(FindingKind::api_error, index_);
 };
 
-bool is_consequence(const HostScene& scene, std::uint32_t index, const Finding& finding) {
-  const HostCall& call = scene.calls[index];
+bool is_consequence(const TracedProgram& program, std::uint32_t index, const Finding& finding) {
+  const HostCall& call = program.calls[index];
   if (!finding.calls.empty()) return false;
+  if (call.error == "cudaErrorMemoryAllocation")
+    return follows_null(program, finding) && replay::call_of_launch(program.trace, finding.launch) > index;
   if (call.launch != no_index) {
     return (call.misuse == Misuse::host_pointer && is_wild(finding, call.launch)) ||
            (finding.launch == call.launch &&
@@ -222,44 +273,51 @@ bool is_consequence(const HostScene& scene, std::uint32_t index, const Finding& 
     return is_kernels(finding, FindingKind::uninitialized_read, array) ||
            (call.misuse == Misuse::overrun && is_kernels(finding, FindingKind::out_of_bounds, array));
   });
-  return is_related && call_of_launch(scene.trace, finding.launch) > index;
+  return is_related && replay::call_of_launch(program.trace, finding.launch) > index;
 }
 
 // The first consequence gives the cause its step, so that the window can show it going wrong.
-void take_consequences(const HostScene& scene, std::uint32_t index, Finding& cause, Findings& findings) {
+void take_consequences(const TracedProgram& program, std::uint32_t index, Finding& cause,
+                       Findings& findings) {
   std::erase_if(findings, [&](const Finding& finding) {
-    if (!is_consequence(scene, index, finding)) return false;
+    if (!is_consequence(program, index, finding)) return false;
     if (!cause.threads.empty()) return true;
     cause.launch = finding.launch;
     cause.step = finding.step;
     cause.threads = finding.threads;
     cause.cells = finding.cells;
     cause.add_place(finding.places[0]);
-    cause.message += fmt::format(
-        " So {} {} on {}.", scene.replay.kernel(finding.launch).name,
-        finding.kind == FindingKind::out_of_bounds ? "makes an illegal access" : "reads what nothing wrote",
-        line_text(scene.trace, finding.places[0]));
+    cause.what = cause.what.then(msg::kernel_fails_after(
+        program.replay.kernel(finding.launch).name, finding.kind == FindingKind::out_of_bounds,
+        replay::line_text(program.trace, finding.places[0])));
     return true;
   });
 }
 
 }  // namespace
 
-void find_failed_calls(const HostScene& scene, Findings& findings) {
+void find_failed_calls(const TracedProgram& program, Findings& findings) {
   Findings causes;
+  const ResourceFailures machine(program, findings);
+  std::size_t failed_allocation = no_index;  // Into `causes`.
   std::map<std::tuple<std::uint32_t, Misuse, std::string>, std::size_t> known;
-  for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
-    const HostCall& call = scene.calls[index];
-    if (is_no_mistake(call)) continue;
+  for (std::uint32_t index = 0; index < program.call_count(); ++index) {
+    const HostCall& call = program.calls[index];
+    if (is_no_mistake(call) || machine.is_handled(index)) continue;
+    if (is_given_null(call) && failed_allocation != no_index) {
+      program.add_call(causes[failed_allocation], index);
+      continue;
+    }
     const auto [entry, is_new] = known.try_emplace({call.site, call.misuse, call.error}, causes.size());
     if (is_new) {
-      causes.push_back(Failure(scene, index).explain());
+      causes.push_back(Failure(program, index).explain());
     } else {
-      strike_again(causes[entry->second], index);
+      count_repeat(causes[entry->second], index);
     }
-    if (is_new || call.launch != no_index) take_consequences(scene, index, causes[entry->second], findings);
+    if (call.error == "cudaErrorMemoryAllocation") failed_allocation = entry->second;
+    if (is_new || call.launch != no_index) take_consequences(program, index, causes[entry->second], findings);
   }
   findings.insert(findings.end(), causes.begin(), causes.end());
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,7 +1,5 @@
 #include "visualizer/findings/faults.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -10,112 +8,109 @@
 #include <set>
 #include <tuple>
 
-#include "kernels/base/words.hpp"
-#include "visualizer/findings/fault_words.hpp"
-#include "visualizer/findings/overflows.hpp"
+#include "messages/findings.hpp"
+#include "visualizer/findings/fault_messages.hpp"
+#include "visualizer/findings/launch_findings.hpp"
 #include "visualizer/replay/names.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 // By FaultKind.
-constexpr std::array finding_kinds{FindingKind::out_of_bounds,    FindingKind::misaligned,
-                                   FindingKind::warp_mask,        FindingKind::failed_assert,
-                                   FindingKind::step_limit,       FindingKind::deadlock,
-                                   FindingKind::integer_overflow, FindingKind::uninitialized_read};
+constexpr std::array finding_kinds{
+    FindingKind::out_of_bounds,    FindingKind::misaligned,         FindingKind::warp_mask,
+    FindingKind::failed_assert,    FindingKind::step_limit,         FindingKind::deadlock,
+    FindingKind::integer_overflow, FindingKind::uninitialized_read, FindingKind::division_by_zero};
 
 // The skipped access, the visit to the line that shows the wrapped value, or else the thread's last record.
-std::uint32_t step_of(const Incident& incident) {
-  const Scene& scene = incident.scene;
-  const Fault& fault = incident.fault;
-  const std::optional<WarpRange> warps = scene.order.warps_of(fault.block);
-  if (!warps) return scene.replay.end_step(scene.number);
+std::uint32_t step_of(const FaultContext& context) {
+  const TracedLaunch& traced = context.traced;
+  const Fault& fault = context.fault;
+  const std::optional<replay::WarpRange> warps = traced.order.warps_of(fault.block);
+  if (!warps) return traced.replay.end_step(traced.number);
   const std::uint32_t lane = fault.thread % warp_size;
-  const bool goes_on = fault.kind == FaultKind::overflow || fault.kind == FaultKind::unset_variable;
-  std::uint32_t beat = no_index;
+  const bool goes_on = fault.kind >= FaultKind::overflow;
+  std::uint32_t tick = no_index;
   Record record;
-  for (const std::uint32_t index : scene.order.history(warps->first + (fault.thread / warp_size))) {
-    const Piece& piece = scene.order.piece(index);
-    if (!has_lane(piece.lanes, lane) ||
-        (goes_on && scene.order.site(piece.beat).place != incident.site.place))
+  for (const std::uint32_t index : traced.order.history(warps->first + (fault.thread / warp_size))) {
+    const replay::RecordSlice& slice = traced.order.slice(index);
+    if (!has_lane(slice.lanes, lane) ||
+        (goes_on && traced.order.site(slice.tick).place != context.site.place))
       continue;
-    if (!goes_on || beat == no_index) beat = piece.beat;
-    scene.order.read(piece, record);
+    if (!goes_on || tick == no_index) tick = slice.tick;
+    traced.order.read(slice, record);
     const auto shows_result = [&](const LaneValues& values) {
-      return fault.kind == FaultKind::overflow && values[lane] == wrapped_result(incident.site, fault.detail);
+      return fault.kind == FaultKind::overflow && values[lane] == wrapped_result(context.site, fault.detail);
     };
     if ((record.site == fault.site && has_lane(record.skipped, lane)) ||
         std::any_of(record.columns.begin(), record.columns.begin() + record.column_count, shows_result)) {
-      return scene.replay.step_of(scene.number, piece.beat);
+      return traced.replay.step_of(traced.number, slice.tick);
     }
   }
-  return beat == no_index ? scene.replay.end_step(scene.number) : scene.replay.step_of(scene.number, beat);
+  return tick == no_index ? traced.replay.end_step(traced.number)
+                          : traced.replay.step_of(traced.number, tick);
 }
 
 struct Poll {
-  Act act;
+  ThreadEvent event;
   Address address = 0;
 };
 
-// A thread whose last rounds of the loop only read one unchanging cell, in a way meant to see others' writes.
-std::optional<Poll> find_poll(const Scene& scene, std::uint32_t latch) {
-  constexpr int rounds_to_be_sure = 8;
-  const std::uint32_t first = scene.kernel.sites[latch].target;
+// A thread whose last iterations of the loop only read one unchanging element, in a way meant to see others'
+// writes.
+std::optional<Poll> find_poll(const TracedLaunch& traced, std::uint32_t latch) {
+  constexpr int iterations_to_be_sure = 8;
+  const std::uint32_t first = traced.kernel.sites[latch].target;
   Record record;
-  for (std::uint32_t warp = 0; warp < scene.order.warp_count() && first <= latch; ++warp) {
-    const std::span<const std::uint32_t> history = scene.order.history(warp);
+  for (std::uint32_t warp = 0; warp < traced.order.warp_count() && first <= latch; ++warp) {
+    const std::span<const std::uint32_t> history = traced.order.history(warp);
     std::optional<Poll> poll;
     std::array<Bits, 2> seen{};
-    int rounds = 0;
+    int iterations = 0;
     for (const std::uint32_t index : std::views::reverse(history)) {
-      const Piece& piece = scene.order.piece(index);
-      const Site& site = scene.order.site(piece.beat);
+      const replay::RecordSlice& slice = traced.order.slice(index);
+      const Site& site = traced.order.site(slice.tick);
       const std::uint32_t lane =
-          poll ? poll->act.lane % warp_size : static_cast<std::uint32_t>(std::countr_zero(piece.lanes));
-      if (!has_lane(piece.lanes, lane) || !is_ordered(site) || site.kind == SiteKind::store) continue;
-      scene.order.read(piece, record);
+          poll ? poll->event.lane % warp_size : static_cast<std::uint32_t>(std::countr_zero(slice.lanes));
+      if (!has_lane(slice.lanes, lane) || !is_ordered(site) || site.kind == SiteKind::store) continue;
+      traced.order.read(slice, record);
       const std::array now{record.columns[column::address][lane], record.columns[column::old_value][lane]};
       if (record.site < first || record.site > latch || (poll && now != seen)) break;
-      if (!poll) poll = Poll{{piece.beat, (warp * warp_size) + lane}, now[0]};
+      if (!poll) poll = Poll{{slice.tick, (warp * warp_size) + lane}, now[0]};
       seen = now;
-      if (++rounds == rounds_to_be_sure) return poll;
+      if (++iterations == iterations_to_be_sure) return poll;
     }
   }
   return std::nullopt;
 }
 
-Finding finding_for(const Incident& incident) {
-  const Scene& scene = incident.scene;
-  const Fault& fault = incident.fault;
+Finding finding_for(const FaultContext& context) {
+  const TracedLaunch& traced = context.traced;
+  const Fault& fault = context.fault;
   if (const std::optional<Poll> poll =
-          fault.kind == FaultKind::step_limit ? find_poll(scene, fault.site) : std::nullopt) {
-    const std::uint32_t size = size_of(scene.order.site(poll->act.beat).scalar);
-    Finding finding = scene.finding_at(FindingKind::deadlock, poll->act);
+          fault.kind == FaultKind::step_limit ? find_poll(traced, fault.site) : std::nullopt) {
+    const std::uint32_t size = size_of(traced.order.site(poll->event.tick).scalar);
+    Finding finding = traced.finding_at(FindingKind::deadlock, poll->event);
     finding.count = 0;
     finding.mark({poll->address, size, finding.threads[0]});
-    if (const Array* array = scene.array_at(poll->address)) finding.array = array->name;
-    finding.message = fmt::format(
-        "{} waits in a loop for {} to change. After {} rounds threads were still waiting, so the launch was "
-        "stopped.",
-        capitalised(scene.who(poll->act.lane)), scene.cell_name(poll->address, size), fault.detail);
-    finding.cure =
-        "Make sure that every path releases the lock or sets the flag. A block must not wait for one that "
-        "may not have started.";
+    if (const Array* array = traced.array_at(poll->address)) finding.array = array->name;
+    finding.describe(msg::endless_poll(traced.who(poll->event.lane), traced.element_name(poll->address, size),
+                                       fault.detail),
+                     msg::endless_poll_fix());
     return finding;
   }
-  const FaultWords words = words_for(incident);
-  Finding finding{.kind = finding_kinds.at(static_cast<std::size_t>(fault.kind)),
-                  .places = {incident.site.place},
-                  .array = incident.array != nullptr ? incident.array->name : "",
-                  .message = words.message,
-                  .cure = std::string(words.cure),
-                  .launch = scene.number,
-                  .step = step_of(incident),
+
+  Finding finding{.kind = finding_kind_of(fault.kind),
+                  .places = {context.site.place},
+                  .array = context.array != nullptr ? context.array->name : "",
+
+                  .launch = traced.number,
+                  .step = step_of(context),
                   .threads = {{fault.block, fault.thread}}};
+  describe_fault(context, finding);
   if (fault.kind == FaultKind::unset_variable) finding.array = fault.text;
-  if (incident.array != nullptr)
-    finding.mark({fault.detail, size_of(incident.site.scalar) * incident.site.parts, finding.threads[0]});
+  if (context.array != nullptr)
+    finding.mark({fault.detail, size_of(context.site.scalar) * context.site.parts, finding.threads[0]});
   return finding;
 }
 
@@ -124,56 +119,48 @@ Finding finding_for(const Incident& incident) {
 // is too little shared memory.
 using FaultCause = std::tuple<FaultKind, Place, std::string, std::uint64_t, bool>;
 
-FaultCause cause_of(const Incident& incident) {
-  const Fault& fault = incident.fault;
-  const Place place = incident.site.place;
+FaultCause cause_of(const FaultContext& context) {
+  const Fault& fault = context.fault;
+  const Place place = context.site.place;
   if (fault.kind == FaultKind::deadlock || fault.kind == FaultKind::step_limit)
     return {fault.kind, {}, "", 0, false};
-  if (incident.array == nullptr) return {fault.kind, place, fault.text, 0, false};
-  const Array& array = *incident.array;
+  if (context.array == nullptr) return {fault.kind, place, fault.text, 0, false};
+  const Array& array = *context.array;
   const bool is_before = offset_of(fault.detail) < 0;
   if (fault.kind == FaultKind::misaligned) return {fault.kind, place, array.name, 0, false};
-  if (is_sized_by_launch(incident) && !is_before) return {fault.kind, {}, array.name, 0, false};
+  if (is_sized_by_launch(context) && !is_before) return {fault.kind, {}, array.name, 0, false};
   return {fault.kind, place, "", array.length(), is_before};
-}
-
-// In a broadcast only the source lane's variable needs a value.
-bool is_broadcast(std::string_view source_line) {
-  return (has_word(source_line, "__shfl_sync") || has_word(source_line, "shfl")) &&
-         source_line.find("+=") == std::string_view::npos;
 }
 
 }  // namespace
 
-void explain_faults(const Scene& scene, Findings& findings) {
+FindingKind finding_kind_of(FaultKind kind) { return finding_kinds.at(static_cast<std::size_t>(kind)); }
+
+void explain_faults(const TracedLaunch& traced, std::span<const Fault> faults, Findings& findings) {
   std::map<FaultCause, std::size_t> known;
   std::map<std::size_t, std::set<std::string>> other_arrays;
-  for (const Fault& fault : scene.launch.faults) {
+  for (const Fault& fault : faults) {
     const bool is_access = fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
-    const Incident incident{scene, fault, scene.kernel.sites.at(fault.site),
-                            is_access ? scene.array_at(fault.detail) : nullptr,
-                            capitalised(thread_text(scene.launch.config, {fault.block, fault.thread}))};
-    if (fault.kind == FaultKind::overflow && may_be_unsigned(scene.source_line(incident.site.place)))
-      continue;
-    if (fault.kind == FaultKind::unset_variable && is_broadcast(scene.source_line(incident.site.place)))
-      continue;
-    const auto [entry, is_new] = known.emplace(cause_of(incident), findings.size());
-    if (is_new) findings.push_back(finding_for(incident));
+    const FaultContext context{traced, fault, traced.kernel.sites.at(fault.site),
+                               is_access ? traced.array_at(fault.detail) : nullptr,
+                               replay::thread_text(traced.launch.config, {fault.block, fault.thread})};
+    const auto [entry, is_new] = known.emplace(cause_of(context), findings.size());
+    if (is_new) findings.push_back(finding_for(context));
     Finding& finding = findings[entry->second];
     // How many threads notice before a launch stops is a matter of chance.
     finding.count = finding.kind == FindingKind::deadlock || finding.kind == FindingKind::step_limit
                         ? 1
                         : finding.count + fault.count;
-    finding.add_place(incident.site.place);
-    if (incident.array != nullptr && !incident.array->name.empty() && incident.array->name != finding.array) {
-      other_arrays[entry->second].insert(incident.array->name);
+    finding.add_place(context.site.place);
+    if (context.array != nullptr && !context.array->name.empty() && context.array->name != finding.array) {
+      other_arrays[entry->second].insert(context.array->name);
       finding.mark(
-          {fault.detail, size_of(incident.site.scalar) * incident.site.parts, {fault.block, fault.thread}});
+          {fault.detail, size_of(context.site.scalar) * context.site.parts, {fault.block, fault.thread}});
     }
   }
   for (const auto& [index, names] : other_arrays)
-    findings[index].message +=
-        fmt::format(" This line also goes outside {}.", words::listed({names.begin(), names.end()}));
+    findings[index].what =
+        findings[index].what.then(msg::other_overruns(std::vector(names.begin(), names.end())));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,10 +1,15 @@
-// Puts into words what the guards caught while the kernel ran. They watch every block, recorded or not.
+// Findings for what the guards caught while the kernel ran. They watch every block, recorded or not.
 #pragma once
 
-#include "visualizer/findings/scene.hpp"
+#include <span>
 
-namespace warpwalk {
+#include "visualizer/findings/traced_launch.hpp"
 
-void explain_faults(const Scene& scene, Findings& findings);
+namespace warpwalk::findings {
 
-}  // namespace warpwalk
+FindingKind finding_kind_of(FaultKind kind);
+
+// `faults` are among the launch's, and none is an `unset_suspect`.
+void explain_faults(const TracedLaunch& traced, std::span<const Fault> faults, Findings& findings);
+
+}  // namespace warpwalk::findings

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 constexpr auto kind_names = std::to_array<std::string_view>({"api-error",
@@ -15,6 +15,7 @@ constexpr auto kind_names = std::to_array<std::string_view>({"api-error",
                                                              "step-limit",
                                                              "race",
                                                              "uninitialized-read",
+                                                             "division-by-zero",
                                                              "assert",
                                                              "crash",
                                                              "lost-input",
@@ -63,11 +64,16 @@ bool needs_host(FindingKind kind) {
          kind == FindingKind::host_wait;
 }
 
+void Finding::describe(Message happened, Message its_fix) {
+  what = std::move(happened);
+  fix = std::move(its_fix);
+}
+
 void Finding::add_place(Place place) {
   if (std::ranges::find(places, place) == places.end()) places.push_back(place);
 }
 
-void Finding::mark(const CellRef& cell) {
+void Finding::mark(const replay::CellRef& cell) {
   if (cells.size() < most_marked_cells && (cells.empty() || cells.back() != cell)) cells.push_back(cell);
 }
 
@@ -75,4 +81,4 @@ bool has_error(const Findings& findings) {
   return std::ranges::count(findings, Severity::error, &Finding::severity) != 0;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

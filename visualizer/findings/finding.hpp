@@ -6,9 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/base/message.hpp"
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 enum class Severity : std::uint8_t { error, warning, note };
 
@@ -23,6 +24,7 @@ enum class FindingKind : std::uint8_t {
   step_limit,
   race,
   uninitialized_read,
+  division_by_zero,
   failed_assert,
   crash,
   lost_input,
@@ -54,27 +56,34 @@ bool needs_host(FindingKind kind);
 
 constexpr std::size_t most_marked_cells = 4096;
 
-// One cause, however often it struck.
+// One cause, however often it occurred.
 struct Finding {
   FindingKind kind = FindingKind::race;
   std::vector<Place> places;  // Never empty. The first is where to look; a race has its other half second.
   std::string array;          // Or variable. Empty where none is involved.
   std::uint64_t count = 0;
-  std::string message;  // What happened.
-  std::string cure;
+  Message what;  // What happened.
+  Message fix;
+  Language language = Language::cuda;  // The trace's, in whose terms the two are worded.
 
-  // The occurrence that the message tells of. Both are no_index if it lies in no launch of the trace.
+  // The occurrence that the message describes. Both are no_index if it lies in no launch of the trace.
   std::uint32_t launch = 0;
   std::uint32_t step = 0;
-  std::vector<ThreadId> threads;  // The one at places[0] first. Empty if no thread is at fault.
-  std::vector<CellRef> cells;     // Those of that occurrence first.
-  // Into HostStory::calls, the one at fault first. Empty for a kernel's own bugs, and for a crash.
+  std::vector<replay::ThreadId> threads;  // The one at places[0] first. Empty if no thread is at fault.
+  std::vector<replay::CellRef> cells;     // Those of that occurrence first.
+  // Into HostLog::calls, the one at fault first. Empty for a kernel's own bugs, and for a crash.
   std::vector<std::uint32_t> calls;
+  bool causes_error = false;  // Its garbage leads to an error, for which it stands.
 
   [[nodiscard]] bool has_step() const { return step != no_index; }
-  [[nodiscard]] Severity severity() const { return severity_of(kind); }
+  [[nodiscard]] Severity severity() const { return causes_error ? Severity::error : severity_of(kind); }
+  [[nodiscard]] std::string message() const { return what.text({.language = language}); }
+  [[nodiscard]] std::string fix_text(FrontEndKind front_end = {}) const {
+    return fix.text({front_end, language});
+  }
+  void describe(Message happened, Message its_fix);
   void add_place(Place place);
-  void mark(const CellRef& cell);
+  void mark(const replay::CellRef& cell);
 
   bool operator==(const Finding&) const = default;
 };
@@ -83,4 +92,4 @@ using Findings = std::vector<Finding>;
 
 bool has_error(const Findings& findings);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -6,7 +6,7 @@
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/paths.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 using enum FindingKind;
@@ -16,26 +16,39 @@ constexpr std::uint64_t flow_bytes_per_event = 24;
 // Each costs several passes over the flow.
 constexpr std::size_t most_outputs_examined = 16;
 
-// After these, the values depend on the schedule or the run was cut off, so its data flow proves nothing.
-bool spoils_flow(const Finding& finding) {
-  if (!finding.calls.empty()) return finding.kind == api_error;
-  return finding.kind == race || finding.kind == deadlock || finding.kind == step_limit ||
-         finding.kind == failed_assert || finding.kind == barrier_divergence || finding.kind == warp_mask;
+// After a failed call, or once threads have been cut off, the data flow proves nothing.
+bool ends_threads_early(const Launch& launch) {
+  return launch.stopped || std::ranges::count(launch.faults, FaultKind::failed_assert, &Fault::kind) != 0;
+}
+
+// Whether another finding's garbage may have changed which of the inputs reach the output.
+bool is_misdirected(const OutputAnalysis& analysis, const Output& output, std::set<unsigned> regions,
+                    const taint::Tracker& tracker) {
+  regions.insert(output.region);
+  for (const Output& other : analysis.outputs()) {
+    if (other.is_partial) regions.insert(other.region);
+  }
+  const auto may_miss = [&](unsigned region) {
+    return tracker.may_miss(tracker.missed_reads, region) || tracker.may_miss(tracker.missed_writes, region);
+  };
+  return may_miss(taint::Tracker::scratch_region) || std::ranges::any_of(regions, [&](unsigned region) {
+           return tracker.misfed.contains(region) || may_miss(region);
+         });
 }
 
 // Whether no thread loads from one array twice, or more than one element at once.
-bool loads_once(const Scene& scene) {
+bool loads_once(const TracedLaunch& traced) {
   std::map<unsigned, LaneMask> loaded;
-  for (std::uint32_t warp = 0; warp < scene.order.warp_count(); ++warp) {
+  for (std::uint32_t warp = 0; warp < traced.order.warp_count(); ++warp) {
     for (auto& [region, lanes] : loaded) lanes = 0;
-    for (const std::uint32_t index : scene.order.history(warp)) {
-      const Piece& piece = scene.order.piece(index);
-      const Site& site = scene.order.site(piece.beat);
+    for (const std::uint32_t index : traced.order.history(warp)) {
+      const replay::RecordSlice& slice = traced.order.slice(index);
+      const Site& site = traced.order.site(slice.tick);
       if (site.kind != SiteKind::load) continue;
-      for (const unsigned region : scene.order.regions_at(piece.beat)) {
+      for (const unsigned region : traced.order.regions_at(slice.tick)) {
         if (region >= first_launch_region) continue;
-        if ((loaded[region] & piece.lanes) != 0 || site.parts > 1) return false;
-        loaded[region] |= piece.lanes;
+        if ((loaded[region] & slice.lanes) != 0 || site.parts > 1) return false;
+        loaded[region] |= slice.lanes;
       }
     }
   }
@@ -43,94 +56,87 @@ bool loads_once(const Scene& scene) {
 }
 
 // Threads that keep to themselves and take one element each reduce nothing, so their flow need not be built.
-bool is_a_map(const Replay& replay, const Episode& episode) {
-  const auto exchanges = [](const Site& site) {
-    return is_ordered(site) || site.kind == SiteKind::barrier || is_warp_collective(site.kind);
-  };
-  return episode.end == episode.first + 1 &&
-         std::ranges::none_of(replay.kernel(episode.first).sites, exchanges) &&
-         loads_once(Scene(replay, episode.first));
+bool is_a_map(const replay::Replay& replay, const LaunchSequence& sequence) {
+  const auto exchanges = [](const Site& site) { return is_ordered(site) || replay::is_sync_point(site); };
+  return sequence.end == sequence.first + 1 &&
+         std::ranges::none_of(replay.kernel(sequence.first).sites, exchanges) &&
+         loads_once(TracedLaunch(replay, sequence.first));
 }
 
-void examine_reductions(const Outcome& outcome, Report& report) {
+void examine_reductions(const OutputAnalysis& analysis, const taint::Tracker& tracker, Report& report) {
   std::set<unsigned> examined;
   std::size_t count = 0;
-  for (const Output& output : outcome.outputs()) {
+  for (const Output& output : analysis.outputs()) {
     if (output.is_partial) continue;
     if (++count > most_outputs_examined) return report.not_fully_checked.insert({lost_input, double_counted});
-    const std::set<unsigned> inputs = outcome.reduced_inputs(output);
+    const std::set<unsigned> inputs = analysis.reduced_inputs(output);
+    if (is_misdirected(analysis, output, inputs, tracker)) continue;
     // The two arrays of a dot product are lost together, and that is one cause.
     for (const std::size_t before = report.findings.size(); const unsigned input : inputs) {
       if (examined.insert(input).second && report.findings.size() == before)
-        find_lost_input(outcome, output, input, report.findings);
+        find_lost_input(analysis, output, input, report.findings);
     }
-    if (!inputs.empty()) find_double_counting(outcome, output, inputs, report.findings);
+    if (!inputs.empty()) find_double_counting(analysis, output, inputs, report.findings);
   }
 }
 
-bool has_shuffles(const Replay& replay, const Episode& episode) {
-  return std::ranges::any_of(std::views::iota(episode.first, episode.end), [&](std::uint32_t launch) {
-    return std::ranges::count(replay.kernel(launch).sites, SiteKind::shuffle, &Site::kind) != 0;
-  });
-}
-
-// `flow` is the episode's, or null if that is too large.
-void examine_episode(const Replay& replay, const Episode& episode, const Flow* flow,
-                     const std::vector<Gap>& gaps, std::uint64_t budget, Report& report) {
-  const bool is_whole = flow != nullptr && is_all_recorded(replay, episode);
-  if (!is_whole) report.not_fully_checked.insert({warp_mask, lost_input, double_counted, unwritten_output});
-  const auto is_spoiled = [&] {
-    return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-      return spoils_flow(finding) && finding.launch < episode.end;
-    });
-  };
-  if (is_spoiled() || !replay.trace().finished) return;
-  if (!is_whole && gaps.empty() && !has_shuffles(replay, episode)) return;
-  const FlowScope first_block{episode.first, 0, budget, episode.end - episode.first};
+// `flow` is the sequence's, or null if that is too large.
+void examine_episode(const replay::Replay& replay, const LaunchSequence& sequence, const Flow* flow,
+                     const std::vector<UnwrittenPart>& parts, std::uint64_t budget,
+                     const taint::Tracker& tracker, Report& report) {
+  const bool is_whole = flow != nullptr && is_all_recorded(replay, sequence);
+  if (!is_whole) report.not_fully_checked.insert({lost_input, double_counted, unwritten_output});
+  const bool is_spoiled =
+      std::ranges::any_of(std::span(replay.trace().launches).first(sequence.end), ends_threads_early) ||
+      std::ranges::any_of(report.findings, [&](const Finding& finding) {
+        return finding.kind == api_error && finding.launch < sequence.end;
+      });
+  if (is_spoiled || !replay.trace().finished || (!is_whole && parts.empty())) return;
+  const replay::FlowScope first_block{sequence.first, 0, budget, sequence.end - sequence.first};
   const Flow sample = flow != nullptr ? Flow{} : build_flow(replay, first_block);
-  const Outcome outcome(replay, flow != nullptr ? *flow : sample, episode);
-  find_stray_shuffles(outcome, report.findings);
-  if (is_spoiled()) return;
-  if (is_whole) examine_reductions(outcome, report);
-  for (const Gap& gap : gaps) find_unwritten_output(outcome, gap, is_whole, report.findings);
+  const OutputAnalysis analysis(replay, flow != nullptr ? *flow : sample, sequence);
+  if (is_whole) examine_reductions(analysis, tracker, report);
+  for (const UnwrittenPart& part : parts) find_unwritten_output(analysis, part, is_whole, report.findings);
 }
 
 }  // namespace
 
-std::shared_ptr<const Flow> FlowChecks::flow_of(const Episode& episode) const {
+std::shared_ptr<const Flow> FlowChecks::flow_of(const LaunchSequence& sequence) const {
   const std::uint64_t budget = options_.budget;
   std::uint64_t events = 0;
-  for (std::uint32_t launch = episode.first; launch < episode.end; ++launch) {
-    const Order& order = replay_.order(launch);
-    for (std::uint32_t beat = 0; beat < order.beat_count(); ++beat) {
-      for (const Piece& piece : order.pieces(beat))
-        events += static_cast<std::uint64_t>(std::popcount(piece.lanes));
+  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
+    const replay::ExecutionOrder& order = replay_.order(launch);
+    for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
+      for (const replay::RecordSlice& slice : order.slices(tick))
+        events += static_cast<std::uint64_t>(std::popcount(slice.lanes));
     }
   }
   if (events * flow_bytes_per_event > budget) return nullptr;
   auto flow = std::make_shared<const Flow>(build_flow(
-      replay_, {.launch = episode.first, .budget = budget, .launch_count = episode.end - episode.first}));
+      replay_, {.launch = sequence.first, .budget = budget, .launch_count = sequence.end - sequence.first}));
   return flow->complete ? flow : nullptr;
 }
 
 void FlowChecks::prepare() {
-  if (options_.keeps_flow || (episodes_.size() == 1 && !is_a_map(replay_, episodes_[0])))
+  if (options_.keeps_flow || (sequences_.size() == 1 && !is_a_map(replay_, sequences_[0])))
     whole_ = flow_of({0, static_cast<std::uint32_t>(replay_.trace().launches.size())});
 }
 
-void FlowChecks::examine(Report& report) {
+void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
   report.flow = whole_.value_or(nullptr);
-  std::vector<Gap> all_gaps = find_gaps(replay_, report.findings);
-  for (const Episode& episode : episodes_) {
+  std::vector<UnwrittenPart> all_parts = find_unwritten_parts(replay_, report.findings);
+  for (const LaunchSequence& sequence : sequences_) {
     if (options_.abandoned()) return;
-    std::vector<Gap> gaps;
-    for (Gap& gap : all_gaps) {
-      if (episode.contains(gap.launch)) gaps.push_back(std::move(gap));
+    std::vector<UnwrittenPart> parts;
+    for (UnwrittenPart& part : all_parts) {
+      if (sequence.contains(part.launch) &&
+          !tracker.may_miss(tracker.missed_writes, first_device_region + part.array))
+        parts.push_back(std::move(part));
     }
-    if (gaps.empty() && (episode.is_repeat || is_a_map(replay_, episode))) continue;
-    const auto flow = episodes_.size() == 1 && whole_ ? *whole_ : flow_of(episode);
-    examine_episode(replay_, episode, flow.get(), gaps, options_.budget, report);
+    if (parts.empty() && (sequence.is_repeat || is_a_map(replay_, sequence))) continue;
+    const auto flow = sequences_.size() == 1 && whole_ ? *whole_ : flow_of(sequence);
+    examine_episode(replay_, sequence, flow.get(), parts, options_.budget, tracker, report);
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

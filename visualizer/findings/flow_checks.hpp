@@ -1,31 +1,32 @@
-// Builds the data flow of each episode that needs it, and runs the analyses of flow_findings.hpp on that.
+// Builds the data flow of each sequence that needs it, and runs the analyses of flow_findings.hpp on that.
 #pragma once
 
 #include <optional>
 
-#include "visualizer/findings/episodes.hpp"
+#include "visualizer/findings/launch_sequences.hpp"
 #include "visualizer/findings/report.hpp"
+#include "visualizer/findings/taint_tracker.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 class FlowChecks {
  public:
-  FlowChecks(const Replay& replay, const ReportOptions& options)
-      : replay_(replay), options_(options), episodes_(find_episodes(replay)) {}
+  FlowChecks(const replay::Replay& replay, const ReportOptions& options)
+      : replay_(replay), options_(options), sequences_(find_launch_sequences(replay)) {}
 
   // The slow part, which needs no other analysis and may run beside them.
   void prepare();
 
   // Call it once the report has all other findings.
-  void examine(Report& report);
+  void examine(const taint::Tracker& tracker, Report& report);
 
  private:
-  [[nodiscard]] std::shared_ptr<const Flow> flow_of(const Episode& episode) const;
+  [[nodiscard]] std::shared_ptr<const replay::Flow> flow_of(const LaunchSequence& sequence) const;
 
-  const Replay& replay_;
+  const replay::Replay& replay_;
   const ReportOptions& options_;
-  std::vector<Episode> episodes_;
-  std::optional<std::shared_ptr<const Flow>> whole_;  // Null if it outgrew the budget.
+  std::vector<LaunchSequence> sequences_;
+  std::optional<std::shared_ptr<const replay::Flow>> whole_;  // Null if it outgrew the budget.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

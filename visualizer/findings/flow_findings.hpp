@@ -1,22 +1,37 @@
 // What only the data flow can tell. Each of these keeps quiet where a correct kernel could look the same.
 #pragma once
 
+#include <cstdint>
 #include <set>
+#include <vector>
 
-#include "visualizer/findings/gaps.hpp"
-#include "visualizer/findings/outcome.hpp"
+#include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/output_analysis.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 // `input` is the region of an array that `output` reduces.
-void find_lost_input(const Outcome& outcome, const Output& output, unsigned input, Findings& findings);
-void find_double_counting(const Outcome& outcome, const Output& output, const std::set<unsigned>& inputs,
-                          Findings& findings);
+void find_lost_input(const OutputAnalysis& analysis, const Output& output, unsigned input,
+                     Findings& findings);
+void find_double_counting(const OutputAnalysis& analysis, const Output& output,
+                          const std::set<unsigned>& inputs, Findings& findings);
+
+// unwritten_parts.cpp: elements that nothing wrote, where it may matter: at the end of a launch file, or as a
+// program copies them out.
+struct UnwrittenPart {
+  std::uint32_t array = 0;
+  std::uint32_t launch = 0;  // The one that should have filled it.
+  // Rising. One with any field written was given a thread, and is not here.
+  std::vector<std::int64_t> elements;
+  std::uint32_t copy = no_index;  // Into HostLog::calls.
+};
+
+// For the data flow to judge. A copy of what no launch was even given needs no judging, and goes to
+// `findings`.
+std::vector<UnwrittenPart> find_unwritten_parts(const replay::Replay& replay, Findings& findings);
 
 // `is_whole` says that the flow covers every thread, not only a sample.
-void find_unwritten_output(const Outcome& outcome, const Gap& gap, bool is_whole, Findings& findings);
+void find_unwritten_output(const OutputAnalysis& analysis, const UnwrittenPart& part, bool is_whole,
+                           Findings& findings);
 
-// A value shuffled from a lane that took no part, where it goes into a result.
-void find_stray_shuffles(const Outcome& outcome, Findings& findings);
-
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -4,7 +4,7 @@
 
 #include "visualizer/findings/happens_before.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 void add(std::vector<ByteRange>& ranges, ByteRange range) {
@@ -29,15 +29,15 @@ void add_rows(Footprint& footprint, const MemoryRange& range, Use use) {
   }
 }
 
-void add_launch(Footprint& footprint, const Order& order) {
-  for (std::uint32_t beat = 0; beat < order.beat_count(); ++beat) {
-    const Site& site = order.site(beat);
+void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
+  for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
+    const Site& site = order.site(tick);
     if (!is_access(site.kind)) continue;
     const Use plain = site.kind == SiteKind::load ? Use::read : Use::write;
     const std::uint64_t width = std::uint64_t{size_of(site.scalar)} * site.parts;
     unsigned region = 0;
     std::vector<ByteRange>* ranges = nullptr;
-    order.for_each_warp(beat, {}, [&](std::uint32_t, const Record& record) {
+    order.for_each_warp(tick, {}, [&](std::uint32_t, const Record& record) {
       for_each_lane(record.lanes & ~record.skipped, [&](std::uint32_t lane) {
         const Address address = record.columns[column::address][lane];
         if (region_of(address) >= first_launch_region || region_of(address) < first_device_region) return;
@@ -69,7 +69,7 @@ std::optional<ByteRange> first_overlap(const std::vector<ByteRange>& some,
 
 }  // namespace
 
-Footprint footprint_of(const Replay& replay, const HostCall& call) {
+Footprint footprint_of(const replay::Replay& replay, const HostCall& call) {
   Footprint footprint;
   if (call.launch != no_index) add_launch(footprint, replay.order(call.launch));
   if (call.kind == HostCallKind::copy) add_rows(footprint, call.source, Use::read);
@@ -79,16 +79,16 @@ Footprint footprint_of(const Replay& replay, const HostCall& call) {
   return footprint;
 }
 
-std::optional<Clash> find_clash(const Footprint& earlier, const Footprint& later) {
+std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& later) {
   for (const auto& [first, some] : earlier) {
     for (const auto& [second, others] : later) {
       if (first.first != second.first || (first.second == second.second && first.second != Use::write))
         continue;
       if (const std::optional<ByteRange> bytes = first_overlap(some, others))
-        return Clash{first.first, *bytes, first.second, second.second};
+        return Overlap{first.first, *bytes, first.second, second.second};
     }
   }
   return std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -8,7 +8,7 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 enum class Use : std::uint8_t { read, write, atomic };
 
@@ -21,9 +21,9 @@ struct ByteRange {
 using Footprint = std::map<std::pair<std::uint32_t, Use>, std::vector<ByteRange>>;
 
 // A launch's is that of its recorded threads, so one that was left out has none.
-Footprint footprint_of(const Replay& replay, const HostCall& call);
+Footprint footprint_of(const replay::Replay& replay, const HostCall& call);
 
-struct Clash {
+struct Overlap {
   std::uint32_t array = 0;
   ByteRange bytes;  // The first that both use.
   Use earlier = Use::read;
@@ -31,6 +31,6 @@ struct Clash {
 };
 
 // Where one writes what the other uses, unless both do so with atomics.
-std::optional<Clash> find_clash(const Footprint& earlier, const Footprint& later);
+std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& later);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

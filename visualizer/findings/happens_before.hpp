@@ -1,5 +1,5 @@
-// Which of a launch's acts CUDA's rules put before which. docs/findings.md states the rules.
-// It is fed the beats in order, and answers for the beat at hand.
+// Which of a launch's events CUDA's rules put before which. docs/findings.md states the rules.
+// It is fed the ticks in order, and answers for the tick at hand.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "visualizer/findings/clocks.hpp"
-#include "visualizer/findings/scene.hpp"
+#include "visualizer/findings/traced_launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 // Whether a relaxed read-modify-write acquires by itself, as CUDA's own samples assume, or needs a fence
 // after it.
@@ -18,6 +18,12 @@ enum class Acquiring : std::uint8_t { needs_fence, by_any_update };
 
 // Volatile accesses are not.
 constexpr bool is_atomic(const Site& access) { return access.ordering >= Ordering::relaxed; }
+
+// Whether a barrier or fence orders accesses to this memory. Only OpenCL's may not.
+constexpr bool orders(const Site& site, Space space) {
+  return site.fences == Fences::all ||
+         site.fences == (space == Space::shared ? Fences::shared : Fences::global);
+}
 
 // Whether anything in the kernel can order threads of different blocks.
 bool can_release(const Kernel& kernel);
@@ -28,27 +34,28 @@ constexpr std::uint64_t bytes_per_step = 16;
 
 class HappensBefore {
  public:
-  HappensBefore(const Scene& scene, Acquiring acquiring, std::uint64_t budget);
+  // It answers for accesses to `space`, and to any other that the kernel's barriers and fences treat alike.
+  HappensBefore(const TracedLaunch& traced, Space space, Acquiring acquiring, std::uint64_t budget);
 
-  // For a beat that is a barrier or a fence. It ignores others.
-  void synchronise(std::uint32_t beat);
+  // For a tick that is a barrier or a fence. It ignores others.
+  void synchronise(std::uint32_t tick);
 
   // For an atomic access, before it is judged. `owner` is that of its array's copy.
-  void exchange(Act act, Address address, std::uint32_t owner);
+  void exchange(ThreadEvent event, Address address, std::uint32_t owner);
 
   // For a volatile store: later atomics read that, and not what was released before it.
   void overwrite(Address address, std::uint32_t owner) { channels_.erase({address, owner}); }
 
   // Whether `earlier` comes before what `lane` does now.
-  [[nodiscard]] bool precedes(Act earlier, std::uint32_t lane) const;
+  [[nodiscard]] bool precedes(ThreadEvent earlier, std::uint32_t lane) const;
 
   // Whether it comes before the last barrier of the lane's block, and so before all that the block has yet to
   // do.
-  [[nodiscard]] bool precedes_block(Act earlier, std::uint32_t lane) const;
+  [[nodiscard]] bool precedes_block(ThreadEvent earlier, std::uint32_t lane) const;
 
-  // The beat at which the lane's block last passed a barrier.
-  [[nodiscard]] std::uint32_t barrier_beat(std::uint32_t lane) const {
-    return blocks_[scene_.block_of(lane)].beat;
+  // The tick at which the lane's block last passed a barrier.
+  [[nodiscard]] std::uint32_t barrier_tick(std::uint32_t lane) const {
+    return blocks_[traced_.block_of(lane)].tick;
   }
 
   [[nodiscard]] std::uint64_t bytes() const;
@@ -60,9 +67,9 @@ class HappensBefore {
   // What a thread knew at a fence. It becomes a clock only if an atomic publishes it.
   struct Past {
     Clock clock = zero_clock;
-    std::uint32_t block_beat = 0;
-    std::uint32_t warp_beat = 0;
-    std::uint32_t own_beat = 0;
+    std::uint32_t block_tick = 0;
+    std::uint32_t warp_tick = 0;
+    std::uint32_t own_tick = 0;
   };
   // The first of each pair is for the thread's own block, the second for the whole device.
   struct Thread {
@@ -72,13 +79,13 @@ class HappensBefore {
     std::array<Past, 2> fenced{};
   };
   struct Warp {
-    std::uint32_t beat = 0;         // Of its last barrier for all lanes.
-    LaneMask at_block_barrier = 0;  // Lanes whose barrier has been counted, though their beat is yet to come.
+    std::uint32_t tick = 0;         // Of its last barrier for all lanes.
+    LaneMask at_block_barrier = 0;  // Lanes whose barrier has been counted, though their tick is yet to come.
     LaneMask at_warp_barrier = 0;
     std::vector<Thread> threads;  // Empty until one knows something.
   };
   struct Block {
-    std::uint32_t beat = 0;    // Of its last barrier.
+    std::uint32_t tick = 0;    // Of its last barrier.
     Clock known = zero_clock;  // To all its threads since then.
   };
   // What has been released at an address.
@@ -88,17 +95,18 @@ class HappensBefore {
   };
 
   Thread& thread(std::uint32_t lane);
-  [[nodiscard]] bool holds(Clock clock, Act act) const;
-  [[nodiscard]] Past past_of(Act act);
+  [[nodiscard]] bool holds(Clock clock, ThreadEvent event) const;
+  [[nodiscard]] Past past_of(ThreadEvent event);
   Clock with_past(Clock clock, const Past& past, std::uint32_t lane);
-  void pass_block_barrier(std::uint32_t beat, const Piece& piece);
-  void pass_warp_barrier(std::uint32_t beat, std::uint32_t warp, LaneMask mask);
-  void fence(Act act, Scope scope);
+  void pass_block_barrier(std::uint32_t tick, const replay::RecordSlice& slice);
+  void pass_warp_barrier(std::uint32_t tick, std::uint32_t warp, LaneMask mask);
+  void fence(ThreadEvent event, const Site& site);
 
-  const Scene& scene_;
+  const TracedLaunch& traced_;
+  Space space_;
   Acquiring acquiring_;
   std::uint64_t budget_;
-  bool can_release_;
+  bool can_release_ = can_release(traced_.kernel);
   std::size_t first_reach_;  // Of the pairs. With no block scope in the kernel, the first would add nothing.
   Clocks clocks_;
   std::vector<Block> blocks_;
@@ -107,4 +115,4 @@ class HappensBefore {
   std::map<std::pair<Address, std::uint32_t>, Channel> channels_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,21 +1,21 @@
 // What only a whole program's calls can tell. Each of these has a file of its own.
 #pragma once
 
-#include "visualizer/findings/host_scene.hpp"
+#include "visualizer/findings/traced_program.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 // These two take in the kernels' findings that are only their consequences, so call them after the kernels'.
-void find_failed_calls(const HostScene& scene, Findings& findings);
-void find_short_copies(const HostScene& scene, Findings& findings);
+void find_failed_calls(const TracedProgram& program, Findings& findings);
+void find_short_copies(const TracedProgram& program, Findings& findings);
 
-void find_crash(const HostScene& scene, Findings& findings);
-void find_leaks(const HostScene& scene, Findings& findings);
+void find_crash(const TracedProgram& program, Findings& findings);
+void find_leaks(const TracedProgram& program, Findings& findings);
 
 // A last launch that nothing waits for, though it prints or leaves results where the host can read them.
-void find_unawaited_launch(const HostScene& scene, Findings& findings);
+void find_unawaited_launch(const TracedProgram& program, Findings& findings);
 
-void find_stream_races(const HostScene& scene, Findings& findings);
-void find_host_waits(const HostScene& scene, Findings& findings);
+void find_stream_races(const TracedProgram& program, Findings& findings);
+void find_host_waits(const TracedProgram& program, Findings& findings);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

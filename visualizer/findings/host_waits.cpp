@@ -1,22 +1,21 @@
-// Loops that let the GPU run dry. A round is all that the host does between two launches from one site.
-#include <fmt/format.h>
-
+// Loops that let the GPU go idle. An iteration is all that the host does between two launches from one site.
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 
+#include "messages/programs.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/stream_order.hpp"
-#include "visualizer/findings/timed_loops.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 using enum HostCallKind;
 
 // Two launches from one line may be a warm-up and the real thing.
-constexpr std::size_t least_rounds = 2;
+constexpr std::size_t least_iterations = 2;
 // A copy of no more bytes is a result or a parameter, not data.
 constexpr std::uint64_t few_bytes = 64;
 
@@ -31,54 +30,36 @@ enum class Reason : std::uint8_t {
   default_stream
 };
 
-struct WaitWords {
-  std::string_view message;  // Takes the function's name.
-  std::string_view cure;
-};
-
-// By Reason.
-constexpr std::array<WaitWords, 8> wait_words{{
-    {"{} is called in each round, and allocating and freeing make the host wait for the whole GPU.",
-     "Allocate once before the loop, and free after it."},
-    {"{} is a blocking copy: in each round the host waits for the GPU, and then the GPU for the host.",
-     "Use cudaMemcpyAsync with pinned memory from cudaMallocHost, and let two buffers with a stream each "
-     "take turns."},
-    {"{} reads the result in each round, so the host waits for the GPU, and then the GPU for the next "
-     "launch.",
-     "Keep the result on the GPU and read it after the loop, or only every so many rounds."},
-    {"{} is given pageable memory, so it is not asynchronous: the host waits for it in each round.",
-     "Allocate the host's buffer with cudaMallocHost."},
-    {"{} makes the host wait for the whole GPU in each round, and then the GPU waits for the next launch.",
-     "Work in one stream already runs in order: wait once, after the loop."},
-    {"{} waits for the GPU in each round, since every round reuses one buffer.",
-     "Let two buffers take turns, and wait only for the round before last."},
-    {"{} waits in each round for the work that was just queued, and then the GPU waits for the next launch.",
-     "Wait once after the loop, or only for the round whose buffer is about to be reused."},
-    {"{} goes to the default stream in each round, where it waits for all earlier work and holds up all "
-     "later work, so nothing overlaps.",
-     "Give each round's copies and launch a stream of their own: the last argument of cudaMemcpyAsync, and "
-     "the fourth in <<< >>>."},
-}};
+// By Reason: the message, which takes the call, and the fix.
+constexpr auto wait_messages = std::to_array<std::pair<MessageId<1>, MessageId<0>>>(
+    {{msg::loop_allocates, msg::loop_allocates_fix},
+     {msg::loop_copies, msg::loop_copies_fix},
+     {msg::loop_reads_result, msg::loop_reads_result_fix},
+     {msg::loop_uses_pageable, msg::loop_uses_pageable_fix},
+     {msg::loop_waits_for_device, msg::loop_waits_for_device_fix},
+     {msg::loop_reuses_buffer, msg::loop_reuses_buffer_fix},
+     {msg::loop_waits_for_stream, msg::loop_waits_for_stream_fix},
+     {msg::loop_uses_default_stream, msg::loop_uses_default_stream_fix}});
 
 // What the order of the streams says of a call.
-struct Standing {
+struct StreamState {
   bool drains = false;     // It blocks until the latest launch has ended.
   bool is_shared = false;  // Its work is in a stream that takes turns with the default one.
 };
 
-std::vector<Standing> standings_of(const HostScene& scene) {
-  std::vector<Standing> standings(scene.call_count());
-  StreamOrder order(scene.calls);
+std::vector<StreamState> stream_states(const TracedProgram& program) {
+  std::vector<StreamState> states(program.call_count());
+  StreamOrder order(program.calls);
   std::uint32_t latest = no_index;
-  for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
-    const HostCall& call = scene.calls[index];
+  for (std::uint32_t index = 0; index < program.call_count(); ++index) {
+    const HostCall& call = program.calls[index];
     order.take(index);
-    if (is_made_launch(call)) latest = index;
-    standings[index] = {
+    if (replay::is_made_launch(call)) latest = index;
+    states[index] = {
         latest != no_index && blocking_of(call) != Blocking::not_at_all && order.is_awaited(latest),
         call.stream != default_stream && order.is_blocking(call.stream)};
   }
-  return standings;
+  return states;
 }
 
 bool is_transfer(const HostCall& call) {
@@ -87,18 +68,18 @@ bool is_transfer(const HostCall& call) {
 
 class HostLoop {
  public:
-  HostLoop(const HostScene& scene, const std::vector<Standing>& standings,
+  HostLoop(const TracedProgram& program, const std::vector<StreamState>& states,
            const std::vector<std::uint32_t>& launches)
-      : scene_(scene), standings_(standings) {
-    for (std::size_t k = 0; k + 1 < launches.size(); ++k) add_round(launches[k], launches[k + 1]);
-    // A few rounds may differ, as where the first ones fill a pipeline.
+      : program_(program), states_(states) {
+    for (std::size_t k = 0; k + 1 < launches.size(); ++k) add_iteration(launches[k], launches[k + 1]);
+    // A few iterations may differ, as where the first ones fill a pipeline.
     std::erase_if(sites_, [&](const auto& site) { return !is_most(site.second.size()); });
   }
 
   // For each reason that holds, the calls of the site that is most to blame.
   [[nodiscard]] std::map<Reason, std::vector<std::uint32_t>> reasons() const {
     std::map<Reason, std::vector<std::uint32_t>> found;
-    if (rounds_ < least_rounds ||
+    if (iterations_ < least_iterations || 2 * timed_iterations_ >= iterations_ ||
         has([](const HostCall& call) { return call.function == "cudaEventElapsedTime"; }))
       return found;
     for (const auto& [site, calls] : sites_) {
@@ -113,7 +94,7 @@ class HostLoop {
     // cause.
     if (found.contains(Reason::default_stream)) {
       std::erase_if(found, [&](const auto& entry) {
-        const HostCall& call = scene_.calls[entry.second[0]];
+        const HostCall& call = program_.calls[entry.second[0]];
         return call.kind == wait_for_stream && call.stream != default_stream;
       });
     }
@@ -122,30 +103,34 @@ class HostLoop {
   }
 
  private:
-  [[nodiscard]] bool is_most(std::size_t count) const { return 4 * count >= 3 * rounds_; }
+  [[nodiscard]] bool is_most(std::size_t count) const { return 4 * count >= 3 * iterations_; }
 
-  // A round that holds a loop of launches is a batch, and waiting once for a batch is the cure.
-  void add_round(std::uint32_t first, std::uint32_t end) {
+  // An iteration with an inner loop of launches is a batch, and waiting once for a batch is the fix.
+  void add_iteration(std::uint32_t first, std::uint32_t end) {
     std::map<std::uint32_t, std::uint32_t> calls;
     for (std::uint32_t index = first; index < end; ++index) {
-      const HostCall& call = scene_.calls[index];
-      if (scene_.calls[index + 1].calls_left_out_before > 0) return;
+      const HostCall& call = program_.calls[index];
+      if (program_.calls[index + 1].calls_left_out_before > 0) return;
       if (was_made(call) && !calls.try_emplace(call.site, index).second && call.kind == launch) return;
     }
-    ++rounds_;
+    ++iterations_;
+    if (std::ranges::any_of(std::span(program_.calls).subspan(first + 1, end - first),
+                            &HostCall::follows_clock_reading))
+      ++timed_iterations_;
     for (const auto& [site, index] : calls) sites_[site].push_back(index);
   }
 
   template <typename Test>
   [[nodiscard]] bool has(Test test) const {
-    return std::ranges::any_of(sites_, [&](const auto& site) { return test(scene_.calls[site.second[0]]); });
+    return std::ranges::any_of(sites_,
+                               [&](const auto& site) { return test(program_.calls[site.second[0]]); });
   }
 
-  // Whether there is a transfer whose bytes on both sides are the same in every round, or on neither.
+  // Whether there is a transfer whose bytes on both sides are the same in every iteration, or on neither.
   [[nodiscard]] bool has_transfer(bool reuses) const {
     return std::ranges::any_of(sites_, [&](const auto& site) {
-      const HostCall& one = scene_.calls[site.second[0]];
-      const HostCall& next = scene_.calls[site.second[1]];
+      const HostCall& one = program_.calls[site.second[0]];
+      const HostCall& next = program_.calls[site.second[1]];
       return is_transfer(one) && one.target.bytes() > few_bytes &&
              (one.target == next.target || one.source == next.source) == reuses;
     });
@@ -155,8 +140,8 @@ class HostLoop {
     const bool is_work = call.kind == launch || call.kind == set || call.kind == copy;
     if (!is_work || call.stream != default_stream) return false;
     const bool beside_streams = std::ranges::any_of(sites_, [&](const auto& site) {
-      const HostCallKind kind = scene_.calls[site.second[0]].kind;
-      return standings_[site.second[0]].is_shared && (kind == launch || kind == copy);
+      const HostCallKind kind = program_.calls[site.second[0]].kind;
+      return states_[site.second[0]].is_shared && (kind == launch || kind == copy);
     });
     // With events, one stream is enough to keep the host ahead of the GPU.
     return beside_streams || (call.kind == copy && call.is_async && has_transfer(false) &&
@@ -164,9 +149,9 @@ class HostLoop {
   }
 
   [[nodiscard]] std::optional<Reason> reason_for(const std::vector<std::uint32_t>& calls) const {
-    const HostCall& call = scene_.calls[calls[0]];
+    const HostCall& call = program_.calls[calls[0]];
     const bool drains = is_most(static_cast<std::size_t>(
-        std::ranges::count_if(calls, [&](std::uint32_t index) { return standings_[index].drains; })));
+        std::ranges::count_if(calls, [&](std::uint32_t index) { return states_[index].drains; })));
     const bool is_small = call.target.bytes() <= few_bytes;
     if (call.kind == allocate && !call.function.ends_with("Async")) return Reason::allocation;
     if (is_transfer(call) && call.is_async &&
@@ -183,47 +168,40 @@ class HostLoop {
     return is_held_by_default_stream(call) ? std::optional(Reason::default_stream) : std::nullopt;
   }
 
-  const HostScene& scene_;
-  const std::vector<Standing>& standings_;
-  std::size_t rounds_ = 0;
-  std::map<std::uint32_t, std::vector<std::uint32_t>> sites_;  // Their first call in each round.
+  const TracedProgram& program_;
+  const std::vector<StreamState>& states_;
+  std::size_t iterations_ = 0;
+  std::size_t timed_iterations_ = 0;                           // Those in which the host reads a clock.
+  std::map<std::uint32_t, std::vector<std::uint32_t>> sites_;  // Their first call in each iteration.
 };
-
-// The launch may lie in a function that the loop calls, so every line of a round is asked.
-bool is_timed(const HostScene& scene, std::uint32_t first, std::uint32_t end) {
-  std::set<Place> places;
-  for (std::uint32_t index = first; index < end; ++index) places.insert(scene.calls[index].place);
-  return std::ranges::any_of(places, [&](Place place) { return is_in_timed_loop(scene.trace, place); });
-}
 
 }  // namespace
 
-void find_host_waits(const HostScene& scene, Findings& findings) {
+void find_host_waits(const TracedProgram& program, Findings& findings) {
   std::map<std::uint32_t, std::vector<std::uint32_t>> launches;  // By site.
-  for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
-    if (is_made_launch(scene.calls[index])) launches[scene.calls[index].site].push_back(index);
+  for (std::uint32_t index = 0; index < program.call_count(); ++index) {
+    if (replay::is_made_launch(program.calls[index])) launches[program.calls[index].site].push_back(index);
   }
-  const std::vector<Standing> standings = standings_of(scene);
+  const std::vector<StreamState> states = stream_states(program);
   std::set<std::uint32_t> explained;  // Sites of launches, since a loop may have several.
-  for (const auto& [site, rounds] : launches) {
-    if (rounds.size() <= least_rounds || explained.contains(site)) continue;
-    const auto reasons = HostLoop(scene, standings, rounds).reasons();
-    if (reasons.empty() || is_timed(scene, rounds[0], rounds[1])) continue;
-    for (std::uint32_t index = rounds[0]; index < rounds[1]; ++index)
-      explained.insert(scene.calls[index].site);
+  for (const auto& [site, iterations] : launches) {
+    if (iterations.size() <= least_iterations || explained.contains(site)) continue;
+    const auto reasons = HostLoop(program, states, iterations).reasons();
+    if (reasons.empty()) continue;
+    for (std::uint32_t index = iterations[0]; index < iterations[1]; ++index)
+      explained.insert(program.calls[index].site);
     for (const auto& [reason, calls] : reasons) {
-      const HostCall& call = scene.calls[calls[0]];
+      const HostCall& call = program.calls[calls[0]];
       if (call.place.line == 0) continue;
-      Finding finding = scene.finding_at(FindingKind::host_wait, calls[0]);
-      for (std::size_t k = 1; k < calls.size(); ++k) strike_again(finding, calls[k]);
-      finding.count = static_cast<std::uint64_t>(std::ranges::count(scene.calls, call.site, &HostCall::site));
-      const WaitWords& said = wait_words.at(static_cast<std::size_t>(reason));
-      finding.message =
-          fmt::format(fmt::runtime(said.message), call.kind == launch ? call.text : call.function);
-      finding.cure = said.cure;
+      Finding finding = program.finding_at(FindingKind::host_wait, calls[0]);
+      for (std::size_t k = 1; k < calls.size(); ++k) count_repeat(finding, calls[k]);
+      finding.count =
+          static_cast<std::uint64_t>(std::ranges::count(program.calls, call.site, &HostCall::site));
+      const auto& [what, fix] = wait_messages.at(static_cast<std::size_t>(reason));
+      finding.describe(what(program.name(call)), fix());
       findings.push_back(std::move(finding));
     }
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,22 +1,20 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
-#include "kernels/base/words.hpp"
+#include "messages/findings.hpp"
+#include "messages/programs.hpp"
 #include "visualizer/findings/host_findings.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 constexpr std::size_t most_lines = 6;
 
 // The allocations that are never freed, in order. None if that cannot be told.
-std::vector<std::uint32_t> unfreed(const HostScene& scene) {
+std::vector<std::uint32_t> unfreed(const TracedProgram& program) {
   std::map<std::uint32_t, std::uint32_t> live;  // By array.
-  for (std::uint32_t index = 0; index < scene.call_count(); ++index) {
-    const HostCall& call = scene.calls[index];
+  for (std::uint32_t index = 0; index < program.call_count(); ++index) {
+    const HostCall& call = program.calls[index];
     // A free that fails was meant for one of these.
     if (call.calls_left_out_before > 0 || (call.kind == HostCallKind::free && !was_made(call))) return {};
     if (call.kind == HostCallKind::allocate && was_made(call) && call.target.array != no_index &&
@@ -34,34 +32,29 @@ std::vector<std::uint32_t> unfreed(const HostScene& scene) {
 
 }  // namespace
 
-void find_leaks(const HostScene& scene, Findings& findings) {
-  const std::vector<std::uint32_t> allocations = unfreed(scene);
-  if (!scene.ended_well() || allocations.empty()) return;
+void find_leaks(const TracedProgram& program, Findings& findings) {
+  const std::vector<std::uint32_t> allocations = unfreed(program);
+  if (!program.ended_well() || allocations.empty()) return;
   Finding finding =
-      scene.finding_at(FindingKind::leak, allocations[0], scene.calls[allocations[0]].target.array);
+      program.finding_at(FindingKind::leak, allocations[0], program.calls[allocations[0]].target.array);
   finding.count = allocations.size();
   finding.calls = allocations;
   finding.places.clear();
-  std::vector<std::string> names;
+  std::vector<Message> names;
   std::uint64_t bytes = 0;
   std::size_t pinned = 0;
   for (const std::uint32_t index : allocations) {
-    const HostCall& call = scene.calls[index];
-    bytes += scene.trace.arrays[call.target.array].size;
+    const HostCall& call = program.calls[index];
+    bytes += program.trace.arrays[call.target.array].size;
     if (call.target.kind == MemoryKind::pinned) ++pinned;
     if (names.size() == most_lines || std::ranges::count(finding.places, call.place) != 0) continue;
     finding.places.push_back(call.place);
-    names.push_back(scene.name(call.target.array));
+    names.emplace_back(program.name(call.target.array));
   }
-  if (names.size() < allocations.size())
-    names.push_back(fmt::format("{} more", allocations.size() - names.size()));
-  finding.message = fmt::format("The program never frees {}: {} in {}.", words::listed(names),
-                                bytes_text(bytes), count_of(allocations.size(), "allocation"));
-  const char* function = pinned == allocations.size() ? "cudaFreeHost" : "cudaFree";
-  finding.cure =
-      fmt::format("Call {} after the last use{}. Only the program's end gives it back now.", function,
-                  pinned > 0 && pinned < allocations.size() ? ", and cudaFreeHost for pinned memory" : "");
+  if (names.size() < allocations.size()) names.push_back(msg::more(allocations.size() - names.size()));
+  finding.describe(msg::leak(names, bytes, allocations.size()),
+                   msg::leak_fix(pinned == allocations.size(), pinned > 0));
   findings.push_back(std::move(finding));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

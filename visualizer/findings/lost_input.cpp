@@ -1,13 +1,11 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "messages/findings.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/navigation.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 // What a value is made from.
@@ -18,15 +16,10 @@ constexpr std::uint8_t from_other_than_first = 8;
 
 class Loss {
  public:
-  Loss(const Outcome& outcome, const Output& output, unsigned input)
-      : outcome_(outcome),
-        flow_(outcome.flow),
-        output_(output),
-        input_(input),
-        array_(outcome.array(input)),
-        used_(outcome.used_elements(input)) {
-    for (const NodeId origin : outcome.inputs().at(input)) {
-      if (is_lost(origin)) lost_.push_back(outcome.element_of(origin));
+  Loss(const OutputAnalysis& analysis, const Output& output, unsigned input)
+      : analysis_(analysis), output_(output), input_(input) {
+    for (const NodeId origin : analysis.inputs().at(input)) {
+      if (is_lost(origin)) lost_.push_back(analysis.element_of(origin));
     }
     std::ranges::sort(lost_);
     lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
@@ -37,14 +30,14 @@ class Loss {
       trace_mixtures();
       const NodeId end = dead_end();
       if (!may_be_filtered(end) && !is_set_aside(end)) findings.push_back(dropped(end));
-    } else if (!outcome_.is_steered_by_data() && has_unread_tail()) {
+    } else if (!analysis_.is_steered_by_data() && has_unread_tail()) {
       findings.push_back(unread());
     }
   }
 
  private:
   [[nodiscard]] bool is_lost(NodeId origin) const {
-    const auto element = static_cast<std::size_t>(outcome_.element_of(origin));
+    const auto element = static_cast<std::size_t>(analysis_.element_of(origin));
     return element < used_.size() && !used_[element];
   }
 
@@ -58,43 +51,43 @@ class Loss {
   // Where data steers the work, the one sure loss is a partial result that is left in shared memory after the
   // steering is over.
   [[nodiscard]] bool may_be_filtered(NodeId end) const {
-    if (!outcome_.is_steered_by_data()) return false;
+    if (!analysis_.is_steered_by_data()) return false;
     const Node& last = flow_.nodes[end];
     return last.kind != NodeKind::store || region_of(last.address) < first_launch_region || !is_combined() ||
-           outcome_.may_be_steered_past(end);
+           analysis_.may_be_steered_past(end);
   }
 
-  // A loop gives the variable a new value in each round, and only the last is used: = in place of +=.
+  // A loop gives the variable a new value in each iteration, and only the last is used: = in place of +=.
   [[nodiscard]] bool is_overwritten(NodeId end) const {
     const Node& last = flow_.nodes[end];
     if (last.variable == no_index || is_in_memory(last.kind)) return false;
-    std::vector<bool> rounds_used;
+    std::vector<bool> iterations_used;
     for (NodeId id = 0; id < flow_.nodes.size(); ++id) {
       const Node& node = flow_.nodes[id];
       if (node.launch == last.launch && node.lane == last.lane && node.site == last.site &&
           node.kind == last.kind)
-        rounds_used.push_back(outcome_.is_used(id));
+        iterations_used.push_back(analysis_.is_used(id));
     }
-    return rounds_used.back() && std::ranges::count(rounds_used, true) == 1;
+    return iterations_used.back() && std::ranges::count(iterations_used, true) == 1;
   }
 
   // Read, and then left out before it joins the reduction: padding, or an element that a test of its index
   // skips.
   [[nodiscard]] bool is_set_aside(NodeId end) const {
     if (is_combined()) return false;
-    if (is_given_as_size(outcome_.replay.trace(), static_cast<std::uint64_t>(lost_[0]))) return true;
+    if (is_given_as_size(analysis_.replay.trace(), static_cast<std::uint64_t>(lost_[0]))) return true;
     const Node& last = flow_.nodes[end];
     if (!is_in_memory(last.kind)) return last.kind != NodeKind::shuffle && !is_overwritten(end);
     if (region_of(last.address) < first_launch_region) return false;
     // A tile is often loaded whole, and then one formula picks from it.
     const NodeId next = next_combination(end);
-    return next != no_index && round_of(next).empty();
+    return next != no_index && iteration_of(next).empty();
   }
 
   [[nodiscard]] bool is_gathered() const {
     for (NodeId id = 0; id < flow_.nodes.size(); ++id) {
       if (region_of(flow_.nodes[id].address) == input_ &&
-          std::ranges::count(flow_.edges_into(id), EdgeKind::indexed, &Edge::kind) != 0)
+          std::ranges::count(flow_.edges_into(id), replay::EdgeKind::indexed, &replay::Edge::kind) != 0)
         return true;
     }
     return false;
@@ -102,11 +95,11 @@ class Loss {
 
   // A program may launch the kernel again for the rest, with other arguments.
   [[nodiscard]] bool is_taken_in_parts() const {
-    const Replay& replay = outcome_.replay;
-    const Launch& reader = replay.launch(flow_.nodes[outcome_.inputs().at(input_).front()].launch);
+    const replay::Replay& replay = analysis_.replay;
+    const Launch& reader = replay.launch(flow_.nodes[analysis_.inputs().at(input_).front()].launch);
     for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
       const Launch& other = replay.launch(launch);
-      if (!outcome_.episode.contains(launch) && other.kernel == reader.kernel &&
+      if (!analysis_.sequence.contains(launch) && other.kernel == reader.kernel &&
           other.config != reader.config && replay.order(launch).regions().read.contains(input_))
         return true;
     }
@@ -117,7 +110,7 @@ class Loss {
   bool has_unread_tail() {
     const auto first = std::ranges::find(used_, false);
     const auto read = static_cast<std::uint64_t>(first - used_.begin());
-    const Trace& trace = outcome_.replay.trace();
+    const Trace& trace = analysis_.replay.trace();
     if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
     if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
     const Contents& given = contents_before(trace, input_ - first_device_region, output_.launch);
@@ -131,12 +124,12 @@ class Loss {
 
   void trace_mixtures() {
     mixtures_.resize(flow_.nodes.size());
-    for (const NodeId origin : outcome_.inputs().at(input_)) {
+    for (const NodeId origin : analysis_.inputs().at(input_)) {
       mixtures_[origin] = is_lost(origin) ? from_lost : from_kept;
-      mixtures_[origin] |= outcome_.element_of(origin) == lost_[0] ? from_first_lost : from_other_than_first;
+      mixtures_[origin] |= analysis_.element_of(origin) == lost_[0] ? from_first_lost : from_other_than_first;
     }
     for (NodeId node = 0; node < mixtures_.size(); ++node) {
-      for (const Edge& edge : flow_.edges_into(node)) mixtures_[node] |= mixtures_[edge.from];
+      for (const replay::Edge& edge : flow_.edges_into(node)) mixtures_[node] |= mixtures_[edge.from];
     }
   }
 
@@ -148,10 +141,10 @@ class Loss {
       if ((mixtures_[id] & (from_kept | from_first_lost)) != from_first_lost || is_origin(node.kind))
         continue;
       const bool is_named = is_in_memory(node.kind) || node.variable != no_index;
-      if (end == no_index || (is_named && (node.beat != flow_.nodes[end].beat || is_in_memory(node.kind))))
+      if (end == no_index || (is_named && (node.tick != flow_.nodes[end].tick || is_in_memory(node.kind))))
         end = id;
     }
-    return end != no_index ? end : *std::ranges::find_if(outcome_.inputs().at(input_), [&](NodeId origin) {
+    return end != no_index ? end : *std::ranges::find_if(analysis_.inputs().at(input_), [&](NodeId origin) {
       return is_lost(origin);
     });
   }
@@ -159,15 +152,15 @@ class Loss {
   // The first step after `end` that combines what is kept, among the threads that could have taken it too.
   [[nodiscard]] NodeId next_combination(NodeId end) const {
     const Node& last = flow_.nodes[end];
-    const Scene scene(outcome_.replay, last.launch);
+    const TracedLaunch traced(analysis_.replay, last.launch);
     const bool is_global = is_in_memory(last.kind) && region_of(last.address) < first_launch_region;
     for (NodeId id = end + 1; id < mixtures_.size(); ++id) {
       const Node& node = flow_.nodes[id];
-      if (!outcome_.is_used(id) || (node.launch == last.launch && node.beat <= last.beat)) continue;
+      if (!analysis_.is_used(id) || (node.launch == last.launch && node.tick <= last.tick)) continue;
       if (!is_global &&
-          (node.launch != last.launch || scene.block_of(node.lane) != scene.block_of(last.lane)))
+          (node.launch != last.launch || traced.block_of(node.lane) != traced.block_of(last.lane)))
         continue;
-      const auto parts = std::ranges::count_if(flow_.edges_into(id), [&](const Edge& edge) {
+      const auto parts = std::ranges::count_if(flow_.edges_into(id), [&](const replay::Edge& edge) {
         return (mixtures_[edge.from] & (from_kept | from_lost)) == from_kept;
       });
       if (parts >= 2 && node.operation != Operation::copy) return id;
@@ -175,32 +168,29 @@ class Loss {
     return no_index;
   }
 
-  [[nodiscard]] std::string round_of(NodeId id) const {
+  [[nodiscard]] std::string iteration_of(NodeId id) const {
     const Node& node = flow_.nodes[id];
-    const Replay& replay = outcome_.replay;
-    return round_label(replay, replay.step_of(node.launch, node.beat),
-                       replay.order(node.launch).thread_of(node.lane).block);
+    const replay::Replay& replay = analysis_.replay;
+    return iteration_label(replay, replay.step_of(node.launch, node.tick),
+                           replay.order(node.launch).thread_of(node.lane).block);
   }
 
-  // "line 14, in the round with stride 2".
-  [[nodiscard]] std::string moment(NodeId id) const {
+  // "line 14, in the iteration with stride 2".
+  [[nodiscard]] Message moment(NodeId id) const {
     const Node& node = flow_.nodes[id];
-    const Scene scene(outcome_.replay, node.launch);
-    const std::string round = round_of(id);
-    return scene.line(scene.kernel.sites[node.site].place) +
-           (round.empty() ? "" : ", in the round with " + round);
+    const TracedLaunch traced(analysis_.replay, node.launch);
+    return msg::in_iteration(traced.line(traced.kernel.sites[node.site].place), iteration_of(id));
   }
 
-  [[nodiscard]] Finding opening(NodeId at, std::vector<CellRef> cells) const {
-    Finding finding = outcome_.finding_at(FindingKind::lost_input, at);
+  [[nodiscard]] Finding opening(NodeId at, std::vector<replay::CellRef> cells) const {
+    Finding finding = analysis_.finding_at(FindingKind::lost_input, at);
     finding.array = array_.name;
     finding.count = lost_.size();
     finding.cells = std::move(cells);
     for (const std::int64_t element : lost_)
       finding.mark({address_in(input_, element * array_.element.size), array_.element.size});
-    finding.message = fmt::format("The result in {} misses {} of the {} elements of {}: {}. ",
-                                  outcome_.array(output_.region).name, lost_.size(), array_.length(),
-                                  array_.name, elements_text(array_, lost_));
+    finding.what = msg::lost_input(analysis_.array(output_.region).name, lost_.size(), array_.length(),
+                                   array_.name, replay::elements_text(array_, lost_));
     return finding;
   }
 
@@ -209,67 +199,49 @@ class Loss {
     const bool in_memory = is_in_memory(last.kind);
     const bool is_replaced = is_overwritten(end);
     const NodeId next = is_replaced ? no_index : next_combination(end);
-    Finding finding = opening(next != no_index ? next : end,
-                              in_memory ? std::vector{outcome_.cell_of(end)} : std::vector<CellRef>{});
-    finding.add_place(outcome_.replay.kernel(last.launch).sites[last.site].place);
-    const std::string who = Scene(outcome_.replay, last.launch).who(last.lane);
-    const std::string name = outcome_.name_of(end);
-    std::string reach = fmt::format("is read by {}", who);
-    if (!name.empty())
-      reach = in_memory ? fmt::format("gets as far as {}, written by {}", name, who)
-                        : fmt::format("gets as far as {} in {}", name, who);
-    finding.message += fmt::format("{} {} on {}. ", element_text(array_, lost_[0]), reach, moment(end));
+    Finding finding = opening(next != no_index ? next : end, in_memory ? std::vector{analysis_.cell_of(end)}
+                                                                       : std::vector<replay::CellRef>{});
+    finding.add_place(analysis_.replay.kernel(last.launch).sites[last.site].place);
+    const std::string who = TracedLaunch(analysis_.replay, last.launch).who(last.lane);
+    const Message name = analysis_.name_of(end);
+    const Message loss = finding.what.then(
+        msg::lost_value(replay::element_text(array_, lost_[0]), name, in_memory, who, moment(end)));
     if (is_replaced) {
-      finding.message += fmt::format("The loop then overwrites {}.", name);
-      finding.cure =
-          fmt::format("Combine each element with what {} already holds: for a sum, use += and not =.", name);
+      finding.describe(loss.then(msg::overwritten_in_loop(name)), msg::overwritten_in_loop_fix(name));
     } else if (in_memory && region_of(last.address) < first_launch_region && last.launch != output_.launch) {
-      finding.message += "No later launch takes it into the result.";
-      finding.cure =
-          "The next pass must take every partial result: let its threads loop if there are more results than "
-          "threads.";
+      finding.describe(loss.then(msg::lost_between_launches()), msg::lost_between_launches_fix());
     } else if (next == no_index) {
-      finding.message += "No later round takes it further.";
-      finding.cure =
-          "Let the strides run from half the number of values down to a last round of 1, and hand on every "
-          "total that is left.";
+      finding.describe(loss.then(msg::lost_at_end()), msg::lost_at_end_fix());
     } else {
-      finding.message += fmt::format("It is left behind on {}.", moment(next));
-      finding.cure =
-          is_combined()
-              ? "Each round must take every value that is left. Halving an odd count drops one: use a "
-                "power of two, or round the half up and test the partner's index."
-              : "Take every value: a loop must reach the last one, and a tree's first stride must be half "
-                "their number, padded to a power of two.";
+      finding.describe(loss.then(msg::left_behind(moment(next))),
+                       is_combined() ? msg::odd_count_fix() : msg::first_stride_fix());
     }
     return finding;
   }
 
   [[nodiscard]] Finding unread() const {
-    Finding finding = opening(std::ranges::max(outcome_.inputs().at(input_), {},
-                                               [&](NodeId origin) { return outcome_.element_of(origin); }),
+    Finding finding = opening(std::ranges::max(analysis_.inputs().at(input_), {},
+                                               [&](NodeId origin) { return analysis_.element_of(origin); }),
                               {});
-    finding.message += lost_.size() == 1 ? "No thread reads it." : "No thread reads them.";
-    finding.cure =
-        "Round the number of blocks up, or let each thread loop with a stride of the whole grid. Check the "
-        "test against the length too.";
+    finding.describe(finding.what.then(msg::never_read(lost_.size())), msg::never_read_fix());
     return finding;
   }
 
-  const Outcome& outcome_;
-  const Flow& flow_;
+  const OutputAnalysis& analysis_;
+  const Flow& flow_ = analysis_.flow;
   const Output& output_;
   unsigned input_;
-  const Array& array_;
-  std::vector<bool> used_;
+  const Array& array_ = analysis_.array(input_);
+  std::vector<bool> used_ = analysis_.used_elements(input_);
   std::vector<std::int64_t> lost_;
   std::vector<std::uint8_t> mixtures_;
 };
 
 }  // namespace
 
-void find_lost_input(const Outcome& outcome, const Output& output, unsigned input, Findings& findings) {
-  Loss(outcome, output, input).report(findings);
+void find_lost_input(const OutputAnalysis& analysis, const Output& output, unsigned input,
+                     Findings& findings) {
+  Loss(analysis, output, input).report(findings);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

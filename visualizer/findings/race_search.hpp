@@ -1,4 +1,4 @@
-// Looks for pairs of accesses to one byte that nothing puts in order.
+// Looks for pairs of accesses to one byte that no barrier or atomic orders.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,11 @@
 #include "visualizer/findings/happens_before.hpp"
 #include "visualizer/findings/word_map.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 struct Race {
-  Act earlier;  // In the replay's order, which is one of many.
-  Act later;
+  ThreadEvent earlier;  // In the replay's order, which is one of many.
+  ThreadEvent later;
   Address address = 0;  // Of the later access.
   Address word = 0;
   ByteMask bytes = 0;       // Of that word, which both touch.
@@ -20,7 +20,7 @@ struct Race {
 
 // Reports at least one race for every byte that has any, and nothing that is no race.
 // False if it ran out of its budget, of memory or of steps, before the end.
-bool search_races(const Scene& scene, Acquiring acquiring, std::uint64_t budget,
+bool search_races(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budget,
                   const std::function<void(const Race&)>& report);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

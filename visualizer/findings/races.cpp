@@ -1,19 +1,16 @@
-#include "visualizer/findings/races.hpp"
-
-#include <fmt/format.h>
+#include "visualizer/findings/launch_findings.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 #include <utility>
+#include <vector>
 
-#include "kernels/base/words.hpp"
-#include "visualizer/findings/race_search.hpp"
+#include "messages/findings.hpp"
 #include "visualizer/replay/accesses.hpp"
-#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 // The races between two sites on one array.
@@ -21,7 +18,7 @@ struct Pair {
   Race first;  // The first that is not of equal values, if any is.
   std::set<std::string_view> hazards;
   std::uint64_t count = 0;  // Of later accesses that no other pair has counted.
-  std::vector<CellRef> cells;
+  std::vector<replay::CellRef> cells;
   bool between_warps = false;
   bool between_blocks = false;
 };
@@ -37,23 +34,24 @@ std::string_view hazard_of(const Site& earlier, const Site& later) {
   return earlier.kind == SiteKind::load ? "write-after-read" : write_after_write;
 }
 
-bool collect(const Scene& scene, Acquiring acquiring, std::uint64_t budget, Pairs& pairs) {
+bool collect(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budget,
+             const std::function<bool(const Race&)>& counts, Pairs& pairs) {
   // Blocks that were not recorded may be what orders those that were.
-  const bool blocks_are_unknown = !scene.order.is_whole() && can_release(scene.kernel);
-  std::optional<Act> counted;
-  return search_races(scene, acquiring, budget, [&](const Race& race) {
-    const bool between_blocks = scene.block_of(race.earlier.lane) != scene.block_of(race.later.lane);
-    if (between_blocks && blocks_are_unknown) return;
-    const Site& later = scene.order.site(race.later.beat);
-    Pair& pair = pairs[{region_of(race.word), scene.order.site_index(race.earlier.beat),
-                        scene.order.site_index(race.later.beat)}];
+  const bool blocks_are_unknown = !traced.order.is_whole() && can_release(traced.kernel);
+  std::optional<ThreadEvent> counted;
+  return search_races(traced, acquiring, budget, [&](const Race& race) {
+    const bool between_blocks = traced.block_of(race.earlier.lane) != traced.block_of(race.later.lane);
+    if ((between_blocks && blocks_are_unknown) || !counts(race)) return;
+    const Site& later = traced.order.site(race.later.tick);
+    Pair& pair = pairs[{region_of(race.word), traced.order.site_index(race.earlier.tick),
+                        traced.order.site_index(race.later.tick)}];
     if (pair.hazards.empty() || (pair.first.same_value && !race.same_value)) pair.first = race;
-    pair.hazards.insert(hazard_of(scene.order.site(race.earlier.beat), later));
+    pair.hazards.insert(hazard_of(traced.order.site(race.earlier.tick), later));
     pair.between_blocks = pair.between_blocks || between_blocks;
     pair.between_warps = pair.between_warps || race.earlier.lane / warp_size != race.later.lane / warp_size;
     if (std::exchange(counted, race.later) == race.later) return;
     ++pair.count;
-    const CellRef cell{race.address, size_of(later.scalar), scene.order.thread_of(race.later.lane)};
+    const replay::CellRef cell{race.address, size_of(later.scalar), traced.order.thread_of(race.later.lane)};
     if (pair.cells.size() < most_marked_cells) pair.cells.push_back(cell);
   });
 }
@@ -65,18 +63,18 @@ struct Signal {
   Place received;
 };
 
-std::optional<Signal> find_signal(const Scene& scene, const Race& race) {
+std::optional<Signal> find_signal(const TracedLaunch& traced, const Race& race) {
   // Between blocks, one thread often signals for its whole block.
-  const bool by_block = scene.block_of(race.earlier.lane) != scene.block_of(race.later.lane);
-  const auto acts_for = [&](std::uint32_t lane, Act act) {
-    return by_block ? scene.block_of(lane) == scene.block_of(act.lane) : lane == act.lane;
+  const bool by_block = traced.block_of(race.earlier.lane) != traced.block_of(race.later.lane);
+  const auto acts_for = [&](std::uint32_t lane, ThreadEvent event) {
+    return by_block ? traced.block_of(lane) == traced.block_of(event.lane) : lane == event.lane;
   };
   std::map<Address, Place> sent;
   std::optional<Signal> signal;
-  for (std::uint32_t beat = race.earlier.beat + 1; beat < race.later.beat && !signal; ++beat) {
-    const Site& site = scene.order.site(beat);
+  for (std::uint32_t tick = race.earlier.tick + 1; tick < race.later.tick && !signal; ++tick) {
+    const Site& site = traced.order.site(tick);
     if (!is_access(site.kind) || !is_atomic(site)) continue;
-    for_each_access(scene.order, beat, {}, [&](const LaneAccess& access) {
+    replay::for_each_access(traced.order, tick, {}, [&](const replay::LaneAccess& access) {
       const std::uint32_t lane = (access.warp * warp_size) + access.lane;
       if (region_of(access.address) == region_of(race.word)) return;
       if (site.kind != SiteKind::load && acts_for(lane, race.earlier)) sent[access.address] = site.place;
@@ -87,6 +85,38 @@ std::optional<Signal> find_signal(const Scene& scene, const Race& race) {
   return signal;
 }
 
+// A barrier or fence between a race's accesses that might have ordered them, but for its flags.
+const Site* find_wrong_flags(const TracedLaunch& traced, const Race& race, Space space) {
+  const bool in_one_block = traced.block_of(race.earlier.lane) == traced.block_of(race.later.lane);
+  const Site* fence = nullptr;
+  for (std::uint32_t tick = race.earlier.tick + 1; tick < race.later.tick; ++tick) {
+    const Site& site = traced.order.site(tick);
+    if (orders(site, space)) continue;
+    if (site.kind == SiteKind::barrier && in_one_block) return &site;
+    if (site.kind == SiteKind::fence && fence == nullptr) fence = &site;
+  }
+  return fence != nullptr && find_signal(traced, race) ? fence : nullptr;
+}
+
+// Whether the site is a volatile load whose value decides if the loop around it goes on: one that waits for a
+// flag, and does not only fetch data.
+bool is_poll(const Kernel& kernel, std::uint32_t site) {
+  const Site& load = kernel.sites[site];
+  if (load.kind != SiteKind::load || load.ordering != Ordering::is_volatile) return false;
+  std::set<std::uint32_t> derived(load.results.begin(), load.results.end());
+  for (std::uint32_t at = site + 1; at < kernel.sites.size(); ++at) {
+    const Site& next = kernel.sites[at];
+    if (std::ranges::none_of(next.inputs, [&](std::uint32_t input) { return derived.contains(input); }))
+      continue;
+    const auto comes_back = [&](std::uint32_t from) -> bool {
+      return replay::reachable_sites(kernel, from)[site];
+    };
+    if (next.kind == SiteKind::branch && comes_back(next.target) != comes_back(at + 1)) return true;
+    derived.insert(next.results.begin(), next.results.end());
+  }
+  return false;
+}
+
 bool share_a_loop(const Kernel& kernel, std::uint32_t one, std::uint32_t other) {
   return std::any_of(kernel.sites.begin() + std::max(one, other), kernel.sites.end(),
                      [&](const Site& site) { return site.target <= std::min(one, other); });
@@ -95,8 +125,8 @@ bool share_a_loop(const Kernel& kernel, std::uint32_t one, std::uint32_t other) 
 // Pairs on one array that share a line have one cause: a missing barrier sets many lines against each other.
 class RaceCause {
  public:
-  RaceCause(const Scene& scene, const Pair& pair) : scene_(&scene), whole_(pair) {
-    for (const Act act : {pair.first.later, pair.first.earlier}) places_.insert(site(act).place);
+  RaceCause(const TracedLaunch& traced, const Pair& pair) : traced_(&traced), whole_(pair) {
+    for (const ThreadEvent event : {pair.first.later, pair.first.earlier}) places_.insert(site(event).place);
     has_lone_line_ = places_.size() == 1;
     if (pair.hazards.contains(write_after_write) && places_.size() == 1) overwritten_at_ = places_;
     if (site(pair.first.later).kind == SiteKind::load) read_at_.insert(site(pair.first.later).place);
@@ -128,139 +158,104 @@ class RaceCause {
     const Site& earlier = site(race.earlier);
     const Site& later = site(race.later);
     Finding finding =
-        scene_->finding_at(race.same_value ? FindingKind::same_value_race : FindingKind::race, race.later);
+        traced_->finding_at(race.same_value ? FindingKind::same_value_race : FindingKind::race, race.later);
     finding.places.push_back(earlier.place);
     for (const Place place : places_) finding.add_place(place);
-    finding.threads.push_back(scene_->order.thread_of(race.earlier.lane));
-    finding.array = scene_->array_at(race.word)->name;
+    finding.threads.push_back(traced_->order.thread_of(race.earlier.lane));
+    finding.array = traced_->array_at(race.word)->name;
     finding.count = whole_.count;
     finding.mark({race.address, size_of(later.scalar), finding.threads[0]});
-    for (const CellRef& cell : whole_.cells) finding.mark(cell);
-    finding.message =
-        fmt::format("{} {} {} on {}, and {} {} it on {}. ", capitalised(scene_->who(race.later.lane)),
-                    action_of(later), scene_->cell_name(race.address, size_of(later.scalar)),
-                    scene_->line(later.place), scene_->who(race.earlier.lane), action_of(earlier),
-                    earlier.place == later.place ? "the same line" : scene_->line(earlier.place));
+    for (const replay::CellRef& cell : whole_.cells) finding.mark(cell);
+    const Message accesses =
+        msg::racing_accesses(traced_->who(race.later.lane), action_of(later),
+                             traced_->element_name(race.address, size_of(later.scalar)),
+                             traced_->line(later.place), traced_->who(race.earlier.lane), action_of(earlier),
+                             earlier.place == later.place ? "" : traced_->line(earlier.place));
     if (is_only_unfenced) {
       finding.kind = FindingKind::missing_fence;
-      finding.message +=
-          "An atomic with a fence before it puts them in order, but no fence follows the atomic that "
-          "receives the news. CUDA's own samples do this, though its rules ask for both.";
-      finding.cure = "Add __threadfence() after the atomic that takes the lock or the ticket.";
+      finding.describe(accesses.then(msg::missing_fence()), msg::missing_fence_fix());
     } else if (race.same_value) {
-      finding.message += "Nothing puts them in order. They write the same value, so here it does no harm.";
-      finding.cure = "Let one thread write it, or use an atomic.";
+      finding.describe(accesses.then(msg::same_value_race()), msg::same_value_race_fix());
     } else {
-      finding.message +=
-          fmt::format("Nothing puts them in order, so the result can depend on which comes first ({}).",
-                      words::listed({whole_.hazards.begin(), whole_.hazards.end()}));
-      finding.cure = cure(earlier, later);
+      finding.describe(
+          accesses.then(msg::race(std::vector<Message>(whole_.hazards.begin(), whole_.hazards.end()))),
+          fix(earlier, later));
+      if (earlier.ordering == Ordering::is_volatile || later.ordering == Ordering::is_volatile)
+        finding.fix = finding.fix.then(msg::volatile_is_no_fix());
     }
     return finding;
   }
 
  private:
-  [[nodiscard]] const Site& site(Act act) const { return scene_->order.site(act.beat); }
+  [[nodiscard]] const Site& site(ThreadEvent event) const { return traced_->order.site(event.tick); }
 
-  static std::string action_of(const Site& access) {
-    return fmt::format("{}{}", is_atomic(access) ? "atomically " : "", verb_of(access));
+  static Message action_of(const Site& access) {
+    return is_atomic(access) ? msg::atomically(verb_of(access)) : verb_of(access);
   }
 
-  [[nodiscard]] std::string cure(const Site& earlier, const Site& later) const {
-    const bool is_volatile =
-        earlier.ordering == Ordering::is_volatile || later.ordering == Ordering::is_volatile;
-    return remedy(earlier, later) + (is_volatile ? " Declaring it volatile orders nothing." : "");
-  }
-
-  [[nodiscard]] std::string remedy(const Site& earlier, const Site& later) const {
-    if (is_atomic(earlier) && is_atomic(later)) {
-      return "An atomic of block scope is atomic only within its block. Use device scope: atomicAdd rather "
-             "than atomicAdd_block, or cuda::thread_scope_device.";
+  [[nodiscard]] Message fix(const Site& earlier, const Site& later) const {
+    if (is_atomic(earlier) && is_atomic(later)) return msg::block_scope_fix();
+    const Space space = traced_->array_at(whole_.first.word)->space;
+    if (const Site* wrong = find_wrong_flags(*traced_, whole_.first, space))
+      return msg::fence_flags_fix(wrong->kind == SiteKind::barrier, traced_->line(wrong->place),
+                                  space == Space::shared);
+    if (const std::optional<Signal> signal = find_signal(*traced_, whole_.first)) {
+      return msg::unfenced_flag_fix(traced_->line(signal->sent),
+                                    signal->sent == signal->received ? "" : traced_->line(signal->received));
     }
-    if (const std::optional<Signal> signal = find_signal(*scene_, whole_.first)) {
-      return fmt::format(
-          "An atomic alone does not order other cells. Put __threadfence() before the atomic on {} and after "
-          "{}, or give them release and acquire order.",
-          scene_->line(signal->sent),
-          signal->sent == signal->received ? "it" : "the one on " + scene_->line(signal->received));
-    }
-    if (is_poll(earlier) || is_poll(later))
-      return "A flag that a thread waits on must be atomic: use cuda::atomic_ref to write it and to read it.";
-    // All write one cell, having read it on that line or an earlier one.
+    if (is_poll(traced_->kernel, site_index(whole_.first.earlier)) ||
+        is_poll(traced_->kernel, site_index(whole_.first.later)))
+      return msg::polled_flag_fix();
+    // All write one element, having read it on that line or an earlier one.
     const bool loses_updates =
         !overwritten_at_.empty() && !read_at_.empty() && *read_at_.begin() <= *overwritten_at_.rbegin();
-    if (loses_updates) {
-      return "Two threads can read the same old value, and then one update is lost; a barrier does not help. "
-             "Use an atomic such as atomicAdd or atomicMax, or give each thread its own cell and combine "
-             "them afterwards.";
-    }
+    if (loses_updates) return msg::lost_update_fix();
     if (earlier.kind == SiteKind::store && later.kind == SiteKind::store && earlier.place == later.place)
-      return "Give each thread its own cell, or let only one thread write this one.";
-    return whole_.between_blocks ? remedy_between_blocks() : remedy_within_block();
+      return msg::many_writers_fix();
+    if (whole_.between_blocks) return fix_between_blocks();
+    return whole_.between_warps ? fix_within_block() : msg::no_lockstep().then(fix_within_block());
   }
 
-  [[nodiscard]] bool is_poll(const Site& access) const {
-    return access.kind == SiteKind::load && access.ordering == Ordering::is_volatile &&
-           has_word(scene_->source_line(access.place), "while");
+  [[nodiscard]] std::uint32_t site_index(ThreadEvent event) const {
+    return traced_->order.site_index(event.tick);
   }
 
-  [[nodiscard]] std::uint32_t site_index(Act act) const { return scene_->order.site_index(act.beat); }
-
-  [[nodiscard]] std::string remedy_between_blocks() const {
-    Act first = whole_.first.earlier;
-    Act second = whole_.first.later;
+  [[nodiscard]] Message fix_between_blocks() const {
+    ThreadEvent first = whole_.first.earlier;
+    ThreadEvent second = whole_.first.later;
     if (site_index(second) < site_index(first)) std::swap(first, second);
-    std::string advice = fmt::format("Move the access on {} to a later launch, or to the host.",
-                                     scene_->line(site(second).place));
-    if (site(first).kind == SiteKind::load)
-      advice = "Write the results to a second array, not to the one being read.";
+    if (site(first).kind == SiteKind::load) return msg::second_array_fix();
     if (site(first).kind == SiteKind::store && site(second).kind == SiteKind::atomic)
-      advice = fmt::format("Give {} its first value before the launch.",
-                           scene_->array_at(whole_.first.word)->name);
-    return "A barrier holds only its own block. " + advice;
+      return msg::initialize_first_fix(traced_->array_at(whole_.first.word)->name);
+    return msg::later_launch_fix(traced_->line(site(second).place));
   }
 
-  [[nodiscard]] std::string remedy_within_block() const {
+  [[nodiscard]] Message fix_within_block() const {
     const Race& race = whole_.first;
     const Place earlier = site(race.earlier).place;
     const Place later = site(race.later).place;
-    const std::string_view barrier =
-        whole_.between_warps ? "__syncthreads()" : "__syncthreads() or __syncwarp()";
-    const std::string start = whole_.between_warps ? "" : "The lanes of a warp do not run in lock step. ";
-    const bool loops = share_a_loop(scene_->kernel, site_index(race.earlier), site_index(race.later));
-    if (earlier == later && loops) {
-      return start + fmt::format(
-                         "Put {} between the rounds. If one round reads cells that it also writes, read into "
-                         "a variable first, then call the barrier, then write.",
-                         barrier);
-    }
-    if (has_lone_line_) {
-      return start + fmt::format("Split the line: read into a variable, call {}, and then write.{}", barrier,
-                                 places_.size() > 1 ? " Call it again before the next read." : "");
-    }
-    if (later < earlier && loops) {
-      return start +
-             fmt::format(
-                 "Put {} after {}, so that every thread is done there before the next round reaches {}.",
-                 barrier, scene_->line(earlier), scene_->line(later));
-    }
-    return start + fmt::format("Put {} after {} and before {}, where every thread reaches it.", barrier,
-                               scene_->line(std::min(earlier, later)),
-                               scene_->line(std::max(earlier, later)));
+    const Message barrier = msg::barrier_kind(whole_.between_warps);
+    const bool loops = share_a_loop(traced_->kernel, site_index(race.earlier), site_index(race.later));
+    if (earlier == later && loops) return msg::barrier_between_iterations_fix(barrier);
+    if (has_lone_line_) return msg::split_line_fix(barrier, places_.size() > 1);
+    if (later < earlier && loops)
+      return msg::barrier_at_loop_end_fix(barrier, traced_->line(earlier), traced_->line(later));
+    return msg::barrier_between_lines_fix(barrier, traced_->line(std::min(earlier, later)),
+                                          traced_->line(std::max(earlier, later)));
   }
 
-  const Scene* scene_;
+  const TracedLaunch* traced_;
   Pair whole_;
   std::set<Place> places_;
   bool has_lone_line_ = false;  // Whether a line races with itself.
   std::set<Place> read_at_;
-  std::set<Place> overwritten_at_;  // Lines on which two threads write one cell.
+  std::set<Place> overwritten_at_;  // Lines on which two threads write one element.
 };
 
-void add_findings(const Scene& scene, const Pairs& pairs, bool is_only_unfenced, Findings& findings) {
+void add_findings(const TracedLaunch& traced, const Pairs& pairs, bool is_only_unfenced, Findings& findings) {
   std::vector<RaceCause> causes;
   for (const auto& [key, pair] : pairs) {
-    RaceCause cause(scene, pair);
+    RaceCause cause(traced, pair);
     std::erase_if(causes, [&](const RaceCause& other) {
       if (!cause.touches(other)) return false;
       cause.absorb(other);
@@ -273,23 +268,24 @@ void add_findings(const Scene& scene, const Pairs& pairs, bool is_only_unfenced,
 
 }  // namespace
 
-bool find_races(const Scene& scene, std::uint64_t budget, Findings& findings) {
+bool find_races(const TracedLaunch& traced, std::uint64_t budget, Findings& findings,
+                const std::function<bool(const Race&)>& counts) {
   Pairs strict;
-  bool complete = collect(scene, Acquiring::needs_fence, budget, strict);
+  bool complete = collect(traced, Acquiring::needs_fence, budget, counts, strict);
   Pairs real;
-  if (!strict.empty() && can_release(scene.kernel)) {
-    complete = collect(scene, Acquiring::by_any_update, budget, real) && complete;
+  if (!strict.empty() && can_release(traced.kernel)) {
+    complete = collect(traced, Acquiring::by_any_update, budget, counts, real) && complete;
     std::erase_if(strict, [&](const auto& pair) {
       return !complete || std::ranges::any_of(real, [&](const auto& other) {
         return std::get<0>(other.first) == std::get<0>(pair.first);
       });
     });
-    add_findings(scene, strict, true, findings);
+    add_findings(traced, strict, true, findings);
   } else {
     real = std::move(strict);
   }
-  add_findings(scene, real, false, findings);
+  add_findings(traced, real, false, findings);
   return complete;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

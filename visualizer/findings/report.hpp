@@ -10,7 +10,7 @@
 #include "visualizer/findings/finding.hpp"
 #include "visualizer/replay/flow.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 struct Report {
   Findings findings;  // By kind, so errors come first; then by step.
@@ -18,7 +18,7 @@ struct Report {
   // Kinds of which there may be more than were found: not every thread was recorded, or memory ran short.
   std::set<FindingKind> not_fully_checked;
   // The whole run's data flow. Null if it outgrew the budget.
-  std::shared_ptr<const Flow> flow;
+  std::shared_ptr<const replay::Flow> flow;
 
   [[nodiscard]] LineCost total_cost() const;
 };
@@ -30,7 +30,7 @@ struct ReportOptions {
   bool keeps_flow = true;  // If not, Report::flow may be null, which saves time.
 };
 
-Report analyse(const Replay& replay, const ReportOptions& options = {});
+Report analyse(const replay::Replay& replay, const ReportOptions& options = {});
 
 // "No findings", "1 error and 2 notes".
 std::string tally_text(const Findings& findings);
@@ -38,4 +38,4 @@ std::string tally_text(const Findings& findings);
 // A sentence on what was not fully checked. Empty if everything was.
 std::string unchecked_text(const Report& report);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "visualizer/replay/host_story.hpp"
+#include "visualizer/replay/host_calls.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
 Blocking blocking_of_copy(const HostCall& call) {
   const MemoryKind from = call.source.kind;
   const MemoryKind to = call.target.kind;
-  if (to == MemoryKind::pageable || (is_on_host(call.source) && is_on_host(call.target)))
-    return Blocking::until_it_ends;
+  if (replay::is_on_host(call.source) && replay::is_on_host(call.target)) return Blocking::until_it_ends;
+  if (call.is_async && to == MemoryKind::pageable) return Blocking::perhaps;
   if (call.is_async || (from == MemoryKind::device && to == MemoryKind::device)) return Blocking::not_at_all;
   return from == MemoryKind::pageable && to == MemoryKind::device ? Blocking::until_it_begins
                                                                   : Blocking::until_it_ends;
@@ -21,13 +21,18 @@ Blocking blocking_of_copy(const HostCall& call) {
 
 Blocking blocking_of(const HostCall& call) {
   using enum HostCallKind;
-  if (!was_made(call)) return Blocking::not_at_all;
+  if (!replay::was_made(call)) return Blocking::not_at_all;
   if (call.kind == copy) return blocking_of_copy(call);
-  const bool waits =
-      call.kind == wait_for_event || call.kind == wait_for_stream || call.kind == wait_for_device ||
-      call.kind == reset || (call.kind == set && !call.is_async && is_on_host(call.target)) ||
-      (call.kind == free && call.target.array != no_index && !call.function.ends_with("Async"));
+  const bool waits = call.kind == wait_for_event || call.kind == wait_for_stream ||
+                     call.kind == wait_for_device || call.kind == reset ||
+                     (call.kind == set && !call.is_async && replay::is_on_host(call.target)) ||
+                     (call.kind == free && call.target.array != no_index && !call.is_async);
   return waits ? Blocking::until_it_ends : Blocking::not_at_all;
+}
+
+bool is_stream_ordered(const HostCall& call) {
+  return (call.kind == HostCallKind::allocate || call.kind == HostCallKind::free) &&
+         call.function.ends_with("Async");
 }
 
 bool StreamOrder::holds(const Clock& clock, std::uint32_t call) const {
@@ -67,9 +72,10 @@ void StreamOrder::take(std::uint32_t index) {
   using enum HostCallKind;
   const HostCall& call = calls_[index];
   if (call.calls_left_out_before > 0) settle(index);
-  if (!was_made(call)) return;
+  if (!replay::was_made(call)) return;
   const Blocking blocking = blocking_of(call);
-  switch (call.kind) {
+  if (call.kind == free) begun_ = host_;  // Unless it is queued in a stream, below.
+  switch (is_stream_ordered(call) ? set : call.kind) {
     case create_stream:
       if (call.is_async) non_blocking_.insert(call.stream);
       return;
@@ -89,7 +95,7 @@ void StreamOrder::take(std::uint32_t index) {
       Clock& clock = enter(call.stream);
       begun_ = clock;
       clock[call.stream] = index + 1;
-      if (blocking == Blocking::not_at_all) return;
+      if (blocking == Blocking::not_at_all || blocking == Blocking::perhaps) return;
       join(host_, blocking == Blocking::until_it_ends ? clock : begun_);
       break;
     }
@@ -104,4 +110,4 @@ void StreamOrder::take(std::uint32_t index) {
   if (streams_.empty() && call.kind != copy && call.kind != set) settle(index + 1);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -9,16 +9,20 @@
 
 #include "kernels/trace/host.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 // How long a call holds up the host.
 enum class Blocking : std::uint8_t {
   not_at_all,
+  perhaps,          // An asynchronous copy to pageable memory usually does, but CUDA does not promise it.
   until_it_begins,  // A copy from pageable memory returns once its data is staged.
   until_it_ends,
 };
 
 Blocking blocking_of(const HostCall& call);
+
+// cudaMallocAsync and cudaFreeAsync, which are work in their streams.
+bool is_stream_ordered(const HostCall& call);
 
 class StreamOrder {
  public:
@@ -53,4 +57,4 @@ class StreamOrder {
   std::set<std::uint32_t> non_blocking_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

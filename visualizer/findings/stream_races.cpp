@@ -1,36 +1,41 @@
-// Copies and launches in different streams that use the same bytes, with nothing to put them in order.
-#include <fmt/format.h>
-
+// Copies and launches in different streams that use the same bytes, with no event or wait to order them; and
+// those that use pool memory out of order with its allocation or its free.
 #include <algorithm>
 #include <map>
 #include <ranges>
 
+#include "messages/findings.hpp"
+#include "messages/programs.hpp"
 #include "visualizer/findings/footprint.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/stream_order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/names.hpp"
-#include "visualizer/replay/order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 namespace {
 
-// Of one stream's calls on one array. A loop that races does so with its latest rounds too.
+// Of one stream's calls on one array. A loop that races does so with its latest iterations too.
 constexpr std::size_t look_back = 64;
 
 class StreamRaceFinder {
  public:
-  StreamRaceFinder(const HostScene& scene, Findings& findings)
-      : scene_(scene), findings_(findings), order_(scene.calls) {}
+  StreamRaceFinder(const TracedProgram& program, Findings& findings)
+      : program_(program), findings_(findings), order_(program.calls) {}
 
   void run() {
-    for (std::uint32_t index = 0; index < scene_.call_count(); ++index) {
-      const HostCall& call = scene_.calls[index];
+    for (std::uint32_t index = 0; index < program_.call_count(); ++index) {
+      const HostCall& call = program_.calls[index];
       order_.take(index);
       if (!was_made(call)) continue;
-      if (call.kind == HostCallKind::allocate) users_.erase(call.target.array);
+      if (call.kind == HostCallKind::allocate) note_allocation(index);
+      if (call.kind == HostCallKind::free && call.is_async) judge_free(index);
       const std::map<std::uint32_t, bool> arrays = arrays_of(call);
       for (const std::uint32_t earlier : rivals(arrays)) judge(earlier, index);
-      for (const auto& [array, writes] : arrays) users_[array][call.stream].push_back({index, writes});
+      for (const auto& [array, writes] : arrays) {
+        judge_use(array, index);
+        users_[array][call.stream].push_back({index, writes});
+      }
     }
   }
 
@@ -46,11 +51,11 @@ class StreamRaceFinder {
     if (call.kind == HostCallKind::copy) arrays[call.source.array] = false;
     if (call.kind == HostCallKind::copy || call.kind == HostCallKind::set) arrays[call.target.array] = true;
     if (call.launch != no_index) {
-      const Regions& regions = scene_.replay.order(call.launch).regions();
+      const replay::Regions& regions = program_.replay.order(call.launch).regions();
       for (const unsigned region : regions.read) arrays[region - first_device_region] = false;
       for (const unsigned region : regions.written) arrays[region - first_device_region] = true;
     }
-    std::erase_if(arrays, [&](const auto& entry) { return entry.first >= scene_.trace.arrays.size(); });
+    std::erase_if(arrays, [&](const auto& entry) { return entry.first >= program_.trace.arrays.size(); });
     return arrays;
   }
 
@@ -72,85 +77,146 @@ class StreamRaceFinder {
 
   const Footprint& footprint(std::uint32_t call) {
     const auto [entry, is_new] = footprints_.try_emplace(call);
-    if (is_new) entry->second = footprint_of(scene_.replay, scene_.calls[call]);
+    if (is_new) entry->second = footprint_of(program_.replay, program_.calls[call]);
     return entry->second;
   }
 
+  void note_allocation(std::uint32_t index) {
+    const HostCall& call = program_.calls[index];
+    users_.erase(call.target.array);
+    pool_allocations_.erase(call.target.array);
+    if (is_stream_ordered(call)) pool_allocations_[call.target.array] = index;
+  }
+
+  void judge_use(std::uint32_t array, std::uint32_t user) {
+    const auto allocation = pool_allocations_.find(array);
+    if (allocation == pool_allocations_.end() || order_.precedes(allocation->second)) return;
+    report(allocation->second, user, [&] { return early_use(allocation->second, user, array); });
+  }
+
+  void judge_free(std::uint32_t index) {
+    const std::uint32_t array = program_.calls[index].target.array;
+    for (const auto& [stream, users] : users_[array]) {
+      const std::uint32_t last = users.back().call;
+      if (!order_.precedes(last)) report(last, index, [&] { return early_free(last, index, array); });
+    }
+  }
+
   void judge(std::uint32_t earlier, std::uint32_t later) {
-    const std::optional<Clash> clash = find_clash(footprint(earlier), footprint(later));
-    if (!clash) return;
-    // Calls that race with a common third one, as those of a loop round one buffer do, have one cause.
-    const std::array sites{scene_.calls[earlier].site, scene_.calls[later].site};
+    if (const std::optional<Overlap> overlap = find_overlap(footprint(earlier), footprint(later)))
+      report(earlier, later, [&] { return finding(earlier, later, *overlap); });
+  }
+
+  // Calls that race with a common third one, as those of a loop over one buffer do, have one cause.
+  template <typename Describe>
+  void report(std::uint32_t earlier, std::uint32_t later, const Describe& describe) {
+    const std::array sites{program_.calls[earlier].site, program_.calls[later].site};
     const auto known =
         std::ranges::find_if(sites, [&](std::uint32_t site) { return causes_.contains(site); });
     const std::size_t cause = known == sites.end() ? findings_.size() : causes_.at(*known);
     for (const std::uint32_t site : sites) causes_.try_emplace(site, cause);
-    if (cause == findings_.size()) return findings_.push_back(finding(earlier, later, *clash));
-    if (findings_[cause].calls.back() != later) strike_again(findings_[cause], later);
-    for (const std::uint32_t call : {later, earlier}) findings_[cause].add_place(scene_.calls[call].place);
+    if (cause == findings_.size()) return findings_.push_back(describe());
+    if (findings_[cause].calls.back() != later) count_repeat(findings_[cause], later);
+    for (const std::uint32_t call : {later, earlier}) findings_[cause].add_place(program_.calls[call].place);
   }
 
-  [[nodiscard]] std::string actor(std::uint32_t index) const {
-    const HostCall& call = scene_.calls[index];
-    return fmt::format("{} on {}, in {},", call.kind == HostCallKind::launch ? call.text : call.function,
-                       scene_.line(index), stream_text(call.stream));
-  }
-
-  [[nodiscard]] std::string cure(const HostCall& earlier, const HostCall& later) const {
-    if (earlier.stream == default_stream || later.stream == default_stream) {
-      const bool seems_to_wait =
-          earlier.stream == default_stream && earlier.kind != HostCallKind::launch && !earlier.is_async;
-      return fmt::format(
-          "A non-blocking stream and the default stream do not wait for each other{}. Put both calls in "
-          "one stream, or wait for the first with cudaStreamSynchronize.",
-          seems_to_wait ? fmt::format(", and this {} may return before it is done", earlier.function) : "");
-    }
-    return "Give each stream its own part of the memory, put both calls in one stream, or record an event "
-           "after the first and let the second's stream wait for it with cudaStreamWaitEvent.";
-  }
-
-  [[nodiscard]] Finding finding(std::uint32_t earlier, std::uint32_t later, const Clash& clash) const {
-    constexpr std::array verbs{"reads", "writes", "updates"};
-    Finding finding = scene_.finding_at(FindingKind::race, later, clash.array);
-    scene_.involve(finding, earlier);
-    const Array& array = scene_.trace.arrays[clash.array];
-    const std::uint32_t size = array.element.size;
-    std::string what =
-        fmt::format("bytes {} to {} of {}", clash.bytes.first, clash.bytes.end - 1, scene_.name(clash.array));
-    if (!array.name.empty()) {
-      const auto first = static_cast<std::int64_t>(clash.bytes.first / size);
-      const auto last = static_cast<std::int64_t>((clash.bytes.end - 1) / size);
-      what = element_text(array, first) + (last > first ? " to " + element_text(array, last) : "");
-      if (const std::uint32_t launch = scene_.calls[earlier].launch;
-          !finding.has_step() && launch != no_index) {
-        finding.launch = launch;
-        finding.step = scene_.replay.end_step(launch);
-      }
-      for (std::int64_t k = first; k <= last && finding.cells.size() < most_marked_cells; ++k)
-        finding.mark({address_in(first_device_region + clash.array, k * size), size});
-    }
-    finding.message = fmt::format(
-        "{} {} {}, while {} may still be running. That {} the same memory, and nothing puts the two in "
-        "order.",
-        actor(later), verbs.at(static_cast<std::size_t>(clash.later)), what, actor(earlier),
-        verbs.at(static_cast<std::size_t>(clash.earlier)));
-    finding.cure = cure(scene_.calls[earlier], scene_.calls[later]);
+  [[nodiscard]] Finding early_use(std::uint32_t allocation, std::uint32_t user, std::uint32_t array) const {
+    Finding finding = program_.finding_at(FindingKind::race, user, array);
+    program_.add_call(finding, allocation);
+    finding.describe(
+        msg::use_before_allocation(call_in_stream(user), program_.name(array), call_in_stream(allocation)),
+        msg::use_before_allocation_fix());
     return finding;
   }
 
-  const HostScene& scene_;
+  [[nodiscard]] Finding early_free(std::uint32_t user, std::uint32_t index, std::uint32_t array) const {
+    const HostCall& call = program_.calls[index];
+    Finding finding = program_.finding_at(FindingKind::race, index, array);
+    program_.add_call(finding, user);
+    const bool is_queued = is_stream_ordered(call);
+    const Message freeing = is_queued ? call_in_stream(index)
+                                      : msg::call_in_stream(program_.name(call), program_.line(index), "");
+    finding.describe(msg::free_before_use(freeing, program_.name(array), call_in_stream(user), is_queued),
+                     msg::free_before_use_fix());
+    return finding;
+  }
+
+  // What the program may have counted on, between two calls, to put them in order.
+  [[nodiscard]] Message apparent_ordering(std::uint32_t earlier, std::uint32_t later) const {
+    for (std::uint32_t index = later; index-- > earlier;) {
+      const HostCall& call = program_.calls[index];
+      if (blocking_of(call) == Blocking::perhaps)
+        return msg::copy_need_not_wait(program_.name(call), program_.line(index));
+      if (call.kind == HostCallKind::free && call.is_async && !is_stream_ordered(call))
+        return msg::free_does_not_wait(program_.name(call), program_.line(index));
+    }
+    // Every other stream has a call that creates it.
+    const auto is_per_thread = [&](std::uint32_t index) {
+      const std::uint32_t stream = program_.calls[index].stream;
+      return stream != default_stream && std::ranges::none_of(program_.calls, [&](const HostCall& call) {
+               return call.calls_left_out_before > 0 ||
+                      (call.kind == HostCallKind::create_stream && call.stream == stream);
+             });
+    };
+    return is_per_thread(earlier) && is_per_thread(later) ? msg::stream_per_thread() : Message();
+  }
+
+  [[nodiscard]] Message call_in_stream(std::uint32_t index) const {
+    const HostCall& call = program_.calls[index];
+    return msg::call_in_stream(program_.name(call), program_.line(index), replay::stream_text(call.stream));
+  }
+
+  [[nodiscard]] Message fix(const HostCall& earlier, const HostCall& later) const {
+    if (earlier.stream != default_stream && later.stream != default_stream) return msg::stream_race_fix();
+    const bool seems_to_wait =
+        earlier.stream == default_stream && earlier.kind != HostCallKind::launch && !earlier.is_async;
+    return msg::non_blocking_stream_fix(seems_to_wait ? program_.name(earlier) : Message());
+  }
+
+  [[nodiscard]] Finding finding(std::uint32_t earlier, std::uint32_t later, const Overlap& overlap) const {
+    constexpr std::array verbs{msg::reads, msg::writes, msg::updates};
+    Finding finding = program_.finding_at(FindingKind::race, later, overlap.array);
+    program_.add_call(finding, earlier);
+    const Array& array = program_.trace.arrays[overlap.array];
+    const std::uint32_t size = array.element.size;
+    Message what = msg::byte_range(overlap.bytes.first, overlap.bytes.end - 1, program_.name(overlap.array));
+    if (!array.name.empty()) {
+      const auto first = static_cast<std::int64_t>(overlap.bytes.first / size);
+      const auto last = static_cast<std::int64_t>((overlap.bytes.end - 1) / size);
+      what = msg::element_range(replay::element_text(array, first),
+                                last > first ? replay::element_text(array, last) : "");
+      if (const std::uint32_t launch = program_.calls[earlier].launch;
+          !finding.has_step() && launch != no_index) {
+        finding.launch = launch;
+        finding.step = program_.replay.end_step(launch);
+      }
+      for (std::int64_t k = first; k <= last && finding.cells.size() < most_marked_cells; ++k)
+        finding.mark({address_in(first_device_region + overlap.array, k * size), size});
+    }
+    finding.describe(
+        msg::stream_race(call_in_stream(later), verbs.at(static_cast<std::size_t>(overlap.later))(), what,
+                         call_in_stream(earlier), verbs.at(static_cast<std::size_t>(overlap.earlier))())
+            .then(apparent_ordering(earlier, later)),
+        fix(program_.calls[earlier], program_.calls[later]));
+    return finding;
+  }
+
+  const TracedProgram& program_;
   Findings& findings_;
   StreamOrder order_;
   std::map<std::uint32_t, std::map<std::uint32_t, std::vector<User>>> users_;  // By array, then stream.
+  std::map<std::uint32_t, std::uint32_t> pool_allocations_;                    // By array.
   std::map<std::uint32_t, Footprint> footprints_;                              // By call.
   std::map<std::uint32_t, std::size_t> causes_;                                // By site.
 };
 
 }  // namespace
 
-void find_stream_races(const HostScene& scene, Findings& findings) {
-  if (std::ranges::any_of(scene.calls, [](const HostCall& call) { return call.stream != default_stream; }))
-    StreamRaceFinder(scene, findings).run();
+void find_stream_races(const TracedProgram& program, Findings& findings) {
+  if (std::ranges::any_of(program.calls, [](const HostCall& call) {
+        return call.stream != default_stream || is_stream_ordered(call);
+      }))
+    StreamRaceFinder(program, findings).run();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,13 +1,23 @@
-// Reads of memory that nothing wrote.
+// Reads of memory that nothing wrote. Such a read is a fault only if its value is used.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
-#include "visualizer/findings/scene.hpp"
+#include "visualizer/findings/traced_launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
-// Call it after find_races: a read that only comes too early is a race. False if it ran out of budget.
-bool find_unwritten_reads(const Scene& scene, std::uint64_t budget, Findings& findings);
+struct UnwrittenRead {
+  ThreadEvent event;
+  std::uint8_t part = 0;
+  std::uint8_t bytes = 0;  // A bit for each byte of the part that is unwritten.
 
-}  // namespace warpwalk
+  auto operator<=>(const UnwrittenRead&) const = default;
+};
+
+// Sorted. False if it ran out of budget.
+bool find_unwritten_reads(const TracedLaunch& traced, std::uint64_t budget,
+                          std::vector<UnwrittenRead>& reads);
+
+}  // namespace warpwalk::findings

@@ -8,7 +8,7 @@
 
 #include "kernels/trace/address.hpp"
 
-namespace warpwalk {
+namespace warpwalk::findings {
 
 constexpr std::uint32_t word_size = 4;
 
@@ -54,4 +54,4 @@ class WordMap {
   Page* last_ = nullptr;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::findings

@@ -1,1 +1,1 @@
-warpwalk_library(replay warpwalk_trace Threads::Threads)
+warpwalk_library(replay PORTABLE warpwalk_trace Threads::Threads)

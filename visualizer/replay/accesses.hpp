@@ -1,13 +1,13 @@
-// The accesses of a beat, one scalar at a time and in the order in which they take effect.
+// The accesses of a tick, one scalar at a time and in the order in which they take effect.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include "visualizer/replay/order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct LaneAccess {
   Address address = 0;
@@ -21,16 +21,16 @@ struct LaneAccess {
   bool skipped = false;
 };
 
-// Does nothing for a beat that is no access.
+// Does nothing for a tick that is no access.
 template <typename Visit>
-void for_each_access(const Order& order, std::uint32_t beat, WarpRange warps, Visit visit) {
-  const Site& site = order.site(beat);
+void for_each_access(const ExecutionOrder& order, std::uint32_t tick, WarpRange warps, Visit visit) {
+  const Site& site = order.site(tick);
   if (!is_access(site.kind)) return;
-  const bool ordered = is_ordered(site);
+  const bool ordered = order.is_in_order(tick);
   const bool atomic = site.kind == SiteKind::atomic;
   const std::uint32_t size = size_of(site.scalar);
   std::vector<LaneAccess> held;
-  order.for_each_warp(beat, warps, [&](std::uint32_t warp, const Record& record) {
+  order.for_each_warp(tick, warps, [&](std::uint32_t warp, const Record& record) {
     for_each_lane(record.lanes, [&](std::uint32_t lane) {
       LaneAccess access{.address = record.columns[column::address][lane],
                         .old_bits = atomic ? truncate(record.columns[column::old_value][lane], size) : 0,
@@ -54,4 +54,4 @@ void for_each_access(const Order& order, std::uint32_t beat, WarpRange warps, Vi
   for (const LaneAccess& access : held) visit(access);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -14,7 +14,7 @@
 #include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/memory.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 using Position = std::array<std::uint64_t, 3>;  // Of a thread in the whole grid.
@@ -23,18 +23,18 @@ using Position = std::array<std::uint64_t, 3>;  // Of a thread in the whole grid
 using Visits = std::map<Position, std::vector<std::int64_t>>;
 using VisitsBySite = std::map<std::pair<std::uint32_t, unsigned>, Visits>;  // And by region.
 
-// Lanes that have parted come to a site in several beats.
-constexpr std::uint32_t most_beats_of_site = 8;
+// Lanes that have diverged come to a site in several ticks.
+constexpr std::uint32_t most_ticks_of_site = 8;
 
 Position sizes_of(Dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
 void add_visits(const Replay& replay, std::uint32_t launch, WarpRange warps, VisitsBySite& visits) {
-  const Order& order = replay.order(launch);
+  const ExecutionOrder& order = replay.order(launch);
   const LaunchConfig& config = replay.launch(launch).config;
-  std::vector<std::uint32_t> beats_seen(replay.kernel(launch).sites.size());
-  for (const std::uint32_t beat : order.beats_of(warps)) {
-    if (++beats_seen[order.site_index(beat)] > most_beats_of_site) continue;
-    for_each_access(order, beat, warps, [&](const LaneAccess& access) {
+  std::vector<std::uint32_t> ticks_seen(replay.kernel(launch).sites.size());
+  for (const std::uint32_t tick : order.ticks_of(warps)) {
+    if (++ticks_seen[order.site_index(tick)] > most_ticks_of_site) continue;
+    for_each_access(order, tick, warps, [&](const LaneAccess& access) {
       const Array* array = find_array(replay.trace(), replay.launch(launch), access.address);
       if (access.part != 0 || array == nullptr || array->extents.size() != 1 || array->space == Space::local)
         return;
@@ -44,8 +44,8 @@ void add_visits(const Replay& replay, std::uint32_t launch, WarpRange warps, Vis
         position.at(axis) +=
             sizes_of(config.grid.position(thread.block)).at(axis) * sizes_of(config.block).at(axis);
       std::vector<std::int64_t>& elements =
-          visits[{order.site_index(beat), region_of(access.address)}][position];
-      if (elements.size() < 2) elements.push_back(spot_in(*array, offset_of(access.address), 0).element);
+          visits[{order.site_index(tick), region_of(access.address)}][position];
+      if (elements.size() < 2) elements.push_back(position_in(*array, offset_of(access.address), 0).element);
     });
   }
 }
@@ -71,7 +71,7 @@ std::uint64_t distance_along(const Visits& visits, std::size_t axis, std::uint64
   return usual(std::move(distances));
 }
 
-std::uint64_t distance_between_rounds(const Visits& visits) {
+std::uint64_t distance_between_iterations(const Visits& visits) {
   std::vector<std::int64_t> distances;
   for (const auto& [position, elements] : visits) {
     if (elements.size() == 2) distances.push_back(elements[1] - elements[0]);
@@ -80,7 +80,8 @@ std::uint64_t distance_between_rounds(const Visits& visits) {
 }
 
 // In `row * width + column`, neighbours lie 1 and `width` apart, whichever axis or loop gives each term.
-std::optional<Lattice> indexed_shape(const Visits& visits, const LaunchConfig& config, std::uint64_t length) {
+std::optional<IndexSpace> indexed_shape(const Visits& visits, const LaunchConfig& config,
+                                        std::uint64_t length) {
   // Blocks that each take one stretch of the array only number their threads in rows.
   if (config.block.count() > config.block.x && distance_along(visits, 0, 1) == 1 &&
       distance_along(visits, 0, config.block.x) == config.block.count() &&
@@ -90,16 +91,16 @@ std::optional<Lattice> indexed_shape(const Visits& visits, const LaunchConfig& c
   std::set<std::uint64_t> found{distance_along(visits, 0, 1), distance_along(visits, 1, 1),
                                 distance_along(visits, 2, 1)};
   found.erase(0);
-  if (found.size() == 1) found.insert(distance_between_rounds(visits));
+  if (found.size() == 1) found.insert(distance_between_iterations(visits));
   found.erase(0);
   if (found.size() < 2) return std::nullopt;
   const std::uint64_t width = *std::next(found.begin());
   const std::uint64_t layer = found.size() == 3 ? *found.rbegin() : length;
   if (width >= length || layer % width != 0 || length % layer != 0) return std::nullopt;
-  return Lattice{width, layer / width, length / layer};
+  return IndexSpace{width, layer / width, length / layer};
 }
 
-Lattice declared_shape(const Array& array) {
+IndexSpace declared_shape(const Array& array) {
   const std::vector<std::uint64_t>& extents = array.extents;
   const std::uint64_t length = array.length();
   if (extents.size() < 2 || length == 0 ||
@@ -114,7 +115,7 @@ Lattice declared_shape(const Array& array) {
 VisitsBySite sample_visits(const Replay& replay, std::uint32_t launch) {
   const LaunchConfig& config = replay.launch(launch).config;
   VisitsBySite visits;
-  if (lattice_of(config.grid).is_flat() && lattice_of(config.block).is_flat()) return visits;
+  if (index_space_of(config.grid).is_flat() && index_space_of(config.block).is_flat()) return visits;
   const std::uint64_t across = config.grid.x;
   for (const std::uint64_t block : std::set<std::uint64_t>{0, 1, across, across * config.grid.y}) {
     if (const std::optional<WarpRange> warps = replay.order(launch).warps_of(block))
@@ -125,8 +126,8 @@ VisitsBySite sample_visits(const Replay& replay, std::uint32_t launch) {
 
 }  // namespace
 
-std::map<unsigned, Lattice> find_array_shapes(const Replay& replay, std::uint32_t launch) {
-  std::map<unsigned, Lattice> shapes;
+std::map<unsigned, IndexSpace> find_array_shapes(const Replay& replay, std::uint32_t launch) {
+  std::map<unsigned, IndexSpace> shapes;
   for (const unsigned region : named_regions(replay, launch))
     shapes[region] = declared_shape(array_in(replay, launch, region));
   for (const auto& [access, visits] : sample_visits(replay, launch)) {
@@ -139,4 +140,4 @@ std::map<unsigned, Lattice> find_array_shapes(const Replay& replay, std::uint32_
   return shapes;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <map>
 
-#include "visualizer/replay/lattice.hpp"
+#include "visualizer/replay/index_space.hpp"
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
-// By region, for every named array. A lattice has one slot for each scalar: a float4 takes four columns.
-std::map<unsigned, Lattice> find_array_shapes(const Replay& replay, std::uint32_t launch);
+// By region, for every named array. An index space has one slot for each scalar: a float4 takes four columns.
+std::map<unsigned, IndexSpace> find_array_shapes(const Replay& replay, std::uint32_t launch);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -8,7 +8,7 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct ThreadCaption {
   ThreadId thread;
@@ -16,7 +16,7 @@ struct ThreadCaption {
 };
 
 struct Caption {
-  // "Threads 0 and 1 add the cell 2 places to their right. Threads 2 to 7 skip the line."
+  // "Threads 0 and 1 add the element 2 places to their right. Threads 2 to 7 skip the line."
   std::string summary;
   std::vector<ThreadCaption> threads;  // The first few that have something new to show.
   // The first of those threads' indexes: "t0: cell[t + stride] = cell[0 + 2] = cell[2]".
@@ -27,4 +27,4 @@ struct Caption {
 Caption caption_of(const Replay& replay, std::uint32_t step, std::uint64_t block,
                    std::size_t most_threads = 4, std::optional<std::uint32_t> followed = std::nullopt);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -1,23 +1,12 @@
 #include "visualizer/replay/cell_index.hpp"
 
-#include <utility>
-
 #include "visualizer/replay/accesses.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 // A thread's local memory is far smaller than this.
 constexpr int local_bits = 24;
-
-template <typename Entry>
-std::span<const Entry> entries_before(const std::vector<Entry>& entries, Address cell,
-                                      std::uint32_t end_beat) {
-  const auto first = std::ranges::lower_bound(entries, cell, {}, &Entry::cell);
-  return {first, std::partition_point(first, entries.end(), [&](const Entry& entry) {
-            return entry.cell == cell && entry.beat < end_beat;
-          })};
-}
 
 template <typename Entry>
 void sort_by_cell(std::vector<Entry>& entries) {
@@ -32,12 +21,12 @@ Address cell_key(const Array& array, Address field, std::uint32_t thread) {
 }
 
 CellIndex::CellIndex(const Replay& replay, std::uint32_t launch, Arrays arrays, WarpRange warps) {
-  const Order& order = replay.order(launch);
+  const ExecutionOrder& order = replay.order(launch);
   const Launch& run = replay.launch(launch);
-  const auto add_beat = [&](std::uint32_t beat) {
-    const Site& site = order.site(beat);
+  const auto add_tick = [&](std::uint32_t tick) {
+    const Site& site = order.site(tick);
     const std::uint32_t size = size_of(site.scalar);
-    for_each_access(order, beat, warps, [&](const LaneAccess& access) {
+    for_each_access(order, tick, warps, [&](const LaneAccess& access) {
       const unsigned region = region_of(access.address);
       if (access.skipped || (region >= first_launch_region) != (arrays == Arrays::block)) return;
       const Array* array = find_array(replay.trace(), run, access.address);
@@ -46,28 +35,20 @@ CellIndex::CellIndex(const Replay& replay, std::uint32_t launch, Arrays arrays, 
       const std::int64_t offset = offset_of(access.address);
       for_each_field(*array, offset, size, [&](std::int64_t start, const Field& field) {
         const Address cell = cell_key(*array, address_in(region, start), lane - (warps.first * warp_size));
-        if (site.kind != SiteKind::store) reads_.push_back({cell, beat, lane});
+        if (site.kind != SiteKind::store) reads_.push_back({cell, tick, lane});
         if (site.kind == SiteKind::load) return;
         const Bits mask = truncate(realign(truncate(~Bits{0}, size), offset, start), size_of(field.scalar));
-        writes_.push_back({cell, beat, lane, realign(access.bits, offset, start) & mask, mask});
+        writes_.push_back({cell, tick, lane, realign(access.bits, offset, start) & mask, mask});
       });
     });
   };
   if (arrays == Arrays::device) {
-    for (std::uint32_t beat = 0; beat < order.beat_count(); ++beat) add_beat(beat);
+    for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) add_tick(tick);
   } else {
-    for (const std::uint32_t beat : order.beats_of(warps)) add_beat(beat);
+    for (const std::uint32_t tick : order.ticks_of(warps)) add_tick(tick);
   }
   sort_by_cell(reads_);
   sort_by_cell(writes_);
 }
 
-std::span<const CellRead> CellIndex::reads(Address cell, std::uint32_t end_beat) const {
-  return entries_before(reads_, cell, end_beat);
-}
-
-std::span<const CellWrite> CellIndex::writes(Address cell, std::uint32_t end_beat) const {
-  return entries_before(writes_, cell, end_beat);
-}
-
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

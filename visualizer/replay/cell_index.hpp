@@ -6,19 +6,19 @@
 #include <span>
 #include <vector>
 
-#include "visualizer/replay/order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct CellRead {
   Address cell = 0;
-  std::uint32_t beat = 0;
+  std::uint32_t tick = 0;
   std::uint32_t lane = 0;  // warp * warp_size + lane.
 };
 
 struct CellWrite {
   Address cell = 0;
-  std::uint32_t beat = 0;
+  std::uint32_t tick = 0;
   std::uint32_t lane = 0;
   Bits bits = 0;
   Bits mask = 0;  // The cell's bits that it gives; fewer than all if the access has another width.
@@ -53,13 +53,26 @@ class CellIndex {
   enum class Arrays : std::uint8_t { device, block };
   CellIndex(const Replay& replay, std::uint32_t launch, Arrays arrays, WarpRange warps);
 
-  // Those before `end_beat`.
-  [[nodiscard]] std::span<const CellRead> reads(Address cell, std::uint32_t end_beat) const;
-  [[nodiscard]] std::span<const CellWrite> writes(Address cell, std::uint32_t end_beat) const;
+  // Those before `end_tick`.
+  [[nodiscard]] std::span<const CellRead> reads(Address cell, std::uint32_t end_tick) const {
+    return entries_before(reads_, cell, end_tick);
+  }
+  [[nodiscard]] std::span<const CellWrite> writes(Address cell, std::uint32_t end_tick) const {
+    return entries_before(writes_, cell, end_tick);
+  }
 
  private:
+  template <typename Entry>
+  static std::span<const Entry> entries_before(const std::vector<Entry>& entries, Address cell,
+                                               std::uint32_t end_tick) {
+    const auto first = std::ranges::lower_bound(entries, cell, {}, &Entry::cell);
+    return {first, std::partition_point(first, entries.end(), [&](const Entry& entry) {
+              return entry.cell == cell && entry.tick < end_tick;
+            })};
+  }
+
   std::vector<CellRead> reads_;
   std::vector<CellWrite> writes_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

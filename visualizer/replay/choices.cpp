@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 bool stores_as_found(const Kernel& kernel, std::uint32_t branch, std::uint32_t store) {
@@ -81,4 +81,4 @@ Choice analyse_choice(const Kernel& kernel, std::uint32_t branch) {
   return choice;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

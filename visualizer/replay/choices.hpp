@@ -6,7 +6,7 @@
 
 #include "kernels/trace/kernel.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct Merge {
   std::uint32_t reg = 0;
@@ -24,4 +24,4 @@ struct Choice {
 
 Choice analyse_choice(const Kernel& kernel, std::uint32_t branch);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

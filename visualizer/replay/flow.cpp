@@ -1,23 +1,22 @@
 // Walks the threads in the replay's order, through their arithmetic and assignments.
 #include "visualizer/replay/flow.hpp"
 
-#include "kernels/trace/events.hpp"
 #include "visualizer/replay/flow_walker.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace flow_walk {
 
 bool Walker::run(std::uint64_t budget) {
-  for (const std::uint32_t beat : order_.beats_of(warps_)) {
-    beat_ = beat;
+  for (const std::uint32_t tick : order_.ticks_of(warps_)) {
+    tick_ = tick;
     bool within = true;
-    order_.for_each_warp(beat, warps_, [&](std::uint32_t warp, const Record& record) {
+    order_.for_each_warp(tick, warps_, [&](std::uint32_t warp, const Record& record) {
       within = within && graph_.bytes() + thread_bytes_ <= budget;
       if (within) run_record(warp, record);
     });
     if (!within) return false;
-    for_each_access(order_, beat, warps_, [&](const LaneAccess& access) { run_access(access); });
-    if (order_.site(beat).kind == SiteKind::barrier && !order_.site(beat).results.empty()) count_at_barrier();
+    for_each_access(order_, tick, warps_, [&](const LaneAccess& access) { run_access(access); });
+    if (order_.site(tick).kind == SiteKind::barrier && !order_.site(tick).results.empty()) count_at_barrier();
   }
   return true;
 }
@@ -35,14 +34,14 @@ Thread& Walker::thread_of(std::uint32_t warp, std::uint32_t lane) {
 Node Walker::node_at(const Thread& thread, std::uint32_t index, NodeKind kind) const {
   const Site& site = kernel_.sites[index];
   // An unrecorded site belongs with the record on its own line.
-  const bool with_last = !site.recorded && thread.last_beat != no_index &&
-                         order_.site(beat_).place != site.place &&
-                         order_.site(thread.last_beat).place == site.place;
+  const bool with_last = !site.recorded && thread.last_tick != no_index &&
+                         order_.site(tick_).place != site.place &&
+                         order_.site(thread.last_tick).place == site.place;
   const bool operates = kind == NodeKind::compute || kind == NodeKind::atomic || kind == NodeKind::vote;
   return {.kind = kind,
           .operation = operates ? site.operation : Operation::copy,
           .scalar = site.scalar,
-          .beat = with_last ? thread.last_beat : beat_,
+          .tick = with_last ? thread.last_tick : tick_,
           .site = index,
           .lane = thread.lane};
 }
@@ -68,7 +67,7 @@ void Walker::run_record(std::uint32_t warp, const Record& record) {
     walk_unrecorded(kernel_, thread.site, [&](std::uint32_t index) { pass(thread, index); });
     leave_controls(thread, record.site);
     thread.site = site_after(site, record, lane);
-    thread.last_beat = beat_;
+    thread.last_tick = tick_;
     if (site.kind == SiteKind::set) assign(thread, record.site, record.columns[column::value][lane]);
     if (site.kind == SiteKind::branch) enter_control(thread, record.site);
     if (site.kind == SiteKind::print) thread.put_result(site, 0, no_index);
@@ -129,7 +128,7 @@ Flow build_flow(const Replay& replay, const FlowScope& scope) {
   bool complete = true;
   for (std::uint32_t launch = 0; complete && launch < replay.trace().launches.size(); ++launch) {
     if (scope.launch && launch - *scope.launch >= scope.launch_count) continue;
-    const Order& order = replay.order(launch);
+    const ExecutionOrder& order = replay.order(launch);
     const std::optional<WarpRange> warps =
         scope.block ? order.warps_of(*scope.block) : WarpRange{0, order.warp_count()};
     graph.begin_launch(launch);
@@ -141,4 +140,4 @@ Flow build_flow(const Replay& replay, const FlowScope& scope) {
   return flow;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -9,7 +9,7 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 using NodeId = std::uint32_t;
 
@@ -51,9 +51,9 @@ struct Node {
   Scalar scalar = Scalar::u32;
   bool known = false;  // Whether `bits` holds its value. The trace has none for most temporaries.
   std::uint32_t launch = 0;
-  std::uint32_t beat = 0;  // In that launch's Order; Replay::step_of gives the step.
+  std::uint32_t tick = 0;  // In that launch's ExecutionOrder; Replay::step_of gives the step.
   std::uint32_t site = 0;
-  std::uint32_t lane = 0;             // warp * warp_size + lane, as the Order numbers warps.
+  std::uint32_t lane = 0;             // warp * warp_size + lane, as the ExecutionOrder numbers warps.
   std::uint32_t variable = no_index;  // The last that held it.
   Bits bits = 0;
   Address address = 0;  // For what is in memory, and for loads.
@@ -62,9 +62,9 @@ struct Node {
 };
 
 // A value that a lane brought to a shuffle or vote, whether or not any lane took it.
-struct Offer {
+struct CollectiveInput {
   NodeId node = 0;
-  std::uint32_t beat = 0;
+  std::uint32_t tick = 0;
 };
 
 // A write to an array of a thread's own. Those hand nodes on as registers do, and make none.
@@ -72,26 +72,18 @@ struct LocalWrite {
   Address address = 0;
   std::uint32_t size = 0;
   std::uint32_t launch = 0;
-  std::uint32_t beat = 0;
+  std::uint32_t tick = 0;
   std::uint32_t lane = 0;
   NodeId node = no_index;  // None for a value that never was in memory.
-};
-
-// A shuffle that read from a lane which took no part.
-struct StrayShuffle {
-  NodeId node = 0;
-  std::uint32_t source_lane = 0;
-  LaneMask mask = 0;
 };
 
 struct Flow {
   std::vector<Node> nodes;  // Each comes after all that it is made from.
   std::vector<Edge> edges;
-  std::vector<Offer> offers;
+  std::vector<CollectiveInput> collective_inputs;
   std::vector<NodeId> conditions;        // Of the branches that data decided.
   std::vector<NodeId> loose_conditions;  // Those that may have kept other cells than the flow shows.
   std::vector<LocalWrite> local_writes;
-  std::vector<StrayShuffle> stray_shuffles;
   bool complete = true;  // False if the budget ended the walk early.
 
   [[nodiscard]] std::span<const Edge> edges_into(NodeId node) const {
@@ -111,4 +103,4 @@ Flow build_flow(const Replay& replay, const FlowScope& scope = {});
 // Steps back over the packing and unpacking of one value.
 NodeId without_copies(const Flow& flow, NodeId node);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -3,12 +3,12 @@
 
 #include "visualizer/replay/flow_walker.hpp"
 
-namespace warpwalk::flow_walk {
+namespace warpwalk::replay::flow_walk {
 
 NodeId Walker::pick(const Thread& thread, std::uint32_t index, NodeId value, NodeId condition) {
   Node node = node_at(thread, index, NodeKind::compute);
   node.operation = Operation::select;
-  if (thread.last_beat != no_index) node.beat = thread.last_beat;
+  if (thread.last_tick != no_index) node.tick = thread.last_tick;
   if (value != no_index && graph_[value].known)
     node = with_value(node, graph_[value].scalar, graph_[value].bits);
   if (value != no_index) node.variable = graph_[value].variable;
@@ -74,11 +74,11 @@ void Walker::keep(const Thread& thread, const Control& control) {
   Node node = with_value(node_at(thread, control.choice->branch, NodeKind::kept), graph_[cell].scalar,
                          graph_[cell].bits);
   node.operation = Operation::select;
-  node.beat = thread.last_beat;
+  node.tick = thread.last_tick;
   node.address = graph_[cell].address;
   graph_.link(cell);
   graph_.link(control.condition, EdgeKind::compared);
   graph_.hold(node.address, size_of(node.scalar), thread.lane, graph_.add(node));
 }
 
-}  // namespace warpwalk::flow_walk
+}  // namespace warpwalk::replay::flow_walk

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "visualizer/replay/host_story.hpp"
+#include "visualizer/replay/execution_order.hpp"
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/memory.hpp"
-#include "visualizer/replay/order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 // How many older values of a cell a racing load is compared with.
@@ -35,13 +35,13 @@ std::optional<Bits> apply(Operation operation, Scalar scalar, Bits a, Bits b) {
 void FlowGraph::begin_launch(std::uint32_t launch) {
   launch_ = launch;
   std::erase_if(pages_, [](const auto& entry) { return region_of(entry.first.page) >= first_launch_region; });
-  for (const Handover& handover : replay_.launch(launch).handovers) forget(handover);
+  for (const ArrayUpdate& update : replay_.launch(launch).updates) forget(update);
 }
 
-void FlowGraph::forget(const Handover& handover) {
-  const Address start = address_in(first_device_region + handover.array);
-  const Address first = start + handover.first_changed;
-  const Address end = start + handover.end_changed;
+void FlowGraph::forget(const ArrayUpdate& update) {
+  const Address start = address_in(first_device_region + update.array);
+  const Address first = start + update.first_changed;
+  const Address end = start + update.end_changed;
   for (auto& [key, page] : pages_) {
     for (Address byte = std::max(first, key.page); byte < std::min(end, key.page + page_size); ++byte)
       page[byte - key.page] = no_index;
@@ -50,12 +50,8 @@ void FlowGraph::forget(const Handover& handover) {
 
 std::uint64_t FlowGraph::bytes() const {
   return (flow_.nodes.size() * (sizeof(Node) + sizeof(NodeId))) + (flow_.edges.size() * sizeof(Edge)) +
-         (flow_.offers.size() * sizeof(Offer)) + (pages_.size() * sizeof(Page)) +
+         (flow_.collective_inputs.size() * sizeof(CollectiveInput)) + (pages_.size() * sizeof(Page)) +
          (flow_.conditions.size() * sizeof(NodeId)) + (flow_.local_writes.size() * sizeof(LocalWrite));
-}
-
-void FlowGraph::link(NodeId from, EdgeKind kind) {
-  if (from != no_index) flow_.edges.push_back({from, kind});
 }
 
 NodeId FlowGraph::add(Node node) {
@@ -73,8 +69,9 @@ void FlowGraph::evaluate(NodeId node) {
   const std::span<const Edge> edges = flow_.edges_into(node);
   const auto usable = [&](const Edge& edge) {
     const Node& operand = flow_.nodes[without_copies(flow_, edge.from)];
-    return operand.known && size_of(operand.scalar) == size_of(result.scalar) &&
-           is_floating(operand.scalar) == is_floating(result.scalar);
+    if (is_floating(operand.scalar) || is_floating(result.scalar))
+      return operand.known && operand.scalar == result.scalar;
+    return operand.known && size_of(operand.scalar) == size_of(result.scalar);
   };
   if (edges.size() != 2 || !std::ranges::all_of(edges, usable)) return;
   const std::optional<Bits> bits =
@@ -149,7 +146,7 @@ NodeKind FlowGraph::origin_kind(const Node& load) {
 
   const Trace& trace = replay_.trace();
   const std::uint32_t number = region - first_device_region;
-  const std::optional<std::uint32_t> handed = last_handover(trace, launch_, number, offset);
+  const std::optional<std::uint32_t> handed = last_update(trace, launch_, number, offset);
   const Contents& given = handed ? contents_before(trace, number, *handed) : array->initial;
   const bool is_known = given.holds(offset, size_of(load.scalar));
   if (is_known && read_bits(given.bytes, offset, size_of(load.scalar)) != load.bits)
@@ -166,13 +163,13 @@ NodeKind FlowGraph::origin_kind(const Node& load) {
   // The index of cells takes long to build, and a walk over every thread has met every write.
   if (may_be_written && (!is_every_block_ || handed.value_or(0) < first_launch_)) {
     const std::optional<Cell> cell =
-        cell_at(replay_, replay_.step_of(launch_, load.beat) - 1, 0, load.address, size_of(load.scalar));
+        cell_at(replay_, replay_.step_of(launch_, load.tick) - 1, 0, load.address, size_of(load.scalar));
     if (cell && cell->writer) return NodeKind::elsewhere;
   }
   if (!given.is_written(offset)) return NodeKind::unwritten;
   if (!handed) return NodeKind::input;
-  const auto [entry, is_new] = handed_by_launches_.try_emplace({*handed, number});
-  if (is_new) entry->second = is_handed_by_launches(trace, *handed, number);
+  const auto [entry, is_new] = updated_by_launches_.try_emplace({*handed, number});
+  if (is_new) entry->second = is_updated_by_launches(trace, *handed, number);
   return entry->second ? NodeKind::elsewhere : NodeKind::input;
 }
 
@@ -184,4 +181,4 @@ NodeId without_copies(const Flow& flow, NodeId node) {
   return node;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

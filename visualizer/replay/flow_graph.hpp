@@ -9,7 +9,7 @@
 
 #include "visualizer/replay/flow.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 class FlowGraph {
  public:
@@ -29,12 +29,15 @@ class FlowGraph {
   }
 
   // Edges go to the next node that is added. no_index adds none.
-  void link(NodeId from, EdgeKind kind = EdgeKind::value);
+  void link(NodeId from, EdgeKind kind = EdgeKind::value) {
+    if (from != no_index) flow_.edges.push_back({from, kind});
+  }
   NodeId add(Node node);
-  void offer(NodeId node, std::uint32_t beat) { flow_.offers.push_back({node, beat}); }
+  void note_collective_input(NodeId node, std::uint32_t tick) {
+    flow_.collective_inputs.push_back({node, tick});
+  }
   void note_condition(NodeId node) { flow_.conditions.push_back(node); }
   void note_loose_condition(NodeId node) { flow_.loose_conditions.push_back(node); }
-  void note(const StrayShuffle& shuffle) { flow_.stray_shuffles.push_back(shuffle); }
   void note(LocalWrite write) {
     write.launch = launch_;
     flow_.local_writes.push_back(write);
@@ -62,11 +65,13 @@ class FlowGraph {
     bool operator==(const PageKey&) const = default;
   };
   struct PageHash {
-    std::size_t operator()(const PageKey& key) const { return key.page + (key.owner * 0x9e3779b97f4a7c15); }
+    std::size_t operator()(const PageKey& key) const {
+      return std::hash<Address>{}(key.page + (key.owner * Address{0x9e3779b97f4a7c15}));
+    }
   };
 
   Page& page_of(Address address, std::uint32_t lane);
-  void forget(const Handover& handover);
+  void forget(const ArrayUpdate& update);
   NodeKind origin_kind(const Node& load);
 
   const Replay& replay_;
@@ -78,7 +83,7 @@ class FlowGraph {
   std::unordered_map<PageKey, Page, PageHash> pages_;
   std::vector<NodeId> replaced_;  // For a node in memory, what its first byte held before.
   std::vector<NodeId> found_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, bool> handed_by_launches_;  // By launch and array.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, bool> updated_by_launches_;  // By launch and array.
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

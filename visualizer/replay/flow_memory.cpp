@@ -2,7 +2,7 @@
 #include "kernels/trace/events.hpp"
 #include "visualizer/replay/flow_walker.hpp"
 
-namespace warpwalk::flow_walk {
+namespace warpwalk::replay::flow_walk {
 namespace {
 
 // A branch that governs more sites than this guards a piece of work; a shorter one may pick a temporary.
@@ -44,12 +44,12 @@ void Walker::move_local(Thread& thread, std::uint32_t index, std::uint32_t part,
 bool Walker::is_typed(Address address, Scalar scalar) const {
   const Array* array = find_array(replay_.trace(), launch_, address);
   return is_floating(scalar) || (array != nullptr && !array->name.empty() &&
-                                 spot_in(*array, offset_of(address), size_of(scalar)).field != nullptr);
+                                 position_in(*array, offset_of(address), size_of(scalar)).field != nullptr);
 }
 
 void Walker::run_access(const LaneAccess& access) {
   Thread& thread = thread_of(access.warp, access.lane);
-  const std::uint32_t index = order_.site_index(beat_);
+  const std::uint32_t index = order_.site_index(tick_);
   const Site& site = kernel_.sites[index];
   const Array* array = find_array(replay_.trace(), launch_, access.address);
   const Scalar scalar = scalar_at(array, access.address, site.scalar);
@@ -61,7 +61,7 @@ void Walker::run_access(const LaneAccess& access) {
     if (array->variable == no_index) {
       graph_.note({.address = access.address,
                    .size = size_of(scalar),
-                   .beat = beat_,
+                   .tick = tick_,
                    .lane = thread.lane,
                    .node = value});
     } else {
@@ -97,7 +97,7 @@ void Walker::run_access(const LaneAccess& access) {
 
 void Walker::write(Thread& thread, const LaneAccess& access, Scalar scalar,
                    const std::vector<NodeId>& replaced) {
-  const std::uint32_t index = order_.site_index(beat_);
+  const std::uint32_t index = order_.site_index(tick_);
   const Site& site = kernel_.sites[index];
   const bool atomic = site.kind == SiteKind::atomic;
   const bool compares = site.operation == Operation::compare_exchange;
@@ -122,4 +122,4 @@ void Walker::write(Thread& thread, const LaneAccess& access, Scalar scalar,
   graph_.hold(access.address, size_of(scalar), thread.lane, graph_.add(node));
 }
 
-}  // namespace warpwalk::flow_walk
+}  // namespace warpwalk::replay::flow_walk

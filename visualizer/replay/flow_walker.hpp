@@ -4,14 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/choices.hpp"
 #include "visualizer/replay/flow_graph.hpp"
 
-namespace warpwalk::flow_walk {
+namespace warpwalk::replay::flow_walk {
 
 // A branch on data that a thread is inside.
 struct Control {
@@ -23,7 +22,7 @@ struct Control {
 struct Thread {
   std::uint32_t lane = 0;
   std::uint32_t site = 0;
-  std::uint32_t last_beat = no_index;
+  std::uint32_t last_tick = no_index;
   std::vector<NodeId> registers;
   std::vector<Control> controls;
   // Its last shuffle, for the lanes that meet it from another site.
@@ -83,8 +82,8 @@ class Walker {
   void leave_controls(Thread& thread, std::uint32_t site);
   void keep(const Thread& thread, const Control& control);
 
-  // flow_meetings.cpp
-  std::optional<NodeId> given_from_afar(Thread& giver, std::uint32_t taker);
+  // flow_collectives.cpp
+  NodeId given_from_afar(Thread& giver, std::uint32_t taker);
   void shuffle(std::uint32_t warp, const Record& record);
   void vote(std::uint32_t warp, const Record& record);
   void count_at_barrier();
@@ -92,14 +91,14 @@ class Walker {
   const Replay& replay_;
   const Launch& launch_;
   const Kernel& kernel_;
-  const Order& order_;
+  const ExecutionOrder& order_;
   WarpRange warps_;
   FlowGraph& graph_;
   std::vector<std::vector<Thread>> threads_;  // By warp; made when it first moves.
   std::uint64_t thread_bytes_ = 0;
   std::map<std::uint32_t, Choice> choices_;
   std::array<NodeId, max_columns> loaded_{};
-  std::uint32_t beat_ = 0;
+  std::uint32_t tick_ = 0;
 };
 
-}  // namespace warpwalk::flow_walk
+}  // namespace warpwalk::replay::flow_walk

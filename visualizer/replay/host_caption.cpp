@@ -5,18 +5,19 @@
 #include <map>
 #include <tuple>
 
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/host_names.hpp"
-#include "visualizer/replay/host_story.hpp"
-#include "visualizer/replay/source_words.hpp"
+#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 // Empty for a call that is not worth a sentence.
-std::string deed_of(const Trace& trace, const HostCall& call) {
+std::string effect_of(const Trace& trace, const HostCall& call) {
   if (!was_made(call) && call.kind != HostCallKind::check_error) {
-    return fmt::format("{} fails{}", call.kind == HostCallKind::launch ? launch_text(call) : call.function,
-                       call.error.empty() ? "" : " with " + call.error);
+    return fmt::format("`{}` fails{}",
+                       call.kind == HostCallKind::launch ? launch_text(call) : spelled(trace, call.function),
+                       call.error.empty() ? "" : " with " + as_code(spelled(trace, call.error)));
   }
   const auto name = [&](const MemoryRange& range) {
     return range.array == no_index ? "the host" : memory_text(trace, range.array);
@@ -28,7 +29,7 @@ std::string deed_of(const Trace& trace, const HostCall& call) {
       const std::string own = host_name(trace, call.target.array);
       const char* kind = call.target.kind == MemoryKind::managed ? "managed" : "device";
       return fmt::format("Allocates {} of {} memory{}", bytes, is_on_host(call.target) ? "pinned" : kind,
-                         own.empty() ? "" : " as " + own);
+                         own.empty() ? "" : " as " + as_code(own));
     }
     case HostCallKind::free: return call.target.array == no_index ? "" : "Frees " + name(call.target);
     case HostCallKind::copy:
@@ -37,7 +38,7 @@ std::string deed_of(const Trace& trace, const HostCall& call) {
     case HostCallKind::prefetch:
       return fmt::format("Prefetches {} of {}{}", bytes, name(call.target), stream);
     case HostCallKind::launch:
-      return fmt::format("Launches {}{}{}", launch_text(call), stream,
+      return fmt::format("Launches `{}`{}{}", launch_text(call), stream,
                          call.launch == no_index ? ", which is left out of the trace" : "");
     case HostCallKind::callback: return "Queues a host function" + stream;
     case HostCallKind::create_stream: return "Creates " + stream_text(call.stream);
@@ -47,7 +48,8 @@ std::string deed_of(const Trace& trace, const HostCall& call) {
     case HostCallKind::wait_for_event: return fmt::format("Waits for event {}", call.event);
     case HostCallKind::wait_for_stream: return "Waits for " + stream_text(call.stream);
     case HostCallKind::wait_for_device: return "Waits for the device";
-    case HostCallKind::check_error: return call.error.empty() ? "" : "Learns of " + call.error;
+    case HostCallKind::check_error:
+      return call.error.empty() ? "" : "Gets the error " + as_code(spelled(trace, call.error));
     case HostCallKind::reset: return "Resets the device";
     default: return "";
   }
@@ -62,11 +64,11 @@ std::vector<HostCaption> host_captions(const Trace& trace, std::uint32_t first, 
     const HostCall& call = trace.host.value().calls.at(index);
     const auto [entry, is_new] =
         told.try_emplace({call.site, call.error, is_left_out_launch(call)}, captions.size());
-    if (is_new) captions.push_back({call.place, deed_of(trace, call), 0});
+    if (is_new) captions.push_back({call.place, effect_of(trace, call), 0});
     ++captions[entry->second].count;
   }
   std::erase_if(captions, [](const HostCaption& caption) { return caption.text.empty(); });
-  for (HostCaption& caption : captions) caption.text = in_source_words(trace, caption.text + '.');
+  for (HostCaption& caption : captions) caption.text += '.';
   return captions;
 }
 
@@ -82,4 +84,4 @@ std::string ending_text(const Trace& trace) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -1,4 +1,4 @@
-// The host's story in sentences.
+// The host's calls in sentences.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,11 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct HostCaption {
   Place place;
-  std::string text;  // "Copies 64 bytes from the host to d_a."
+  std::string text;  // "Copies 64 bytes from the host to `d_a`."
   std::uint64_t count = 1;
 };
 
@@ -21,4 +21,4 @@ std::vector<HostCaption> host_captions(const Trace& trace, std::uint32_t first, 
 // "The program exited with status 0."
 std::string ending_text(const Trace& trace);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -7,11 +7,11 @@
 #include <csignal>
 
 #include "kernels/base/words.hpp"
-#include "visualizer/replay/host_story.hpp"
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/source_code.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 // A call that spans lines may be placed at any of them.
@@ -96,9 +96,9 @@ std::string host_name(const Trace& trace, std::uint32_t array) {
 
 std::string memory_text(const Trace& trace, std::uint32_t array) {
   if (array == no_index) return "the host's memory";
-  if (std::string name = host_name(trace, array); !name.empty()) return name;
+  if (std::string name = host_name(trace, array); !name.empty()) return as_code(name);
   const Array& memory = trace.arrays.at(array);
-  if (!memory.name.empty()) return memory.name;
+  if (!memory.name.empty()) return as_code(memory.name);
   const std::uint32_t allocation = allocation_of(trace, array);
   if (allocation == no_index) return "an unnamed array of " + bytes_text(memory.size);
   return fmt::format("the {} allocated at {}", bytes_text(memory.size),
@@ -124,4 +124,4 @@ std::string signal_text(std::uint32_t signal) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

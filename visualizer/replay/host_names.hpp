@@ -8,7 +8,7 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // "line 7", with its file if that is not the first.
 std::string line_text(const Trace& trace, Place place);
@@ -24,7 +24,7 @@ std::vector<std::string> call_arguments(const Trace& trace, Place place, std::st
 // The `d_a` of `cudaMalloc(&d_a, ...)`. Empty unless its line shows which name is this array's.
 std::string host_name(const Trace& trace, std::uint32_t array);
 
-// That name, or else the kernels' name for it, or else "the 4,096 bytes allocated at line 12".
+// That name or the kernels' name for it, in backticks; or else "the 4,096 bytes allocated at line 12".
 std::string memory_text(const Trace& trace, std::uint32_t array);
 
 // "add<<<4, 256>>>".
@@ -36,4 +36,4 @@ std::string stream_text(std::uint32_t stream);
 // "a segmentation fault".
 std::string signal_text(std::uint32_t signal);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

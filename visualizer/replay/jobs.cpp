@@ -5,9 +5,9 @@
 #include <exception>
 #include <thread>
 
-#include "kernels/base/cores.hpp"
+#include "kernels/base/threads.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned) {
   // Each analysis may take its whole budget of memory.
@@ -27,7 +27,8 @@ void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned) {
     }
   };
   {
-    const std::size_t threads = std::min<std::size_t>({jobs.size(), most_at_once, thread_count()});
+    const std::size_t threads = std::min<std::size_t>(
+        {jobs.size(), most_at_once, threads_wanted().value_or(std::thread::hardware_concurrency())});
     std::vector<std::jthread> others;
     for (std::size_t k = 1; k < threads; ++k) others.emplace_back(work, false);
     work(true);
@@ -37,4 +38,4 @@ void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

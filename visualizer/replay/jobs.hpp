@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 using Jobs = std::vector<std::function<void()>>;
 
@@ -12,4 +12,4 @@ using Jobs = std::vector<std::function<void()>>;
 // No more are started once `abandoned` is true, which only the calling thread asks.
 void run_jobs(const Jobs& jobs, const std::function<bool()>& abandoned = {});
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

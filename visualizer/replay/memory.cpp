@@ -9,17 +9,17 @@
 #include "kernels/trace/events.hpp"
 #include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/cell_index.hpp"
-#include "visualizer/replay/host_story.hpp"
+#include "visualizer/replay/host_calls.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 constexpr Bits unwritten_bits = 0x0101010101010101 * Bits{unwritten_byte};
 
-// A moment of a launch: after the beats before `end_beat`, or once the device has left its results.
+// A moment of a launch: after the ticks before `end_tick`, or once the device has left its results.
 struct Moment {
   std::uint32_t launch = 0;
-  std::uint32_t end_beat = 0;
+  std::uint32_t end_tick = 0;
   bool ended = false;
 };
 
@@ -69,11 +69,7 @@ class MemoryHistory::Indexes {
 
   // Whether a load saw something else than the replay holds, as far as that can be told.
   bool differs(const Moment& moment, const Array& array, const Access& load) {
-    const Order& order = replay_.order(moment.launch);
-    const std::optional<WarpRange> warps = order.warps_of(load.thread.block);
-    const bool whole =
-        load.region < first_launch_region ? order.is_whole() : warps && order.block_of(warps->first).complete;
-    if (!whole || array.space == Space::local) return false;
+    if (array.space == Space::local) return false;
     bool found = false;
     for_each_field(array, load.offset, size_of(load.scalar), [&](std::int64_t start, const Field& field) {
       const Cell held = cell(moment, {load.region, load.thread}, start, field.scalar);
@@ -90,7 +86,7 @@ class MemoryHistory::Indexes {
   [[nodiscard]] std::optional<Touch> last_touch(std::uint32_t launch, std::span<const Entry> entries) const {
     if (entries.empty()) return std::nullopt;
     const Entry& last = entries.back();
-    return Touch{replay_.order(launch).thread_of(last.lane), replay_.step_of(launch, last.beat)};
+    return Touch{replay_.order(launch).thread_of(last.lane), replay_.step_of(launch, last.tick)};
   }
 
   Cell block_cell(const Moment& moment, const ArrayId& id, std::int64_t offset, Scalar scalar) {
@@ -102,12 +98,17 @@ class MemoryHistory::Indexes {
                                  .try_emplace({moment.launch, id.owner.block}, replay_, moment.launch,
                                               CellIndex::Arrays::block, *warps)
                                  .first->second;
-    const Address key =
-        cell_key(array_in(replay_, moment.launch, id.region), address_in(id.region, offset), id.owner.thread);
-    const std::span<const CellWrite> writes = index.writes(key, moment.end_beat);
+    const Array& array = array_in(replay_, moment.launch, id.region);
+    const Address address = address_in(id.region, offset);
+    const Address key = cell_key(array, address, id.owner.thread);
+    const std::span<const CellWrite> writes = index.writes(key, moment.end_tick);
     apply_writes(writes, cell);
+    if (!writes.empty()) {
+      const Scalar stored = replay_.order(moment.launch).site(writes.back().tick).scalar;
+      if (size_of(stored) == size_of(scalar)) cell.scalar = scalar_at(&array, address, stored);
+    }
     cell.writer = last_touch(moment.launch, writes);
-    cell.reader = last_touch(moment.launch, index.reads(key, moment.end_beat));
+    cell.reader = last_touch(moment.launch, index.reads(key, moment.end_tick));
     return cell;
   }
 
@@ -123,22 +124,22 @@ class MemoryHistory::Indexes {
     Cell cell = moment.ended ? after(moment.launch) : before(moment.launch);
     if (!moment.ended || cell.status == CellStatus::unknown) {
       const CellIndex& index = of_device(moment.launch);
-      const bool changes_unseen = !replay_.order(moment.launch).is_whole() && moment.end_beat > 0 &&
+      const bool changes_unseen = !replay_.order(moment.launch).is_whole() && moment.end_tick > 0 &&
                                   index.writes(key, no_index).empty() && after(moment.launch) != cell;
       if (changes_unseen) return {CellStatus::unknown, scalar};
-      apply_writes(index.writes(key, moment.end_beat), cell);
+      apply_writes(index.writes(key, moment.end_tick), cell);
     }
 
-    // What earlier launches did to the cell ends where it was handed over.
+    // What earlier launches did to the cell ends where the host updated it.
     const std::uint32_t first =
-        last_handover(replay_.trace(), moment.launch, array, static_cast<std::uint64_t>(offset)).value_or(0);
+        last_update(replay_.trace(), moment.launch, array, static_cast<std::uint64_t>(offset)).value_or(0);
     bool writer_settled = false;
     for (std::uint32_t launch = moment.launch + 1; launch-- > first && !(writer_settled && cell.reader);) {
       const CellIndex& index = of_device(launch);
-      const std::uint32_t end_beat = launch == moment.launch ? moment.end_beat : no_index;
-      if (!cell.reader) cell.reader = last_touch(launch, index.reads(key, end_beat));
+      const std::uint32_t end_tick = launch == moment.launch ? moment.end_tick : no_index;
+      if (!cell.reader) cell.reader = last_touch(launch, index.reads(key, end_tick));
       if (writer_settled) continue;
-      std::span<const CellWrite> writes = index.writes(key, end_beat);
+      std::span<const CellWrite> writes = index.writes(key, end_tick);
       writer_settled = !writes.empty();
       if (launch < moment.launch || moment.ended) {
         // A race or an unrecorded thread may have left another value than the last write in the replay.
@@ -212,25 +213,25 @@ Cell MemoryHistory::cell(std::uint32_t step, const ArrayId& array, std::uint64_t
   const Array& shape = array_in(replay_, here.launch, array.region);
   require(element < shape.length(), "a cell past the end of its array");
   const Field& part = shape.element.fields.at(field);
-  return indexes_->cell({here.launch, here.end_beat, here.kind == StepKind::end}, array,
+  return indexes_->cell({here.launch, here.end_tick, here.kind == StepKind::end}, array,
                         static_cast<std::int64_t>((element * shape.element.size) + part.offset), part.scalar);
 }
 
 std::vector<Access> MemoryHistory::accesses(std::uint32_t step, std::uint64_t block) const {
   const Step& here = replay_.steps().at(step);
-  const Order& order = replay_.order(here.launch);
+  const ExecutionOrder& order = replay_.order(here.launch);
   const std::optional<WarpRange> warps = order.warps_of(block);
   std::vector<Access> found;
   if (!warps) return found;
-  for (std::uint32_t beat = here.first_beat; beat < here.end_beat; ++beat) {
-    const Site& site = order.site(beat);
-    for_each_access(order, beat, *warps, [&](const LaneAccess& moved) {
+  for (std::uint32_t tick = here.first_tick; tick < here.end_tick; ++tick) {
+    const Site& site = order.site(tick);
+    for_each_access(order, tick, *warps, [&](const LaneAccess& moved) {
       const Array* array = find_array(replay_.trace(), replay_.launch(here.launch), moved.address);
       const bool named = array != nullptr && !array->name.empty() && array->variable == no_index;
       if (!named && !moved.skipped) return;
       Access access{.kind = access_kind(site.kind),
                     .thread = order.thread_of(moved.warp, moved.lane),
-                    .site = order.site_index(beat),
+                    .site = order.site_index(tick),
                     .region = region_of(moved.address),
                     .offset = offset_of(moved.address),
                     .scalar = scalar_at(array, moved.address, site.scalar),
@@ -238,9 +239,9 @@ std::vector<Access> MemoryHistory::accesses(std::uint32_t step, std::uint64_t bl
                     .old_bits = moved.old_bits,
                     .skipped = moved.skipped};
       if (array != nullptr) {
-        access.element = spot_in(*array, access.offset, 0).element;
+        access.element = position_in(*array, access.offset, 0).element;
         access.differs = access.kind == AccessKind::load && !access.skipped &&
-                         indexes_->differs({here.launch, beat}, *array, access);
+                         indexes_->differs({here.launch, tick}, *array, access);
       }
       found.push_back(access);
     });
@@ -252,11 +253,11 @@ std::optional<Cell> cell_at(const Replay& replay, std::uint32_t step, std::uint6
                             std::uint32_t size) {
   const Array* array = find_array(replay.trace(), replay.launch(replay.steps().at(step).launch), address);
   if (array == nullptr || array->name.empty()) return std::nullopt;
-  const Spot spot = spot_in(*array, offset_of(address), size);
-  const auto element = static_cast<std::uint64_t>(spot.element);
-  if (spot.field == nullptr || element >= array->length()) return std::nullopt;
+  const ElementPosition position = position_in(*array, offset_of(address), size);
+  const auto element = static_cast<std::uint64_t>(position.element);
+  if (position.field == nullptr || element >= array->length()) return std::nullopt;
   return replay.memory().cell(step, {region_of(address), {block}}, element,
-                              static_cast<std::uint32_t>(spot.field - array->element.fields.data()));
+                              static_cast<std::uint32_t>(position.field - array->element.fields.data()));
 }
 
 void MemoryHistory::prepare() const {
@@ -264,4 +265,4 @@ void MemoryHistory::prepare() const {
     indexes_->of_device(launch);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -8,7 +8,7 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // One copy of an array. Only shared and local arrays heed `owner.block`, and only local ones `owner.thread`.
 struct ArrayId {
@@ -66,7 +66,8 @@ struct Access {
   Bits bits = 0;      // What was really loaded or stored; for an atomic, the new value.
   Bits old_bits = 0;  // For an atomic.
   bool skipped = false;
-  bool differs = false;  // A load that saw another value than the replayed cell holds: the sign of a race.
+  // A load that saw another value than the replayed cell holds: the trace lacks the write, or its order.
+  bool differs = false;
 
   bool operator==(const Access&) const = default;
 };
@@ -99,4 +100,4 @@ class MemoryHistory {
 std::optional<Cell> cell_at(const Replay& replay, std::uint32_t step, std::uint64_t block, Address address,
                             std::uint32_t size);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

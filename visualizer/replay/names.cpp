@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "kernels/base/words.hpp"
+#include "kernels/trace/events.hpp"
+#include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 std::string shape_text(Dim3 shape) {
   if (shape.z > 1) return fmt::format("{}×{}×{}", shape.x, shape.y, shape.z);
@@ -27,14 +29,7 @@ std::string thread_text(const LaunchConfig& config, ThreadId thread) {
 
 std::string element_text(const Array& array, std::int64_t element) {
   if (array.extents.empty() && element == 0) return array.name;
-  auto rest = static_cast<std::uint64_t>(element);
-  if (array.extents.size() < 2 || rest >= array.length()) return fmt::format("{}[{}]", array.name, element);
-  std::string inner;
-  for (std::size_t k = array.extents.size() - 1; k > 0 && array.extents[k] > 0; --k) {
-    inner.insert(0, fmt::format("[{}]", rest % array.extents[k]));
-    rest /= array.extents[k];
-  }
-  return fmt::format("{}[{}]{}", array.name, rest, inner);
+  return cell_text(array, element * array.element.size, 0);
 }
 
 std::string elements_text(const Array& array, const std::vector<std::int64_t>& elements) {
@@ -45,15 +40,15 @@ std::string elements_text(const Array& array, const std::vector<std::int64_t>& e
     std::size_t last = first;
     while (last + 1 < elements.size() && elements[last + 1] == elements[last] + 1) ++last;
     if (last == first + 1) last = first;
-    parts.push_back(element_text(array, elements[first]));
-    if (last > first) parts.back() += " to " + element_text(array, elements[last]);
+    parts.push_back(as_code(element_text(array, elements[first])));
+    if (last > first) parts.back() += " to " + as_code(element_text(array, elements[last]));
     first = last + 1;
   }
   if (first < elements.size()) {
-    parts.push_back(first + 1 == elements.size() ? element_text(array, elements.back())
+    parts.push_back(first + 1 == elements.size() ? as_code(element_text(array, elements.back()))
                                                  : fmt::format("{} more", elements.size() - first));
   }
   return words::listed(parts);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -1,4 +1,4 @@
-// How views and findings name blocks, threads and cells.
+// How views and findings name blocks, threads and elements.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // "8", or "16×16" where there are more dimensions.
 std::string shape_text(Dim3 shape);
@@ -21,7 +21,7 @@ std::string thread_text(const LaunchConfig& config, ThreadId thread);
 // "x[3]", "tile[1][2]", or a lone value's name. The element may lie outside the array.
 std::string element_text(const Array& array, std::int64_t element);
 
-// Rising elements as "x[64] to x[95]", or "x[2], x[5], x[8] and 3 more".
+// Rising elements as "`x[64]` to `x[95]`", or "`x[2]`, `x[5]`, `x[8]` and 3 more".
 std::string elements_text(const Array& array, const std::vector<std::int64_t>& elements);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

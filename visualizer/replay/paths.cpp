@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 Paths::Paths(const Kernel& kernel)
     : kernel_(&kernel), stops_(kernel.sites.size(), no_index), advances_(kernel.sites.size()) {
@@ -77,4 +77,18 @@ const Loop* Paths::outermost_loop(std::uint32_t site) const {
   return nullptr;
 }
 
-}  // namespace warpwalk
+std::vector<bool> reachable_sites(const Kernel& kernel, std::uint32_t start) {
+  std::vector<bool> seen(kernel.sites.size());
+  for (std::vector<std::uint32_t> starts{start}; !starts.empty();) {
+    std::uint32_t at = starts.back();
+    for (starts.pop_back(); at < seen.size() && !seen[at]; ++at) {
+      seen[at] = true;
+      const Site& site = kernel.sites[at];
+      if (site.target != no_index) starts.push_back(site.target);
+      if (site.kind == SiteKind::jump || site.kind == SiteKind::exit) break;
+    }
+  }
+  return seen;
+}
+
+}  // namespace warpwalk::replay

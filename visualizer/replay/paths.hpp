@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/trace/kernel.hpp"
+#include "kernels/trace/records.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // A loop in the user's code.
 struct Loop {
@@ -47,23 +47,27 @@ class Paths {
 };
 
 // Visits the unrecorded sites that a thread passes from `site` to its next record, jumps included.
+// Returns the site at which it stops.
 template <typename Visit>
-void walk_unrecorded(const Kernel& kernel, std::uint32_t site, Visit visit) {
+std::uint32_t walk_unrecorded(const Kernel& kernel, std::uint32_t site, Visit visit) {
   // No such walk passes a site twice; the count keeps a damaged kernel from holding us here.
   for (std::size_t left = kernel.sites.size(); left > 0 && site < kernel.sites.size(); --left) {
     const Site& here = kernel.sites[site];
-    if (here.recorded || here.kind == SiteKind::exit) return;
+    if (here.recorded || here.kind == SiteKind::exit) break;
     visit(site);
     site = here.kind == SiteKind::jump ? here.target : site + 1;
   }
+  return site;
 }
 
-constexpr bool is_access(SiteKind kind) {
-  return kind == SiteKind::load || kind == SiteKind::store || kind == SiteKind::atomic;
-}
+// For each site, whether some path from `start` comes to it.
+std::vector<bool> reachable_sites(const Kernel& kernel, std::uint32_t start);
 
 constexpr bool is_warp_collective(SiteKind kind) {
   return kind == SiteKind::warp_barrier || kind == SiteKind::shuffle || kind == SiteKind::vote;
 }
+inline bool is_sync_point(const Site& site) {
+  return site.kind == SiteKind::barrier || is_warp_collective(site.kind);
+}
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -6,37 +6,39 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
-#include "kernels/trace/events.hpp"
-#include "visualizer/replay/host_story.hpp"
+#include "kernels/base/words.hpp"
+#include "kernels/trace/packed_values.hpp"
+#include "visualizer/replay/execution_order.hpp"
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/navigation.hpp"
-#include "visualizer/replay/order.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 constexpr std::size_t most_sources = 64;
 constexpr std::size_t most_origins = 4096;
 
-class Tracer {
+class ProvenanceFinder {
  public:
-  Tracer(const Replay& replay, const Flow& flow) : replay_(replay), flow_(flow) {}
+  ProvenanceFinder(const Replay& replay, const Flow& flow) : replay_(replay), flow_(flow) {}
 
   Provenance of_node(NodeId id) {
     const Node& node = flow_.nodes.at(id);
     Provenance result{held(id)};
     if (is_origin(node.kind)) {
-      result.story = origin_story(node.kind);
+      result.description = origin_description(node.kind);
       if (node.kind == NodeKind::unwritten) result.unwritten = {result.value.cell};
       return result;
     }
     const char* verb = node.kind == NodeKind::kept     ? "chose to keep"
                        : node.kind == NodeKind::atomic ? "updated"
                                                        : "wrote";
-    tell(result, verb, replay_.kernel(node.launch).sites[node.site].place);
+    describe_write(result, verb, replay_.kernel(node.launch).sites[node.site].place);
     follow(result, id, false);
     return result;
   }
@@ -46,85 +48,79 @@ class Tracer {
     const Array* array = find_array(replay_.trace(), replay_.launch(now.launch), cell.address);
     const auto is_it = [&](const auto& write, std::uint32_t size) {
       if (write.address >= cell.address + cell.size || write.address + size <= cell.address) return false;
-      if (std::pair{write.launch, write.beat} >= std::pair{now.launch, now.end_beat}) return false;
+      if (std::pair{write.launch, write.tick} >= std::pair{now.launch, now.end_tick}) return false;
       if (array->space != Space::shared && array->space != Space::local) return true;
       const ThreadId writer = replay_.order(write.launch).thread_of(write.lane);
       return write.launch == now.launch &&
              (array->space == Space::local ? writer == cell.owner : writer.block == cell.owner.block);
     };
-    if (array == nullptr) return {{.cell = cell}, "It lies in no array."};
-    if (offset_of(cell.address) < 0 || spot_in(*array, offset_of(cell.address), cell.size).element >=
-                                           static_cast<std::int64_t>(array->length())) {
-      return {{.cell = cell,
-               .text = cell_text(*array, offset_of(cell.address), cell.size),
-               .launch = now.launch,
-               .step = step},
-              "It lies outside its array, so it has no value."};
-    }
+    if (array == nullptr) return {{.cell = cell}, "It is not in any array."};
+    const std::int64_t offset = offset_of(cell.address);
+    const HeldValue value{
+        .cell = cell, .text = cell_text(*array, offset, cell.size), .launch = now.launch, .step = step};
+    if (offset < 0 || std::cmp_greater_equal(position_in(*array, offset, cell.size).element, array->length()))
+      return {value, "It is out of bounds, so it has no value."};
     const std::optional<Cell> state = state_of(step, *array, cell);
     const std::uint32_t number = region_of(cell.address) - first_device_region;
-    const std::optional<std::uint32_t> handed = last_handover(
-        replay_.trace(), now.launch, number, static_cast<std::uint64_t>(offset_of(cell.address)));
+    const std::optional<std::uint32_t> updated =
+        last_update(replay_.trace(), now.launch, number, static_cast<std::uint64_t>(offset));
     for (auto id = static_cast<NodeId>(flow_.nodes.size()); id-- > 0;) {
       const Node& node = flow_.nodes[id];
-      if (node.launch < handed.value_or(0)) break;
+      if (node.launch < updated.value_or(0)) break;
       if (!is_in_memory(node.kind) || is_origin(node.kind) || !is_it(node, size_of(node.scalar))) continue;
       if (is_overwritten(node, state)) break;
       return of_node(id);
     }
 
-    Provenance result{{.cell = cell,
-                       .text = cell_text(*array, offset_of(cell.address), cell.size),
-                       .launch = now.launch,
-                       .step = step}};
+    Provenance result{value};
     if (state && state->status == CellStatus::written)
       result.value.text +=
           " = " + value_text(replay_.trace(), replay_.launch(now.launch), {state->scalar, state->bits});
     for (const LocalWrite& write : std::views::reverse(flow_.local_writes)) {
       if (!is_it(write, write.size)) continue;
-      result.value.step = replay_.step_of(write.launch, write.beat);
+      result.value.step = replay_.step_of(write.launch, write.tick);
       result.value.writer = cell.owner;
-      tell(result, "wrote", replay_.order(write.launch).site(write.beat).place);
+      describe_write(result, "wrote", replay_.order(write.launch).site(write.tick).place);
       follow(result, write.node, true);
       return result;
     }
     NodeKind kind = !state || state->writer || state->status == CellStatus::unknown ? NodeKind::elsewhere
                                                                                     : NodeKind::input;
-    if (handed && is_handed_by_launches(replay_.trace(), *handed, number)) kind = NodeKind::elsewhere;
+    if (updated && is_updated_by_launches(replay_.trace(), *updated, number)) kind = NodeKind::elsewhere;
     if (state && state->status == CellStatus::unwritten) kind = NodeKind::unwritten;
     if (kind == NodeKind::unwritten) result.unwritten = {cell};
-    result.story = origin_story(kind);
+    result.description = origin_description(kind);
     if (state && !state->writer && state->status == CellStatus::unknown &&
         region_of(cell.address) < first_launch_region &&
         !contents_before(replay_.trace(), number, now.launch)
-             .holds(static_cast<std::uint64_t>(offset_of(cell.address)), cell.size))
-      result.story = "The trace keeps only the start of this array, so its value is not known.";
+             .holds(static_cast<std::uint64_t>(offset), cell.size))
+      result.description = "The trace keeps only the start of this array, so its value is not known.";
     return result;
   }
 
  private:
+  // `cell` lies within the array.
   [[nodiscard]] std::optional<Cell> state_of(std::uint32_t step, const Array& array,
                                              const CellRef& cell) const {
-    const Spot spot = spot_in(array, offset_of(cell.address), cell.size);
-    if (spot.element < 0 || static_cast<std::uint64_t>(spot.element) >= array.length() || array.name.empty())
-      return std::nullopt;
-    const auto field =
-        static_cast<std::uint32_t>(spot.field != nullptr ? spot.field - array.element.fields.data() : 0);
+    const ElementPosition position = position_in(array, offset_of(cell.address), cell.size);
+    if (array.name.empty()) return std::nullopt;
+    const auto field = static_cast<std::uint32_t>(
+        position.field != nullptr ? position.field - array.element.fields.data() : 0);
     return replay_.memory().cell(step, {region_of(cell.address), cell.owner},
-                                 static_cast<std::uint64_t>(spot.element), field);
+                                 static_cast<std::uint64_t>(position.element), field);
   }
 
   // By a thread that the flow does not cover.
   [[nodiscard]] bool is_overwritten(const Node& node, const std::optional<Cell>& state) const {
     return state && (state->status == CellStatus::unknown ||
-                     (state->writer && state->writer->step > replay_.step_of(node.launch, node.beat)));
+                     (state->writer && state->writer->step > replay_.step_of(node.launch, node.tick)));
   }
 
-  static std::string origin_story(NodeKind kind) {
+  static std::string origin_description(NodeKind kind) {
     if (kind == NodeKind::input) return "The host gave it this value.";
     return kind == NodeKind::unwritten ? "Nothing wrote it. It may hold anything."
-                                       : "A thread wrote it that cannot be followed from here: one of "
-                                         "another block, one that was not recorded, or one in a race.";
+                                       : "Its writer cannot be followed from here: a thread of another "
+                                         "block, one that was not recorded, or one in a race condition.";
   }
 
   [[nodiscard]] const Array* array_of(const Node& node) const {
@@ -146,23 +142,28 @@ class Tracer {
                     replay_.start_step(node.launch),
                     {},
                     role};
-    if (const Array* array = array_of(node))
-      value.text = cell_text(*array, offset_of(node.address), value.cell.size);
-    if (node.kind != NodeKind::unwritten)
-      value.text +=
-          " = " + value_text(replay_.trace(), replay_.launch(node.launch), {node.scalar, node.bits});
+    const Array* array = array_of(node);
+    if (array != nullptr) value.text = cell_text(*array, offset_of(node.address), value.cell.size);
+    if (node.kind != NodeKind::unwritten) {
+      const TypedValue held{node.scalar, node.bits};
+      const std::vector<PackedValue> packed = unpack(array, node.address, held);
+      value.text = packed.empty()
+                       ? value.text + " = " + value_text(replay_.trace(), replay_.launch(node.launch), held)
+                       : words::listed(packed_texts(*array, packed, "="));
+    }
     if (is_origin(node.kind)) return value;
-    value.step = replay_.step_of(node.launch, node.beat);
+    value.step = replay_.step_of(node.launch, node.tick);
     value.writer = thread;
     return value;
   }
 
-  void tell(Provenance& result, const char* verb, Place place) const {
+  void describe_write(Provenance& result, const char* verb, Place place) const {
     const ThreadId writer = result.value.writer.value_or(ThreadId{});
-    const std::string round = round_label(replay_, result.value.step, writer.block);
-    result.story = fmt::format("{} {} it on line {}{}.",
-                               capitalised(thread_text(replay_.launch(result.value.launch).config, writer)),
-                               verb, place.line, round.empty() ? "" : ", in the round with " + round);
+    const std::string iteration = iteration_label(replay_, result.value.step, writer.block);
+    result.description =
+        fmt::format("{} {} it on line {}{}.",
+                    capitalised(thread_text(replay_.launch(result.value.launch).config, writer)), verb,
+                    place.line, iteration.empty() ? "" : ", in the iteration with " + iteration);
   }
 
   // Walks back from `start`, which is the value itself or, if `is_source`, what it was copied from.
@@ -213,16 +214,14 @@ class Tracer {
       parts[key.first].push_back(elements_text(*group.first, group.second));
     }
     std::vector<std::string> sentences;
-    if (parts.contains(NodeKind::input))
-      sentences.push_back(
-          fmt::format("In the end it comes from {}.", fmt::join(parts[NodeKind::input], "; ")));
-    if (parts.contains(NodeKind::unwritten))
-      sentences.push_back(
-          fmt::format("It depends on {}, which nothing wrote.", fmt::join(parts[NodeKind::unwritten], "; ")));
-    if (parts.contains(NodeKind::elsewhere))
-      sentences.push_back(
-          fmt::format("The trail stops at {}, written by threads that cannot be followed from here.",
-                      fmt::join(parts[NodeKind::elsewhere], "; ")));
+    const auto tell = [&](NodeKind kind, const char* opening, const char* closing) {
+      if (parts.contains(kind))
+        sentences.push_back(fmt::format("{} {}{}.", opening, fmt::join(parts[kind], "; "), closing));
+    };
+    tell(NodeKind::input, "In the end it comes from", "");
+    tell(NodeKind::unwritten, "It depends on", ", which nothing wrote");
+    tell(NodeKind::elsewhere, "The data flow stops at",
+         ", written by threads that cannot be followed from here");
     result.ending = sentences.empty() ? "It is made from constants, arguments and indexes alone."
                                       : fmt::format("{}", fmt::join(sentences, " "));
   }
@@ -248,11 +247,11 @@ std::shared_ptr<const Flow> flow_around(const Replay& replay, std::uint32_t step
 }
 
 Provenance provenance_of(const Replay& replay, const Flow& flow, std::uint32_t step, const CellRef& cell) {
-  return Tracer(replay, flow).of_cell(step, cell);
+  return ProvenanceFinder(replay, flow).of_cell(step, cell);
 }
 
 Provenance provenance_of(const Replay& replay, const Flow& flow, NodeId node) {
-  return Tracer(replay, flow).of_node(node);
+  return ProvenanceFinder(replay, flow).of_node(node);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

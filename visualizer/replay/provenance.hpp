@@ -8,7 +8,7 @@
 
 #include "visualizer/replay/flow.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // A value that a cell held.
 struct HeldValue {
@@ -23,12 +23,12 @@ struct HeldValue {
 
 struct Provenance {
   HeldValue value;
-  std::string story;               // "Thread 0 wrote it on line 14, in the round with stride 2."
+  std::string description;         // "Thread 0 wrote it on line 14, in the iteration with stride 2."
   std::vector<HeldValue> sources;  // The nearest values in memory that it is made from: the first few dozen.
   std::uint64_t source_count = 0;
   std::vector<CellRef> inputs;     // The host's cells at the far end: the first few thousand.
   std::vector<CellRef> unwritten;  // Likewise, cells that nothing wrote.
-  std::string ending;              // "In the end it comes from a[0] to a[7] and b[0] to b[7]." May be empty.
+  std::string ending;              // "In the end it comes from `a[0]` to `a[7]`." May be empty.
 };
 
 // "from", "decided by", "indexed by".
@@ -44,4 +44,4 @@ Provenance provenance_of(const Replay& replay, const Flow& flow, std::uint32_t s
 // Of one of another provenance's sources.
 Provenance provenance_of(const Replay& replay, const Flow& flow, NodeId node);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

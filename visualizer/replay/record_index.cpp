@@ -1,28 +1,19 @@
 #include "visualizer/replay/record_index.hpp"
 
-#include <algorithm>
-#include <tuple>
-
 #include "kernels/base/error.hpp"
 #include "kernels/trace/events.hpp"
+#include "messages/files.hpp"
 #include "visualizer/replay/jobs.hpp"
 #include "visualizer/replay/paths.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
-
-struct OrderedAccess {
-  Address address = 0;
-  Bits order = 0;
-  std::uint32_t owner = 0;  // The block or thread whose copy of the array it is.
-  std::uint32_t detail = 0;
-};
 
 // Indexes some neighbouring blocks.
 class Indexer {
  public:
-  Indexer(const Kernel& kernel, const Launch& launch)
-      : kernel_(kernel), launch_(launch), last_regions_(kernel.sites.size()) {
+  Indexer(const Kernel& kernel, const Launch& launch, RecordedOrder turns)
+      : kernel_(kernel), launch_(launch), turns_(turns), last_regions_(kernel.sites.size()) {
     index_.site_regions.resize(kernel.sites.size());
   }
 
@@ -30,8 +21,7 @@ class Indexer {
     const std::uint32_t warps = launch_.config.warps_per_block();
     first_warp_ = static_cast<std::uint32_t>(first * warps);
     for (const RecordedBlock& block : std::span(launch_.blocks).subspan(first, end - first)) {
-      if (block.warps.size() != warps)
-        throw InputError("the trace has a block with the wrong number of warps");
+      if (block.warps.size() != warps) throw InputError(msg::wrong_warp_count());
       for (std::uint32_t warp = 0; warp < warps; ++warp) {
         add_warp(block.warps[warp], lanes_of_warp(launch_.config, warp));
       }
@@ -43,9 +33,11 @@ class Indexer {
     const auto outlines = static_cast<std::uint32_t>(index_.outlines.size());
     const auto details = static_cast<std::uint32_t>(index_.details.size());
     for (const std::uint32_t start : next.index_.warp_starts) index_.warp_starts.push_back(outlines + start);
-    for (Outline& outline : next.index_.outlines)
-      outline.extra += kernel_.sites[outline.site].kind == SiteKind::branch ? 0 : details;
+    for (RecordOutline& outline : next.index_.outlines)
+      if (kernel_.sites[outline.site].kind != SiteKind::branch && outline.extra != no_index)
+        outline.extra += details;
     for (OrderedAccess& access : next.ordered_) access.detail += details;
+    index_.conflicting_sites.merge(next.index_.conflicting_sites);
     index_.outlines.insert(index_.outlines.end(), next.index_.outlines.begin(), next.index_.outlines.end());
     index_.details.insert(index_.details.end(), next.index_.details.begin(), next.index_.details.end());
     ordered_.insert(ordered_.end(), next.ordered_.begin(), next.ordered_.end());
@@ -55,20 +47,19 @@ class Indexer {
 
   RecordIndex finish() && {
     index_.warp_starts.push_back(static_cast<std::uint32_t>(index_.outlines.size()));
-    number_turns();
+    index_.turns = DependencyGraph(ordered_);
+    for (std::uint32_t turn = 0; turn < ordered_.size(); ++turn) index_.details[ordered_[turn].detail] = turn;
     return std::move(index_);
   }
 
  private:
   void add_warp(const Bytes& stream, LaneMask present) {
-    if (stream.size() >= no_index) throw InputError("one warp has over 4 GB of records, too many to replay");
+    if (stream.size() >= no_index) throw InputError(msg::warp_too_long());
     index_.warp_starts.push_back(static_cast<std::uint32_t>(index_.outlines.size()));
     RecordReader reader(stream);
     for (std::size_t position = 0; reader.next(record_); position = reader.position()) {
       const Site& site = checked_site(kernel_, record_);
-      if (!site.recorded || (record_.lanes & ~present) != 0) {
-        throw InputError("the trace has a record that no thread can have made; record it again");
-      }
+      if (!site.recorded || (record_.lanes & ~present) != 0) throw InputError(msg::impossible_record());
       index_.outlines.push_back(
           {record_.site, static_cast<std::uint32_t>(position), record_.lanes, extra(site)});
       if (is_access(site.kind)) note_regions();
@@ -93,18 +84,28 @@ class Indexer {
         const auto mask = static_cast<LaneMask>(record_.columns[column::mask][lane]);
         index_.details.push_back(has_lane(record_.skipped, lane) ? 0 : mask);
       });
-    } else if (is_ordered(site)) {
+    } else if (takes_turns(site)) {
+      if (!is_ordered(site)) index_.conflicting_sites.insert(record_.site);
+      const auto size = static_cast<std::uint8_t>(size_of(site.scalar) * site.parts);
+      const bool is_plain_load = site.kind == SiteKind::load && !is_ordered(site);
       const LaneValues& orders = record_.columns.at(order_column(site));
       for_each_lane(record_.lanes, [&](std::uint32_t lane) {
         const Address address = record_.columns[column::address][lane];
         if (!has_lane(record_.skipped, lane)) {
           ordered_.push_back({address, orders[lane], owner(address, lane),
-                              static_cast<std::uint32_t>(index_.details.size())});
+                              static_cast<std::uint32_t>(index_.details.size()), size, is_plain_load});
         }
         index_.details.push_back(no_index);
       });
+    } else {
+      return no_index;
     }
     return first;
+  }
+
+  [[nodiscard]] bool takes_turns(const Site& site) const {
+    return turns_ == RecordedOrder::kept ? has_order(site, record_)
+                                         : turns_ != RecordedOrder::ignored && is_ordered(site);
   }
 
   [[nodiscard]] std::uint32_t owner(Address address, std::uint32_t lane) const {
@@ -115,22 +116,9 @@ class Indexer {
     return warp / launch_.config.warps_per_block();
   }
 
-  void number_turns() {
-    std::ranges::sort(ordered_, [](const OrderedAccess& a, const OrderedAccess& b) {
-      return std::tie(a.owner, a.address, a.order, a.detail) <
-             std::tie(b.owner, b.address, b.order, b.detail);
-    });
-    index_.opens_address.resize(ordered_.size());
-    for (std::uint32_t turn = 0; turn < ordered_.size(); ++turn) {
-      const OrderedAccess& access = ordered_[turn];
-      index_.details[access.detail] = turn;
-      index_.opens_address[turn] = turn == 0 || ordered_[turn - 1].address != access.address ||
-                                   ordered_[turn - 1].owner != access.owner;
-    }
-  }
-
   const Kernel& kernel_;
   const Launch& launch_;
+  RecordedOrder turns_;
   std::vector<unsigned> last_regions_;  // By site.
   std::uint32_t first_warp_ = 0;
   RecordIndex index_;
@@ -147,10 +135,10 @@ LaneMask taken_lanes(const Record& record) {
   return taken & record.lanes;
 }
 
-RecordIndex index_records(const Kernel& kernel, const Launch& launch) {
+RecordIndex index_records(const Kernel& kernel, const Launch& launch, RecordedOrder turns) {
   constexpr std::size_t blocks_worth_sharing = 64;
   const std::size_t blocks = launch.blocks.size();
-  std::vector parts(blocks < blocks_worth_sharing ? 1 : 4, Indexer(kernel, launch));
+  std::vector parts(blocks < blocks_worth_sharing ? 1 : 4, Indexer(kernel, launch, turns));
   Jobs jobs;
   for (std::size_t k = 0; k < parts.size(); ++k)
     jobs.emplace_back(
@@ -160,4 +148,4 @@ RecordIndex index_records(const Kernel& kernel, const Launch& launch) {
   return std::move(parts[0]).finish();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

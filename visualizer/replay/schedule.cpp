@@ -1,15 +1,15 @@
 // Always moves the lanes at the lowest site that can move. Lanes that must wait are parked, and cost nothing
-// until what they wait for happens. Every beat uses up a record, so any trace comes to an end.
+// until what they wait for happens. Every tick uses up a record, so any trace comes to an end.
 #include <algorithm>
 #include <array>
 #include <functional>
 #include <queue>
 #include <utility>
 
-#include "visualizer/replay/order.hpp"
+#include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/record_index.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 std::uint32_t lane_count(LaneMask lanes) { return static_cast<std::uint32_t>(std::popcount(lanes)); }
@@ -41,20 +41,18 @@ struct BlockState {
 
 class Scheduler {
  public:
-  Scheduler(const Kernel& kernel, const Paths& paths, const Launch& launch, Turns turns)
-      : turns_(turns),
-        kernel_(kernel),
+  Scheduler(const Kernel& kernel, const Paths& paths, const Launch& launch, RecordedOrder turns)
+      : kernel_(kernel),
         paths_(paths),
         launch_(launch),
-        index_(index_records(kernel, launch)),
-        warps_per_block_(launch.config.warps_per_block()),
+        index_(index_records(kernel, launch, turns)),
         warps_(index_.warp_starts.size() - 1),
         next_(warps_.size()),
         blocks_(launch.blocks.size()),
         ready_(kernel.sites.size()),
-        turn_done_(index_.opens_address.size()) {
-    beats_.cut_short.resize(warps_.size());
-    beats_.pieces.reserve(index_.outlines.size());
+        turn_waiters_(index_.turns.size(), no_index) {
+    ticks_.cut_short.resize(warps_.size());
+    ticks_.slices.reserve(index_.outlines.size());
     for (std::uint32_t warp = 0; warp < warps_.size(); ++warp) {
       const LaneMask lanes = lanes_of_warp(launch.config, warp % warps_per_block_);
       warps_[warp].live = lanes;
@@ -63,24 +61,26 @@ class Scheduler {
     }
   }
 
-  Beats run() && {
-    while (!lowest_.empty() || break_deadlock()) {
+  TickSchedule run() && {
+    while (!lowest_.empty() || wake_deferred() || break_deadlock()) {
       const std::uint32_t site = lowest_.top();
+      if (!deferred_.empty() && !continues_line(site) && wake_deferred()) continue;
       lowest_.pop();
       if (kernel_.sites[site].recorded) {
-        beat(site);
+        tick(site);
       } else {
         for (const Group& group : std::exchange(ready_[site], {})) enqueue(group);
       }
     }
-    beats_.site_regions = std::move(index_.site_regions);
-    return std::move(beats_);
+    ticks_.site_regions = std::move(index_.site_regions);
+    ticks_.conflicting_sites = std::move(index_.conflicting_sites);
+    return std::move(ticks_);
   }
 
  private:
   BlockState& block_of(std::uint32_t warp) { return blocks_[warp / warps_per_block_]; }
 
-  [[nodiscard]] const Outline& next_of(std::uint32_t warp, std::uint32_t lane) const {
+  [[nodiscard]] const RecordOutline& next_of(std::uint32_t warp, std::uint32_t lane) const {
     const Cursor& front = warps_[warp].front;
     return index_.outlines[has_lane(front.lanes, lane) ? front.outline : next_[warp][lane]];
   }
@@ -138,7 +138,7 @@ class Scheduler {
       lanes &= ~found;
     }
     if (lanes == 0) return;
-    if (!paths_.ends_from(site) || fails_from(site)) beats_.cut_short[warp] |= lanes;
+    if (!paths_.ends_from(site) || fails_from(site)) ticks_.cut_short[warp] |= lanes;
     warps_[warp].live &= ~lanes;
     block_of(warp).live -= lane_count(lanes);
     release_barrier(warp / warps_per_block_, false);
@@ -148,21 +148,19 @@ class Scheduler {
   // A failed assert leaves by an exit of its own.
   [[nodiscard]] bool fails_from(std::uint32_t site) const {
     if (launch_.faults.empty()) return false;
-    walk_unrecorded(kernel_, site, [&](std::uint32_t index) {
-      site = kernel_.sites[index].kind == SiteKind::jump ? kernel_.sites[index].target : index + 1;
-    });
-    return std::ranges::find(launch_.faults, site, &Fault::site) != launch_.faults.end();
+    return std::ranges::count(launch_.faults, walk_unrecorded(kernel_, site, [](std::uint32_t) {}),
+                              &Fault::site) != 0;
   }
 
-  void beat(std::uint32_t site) {
+  void tick(std::uint32_t site) {
     const std::vector<Group> moving = admit(site);
     if (moving.empty()) return;
-    const auto number = static_cast<std::uint32_t>(beats_.sites.size());
-    beats_.sites.push_back(site);
+    const auto number = static_cast<std::uint32_t>(ticks_.sites.size());
+    ticks_.sites.push_back(site);
     const Site& here = kernel_.sites[site];
     for (const Group& group : moving) {
       for_each_next(group.warp, group.lanes, [&](std::uint32_t outline, LaneMask lanes) {
-        beats_.pieces.push_back({number, group.warp, index_.outlines[outline].position, lanes});
+        ticks_.slices.push_back({number, group.warp, index_.outlines[outline].position, lanes});
         const LaneMask taken = here.kind == SiteKind::branch ? lanes & index_.outlines[outline].extra : 0;
         if (taken != 0) send(group.warp, taken, outline + 1, here.target);
         if (taken != lanes) send(group.warp, lanes & ~taken, outline + 1, site + 1);
@@ -174,13 +172,13 @@ class Scheduler {
   // parked lanes, and those at this same site join in.
   std::vector<Group> admit(std::uint32_t site) {
     const Site& here = kernel_.sites[site];
-    const bool ordered = turns_ == Turns::kept && is_ordered(here);
+    const bool ordered = is_ordered(here) || index_.conflicting_sites.contains(site);
     std::vector<Group> moving;
     while (!ready_[site].empty()) {
       const std::vector<Group> groups = std::exchange(ready_[site], {});
       for (const Group& group : groups) {
         if (ordered) {
-          take_turns(group, moving);
+          take_turns(site, group, moving);
         } else if (!group.released && here.kind == SiteKind::barrier) {
           warps_[group.warp].at_barrier |= group.lanes;
           block_of(group.warp).at_barrier += lane_count(group.lanes);
@@ -193,7 +191,7 @@ class Scheduler {
         }
       }
     }
-    beats_.waits_for_turns = beats_.waits_for_turns || parked_for_turns_ > 0;
+    ticks_.follows_recorded_order = ticks_.follows_recorded_order || parked_for_turns_ > 0;
     return joined(std::move(moving));
   }
 
@@ -211,29 +209,41 @@ class Scheduler {
     return groups;
   }
 
-  void take_turns(const Group& group, std::vector<Group>& moving) {
+  void take_turns(std::uint32_t site, const Group& group, std::vector<Group>& moving) {
     LaneMask passed = 0;
     for_each_lane(group.lanes, [&](std::uint32_t lane) {
       const std::uint32_t turn = detail_of(group.warp, lane);
-      if (turn != no_index && !group.released && !index_.opens_address[turn] && !turn_done_[turn - 1]) {
+      if (turn != no_index && !group.released && !index_.turns.is_due(turn)) {
         turn_waiters_[turn] = (group.warp * warp_size) + lane;
         ++parked_for_turns_;
         return;
       }
       passed |= LaneMask{1} << lane;
-      if (turn == no_index) return;
-      turn_done_[turn] = true;
-      if (turn + 1 < turn_done_.size() && !index_.opens_address[turn + 1]) release_turn(turn + 1);
+      if (turn != no_index) index_.turns.take(turn, [&](std::uint32_t next) { release_turn(next, site); });
     });
     if (passed != 0) moving.push_back({group.warp, passed});
   }
 
-  bool release_turn(std::uint32_t turn) {
+  // The loser of a race goes on once the line that beat it is over, so that a step is not cut in two.
+  void release_turn(std::uint32_t turn, std::uint32_t by_site) {
+    if (turn == no_index || turn_waiters_[turn] == no_index) return;
     const std::uint32_t waiter = std::exchange(turn_waiters_[turn], no_index);
-    if (waiter == no_index) return false;
     --parked_for_turns_;
-    enqueue({waiter / warp_size, LaneMask{1} << (waiter % warp_size), true});
-    return true;
+    const Group group{waiter / warp_size, LaneMask{1} << (waiter % warp_size), true};
+    const std::uint32_t site = next_of(group.warp, waiter % warp_size).site;
+    const bool both_ordered =
+        by_site != no_index && is_ordered(kernel_.sites[by_site]) && is_ordered(kernel_.sites[site]);
+    site == by_site || both_ordered ? enqueue(group) : deferred_.push_back(group);
+  }
+
+  [[nodiscard]] bool continues_line(std::uint32_t site) const {
+    const std::uint32_t last = ticks_.sites.back();
+    return ready_[site].empty() || (site > last && kernel_.sites[site].place == kernel_.sites[last].place);
+  }
+
+  bool wake_deferred() {
+    for (const Group& group : deferred_) enqueue(group);
+    return !std::exchange(deferred_, {}).empty();
   }
 
   bool release_barrier(std::uint32_t block, bool force) {
@@ -276,17 +286,16 @@ class Scheduler {
     if (released) return true;
     for (std::uint32_t warp = 0; warp < warps_.size(); ++warp) {
       for_each_lane(warps_[warp].live,
-                    [&](std::uint32_t lane) { released = release_turn(detail_of(warp, lane)) || released; });
+                    [&](std::uint32_t lane) { release_turn(detail_of(warp, lane), no_index); });
     }
-    return released;
+    return wake_deferred();
   }
 
-  Turns turns_;
   const Kernel& kernel_;
   const Paths& paths_;
   const Launch& launch_;
   RecordIndex index_;
-  std::uint32_t warps_per_block_;
+  std::uint32_t warps_per_block_ = launch_.config.warps_per_block();
   std::vector<WarpState> warps_;
   std::vector<std::array<std::uint32_t, warp_size>>
       next_;  // The next outline of each lane outside the front.
@@ -294,16 +303,17 @@ class Scheduler {
   std::vector<std::vector<Group>> ready_;  // By site.
   // Holds every site with ready lanes, and perhaps some that have since been emptied.
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> lowest_;
-  std::vector<bool> turn_done_;
-  std::vector<std::uint32_t> turn_waiters_ = std::vector<std::uint32_t>(turn_done_.size(), no_index);
+  std::vector<std::uint32_t> turn_waiters_;  // By turn: the lane that is parked for it.
+  std::vector<Group> deferred_;
   std::uint64_t parked_for_turns_ = 0;
-  Beats beats_;
+  TickSchedule ticks_;
 };
 
 }  // namespace
 
-Beats schedule_beats(const Kernel& kernel, const Paths& paths, const Launch& launch, Turns turns) {
+TickSchedule schedule_ticks(const Kernel& kernel, const Paths& paths, const Launch& launch,
+                            RecordedOrder turns) {
   return Scheduler(kernel, paths, launch, turns).run();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -8,7 +8,7 @@
 
 #include "kernels/base/words.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 using Kind = Expression::Kind;
@@ -35,32 +35,6 @@ bool is_identifier(std::string_view text) {
   return !text.empty() && words::is_name_character(text[0]) && !is_number(text);
 }
 bool is_type(std::string_view text) { return is_among(text, " int unsigned long size_t float double "); }
-
-// Of the token or comment that opens the text.
-std::size_t token_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  std::size_t end = 1;
-  if (text[0] == '"' || text[0] == '\'') {
-    while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-    return std::min(end + 1, text.size());
-  }
-  if (const bool number = is_number(text); number || is_identifier(text)) {
-    const auto continues_number = [&](char c) {
-      return c == '.' || c == '\'' || (text[end - 1] == 'e' && (c == '-' || c == '+'));
-    };
-    while (end < text.size() &&
-           (words::is_name_character(text[end]) || (number && continues_number(text[end]))))
-      ++end;
-    return end;
-  }
-  for (const std::size_t length : {3, 2}) {
-    if (is_among(text.substr(0, length),
-                 " <<= >>= << >> <= >= == != && || ++ -- += -= *= /= %= &= |= ^= -> :: "))
-      return std::min(length, text.size());
-  }
-  return 1;
-}
 
 // 0 for what is no binary operator.
 int precedence(std::string_view sign) {
@@ -246,6 +220,31 @@ bool declares_constant(Tokens tokens, std::size_t at) {
 
 }  // namespace
 
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  std::size_t end = 1;
+  if (text[0] == '"' || text[0] == '\'') {
+    while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+    return std::min(end + 1, text.size());
+  }
+  if (const bool number = is_number(text); number || is_identifier(text)) {
+    const auto continues_number = [&](char c) {
+      return c == '.' || c == '\'' || (text[end - 1] == 'e' && (c == '-' || c == '+'));
+    };
+    while (end < text.size() &&
+           (words::is_name_character(text[end]) || (number && continues_number(text[end]))))
+      ++end;
+    return end;
+  }
+  for (const std::size_t length : {3, 2}) {
+    if (is_among(text.substr(0, length),
+                 " <<= >>= << >> <= >= == != && || ++ -- += -= *= /= %= &= |= ^= -> :: "))
+      return std::min(length, text.size());
+  }
+  return 1;
+}
+
 std::string written_with(const Expression& expression, const std::vector<std::string>& parts) {
   const std::string& text = expression.text;
   switch (expression.kind) {
@@ -329,4 +328,4 @@ std::optional<Expression> SourceCode::constant(std::string_view name) const {
   return definitions == 1 ? value : std::nullopt;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 struct Expression {
   enum class Kind : std::uint8_t {
@@ -46,6 +46,9 @@ struct LineCode {
   std::optional<Expression> condition;
 };
 
+// Of the token, comment or blank that opens the text.
+std::size_t token_length(std::string_view text);
+
 struct SourceToken {
   std::string_view text;
   std::uint32_t line = 0;
@@ -66,4 +69,4 @@ class SourceCode {
   std::vector<SourceToken> tokens_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

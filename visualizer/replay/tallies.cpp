@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 void StepTally::add(std::uint32_t step, std::uint64_t key, std::uint32_t amount) {
   std::uint64_t before = 0;
@@ -27,16 +27,12 @@ std::uint64_t StepTally::sum_before(std::uint32_t step, std::uint64_t key) const
   return run.before + ((end - run.keys.first) * run.amount);
 }
 
-std::uint64_t StepTally::sum(std::uint32_t step, Interval keys) const {
-  return sum_before(step, keys.end) - sum_before(step, keys.first);
-}
-
-void Milestones::Bounds::widen(const Bounds& other) {
+void StepByKey::Bounds::widen(const Bounds& other) {
   earliest = std::min(earliest, other.earliest);
   latest = std::max(latest, other.latest);
 }
 
-void Milestones::add(std::uint64_t key, std::uint32_t step) {
+void StepByKey::add(std::uint64_t key, std::uint32_t step) {
   if (!runs_.empty() && runs_.back().step == step && runs_.back().keys.end == key) {
     ++runs_.back().keys.end;
   } else {
@@ -44,7 +40,7 @@ void Milestones::add(std::uint64_t key, std::uint32_t step) {
   }
 }
 
-void Milestones::finish() {
+void StepByKey::finish() {
   std::ranges::sort(runs_, {}, [](const Run& run) { return run.keys.first; });
   bounds_.resize(runs_.size());
   for (const Run& run : runs_) {
@@ -54,7 +50,7 @@ void Milestones::finish() {
   for (std::size_t node = bounds_.size(); node-- > 2;) bounds_[node / 2].widen(bounds_[node]);
 }
 
-Portion Milestones::reached(std::uint32_t step, Interval keys, std::uint64_t things) const {
+Portion StepByKey::reached(std::uint32_t step, Interval keys, std::uint64_t things) const {
   const auto leaf = [&](auto is_before) {
     return runs_.size() +
            static_cast<std::size_t>(std::ranges::partition_point(runs_, is_before) - runs_.begin());
@@ -70,4 +66,4 @@ Portion Milestones::reached(std::uint32_t step, Interval keys, std::uint64_t thi
   return bounds.latest <= step && count(keys) == things ? Portion::all : Portion::some;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -1,12 +1,13 @@
-// Exact sums over any interval of keys, by binary search. Neighbouring keys that fare alike share one entry.
+// Exact sums over any interval of keys, by binary search. Neighbouring keys with equal amounts share one
+// entry.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "visualizer/replay/lattice.hpp"
+#include "visualizer/replay/index_space.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // An amount for some keys at each step.
 class StepTally {
@@ -14,7 +15,9 @@ class StepTally {
   // By rising step, and within a step by rising key.
   void add(std::uint32_t step, std::uint64_t key, std::uint32_t amount = 1);
 
-  [[nodiscard]] std::uint64_t sum(std::uint32_t step, Interval keys) const;
+  [[nodiscard]] std::uint64_t sum(std::uint32_t step, Interval keys) const {
+    return sum_before(step, keys.end) - sum_before(step, keys.first);
+  }
 
  private:
   struct Run {
@@ -32,7 +35,7 @@ class StepTally {
 enum class Portion : std::uint8_t { none, some, all };
 
 // For some keys, the one step at which something happens to each.
-class Milestones {
+class StepByKey {
  public:
   // Each key once, in any order. Call finish() after the last.
   void add(std::uint64_t key, std::uint32_t step);
@@ -61,4 +64,4 @@ class Milestones {
   StepTally present_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

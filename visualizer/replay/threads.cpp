@@ -1,36 +1,18 @@
 #include "visualizer/replay/threads.hpp"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "kernels/base/error.hpp"
-#include "visualizer/replay/order.hpp"
-#include "visualizer/replay/record_index.hpp"
+#include "visualizer/replay/execution_order.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
-
-using LaneBeats = std::array<std::uint32_t, warp_size>;
-
-// For each of `lanes`, the beat of its first piece in `history`; no_index if it has none.
-template <typename History>
-LaneBeats first_beats(const Order& order, const History& history, LaneMask lanes) {
-  LaneBeats beats;
-  beats.fill(no_index);
-  for (const std::uint32_t index : history) {
-    if (lanes == 0) break;
-    const Piece& piece = order.piece(index);
-    for_each_lane(piece.lanes & lanes, [&](std::uint32_t lane) { beats.at(lane) = piece.beat; });
-    lanes &= ~piece.lanes;
-  }
-  return beats;
-}
 
 bool in_scope(const Kernel& kernel, const Variable& variable, const Site& site) {
   bool same_function = true;
   for (std::uint32_t frame = site.frame; frame < kernel.frames.size();) {
-    // What is declared further down a loop's body still holds its value of the round before.
+    // What is declared further down a loop's body still holds its value of the iteration before.
     if (frame == variable.frame) return !same_function || variable.declared <= site.place;
     same_function = same_function && kernel.frames[frame].function.empty();
     if (kernel.frames[frame].parent == frame) break;
@@ -43,13 +25,9 @@ bool in_scope(const Kernel& kernel, const Variable& variable, const Site& site) 
 class VariableFinder {
  public:
   VariableFinder(const Replay& replay, std::uint32_t launch, std::vector<ThreadState>& states)
-      : replay_(replay),
-        launch_(launch),
-        order_(replay.order(launch)),
-        states_(states),
-        wanted_(replay.kernel(launch).variables.size()) {}
+      : replay_(replay), launch_(launch), states_(states), wanted_(replay.kernel(launch).variables.size()) {}
 
-  void run(std::span<const std::uint32_t> history, const LaneBeats& last) {
+  void run(std::span<const std::uint32_t> history, const LaneTicks& last) {
     want(last);
     const Launch& launch = replay_.launch(launch_);
     const bool on_stack =
@@ -57,19 +35,19 @@ class VariableFinder {
     Record record;
     for (const std::uint32_t index : std::views::reverse(history)) {
       if (missing_ == 0) break;
-      const Piece& piece = order_.piece(index);
-      const Site& site = order_.site(piece.beat);
-      if (site.kind == SiteKind::set && (wanted_.at(site.variable) & piece.lanes) != 0) {
-        order_.read(piece, record);
-        for_each_lane(piece.lanes, [&](std::uint32_t lane) {
-          take(site.variable, lane, record.columns[column::value][lane], piece.beat);
+      const RecordSlice& slice = order_.slice(index);
+      const Site& site = order_.site(slice.tick);
+      if (site.kind == SiteKind::set && (wanted_.at(site.variable) & slice.lanes) != 0) {
+        order_.read(slice, record);
+        for_each_lane(slice.lanes, [&](std::uint32_t lane) {
+          take(site.variable, lane, record.columns[column::value][lane], slice.tick);
         });
       } else if (site.kind == SiteKind::store && on_stack) {
-        order_.read(piece, record);
-        for_each_lane(piece.lanes & ~record.skipped, [&](std::uint32_t lane) {
+        order_.read(slice, record);
+        for_each_lane(slice.lanes & ~record.skipped, [&](std::uint32_t lane) {
           const Array* array = find_array(replay_.trace(), launch, record.columns[column::address][lane]);
           if (array == nullptr || array->variable == no_index) return;
-          take(array->variable, lane, record.columns[column::first_part][lane], piece.beat);
+          take(array->variable, lane, record.columns[column::first_part][lane], slice.tick);
         });
       }
     }
@@ -77,7 +55,7 @@ class VariableFinder {
   }
 
  private:
-  void want(const LaneBeats& last) {
+  void want(const LaneTicks& last) {
     const Kernel& kernel = replay_.kernel(launch_);
     for (std::uint32_t lane = 0; lane < states_.size(); ++lane) {
       if (last.at(lane) == no_index) continue;
@@ -89,18 +67,18 @@ class VariableFinder {
     }
   }
 
-  void take(std::uint32_t variable, std::uint32_t lane, Bits bits, std::uint32_t beat) {
+  void take(std::uint32_t variable, std::uint32_t lane, Bits bits, std::uint32_t tick) {
     if (!has_lane(wanted_.at(variable), lane)) return;
     wanted_[variable] &= ~(LaneMask{1} << lane);
     --missing_;
     const Scalar scalar = replay_.kernel(launch_).variables[variable].scalar;
     states_[lane].variables.push_back(
-        {variable, truncate(bits, size_of(scalar)), replay_.step_of(launch_, beat)});
+        {variable, truncate(bits, size_of(scalar)), replay_.step_of(launch_, tick)});
   }
 
   const Replay& replay_;
   std::uint32_t launch_;
-  const Order& order_;
+  const ExecutionOrder& order_ = replay_.order(launch_);
   std::vector<ThreadState>& states_;
   std::vector<LaneMask> wanted_;  // By variable.
   std::size_t missing_ = 0;
@@ -116,19 +94,19 @@ std::vector<ThreadState> warp_status(const Replay& replay, std::uint32_t step, s
   const LaneMask lanes = lanes_of_warp(config, warp);
   std::vector<ThreadState> states(static_cast<std::size_t>(std::popcount(lanes)),
                                   {ThreadStatus::unrecorded, replay.kernel(here.launch).declared});
-  const Order& order = replay.order(here.launch);
+  const ExecutionOrder& order = replay.order(here.launch);
   const std::optional<WarpRange> warps = order.warps_of(block);
   if (!warps) return states;
 
-  const std::span<const std::uint32_t> past = order.history(warps->first + warp, here.end_beat);
-  const LaneBeats last = first_beats(order, std::views::reverse(past), lanes);
-  const LaneBeats next = first_beats(order, order.history(warps->first + warp).subspan(past.size()), lanes);
+  const std::span<const std::uint32_t> past = order.history(warps->first + warp, here.end_tick);
+  const LaneTicks last = first_ticks(order, std::views::reverse(past), lanes);
+  const LaneTicks next = first_ticks(order, order.history(warps->first + warp).subspan(past.size()), lanes);
   for (std::uint32_t lane = 0; lane < states.size(); ++lane) {
     ThreadState& state = states[lane];
     state.status = ThreadStatus::idle;
     if (here.kind == StepKind::start) continue;
     if (last.at(lane) != no_index) state.place = order.site(last.at(lane)).place;
-    if (last.at(lane) != no_index && last.at(lane) >= here.first_beat) {
+    if (last.at(lane) != no_index && last.at(lane) >= here.first_tick) {
       state.status = ThreadStatus::active;
     } else if (next.at(lane) == no_index) {
       const bool cut = has_lane(order.cut_short(warps->first + warp), lane);
@@ -146,12 +124,12 @@ std::vector<ThreadState> warp_state(const Replay& replay, std::uint32_t step, st
                                     std::uint32_t warp) {
   std::vector<ThreadState> states = warp_status(replay, step, block, warp);
   const Step& here = replay.steps()[step];
-  const Order& order = replay.order(here.launch);
+  const ExecutionOrder& order = replay.order(here.launch);
   const std::optional<WarpRange> warps = order.warps_of(block);
   if (!warps) return states;
-  const std::span<const std::uint32_t> past = order.history(warps->first + warp, here.end_beat);
+  const std::span<const std::uint32_t> past = order.history(warps->first + warp, here.end_tick);
   const LaneMask lanes = lanes_of_warp(replay.launch(here.launch).config, warp);
-  VariableFinder(replay, here.launch, states).run(past, first_beats(order, std::views::reverse(past), lanes));
+  VariableFinder(replay, here.launch, states).run(past, first_ticks(order, std::views::reverse(past), lanes));
   return states;
 }
 
@@ -159,4 +137,4 @@ ThreadState thread_state(const Replay& replay, std::uint32_t step, ThreadId thre
   return warp_state(replay, step, thread.block, thread.thread / warp_size).at(thread.thread % warp_size);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 enum class ThreadStatus : std::uint8_t {
   active,      // Takes part in this step.
@@ -44,4 +43,4 @@ ThreadState thread_state(const Replay& replay, std::uint32_t step, ThreadId thre
 std::vector<ThreadState> warp_status(const Replay& replay, std::uint32_t step, std::uint64_t block,
                                      std::uint32_t warp);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/navigation.hpp"
-#include "visualizer/replay/order.hpp"
-#include "visualizer/replay/tree_blocks.hpp"
-#include "visualizer/replay/tree_losses.hpp"
 #include "visualizer/replay/tree_rounds.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 constexpr std::uint64_t flow_budget = std::uint64_t{96} << 20;
@@ -63,7 +61,7 @@ class TreeBuilder {
     for (std::size_t row = 0; row < tree_.rows.size(); ++row) name_row(row);
     name_subject();
     summarise();
-    if (tree_.reduces && is_whole()) note_losses(replay_, tree_);
+    if (tree_.reduces && is_whole()) note_losses(replay_, flow_, sorted_, matters_, tree_);
     note_collision();
 
     const Node& last = flow_.nodes[sorted_.rounds.back().cells.begin()->second.front().node];
@@ -81,8 +79,8 @@ class TreeBuilder {
 
   [[nodiscard]] ThreadId thread_of(const Node& node) const { return order_.thread_of(node.lane); }
 
-  [[nodiscard]] std::uint32_t step_of(std::uint32_t beat) const {
-    return replay_.step_of(tree_.launch, beat);
+  [[nodiscard]] std::uint32_t step_of(std::uint32_t tick) const {
+    return replay_.step_of(tree_.launch, tick);
   }
 
   std::uint32_t axis_of(const TreeRound& round) {
@@ -104,7 +102,7 @@ class TreeBuilder {
 
   void add_row(const TreeRound& round) {
     const auto number = static_cast<std::uint32_t>(tree_.rows.size());
-    TreeRow row{.axis = axis_of(round), .begin_step = step_of(round.first_beat)};
+    TreeRow row{.axis = axis_of(round), .begin_step = step_of(round.first_tick)};
     if (round.input) row.kind = RowKind::input;
     if (round.atomic) row.kind = RowKind::atomic;
     row.after_barrier =
@@ -114,11 +112,11 @@ class TreeBuilder {
       row.begin_step = std::min(row.begin_step, step_of(round.barrier) + 1);
     }
     const std::vector<std::int64_t>& keys = tree_.axes[row.axis].keys;
-    for (const auto& [key, landmarks] : round.cells) {
-      TreeItem item = make_item(round, landmarks);
+    for (const auto& [key, key_nodes] : round.cells) {
+      TreeItem item = make_item(round, key_nodes);
       item.column = static_cast<std::uint32_t>(std::ranges::lower_bound(keys, key) - keys.begin());
-      for (const Landmark& landmark : landmarks) {
-        places_[landmark.node] = {number, static_cast<std::uint32_t>(row.items.size())};
+      for (const KeyNode& key_node : key_nodes) {
+        places_[key_node.node] = {number, static_cast<std::uint32_t>(row.items.size())};
       }
       row.items.push_back(std::move(item));
     }
@@ -126,13 +124,13 @@ class TreeBuilder {
   }
 
   // Of plain stores to one cell at once, only the last leaves a trace.
-  static std::span<const Landmark> effective(const TreeRound& round, const std::vector<Landmark>& landmarks) {
-    return round.atomic ? std::span(landmarks) : std::span(landmarks).last(1);
+  static std::span<const KeyNode> effective(const TreeRound& round, const std::vector<KeyNode>& key_nodes) {
+    return round.atomic ? std::span(key_nodes) : std::span(key_nodes).last(1);
   }
 
-  [[nodiscard]] TreeItem make_item(const TreeRound& round, const std::vector<Landmark>& landmarks) const {
-    const Node& last = flow_.nodes[landmarks.back().node];
-    TreeItem item{.step = step_of(flow_.nodes[landmarks.front().node].beat), .thread = thread_of(last)};
+  [[nodiscard]] TreeItem make_item(const TreeRound& round, const std::vector<KeyNode>& key_nodes) const {
+    const Node& last = flow_.nodes[key_nodes.back().node];
+    TreeItem item{.step = step_of(flow_.nodes[key_nodes.front().node].tick), .thread = thread_of(last)};
     if (last.known) item.value = TypedValue{last.scalar, last.bits};
     if (round.input) {
       const std::optional<Touch> writer = writer_of(last);
@@ -140,15 +138,15 @@ class TreeBuilder {
       item.step = writer ? writer->step : 0;
       item.unwritten = last.kind == NodeKind::unwritten;
     }
-    for (const Landmark& landmark : effective(round, landmarks)) {
-      const Node& node = flow_.nodes[landmark.node];
+    for (const KeyNode& key_node : effective(round, key_nodes)) {
+      const Node& node = flow_.nodes[key_node.node];
       if (round.atomic && node.lane != last.lane) item.thread.reset();
-      for (const Source& source : landmark.sources) {
+      for (const Source& source : key_node.sources) {
         const ItemPlace place = places_[source.node];
         if (place.row < tree_.rows.size()) {
           // A sum that takes many steps shows each value as it is fetched.
-          const std::uint32_t beat = landmark.depth > 1 && !round.atomic ? source.beat : node.beat;
-          item.links.push_back({place.row, place.item, step_of(beat), thread_of(node), source.weak});
+          const std::uint32_t tick = key_node.depth > 1 && !round.atomic ? source.tick : node.tick;
+          item.links.push_back({place.row, place.item, step_of(tick), thread_of(node), source.weak});
         } else if (is_origin(flow_.nodes[source.node].kind)) {
           ++item.own_inputs;
           item.unwritten = item.unwritten || flow_.nodes[source.node].kind == NodeKind::unwritten;
@@ -171,7 +169,7 @@ class TreeBuilder {
   [[nodiscard]] std::optional<Touch> writer_of(const Node& origin) const {
     if (origin.kind != NodeKind::elsewhere) return std::nullopt;
     const std::optional<Cell> cell =
-        cell_at(replay_, step_of(origin.beat) - 1, tree_.block, origin.address, size_of(origin.scalar));
+        cell_at(replay_, step_of(origin.tick) - 1, tree_.block, origin.address, size_of(origin.scalar));
     return cell ? cell->writer : std::nullopt;
   }
 
@@ -182,8 +180,10 @@ class TreeBuilder {
       const TreeRound& round = sorted_.rounds[k];
       auto cell = round.cells.begin();
       for (TreeItem& item : tree_.rows[k].items) {
-        item.used = item.used || round.region != in_registers || k + 1 == tree_.rows.size();
-        item.reaches_result = item.reaches_result || is_result(round) || (!has_result && item.used);
+        // Links leave out most values that only decide an address or a branch.
+        const bool matters = !round.input && matters_[cell->second.back().node];
+        item.used = item.used || matters || round.region != in_registers || k + 1 == tree_.rows.size();
+        item.reaches_result = item.reaches_result || matters || (!has_result && item.used);
         const auto pass_to = [&](ItemPlace place) {
           if (place.row >= k) return;
           TreeItem& source = tree_.rows[place.row].items[place.item];
@@ -229,7 +229,7 @@ class TreeBuilder {
     const std::optional<std::int64_t> reach = row.kind == RowKind::combine ? reach_of(row) : std::nullopt;
     if (!reach && !is_global(round.region) && std::ranges::any_of(row.items, from_inputs)) return "load";
     if (row.kind == RowKind::combine && (reach || !is_global(round.region))) {
-      std::string label = round_label(replay_, step_of(round.last_beat), tree_.block);
+      std::string label = iteration_label(replay_, step_of(round.last_tick), tree_.block);
       if (!label.empty()) return label;
       return reach ? fmt::format("stride {}", *reach) : "combine";
     }
@@ -294,17 +294,17 @@ class TreeBuilder {
       std::uint64_t depth = 0;
       auto cell = round.cells.begin();
       for (const TreeItem& item : tree_.rows[k].items) {
-        const std::vector<Landmark>& landmarks = (cell++)->second;
+        const std::vector<KeyNode>& key_nodes = (cell++)->second;
         if (round.atomic) {
-          const Operation operation = flow_.nodes[landmarks.back().node].operation;
-          atomics.add(landmarks.size(), operation);
+          const Operation operation = flow_.nodes[key_nodes.back().node].operation;
+          atomics.add(key_nodes.size(), operation);
           tree_.reduces = tree_.reduces || !item.thread;
         } else if (item.used && item.links.size() > 1) {
           // A sum of products has two links for each addition.
           const std::uint64_t count =
-              std::clamp<std::uint64_t>(landmarks.back().uses, 1, item.links.size() - 1);
-          joins.add(count, landmarks.back().operation);
-          depth = std::max(depth, std::clamp<std::uint64_t>(landmarks.back().depth, 1, count));
+              std::clamp<std::uint64_t>(key_nodes.back().uses, 1, item.links.size() - 1);
+          joins.add(count, key_nodes.back().operation);
+          depth = std::max(depth, std::clamp<std::uint64_t>(key_nodes.back().depth, 1, count));
           tree_.reduces = tree_.reduces || crosses_threads(item);
         }
       }
@@ -327,12 +327,12 @@ class TreeBuilder {
         continue;
       auto cell = sorted_.rounds[k].cells.begin();
       for (const TreeItem& item : tree_.rows[k].items) {
-        const std::vector<Landmark>& stores = (cell++)->second;
-        const auto differs = [&](const Landmark& store) {
+        const std::vector<KeyNode>& stores = (cell++)->second;
+        const auto differs = [&](const KeyNode& store) {
           return flow_.nodes[store.node].bits != flow_.nodes[stores.back().node].bits;
         };
         if (std::ranges::none_of(stores, differs)) continue;
-        tree_.notes.push_back(fmt::format("{} threads store to {} at once, and only one value survives.",
+        tree_.notes.push_back(fmt::format("{} threads store to `{}` at once, and only one value survives.",
                                           stores.size(),
                                           item_name(replay_, tree_, tree_.rows[k], item.column)));
         return;
@@ -346,10 +346,11 @@ class TreeBuilder {
   }
 
   const Replay& replay_;
-  const Order& order_;
+  const ExecutionOrder& order_;
   Flow flow_;
   TreeRounds sorted_;
-  std::vector<ItemPlace> places_;  // By node.
+  std::vector<bool> matters_ = find_what_matters(flow_);  // By node.
+  std::vector<ItemPlace> places_;                         // Likewise.
   Tree tree_;
 };
 
@@ -376,4 +377,4 @@ Forest find_trees(const Replay& replay, std::uint64_t block) {
   return forest;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -10,7 +10,7 @@
 #include "kernels/trace/events.hpp"
 #include "visualizer/replay/replay.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // What the columns of some rows stand for: the cells of one array that the tree uses, or threads, or blocks.
 struct TreeAxis {
@@ -88,4 +88,4 @@ std::int64_t column_index(const Replay& replay, const Tree& tree, const TreeAxis
 std::optional<TypedValue> value_at(const Replay& replay, const Tree& tree, const TreeRow& row,
                                    const TreeItem& item, std::uint32_t step);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

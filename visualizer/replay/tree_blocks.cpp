@@ -1,4 +1,4 @@
-#include "visualizer/replay/tree_blocks.hpp"
+#include "visualizer/replay/tree_rounds.hpp"
 
 #include <fmt/format.h>
 
@@ -7,12 +7,11 @@
 #include <utility>
 
 #include "visualizer/replay/accesses.hpp"
-#include "visualizer/replay/host_story.hpp"
+#include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/memory.hpp"
-#include "visualizer/replay/tree_rounds.hpp"
 #include "visualizer/replay/wording.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 // Bounds the cost in a vast grid. So many are far below a pixel each anyway.
@@ -27,16 +26,16 @@ struct Contribution {
 // Empty unless each block writes the array at most once there.
 std::vector<Contribution> contributions(const Replay& replay, const Tree& tree, std::uint32_t site,
                                         unsigned region) {
-  const Order& order = replay.order(tree.launch);
+  const ExecutionOrder& order = replay.order(tree.launch);
   std::map<std::uint64_t, Contribution> by_block;
   bool once = true;
-  for (std::uint32_t beat = 0; beat < order.beat_count() && once; ++beat) {
-    if (order.site_index(beat) != site) continue;
-    for_each_access(order, beat, {}, [&](const LaneAccess& access) {
+  for (std::uint32_t tick = 0; tick < order.tick_count() && once; ++tick) {
+    if (order.site_index(tick) != site) continue;
+    for_each_access(order, tick, {}, [&](const LaneAccess& access) {
       if (!once || access.skipped || region_of(access.address) != region) return;
       const ThreadId thread = order.thread_of(access.warp, access.lane);
       once =
-          by_block.try_emplace(thread.block, Contribution{access, thread, replay.step_of(tree.launch, beat)})
+          by_block.try_emplace(thread.block, Contribution{access, thread, replay.step_of(tree.launch, tick)})
               .second;
     });
   }
@@ -60,7 +59,7 @@ void add_neighbours(std::vector<Contribution> stores, Scalar scalar, Tree& tree)
   const auto address = [](const Contribution& store) { return store.access.address; };
   std::ranges::stable_sort(stores, {}, address);
   if (std::ranges::adjacent_find(stores, {}, address) != stores.end()) {
-    tree.notes.emplace_back("Other blocks store to the same cell, so only one result survives.");
+    tree.notes.emplace_back("Other blocks store to the same element, so only one result survives.");
     return;
   }
   TreeRow& row = tree.rows.back();
@@ -109,10 +108,10 @@ void note_reader(const Replay& replay, Tree& tree, Address address, std::uint32_
   for (std::uint32_t later = tree.launch + 1; later < replay.trace().launches.size(); ++later) {
     const std::optional<Cell> cell = cell_at(replay, replay.end_step(later), 0, address, size);
     const auto offset = static_cast<std::uint64_t>(offset_of(address));
-    if (!cell || is_handed_over(replay.launch(later), region_of(address) - first_device_region, offset))
+    if (!cell || is_updated_before(replay.launch(later), region_of(address) - first_device_region, offset))
       return;
     if (cell->reader && cell->reader->step > replay.start_step(later)) {
-      tree.notes.push_back(fmt::format("Launch {}, {}, goes on from {}.", later + 1,
+      tree.notes.push_back(fmt::format("Launch {}, `{}`, continues from `{}`.", later + 1,
                                        replay.kernel(later).name, tree.rows.back().name));
       return;
     }
@@ -140,7 +139,7 @@ void add_other_blocks(const Replay& replay, std::uint32_t site, Tree& tree) {
   } else if (all.size() > 1) {
     add_neighbours(all, value->scalar, tree);
   } else if (atomic) {
-    tree.notes.push_back(fmt::format("{} also holds what other blocks give it.", last.name));
+    tree.notes.push_back(fmt::format("`{}` also holds what other blocks add to it.", last.name));
   }
   if (all.size() > 1 && launch.blocks.size() < launch.config.grid.count()) {
     tree.notes.push_back(fmt::format("Only {} of {} were recorded.", launch.blocks.size(),
@@ -148,4 +147,4 @@ void add_other_blocks(const Replay& replay, std::uint32_t site, Tree& tree) {
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -7,7 +7,7 @@
 #include "visualizer/replay/memory.hpp"
 #include "visualizer/replay/tree.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 std::int64_t column_index(const Replay& replay, const Tree& tree, const TreeAxis& axis,
                           std::uint32_t column) {
@@ -25,7 +25,8 @@ std::string item_name(const Replay& replay, const Tree& tree, const TreeRow& row
     return row.name.empty() ? fmt::format("t{}", key) : fmt::format("{} of t{}", row.name, key);
   }
   const Array& array = array_in(replay, tree.launch, axis.region);
-  return array.name.empty() ? fmt::format("library cell {}", column) : cell_text(array, key, axis.cell_size);
+  return array.name.empty() ? fmt::format("library element {}", column)
+                            : cell_text(array, key, axis.cell_size);
 }
 
 std::optional<TypedValue> value_at(const Replay& replay, const Tree& tree, const TreeRow& row,
@@ -43,4 +44,4 @@ std::optional<TypedValue> value_at(const Replay& replay, const Tree& tree, const
   return TypedValue{cell->scalar, cell->bits};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <set>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 namespace {
 
 constexpr std::size_t width_for_values = 64;
@@ -99,4 +99,4 @@ std::vector<Remainder> find_remainders(const Tree& tree) {
   return remainders;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -6,7 +6,7 @@
 
 #include "visualizer/replay/tree.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 std::string tree_text(const Replay& replay, const Tree& tree);
 
@@ -22,4 +22,4 @@ struct Remainder {
 // For each round that leaves fewer than there were. Empty unless the whole tree narrows to one value.
 std::vector<Remainder> find_remainders(const Tree& tree);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -4,7 +4,7 @@
 
 #include "kernels/base/words.hpp"
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 std::string count_of(std::uint64_t count, std::string_view noun) {
   const char* plural = noun.ends_with('s') ? "es" : "s";
@@ -31,4 +31,4 @@ std::string capitalised(std::string text) {
   return text;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::replay

@@ -1,4 +1,4 @@
-// Numbers in sentences.
+// Numbers and names in sentences.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::replay {
 
 // "1 block", "3 blocks", "2 passes".
 std::string count_of(std::uint64_t count, std::string_view noun);
@@ -16,4 +16,7 @@ std::string number_list(const std::vector<std::uint32_t>& numbers);
 
 std::string capitalised(std::string text);
 
-}  // namespace warpwalk
+// Sets a name off from the words around it. Drawings and pages show it as code.
+inline std::string as_code(std::string_view name) { return "`" + std::string(name) + "`"; }
+
+}  // namespace warpwalk::replay

@@ -8,15 +8,14 @@
 #include <utility>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/words.hpp"
+#include "kernels/base/mapped.hpp"
 #include "kernels/launch/data/data_file.hpp"
+#include "messages/data.hpp"
 
-namespace warpwalk {
+namespace warpwalk::data {
 namespace {
 
-[[noreturn]] void too_large() {
-  throw InputError(fmt::format("a buffer may hold at most {} MiB; make it shorter", largest_buffer >> 20));
-}
+[[noreturn]] void too_large() { throw InputError(msg::buffer_too_large(largest_buffer >> 20)); }
 
 // Lays numbers out as elements, member by member.
 class ElementWriter {
@@ -27,12 +26,10 @@ class ElementWriter {
 
   [[nodiscard]] Scalar next_scalar() const { return element_->fields[member_].scalar; }
 
-  void add(const Number& number) {
+  void add(const spec::Number& number) {
     const Field& field = element_->fields[member_];
-    if (field.scalar == Scalar::pointer && number.real != 0) {
-      throw InputError(
-          fmt::format("each element ({}) holds a pointer, which can only start as 0", element_->name));
-    }
+    if (field.scalar == Scalar::pointer && number.real != 0)
+      throw InputError(msg::pointer_in_element(element_->name));
     if (start_ == bytes_.size()) {
       if (start_ + element_->size > largest_buffer) too_large();
       bytes_.resize(start_ + element_->size);
@@ -44,10 +41,8 @@ class ElementWriter {
   }
 
   Contents finish() {
-    if (member_ != 0) {
-      throw InputError(fmt::format("each {} takes {} numbers, and the last has only {}", element_->name,
-                                   element_->fields.size(), member_));
-    }
+    if (member_ != 0)
+      throw InputError(msg::partial_element(element_->name, element_->fields.size(), member_));
     return {std::move(bytes_), {}};
   }
 
@@ -65,14 +60,16 @@ struct GeneratorForm {
   std::string_view usage;
 };
 
-constexpr std::array<GeneratorForm, 8> generator_forms{{{"zeros", 1, 1, "zeros(N)"},
-                                                        {"ones", 1, 1, "ones(N)"},
-                                                        {"fill", 2, 2, "fill(N, VALUE)"},
-                                                        {"iota", 1, 3, "iota(N[, START[, STEP]])"},
-                                                        {"random", 1, 2, "random(N[, SEED])"},
-                                                        {"between", 3, 4, "between(N, LOW, HIGH[, SEED])"},
-                                                        {"fractions", 1, 2, "fractions(N[, SEED])"},
-                                                        {"uninit", 1, 1, "uninit(N)"}}};
+constexpr std::array<GeneratorForm, 9> generator_forms{
+    {{"zeros", 1, 1, "zeros(N)"},
+     {"ones", 1, 1, "ones(N)"},
+     {"fill", 2, 2, "fill(N, VALUE)"},
+     {"iota", 1, 3, "iota(N[, START[, STEP]])"},
+     {"random", 1, 2, "random(N[, SEED])"},
+     {"between", 3, 5, "between(N, LOW, HIGH[, SEED[, PARTS]])"},
+     {"fractions", 1, 2, "fractions(N[, SEED])"},
+     {"put", 3, 3, "put(CONTENTS, INDEX, VALUE)"},
+     {"uninit", 1, 1, "uninit(N)"}}};
 
 const GeneratorForm* find_form(std::string_view name) {
   const auto* found = std::ranges::find(generator_forms, name, &GeneratorForm::name);
@@ -88,16 +85,15 @@ std::uint64_t random_bits(std::uint64_t seed, std::uint64_t position) {
 }
 
 // With no more digits than the type holds, so that none rounds up to 1.
-Number random_fraction(std::uint64_t bits, Scalar scalar) {
-  if (!is_floating(scalar)) throw InputError("fractions() needs elements of a floating type, such as float");
-  const int single_or_double = scalar == Scalar::f32 ? 24 : 53;
-  const int digits = scalar == Scalar::f16 ? 11 : single_or_double;
-  return Number::of_real(std::ldexp(static_cast<double>(bits >> (64 - digits)), -digits));
+spec::Number random_fraction(std::uint64_t bits, Scalar scalar) {
+  if (!is_floating(scalar)) throw InputError(msg::fractions_need_floats());
+  const int digits = significand_bits(scalar);
+  return spec::Number::of_real(std::ldexp(static_cast<double>(bits >> (64 - digits)), -digits));
 }
 
 class Generator {
  public:
-  Generator(const Formula& call, const Layout& element, const NamedValues& names)
+  Generator(const spec::Formula& call, const Layout& element, const spec::NamedValues& names)
       : call_(&call), element_(&element), names_(&names) {}
 
   [[nodiscard]] Contents make() const {
@@ -107,7 +103,7 @@ class Generator {
       const std::uint64_t size = length() * element_->size;
       return {Bytes(size, unwritten_byte), Bytes(size, 0)};
     }
-    if (name == "ones") return each([](std::uint64_t, Scalar) { return Number::of_integer(1); });
+    if (name == "ones") return each([](std::uint64_t, Scalar) { return spec::Number::of_integer(1); });
     if (name == "fill") return fill();
     if (name == "iota") return iota();
     if (name == "between") return between();
@@ -117,14 +113,14 @@ class Generator {
           [&](std::uint64_t k, Scalar scalar) { return random_fraction(random_bits(seed, k), scalar); });
     }
     return each([&](std::uint64_t k, Scalar scalar) {
-      return Number::of_integer(random_bits(seed, k) % (scalar == Scalar::boolean ? 2 : 10));
+      return spec::Number::of_integer(random_bits(seed, k) % (scalar == Scalar::boolean ? 2 : 10));
     });
   }
 
  private:
-  [[nodiscard]] Number argument(std::size_t index, int otherwise = 0) const {
+  [[nodiscard]] spec::Number argument(std::size_t index, int otherwise = 0) const {
     return index < call_->items.size() ? evaluate(call_->items[index], *names_)
-                                       : Number::of_integer(otherwise);
+                                       : spec::Number::of_integer(otherwise);
   }
 
   [[nodiscard]] std::uint64_t seed_at(std::size_t index) const {
@@ -133,7 +129,7 @@ class Generator {
 
   [[nodiscard]] std::uint64_t length() const {
     const std::int64_t length = to_integer(argument(0));
-    if (length < 0) throw InputError(fmt::format("a buffer cannot have {} elements", length));
+    if (length < 0) throw InputError(msg::bad_buffer_length(length));
     if (static_cast<std::uint64_t>(length) > largest_buffer / element_->size) too_large();
     return static_cast<std::uint64_t>(length);
   }
@@ -148,90 +144,103 @@ class Generator {
   }
 
   [[nodiscard]] Contents fill() const {
-    std::vector<Number> values;
-    for (const Formula* item : flatten(call_->items[1])) values.push_back(evaluate(*item, *names_));
-    if (values.size() != 1 && values.size() != element_->fields.size()) {
-      throw InputError(fmt::format("each {} takes {}, not {}", element_->name,
-                                   words::counted(element_->fields.size(), "number"), values.size()));
-    }
+    std::vector<spec::Number> values;
+    for (const spec::Formula* item : flatten(call_->items[1])) values.push_back(evaluate(*item, *names_));
+    if (values.size() != 1 && values.size() != element_->fields.size())
+      throw InputError(msg::wrong_member_count(element_->name, element_->fields.size(), values.size()));
     return each([&](std::uint64_t k, Scalar) { return values[k % values.size()]; });
   }
 
   [[nodiscard]] Contents iota() const {
-    const Number start = argument(1, 0);
-    const Number step = argument(2, 1);
+    const spec::Number start = argument(1, 0);
+    const spec::Number step = argument(2, 1);
     return each([&](std::uint64_t k, Scalar) {
-      Number value = start.is_integer && step.is_integer
-                         ? Number::of_integer(start.integer + (k * step.integer))
-                         : Number::of_real(std::fma(static_cast<double>(k), step.real, start.real));
+      spec::Number value =
+          start.is_integer && step.is_integer
+              ? spec::Number::of_integer(start.integer + (k * step.integer))
+              : spec::Number::of_real(std::fma(static_cast<double>(k), step.real, start.real));
       value.lost_remainder = start.lost_remainder || step.lost_remainder;
       return value;
     });
   }
 
   [[nodiscard]] Contents between() const {
-    const WideInteger low = to_integer(argument(1));
-    const WideInteger high = to_integer(argument(2));
-    if (high < low)
-      throw InputError(fmt::format("nothing lies between {} and {}; give the lower first", low, high));
+    const spec::WideInteger low = to_integer(argument(1));
+    const spec::WideInteger high = to_integer(argument(2));
+    if (high < low) throw InputError(msg::empty_range(fmt::to_string(low), fmt::to_string(high)));
     const std::uint64_t seed = seed_at(3);
+    const spec::WideInteger parts = to_integer(argument(4, 1));
+    if (parts < 1) throw InputError(msg::bad_part_count(fmt::to_string(parts)));
     return each([&](std::uint64_t k, Scalar) {
-      return Number::of_integer(low + (random_bits(seed, k) % (high - low + 1)));
+      const spec::WideInteger count = (low * parts) + (random_bits(seed, k) % (((high - low) * parts) + 1));
+      return parts == 1 ? spec::Number::of_integer(count)
+                        : spec::Number::of_real(static_cast<double>(count) / static_cast<double>(parts));
     });
   }
 
-  const Formula* call_;
+  const spec::Formula* call_;
   const Layout* element_;
-  const NamedValues* names_;
+  const spec::NamedValues* names_;
 };
 
-Contents generate(const Formula& call, const Layout& element, const NamedValues& names) {
-  const GeneratorForm* form = find_form(call.text);
-  if (form == nullptr) {
-    std::vector<std::string> known(generator_forms.size());
-    std::ranges::transform(generator_forms, known.begin(), &GeneratorForm::name);
-    throw InputError(fmt::format("{}() makes no buffer{}", call.text, words::suggestion(call.text, known)));
-  }
-  if (call.items.size() < form->fewest || call.items.size() > form->most) {
-    throw InputError(fmt::format("write it as {}", form->usage));
-  }
-  return Generator(call, element, names).make();
+Contents with_one_element_set(const spec::Formula& call, const Layout& element, DataContext& context) {
+  Contents contents = make_contents(call.items[0], element, context);
+  const std::uint64_t length = contents.bytes.size() / element.size;
+  const std::int64_t index = to_integer(evaluate(call.items[1], context.names));
+  if (index < 0 || std::cmp_greater_equal(index, length))
+    throw InputError(msg::no_such_element(index, length));
+  ElementWriter writer(element);
+  for (const spec::Formula* value : flatten(call.items[2])) writer.add(evaluate(*value, context.names));
+  const Bytes bytes = writer.finish().bytes;
+  if (bytes.size() != element.size) throw InputError(msg::put_takes_one());
+  std::ranges::copy(bytes, contents.bytes.begin() + (index * element.size));
+  if (!contents.written.empty())
+    std::fill_n(contents.written.begin() + (index * element.size), element.size, 1);
+  return contents;
 }
 
-Contents from_list(const Formula& list, const Layout& element, const NamedValues& names) {
+Contents generate(const spec::Formula& call, const Layout& element, DataContext& context) {
+  const GeneratorForm* form = find_form(call.text);
+  if (form == nullptr)
+    throw InputError(
+        msg::no_such_generator(call.text, mapped<std::string>(generator_forms, &GeneratorForm::name)));
+  if (call.items.size() < form->fewest || call.items.size() > form->most)
+    throw InputError(msg::generator_usage(form->usage));
+  if (call.text == "put") return with_one_element_set(call, element, context);
+  return Generator(call, element, context.names).make();
+}
+
+Contents from_list(const spec::Formula& list, const Layout& element, const spec::NamedValues& names) {
   ElementWriter writer(element);
-  for (const Formula& item : list.items) {
-    const std::vector<const Formula*> values = flatten(item);
+  for (const spec::Formula& item : list.items) {
+    const std::vector<const spec::Formula*> values = flatten(item);
     const std::size_t members = element.fields.size();
-    if (item.kind == Formula::Kind::list && values.size() % members != 0) {
-      throw InputError(fmt::format("each {} takes {} numbers, not {}", element.name, members, values.size()));
-    }
-    for (const Formula* value : values) writer.add(evaluate(*value, names));
+    if (item.kind == spec::Formula::Kind::list && values.size() % members != 0)
+      throw InputError(msg::wrong_member_count(element.name, members, values.size()));
+    for (const spec::Formula* value : values) writer.add(evaluate(*value, names));
   }
   return writer.finish();
 }
 
 }  // namespace
 
-bool is_data(const Formula& formula) {
-  return formula.kind == Formula::Kind::list || formula.kind == Formula::Kind::file ||
-         (formula.kind == Formula::Kind::call && find_form(formula.text) != nullptr);
+bool is_data(const spec::Formula& formula) {
+  return formula.kind == spec::Formula::Kind::list || formula.kind == spec::Formula::Kind::file ||
+         (formula.kind == spec::Formula::Kind::call && find_form(formula.text) != nullptr);
 }
 
-Contents make_contents(const Formula& formula, const Layout& element, DataContext& context) {
+Contents make_contents(const spec::Formula& formula, const Layout& element, DataContext& context) {
   require(element.size > 0 && !element.fields.empty(), "an element type with nothing in it");
-  if (formula.kind == Formula::Kind::call) return generate(formula, element, context.names);
-  if (formula.kind == Formula::Kind::list) return from_list(formula, element, context.names);
-  if (formula.kind != Formula::Kind::file) {
-    throw InputError(fmt::format(
-        "an array of {} is needed here: write zeros(N), iota(N), random(N), uninit(N), [1,2,3] or @file.csv",
-        element.name));
-  }
+  if (formula.kind == spec::Formula::Kind::call) return generate(formula, element, context);
+  if (formula.kind == spec::Formula::Kind::list) return from_list(formula, element, context.names);
+  if (formula.kind != spec::Formula::Kind::file) throw InputError(msg::array_needed(element.name));
   ElementWriter writer(element);
-  read_data_file(
-      formula.text, context.folder,
-      {element.fields.size(), [&](const Number& number) { writer.add(number); }, &context.notices});
+  DataSink sink{element.fields.size(), [&](const spec::Number& number) { writer.add(number); }};
+  const Scalar first = element.fields[0].scalar;
+  if (std::ranges::all_of(element.fields, [&](const Field& field) { return field.scalar == first; }))
+    sink.scalar = first;
+  read_data_file(*context.files, formula.text, context.folder, sink);
   return writer.finish();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::data

@@ -3,26 +3,25 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
-#include <vector>
 
+#include "kernels/base/files.hpp"
 #include "kernels/launch/spec/expression.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::data {
 
 constexpr std::uint64_t largest_buffer = std::uint64_t{1} << 30;  // In bytes.
 
 struct DataContext {
-  NamedValues names;
-  std::filesystem::path folder;      // Where the names of data files start from.
-  std::vector<std::string> notices;  // Gains a sentence for whatever a data file held that was not read.
+  spec::NamedValues names;
+  std::filesystem::path folder;  // Where the names of data files start from.
+  const Files* files = nullptr;
 };
 
 // Whether the formula gives many values, not one number.
-bool is_data(const Formula& formula);
+bool is_data(const spec::Formula& formula);
 
 // Throws InputError, with a place only if a data file is at fault.
-Contents make_contents(const Formula& formula, const Layout& element, DataContext& context);
+Contents make_contents(const spec::Formula& formula, const Layout& element, DataContext& context);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::data

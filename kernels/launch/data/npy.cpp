@@ -2,15 +2,14 @@
 // values.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/user_files.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/data/data_file.hpp"
+#include "messages/data.hpp"
 
-namespace warpwalk {
+namespace warpwalk::data {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
@@ -36,7 +35,7 @@ constexpr std::array<NpyType, 12> npy_types{{{"b1", "?", "bool", Scalar::boolean
                                              {"f4", "f", "float32", Scalar::f32},
                                              {"f8", "d", "float64", Scalar::f64}}};
 
-[[noreturn]] void damaged() { throw InputError("its header is damaged; save it again with numpy.save"); }
+[[noreturn]] void damaged() { throw InputError(msg::npy_damaged()); }
 
 Bits read_unsigned(std::string_view bytes, bool big_endian) {
   Bits bits = 0;
@@ -62,28 +61,31 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
     std::string_view digits = words::trim(item);
     if (digits.empty()) continue;
     if (digits.ends_with('L')) digits.remove_suffix(1);  // As Python 2 wrote it.
-    const std::optional<Number> extent = parse_number(digits);
+    const std::optional<spec::Number> extent = spec::parse_number(digits);
     if (!extent || !extent->is_integer || extent->integer < 0) damaged();
     shape.push_back(static_cast<std::uint64_t>(extent->integer));
   }
   return shape;
 }
 
-Scalar read_type(std::string_view description) {
-  if (description.starts_with('[')) {
-    throw InputError(
-        "its elements have named fields; save one field, or all through "
-        "numpy.lib.recfunctions.structured_to_unstructured");
-  }
+// NumPy has no bfloat16 or narrower floating type, so programs save these as bytes or as integers.
+bool numpy_lacks(Scalar scalar) {
+  return is_floating(scalar) && size_of(scalar) <= 2 && scalar != Scalar::f16;
+}
+
+// `wanted` is the kernel's type, if its elements have just one.
+Scalar read_type(std::string_view description, std::optional<Scalar> wanted) {
+  if (description.starts_with('[')) throw InputError(msg::npy_named_fields());
   if (!description.starts_with('\'') && !description.starts_with('"')) damaged();
   std::string_view spelling = description.substr(1, description.find(description[0], 1) - 1);
   if (spelling.find_first_of("<>|=") == 0) spelling.remove_prefix(1);
   for (const NpyType& type : npy_types) {
     if (spelling == type.code || spelling == type.letter || spelling == type.name) return type.scalar;
   }
-  throw InputError(
-      fmt::format("its type, {}, is not a plain number; convert the array with .astype('float32')",
-                  words::shortened(words::split_list(description).front())));
+  // These two are how ml_dtypes, and so JAX, saves such types.
+  if (spelling == "f1") return Scalar::e5m2;
+  if (wanted && numpy_lacks(*wanted) && spelling == fmt::format("V{}", size_of(*wanted))) return *wanted;
+  throw InputError(msg::npy_bad_type(words::split_list(description).front()));
 }
 
 // Where the element that is `index`th in C's order lies in Fortran's.
@@ -96,16 +98,27 @@ std::uint64_t fortran_position(std::uint64_t index, const std::vector<std::uint6
   return position;
 }
 
-Number number_from(Scalar scalar, Bits bits) {
-  if (scalar == Scalar::boolean) return Number::of_integer(bits != 0 ? 1 : 0);
-  if (is_floating(scalar)) return Number::of_real(to_double(scalar, bits));
-  return Number::of_integer(is_signed_integer(scalar) ? WideInteger{sign_extend(bits, size_of(scalar))}
-                                                      : bits);
+spec::Number number_from(Scalar scalar, Bits bits) {
+  if (scalar == Scalar::boolean) return spec::Number::of_integer(bits != 0 ? 1 : 0);
+  if (is_floating(scalar)) return spec::Number::of_real(to_double(scalar, bits));
+  return spec::Number::of_integer(
+      is_signed_integer(scalar) ? spec::WideInteger{sign_extend(bits, size_of(scalar))} : bits);
 }
 
-void read_values(std::string_view header, std::string_view values, const DataSink& sink) {
+// Integers as wide as such a type may be its bit patterns.
+Scalar meant_type(Scalar saved, std::optional<Scalar> wanted, std::string_view option) {
+  const bool may_be_bits = wanted && is_floating(*wanted) && !is_floating(saved) &&
+                           saved != Scalar::boolean && size_of(saved) == size_of(*wanted);
+  if (option == "bits" && !may_be_bits) throw InputError(msg::npy_bits_width());
+  if (option.empty() && may_be_bits && numpy_lacks(*wanted))
+    throw InputError(msg::npy_numbers_or_bits(layout_of(*wanted).name));
+  return option == "bits" ? *wanted : saved;
+}
+
+void read_values(std::string_view header, std::string_view values, std::string_view option,
+                 const DataSink& sink) {
   const std::string_view description = value_of(header, "descr");
-  const Scalar scalar = read_type(description);
+  const Scalar scalar = meant_type(read_type(description, sink.scalar), sink.scalar, option);
   const std::string_view order = value_of(header, "fortran_order");
   const bool is_fortran = order.starts_with("True");
   if (!is_fortran && !order.starts_with("False")) damaged();
@@ -115,17 +128,12 @@ void read_values(std::string_view header, std::string_view values, const DataSin
   for (const std::uint64_t extent : shape) {
     if (__builtin_mul_overflow(promised, extent, &promised)) damaged();
   }
-  if (promised < values.size() && values.substr(promised).starts_with(magic)) {
-    throw InputError("it holds several arrays, one after another; save each in a file of its own");
-  }
-  if (promised != values.size()) {
-    throw InputError(fmt::format("its header promises {} bytes of values, but it holds {}; save it again",
-                                 promised, values.size()));
-  }
+  if (promised < values.size() && values.substr(promised).starts_with(magic))
+    throw InputError(msg::npy_several_arrays());
+  if (promised != values.size()) throw InputError(msg::npy_cut_short(promised, values.size()));
   if (sink.members > 1 && shape.size() > 1 && shape.back() % sink.members != 0 &&
       sink.members % shape.back() != 0) {
-    throw InputError(
-        fmt::format("its rows hold {} numbers, but each element takes {}", shape.back(), sink.members));
+    throw InputError(msg::npy_row_length(shape.back(), sink.members));
   }
   for (std::uint64_t index = 0; index < promised / size; ++index) {
     const std::uint64_t position = is_fortran ? fortran_position(index, shape) : index;
@@ -133,38 +141,37 @@ void read_values(std::string_view header, std::string_view values, const DataSin
       sink.add(
           number_from(scalar, read_unsigned(values.substr(position * size, size), description[1] == '>')));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("at index {}: {}", index, error.what()));
+      throw InputError(msg::at_index(index, error.message()));
     }
   }
 }
 
-void read_array(std::string_view bytes, const DataSink& sink) {
+void read_array(std::string_view bytes, std::string_view option, const DataSink& sink) {
   const std::size_t length_at = magic.size() + 2;
-  if (!bytes.starts_with(magic) || bytes.size() < length_at + 4) {
-    throw InputError("this is not a NumPy array file; write one with numpy.save");
-  }
+  if (!bytes.starts_with(magic) || bytes.size() < length_at + 4) throw InputError(msg::not_npy());
   const int version = static_cast<unsigned char>(bytes[magic.size()]);
   const int minor = static_cast<unsigned char>(bytes[magic.size() + 1]);
-  if (version < 1 || version > 3 || minor != 0) {
-    throw InputError(
-        fmt::format("it is of .npy version {}.{}; 1.0, 2.0 and 3.0 can be read", version, minor));
-  }
+  if (version < 1 || version > 3 || minor != 0) throw InputError(msg::npy_version(version, minor));
   const std::size_t length_size = version == 1 ? 2 : 4;
   const Bits length = read_unsigned(bytes.substr(length_at, length_size), false);
   bytes.remove_prefix(length_at + length_size);
   if (length > bytes.size()) damaged();
-  read_values(bytes.substr(0, length), bytes.substr(length), sink);
+  read_values(bytes.substr(0, length), bytes.substr(length), option, sink);
 }
 
 }  // namespace
 
-void read_npy(const std::filesystem::path& path, const DataSink& sink) {
-  const std::string bytes = read_bytes(path, npy_limit);
+void read_npy(const Files& files, const std::filesystem::path& path, const std::vector<std::string>& options,
+              const DataSink& sink) {
+  const std::string option = options.empty() ? "" : options.back();
+  if (!options.empty() && (options.size() > 1 || (option != "bits" && option != "numbers")))
+    throw InputError(path.string(), 0, msg::npy_option(options.front()));
+  const std::string bytes = files.bytes(path, npy_limit);
   try {
-    read_array(bytes, sink);
+    read_array(bytes, option, sink);
   } catch (const InputError& error) {
-    throw InputError(path.string(), 0, error.what());
+    throw InputError(path.string(), 0, error.message());
   }
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::data

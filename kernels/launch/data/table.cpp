@@ -2,75 +2,55 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/spirit/home/x3.hpp>
 #include <span>
 #include <utility>
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
+#include "messages/data.hpp"
 
-namespace warpwalk::table {
+namespace warpwalk::data::table {
 namespace {
 
-class RowReader {
- public:
-  RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+// Takes one row off `rest`. Returns false at a quote that is never closed.
+bool take_cells(std::string_view& rest, char separator, std::vector<std::string>& cells) {
+  namespace x3 = boost::spirit::x3;
+  const auto quoted = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"';
+  const auto cell = x3::rule<struct CellRule, std::string>() =
+      x3::omit[*(x3::lit(' ') - separator)] >> (quoted | !x3::lit('"')) >> *(~x3::char_('\n') - separator);
+  const auto* at = rest.begin();
+  const bool is_whole = x3::parse(at, rest.end(), cell % separator >> (x3::eol | x3::eoi), cells);
+  rest = {at, rest.end()};
+  return is_whole;
+}
 
-  // The line of a quote that is never closed, or 0.
-  [[nodiscard]] int open_quote() const { return open_quote_; }
-
-  Table read() {
-    Table found{separator_};
-    for (; !rest_.empty(); ++line_) {
-      Row row{line_, {}};
-      const bool is_remark = rest_.starts_with("# ") || rest_.starts_with("sep=") || rest_.starts_with("```");
-      if (is_remark) take_until("\n");
-      do {
-        std::string text = cell();
-        if (separator_ != ' ' || !text.empty()) row.cells.push_back(std::move(text));
-      } while (take() == separator_);
-      row.ends_with_separator = !row.cells.empty() && row.cells.back().empty();
-      while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      if (row.cells.empty() && !is_remark) found.empty_lines.push_back(row.line);
-      if (!row.cells.empty()) found.rows.push_back(std::move(row));
+Table read_rows(std::string_view rest, char separator) {
+  Table table{separator};
+  for (int line = 1; !rest.empty();) {
+    const std::string_view start = rest;
+    Row row{line, {}};
+    if (rest.starts_with("# ") || rest.starts_with("sep=") || rest.starts_with("```")) {
+      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+      ++line;
+      continue;
     }
-    return found;
-  }
-
- private:
-  char take() {
-    if (rest_.empty()) return '\n';
-    const char c = rest_.front();
-    rest_.remove_prefix(1);
-    return c;
-  }
-
-  std::string_view take_until(std::string_view stops) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_of(stops));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::string cell() {
-    while (separator_ != ' ' && rest_.starts_with(' ')) take();
-    std::string text;
-    for (bool first = true; rest_.starts_with('"'); first = false) {
-      take();
-      if (!first) text += '"';
-      const std::string_view quoted = take_until("\"");
-      if (rest_.empty()) open_quote_ = line_;
-      line_ += static_cast<int>(std::ranges::count(quoted, '\n'));
-      text += quoted;
-      take();
+    if (!take_cells(rest, separator, row.cells)) {
+      table.open_quote = line;
+      break;
     }
-    text += take_until(std::string{separator_, '\n'});
-    return std::string(words::trim(text));
+    line += static_cast<int>(std::count(start.begin(), rest.begin(), '\n'));
+    for (std::string& cell : row.cells) cell = std::string(words::trim(cell));
+    if (separator == ' ') std::erase(row.cells, "");
+    row.ends_with_separator = !row.cells.empty() && row.cells.back().empty();
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    if (start.starts_with("\"\"\n") || start == "\"\"") table.empty_strings.push_back(row.line);
+    if (row.cells.empty()) table.empty_lines.push_back(row.line);
+    if (!row.cells.empty()) table.rows.push_back(std::move(row));
   }
-
-  std::string_view rest_;
-  char separator_;
-  int line_ = 1;
-  int open_quote_ = 0;
-};
+  return table;
+}
 
 bool is_number(std::string_view cell) { return read_cell(cell, '.') || read_cell(cell, ','); }
 
@@ -85,7 +65,7 @@ bool has_number_before_semicolon(std::string_view text) {
 // Titles may hold any punctuation, so only rows with a number in them tell the separator.
 bool separates(std::string_view text, char separator) {
   const bool ends_rows = separator == ';' && has_number_before_semicolon(text);
-  return std::ranges::any_of(RowReader(text, separator).read().rows, [&](const Row& row) {
+  return std::ranges::any_of(read_rows(text, separator).rows, [&](const Row& row) {
     if (row.cells.size() == 1) return ends_rows && is_number(row.cells.front());
     return separator == ' ' ? std::ranges::all_of(row.cells, is_number)
                             : std::ranges::any_of(row.cells, is_number);
@@ -114,12 +94,6 @@ bool spaces_some_commas(std::string_view text) {
   return has_tight && has_spaced;
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 // East Asian keyboards type U+FF01 to U+FF1F in place of ASCII's digits and punctuation.
 void narrow(std::string& text) {
   constexpr std::string_view lead = "\xef\xbc";
@@ -146,10 +120,6 @@ bool ungroup(std::string& whole, std::string_view marks) {
 
 }  // namespace
 
-std::size_t Row::filled() const {
-  return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
-}
-
 std::size_t Table::width_from(std::size_t first) const {
   std::size_t width = 0;
   for (const Row& row : std::span(rows).subspan(first)) width = std::max(width, row.cells.size());
@@ -157,27 +127,26 @@ std::size_t Table::width_from(std::size_t first) const {
 }
 
 Table split(std::string_view text, bool comma_is_decimal, const std::string& file) {
-  RowReader reader(text, find_separator(text, comma_is_decimal));
-  Table table = reader.read();
-  if (reader.open_quote() != 0) throw InputError(file, reader.open_quote(), "a quote here is never closed");
+  Table table = read_rows(text, find_separator(text, comma_is_decimal));
+  if (table.open_quote != 0) throw InputError(file, table.open_quote, msg::unclosed_quote());
   table.spaces_some_commas = spaces_some_commas(text);
   return table;
 }
 
-std::optional<Number> read_cell(std::string_view cell, char decimal_mark) {
+std::optional<spec::Number> read_cell(std::string_view cell, char decimal_mark) {
   if (decimal_mark == '.') {
-    if (const std::optional<Number> plain = parse_number(cell)) return plain;
+    if (const std::optional<spec::Number> plain = spec::parse_number(cell)) return plain;
   }
   std::string text(cell);
   narrow(text);
-  replace_all(text, "\u2212", "-");
-  replace_all(text, "\u00a0", " ");
-  replace_all(text, "\u202f", " ");
-  replace_all(text, "\u2019", "'");
+  boost::replace_all(text, "\u2212", "-");
+  boost::replace_all(text, "\u00a0", " ");
+  boost::replace_all(text, "\u202f", " ");
+  boost::replace_all(text, "\u2019", "'");
   const std::size_t mark = text.find(decimal_mark);
   std::string whole = text.substr(0, mark);
   if (!ungroup(whole, decimal_mark == '.' ? ", '" : ". '")) return std::nullopt;
-  return parse_number(mark == std::string::npos ? whole : whole + "." + text.substr(mark + 1));
+  return spec::parse_number(mark == std::string::npos ? whole : whole + "." + text.substr(mark + 1));
 }
 
 bool is_value(std::string_view cell) {
@@ -192,4 +161,4 @@ bool is_value(std::string_view cell) {
   return first != cell.end() && words::is_digit(*first);
 }
 
-}  // namespace warpwalk::table
+}  // namespace warpwalk::data::table

@@ -1,2 +1,1 @@
-# Needs no compiler or device, so the window may link it.
-warpwalk_library(spec warpwalk_trace nlohmann_json::nlohmann_json)
+warpwalk_library(spec PORTABLE warpwalk_devices nlohmann_json::nlohmann_json)

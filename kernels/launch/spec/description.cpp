@@ -2,11 +2,7 @@
 
 #include <algorithm>
 
-namespace warpwalk {
-
-std::size_t Setting::position_count() const {
-  return choices.empty() ? static_cast<std::size_t>((maximum - minimum) / step) + 1 : choices.size();
-}
+namespace warpwalk::spec {
 
 std::int64_t Setting::value_at(std::size_t position) const {
   position = std::min(position, position_count() - 1);
@@ -26,4 +22,4 @@ bool Setting::allows(std::int64_t value) const {
   return value >= minimum && value <= std::max(maximum, limit) && (value - minimum) % step == 0;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace warpwalk {
+#include "kernels/base/view_kind.hpp"
+
+namespace warpwalk::spec {
 
 // A whole number that the user may change.
 struct Setting {
@@ -23,7 +25,9 @@ struct Setting {
   std::int64_t limit = 0;  // At least `maximum`. A typed value or a timed run may go past the slider to here.
 
   // A slider's positions run from 0 to position_count() - 1, whichever kind it is.
-  [[nodiscard]] std::size_t position_count() const;
+  [[nodiscard]] std::size_t position_count() const {
+    return choices.empty() ? static_cast<std::size_t>((maximum - minimum) / step) + 1 : choices.size();
+  }
   [[nodiscard]] std::int64_t value_at(std::size_t position) const;
   [[nodiscard]] std::size_t nearest_position(std::int64_t value) const;
   [[nodiscard]] bool allows(std::int64_t value) const;
@@ -42,16 +46,11 @@ struct Question {
 struct Description {
   std::string title;
   std::string text;  // A few sentences. May be empty.
-  std::string view;  // To open on: one of view_names(). Empty for no preference.
+  std::string view;  // To open on: one of view_names. Empty for no preference.
   std::vector<Setting> settings;
   Question question;
 
   bool operator==(const Description&) const = default;
 };
 
-// The views that a launch file or `open --view` may ask for.
-inline std::vector<std::string> view_names() {
-  return {"threads", "memory", "tree", "warps", "banks", "timeline", "timing"};
-}
-
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

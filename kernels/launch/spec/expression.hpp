@@ -1,4 +1,4 @@
-// The small language of flags and launch files: "ceil_div(n, threads)", "iota(2^10)", "[1, 2, 3]".
+// The formulas of flags, launch files and lessons: "ceil_div(n, threads)", "iota(2^10)", "x[3] > 0".
 // Errors are InputErrors with no place: the caller knows where the text came from.
 #pragma once
 
@@ -10,13 +10,15 @@
 
 #include "kernels/launch/spec/number.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 
 struct Formula {
   enum class Kind : std::uint8_t {
     number,
+    text,
     name,
     call,       // text(items...)
+    element,    // text[items[0]][items[1]]...
     list,       // [items...]
     operation,  // items[0] text items[1]
     file,       // @text
@@ -34,10 +36,13 @@ Formula parse_formula(std::string_view text);
 // The items of a list and of the lists inside it, in order. Anything else is its own only item.
 std::vector<const Formula*> flatten(const Formula& formula);
 
+// Refuses text, lists and elements, which have values only in a lesson's figure.
 Number evaluate(const Formula& formula, const NamedValues& names);
-std::int64_t evaluate_integer(std::string_view text, const NamedValues& names);
+inline std::int64_t evaluate_integer(std::string_view text, const NamedValues& names) {
+  return to_integer(evaluate(parse_formula(text), names));
+}
 
 // Replaces each {expression} by its value: "fold<{threads}>" becomes "fold<64>".
 std::string fill_in(std::string_view text, const NamedValues& names);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

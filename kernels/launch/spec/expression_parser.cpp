@@ -1,21 +1,22 @@
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/spec/expression.hpp"
+#include "messages/formulas.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
 // Bounds the depth of the tree, and so of every walk over it.
 constexpr int deepest_expression = 200;
 
-// Loosest first. The power, ^, binds tighter than all of these and than a sign.
-constexpr std::array<std::array<std::string_view, 3>, 3> operator_levels{
-    {{"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}};
+// Loosest first, and each symbol before any that it starts with. The power, ^, binds tighter than all of
+// these and than a sign.
+constexpr std::array<std::array<std::string_view, 6>, 6> operator_levels{
+    {{"||"}, {"&&"}, {"<=", ">=", "==", "!=", "<", ">"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"}}};
 
 Formula operation(std::string_view symbol, Formula left, Formula right) {
   Formula formula{Formula::Kind::operation, {}, std::string(symbol), {}};
@@ -30,17 +31,16 @@ class FormulaParser {
 
   Formula parse() {
     Formula formula = binary(0, 0);
-    if (take(","))
-      throw InputError("a list needs brackets, as in [1,2,3], and a fraction a point, as in 1.5");
-    if (!rest_.empty()) expected("an operator");
+    if (take(",")) throw InputError(msg::stray_comma());
+    if (!rest_.empty()) expected(msg::an_operator());
     return formula;
   }
 
  private:
-  [[noreturn]] void expected(std::string_view what) const {
+  [[noreturn]] void expected(const Cause& what) const {
     const std::string_view rest = words::trim(rest_);
-    if (rest.empty()) throw InputError(fmt::format("it ends where {} should follow", what));
-    throw InputError(fmt::format("expected {} before '{}'", what, words::shortened(rest)));
+    if (rest.empty()) throw InputError(msg::formula_ends_early(what));
+    throw InputError(msg::formula_expected(what, rest));
   }
 
   bool take(std::string_view symbol) {
@@ -67,10 +67,10 @@ class FormulaParser {
   }
 
   Formula signed_power(int depth) {
-    if (depth > deepest_expression)
-      throw InputError(fmt::format("it is nested or chained over {} deep", deepest_expression));
+    if (depth > deepest_expression) throw InputError(msg::formula_too_deep(deepest_expression));
     // Multiplying by -1, unlike subtracting from 0, keeps the sign of -0.0.
     if (take("-")) return operation("*", {.number = Number::of_integer(-1)}, signed_power(depth + 1));
+    if (take("!")) return operation("==", {}, signed_power(depth + 1));
     if (take("+")) return signed_power(depth + 1);
     Formula base = primary(depth);
     if (take("^") || take("**")) return operation("^", std::move(base), signed_power(depth + 1));
@@ -80,25 +80,36 @@ class FormulaParser {
   Formula primary(int depth) {
     if (take("[")) return {Formula::Kind::list, {}, "", items("]", depth)};
     if (take("{")) return {Formula::Kind::list, {}, "", items("}", depth)};
-    if (take("(")) {
-      Formula inner = binary(0, depth + 1);
-      if (!take(")")) expected("')'");
-      return inner;
+    if (take("(")) return enclosed(")", depth);
+    if (take("'")) {
+      const std::string_view text = rest_.substr(0, rest_.find('\''));
+      rest_.remove_prefix(text.size());
+      if (!take("'")) expected(msg::a_closing_quote());
+      return {Formula::Kind::text, {}, std::string(text), {}};
     }
     const std::string_view word = take_word();
-    if (word.empty()) expected("a value");
+    if (word.empty()) expected(msg::a_value());
     if (words::is_digit(word.front()) || word.front() == '.') return {.number = literal(word)};
-    if (const auto constant = parse_number(word)) return {.number = *constant};
     if (take("(")) return {Formula::Kind::call, {}, std::string(word), items(")", depth)};
+    Formula named{Formula::Kind::element, {}, std::string(word), {}};
+    while (take("[")) named.items.push_back(enclosed("]", depth));
+    if (!named.items.empty()) return named;
+    if (const auto constant = parse_number(word)) return {.number = *constant};
     return {Formula::Kind::name, {}, std::string(word), {}};
+  }
+
+  Formula enclosed(std::string_view closer, int depth) {
+    Formula inner = binary(0, depth + 1);
+    if (!take(closer)) expected(msg::a_closer(closer, false));
+    return inner;
   }
 
   std::vector<Formula> items(std::string_view closer, int depth) {
     std::vector<Formula> found;
     while (!take(closer)) {
-      if (rest_.empty()) expected(fmt::format("'{}'", closer));
+      if (rest_.empty()) expected(msg::a_closer(closer, false));
       found.push_back(binary(0, depth + 1));
-      if (!take(",") && !rest_.starts_with(closer)) expected(fmt::format("',' or '{}'", closer));
+      if (!take(",") && !rest_.starts_with(closer)) expected(msg::a_closer(closer, true));
     }
     return found;
   }
@@ -123,20 +134,12 @@ class FormulaParser {
     if (const auto number = parse_number(word)) return *number;
     const bool is_hex = words::lower_case(word).starts_with("0x");
     const auto number = parse_number(word.substr(0, word.find_last_not_of(is_hex ? "uUlL" : "uUlLfF") + 1));
-    if (!number) throw InputError(fmt::format("'{}' is not a number", words::shortened(word)));
+    if (!number) throw InputError(msg::not_a_number(word));
     return *number;
   }
 
   std::string_view rest_;
 };
-
-void add_leaves(const Formula& formula, std::vector<const Formula*>& leaves) {
-  if (formula.kind != Formula::Kind::list) {
-    leaves.push_back(&formula);
-    return;
-  }
-  for (const Formula& item : formula.items) add_leaves(item, leaves);
-}
 
 }  // namespace
 
@@ -147,9 +150,10 @@ Formula parse_formula(std::string_view text) {
 }
 
 std::vector<const Formula*> flatten(const Formula& formula) {
+  if (formula.kind != Formula::Kind::list) return {&formula};
   std::vector<const Formula*> leaves;
-  add_leaves(formula, leaves);
+  for (const Formula& item : formula.items) std::ranges::copy(flatten(item), std::back_inserter(leaves));
   return leaves;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

@@ -1,17 +1,16 @@
 #include "kernels/launch/spec/json_node.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <utility>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/user_files.hpp"
 #include "kernels/base/words.hpp"
+#include "messages/devices.hpp"
+#include "messages/json.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
 constexpr std::size_t deepest_brackets = 64;
@@ -40,8 +39,8 @@ void blank_trailing_commas(std::string& text) {
 
 class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
  public:
-  TreeBuilder(std::string file, std::string text)
-      : file_(std::move(file)), text_(std::move(text)), stream_(text_), open_(1) {}
+  TreeBuilder(std::string file, std::string text, const Files& files)
+      : files_(files), file_(std::move(file)), text_(std::move(text)), stream_(text_), open_(1) {}
 
   JsonNode build() {
     nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, true, true);
@@ -62,11 +61,9 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 
   bool key(string_t& name) override {
     if (open_.back().items.size() == most_members)
-      throw InputError(file_, line(), fmt::format("an object may hold at most {} keys", most_members));
-    if (const JsonNode* earlier = open_.back().find(name)) {
-      throw InputError(file_, line(),
-                       fmt::format("\"{}\" is given here and on line {}; keep one", name, earlier->line));
-    }
+      throw InputError(file_, line(), msg::too_many_keys(most_members));
+    if (const JsonNode* earlier = open_.back().find(name))
+      throw InputError(file_, line(), msg::key_given_twice(name, earlier->line));
     key_ = name;
     return true;
   }
@@ -78,18 +75,10 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     const std::size_t dash = cause.find(" - ");
     cause.erase(0, dash == std::string::npos ? cause.find("] ") + 2 : dash + 3);
     cause.erase(std::min(cause.find("; last read"), cause.size()));
-    if (cause.find("; expected '}'") != std::string::npos ||
-        cause.find("; expected ']'") != std::string::npos) {
-      cause += " or a comma";
-    }
-    if (token.ends_with('\xe2') || token.ends_with('\'')) {
-      cause += "; JSON takes straight double quotes (\") only";
-    } else if (token.ends_with('`')) {
-      cause += "; delete the ``` lines";
-    } else if (cause.starts_with("invalid literal")) {
-      cause += "; names, text and expressions go in double quotes";
-    }
-    throw InputError(file_, line(), "this is not valid JSON: " + cause);
+    const bool lacks_closer = cause.ends_with("; expected '}'") || cause.ends_with("; expected ']'");
+    throw InputError(file_, line(),
+                     msg::bad_json(cause, lacks_closer, token.ends_with('\xe2') || token.ends_with('\''),
+                                   token.ends_with('`'), cause.starts_with("invalid literal")));
   }
 
  private:
@@ -101,9 +90,8 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   JsonNode node(JsonNode::Kind kind, std::string text) {
-    const JsonNode& parent = open_.back();
-    return {kind,  parent.kind == JsonNode::Kind::object ? key_ : parent.key, std::move(text), {}, file_,
-            line()};
+    const std::string& name = open_.back().kind == JsonNode::Kind::object ? key_ : open_.back().key;
+    return {kind, name, std::move(text), {}, file_, line(), &files_};
   }
 
   bool number(std::string text) { return add(JsonNode::Kind::number, std::move(text)); }
@@ -114,9 +102,8 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool open(JsonNode::Kind kind) {
-    if (open_.size() > deepest_brackets) {
-      throw InputError(file_, line(), fmt::format("brackets are nested over {} deep", deepest_brackets));
-    }
+    if (open_.size() > deepest_brackets)
+      throw InputError(file_, line(), msg::brackets_too_deep(deepest_brackets));
     open_.push_back(node(kind, ""));
     return true;
   }
@@ -128,6 +115,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
+  const Files& files_;
   std::string file_;
   std::string text_;
   std::istringstream stream_;
@@ -137,41 +125,35 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   int line_ = 1;
 };
 
-void expect(const JsonNode& node, JsonNode::Kind kind, std::string_view what) {
-  if (node.kind == kind) return;
-  node.fail(node.key.empty() ? fmt::format("the file must hold {}", what)
-                             : fmt::format("\"{}\" needs {} here", node.key, what));
+void expect(const JsonNode& node, JsonNode::Kind kind, const Cause& what) {
+  if (node.kind != kind) node.fail(msg::wrong_json_kind(node.key, what));
 }
 
 }  // namespace
 
-void JsonNode::fail(const std::string& message) const { throw InputError(file, line, message); }
-
 const std::string& JsonNode::string() const {
-  expect(*this, Kind::string, "text in double quotes");
+  expect(*this, Kind::string, msg::json_text());
   return text;
 }
 
 bool JsonNode::boolean() const {
-  expect(*this, Kind::boolean, "true or false");
+  expect(*this, Kind::boolean, msg::json_boolean());
   return text == "true";
 }
 
 const std::vector<JsonNode>& JsonNode::array() const {
-  expect(*this, Kind::array, "a list in [ ]");
+  expect(*this, Kind::array, msg::json_list());
   return items;
 }
 
 const std::vector<JsonNode>& JsonNode::members() const {
-  expect(*this, Kind::object, "an object in { }");
+  expect(*this, Kind::object, msg::json_object());
   return items;
 }
 
 void JsonNode::allow_only(const std::vector<std::string>& keys) const {
   for (const JsonNode& member : members()) {
-    if (std::ranges::find(keys, member.key) != keys.end()) continue;
-    member.fail(fmt::format("unknown key \"{}\"{}", words::shortened(member.key),
-                            words::suggestion(member.key, keys)));
+    if (std::ranges::count(keys, member.key) == 0) member.fail(msg::unknown_key(member.key, keys));
   }
 }
 
@@ -182,17 +164,15 @@ const JsonNode* JsonNode::find(std::string_view name) const {
 
 const JsonNode& JsonNode::at(std::string_view name) const {
   const JsonNode* member = find(name);
-  if (member == nullptr) {
-    fail(fmt::format("\"{}\" is missing{}", name, key.empty() ? "" : fmt::format(" from \"{}\"", key)));
-  }
+  if (member == nullptr) fail(msg::missing_key(name, key));
   return *member;
 }
 
-JsonNode read_json(const std::filesystem::path& path) {
-  std::string text = read_text_file(path, json_limit);
-  if (words::trim(text).empty()) throw InputError(path.string(), 0, "the file is empty");
+JsonNode read_json(const std::filesystem::path& path, const Files& files) {
+  std::string text = files.text(path, json_limit);
+  if (words::trim(text).empty()) throw InputError(path.string(), 0, msg::empty_file());
   blank_trailing_commas(text);
-  return TreeBuilder(path.string(), std::move(text)).build();
+  return TreeBuilder(path.string(), std::move(text), files).build();
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

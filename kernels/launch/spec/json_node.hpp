@@ -7,7 +7,10 @@
 #include <string_view>
 #include <vector>
 
-namespace warpwalk {
+#include "kernels/base/error.hpp"
+#include "kernels/base/files.hpp"
+
+namespace warpwalk::spec {
 
 // Every method that finds the wrong thing throws InputError at the value's line.
 struct JsonNode {
@@ -19,8 +22,9 @@ struct JsonNode {
   std::vector<JsonNode> items;
   std::string file;
   int line = 0;
+  const Files* files = nullptr;  // That it was read from.
 
-  [[noreturn]] void fail(const std::string& message) const;
+  [[noreturn]] void fail(const Cause& message) const { throw InputError(file, line, message); }
 
   [[nodiscard]] const std::string& string() const;
   [[nodiscard]] bool boolean() const;
@@ -33,6 +37,6 @@ struct JsonNode {
   [[nodiscard]] const JsonNode& at(std::string_view name) const;
 };
 
-JsonNode read_json(const std::filesystem::path& path);
+JsonNode read_json(const std::filesystem::path& path, const Files& files);
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

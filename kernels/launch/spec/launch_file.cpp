@@ -1,13 +1,13 @@
 #include "kernels/launch/spec/launch_file.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/spec/json_reading.hpp"
+#include "messages/json.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
 // Keeps a slider's arithmetic far from overflow.
@@ -15,54 +15,49 @@ constexpr std::int64_t largest_setting = std::int64_t{1} << 40;
 
 // Numbers and lists may be written as JSON or inside a string: both become an expression.
 std::string expression_text(const JsonNode& node) {
-  if (node.kind == JsonNode::Kind::object) {
-    node.fail(fmt::format(
-        "\"{0}\" needs a number, a list or text here; name a struct's member as \"{0}.member\"", node.key));
-  }
+  if (node.kind == JsonNode::Kind::object) node.fail(msg::needs_value(node.key));
   if (node.kind != JsonNode::Kind::array) return node.text;
   std::string text;
   for (const JsonNode& item : node.items) text += (text.empty() ? "" : ", ") + expression_text(item);
   return "[" + text + "]";
 }
 
-Given formula_in(const JsonNode& node) { return {node.key, expression_text(node), node.file, node.line}; }
-
-Given formula_or_empty(const JsonNode& object, const std::string& key) {
-  const JsonNode* node = object.find(key);
-  return node != nullptr ? formula_in(*node) : reading::given_or_empty(object, key);
+InputValue formula_in(const JsonNode& node) {
+  return {node.key, expression_text(node), node.file, node.line};
 }
 
-std::vector<Given> all_given(const JsonNode& object, std::string_view key) {
-  std::vector<Given> found;
-  for (const JsonNode& member : reading::members_of(object, key)) found.push_back(formula_in(member));
-  return found;
+InputValue formula_or_empty(const JsonNode& object, const std::string& key) {
+  const JsonNode* node = object.find(key);
+  return node != nullptr ? formula_in(*node) : given_or_empty(object, key);
+}
+
+std::vector<InputValue> all_given(const JsonNode& object, std::string_view key) {
+  return mapped<InputValue>(members_of(object, key), formula_in);
 }
 
 std::int64_t setting_number(const JsonNode& node) {
   const std::int64_t value = formula_in(node).integer({});
-  if (value > largest_setting || value < -largest_setting) {
-    formula_in(node).fail("a parameter must lie between -2^40 and 2^40");
-  }
+  if (value > largest_setting || value < -largest_setting) formula_in(node).fail(msg::setting_too_large());
   return value;
 }
 
 void read_range(const JsonNode& node, Setting& setting) {
   setting.minimum = setting_number(node.at("min"));
   setting.maximum = setting_number(node.at("max"));
-  if (setting.maximum < setting.minimum) node.at("max").fail("\"max\" must not be below \"min\"");
+  if (setting.maximum < setting.minimum) node.at("max").fail(msg::max_below_min());
   setting.limit = setting.maximum;
   if (const JsonNode* limit = node.find("limit")) {
     setting.limit = setting_number(*limit);
-    if (setting.limit < setting.maximum) limit->fail("\"limit\" must not be below \"max\"");
+    if (setting.limit < setting.maximum) limit->fail(msg::limit_below_max());
   }
   if (const JsonNode* step = node.find("step")) {
     setting.step = setting_number(*step);
-    if (setting.step < 1) step->fail("\"step\" must be 1 or more");
+    if (setting.step < 1) step->fail(msg::bad_step());
   }
 }
 
 void set_choices(const JsonNode& node, const std::set<std::int64_t>& choices, Setting& setting) {
-  if (choices.empty()) node.fail(fmt::format("\"{}\" leaves {} no value to take", node.key, setting.name));
+  if (choices.empty()) node.fail(msg::setting_has_no_value(node.key, setting.name));
   setting.choices.assign(choices.begin(), choices.end());
   setting.minimum = setting.choices.front();
   setting.maximum = setting.limit = setting.choices.back();
@@ -70,17 +65,17 @@ void set_choices(const JsonNode& node, const std::set<std::int64_t>& choices, Se
 
 Setting read_setting(const JsonNode& node) {
   node.allow_only({"label", "default", "min", "max", "limit", "step", "powers_of_two", "choices"});
-  Setting setting{node.key, reading::string_or(node, "label", node.key)};
+  Setting setting{node.key, string_or(node, "label", node.key)};
   std::set<std::int64_t> values;
   if (const JsonNode* choices = node.find("choices")) {
-    reading::refuse_beside(node, "choices", {"min", "max", "limit", "step", "powers_of_two"});
+    refuse_beside(node, "choices", {"min", "max", "limit", "step", "powers_of_two"});
     for (const JsonNode& choice : choices->array()) values.insert(setting_number(choice));
     set_choices(*choices, values, setting);
   } else {
     read_range(node, setting);
   }
   if (const JsonNode* powers = node.find("powers_of_two"); powers != nullptr && powers->boolean()) {
-    reading::refuse_beside(node, "powers_of_two", {"limit", "step"});
+    refuse_beside(node, "powers_of_two", {"limit", "step"});
     for (std::int64_t power = 1; power <= setting.maximum; power *= 2) {
       if (power >= setting.minimum) values.insert(power);
     }
@@ -92,30 +87,22 @@ Setting read_setting(const JsonNode& node) {
   return setting;
 }
 
-std::string read_prose(const JsonNode* node) {
-  if (node == nullptr) return "";
-  if (node->kind != JsonNode::Kind::array) return node->string();
-  std::string text;
-  for (const JsonNode& line : node->items) text += (text.empty() ? "" : " ") + line.string();
-  return text;
-}
-
 Question read_question(const JsonNode& node) {
   node.allow_only({"text", "answer"});
   const auto words_of = [&](std::string_view key) {
-    std::string text = read_prose(&node.at(key));
-    if (text.empty()) node.at(key).fail(fmt::format("a question's \"{}\" cannot be empty", key));
+    std::string text = joined_lines(node.at(key));
+    if (text.empty()) node.at(key).fail(msg::empty_question(key));
     return text;
   };
   return {words_of("text"), words_of("answer")};
 }
 
 Description read_description(const JsonNode& root, const std::filesystem::path& path) {
-  Description description{reading::string_or(root, "title", path.stem().string()),
-                          read_prose(root.find("description")), reading::string_or(root, "view", "")};
+  Description description{string_or(root, "title", path.stem().string())};
+  if (const JsonNode* text = root.find("description")) description.text = joined_lines(*text);
+  description.view = string_or(root, "view");
   if (!description.view.empty()) formula_in(root.at("view")).blame([&] { check_view(description.view); });
-  for (const JsonNode& node : reading::members_of(root, "parameters"))
-    description.settings.push_back(read_setting(node));
+  description.settings = mapped<Setting>(members_of(root, "parameters"), read_setting);
   if (const JsonNode* question = root.find("question")) description.question = read_question(*question);
   return description;
 }
@@ -128,8 +115,8 @@ RecipeLaunch read_launch(const JsonNode& node) {
 
 TimedShape read_timed_shape(const JsonNode& node, const Description& description) {
   node.allow_only({"label", "set"});
-  TimedShape shape{reading::string_or(node, "label", "this kernel"), {}};
-  for (const Given& value : all_given(node, "set")) {
+  TimedShape shape{string_or(node, "label", "this kernel"), {}};
+  for (const InputValue& value : all_given(node, "set")) {
     shape.values[value.name] = value.integer({});
     value.blame([&] { check_allowed(find_setting(description, value.name), shape.values[value.name]); });
   }
@@ -140,45 +127,42 @@ TimedShape read_timed_shape(const JsonNode& node, const Description& description
 void check_names(const JsonNode& root) {
   std::map<std::string, int> lines;
   for (const std::string_view section : {"parameters", "derived", "buffers"}) {
-    for (const JsonNode& node : reading::members_of(root, section)) {
-      if (!words::is_name(node.key) || parse_number(node.key) || node.key == "null") {
-        node.fail(fmt::format("\"{}\" cannot be a name; use letters, digits and _, as in C", node.key));
-      }
+    for (const JsonNode& node : members_of(root, section)) {
+      if (!words::is_name(node.key) || parse_number(node.key) || node.key == "null")
+        node.fail(msg::bad_name(node.key));
       const auto [earlier, is_new] = lines.emplace(node.key, node.line);
-      if (!is_new) node.fail(fmt::format("the name \"{}\" is taken on line {}", node.key, earlier->second));
+      if (!is_new) node.fail(msg::name_taken(node.key, earlier->second));
     }
   }
 }
 
 }  // namespace
 
-Recipe read_launch_file(const std::filesystem::path& path) {
-  const JsonNode root = read_json(path);
-  reading::check_version(root, "launch file", launch_file_version);
+Recipe read_launch_file(const std::filesystem::path& path, const Files& files) {
+  const JsonNode root = read_json(path, files);
+  check_version(root, "launch file", launch_file_version);
   root.allow_only({"version", "title", "description", "question", "view", "source", "defines", "include",
                    "parameters", "derived", "buffers", "variables", "launches", "timed"});
   check_names(root);
 
-  Recipe recipe;
+  Recipe recipe{&files};
   recipe.description = read_description(root, path);
   recipe.folder = path.parent_path();
-  recipe.source = reading::present_file(root.at("source"));
+  recipe.source = present_file(root.at("source"));
   recipe.source_name = recipe.source.lexically_normal().string();
-  for (const JsonNode& node : reading::items_of(root, "defines")) {
+  for (const JsonNode& node : items_of(root, "defines")) {
     recipe.defines.push_back({node.key, node.string(), node.file, node.line});
   }
-  for (const JsonNode& node : reading::items_of(root, "include")) {
-    recipe.include_folders.push_back(recipe.folder / node.string());
-  }
+  recipe.include_folders = mapped<std::filesystem::path>(items_of(root, "include"), path_in);
   recipe.derived = all_given(root, "derived");
   recipe.buffers = all_given(root, "buffers");
   recipe.variables = all_given(root, "variables");
-  for (const JsonNode& node : root.at("launches").array()) recipe.launches.push_back(read_launch(node));
-  if (recipe.launches.empty()) root.at("launches").fail("\"launches\" needs at least one launch");
-  for (const JsonNode& node : reading::items_of(root, "timed")) {
+  recipe.launches = mapped<RecipeLaunch>(root.at("launches").array(), read_launch);
+  if (recipe.launches.empty()) root.at("launches").fail(msg::no_launches());
+  for (const JsonNode& node : items_of(root, "timed")) {
     recipe.timed.push_back(read_timed_shape(node, recipe.description));
   }
   return recipe;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

@@ -8,8 +8,9 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
+#include "messages/formulas.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
 template <typename Value, typename... Base>
@@ -21,29 +22,18 @@ std::optional<Value> parse_all(std::string_view text, Base... base) {
   return value;
 }
 
-Bits floating_bits(const Number& number, Scalar scalar) {
-  const Bits bits = from_double(scalar, number.real);
-  if (std::isfinite(number.real) && !std::isfinite(to_double(scalar, bits))) {
-    throw InputError(
-        fmt::format("{} is too large for the type {}", to_string(number), layout_of(scalar).name));
-  }
-  return bits;
-}
-
 Bits integer_bits(const Number& number, Scalar scalar) {
-  if (!number.is_integer && number.real != std::floor(number.real)) {
-    throw InputError(fmt::format("{} is not a whole number", to_string(number)));
-  }
+  if (!number.is_integer && number.real != std::floor(number.real))
+    throw InputError(msg::not_whole(to_string(number)));
   const std::uint32_t size = size_of(scalar);
   const WideInteger values = scalar == Scalar::boolean ? 2 : WideInteger{1} << (8 * size);
   const WideInteger lowest = is_signed_integer(scalar) ? -values / 2 : 0;
   const WideInteger highest = lowest + values - 1;
   const WideInteger value =
       number.is_integer ? number.integer : static_cast<WideInteger>(std::clamp(number.real, -0x1p70, 0x1p70));
-  if (value < lowest || value > highest) {
-    throw InputError(fmt::format("{} does not fit the type {}, which holds {} to {}", to_string(number),
-                                 layout_of(scalar).name, lowest, highest));
-  }
+  if (value < lowest || value > highest)
+    throw InputError(msg::outside_type(to_string(number), layout_of(scalar).name, fmt::to_string(lowest),
+                                       fmt::to_string(highest)));
   return truncate(static_cast<Bits>(value), size);
 }
 
@@ -74,12 +64,10 @@ std::int64_t to_integer(const Number& number) {
 
 Bits to_bits(const Number& number, Scalar scalar) {
   if (!is_floating(scalar)) return integer_bits(number, scalar);
-  if (number.lost_remainder) {
-    throw InputError(fmt::format(
-        "as in C, dividing whole numbers drops the remainder, which leaves {} here; write 1.0 / 2 for a half",
-        to_string(number)));
-  }
-  return floating_bits(number, scalar);
+  if (number.lost_remainder) throw InputError(msg::integer_division(to_string(number)));
+  if (is_in_range(scalar, number.real)) return from_double(scalar, number.real);
+  const bool is_large = std::isfinite(number.real) && (number.real > 0 || scalar != Scalar::e8m0);
+  throw InputError(msg::no_float_of_type(to_string(number), is_large, layout_of(scalar).name));
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

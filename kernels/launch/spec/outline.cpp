@@ -9,7 +9,7 @@
 #include "kernels/base/words.hpp"
 #include "kernels/launch/spec/expression.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
 constexpr std::string_view length_names = " n size count len length num numel elements numelements total ";
@@ -38,11 +38,11 @@ std::array<std::int64_t, 3> sizes_of(const std::string& text, const NamedValues&
   return sizes;
 }
 
-NamedValues whole_numbers(const std::vector<std::string>& arguments) {
+NamedValues whole_numbers(const std::vector<LaunchArgument>& arguments) {
   NamedValues names;
-  for (const std::string& argument : arguments) {
+  for (const LaunchArgument& argument : arguments) {
     try {
-      names.emplace(argument_name(argument), evaluate_integer(argument_value(argument), {}));
+      names.emplace(argument.name, evaluate_integer(argument.value, {}));
     } catch (const InputError&) {
       continue;  // A buffer, or a fraction.
     }
@@ -51,9 +51,10 @@ NamedValues whole_numbers(const std::vector<std::string>& arguments) {
 }
 
 // Small enough to draw whole, and large enough for random()'s digits to serve as indices.
-void complete_shape(const KernelOutline& kernel, LaunchFlags& flags) {
+void complete_shape(const KernelOutline& kernel, LaunchSpec& flags) {
   const bool is_flat = kernel.dimensions == 1;
   if (flags.grid.empty()) flags.grid = is_flat && kernel.uses_grid && flags.block.empty() ? "2" : "1";
+  if (flags.block.empty()) flags.block = kernel.required_block;
   if (!flags.block.empty()) return;
   if (!is_flat) {
     flags.block = kernel.dimensions == 2 ? "4,4" : "4,4,4";
@@ -103,18 +104,9 @@ bool is_within(std::string_view name, std::string_view whole) {
   return name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[';
 }
 
-std::string argument_name(std::string_view argument) {
-  return std::string(words::trim(argument.substr(0, argument.find('='))));
-}
-
-std::string argument_value(std::string_view argument) {
-  const std::size_t equals = argument.find('=');
-  return std::string(equals == std::string_view::npos ? "" : argument.substr(equals + 1));
-}
-
-LaunchFlags complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
-                            const LaunchFlags& given) {
-  LaunchFlags flags{kernel.name, given.grid, given.block, given.shared, {}};
+LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
+                           const LaunchSpec& given) {
+  LaunchSpec flags{kernel.name, given.grid, given.block, given.shared, {}};
   complete_shape(kernel, flags);
   const NamedValues names = whole_numbers(given.arguments);
   const auto grid = sizes_of(flags.grid, names);
@@ -137,8 +129,8 @@ LaunchFlags complete_launch(const KernelOutline& kernel, const std::vector<Argum
 
   const auto keep_given = [&](const auto& applies) {
     bool found = false;
-    for (const std::string& argument : given.arguments) {
-      if (!applies(argument_name(argument))) continue;
+    for (const LaunchArgument& argument : given.arguments) {
+      if (!applies(argument.name)) continue;
       found = true;
       if (std::ranges::count(flags.arguments, argument) == 0) flags.arguments.push_back(argument);
     }
@@ -147,11 +139,11 @@ LaunchFlags complete_launch(const KernelOutline& kernel, const std::vector<Argum
   for (const ArgumentOutline& argument : kernel.arguments) {
     if (keep_given([&](const std::string& name) { return is_within(argument.name, name); })) continue;
     if (argument.kind == ArgumentKind::local && !flags.shared.empty()) continue;
-    flags.arguments.push_back(argument.name + "=" + first_value(kernel, argument, size));
+    flags.arguments.push_back({argument.name, first_value(kernel, argument, size)});
   }
   for (const ArgumentOutline& variable : variables)
     keep_given([&](const std::string& name) { return is_within(name, variable.name); });
   return flags;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

@@ -8,7 +8,7 @@
 
 #include "kernels/launch/spec/request.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 
 enum class ArgumentKind : std::uint8_t {
   count,     // A whole number wide enough to be a size.
@@ -35,6 +35,8 @@ struct KernelOutline {
   bool uses_warp = false;
   bool uses_dynamic_shared = false;
 
+  std::string required_block;  // As --block takes it. Empty if any will do.
+
   [[nodiscard]] bool needs_template_arguments() const { return name.ends_with("<...>"); }
 };
 
@@ -44,7 +46,7 @@ struct Outline {
   // The rest is only for a source file that compiles.
   std::vector<KernelOutline> kernels;
   std::vector<ArgumentOutline> variables;  // __constant__ and __device__.
-  LaunchFlags launch;                      // The request's, completed.
+  LaunchSpec launch;                       // The request's, completed.
 };
 
 // Whether `name` is `whole` itself, or a member or element of it: "box.low" and "box[2]" are within "box".
@@ -52,11 +54,7 @@ bool is_within(std::string_view name, std::string_view whole);
 
 // Keeps what is given, and adds a small launch's value for whatever is not. Arguments come in the kernel's
 // order, then the variables; those that name neither are left out.
-LaunchFlags complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
-                            const LaunchFlags& given);
+LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
+                           const LaunchSpec& given);
 
-// The two sides of NAME=VALUE.
-std::string argument_name(std::string_view argument);
-std::string argument_value(std::string_view argument);
-
-}  // namespace warpwalk
+}  // namespace warpwalk::spec

@@ -4,24 +4,14 @@
 
 #include <algorithm>
 
-#include "kernels/base/user_files.hpp"
 #include "kernels/base/words.hpp"
+#include "messages/launch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 namespace {
 
-Given parse_argument(const std::string& argument) {
-  const std::size_t equals = argument.find('=');
-  const std::string_view name = words::trim(std::string_view(argument).substr(0, equals));
-  if (equals == std::string::npos || name.empty()) {
-    throw InputError(fmt::format("--arg {}: write NAME=VALUE, where NAME is a parameter of the kernel",
-                                 words::shortened(argument)));
-  }
-  return {std::string(name), argument.substr(equals + 1), "", 0};
-}
-
 // A whole-number argument can size the rest: --arg n=1000 --arg x=iota(n).
-bool is_whole_number(const Given& argument) {
+bool is_whole_number(const InputValue& argument) {
   try {
     return words::is_name(argument.name) && (evaluate_integer(argument.text, {}), true);
   } catch (const InputError&) {
@@ -31,21 +21,19 @@ bool is_whole_number(const Given& argument) {
 
 }  // namespace
 
-void Given::fail(const std::string& message) const {
-  const std::string value = words::shortened(text);
-  if (!file.empty()) throw InputError(file, line, fmt::format("in \"{}\" ({}): {}", name, value, message));
-  if (name.starts_with('-')) throw FlagError(fmt::format("{} {}: {}", name, value, message));
-  throw FlagError(fmt::format("--arg {}={}: {}", name, value, message));
+Message InputValue::quoting(const Message& cause) const {
+  if (!file.empty()) return msg::in_key(name, text, cause);
+  if (name.starts_with("--")) return msg::in_flag(name.substr(2), text, cause);
+  return name.starts_with('-') ? msg::in_short_flag(name, text, cause) : msg::in_argument(name, text, cause);
 }
 
-std::int64_t Given::integer(const NamedValues& names) const {
-  return blame([&] { return evaluate_integer(text, names); });
+void InputValue::fail(const Cause& message) const {
+  if (file.empty()) throw FlagError(quoting(message));
+  throw InputError(file, line, quoting(message));
 }
 
-std::string Recipe::source_text() const { return edited_source ? *edited_source : read_source(source); }
-
-Recipe recipe_from_flags(const Request& request) {
-  Recipe recipe;
+Recipe recipe_from_flags(const Request& request, const Files& files) {
+  Recipe recipe{&files};
   recipe.command = fmt::format("warpwalk {} {}", request.command, words::shell_word(request.input));
   for (const std::string& define : request.defines) recipe.command += " -D " + words::shell_word(define);
   for (const std::string& folder : request.include_folders)
@@ -53,17 +41,16 @@ Recipe recipe_from_flags(const Request& request) {
   recipe.source = request.input;
   recipe.source_name = request.input;
   recipe.description.title = recipe.source.filename().string();
-  const LaunchFlags& flags = request.launch;
+  const LaunchSpec& flags = request.launch;
   RecipeLaunch launch{{"--kernel", flags.kernel},
                       {"--grid", flags.grid},
                       {"--block", flags.block},
                       {"--shared", flags.shared},
                       {}};
-  for (const std::string& text : flags.arguments) {
-    const Given argument = parse_argument(text);
-    if (std::ranges::count(launch.arguments, argument.name, &Given::name) != 0) {
-      argument.fail(fmt::format("{} is given twice; keep one", argument.name));
-    }
+  for (const auto& [name, value] : flags.arguments) {
+    const InputValue argument{name, value};
+    if (std::ranges::count(launch.arguments, argument.name, &InputValue::name) != 0)
+      argument.fail(msg::given_twice(argument.name));
     if (is_whole_number(argument)) recipe.derived.push_back(argument);
     launch.arguments.push_back(argument);
   }
@@ -77,39 +64,46 @@ const Setting& find_setting(const Description& description, const std::string& n
     if (setting.name == name) return setting;
     known.push_back(setting.name);
   }
-  throw InputError(
-      fmt::format("there is no parameter '{}'{}", words::shortened(name), words::suggestion(name, known)));
+  throw InputError(msg::no_such_setting(name, known));
+}
+
+NamedValues named_values(const Recipe& recipe, NamedValues settings) {
+  for (const InputValue& derived : recipe.derived) settings[derived.name] = derived.integer(settings);
+  return settings;
 }
 
 void check_view(const std::string& name) {
-  const std::vector<std::string> views = view_names();
-  if (std::ranges::count(views, name) != 0) return;
-  throw InputError(fmt::format("there is no such view{}", words::suggestion(name, views)));
+  const std::vector<std::string> views = {view_names.begin(), view_names.end()};
+  if (std::ranges::count(views, name) == 0) throw InputError(msg::no_such_view(name, views));
 }
 
 void check_allowed(const Setting& setting, std::int64_t value) {
   if (setting.allows(value)) return;
-  std::vector<std::string> choices(setting.choices.size());
-  std::ranges::transform(setting.choices, choices.begin(),
-                         [](auto choice) { return std::to_string(choice); });
-  std::string allowed = words::listed(choices, "or");
-  if (choices.empty()) allowed = fmt::format("{} to {}", setting.minimum, setting.limit);
-  if (choices.empty() && setting.step != 1) allowed += fmt::format(" in steps of {}", setting.step);
-  throw InputError(fmt::format("{} cannot be {}; it takes {}", setting.name, value, allowed));
+  const std::vector<Message> choices(setting.choices.begin(), setting.choices.end());
+  throw InputError(
+      msg::value_not_offered(setting.name, value, choices, setting.minimum, setting.limit, setting.step));
 }
 
-NamedValues choose_values(const Description& description, const std::map<std::string, std::string>& typed,
+NamedValues choose_values(const Description& description, const NamedValues& chosen,
                           const NamedValues& base) {
   NamedValues values = base;
   for (const Setting& setting : description.settings) values.emplace(setting.name, setting.default_value);
-  for (const auto& [name, text] : typed) {
-    Given{"--set", fmt::format("{}={}", name, text)}.blame([&] {
-      const Setting& setting = find_setting(description, name);
-      values[name] = evaluate_integer(text, {});
-      check_allowed(setting, values[name]);
-    });
+  for (const auto& [name, value] : chosen) {
+    InputValue{"--set", fmt::format("{}={}", name, value)}.blame(
+        [&] { check_allowed(find_setting(description, name), value); });
+    values[name] = value;
   }
   return values;
 }
 
-}  // namespace warpwalk
+devices::Schedule read_schedule(const InputValue& given) {
+  using enum devices::Schedule::Kind;
+  for (const devices::Schedule::Kind kind : {forward, reverse, serial, serial_reverse}) {
+    if (given.text == to_string(devices::Schedule{kind})) return {kind};
+  }
+  const std::optional<Number> seed = parse_number(given.text);
+  if (!seed || !seed->is_integer || seed->integer < 0) given.fail(msg::bad_schedule());
+  return {seeded, static_cast<std::uint64_t>(seed->integer)};
+}
+
+}  // namespace warpwalk::spec

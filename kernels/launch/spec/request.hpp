@@ -1,36 +1,42 @@
-// What a user asks to have run, much as it was typed. The command line, the window and the worker share it.
+// What a user asks to have run, from whichever front end.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "kernels/device/device.hpp"
-#include "kernels/run/devices.hpp"
+#include "kernels/devices/device.hpp"
+#include "kernels/launch/spec/expression.hpp"
 
-namespace warpwalk {
+namespace warpwalk::spec {
 
-// The launch of a source file. Each is empty if its flag was not given.
-struct LaunchFlags {
+struct LaunchArgument {
+  std::string name;
+  std::string value;
+
+  bool operator==(const LaunchArgument&) const = default;
+};
+
+// The launch of a source file. Sizes and values are formulas, and each is empty if it was not given.
+struct LaunchSpec {
   std::string kernel;
   std::string grid;
   std::string block;
   std::string shared;
-  std::vector<std::string> arguments;  // NAME=VALUE.
+  std::vector<LaunchArgument> arguments;
 
-  bool operator==(const LaunchFlags&) const = default;
+  bool operator==(const LaunchSpec&) const = default;
 };
 
 struct Request {
-  std::string input;                            // A source file, launch file, trace or catalog name.
-  std::map<std::string, std::string> settings;  // --set: a launch file's parameters, by name.
-  LaunchFlags launch;
+  std::string input;     // A source file, launch file, trace or catalog name.
+  NamedValues settings;  // A launch file's parameters, by name.
+  LaunchSpec launch;
   std::vector<std::string> defines;  // NAME or NAME=VALUE.
   std::vector<std::string> include_folders;
-  DeviceChoice device = DeviceChoice::automatic;
-  std::optional<Schedule> schedule;  // Giving one chooses the CPU device.
-  std::uint32_t step_limit = RunOptions{}.step_limit;
+  devices::DeviceChoice device = devices::DeviceChoice::automatic;
+  std::optional<devices::Schedule> schedule;  // Giving one chooses the CPU device.
+  std::uint32_t step_limit = devices::RunOptions{}.step_limit;
   std::optional<std::uint64_t> record_budget;
   std::string command = "open";  // What follows "warpwalk" in a command that a message offers to copy.
   std::optional<std::string> source_text;  // Unsaved edits, compiled in place of what the source file holds.
@@ -39,6 +45,13 @@ struct Request {
   std::vector<std::string> more_sources;
   std::vector<std::string> program_arguments;
   std::uint32_t time_limit_s = 0;  // 0 for none.
+
+  bool operator==(const Request&) const = default;
 };
 
-}  // namespace warpwalk
+// Whether it gives a launch, macros or include folders.
+inline bool has_build_flags(const Request& request) {
+  return request.launch != LaunchSpec{} || !request.defines.empty() || !request.include_folders.empty();
+}
+
+}  // namespace warpwalk::spec

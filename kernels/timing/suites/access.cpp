@@ -5,7 +5,7 @@
 
 #include "kernels/timing/suites/definitions.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 using Floats = std::vector<float>;
@@ -59,7 +59,7 @@ void time_strided_copies(SuiteRun& run, std::int64_t n) {
   const std::optional<gpu::Memory> in = uploaded(run, x);
   const std::optional<gpu::Memory> out = uploaded(run, y);
   const auto time = [&](std::int64_t stride, std::int64_t offset) {
-    NamedValues values{{"n", n}, {"stride", stride}, {"offset", offset}};
+    spec::NamedValues values{{"n", n}, {"stride", stride}, {"offset", offset}};
     const auto bytes = 2 * sizeof(float) * n;
     run.time_cpu({cpu_loop, values, bytes}, [&] {
       for (std::int64_t i = 0; i < n; ++i) y[i] = x[offset + (i * stride)];
@@ -96,7 +96,7 @@ void time_particles(SuiteRun& run, std::int64_t n) {
   if (!run.has_gpu()) return;
   const Bench& bench = run.bench();
   const gpu::Memory out(bench.driver(), n * sizeof(float));
-  const NamedValues values{{"n", n}, {"threads", usual_width}};
+  const spec::NamedValues values{{"n", n}, {"threads", usual_width}};
   run.time_kernel("array of structs", bytes,
                   {"particle_structs", values, {{"particles", bench.upload(particles)}, {"next_x", out}}},
                   {out, next});
@@ -124,7 +124,7 @@ void time_transposes(SuiteRun& run, std::int64_t n) {
   if (!run.has_gpu()) return;
   const gpu::Memory in = run.bench().upload(x);
   const gpu::Memory out(run.bench().driver(), in.size());
-  const std::map<std::string, Stretch> buffers{{"x", in}, {"y", out}};
+  const std::map<std::string, DeviceSpan> buffers{{"x", in}, {"y", out}};
   run.time_kernel("no tile", bytes, {"direct_transpose", {{"n", n}}, buffers}, {out, y});
   run.time_kernel("tile[32][32]", bytes, {"tiled_transpose", {{"n", n}, {"padding", 0}}, buffers}, {out, y});
   run.time_kernel("tile[32][33]", bytes, {"tiled_transpose", {{"n", n}, {"padding", 1}}, buffers}, {out, y});
@@ -245,4 +245,4 @@ SuiteDefinition latency_suite() {
             "memory's three sizes suit the L1 cache, the L2 cache and neither."}}};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

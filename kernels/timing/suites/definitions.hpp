@@ -8,12 +8,12 @@
 #include "kernels/timing/quick_random.hpp"
 #include "kernels/timing/suite_run.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 
 struct SuiteDefinition {
   void (*run)(SuiteRun&) = nullptr;
-  std::vector<Setting> settings;
-  std::vector<Chart> charts;
+  std::vector<spec::Setting> settings;
+  std::vector<results::Chart> charts;
   std::string baseline;  // The file in baselines/, if it has one.
   bool reads_file = false;
 };
@@ -28,12 +28,15 @@ SuiteDefinition histogram_suite();
 SuiteDefinition triad_suite();
 SuiteDefinition stream_suite();
 
+// What the kernel of that name gives, by a loop on the host.
+std::uint64_t map_and_sum(std::span<const std::uint32_t> words, std::int64_t steps);
+
 constexpr const char* cpu_loop = "CPU loop";
 constexpr std::int64_t usual_width = 256;
 
 constexpr std::int64_t two_to(int power) { return std::int64_t{1} << power; }
 
-inline Setting size_setting(const std::string& name, std::int64_t usual, std::int64_t most) {
+inline spec::Setting size_setting(const std::string& name, std::int64_t usual, std::int64_t most) {
   return {.name = name, .label = name, .default_value = usual, .minimum = 1, .maximum = most, .limit = most};
 }
 
@@ -61,4 +64,4 @@ std::optional<gpu::Memory> uploaded(const SuiteRun& run, const std::vector<T>& v
   return run.bench().upload(values);
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

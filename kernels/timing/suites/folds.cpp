@@ -5,30 +5,30 @@
 
 #include "kernels/timing/suites/definitions.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 constexpr std::int64_t least_swept = two_to(16);
 
-struct Rung {
+struct Version {
   const char* label;
   const char* kernel;
   std::int64_t each = 0;  // Elements a thread, where that is a parameter.
   bool is_one_pass = false;
 };
 
-constexpr auto rungs = std::to_array<Rung>({{"1 modulo test", "sum_modulo"},
-                                            {"2 packed threads", "sum_packed"},
-                                            {"3 sequential", "sum_sequential"},
-                                            {"4 add on load", "sum_add_on_load"},
-                                            {"5 last warp, volatile", "sum_volatile_warp"},
-                                            {"5 last warp", "sum_last_warp"},
-                                            {"6 unrolled", "sum_unrolled"},
-                                            {"7 many a thread", "sum_many_each", 16},
-                                            {"8 shuffles", "sum_shuffle", 16},
-                                            {"9 cooperative groups", "sum_groups", 16},
-                                            {"10 wide loads", "sum_wide_loads"},
-                                            {"11 one pass", "sum_one_pass", 0, true}});
+constexpr auto versions = std::to_array<Version>({{"1 modulo test", "sum_modulo"},
+                                                  {"2 packed threads", "sum_packed"},
+                                                  {"3 sequential", "sum_sequential"},
+                                                  {"4 add on load", "sum_add_on_load"},
+                                                  {"5 last warp, volatile", "sum_volatile_warp"},
+                                                  {"5 last warp", "sum_last_warp"},
+                                                  {"6 unrolled", "sum_unrolled"},
+                                                  {"7 many a thread", "sum_many_each", 16},
+                                                  {"8 shuffles", "sum_shuffle", 16},
+                                                  {"9 cooperative groups", "sum_groups", 16},
+                                                  {"10 wide loads", "sum_wide_loads"},
+                                                  {"11 one pass", "sum_one_pass", 0, true}});
 
 template <typename T>
 class Sums {
@@ -45,24 +45,24 @@ class Sums {
     run_.time_cpu({cpu_loop, {{"n", n}}, n * sizeof(T)}, [&] { add_up(n); });
   }
 
-  // A rung that leaves partial sums is launched again on those, until one is left.
-  void time_rung(const Rung& rung, std::int64_t n, std::int64_t threads) {
+  // A version that leaves partial sums is launched again on those, until one is left.
+  void time_version(const Version& version, std::int64_t n, std::int64_t threads) {
     if (!on_gpu_) return;
     constexpr std::size_t alignment = 256;
     const gpu::Memory sums(run_.bench().driver(), (2 * n * sizeof(T) / threads) + (8 * alignment));
-    NamedValues values{{"n", n}, {"threads", threads}};
-    if (rung.each != 0) values["each"] = rung.each;
-    const Row row{rung.label, values, n * sizeof(T), rung.kernel};
+    spec::NamedValues values{{"n", n}, {"threads", threads}};
+    if (version.each != 0) values["each"] = version.each;
+    const Row row{version.label, values, n * sizeof(T), version.kernel};
     std::vector<Workload> passes;
-    Stretch from = *on_gpu_;
-    Stretch to{sums.address(), sizeof(T)};
+    DeviceSpan from = *on_gpu_;
+    DeviceSpan to{sums.address(), sizeof(T)};
     while (true) {
-      passes.push_back(run_.bench().load({rung.kernel,
+      passes.push_back(run_.bench().load({version.kernel,
                                           values,
-                                          {{"x", from}, {rung.is_one_pass ? "total" : "partial", to}},
+                                          {{"x", from}, {version.is_one_pass ? "total" : "partial", to}},
                                           "NUMBER=" + type_}));
       const std::uint64_t left = passes.back().blocks();
-      if (rung.is_one_pass || left == 1) break;
+      if (version.is_one_pass || left == 1) break;
       values["n"] = static_cast<std::int64_t>(left);
       from = to;
       to.address += ((left * sizeof(T) / alignment) + 1) * alignment;
@@ -95,23 +95,23 @@ void time_sums(SuiteRun& run, const std::string& type) {
   Sums<T> sums(run, type);
   if (run.begin(type)) {
     sums.time_cpu(n);
-    for (const Rung& rung : rungs) sums.time_rung(rung, n, threads);
+    for (const Version& version : versions) sums.time_version(version, n, threads);
     sums.time_library("CUB", "cub_", n);
     sums.time_library("Thrust", "thrust_", n);
   }
   if (run.begin(type + "-sizes")) {
     for (const std::int64_t size : doublings(least_swept, n)) {
       sums.time_cpu(size);
-      sums.time_rung(rungs.front(), size, threads);
-      sums.time_rung(rungs.back(), size, threads);
+      sums.time_version(versions.front(), size, threads);
+      sums.time_version(versions.back(), size, threads);
       sums.time_library("CUB", "cub_", size);
     }
   }
   if (!sweeps_widths || !run.begin("widths")) return;
   sums.add_up(n);
   for (const std::int64_t width : doublings(64, 1024)) {
-    for (const Rung& rung : {rungs.at(0), rungs.at(2), rungs.at(8), rungs.back()})
-      sums.time_rung(rung, n, width);
+    for (const Version& version : {versions.at(0), versions.at(2), versions.at(8), versions.back()})
+      sums.time_version(version, n, width);
   }
 }
 
@@ -133,7 +133,7 @@ void run_dot(SuiteRun& run) {
     dot[0] = std::inner_product(a.begin(), a.begin() + n, b.begin(), 0.0F);
   };
   const auto time_kernels = [&](std::int64_t n, std::int64_t threads) {
-    const std::map<std::string, Stretch> buffers{{"a", *in_a}, {"b", *in_b}, {"total", *total}};
+    const std::map<std::string, DeviceSpan> buffers{{"a", *in_a}, {"b", *in_b}, {"total", *total}};
     const auto bytes = 2 * sizeof(float) * n;
     run.time_kernel("tree", bytes, {"block_dot", {{"n", n}, {"threads", threads}}, buffers}, {*total, dot});
     run.time_kernel("tuned", bytes, {"wide_dot", {{"n", n}, {"threads", threads}, {"each", 8}}, buffers},
@@ -182,7 +182,7 @@ class Histograms {
   }
 
  private:
-  void time_kernel(const char* label, const char* kernel, const NamedValues& values) {
+  void time_kernel(const char* label, const char* kernel, const spec::NamedValues& values) {
     const auto bytes = values.at("n") * sizeof(int);
     run_.time_kernel(label, bytes, {kernel, values, {{"degrees", {in_->address(), bytes}}, {"bins", *out_}}},
                      {*out_, bins_});
@@ -208,7 +208,7 @@ void run_histogram(SuiteRun& run) {
   for (const std::int64_t width : doublings(32, 1024)) uniform.time_block_bins(n, width);
 }
 
-std::vector<Setting> fold_settings() {
+std::vector<spec::Setting> fold_settings() {
   return {size_setting("n", two_to(26), two_to(30)),
           {"threads", "threads per block", usual_width, 64, 1024, 1, doublings(64, 1024), 1024}};
 }
@@ -218,8 +218,7 @@ std::vector<Setting> fold_settings() {
 SuiteDefinition reduce_suite() {
   const std::string note =
       "Each time covers the whole sum: every pass, or clearing the total. Thrust's also covers allocating, "
-      "and a "
-      "trip to the host.";
+      "and a trip to the host.";
   const std::string by_size = "Small sums take little more than their launches.";
   return {run_reduce,
           fold_settings(),
@@ -254,4 +253,4 @@ SuiteDefinition histogram_suite() {
           "cub_histogram"};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

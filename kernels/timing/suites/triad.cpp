@@ -5,8 +5,9 @@
 #include "kernels/timing/host_memory.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/suites/definitions.hpp"
+#include "messages/timing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::timing {
 namespace {
 
 constexpr float scale = 3;  // As in the launch files.
@@ -24,7 +25,7 @@ class ThreeArrays {
   [[nodiscard]] std::span<float> part(std::span<float> all, int k) const {
     return all.subspan(k * pitch_, n_);
   }
-  [[nodiscard]] Stretch part(CUdeviceptr start, int k) const {
+  [[nodiscard]] DeviceSpan part(CUdeviceptr start, int k) const {
     return {start + (k * pitch_ * sizeof(float)), bytes_each()};
   }
 
@@ -68,7 +69,7 @@ class Triad {
 
   void time_stages() {
     std::vector<float> pageable(layout_.floats());
-    const PinnedMemory<float> pinned(run_.bench().driver(), layout_.floats());
+    const auto pinned = pinned_memory<float>(run_.bench().driver(), layout_.floats());
     run_.time_kernel("the kernel", 3 * layout_.bytes_each(), layout_.call("wide_triad", on_gpu_->address()),
                      {part(2), c_});
     time_copies("pageable", pageable);
@@ -78,7 +79,7 @@ class Triad {
   void time_whole_jobs() {
     std::vector<float> pageable(layout_.floats());
     time_with_copies("pageable", pageable);
-    time_with_copies("pinned", PinnedMemory<float>(run_.bench().driver(), layout_.floats()).items());
+    time_with_copies("pinned", pinned_memory<float>(run_.bench().driver(), layout_.floats()).items());
     time_unified();
   }
 
@@ -91,7 +92,7 @@ class Triad {
     return {std::move(label), {{"n", layout_.n()}}, arrays * layout_.bytes_each(), std::move(source)};
   }
 
-  [[nodiscard]] Stretch part(int k) const { return layout_.part(on_gpu_->address(), k); }
+  [[nodiscard]] DeviceSpan part(int k) const { return layout_.part(on_gpu_->address(), k); }
 
   // The inputs, and NaN for the result.
   void fill(std::span<float> host) const {
@@ -143,11 +144,9 @@ class Triad {
       run_.skip(unified, "this GPU has no unified memory");
       return;
     }
-    if (driver.attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0) {
-      run_.remarks().notice(
-          "This GPU cannot fetch a page when it is touched, so all unified memory moves at each launch.");
-    }
-    const UnifiedMemory<float> memory(driver, layout_.floats());
+    if (driver.attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0)
+      run_.remarks().notice(msg::no_page_faults());
+    const auto memory = unified_memory<float>(driver, layout_.floats());
     const Workload triad = run_.bench().load(layout_.call("wide_triad", memory.address()));
     const auto job = [&] {
       triad.launch();
@@ -210,4 +209,4 @@ SuiteDefinition triad_suite() {
             "threads"}}};
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::timing

@@ -4,7 +4,7 @@
 
 #include "tests/app/cli/shell.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Json = nlohmann::json;
@@ -52,8 +52,8 @@ TEST_F(Commands, AFindingIsStatusOne) {
   const std::string input = " k.cu --block 4 --arg x=[0,0]";
   const Ran ran = run("warpwalk check" + input);
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out,
-              AllOf(HasSubstr("k.cu:2: error: Thread 2 writes x[2]"), HasSubstr("[out-of-bounds, 2 times]")));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("k.cu:2: error: Thread 2 writes `x[2]`"),
+                             HasSubstr("[out-of-bounds, 2 times]")));
   EXPECT_EQ(run("warpwalk events" + input).status, 1);
   EXPECT_EQ(run("warpwalk record -o bad.wwt" + input).status, 1);
   EXPECT_EQ(run("warpwalk check bad.wwt").out, ran.out);
@@ -73,7 +73,8 @@ TEST_F(Commands, CheckJsonKeepsVersionOne) {
     "costs": [{"file": "k.cu", "line": 2, "shared_wavefronts": 0, "ideal_shared_wavefronts": 0, "global_sectors": 1,
                "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0, "branches": 0,
                "divergent_branches": 0}],
-    "totals": {"threads": 4, "recorded_threads": 4, "shared_wavefronts": 0, "ideal_shared_wavefronts": 0,
+    "totals": {"threads": 4, "recorded_threads": 4, "costs_are_partial": false,
+               "shared_wavefronts": 0, "ideal_shared_wavefronts": 0,
                "global_sectors": 1, "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0,
                "branches": 0, "divergent_branches": 0}})"));
 }
@@ -209,7 +210,7 @@ TEST_F(Commands, WithNoGpuTheCpuDeviceStandsInButIsNeverTimed) {
 TEST_F(Commands, WithNoGpuTimeShowsARecordedRun) {
   if (!std::filesystem::exists("assets/timings/block_dot.json"))
     GTEST_SKIP() << "no timing has been recorded";
-  Json stored = Json::parse(read_file("assets/timings/block_dot.json"));
+  Json stored = Json::parse(system::read_file("assets/timings/block_dot.json"));
   stored["recorded"] = true;
   EXPECT_EQ(Json::parse(run("warpwalk time block_dot --device cpu --json").out), stored);
   EXPECT_THAT(run("warpwalk time block_dot --device cpu").out,
@@ -249,4 +250,4 @@ TEST_F(Commands, TheProgramLinksNoGraphicsOrDriver) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "kernels/base/files.hpp"
+#include "kernels/system/files.hpp"
 #include "tests/app/cli/shell.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Json = nlohmann::json;
@@ -68,6 +68,20 @@ TEST_F(Check, OffersTwoOrdersThatCanBeRepeated) {
   }
 }
 
+TEST_F(Check, ARaceInsideOneWarpGoesWrongInTheFirstOtherOrderAndKeepsItsFinding) {
+  const auto check = [&](const std::string& order) {
+    return Json::parse(run("warpwalk check dot_barrier_missing --json --schedule " + order).out);
+  };
+  Json level = check("forward");
+  EXPECT_EQ(level["orders"]["tried"], 2);
+  for (const std::string order : {"serial", "serial-reverse", "33"}) {
+    Json other = check(order);
+    for (Json* each : {&level, &other}) each->at("findings").at(0).erase("step");
+    EXPECT_EQ(other["findings"][0], level["findings"][0]) << order;
+    EXPECT_EQ(other["costs"], level["costs"]) << order;
+  }
+}
+
 TEST_F(Check, SaysWhenNoOrderChangesTheResultOrOnlyTheOutputChanges) {
   folder.write("quiet.cu",
                "__global__ void k(int* y) { __shared__ int s; s = threadIdx.x; y[threadIdx.x] = 1; }");
@@ -83,17 +97,17 @@ TEST_F(Check, SaysWhenNoOrderChangesTheResultOrOnlyTheOutputChanges) {
 TEST_F(Check, WritesJunitInWhichOnlyErrorsFail) {
   EXPECT_EQ(run(lost + "--junit report.xml").status, 1);
   EXPECT_THAT(
-      read_file(folder.path() / "report.xml"),
+      system::read_file(folder.path() / "report.xml"),
       AllOf(HasSubstr(R"(failures="1" errors="0" skipped="0")"),
             HasSubstr(R"(name="race"><failure type="race" message="Thread )"),
             HasSubstr("threadIdx.x &lt; 1 &amp;&amp; total"), HasSubstr(R"(name="assert"></testcase>)")));
   EXPECT_EQ(run("warpwalk check two_pass_sum --set n=18000 --record-budget 1 --device cpu --junit report.xml")
                 .status,
             0);
-  EXPECT_THAT(read_file(folder.path() / "report.xml"),
+  EXPECT_THAT(system::read_file(folder.path() / "report.xml"),
               AllOf(HasSubstr(R"(name="race"><skipped )"), Not(HasSubstr("<failure"))));
   EXPECT_EQ(run(lost + "--junit lost.cu").status, 2);
-  EXPECT_THAT(read_file(folder.path() / "lost.cu"), HasSubstr("__global__"));
+  EXPECT_THAT(system::read_file(folder.path() / "lost.cu"), HasSubstr("__global__"));
   EXPECT_THAT(run(lost + "--junit /dev/stdout").out, HasSubstr("<failure"));
   EXPECT_THAT(run(lost + "--junit nowhere/report.xml").err, HasSubstr("there is no such folder"));
 }
@@ -103,7 +117,7 @@ TEST_F(Check, FollowsAValueBackToItsInputsAndToWhatNothingWrote) {
       run(sum + "--origin total").out,
       AllOf(
           HasSubstr("Thread 0 wrote it on line 5.\n  from cell[0] = 5\n  from cell[1] = 6\n  from cell[3]\n"),
-          HasSubstr("comes from x[0] and x[1]"), HasSubstr("cell[3], which nothing wrote")));
+          HasSubstr("comes from `x[0]` and `x[1]`"), HasSubstr("`cell[3]`, which nothing wrote")));
   EXPECT_EQ(Json::parse(run(sum + "--json --origin x[2]").out).at("origins").at(0).at("value"), "x[2] = 7");
   EXPECT_THAT(run(sum + "--origin x[3]").err, HasSubstr("its last is x[2]"));
   EXPECT_THAT(run(sum + "--origin totl").err, HasSubstr("total"));
@@ -114,4 +128,4 @@ TEST_F(Check, GivesCostsByLine) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -4,7 +4,7 @@
 
 #include "tests/app/cli/shell.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 class Manual : public ShellTest {
@@ -13,7 +13,7 @@ class Manual : public ShellTest {
 
   // `failures` has the commands that the page shows failing. Every other must exit with 0.
   void follow(const std::string& page, const Statuses& failures = {}) {
-    std::istringstream text(read_file(page));
+    std::istringstream text(system::read_file(page));
     for (std::string fence; std::getline(text, fence);) {
       if (!fence.starts_with("```")) continue;
       std::string block;
@@ -67,4 +67,4 @@ TEST_F(Manual, TheLimitsPageIsTrue) { follow("docs/limits.md", {{"warpwalk check
 TEST_F(Manual, TheLessonsPageIsTrue) { follow("docs/lessons.md"); }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

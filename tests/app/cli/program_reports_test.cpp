@@ -1,10 +1,10 @@
 // What the commands say of a whole program.
 #include <nlohmann/json.hpp>
 
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/app/cli/shell.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Json = nlohmann::json;
@@ -37,18 +37,18 @@ TEST_F(ProgramReports, CountEveryLaunchAndLeaveOutWhatIsPartlyKept) {
 
 TEST_F(ProgramReports, DrawTheCallThatIsAskedFor) {
   const std::string render =
-      "warpwalk render '" + product_path("assets/traces/two_integers.wwt").string() + "' -o call.svg";
+      "warpwalk render '" + system::product_path("assets/traces/two_integers.wwt").string() + "' -o call.svg";
   EXPECT_THAT(run(render + " --call 1 && cat call.svg").out, HasSubstr("cudaMalloc"));
   EXPECT_THAT(run(render + " && cat call.svg").out, testing::Not(HasSubstr("cudaMalloc")));
   EXPECT_THAT(run(render + " --call 99").err, HasSubstr("which is the program's end"));
 }
 
-TEST_F(ProgramReports, TellTheHostsStoryAndItsEnding) {
-  EXPECT_THAT(
-      on_case("explain", "calls", "managed_read_too_soon").out,
-      AllOf(HasSubstr(": Allocates 256 bytes of managed memory as both.\n"),
-            HasSubstr(": Launches twice<<<1, 64>>>.\n\nStep 1: twice starts"), HasSubstr(": Frees both.\n"),
-            HasSubstr("Output:\n0.000000\nThe program exited with status 0.\n")));
+TEST_F(ProgramReports, TellTheHostsCallsAndItsEnding) {
+  EXPECT_THAT(on_case("explain", "calls", "managed_read_too_soon").out,
+              AllOf(HasSubstr(": Allocates 256 bytes of managed memory as `both`.\n"),
+                    HasSubstr(": Launches `twice<<<1, 64>>>`.\n\nStep 1: `twice` starts"),
+                    HasSubstr(": Frees `both`.\n"),
+                    HasSubstr("Output:\n0.000000\nThe program exited with status 0.\n")));
 
   const Ran recorded = on_case("record -o crash.wwt", "calls", "host_touches_device_memory");
   EXPECT_EQ(recorded.status, 1);
@@ -59,8 +59,8 @@ TEST_F(ProgramReports, TellTheHostsStoryAndItsEnding) {
   EXPECT_EQ(json["program"]["ending"], "crashed");
   EXPECT_EQ(json["findings"][0]["array"], "d_x");
   EXPECT_TRUE(json["findings"][0].at("step").is_null());
-  EXPECT_THAT(read_file(folder.path() / "r.xml"), HasSubstr(R"(<failure type="crash")"));
+  EXPECT_THAT(system::read_file(folder.path() / "r.xml"), HasSubstr(R"(<failure type="crash")"));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <string>
 
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 struct Ran {
   int status = 0;
@@ -20,7 +20,9 @@ struct Ran {
 
 class ShellTest : public testing::Test {
  protected:
-  static std::filesystem::path build_folder() { return running_program().parent_path().parent_path(); }
+  static std::filesystem::path build_folder() {
+    return system::running_program().parent_path().parent_path();
+  }
 
   [[nodiscard]] Ran run(const std::string& command) const {
     const ScopedVariable here("TEST_FOLDER", folder.path());
@@ -28,10 +30,11 @@ class ShellTest : public testing::Test {
     const std::string script =
         "unset DISPLAY WAYLAND_DISPLAY; cd \"$TEST_FOLDER\" && {\n" + command + "\n} >.out 2>.err";
     const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor): as a user would.
-    return {WEXITSTATUS(status), read_file(folder.path() / ".out"), read_file(folder.path() / ".err")};
+    return {WEXITSTATUS(status), system::read_file(folder.path() / ".out"),
+            system::read_file(folder.path() / ".err")};
   }
 
   ScratchFolder folder;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

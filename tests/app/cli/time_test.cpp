@@ -3,7 +3,7 @@
 
 #include "tests/app/cli/shell.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Json = nlohmann::json;
@@ -17,11 +17,20 @@ TEST_F(Time, ATableNeverReplacesASource) {
   folder.write("mine.cu", "// mine");
   EXPECT_THAT(run("warpwalk time block_dot --csv mine.cu").err,
               testing::HasSubstr("would replace this file"));
-  EXPECT_EQ(read_file(folder.path() / "mine.cu"), "// mine");
+  EXPECT_EQ(system::read_file(folder.path() / "mine.cu"), "// mine");
+}
+
+TEST_F(Time, AChartThatCannotBeTimedIsAnErrorAndIsNotDrawn) {
+  for (const std::string command : {"time", "render -o a.svg"}) {
+    const Ran ran = run("warpwalk " + command + " banks --device cpu --set n=256 --chart strides");
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, HasSubstr("needs an NVIDIA GPU"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "a.svg"));
 }
 
 TEST_F(Time, ASuiteHasLiveCpuLoopsBesideRecordedGpuRuns) {
-  const Json stored = Json::parse(read_file("assets/timings/suites/add.json"));
+  const Json stored = Json::parse(system::read_file("assets/timings/suites/add.json"));
   const Ran ran = run("warpwalk time add --device cpu --chart grids --json --csv add.csv");
   ASSERT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.err, HasSubstr("Timing grids (1 of 1)"));
@@ -33,7 +42,7 @@ TEST_F(Time, ASuiteHasLiveCpuLoopsBesideRecordedGpuRuns) {
   EXPECT_EQ(timing["runs"][3], stored["runs"][3]);
   const std::string device = stored["device"]["name"];
   EXPECT_THAT(
-      read_file(folder.path() / "add.csv"),
+      system::read_file(folder.path() / "add.csv"),
       HasSubstr("\nsuite:add,grids,full grid,grid_stride_add,\"blocks = 4096, n = 2^20, threads = 256\"," +
                 device + ",true,"));
   EXPECT_THAT(run("warpwalk time add --device cpu --chart grids").out, HasSubstr("recorded on " + device));
@@ -50,22 +59,36 @@ TEST_F(Time, BothTheKernelAndTheSuiteOfOneNameAreReached) {
   EXPECT_EQ(Json::parse(run("warpwalk list --json").out).at("suites").size(), 10U);
 }
 
+TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
+  folder.write("fill.cu", "__global__ void fill(int* y) { y[blockIdx.x * 32 + threadIdx.x] = 1; }");
+  const std::string whole = " fill.cu --grid 8 --block 32 --arg 'y=zeros(256)' --device cpu";
+  const std::string part = whole + " --record-budget 1";
+  const auto says_so = HasSubstr("only part of the run: the trace holds 64 of 256 threads in full");
+  EXPECT_THAT(run("warpwalk time" + part).err, says_so);
+  EXPECT_THAT(run("warpwalk time" + whole).err, AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
+  EXPECT_THAT(run("warpwalk check --costs" + part).out, AllOf(says_so, Not(HasSubstr("in all\n"))));
+  EXPECT_EQ(Json::parse(run("warpwalk check --json" + part).out)["totals"]["costs_are_partial"], true);
+  EXPECT_EQ(Json::parse(run("warpwalk check --json" + whole).out)["totals"]["costs_are_partial"], false);
+  ASSERT_EQ(run("warpwalk render --view timing -o t.svg" + part).status, 0);
+  EXPECT_THAT(system::read_file(folder.path() / "t.svg"), HasSubstr("Partial counts"));
+}
+
 TEST_F(Time, AnEditedKernelHasCountedCostsAndNoTime) {
-  folder.write("block_dot.cu", read_file("kernels/catalog/block_dot.cu") + "// Edited.\n");
-  folder.write("mine.json", read_file("kernels/catalog/block_dot.json"));
+  folder.write("block_dot.cu", system::read_file("kernels/catalog/block_dot.cu") + "// Edited.\n");
+  folder.write("mine.json", system::read_file("kernels/catalog/block_dot.json"));
   const Ran ran = run("warpwalk time mine.json --device cpu");
   EXPECT_EQ(ran.status, 2);
   EXPECT_EQ(ran.out, "");
   // Each of two blocks reads one of a and one of b, and adds to the total.
   EXPECT_THAT(ran.err, HasSubstr("Global memory: 6 sectors"));
   EXPECT_EQ(run("warpwalk render mine.json --device cpu --view timing -o t.svg").status, 0);
-  EXPECT_THAT(read_file(folder.path() / "t.svg"),
+  EXPECT_THAT(system::read_file(folder.path() / "t.svg"),
               AllOf(HasSubstr("Global memory: 6 sectors"), Not(HasSubstr("median"))));
 }
 
 TEST_F(Time, RenderDrawsTheChartThatIsAskedFor) {
   ASSERT_EQ(run("warpwalk render stream --device cpu --chart 800-steps -o t.svg").status, 0);
-  EXPECT_THAT(read_file(folder.path() / "t.svg"),
+  EXPECT_THAT(system::read_file(folder.path() / "t.svg"),
               AllOf(HasSubstr("800 steps a word"), HasSubstr("two slots"), HasSubstr("recorded on")));
 }
 
@@ -84,4 +107,4 @@ TEST_F(Time, RefusesWhatASuiteCannotUse) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,2 +1,2 @@
-warpwalk_tests(window warpwalk_base fmt::fmt nlohmann_json::nlohmann_json)
+warpwalk_tests(window warpwalk_test_support)
 add_dependencies(window_tests warpwalk warpwalk-window)

@@ -1,10 +1,10 @@
 // The course in the real window: its map, pages, predictions, exercises and progress.
 #include <gmock/gmock.h>
 
-#include "kernels/base/files.hpp"
+#include "kernels/system/files.hpp"
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
@@ -37,7 +37,9 @@ class CourseWindow : public Window {
       {"title": "Your turn", "exercise": "missing_barrier"}]})json");
   }
 
-  [[nodiscard]] std::string progress() const { return read_file(folder / "data/warpwalk/progress.json"); }
+  [[nodiscard]] std::string progress() const {
+    return system::read_file(folder / "data/warpwalk/progress.json");
+  }
 
   void quit() {
     press({"ctrl+q"});
@@ -82,7 +84,7 @@ TEST_F(CourseWindow, PredictionsHideTheRunUntilAnsweredAndOutlastARestart) {
   click_spot("board: thread 0");
   click("Check");
   AWAIT(state.prediction == "wrong" && state.shows("It is not alone.") && state.view == "memory");
-  AWAIT(!state.playing && state.line == 4 && state.travellers > 0);
+  AWAIT(!state.playing && state.line == 4 && state.moving_values > 0);
   click("slider n", 0.01F);
   AWAIT(state.prediction == "open" && state.shows("Past 1 elements") && !state.busy);
   tab_to("board");
@@ -118,7 +120,7 @@ TEST_F(CourseWindow, AClickerMovesThroughATalkAndShuffleNamesItsSeed) {
   for (int tries = 0; tries < 20 && state.shows("Thread 7 won."); ++tries) {
     const std::vector<std::string> before = state.texts;
     press({"u"});
-    AWAIT(state.texts != before && state.shows("Order: seed") && !state.busy && state.resting);
+    AWAIT(state.texts != before && !state.shows("Order: forward") && !state.busy && state.resting);
   }
   EXPECT_FALSE(state.shows("Thread 7 won."));
   press({"Next"});
@@ -131,7 +133,7 @@ TEST_F(CourseWindow, AnExerciseFailsThenPassesAndKeepsItsText) {
   const std::string lesson = write_lesson();
   open({lesson, "--page", "5"});
   click("Grade");
-  AWAIT(state.exercise == "failed" && state.shows("run 2 of 3") && state.finding == 0 && state.resting);
+  AWAIT(state.exercise == "failed" && state.shows("run 2 of 5") && state.finding == 0 && state.resting);
   EXPECT_FALSE(state.shows("__syncthreads"));
   const auto verdict_words = [&] { return state.controls.at("reason 0").height; };
   const float without_cure = verdict_words();
@@ -157,10 +159,10 @@ TEST_F(CourseWindow, AnExerciseFailsThenPassesAndKeepsItsText) {
   AWAIT(state.shows("Each save there is graded."));
   const std::filesystem::path own =
       folder / "data/warpwalk/answers" / std::filesystem::path(lesson).relative_path() / "missing_barrier.cu";
-  EXPECT_THAT(read_file(own), HasSubstr("x[t];__syncthreads();"));
-  write_file(own, "__global__ void reverse() { slip; }\n");
+  EXPECT_THAT(system::read_file(own), HasSubstr("x[t];__syncthreads();"));
+  system::write_file(own, "__global__ void reverse() { slip; }\n");
   AWAIT(state.exercise == "failed" && state.shows("does not run, line 1"));
-  write_file(own, "__global__ void\u00a0reverse() {}\n");
+  system::write_file(own, "__global__ void\u00a0reverse() {}\n");
   AWAIT(state.shows("Pasting changed"));
   click("Repair");
   AWAIT(!state.shows("Pasting changed") && progress().find("void reverse() {}") != std::string::npos);
@@ -180,7 +182,7 @@ TEST_F(CourseWindow, NeitherStartingAgainNorAStaleFileLosesAnAnswer) {
   const std::filesystem::path own =
       folder / "data/warpwalk/answers" / std::filesystem::path(lesson).relative_path() / "missing_barrier.cu";
   std::filesystem::create_directories(own.parent_path());
-  write_file(own, "//third\n");
+  system::write_file(own, "//third\n");
   reopen({lesson});
   AWAIT(state.shows("third"));
   quit();
@@ -229,4 +231,4 @@ TEST_F(CourseWindow, ALecturersMistakeHasItsPlaceAndRReadsItAgain) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
@@ -22,7 +22,7 @@ bool has_draft_with(const std::filesystem::path& folder, const std::string& text
   return std::ranges::any_of(std::filesystem::directory_iterator(folder / "data/warpwalk/drafts", missing),
                              [&](const std::filesystem::path& file) {
                                return file.extension() == ".draft" &&
-                                      read_file(file).find(text) != std::string::npos;
+                                      system::read_file(file).find(text) != std::string::npos;
                              });
 }
 
@@ -36,7 +36,7 @@ TEST_F(Window, PastedCodeIsRepairedWithOneClick) {
   AWAIT(state.shows("got 42") && !state.shows("Repair and run"));
   press({"ctrl+s"});
   AWAIT(state.shows("Saved."));
-  EXPECT_EQ(read_file(file), kernel_printing("44 - 2 /* \u2013 */"));
+  EXPECT_EQ(system::read_file(file), kernel_printing("44 - 2 /* \u2013 */"));
 }
 
 TEST_F(Window, EditsThatCannotBeStoredHoldTheWindowOpenOnce) {
@@ -77,10 +77,10 @@ TEST_F(Window, AnErrorShowsAtItsLineAndIsUndone) {
   press({"ctrl+Return"});
   AWAIT(state.shows("got 42"));
   EXPECT_EQ(state.view, "threads") << "a digit that is typed must not choose a view";
-  EXPECT_EQ(read_file(file), kernel_printing("40"));
+  EXPECT_EQ(system::read_file(file), kernel_printing("40"));
   press({"ctrl+s"});
   AWAIT(state.shows("Saved."));
-  EXPECT_EQ(read_file(file), kernel_printing("40+2"));
+  EXPECT_EQ(system::read_file(file), kernel_printing("40+2"));
   press({"Escape"});
   AWAIT(!state.controls.contains("editor") && !state.busy);
   press({"Right"});
@@ -99,7 +99,7 @@ TEST_F(Window, ReloadsASavedFileAndKeepsEditsThroughACrash) {
   crash();
   reopen({file});
   AWAIT(state.shows("got 57") && state.shows("edited"));
-  EXPECT_EQ(read_file(file), kernel_printing("50"));
+  EXPECT_EQ(system::read_file(file), kernel_printing("50"));
 }
 
 TEST_F(Window, ShowsAHeadersErrorWhereTheEditorFillsTheWindow) {
@@ -114,15 +114,15 @@ TEST_F(Window, ShowsAHeadersErrorWhereTheEditorFillsTheWindow) {
 }
 
 TEST_F(Window, ResetsAShippedKernel) {
-  const std::filesystem::path file = product_path("kernels/catalog/one_block_add.cu");
-  const std::string shipped = read_file(file);
+  const std::filesystem::path file = system::product_path("kernels/catalog/one_block_add.cu");
+  const std::string shipped = system::read_file(file);
   open({"one_block_add"});
   const int steps = state.steps;
   press({"ctrl+e"});
   type("#error ");
   press({"ctrl+s"});
   AWAIT(state.shows("This could not be run"));
-  EXPECT_EQ(read_file(file), shipped);
+  EXPECT_EQ(system::read_file(file), shipped);
   click("Reset");
   AWAIT(state.steps == steps && !state.shows("This could not be run"));
 
@@ -166,7 +166,8 @@ TEST_F(Window, ASourceOpenedByDialogKeepsTheScheduleAndATraceStillOpens) {
     press({"Return"});
     AWAIT(state.input == file.string() && !state.busy);
   };
-  std::filesystem::copy_file("tests/differential/gpu_traces/catalog_two_pass_sum.4.wwt", folder / "sum.wwt");
+  std::filesystem::copy_file("tests/kernels/devices/gpu_traces/catalog_two_pass_sum.4.wwt",
+                             folder / "sum.wwt");
   open({"one_block_add", "--schedule", "reverse"});
   open_by_dialog(
       write("queue.cu",
@@ -181,4 +182,4 @@ TEST_F(Window, ASourceOpenedByDialogKeepsTheScheduleAndATraceStillOpens) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
@@ -26,21 +26,21 @@ TEST_F(Window, ExportsWhatItShowsAsRenderWould) {
   press({"Return"});
   AWAIT(state.shows("Saved"));
 
-  const std::string program = running_program().parent_path().parent_path() / "warpwalk";
+  const std::string program = system::running_program().parent_path().parent_path() / "warpwalk";
   ASSERT_EQ(Child({},
                   {program, "render", "block_dot", "--device", "cpu", "--view", "memory", "--step", "4",
                    "--show-block", "1", "--theme", "dark", "-o", folder / "wanted.svg"},
                   folder / "log")
                 .wait(),
             0);
-  EXPECT_THAT(read_file(folder / "fold.svg"), HasSubstr("shared memory of block 1"));
-  EXPECT_EQ(read_file(folder / "fold.svg"), read_file(folder / "wanted.svg"));
+  EXPECT_THAT(system::read_file(folder / "fold.svg"), HasSubstr("shared memory of block 1"));
+  EXPECT_EQ(system::read_file(folder / "fold.svg"), system::read_file(folder / "wanted.svg"));
 
   for (const auto& [name, start] :
        {std::pair{"fold.gif", "GIF89a"}, {"fold.html", "<!"}, {"fold.png", "\x89PNG"}}) {
     press({"Tab", "Return"});
     AWAIT(state.shows("Saved") && std::filesystem::exists(folder / name));
-    EXPECT_THAT(read_file(folder / name), StartsWith(start));
+    EXPECT_THAT(system::read_file(folder / name), StartsWith(start));
   }
   press({"Escape", "Right"});
   AWAIT(state.step == 4 && !state.controls.contains("export path"));
@@ -55,10 +55,10 @@ TEST_F(Window, ExportReplacesAFileOnlyWhenTold) {
   type(file);
   press({"ctrl+Return", "Return", "Return"});
   AWAIT(state.shows("exists already") && state.resting);
-  EXPECT_EQ(read_file(file), "precious");
+  EXPECT_EQ(system::read_file(file), "precious");
   click("Replace it");
   AWAIT(state.shows("Saved"));
-  EXPECT_THAT(read_file(file), HasSubstr("Grid of 1 block of 4 threads"));
+  EXPECT_THAT(system::read_file(file), HasSubstr("Grid of 1 block of 4 threads"));
 
   type("/inside.png");
   press({"Return"});
@@ -80,4 +80,4 @@ TEST_F(Window, AStoppedExportWritesNothing) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

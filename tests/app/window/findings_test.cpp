@@ -5,7 +5,7 @@
 
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 constexpr const char* rotation = R"(__global__ void rotate(int* x) {
@@ -21,7 +21,7 @@ constexpr const char* lost_update = R"(__global__ void count(int* total) {
 
 TEST_F(Window, AFindingIsMarkedUntilItIsDismissed) {
   open({write("rotate.cu", rotation), "--grid", "1", "--block", "8", "--arg", "x=iota(8)"});
-  EXPECT_TRUE(state.shows("Usual cure"));
+  EXPECT_TRUE(state.shows("Usual fix"));
   EXPECT_TRUE(state.shows("__syncthreads()"));
   EXPECT_TRUE(state.shows("1 error"));
   EXPECT_TRUE(state.shows("A kernel with an error is not timed"));
@@ -35,7 +35,7 @@ TEST_F(Window, AFindingIsMarkedUntilItIsDismissed) {
   press({"Left"});
   AWAIT(state.step == step - 1 && state.finding == 0 && state.resting);
   // Along its lower edge, away from the flag that the view itself puts on a finding's cell.
-  Rect edge = spot("view: cell[1] ").inset(10, -5);
+  diagrams::Rect edge = spot("view: cell[1] ").inset(10, -5);
   edge = edge.cut_bottom(5);
   AWAIT(pixels(edge, theme.error) > 5);
 
@@ -57,12 +57,12 @@ TEST_F(Window, TellsALinesCostsAndKeepsNotesQuiet) {
   open({write("gather.cu", "__global__ void gather(int* x) {\n  x[threadIdx.x * 8] = 1;\n}\n"), "--grid", "1",
         "--block", "32", "--arg", "x=zeros(256)"});
   EXPECT_TRUE(state.shows("uncoalesced"));
-  EXPECT_FALSE(state.shows("Usual cure"));
+  EXPECT_FALSE(state.shows("Usual fix"));
   AWAIT(state.shows("Timing needs an NVIDIA GPU, and none is in use."));
   hover_spot("source: line 2");
   AWAIT(state.shows("Global memory: 32 sectors, where 4 would do") && state.shows("code as written"));
   press({"f"});
-  AWAIT(state.finding == 0 && state.shows("Usual cure"));
+  AWAIT(state.finding == 0 && state.shows("Usual fix"));
 }
 
 TEST_F(Window, SaysWhatWasNotFullyChecked) {
@@ -155,4 +155,4 @@ TEST_F(Window, ACardCountsElementsAsElements) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

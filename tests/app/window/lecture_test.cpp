@@ -4,10 +4,10 @@
 #include <chrono>
 #include <thread>
 
-#include "kernels/base/files.hpp"
+#include "kernels/system/files.hpp"
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
@@ -32,28 +32,28 @@ TEST_F(Window, ValuesTravelWhilePlayingUnlessMotionIsReduced) {
   press({"shift+comma", "shift+comma"});
   AWAIT(state.shows("speed 0.25×"));
   press({"space"});
-  AWAIT(state.travellers > 0);
-  const std::uint64_t travelled = state.travellers;
+  AWAIT(state.moving_values > 0);
+  const std::uint64_t travelled = state.moving_values;
   press({"space", "s"});
   click("Reduced");
   AWAIT(std::filesystem::exists(settings()) &&
-        read_file(settings()).find("motion\": true") != std::string::npos);
+        system::read_file(settings()).find("motion\": true") != std::string::npos);
   click("4×");
   click("Close");
   AWAIT(!state.controls.contains("Close") && state.resting);
-  const std::uint64_t before = state.travellers;
+  const std::uint64_t before = state.moving_values;
   EXPECT_GE(before, travelled);
   press({"Home", "space"});
   AWAIT(state.step == state.steps - 1);
-  EXPECT_EQ(state.travellers, before);
+  EXPECT_EQ(state.moving_values, before);
 }
 
 TEST_F(Window, HoveringAThreadLightsItUpInOtherPanels) {
   open({"block_dot", "--view", "memory"});
   click_spot("source: line 9");
   AWAIT(state.line == 9);
-  const Rect cell = spot("view: cell[2] ").inset(-4, -4);
-  const Rect edge{cell.x + 12, cell.bottom() - 5, cell.width - 24, 5};
+  const diagrams::Rect cell = spot("view: cell[2] ").inset(-4, -4);
+  const diagrams::Rect edge{cell.x + 12, cell.bottom() - 5, cell.width - 24, 5};
   AWAIT(pixels(edge, theme.text) == 0);
   hover_spot("variables: thread 2 of");
   AWAIT(pixels(edge, theme.text) > 5);
@@ -180,7 +180,7 @@ TEST_F(Window, SettingsOutlastTheWindowAndLargeTextStillFits) {
 
   reopen({"block_dot"});
   EXPECT_NEAR(state.controls.at("Play").height, 2 * height, 0.5);
-  AWAIT(pixels("view", dark_theme().panel) > 10000);
+  AWAIT(pixels("view", diagrams::dark_theme().panel) > 10000);
   for (const auto& [pane, control] :
        {std::pair{"Source", "variables"}, {"Notes", "slider n"}, {"Diagram", "view"}}) {
     click(pane);
@@ -198,22 +198,22 @@ TEST_F(Window, ReadsVersionOneSettings) {
   open({"block_dot"});
   EXPECT_TRUE(state.shows("speed 2×"));
   EXPECT_TRUE(state.controls.contains("Notes"));
-  AWAIT(pixels("view", dark_theme().panel) > 10000);
+  AWAIT(pixels("view", diagrams::dark_theme().panel) > 10000);
 }
 
 TEST_F(Window, NeverWritesOverDamagedOrNewerSettings) {
   std::filesystem::create_directories(settings().parent_path());
-  write_file(settings(), "{\"version\": 1, \"dark\": tr");
+  system::write_file(settings(), "{\"version\": 1, \"dark\": tr");
   open({"block_dot"});
   EXPECT_THAT(log(), HasSubstr("settings.json:1"));
   press({"s"});
   for (const auto& [text, complaint, choice] :
        {std::tuple{R"({"version": 2, "dark": true})", "of version 2", "Dark"},
         {R"({"version": 1, "text_percent": 7})", "must be one of", "Light"}}) {
-    write_file(settings(), text);
+    system::write_file(settings(), text);
     click(choice);
     await(complaint, [&] { return state.shows(complaint); });
-    EXPECT_EQ(read_file(settings()), text);
+    EXPECT_EQ(system::read_file(settings()), text);
   }
 }
 
@@ -276,4 +276,4 @@ TEST_F(Window, TheStatusOfAComparisonIsThatOfTheWorseKernel) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

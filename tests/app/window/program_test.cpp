@@ -3,7 +3,7 @@
 
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 // Its arguments are the threads of its launch, and how many seconds it then sleeps.
@@ -89,4 +89,4 @@ TEST_F(Window, AProgramsDraftRunsOnlyWhenAsked) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,6 +1,6 @@
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 TEST_F(Window, OpensASuiteOnItsChartsAndTurnsToAnother) {
@@ -11,4 +11,4 @@ TEST_F(Window, OpensASuiteOnItsChartsAndTurnsToAnother) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

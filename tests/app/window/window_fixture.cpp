@@ -9,11 +9,11 @@
 #include <thread>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/files.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/support/installed.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 // Only a failing test waits this long.
@@ -29,7 +29,7 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 std::string text_or_nothing(const std::filesystem::path& path) {
-  return std::filesystem::exists(path) ? read_file(path) : "";
+  return std::filesystem::exists(path) ? system::read_file(path) : "";
 }
 
 WindowState parse_state(const std::string& text) {
@@ -48,7 +48,7 @@ WindowState parse_state(const std::string& text) {
   state.exercise = json.value("exercise", "");
   json["namesakes"].get_to(state.namesakes);
   for (const auto& spot : json.value("spots", nlohmann::json::array()))
-    state.spots.emplace_back(spot[0], Rect{spot[1], spot[2], spot[3], spot[4]});
+    state.spots.emplace_back(spot[0], diagrams::Rect{spot[1], spot[2], spot[3], spot[4]});
   json["values"].get_to(state.values);
   json["texts"].get_to(state.texts);
   for (const auto& [name, rect] : json["controls"].items())
@@ -74,7 +74,7 @@ bool WindowState::shows(const std::string& words) const {
 
 void Window::SetUp() {
   if (!is_installed("Xvfb") || !is_installed("xdotool")) {
-    ASSERT_FALSE(environment_variable("CI")) << "CI must install Xvfb and xdotool";
+    ASSERT_FALSE(system::environment_variable("CI")) << "CI must install Xvfb and xdotool";
     GTEST_SKIP() << "this test needs Xvfb and xdotool";
   }
   std::string name = (std::filesystem::temp_directory_path() / "warpwalk-window-XXXXXX").string();
@@ -103,18 +103,19 @@ void Window::start_display(const std::vector<std::string>& options) {
     return number.ends_with('\n') || server_->poll();
   });
   if (!number.ends_with('\n'))
-    throw std::runtime_error("Xvfb did not start: " + read_file(folder / "server.log"));
+    throw std::runtime_error("Xvfb did not start: " + system::read_file(folder / "server.log"));
   number.pop_back();
   display_ = ":" + number;
 }
 
 std::string Window::write(const std::string& name, const std::string& text) {
-  write_file(folder / name, text);
+  system::write_file(folder / name, text);
   return folder / name;
 }
 
 void Window::launch(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {running_program().parent_path().parent_path() / "warpwalk", "open"});
+  arguments.insert(arguments.begin(),
+                   {system::running_program().parent_path().parent_path() / "warpwalk", "open"});
   std::vector<std::string> environment{"-u",
                                        "WAYLAND_DISPLAY",
                                        "-u",
@@ -171,7 +172,7 @@ void Window::await(const char* what, const std::function<bool()>& condition) {
 void Window::xdotool(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "xdotool");
   if (Child({"DISPLAY=" + display_}, arguments, folder / "xdotool.log").wait() != 0) {
-    throw std::runtime_error("xdotool failed: " + read_file(folder / "xdotool.log"));
+    throw std::runtime_error("xdotool failed: " + system::read_file(folder / "xdotool.log"));
   }
 }
 
@@ -195,7 +196,7 @@ void Window::hover(const std::string& control, float x, float y) {
   hover_at(state.controls.at(control), x, y);
 }
 
-Rect Window::spot(const std::string& words) {
+diagrams::Rect Window::spot(const std::string& words) {
   const auto find = [&] {
     return std::ranges::find_if(state.spots, [&](const auto& each) { return each.first.starts_with(words); });
   };
@@ -207,7 +208,7 @@ void Window::hover_spot(const std::string& words) { hover_at(spot(words), 0.5F, 
 
 void Window::click_spot(const std::string& words) { click_at(spot(words)); }
 
-void Window::click_at(Rect rect, float x, float y) {
+void Window::click_at(diagrams::Rect rect, float x, float y) {
   hover_at(rect, x, y);
   xdotool({"click", "--delay", "0", "1"});
 }
@@ -221,7 +222,7 @@ void Window::tab_to(const std::string& control) {
   }
 }
 
-void Window::hover_at(Rect rect, float x, float y) {
+void Window::hover_at(diagrams::Rect rect, float x, float y) {
   xdotool({"mousemove", fmt::format("{:.0f}", rect.x + (x * rect.width)),
            fmt::format("{:.0f}", rect.y + (y * rect.height))});
 }
@@ -231,12 +232,12 @@ void Window::click(const std::string& control, float x, float y) {
   xdotool({"click", "--delay", "0", "1"});
 }
 
-int Window::pixels(const std::string& control, Colour colour) const {
+int Window::pixels(const std::string& control, diagrams::Colour colour) const {
   return pixels(state.controls.at(control), colour);
 }
 
-int Window::pixels(Rect rect, Colour colour) const {
-  const std::string image = read_file(folder / "Xvfb_screen0");
+int Window::pixels(diagrams::Rect rect, diagrams::Colour colour) const {
+  const std::string image = system::read_file(folder / "Xvfb_screen0");
   require(header_word(image, 11) == 32, "the screen has 32 bits a pixel");
   constexpr std::size_t colour_entry_size = 12;
   const std::size_t start = header_word(image, 0) + (header_word(image, 19) * colour_entry_size);
@@ -254,4 +255,4 @@ int Window::pixels(Rect rect, Colour colour) const {
   return count;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

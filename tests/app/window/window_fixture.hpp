@@ -11,13 +11,13 @@
 #include <string>
 #include <vector>
 
-#include "tests/app/window/child.hpp"
+#include "tests/support/child.hpp"
 #include "visualizer/diagrams/drawing.hpp"
 #include "visualizer/diagrams/theme.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
-constexpr Theme theme;
+constexpr diagrams::Theme theme;
 
 // The file that WARPWALK_WINDOW_STATE names.
 struct WindowState {
@@ -38,12 +38,12 @@ struct WindowState {
   std::string focused;
   bool presenting = false;
   int compared_step = -1;
-  std::uint64_t travellers = 0;
+  std::uint64_t moving_values = 0;
   bool typing = false;
   std::vector<std::string> namesakes;
-  std::vector<std::pair<std::string, Rect>> spots;
+  std::vector<std::pair<std::string, diagrams::Rect>> spots;
   std::map<std::string, std::int64_t> values;
-  std::map<std::string, Rect> controls;
+  std::map<std::string, diagrams::Rect> controls;
   std::vector<std::string> texts;
   std::string room;
   int page = -1;
@@ -87,17 +87,17 @@ class Window : public testing::Test {
   void click(const std::string& control, float x = 0.5F, float y = 0.5F);
 
   // The first thing in a drawing whose name starts so.
-  Rect spot(const std::string& words);
+  diagrams::Rect spot(const std::string& words);
   void hover_spot(const std::string& words);
-  void hover_at(Rect rect, float x, float y);
-  void click_at(Rect rect, float x = 0.5F, float y = 0.5F);
+  void hover_at(diagrams::Rect rect, float x, float y);
+  void click_at(diagrams::Rect rect, float x = 0.5F, float y = 0.5F);
   void click_spot(const std::string& words);
   // Presses Tab until the control is chosen.
   void tab_to(const std::string& control);
 
   // On the X server's own screen, within a control.
-  [[nodiscard]] int pixels(const std::string& control, Colour colour) const;
-  [[nodiscard]] int pixels(Rect rect, Colour colour) const;
+  [[nodiscard]] int pixels(const std::string& control, diagrams::Colour colour) const;
+  [[nodiscard]] int pixels(diagrams::Rect rect, diagrams::Colour colour) const;
 
   WindowState state;
   std::filesystem::path folder;
@@ -108,4 +108,4 @@ class Window : public testing::Test {
   std::optional<Child> window_;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/app/window/window_fixture.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
@@ -177,7 +177,7 @@ TEST_F(Window, ShowsACompilerErrorThenFindingsAndOutput) {
 
 TEST_F(Window, OpensASavedTrace) {
   const std::string trace = folder / "add.wwt";
-  const std::string program = running_program().parent_path().parent_path() / "warpwalk";
+  const std::string program = system::running_program().parent_path().parent_path() / "warpwalk";
   ASSERT_EQ(
       Child({}, {program, "record", "one_block_add", "--device", "cpu", "-o", trace}, folder / "log").wait(),
       0);
@@ -200,4 +200,4 @@ TEST_F(Window, SaysSoWithoutOpenGl) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

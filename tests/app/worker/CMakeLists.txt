@@ -1,2 +1,2 @@
-warpwalk_tests(worker warpwalk_worker)
+warpwalk_tests(worker warpwalk_worker warpwalk_flags)
 add_dependencies(worker_tests warpwalk)

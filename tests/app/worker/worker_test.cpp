@@ -9,11 +9,12 @@
 #include <mutex>
 #include <thread>
 
+#include "app/session/job_json.hpp"
 #include "app/worker/worker_client.hpp"
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using namespace std::chrono_literals;
@@ -44,18 +45,18 @@ pid_t child_of(pid_t parent) {
   return 0;
 }
 
-Request dot_of(int n) {
-  return {.input = "block_dot", .settings = {{"n", std::to_string(n)}}, .device = DeviceChoice::cpu};
+spec::Request dot_of(int n) {
+  return {.input = "block_dot", .settings = {{"n", n}}, .device = devices::DeviceChoice::cpu};
 }
 
 class Worker : public testing::Test {
  protected:
   static std::filesystem::path program() {
-    return running_program().parent_path().parent_path() / "warpwalk";
+    return system::running_program().parent_path().parent_path() / "warpwalk";
   }
 
   void start(const std::filesystem::path& path = program(), std::chrono::milliseconds patience = deadline) {
-    const auto deliver = [this](Reply reply) {
+    const auto deliver = [this](session::Reply reply) {
       const std::scoped_lock lock(mutex);
       replies.push_back(std::move(reply));
       arrived.notify_all();
@@ -63,7 +64,7 @@ class Worker : public testing::Test {
     client.emplace(path, deliver, patience);
   }
 
-  Reply reply_to(std::uint64_t ticket) {
+  session::Reply reply_to(std::uint64_t ticket) {
     std::unique_lock lock(mutex);
     const bool came =
         arrived.wait_for(lock, deadline, [&] { return !replies.empty() && replies.back().ticket == ticket; });
@@ -71,14 +72,16 @@ class Worker : public testing::Test {
     return replies.back();
   }
 
-  Reply ask(const Request& request, Job job = Job::trace) { return reply_to(client->submit(job, request)); }
+  session::Reply ask(const spec::Request& request, session::Task task = session::Task::trace) {
+    return reply_to(client->submit({task, request, true}));
+  }
 
   // Runs for hours.
-  Request endless() const {
+  spec::Request endless() const {
     sources.write("spin.cu", "__global__ void spin(int* x) { while (true) ++*x; }");
     return {.input = sources.path() / "spin.cu",
-            .launch = {.block = "1024", .arguments = {"x=[0]"}},
-            .device = DeviceChoice::cpu,
+            .launch = {.block = "1024", .arguments = {{"x", "[0]"}}},
+            .device = devices::DeviceChoice::cpu,
             .step_limit = 1U << 30,
             .record_budget = 1U << 16};
   }
@@ -88,17 +91,22 @@ class Worker : public testing::Test {
   ScopedVariable tmpdir{"TMPDIR", temporary.path()};
   std::mutex mutex;
   std::condition_variable arrived;
-  std::vector<Reply> replies;
-  std::optional<WorkerClient> client;
+  std::vector<session::Reply> replies;
+  std::optional<worker::WorkerClient> client;
 };
+
+auto says(const char* phrase) {
+  return testing::ResultOf([](const Diagnostic& diagnostic) { return diagnostic.message.text(); },
+                           HasSubstr(phrase));
+}
 
 TEST_F(Worker, AnswersWithATraceAndADescription) {
   start();
-  const Reply reply = ask(dot_of(20));
+  const session::Reply reply = ask(dot_of(20));
   ASSERT_TRUE(reply.trace);
   EXPECT_EQ(reply.trace->launches.at(0).config.grid, Dim3{3});
-  EXPECT_EQ(reply.description.value().view, "tree");
-  EXPECT_EQ(reply.values, (std::map<std::string, std::int64_t>{{"n", 20}, {"threads", 8}}));
+  EXPECT_EQ(reply.input.description.value().view, "tree");
+  EXPECT_EQ(reply.input.values, (std::map<std::string, std::int64_t>{{"n", 20}, {"threads", 8}}));
   EXPECT_FALSE(client->busy());
 }
 
@@ -108,34 +116,33 @@ TEST_F(Worker, OneProcessFollowsADraggedSlider) {
   const pid_t worker = child_of(getpid());
   ASSERT_NE(worker, 0);
   std::uint64_t last = 0;
-  for (int n = 2; n <= 200; ++n) last = client->submit(Job::trace, dot_of(n));
+  for (int n = 2; n <= 200; ++n) last = client->submit({session::Task::trace, dot_of(n)});
   EXPECT_EQ(reply_to(last).trace->arrays.at(0).length(), 200U);
-  EXPECT_TRUE(std::ranges::is_sorted(replies, {}, &Reply::ticket));
+  EXPECT_TRUE(std::ranges::is_sorted(replies, {}, &session::Reply::ticket));
   EXPECT_EQ(child_of(getpid()), worker);
 }
 
 TEST_F(Worker, SeesAnEditAndReportsItsErrors) {
   start();
-  const Request request{
-      .input = sources.path() / "k.cu", .launch = {.block = "1"}, .device = DeviceChoice::cpu};
+  const spec::Request request{
+      .input = sources.path() / "k.cu", .launch = {.block = "1"}, .device = devices::DeviceChoice::cpu};
   sources.write("k.cu", "__global__ void k() { int unused; }");
-  EXPECT_THAT(ask(request).warnings, ElementsAre(Field(&Diagnostic::message, HasSubstr("unused"))));
+  EXPECT_THAT(ask(request).remarks.warnings, ElementsAre(says("unused")));
   sources.write("k.cu", "\n__global__ void k() { nothing(); }");
-  const Reply reply = ask(request);
+  const session::Reply reply = ask(request);
   EXPECT_THAT(reply.errors, ElementsAre(Field(&Diagnostic::line, 2)));
-  EXPECT_EQ(reply.description.value().title, "k.cu");
+  EXPECT_EQ(reply.input.description.value().title, "k.cu");
   EXPECT_FALSE(reply.trace);
 }
 
 TEST_F(Worker, TimingWithoutAGpuOrARecordingSaysSo) {
   start();
-  EXPECT_THAT(ask(endless(), Job::time).errors,
-              ElementsAre(Field(&Diagnostic::message, HasSubstr("Timing needs an NVIDIA GPU"))));
+  EXPECT_THAT(ask(endless(), session::Task::time).errors, ElementsAre(says("Timing needs an NVIDIA GPU")));
 }
 
 TEST_F(Worker, CancellingKillsItAndTheNextOrderStartsAnother) {
   start();
-  client->submit(Job::trace, endless());
+  client->submit({session::Task::trace, endless()});
   ASSERT_TRUE(comes_true([] { return child_of(getpid()) != 0; }));
   EXPECT_TRUE(client->busy());
   client->cancel();
@@ -147,7 +154,7 @@ TEST_F(Worker, CancellingKillsItAndTheNextOrderStartsAnother) {
 
 TEST_F(Worker, ASlowJobGivesWayToANewerOne) {
   start(program(), 10ms);
-  client->submit(Job::trace, endless());
+  client->submit({session::Task::trace, endless()});
   ASSERT_TRUE(comes_true([] { return child_of(getpid()) != 0; }));
   EXPECT_TRUE(ask(dot_of(4)).trace);
   EXPECT_EQ(replies.size(), 1U);
@@ -155,19 +162,25 @@ TEST_F(Worker, ASlowJobGivesWayToANewerOne) {
 
 TEST_F(Worker, ItsDeathIsReportedAndSurvived) {
   start();
-  const std::uint64_t ticket = client->submit(Job::trace, endless());
+  const std::uint64_t ticket = client->submit({session::Task::trace, endless()});
   pid_t worker = 0;
   ASSERT_TRUE(comes_true([&] { return (worker = child_of(getpid())) != 0; }));
   kill(worker, SIGTERM);
-  EXPECT_THAT(reply_to(ticket).errors,
-              ElementsAre(Field(&Diagnostic::message, HasSubstr("was stopped by another program"))));
+  EXPECT_THAT(reply_to(ticket).errors, ElementsAre(says("was stopped by another program")));
   EXPECT_TRUE(ask(dot_of(4)).trace);
 }
 
 TEST_F(Worker, AMissingProgramIsAnError) {
   start(sources.path() / "absent");
-  EXPECT_THAT(ask(dot_of(4)).errors, ElementsAre(Field(&Diagnostic::message, HasSubstr("cannot start"))));
+  EXPECT_THAT(ask(dot_of(4)).errors, ElementsAre(says("cannot start")));
   EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
+}
+
+TEST_F(Worker, ASavedTraceIsReadWithNoProcess) {
+  start(sources.path() / "absent");
+  const session::Reply reply = ask({system::product_path("assets/traces/empty_kernel.wwt")});
+  ASSERT_TRUE(reply.trace);
+  EXPECT_EQ(reply.input.description.value().title, "empty_kernel.wwt");
 }
 
 TEST_F(Worker, LeavesNothingBehind) {
@@ -180,11 +193,11 @@ TEST_F(Worker, LeavesNothingBehind) {
 }
 
 TEST_F(Worker, EndsAndTidiesUpWhenItsClientIsKilled) {
-  const Request request = endless();
+  const spec::Request request = endless();
   const pid_t parent = fork();
   if (parent == 0) {
     start();
-    client->submit(Job::trace, request);
+    client->submit({session::Task::trace, request});
     std::this_thread::sleep_for(deadline);
     _exit(0);
   }
@@ -201,24 +214,22 @@ TEST_F(Worker, EndsAndTidiesUpWhenItsClientIsKilled) {
 }
 
 TEST(Messages, ARequestSurvivesTheTrip) {
-  const Request sent{"é.cu",
-                     {{"n", "3"}},
-                     {"k<1>", "1,2", "3", "4", {"x=[1,\n2]"}},
-                     {"A=1"},
-                     {"inc"},
-                     DeviceChoice::gpu,
-                     Schedule{Schedule::Kind::seeded, ~std::uint64_t{0}},
-                     5,
-                     6,
-                     "check"};
-  const std::string line = encode(Opening{sent});
-  const Request received = decode_opening(line).request;
+  const spec::Request sent{"é.cu",
+                           {{"n", 3}},
+                           {"k<1>", "1,2", "3", "4", {{"x", "[1,\n2]"}}},
+                           {"A=1"},
+                           {"inc"},
+                           devices::DeviceChoice::gpu,
+                           devices::Schedule{devices::Schedule::Kind::seeded, ~std::uint64_t{0}},
+                           5,
+                           6,
+                           "check"};
+  const std::string line = encode(session::StartOptions{sent});
+  const spec::Request received = session::decode_start_options(line).request;
   EXPECT_EQ(line.find('\n'), std::string::npos);
-  EXPECT_EQ(encode(Opening{received}), line);
-  EXPECT_EQ(received.launch, sent.launch);
-  EXPECT_EQ(received.schedule.value().seed, ~std::uint64_t{0});
-  EXPECT_THROW(decode_opening("block_dot"), InputError);
+  EXPECT_EQ(received, sent);
+  EXPECT_THROW(session::decode_start_options("block_dot"), InputError);
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

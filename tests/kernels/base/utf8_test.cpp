@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 TEST(Utf8, StepsAlikeBothWaysThroughGoodAndBadBytes) {
@@ -14,8 +14,8 @@ TEST(Utf8, StepsAlikeBothWaysThroughGoodAndBadBytes) {
     characters.push_back(utf8::character_at(text, at));
     EXPECT_EQ(utf8::character_start(text, utf8::character_end(text, at)), at);
   }
-  EXPECT_THAT(characters, testing::ElementsAre("\xb5", "\xb5", "x", "é", "\xa9", "€", "\xe2\x82", " ", "😀",
-                                               "\x80", "\xe9", "y", "\xff", "\xf0\x9f"));
+  EXPECT_THAT(characters, testing::ElementsAre("\xb5", "\xb5", "x", "é", "\xa9", "€", "\xe2", "\x82", " ",
+                                               "😀", "\x80", "\xe9", "y", "\xff", "\xf0", "\x9f"));
 }
 
 TEST(Utf8, DecodesOnlyWhatIsWellFormed) {
@@ -28,4 +28,4 @@ TEST(Utf8, DecodesOnlyWhatIsWellFormed) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 TEST(Xml, EscapesMarkupAndReplacesWhatItCannotHold) {
@@ -12,4 +12,4 @@ TEST(Xml, EscapesMarkupAndReplacesWhatItCannotHold) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,1 +1,1 @@
-warpwalk_tests(catalog warpwalk_timing)
+warpwalk_tests(catalog warpwalk_timing warpwalk_flags)

@@ -8,11 +8,13 @@
 #include <sstream>
 
 #include "kernels/launch/input.hpp"
-#include "kernels/timing/pipeline.hpp"
+#include "kernels/native/native_platform.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/timing/suites/definitions.hpp"
 #include "kernels/trace/events.hpp"
 #include "tests/support/requests.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Each;
@@ -53,7 +55,7 @@ double sum_of(const Numbers& numbers) { return std::accumulate(numbers.begin(), 
 
 // The buffer that holds the result, and that result worked out again from the inputs.
 std::pair<std::string, Numbers> right_result(const std::string& name, const Trace& trace,
-                                             const NamedValues& values) {
+                                             const spec::NamedValues& values) {
   const std::int64_t n = values.at("n");
   const auto input = [&](std::size_t k) { return final_values(trace, trace.arrays.at(k).name); };
   const Numbers a = input(0);
@@ -85,7 +87,7 @@ std::pair<std::string, Numbers> right_result(const std::string& name, const Trac
   }
   if (name == "map_and_sum") {
     const std::vector<std::uint32_t> words(a.begin(), a.end());
-    return {"total", {static_cast<double>(map_and_sum(words, values.at("steps")))}};
+    return {"total", {static_cast<double>(timing::map_and_sum(words, values.at("steps")))}};
   }
   const Numbers b = input(1);
   if (name.ends_with("dot")) return {"total", {std::inner_product(a.begin(), a.end(), b.begin(), 0.0)}};
@@ -94,7 +96,7 @@ std::pair<std::string, Numbers> right_result(const std::string& name, const Trac
           table_of(n, [&](std::size_t i) { return a[i] + (scale * b[i]); })};
 }
 
-void expect_right_result(const std::string& name, const Trace& trace, const NamedValues& values) {
+void expect_right_result(const std::string& name, const Trace& trace, const spec::NamedValues& values) {
   const auto [buffer, expected] = right_result(name, trace, values);
   const Numbers actual = final_values(trace, buffer);
   EXPECT_EQ(buffer == "partial" ? Numbers{sum_of(actual)} : actual, expected);
@@ -156,12 +158,12 @@ TEST(Catalog, ListsEveryLaunchFileInItsFolder) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator("kernels/catalog")) {
     if (entry.path().extension() == ".json") files.push_back(entry.path().stem());
   }
-  EXPECT_THAT(files, testing::UnorderedElementsAreArray(catalog_names()));
+  EXPECT_THAT(files, testing::UnorderedElementsAreArray(catalog::catalog_names(system::disk())));
 }
 
 TEST(Catalog, EveryKernelFitsAProjector) {
-  for (const std::string& name : catalog_names()) {
-    std::istringstream source(recipe_for({name}).source_text());
+  for (const std::string& name : catalog::catalog_names(system::disk())) {
+    std::istringstream source(launch::recipe_for({name}, system::disk()).source_text());
     std::vector<std::size_t> widths;
     for (std::string line; std::getline(source, line);) widths.push_back(line.size());
     EXPECT_LE(widths.size(), 28U) << name;
@@ -173,13 +175,13 @@ TEST(Catalog, EveryKernelFitsAProjector) {
 class CatalogKernel : public testing::TestWithParam<std::string> {};
 
 TEST_P(CatalogKernel, IsRightAtEveryMixOfSliderEnds) {
-  const Recipe recipe = recipe_for({GetParam()});
-  std::vector<NamedValues> mixes{{}};
-  for (const Setting& setting : recipe.description.settings) {
-    std::vector<NamedValues> longer;
+  const spec::Recipe recipe = launch::recipe_for({GetParam()}, system::disk());
+  std::vector<spec::NamedValues> mixes{{}};
+  for (const spec::Setting& setting : recipe.description.settings) {
+    std::vector<spec::NamedValues> longer;
     const std::int64_t odd_one =
         setting.value_at(std::min((setting.position_count() / 2) + 1, setting.position_count() - 1));
-    for (NamedValues values : mixes) {
+    for (spec::NamedValues values : mixes) {
       for (const std::int64_t value :
            std::set{setting.minimum, setting.default_value, odd_one, setting.maximum}) {
         values[setting.name] = value;
@@ -189,22 +191,22 @@ TEST_P(CatalogKernel, IsRightAtEveryMixOfSliderEnds) {
     mixes = longer;
   }
   // The width may be compiled in, so each is planned for in one go.
-  std::ranges::stable_sort(mixes, {}, [](NamedValues values) { return values["threads"]; });
-  Runner runner;
-  Remarks remarks;
-  Request request = cpu_request(GetParam());
-  for (const NamedValues& values : mixes) {
+  std::ranges::stable_sort(mixes, {}, [](spec::NamedValues values) { return values["threads"]; });
+  launch::Runner runner{native::native_platform()};
+  launch::Remarks remarks;
+  spec::Request request = cpu_request(GetParam());
+  for (const spec::NamedValues& values : mixes) {
     SCOPED_TRACE(testing::PrintToString(values));
     // The race is lost only where lanes fall out of step, as they do under a seed.
     if (GetParam() != "sum_volatile_warp")
-      request.schedule = {Schedule::Kind::seeded, static_cast<std::uint64_t>(values.at("n"))};
+      request.schedule = {devices::Schedule::Kind::seeded, static_cast<std::uint64_t>(values.at("n"))};
     expect_right_result(GetParam(), runner.trace(recipe, values, request, remarks), values);
   }
   EXPECT_THAT(remarks.warnings, testing::IsEmpty());
 }
 
-INSTANTIATE_TEST_SUITE_P(Catalog, CatalogKernel, testing::ValuesIn(timed_kernel_names()),
+INSTANTIATE_TEST_SUITE_P(Catalog, CatalogKernel, testing::ValuesIn(catalog::timed_kernel_names()),
                          [](const auto& test) { return test.param; });
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,1 +1,1 @@
-warpwalk_tests(launch warpwalk_launch)
+warpwalk_tests(launch warpwalk_native warpwalk_flags)

@@ -3,7 +3,7 @@
 #include "tests/support/requests.hpp"
 #include "tests/support/values.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -169,20 +169,21 @@ TEST(KernelChoice, AsksWhichOfSeveral) {
 }
 
 TEST(Flags, FillARequest) {
-  const Request request = parse_request("k.cu", {"-DA=1", "-D", "B", "-I", "inc", "--schedule", "7",
-                                                 "--step-limit", "2^10", "--record-budget", "1.5M"});
+  const spec::Request request =
+      flags::parse_request("k.cu", {"-DA=1", "-D", "B", "-I", "inc", "--schedule", "7", "--step-limit",
+                                    "2^10", "--record-budget", "1.5M"});
   EXPECT_THAT(request.defines, testing::ElementsAre("A=1", "B"));
   EXPECT_THAT(request.include_folders, testing::ElementsAre("inc"));
   ASSERT_TRUE(request.schedule);
-  EXPECT_EQ(request.schedule->kind, Schedule::Kind::seeded);
+  EXPECT_EQ(request.schedule->kind, devices::Schedule::Kind::seeded);
   EXPECT_EQ(request.schedule->seed, 7U);
   EXPECT_EQ(request.step_limit, 1024U);
   EXPECT_EQ(request.record_budget, 1572864U);
   for (const char* flag : {"--device", "--schedule", "--step-limit", "--record-budget", "--set"}) {
-    EXPECT_THAT(input_error_of([&] { parse_request("k.cu", {flag, "lots"}); }),
+    EXPECT_THAT(input_error_of([&] { flags::parse_request("k.cu", {flag, "lots"}); }),
                 testing::StartsWith(flag + std::string(" lots: ")));
   }
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

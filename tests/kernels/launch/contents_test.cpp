@@ -3,9 +3,10 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/system/disk.hpp"
 #include "tests/support/requests.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -18,8 +19,8 @@ using testing::Lt;
 Layout pair_layout() { return {"Pair", 16, {{".tag", 0, Scalar::i16}, {".weight", 8, Scalar::f64}}}; }
 
 Contents contents_of(std::string_view text, const Layout& element) {
-  DataContext context{{{"n", 3}}};
-  return make_contents(parse_formula(text), element, context);
+  data::DataContext context{{{"n", 3}}, "", &system::disk()};
+  return make_contents(spec::parse_formula(text), element, context);
 }
 
 Numbers made(std::string_view text, const Layout& element = layout_of(Scalar::f32)) {
@@ -56,6 +57,20 @@ TEST(Contents, BetweenReachesBothEnds) {
   EXPECT_EQ(std::ranges::max(values), 2);
 }
 
+TEST(Contents, BetweenCutsUnitsIntoParts) {
+  const Numbers values = made("between(200, -1, 0, 7, 4)");
+  EXPECT_THAT(values, Each(testing::AnyOf(-1, -0.75, -0.5, -0.25, 0)));
+  EXPECT_THAT(values, testing::IsSupersetOf({-1.0, -0.25, 0.0}));
+  EXPECT_THAT(contents_refusal("between(2, 0, 1, 7, 0)"), HasSubstr("give 1 or more"));
+}
+
+TEST(Contents, PutSetsOneElement) {
+  EXPECT_EQ(made("put(put(iota(n), n - 1, -7), 0, 0.5)"), (Numbers{0.5, 1, -7}));
+  EXPECT_EQ(contents_of("put(uninit(2), 1, 5)", layout_of(Scalar::i8)).written, (Bytes{0, 1}));
+  EXPECT_THAT(contents_refusal("put(iota(n), n, 1)"), HasSubstr("no element 3 among 3"));
+  EXPECT_THAT(contents_refusal("put(iota(n), 0, [1, 2])"), HasSubstr("exactly one element"));
+}
+
 TEST(Contents, FractionsStayBelowOne) {
   const Numbers halves = made("fractions(20000)", layout_of(Scalar::f16));
   EXPECT_THAT(halves, Each(AllOf(Ge(0), Lt(1))));
@@ -90,4 +105,4 @@ TEST(Contents, MistakesAreNamed) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

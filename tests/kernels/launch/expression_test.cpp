@@ -7,15 +7,17 @@
 #include "kernels/base/words.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
 
-std::int64_t whole(std::string_view text) { return evaluate_integer(text, {{"n", 1000}, {"threads", 512}}); }
+std::int64_t whole(std::string_view text) {
+  return spec::evaluate_integer(text, {{"n", 1000}, {"threads", 512}});
+}
 
 Bits bits_of(std::string_view text, Scalar scalar) {
-  return to_bits(evaluate(parse_formula(text), {}), scalar);
+  return to_bits(evaluate(spec::parse_formula(text), {}), scalar);
 }
 
 std::string expression_refusal(const std::string& text, Scalar scalar = Scalar::i64) {
@@ -31,6 +33,13 @@ TEST(Expression, FollowsThePrecedenceOfC) {
   EXPECT_EQ(whole("n % threads >> 3"), 61);
 }
 
+TEST(Expression, ComparesAndChoosesAsCDoes) {
+  EXPECT_EQ(whole("1 << 2 < 5 && 8 >> 1 >= 4"), 1);
+  EXPECT_EQ(whole("(2^53 + 1 > 2^53) + (2 == 2.0) + (nan != nan) + !n"), 3);
+  EXPECT_EQ(whole("(0 && 1 / 0) + (n || 1 / 0)"), 1);
+  EXPECT_EQ(whole("if(n <= threads, 1 / 0, 7)"), 7);
+}
+
 TEST(Expression, ACaretIsAPower) {
   EXPECT_EQ(whole("2^24"), 16777216);
   EXPECT_EQ(whole("3 * 2**3"), 24);
@@ -43,7 +52,11 @@ TEST(Expression, HasFunctionsForSizes) {
   EXPECT_EQ(whole("ceil_div(n, threads)"), 2);
   EXPECT_EQ(whole("ceil_div(1024, threads)"), 2);
   EXPECT_EQ(whole("min(n, threads) + max(1, 2)"), 514);
-  EXPECT_EQ(fill_in("fold<{threads / 2}, {n}>", {{"n", 3}, {"threads", 64}}), "fold<32, 3>");
+  EXPECT_EQ(whole("min(3, 1, 2) + abs(-2) + log2(threads) / 2 + round(1234, 2)"), 1207);
+  for (const auto& [text, value] :
+       {std::pair{"-7, 2", -3}, {"7, -2", -3}, {"-7, -2", 4}, {"0, 2", 0}, {"7.5, 2", 4}})
+    EXPECT_EQ(whole(std::string("ceil_div(") + text + ")"), value) << text;
+  EXPECT_EQ(spec::fill_in("fold<{threads / 2}, {n}>", {{"n", 3}, {"threads", 64}}), "fold<32, 3>");
 }
 
 TEST(Expression, ReadsTheLiteralsOfC) {
@@ -81,6 +94,11 @@ TEST(Expression, NamesItsMistakes) {
   EXPECT_EQ(expression_refusal("1 2"), "expected an operator before '2'");
   EXPECT_EQ(expression_refusal("12abc"), "'12abc' is not a number");
   EXPECT_EQ(expression_refusal("1 / 0"), "it divides by zero");
+  EXPECT_EQ(expression_refusal("ceil_div(1, 0)"), "it divides by zero");
+  EXPECT_EQ(expression_refusal("ceil_div(1)"), "ceil_div() takes 2 arguments, not 1");
+  EXPECT_EQ(expression_refusal("2^200"), "the result does not fit in 64 bits");
+  EXPECT_THAT(expression_refusal("'2'"), HasSubstr("not text"));
+  EXPECT_THAT(expression_refusal("nan[0]"), HasSubstr("only a lesson's figure"));
   EXPECT_THAT(expression_refusal("2^64"), HasSubstr("64 bits"));
   EXPECT_THAT(expression_refusal("2^63 * 2^63 * 4"), HasSubstr("64 bits"));
   EXPECT_THAT(expression_refusal("ceildiv(1, 2)"), HasSubstr("did you mean 'ceil_div'?"));
@@ -102,4 +120,4 @@ TEST(Words, QuotesForTheShellOnlyWhereNeeded) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

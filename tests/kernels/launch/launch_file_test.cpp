@@ -3,9 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/native/native_platform.hpp"
+#include "kernels/system/disk.hpp"
 #include "tests/support/requests.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
@@ -21,7 +23,7 @@ std::string file_refusal(const std::string& members,
   std::string named = launches;
   if (named.find("kernel") == std::string::npos && named != "[]") named.insert(2, R"("kernel": "k", )");
   folder.write("k.json", "{\"source\": \"k.cu\",\n" + members + "\n\"launches\": " + named + "}");
-  return input_error_of([&] { plan_for({folder.path() / "k.json"}); });
+  return input_error_of([&] { plan_for({folder.path() / "k.json"}, native::native_platform()); });
 }
 
 std::string setting_refusal(const std::string& setting) {
@@ -29,13 +31,13 @@ std::string setting_refusal(const std::string& setting) {
 }
 
 TEST(LaunchFile, Version1IsDescribed) {
-  const Description description = read_launch_file(version1).description;
+  const spec::Description description = spec::read_launch_file(version1, system::disk()).description;
   EXPECT_EQ(description.title, "All of it");
   EXPECT_EQ(description.text, "Two lines.");
   EXPECT_EQ(description.view, "memory");
-  EXPECT_THAT(description.settings, ElementsAre(Setting{"n", "length", 4, 2, 4, 2, {}, 8},
-                                                Setting{"threads", "threads", 2, 1, 4, 1, {1, 2, 4}, 4},
-                                                Setting{"copies", "copies", 3, 1, 5, 1, {1, 3, 5}, 5}));
+  EXPECT_THAT(description.settings, ElementsAre(spec::Setting{"n", "length", 4, 2, 4, 2, {}, 8},
+                                                spec::Setting{"threads", "threads", 2, 1, 4, 1, {1, 2, 4}, 4},
+                                                spec::Setting{"copies", "copies", 3, 1, 5, 1, {1, 3, 5}, 5}));
 }
 
 TEST(LaunchFile, Version1Runs) {
@@ -52,20 +54,20 @@ TEST(LaunchFile, SettingsReachDefinesAndTemplates) {
 }
 
 TEST(LaunchFile, OnePlannerFollowsChangesToTheCode) {
-  const Recipe recipe = read_launch_file(version1);
-  Planner planner;
-  Remarks remarks;
-  const auto code_for = [&](const std::string& name, const std::string& value) {
+  const spec::Recipe recipe = spec::read_launch_file(version1, system::disk());
+  launch::Planner planner(native::native_platform());
+  launch::Remarks remarks;
+  const auto code_for = [&](const std::string& name, std::int64_t value) {
     return planner.plan(recipe, choose_values(recipe.description, {{name, value}}), remarks).code;
   };
-  const auto first = code_for("n", "2");
-  EXPECT_EQ(code_for("n", "4"), first);
-  EXPECT_NE(code_for("copies", "5"), first);
+  const auto first = code_for("n", 2);
+  EXPECT_EQ(code_for("n", 4), first);
+  EXPECT_NE(code_for("copies", 5), first);
 }
 
 TEST(LaunchFile, SettingsKeepToTheirRanges) {
   const auto set = [](const std::string& flags) {
-    return input_error_of([&] { plan_for(cpu_request(version1, flags)); });
+    return input_error_of([&] { plan_for(cpu_request(version1, flags), native::native_platform()); });
   };
   EXPECT_EQ(set("--set n=8"), "no error");
   EXPECT_EQ(set("--set n=3"), "--set n=3: n cannot be 3; it takes 2 to 8 in steps of 2");
@@ -75,12 +77,12 @@ TEST(LaunchFile, SettingsKeepToTheirRanges) {
 }
 
 TEST(Slider, PositionsAndValuesCorrespond) {
-  const Setting stepped{"n", "n", 4, 2, 9, 3};
+  const spec::Setting stepped{"n", "n", 4, 2, 9, 3};
   EXPECT_EQ(stepped.position_count(), 3U);
   EXPECT_EQ(stepped.value_at(2), 8);
   EXPECT_EQ(stepped.nearest_position(7), 2U);
   EXPECT_EQ(stepped.nearest_position(1000), 2U);
-  const Setting powers{"n", "n", 4, 1, 16, 1, {1, 4, 16}};
+  const spec::Setting powers{"n", "n", 4, 1, 16, 1, {1, 4, 16}};
   EXPECT_EQ(powers.nearest_position(-5), 0U);
   EXPECT_EQ(powers.nearest_position(9), 1U);
   EXPECT_EQ(powers.nearest_position(11), 2U);
@@ -92,7 +94,8 @@ TEST(LaunchFile, TextThatLooksLikeSyntaxIsLeftAlone) {
   folder.write("k.json",
                "\xef\xbb\xbf{\"title\": \"a, ] // \\\", }\",\r\n\"source\": \"k.cu\", // \"\r\n"
                "\"launches\": [{\"block\": 1}, /* , */ ]}");
-  EXPECT_EQ(read_launch_file(folder.path() / "k.json").description.title, "a, ] // \", }");
+  EXPECT_EQ(spec::read_launch_file(folder.path() / "k.json", system::disk()).description.title,
+            "a, ] // \", }");
 }
 
 TEST(LaunchFile, MistakesInItsFormHaveALine) {
@@ -141,4 +144,4 @@ TEST(LaunchFile, MistakesFoundWhilePlanningHaveALineToo) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

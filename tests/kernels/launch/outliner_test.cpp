@@ -3,9 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/native/native_platform.hpp"
 #include "tests/support/requests.hpp"
+#include "tests/support/says.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
@@ -15,16 +17,17 @@ class Outlining : public testing::Test {
  protected:
   Trace run(std::string_view source, std::string_view flags = "") {
     folder.write("k.cu", "not what is compiled");
-    Request request = cpu_request(folder.path() / "k.cu", flags);
+    spec::Request request = cpu_request(folder.path() / "k.cu", flags);
     request.source_text = source;
     outline = {};
-    outline_input(request, outline, remarks);
-    return Runner().trace(request, remarks);
+    outline_input(request, native::native_platform(), outline, remarks);
+    request.launch = outline.launch;
+    return launch::Runner(native::native_platform()).trace(request, remarks);
   }
 
   ScratchFolder folder;
-  Outline outline;
-  Remarks remarks;
+  spec::Outline outline;
+  launch::Remarks remarks;
 };
 
 constexpr std::string_view two_kernels = R"(
@@ -48,8 +51,10 @@ TEST_F(Outlining, APointerToRowsIsSpeltAsInC) {
 
 TEST_F(Outlining, AKernelRunsWithNoFlags) {
   const Trace trace = run(two_kernels);
-  EXPECT_EQ(outline.launch,
-            (LaunchFlags{"add", "2", "8", "", {"a=random(n)", "b=random(n)", "c=zeros(n)", "n=16"}}));
+  EXPECT_EQ(
+      outline.launch,
+      (spec::LaunchSpec{
+          "add", "2", "8", "", {{"a", "random(n)"}, {"b", "random(n)"}, {"c", "zeros(n)"}, {"n", "16"}}}));
   EXPECT_EQ(final_values(trace, "c")[15], final_values(trace, "a")[15] + final_values(trace, "b")[15]);
   ASSERT_EQ(outline.kernels.size(), 2);
   EXPECT_EQ(outline.kernels[1].arguments.at(0).name, "in");
@@ -57,15 +62,18 @@ TEST_F(Outlining, AKernelRunsWithNoFlags) {
 
   const Trace flipped = run(two_kernels, "--kernel flip");
   EXPECT_EQ(outline.launch,
-            (LaunchFlags{"flip", "1", "4,4", "128", {"in=random(16)", "out=zeros(16)", "width=4"}}));
+            (spec::LaunchSpec{
+                "flip", "1", "4,4", "128", {{"in", "random(16)"}, {"out", "zeros(16)"}, {"width", "4"}}}));
   EXPECT_EQ(final_values(flipped, "out")[1], final_values(flipped, "in")[4]);
 }
 
 TEST_F(Outlining, KeepsWhatIsGivenAndSaysWhatItDrops) {
   run(two_kernels, "--kernel old --grid 3 --block 2 --arg bias=1 --arg gone=2 --arg b=ones(6)");
   EXPECT_THAT(outline.launch.arguments,
-              ElementsAre("a=random(n)", "b=ones(6)", "c=zeros(n)", "n=6", "bias=1"));
-  EXPECT_THAT(remarks.notices, ElementsAre(HasSubstr("no kernel 'old'"), HasSubstr("no parameter 'gone'")));
+              ElementsAre(spec::LaunchArgument{"a", "random(n)"}, spec::LaunchArgument{"b", "ones(6)"},
+                          spec::LaunchArgument{"c", "zeros(n)"}, spec::LaunchArgument{"n", "6"},
+                          spec::LaunchArgument{"bias", "1"}));
+  EXPECT_THAT(remarks.notices, ElementsAre(says("no kernel 'old'"), says("no parameter 'gone'")));
 }
 
 TEST_F(Outlining, ListsATemplateBeforeItHasArguments) {
@@ -88,4 +96,4 @@ TEST_F(Outlining, EditedTextKeepsItsNameAndItsHeaders) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -5,7 +5,7 @@
 #include "tests/kernels/run/caught.hpp"
 #include "tests/support/on_both_devices.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Contains;
@@ -93,4 +93,4 @@ TEST_P(Budget, NumbersAtomicsInTheOrderThatTheyHappened) {
 WARPWALK_TEST_ON_BOTH_DEVICES(Budget);
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -9,11 +9,11 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 inline std::string kind_and_line(const Trace& trace, const Fault& fault) {
-  constexpr std::array kinds{"out-of-bounds", "misaligned", "outside-mask", "assert",
-                             "step-limit",    "deadlock",   "overflow",     "unset"};
+  constexpr std::array kinds{"out-of-bounds", "misaligned", "outside-mask", "assert",   "step-limit",
+                             "deadlock",      "overflow",   "unset",        "division", "suspect"};
   const Site& site = trace.kernels[trace.launches.back().kernel].sites[fault.site];
   return fmt::format("{} on line {}", kinds.at(static_cast<std::size_t>(fault.kind)), site.place.line);
 }
@@ -38,4 +38,4 @@ inline std::vector<std::string> caught(const Trace& trace) {
   return found;
 }
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -5,7 +5,7 @@
 #include "tests/kernels/run/caught.hpp"
 #include "tests/support/on_both_devices.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
@@ -126,4 +126,4 @@ TEST_P(Guards, LaunchTheLargestBlockWithAllItsSharedMemory) {
 WARPWALK_TEST_ON_BOTH_DEVICES(Guards);
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -5,7 +5,7 @@
 
 #include "tests/support/run_source.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 std::vector<double> shares_until_stopped(const char* source, Dim3 grid) {
@@ -22,12 +22,12 @@ std::vector<double> shares_until_stopped(const char* source, Dim3 grid) {
   return shares;
 }
 
-TEST(Progress, IsAskedAboutWithinOneLongBlock) {
+TEST(ProgramProgress, IsAskedAboutWithinOneLongBlock) {
   EXPECT_THAT(shares_until_stopped("__global__ void k(int* x) { while (*x == 0) {} }", {40}),
               testing::ElementsAre(0, 0, 0));
 }
 
-TEST(Progress, RisesWithTheBlocksThatAreDone) {
+TEST(ProgramProgress, RisesWithTheBlocksThatAreDone) {
   const std::vector<double> shares =
       shares_until_stopped("__global__ void k(int* x) { if (*x != 0) *x = 2; }", {1U << 30});
   ASSERT_EQ(shares.size(), 3U);
@@ -36,4 +36,4 @@ TEST(Progress, RisesWithTheBlocksThatAreDone) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

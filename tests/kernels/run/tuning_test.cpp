@@ -1,12 +1,13 @@
 // The CPU device gives one trace, whatever its threads and whether or not it takes shortcuts.
+#include <driver_types.h>
 #include <gmock/gmock.h>
 
-#include "kernels/base/cores.hpp"
-#include "kernels/cpu/cpu_device.hpp"
+#include "kernels/devices/cpu/cpu_device.hpp"
+#include "kernels/system/cores.hpp"
 #include "tests/support/run_source.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Each;
@@ -14,17 +15,19 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // Returns the trace in forward order.
-Trace expect_one_trace(const char* source, const TestLaunch& launch, RunOptions options = {}) {
-  const Plan plan = plan_source(source, launch);
+Trace expect_one_trace(const char* source, const TestLaunch& launch, devices::RunOptions options = {}) {
+  const run::Plan plan = plan_source(source, launch);
   Trace expected;
-  for (const Schedule::Kind kind :
-       {Schedule::Kind::seeded, Schedule::Kind::reverse, Schedule::Kind::forward}) {
+  for (const devices::Schedule::Kind kind :
+       {devices::Schedule::Kind::seeded, devices::Schedule::Kind::reverse,
+        devices::Schedule::Kind::forward}) {
     options.schedule = {kind, 3};
-    expected = record(plan, *open_cpu_device({.threads = 1, .takes_shortcuts = false}), options);
+    expected = record(plan, *cpu::open_cpu_device({.threads = 1, .takes_shortcuts = false}), options);
     for (const std::uint32_t threads : {1U, 2U, 5U}) {
       // Short stints share out even these small launches. With none, each is one block.
       for (const int grain : {0, 100}) {
-        const auto device = open_cpu_device({.threads = threads, .grain = std::chrono::microseconds(grain)});
+        const auto device =
+            cpu::open_cpu_device({.threads = threads, .grain = std::chrono::microseconds(grain)});
         EXPECT_TRUE(record(plan, *device, options) == expected)
             << threads << " threads, grain " << grain << ", " << to_string(options.schedule);
       }
@@ -94,7 +97,7 @@ TEST(AnyThreads, WaitForALaterBlockAndStopAtAnEndlessOne) {
     if (blockIdx.x == raiser) *flag = 1;
     out[blockIdx.x] = 1;
   })";
-  const RunOptions options{.step_limit = 2000};
+  const devices::RunOptions options{.step_limit = 2000};
   EXPECT_THAT(final_values(expect_one_trace(source, {{60}, {2}, {zeros(1), zeros(60), 40}}, options), "out"),
               Each(1));
   EXPECT_TRUE(expect_one_trace(source, {{60}, {2}, {zeros(1), zeros(60), -1}}, options).launches[0].stopped);
@@ -114,7 +117,7 @@ TEST(Shortcuts, AgreeWithTheHandlersOnEveryPairOfHardNumbers) {
                                  46341,      0x00400000, 0x3f800000, 0x3fc00000, 0x4effffff,
                                  0x4f000000, 0x7f800000, 0x7fc00001, 0x7fffffff, 0x80000000,
                                  0xbfc00000, 0xcf000000, 0xff800000, 0xffffffff};
-  const Plan plan = plan_source(R"(template <typename T> __device__ void any(T a, T b) {
+  const run::Plan plan = plan_source(R"(template <typename T> __device__ void any(T a, T b) {
     T x = a + b; x = a - b; x = a * b; x = a / b; x = -a; x = min(a, b); x = max(a, b);
     bool is = a < b; is = a <= b; is = a == b; is = a != b; is = a > b;
     float f = a; double d = a; int i = a; long long l = a;
@@ -129,14 +132,64 @@ TEST(Shortcuts, AgreeWithTheHandlersOnEveryPairOfHardNumbers) {
     real(__uint_as_float(a), __uint_as_float(b));
     real(__hiloint2double(a, 0), __hiloint2double(b, 0));
   })",
-                                {{19, 19}, {35}, {bits}});
-  EXPECT_TRUE(trace_plan(plan) == record(plan, *open_cpu_device({.takes_shortcuts = false})));
+                                     {{19, 19}, {35}, {bits}});
+  EXPECT_TRUE(trace_plan(plan) == record(plan, *cpu::open_cpu_device({.takes_shortcuts = false})));
+}
+
+TEST(CpuOptions, GiveTheMemoryAndStartTheThreads) {
+  int started = 0;
+  const auto device = cpu::open_cpu_device(
+      {.threads = 3, .grain = {}, .memory_bytes = 4096, .start_thread = [&](const cpu::ThreadBody& body) {
+         ++started;
+         return std::jthread(body);
+       }});
+  record(plan_source("__global__ void k(int* x) { x[blockIdx.x] = 1; }", {{64}, {1}, {zeros(64)}}), *device);
+  EXPECT_EQ(started, 2);
+  EXPECT_EQ(device->memory_bytes(), 4096U);
+}
+
+// The device writes the numbers out, so as to need no toolkit.
+TEST(ModelledCard, NumbersItsAttributesAsTheToolkitDoes) {
+  const std::map<int, std::vector<int>> by_value{
+      {1,
+       {cudaDevAttrGpuOverlap, cudaDevAttrConcurrentKernels, cudaDevAttrCanMapHostMemory,
+        cudaDevAttrHostRegisterSupported, cudaDevAttrUnifiedAddressing, cudaDevAttrManagedMemory,
+        cudaDevAttrConcurrentManagedAccess, cudaDevAttrStreamPrioritiesSupported,
+        cudaDevAttrMemoryPoolsSupported, cudaDevAttrCooperativeLaunch}},
+      {2, {cudaDevAttrAsyncEngineCount}},
+      {4, {cudaDevAttrMultiProcessorCount}},
+      {5, {cudaDevAttrComputeCapabilityMinor}},
+      {7, {cudaDevAttrComputeCapabilityMajor}},
+      {16, {cudaDevAttrMaxBlocksPerMultiprocessor}},
+      {32, {cudaDevAttrWarpSize, cudaDevAttrTexturePitchAlignment}},
+      {64, {cudaDevAttrMaxBlockDimZ, cudaDevAttrGlobalMemoryBusWidth}},
+      {512, {cudaDevAttrTextureAlignment}},
+      {1000, {cudaDevAttrClockRate, cudaDevAttrMemoryClockRate}},
+      {1024,
+       {cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrMaxBlockDimX,
+        cudaDevAttrMaxBlockDimY}},
+      {48 << 10, {cudaDevAttrMaxSharedMemoryPerBlock}},
+      {65535, {cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ}},
+      {64 << 10,
+       {cudaDevAttrMaxSharedMemoryPerBlockOptin, cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+        cudaDevAttrTotalConstantMemory, cudaDevAttrMaxRegistersPerBlock,
+        cudaDevAttrMaxRegistersPerMultiprocessor}},
+      {1 << 20, {cudaDevAttrL2CacheSize}},
+      {0x7fffffff, {cudaDevAttrMaxPitch, cudaDevAttrMaxGridDimX}}};
+  std::vector<int> expected(cudaDevAttrMax);
+  for (const auto& [value, attributes] : by_value) {
+    for (const int which : attributes) expected[which] = value;
+  }
+  const auto device = cpu::open_cpu_device();
+  for (int which = 1; which < cudaDevAttrMax; ++which)
+    EXPECT_EQ(device->attribute(which), expected[which]) << which;
+  EXPECT_FALSE(device->attribute(cudaDevAttrMax));
 }
 
 TEST(ThreadCount, ComesFromTheEnvironmentOrTheAllowedCores) {
   const auto count_with = [](const char* text) {
     const ScopedVariable variable("WARPWALK_THREADS", text);
-    return thread_count();
+    return system::thread_count();
   };
   EXPECT_EQ(count_with("7"), 7U);
   for (const char* bad : {"0", "-1", "2x", "99999999999"})
@@ -152,4 +205,4 @@ TEST(ThreadCount, ComesFromTheEnvironmentOrTheAllowedCores) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

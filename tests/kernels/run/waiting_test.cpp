@@ -4,7 +4,7 @@
 #include "tests/kernels/run/caught.hpp"
 #include "tests/support/on_both_devices.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Each;
@@ -27,7 +27,7 @@ TEST_P(Bounded, LoopMayUseTheWholeStepLimit) {
 }
 
 TEST_P(Bounded, LoopIsStoppedOneRoundPastTheStepLimit) {
-  Plan plan = plan_source(counted_loop, {{1}, {2}, {zeros(2), 101}});
+  run::Plan plan = plan_source(counted_loop, {{1}, {2}, {zeros(2), 101}});
   plan.launches.push_back(plan.launches[0]);
   const Trace trace = run(plan, {.step_limit = 100});
   ASSERT_EQ(trace.launches.size(), 1U);
@@ -137,16 +137,17 @@ TEST_P(Endless, WarpBarrierAgainstBlockBarrierIsADeadlock) {
 }
 
 TEST_P(Endless, SpinLockLetsEveryLaneOfEveryBlockIn) {
-  const Plan plan = plan_source(R"(__global__ void k(int* lock, volatile int* count) {
+  const run::Plan plan = plan_source(R"(__global__ void k(int* lock, volatile int* count) {
     while (atomicCAS(lock, 0, 1) != 0) {}
     __threadfence();
     *count = *count + 1;
     __threadfence();
     atomicExch(lock, 0);
   })",
-                                {{3}, {65}, {zeros(1), zeros(1)}});
-  for (const Schedule::Kind kind :
-       {Schedule::Kind::forward, Schedule::Kind::reverse, Schedule::Kind::seeded}) {
+                                     {{3}, {65}, {zeros(1), zeros(1)}});
+  for (const devices::Schedule::Kind kind :
+       {devices::Schedule::Kind::forward, devices::Schedule::Kind::reverse,
+        devices::Schedule::Kind::seeded}) {
     EXPECT_THAT(final_values(run(plan, {.schedule = {kind, 7}}), "count"), ElementsAre(195));
   }
 }
@@ -173,4 +174,4 @@ TEST_P(Endless, EveryBlockMayWaitForAllTheOthers) {
 WARPWALK_TEST_ON_BOTH_DEVICES(Endless);
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

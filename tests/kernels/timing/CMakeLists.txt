@@ -1,1 +1,1 @@
-warpwalk_tests(timing warpwalk_timing)
+warpwalk_tests(timing warpwalk_timing warpwalk_flags)

@@ -2,9 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/devices/gpu/gpu_info.hpp"
+#include "kernels/native/native_platform.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
@@ -14,9 +15,9 @@ using testing::ThrowsMessage;
 constexpr const char* program = "tests/kernels/timing/fixtures/launches.cu";
 
 auto is_run(const std::string& label, const std::string& size, std::uint32_t samples) {
-  return AllOf(testing::Field(&TimedRun::label, label),
-               testing::Field(&TimedRun::size, testing::StartsWith(size)),
-               testing::Field(&TimedRun::samples, samples));
+  return AllOf(testing::Field(&results::TimedRun::label, label),
+               testing::Field(&results::TimedRun::size, testing::StartsWith(size)),
+               testing::Field(&results::TimedRun::samples, samples));
 }
 
 auto are_the_programs_runs(std::uint32_t repeats) {
@@ -26,11 +27,11 @@ auto are_the_programs_runs(std::uint32_t repeats) {
 }
 
 TEST(ProgramTiming, EveryLaunchIsTimedInItsOwnStream) {
-  const BuiltProgram built =
-      build_for_timing({{program, "tests/kernels/timing/fixtures/mock_runtime.cpp"}}, 75);
-  const ProgramTimes times = time_launches(built, {.arguments = {"10000", "reset"}});
+  const programs::BuiltProgram built =
+      programs::build_for_timing({{program, "tests/kernels/timing/fixtures/mock_runtime.cpp"}}, 75);
+  const programs::ProgramTimes times = time_launches(built, {.arguments = {"10000", "reset"}});
   EXPECT_EQ(times.exit_status, 3);
-  const std::vector<TimedRun> runs = runs_of(times);
+  const std::vector<results::TimedRun> runs = timing::runs_of(times);
   ASSERT_THAT(runs, are_the_programs_runs(10000));
   EXPECT_THAT(runs[0].size, testing::EndsWith("90.0 us"));
   EXPECT_DOUBLE_EQ(runs[0].fastest_ms, 0.004);
@@ -43,28 +44,30 @@ TEST(ProgramTiming, EveryLaunchIsTimedInItsOwnStream) {
 }
 
 TEST(ProgramTiming, AProgramWithAnErrorIsTimedOnlyByForce) {
-  const Request request{.input = "overrun.cu", .device = DeviceChoice::cpu, .source_text = R"(
+  const spec::Request request{.input = "overrun.cu", .device = devices::DeviceChoice::cpu, .source_text = R"(
       __global__ void k(int* x) { x[1] = 1; }
       int main() { int* x; cudaMalloc(&x, 4); k<<<1, 1>>>(x); })"};
-  Runner runner;
-  Remarks remarks;
-  const TimingOutcome refused = measure_program(request, runner, 75, remarks, {});
+  launch::Runner runner{native::native_platform()};
+  launch::Remarks remarks;
+  const results::TimingOutcome refused =
+      timing::measure_program(request, runner, {.architecture = 75}, remarks, {});
   EXPECT_TRUE(refused.faulty && !refused.timing);
-  EXPECT_THAT([&] { time_program(request, runner, remarks, {}); },
+  EXPECT_THAT([&] { timing::time_program(request, runner, remarks, {}); },
               ThrowsMessage<InputError>(HasSubstr("needs an NVIDIA GPU")));
-  if (find_gpu().gpu) return;
+  if (gpu::find_gpu().gpu) return;
   // It gets as far as the real runtime, which finds no GPU.
-  EXPECT_THAT([&] { measure_program(request, runner, 75, remarks, {.forced = true}); },
-              ThrowsMessage<InputError>(HasSubstr("its optimised build met cudaError")));
+  EXPECT_THAT(
+      [&] { timing::measure_program(request, runner, {.architecture = 75}, remarks, {.forced = true}); },
+      ThrowsMessage<InputError>(HasSubstr("its optimised build met cudaError")));
 }
 
 TEST(ProgramTiming, OnAGpuALongerKernelTakesLonger) {
-  const GpuSearch search = find_gpu();
-  if (!search.gpu) GTEST_SKIP() << "needs a GPU: " << search.problem;
-  Runner runner;
-  Remarks remarks;
-  const TimingOutcome outcome =
-      time_program({.input = program, .program_arguments = {"50"}}, runner, remarks, {});
+  const gpu::GpuSearch search = gpu::find_gpu();
+  if (!search.gpu) GTEST_SKIP() << "needs a GPU: " << search.problem.text();
+  launch::Runner runner{native::native_platform()};
+  launch::Remarks remarks;
+  const results::TimingOutcome outcome =
+      timing::time_program({.input = program, .program_arguments = {"50"}}, runner, remarks, {});
   ASSERT_TRUE(outcome.timing);
   EXPECT_EQ(outcome.timing->device, search.gpu->name);
   ASSERT_THAT(outcome.timing->runs, are_the_programs_runs(50));
@@ -72,9 +75,10 @@ TEST(ProgramTiming, OnAGpuALongerKernelTakesLonger) {
   EXPECT_GT(outcome.timing->runs[1].median_ms, outcome.timing->runs[0].median_ms);
 
   // Past the events that it keeps, and over a reset.
-  const BuiltProgram built = build_for_timing({{program}}, search.gpu->architecture);
-  EXPECT_THAT(runs_of(time_launches(built, {.arguments = {"5000", "reset"}})), are_the_programs_runs(5000));
+  const programs::BuiltProgram built = programs::build_for_timing({{program}}, search.gpu->architecture);
+  EXPECT_THAT(timing::runs_of(time_launches(built, {.arguments = {"5000", "reset"}})),
+              are_the_programs_runs(5000));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -2,66 +2,68 @@
 
 #include <gmock/gmock.h>
 
+#include "kernels/system/disk.hpp"
 #include "kernels/timing/chunked_file.hpp"
+#include "kernels/timing/results/timing_json.hpp"
 #include "kernels/timing/suite_run.hpp"
-#include "kernels/timing/timing_json.hpp"
 #include "tests/support/requests.hpp"
+#include "tests/support/says.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Timing recording_of(const std::string& suite) {
-  return timing_from_json(read_file("assets/timings/suites/" + suite + ".json"));
+results::Timing recording_of(const std::string& suite) {
+  return results::timing_from_json(system::read_file("assets/timings/suites/" + suite + ".json"));
 }
 
 std::vector<std::string> suite_names() {
   std::vector<std::string> names;
-  for (const SuiteEntry& suite : suite_entries()) names.push_back(suite.name);
+  for (const catalog::SuiteEntry& suite : catalog::suite_entries()) names.push_back(suite.name);
   return names;
 }
 
 class EachSuite : public testing::TestWithParam<std::string> {
  protected:
   // Odd, so that every kernel meets a ragged tail.
-  [[nodiscard]] Timing run_small(DeviceChoice device) const {
-    SuiteRequest request{.device = device, .times_cpu_loops = device == DeviceChoice::cpu};
+  [[nodiscard]] results::Timing run_small(devices::DeviceChoice device) const {
+    results::SuiteRequest request{.device = device, .times_cpu_loops = device == devices::DeviceChoice::cpu};
     if (suite.name == "stream") {
-      request.settings = {{"megabytes", "5"}, {"chunk", "2"}};
+      request.settings = {{"megabytes", 5}, {"chunk", 2}};
     } else if (suite.name != "latency") {
-      request.settings = {{"n", suite.name == "banks" ? "70" : "70003"}};
+      request.settings = {{"n", suite.name == "banks" ? 70 : 70003}};
     }
-    Remarks remarks;
-    return run_suite(suite, request, remarks);
+    launch::Remarks remarks;
+    return timing::run_suite(suite, request, remarks);
   }
 
-  const SuiteEntry& suite = *suite_named("suite:" + GetParam());
+  const catalog::SuiteEntry& suite = *catalog::suite_named("suite:" + GetParam(), system::disk());
 };
 
 TEST_P(EachSuite, HasARecordingOfItsKernelsAsTheyAreNow) {
-  const Timing recording = recording_of(suite.name);
-  EXPECT_EQ(recording.sources, suite_sources(suite)) << "it is stale; see assets/timings/README.md";
-  EXPECT_EQ(recording.settings, choose_values({.settings = suite_settings(suite)}, {}));
+  const results::Timing recording = recording_of(suite.name);
+  EXPECT_EQ(recording.sources, timing::suite_sources(suite)) << "it is stale; see assets/timings/README.md";
+  EXPECT_EQ(recording.settings, spec::choose_values({.settings = timing::suite_settings(suite)}, {}));
   EXPECT_THAT(recording.device, HasSubstr("NVIDIA"));
   std::set<std::string> charts;
   std::set<std::string> sources;
-  for (const TimedRun& run : recording.runs) {
+  for (const results::TimedRun& run : recording.runs) {
     charts.insert(run.chart);
     if (!run.source.empty()) sources.insert(run.source);
     EXPECT_EQ(run.untimed.starts_with("race"), run.source == "sum_volatile_warp");
     EXPECT_EQ(run.samples == 0, run.source == "sum_volatile_warp") << run.label;
   }
-  EXPECT_THAT(charts, testing::UnorderedElementsAreArray(chart_names(suite)));
+  EXPECT_THAT(charts, testing::UnorderedElementsAreArray(timing::chart_names(suite)));
   EXPECT_EQ(sources.size(), recording.sources.size());
-  EXPECT_EQ(timing_from_json(timing_to_json(recording)), recording);
+  EXPECT_EQ(results::timing_from_json(timing_to_json(recording)), recording);
 }
 
 TEST_P(EachSuite, MeasuresOnlyCpuLoopsWithNoGpu) {
-  const Timing timing = run_small(DeviceChoice::cpu);
+  const results::Timing timing = run_small(devices::DeviceChoice::cpu);
   EXPECT_TRUE(timing.runs.front().on_cpu);
-  for (const TimedRun& run : timing.runs) {
+  for (const results::TimedRun& run : timing.runs) {
     EXPECT_GT(run.median_ms, 0);
     // Only the latency suite has no size to differ from its recording by.
     EXPECT_TRUE(run.on_cpu || (timing.recorded && suite.name == "latency")) << run.label;
@@ -69,8 +71,8 @@ TEST_P(EachSuite, MeasuresOnlyCpuLoopsWithNoGpu) {
 }
 
 TEST_P(EachSuite, IsRightOnAGpuAtARaggedSize) {
-  if (const GpuSearch search = find_gpu(); !search.gpu) GTEST_SKIP() << search.problem;
-  for (const TimedRun& run : run_small(DeviceChoice::gpu).runs) {
+  if (const gpu::GpuSearch search = gpu::find_gpu(); !search.gpu) GTEST_SKIP() << search.problem.text();
+  for (const results::TimedRun& run : run_small(devices::DeviceChoice::gpu).runs) {
     if (run.source == "sum_volatile_warp" || run.label == "from the disk") continue;
     EXPECT_EQ(run.untimed, "") << run.chart << ", " << run.label << ", " << run.size;
   }
@@ -80,19 +82,20 @@ INSTANTIATE_TEST_SUITE_P(Suites, EachSuite, testing::ValuesIn(suite_names()),
                          [](const auto& test) { return test.param; });
 
 TEST(Suites, AKernelKeepsItsNameAndThePrefixReachesTheSuite) {
-  EXPECT_EQ(suite_named("histogram"), nullptr);
-  EXPECT_EQ(suite_named("suite:histogram")->name, "histogram");
-  EXPECT_EQ(suite_named("reduce"), suite_named("suite:reduce"));
-  EXPECT_EQ(suite_named("suite:suite:reduce"), nullptr);
+  EXPECT_EQ(catalog::suite_named("histogram", system::disk()), nullptr);
+  EXPECT_EQ(catalog::suite_named("suite:histogram", system::disk())->name, "histogram");
+  EXPECT_EQ(catalog::suite_named("reduce", system::disk()),
+            catalog::suite_named("suite:reduce", system::disk()));
+  EXPECT_EQ(catalog::suite_named("suite:suite:reduce", system::disk()), nullptr);
 }
 
 TEST(Suites, AnEditedKernelBorrowsNoTime) {
-  const Timing recording = recording_of("dot");
-  Timing live{.charts = {recording.charts.front()}, .sources = recording.sources};
+  const results::Timing recording = recording_of("dot");
+  results::Timing live{.charts = {recording.charts.front()}, .sources = recording.sources};
   live.sources.at("wide_dot") = "edited";
-  add_recorded_runs(live, recording);
+  timing::add_recorded_runs(live, recording);
   EXPECT_TRUE(live.recorded);
-  ASSERT_THAT(live.runs, ElementsAre(recording.runs.at(1), testing::Field(&TimedRun::label, "tuned"),
+  ASSERT_THAT(live.runs, ElementsAre(recording.runs.at(1), testing::Field(&results::TimedRun::label, "tuned"),
                                      recording.runs.at(3)));
   EXPECT_EQ(live.runs[1].median_ms, 0);
   EXPECT_EQ(live.runs[1].untimed, "edited since it was recorded");
@@ -101,22 +104,22 @@ TEST(Suites, AnEditedKernelBorrowsNoTime) {
 // A scripted trial stands in for the GPU.
 class Method : public testing::Test {
  protected:
-  TimedRun measure(const std::string& kernel, int runs_until_wrong, double milliseconds = 0.5) {
-    SuiteRun run(timing, request, nullptr, "", remarks);
+  results::TimedRun measure(const std::string& kernel, int runs_until_wrong, double milliseconds = 0.5) {
+    timing::SuiteRun run(timing, request, nullptr, "", remarks);
     return run.measure({"a", {{"n", 1 << 20}}, 1'000'000, kernel},
                        {[&] { return deeds += 'r', milliseconds; },
                         [&] { return deeds += 'c', std::ranges::count(deeds, 'r') < runs_until_wrong; },
                         [&] { deeds += 'p'; }});
   }
 
-  Timing timing;
-  SuiteRequest request;
-  Remarks remarks;
+  results::Timing timing;
+  results::SuiteRequest request;
+  launch::Remarks remarks;
   std::string deeds;
 };
 
 TEST_F(Method, PoisonsChecksWarmsUpSamplesAndChecksAgain) {
-  const TimedRun run = measure("", 1000);
+  const results::TimedRun run = measure("", 1000);
   EXPECT_EQ(deeds, "prc" + std::string(5 + 41, 'r') + "c");
   EXPECT_EQ(run.samples, 41U);
   EXPECT_EQ(run.size, "n = 2^20");
@@ -131,27 +134,29 @@ TEST_F(Method, MakesARunOfOverASecondOnce) {
 TEST_F(Method, GivesNoTimeForAResultThatIsWrongAtFirstOrAtLast) {
   for (const int runs : {1, 9}) {
     deeds.clear();
-    const TimedRun run = measure("", runs);
-    EXPECT_EQ(run.untimed, wrong_result);
+    const results::TimedRun run = measure("", runs);
+    EXPECT_EQ(run.untimed, timing::wrong_result);
     EXPECT_EQ(run.median_ms, 0);
   }
 }
 
 TEST_F(Method, RunsAKernelWithAnErrorOnlyByForce) {
-  request.admission.first_error = [](const Trace& trace) { return "race in " + trace.files.front().name; };
+  request.timing_policy.first_error = [](const Trace& trace) {
+    return "race in " + trace.files.front().name;
+  };
   EXPECT_EQ(measure("sum_modulo", 1000).untimed, "race in sum_modulo.cu");
   EXPECT_EQ(deeds, "");
-  request.admission.forced = true;
+  request.timing_policy.forced = true;
   EXPECT_EQ(measure("sum_modulo", 1000).median_ms, 0.5);
-  EXPECT_THAT(remarks.notices, ElementsAre(HasSubstr("by force")));
+  EXPECT_THAT(remarks.notices, ElementsAre(says("by force")));
 }
 
 TEST(Baseline, IsBuiltOnceAndThenFoundInTheCache) {
   const ScratchFolder folder;
   const ScopedVariable cache("XDG_CACHE_HOME", folder.path());
   int builds = 0;
-  const Baseline first("cub_dot", 75, [&] { ++builds; });
-  const Baseline second("cub_dot", 75, [&] { ++builds; });
+  const timing::Baseline first("cub_dot", 75, [&] { ++builds; });
+  const timing::Baseline second("cub_dot", 75, [&] { ++builds; });
   EXPECT_EQ(builds, 1);
   EXPECT_TRUE(second.function("cub_dot"));
   EXPECT_THAT(input_error_of([&] { std::ignore = first.function("absent"); }), HasSubstr("no function"));
@@ -162,7 +167,7 @@ TEST(ChunkedFile, GivesEveryByteOnceAndPadsTheLastWord) {
   std::string bytes((5 << 20) + 2, 0);
   for (std::size_t k = 0; k < bytes.size(); k += 1021) bytes[k] = static_cast<char>(k);
   folder.write("data", bytes);
-  const ChunkedFile file(folder.path() / "data", 3 << 20);
+  const timing::ChunkedFile file(folder.path() / "data", 3 << 20);
   ASSERT_EQ(file.chunks(), 2U);
   std::string read;
   for (const std::uint64_t chunk : {0, 1}) {
@@ -176,7 +181,7 @@ TEST(ChunkedFile, GivesEveryByteOnceAndPadsTheLastWord) {
 TEST(ChunkedFile, RefusesWhatCannotBeStreamed) {
   const ScratchFolder folder;
   const auto refusal = [&](const char* name) {
-    return input_error_of([&] { ChunkedFile(folder.path() / name, 4); });
+    return input_error_of([&] { timing::ChunkedFile(folder.path() / name, 4); });
   };
   folder.write("empty", "");
   EXPECT_THAT(refusal("empty"), HasSubstr("empty: this file is empty"));
@@ -184,11 +189,11 @@ TEST(ChunkedFile, RefusesWhatCannotBeStreamed) {
   EXPECT_THAT(refusal("."), HasSubstr("no plain file"));
 
   folder.write("shrinks", "12345678");
-  const ChunkedFile file(folder.path() / "shrinks", 4);
+  const timing::ChunkedFile file(folder.path() / "shrinks", 4);
   std::filesystem::resize_file(folder.path() / "shrinks", 5);
   std::vector<std::uint32_t> words(1);
   EXPECT_THAT(input_error_of([&] { file.read(1, words); }), HasSubstr("became shorter"));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

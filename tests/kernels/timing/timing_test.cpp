@@ -4,17 +4,20 @@
 #include <limits>
 
 #include "kernels/catalog/catalog.hpp"
-#include "kernels/gpu/gpu_info.hpp"
+#include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/native/native_platform.hpp"
 #include "kernels/run/comparison.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/timing/results/timing_json.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/shapes.hpp"
 #include "kernels/timing/timer.hpp"
-#include "kernels/timing/timing_json.hpp"
 #include "tests/support/requests.hpp"
+#include "tests/support/says.hpp"
 #include "tests/support/values.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::ElementsAre;
@@ -45,27 +48,27 @@ std::string difference(const Numbers& traced, const Numbers& timed, Scalar scala
   trace.arrays.push_back(
       {"y", Space::global, layout_of(scalar), result.size(), {traced.size()}, {Bytes(result.size())}});
   trace.launches.push_back({.results = {{0, {result, written}}}});
-  const std::optional<Difference> found = first_difference(trace, {bytes_of(timed, scalar)});
+  const std::optional<run::Difference> found = run::first_difference(trace, {bytes_of(timed, scalar)});
   return found ? found->cell + " is " + found->actual + ", not " + found->expected : "none";
 }
 
 std::string hash_of(const std::string& input, const std::string& flags = "") {
-  const Request request = cpu_request(input, flags);
-  const Recipe recipe = recipe_for(request);
-  return source_hash(recipe, timed_shapes(recipe, request.settings));
+  const spec::Request request = cpu_request(input, flags);
+  const spec::Recipe recipe = launch::recipe_for(request, system::disk());
+  return timing::source_hash(recipe, timing::timed_shapes(recipe, request.settings));
 }
 
 TEST(Sampling, GivesTheMedianAndQuartiles) {
-  EXPECT_EQ(summarise({500, 1, 3, 2, 4}), (TimedRun{"", "", {}, 3, 2, 4, 1, 500, 5}));
-  EXPECT_EQ(summarise({1, 2}).median_ms, 1.5);
+  EXPECT_EQ(timing::summarise({500, 1, 3, 2, 4}), (results::TimedRun{"", "", {}, 3, 2, 4, 1, 500, 5}));
+  EXPECT_EQ(timing::summarise({1, 2}).median_ms, 1.5);
 }
 
 TEST(Sampling, LeavesOutTheWarmUpAndRepeatsSlowRunsLess) {
   int calls = 0;
-  const std::vector<double> quick = take_samples([&] { return ++calls == 1 ? 9.0 : 0.01; });
+  const std::vector<double> quick = timing::take_samples([&] { return ++calls == 1 ? 9.0 : 0.01; });
   EXPECT_EQ(quick, std::vector<double>(41, 0.01));
   calls = 0;
-  EXPECT_EQ(take_samples([&] { return 1000.0 + ++calls; }),
+  EXPECT_EQ(timing::take_samples([&] { return 1000.0 + ++calls; }),
             (std::vector<double>{1002, 1003, 1004, 1005, 1006}));
 }
 
@@ -88,32 +91,32 @@ TEST(Comparison, PassesOverUnwrittenCells) {
 }
 
 TEST(TimingJson, Version1ReadsAndWritesAlike) {
-  const Timing timing = timing_from_json(version1);
-  EXPECT_EQ(timing, (Timing{"k.cu",
-                            "00ff",
-                            "no real card",
-                            "2001-02-03",
-                            false,
-                            {{"a", "n = 8", {{"n", 8}}, 3, 2, 4, 1, 5, 5}}}));
-  EXPECT_EQ(timing_from_json(timing_to_json(timing)), timing);
-  EXPECT_THAT(input_error_of([] { timing_from_json(R"({"version": 2})"); }), HasSubstr("newer"));
+  const results::Timing timing = results::timing_from_json(version1);
+  EXPECT_EQ(timing, (results::Timing{"k.cu",
+                                     "00ff",
+                                     "no real card",
+                                     "2001-02-03",
+                                     false,
+                                     {{"a", "n = 8", {{"n", 8}}, 3, 2, 4, 1, 5, 5}}}));
+  EXPECT_EQ(results::timing_from_json(timing_to_json(timing)), timing);
+  EXPECT_THAT(input_error_of([] { results::timing_from_json(R"({"version": 2})"); }), HasSubstr("newer"));
 }
 
 TEST(Recorded, IsFoundByItsHashAndMarked) {
   const ScratchFolder folder;
   folder.write("a.json", "");
   folder.write("b.json", version1);
-  Remarks remarks;
-  EXPECT_TRUE(find_recorded(folder.path(), "00ff", remarks).value().recorded);
-  EXPECT_THAT(remarks.notices, ElementsAre(HasSubstr("a.json was passed over")));
-  EXPECT_FALSE(find_recorded(folder.path(), "0100", remarks));
-  EXPECT_FALSE(find_recorded(folder.path() / "absent", "00ff", remarks));
+  launch::Remarks remarks;
+  EXPECT_TRUE(timing::find_recorded(folder.path(), "00ff", remarks).value().recorded);
+  EXPECT_THAT(remarks.notices, ElementsAre(says("a.json was passed over")));
+  EXPECT_FALSE(timing::find_recorded(folder.path(), "0100", remarks));
+  EXPECT_FALSE(timing::find_recorded(folder.path() / "absent", "00ff", remarks));
 }
 
 TEST(Recorded, TheHashFollowsTheSourceAndSizesButNotThePlace) {
   const ScratchFolder folder;
-  const std::string source = read_file("kernels/catalog/block_dot.cu");
-  folder.write("copy.json", read_file("kernels/catalog/block_dot.json"));
+  const std::string source = system::read_file("kernels/catalog/block_dot.cu");
+  folder.write("copy.json", system::read_file("kernels/catalog/block_dot.json"));
   folder.write("block_dot.cu", source);
   EXPECT_EQ(hash_of(folder.path() / "copy.json"), hash_of("block_dot"));
   EXPECT_NE(hash_of("block_dot", "--set n=64"), hash_of("block_dot"));
@@ -127,77 +130,77 @@ TEST(Recorded, EachShippedTimingIsOfTheKernelAsItIsNow) {
   for (const auto& entry : std::filesystem::directory_iterator("assets/timings")) {
     if (entry.path().extension() != ".json") continue;
     shipped.push_back(entry.path().stem());
-    EXPECT_EQ(timing_from_json(read_file(entry.path())).source_hash, hash_of(shipped.back()))
+    EXPECT_EQ(results::timing_from_json(system::read_file(entry.path())).source_hash, hash_of(shipped.back()))
         << entry.path() << " is stale; see assets/timings/README.md";
   }
-  std::vector<std::string> timed = timed_kernel_names();
+  std::vector<std::string> timed = catalog::timed_kernel_names();
   std::erase(timed, "sum_volatile_warp");  // Its race keeps it from being timed.
   EXPECT_THAT(shipped, testing::UnorderedElementsAreArray(timed));
 }
 
 TEST(Shapes, ATypedValueKeepsOnlyLabelsThatStayTrue) {
-  const Recipe recipe = recipe_for({"grid_stride_add"});
-  const std::vector<TimedShape> resized = timed_shapes(recipe, {{"n", "100"}});
+  const spec::Recipe recipe = launch::recipe_for({"grid_stride_add"}, system::disk());
+  const std::vector<spec::TimedShape> resized = timing::timed_shapes(recipe, {{"n", 100}});
   ASSERT_EQ(resized.size(), 3U);
   EXPECT_EQ(resized[0].label, "one thread");
-  EXPECT_EQ(resized[0].values, (NamedValues{{"n", 100}, {"threads", 1}, {"blocks", 1}}));
-  EXPECT_THAT(timed_shapes(recipe, {{"threads", "7"}}),
-              ElementsAre(testing::Field(&TimedShape::label, "this kernel")));
+  EXPECT_EQ(resized[0].values, (spec::NamedValues{{"n", 100}, {"threads", 1}, {"blocks", 1}}));
+  EXPECT_THAT(timing::timed_shapes(recipe, {{"threads", 7}}),
+              ElementsAre(testing::Field(&spec::TimedShape::label, "this kernel")));
 }
 
 // The kernel counts to n in an array of 8, so it is sound as drawn and at 8, and overruns at 9.
 class Measure : public testing::Test {
  protected:
-  TimingOutcome measure_at(int n, const Numbers& result) {
+  results::TimingOutcome measure_at(int n, const Numbers& result) {
     folder.write("k.cu", "__global__ void k(int* y, int n) { for (int i = 0; i < n; ++i) y[i] = i; }");
     folder.write("k.json", R"j({"source": "k.cu", "parameters": {"n": {"default": 1, "min": 1, "max": 9}},
         "buffers": {"y": "zeros(8)"}, "launches": [{"block": 1}], "timed": [{"label": "long", "set": {"n": )j" +
                                std::to_string(n) + "}}]}");
-    const Request request{.input = folder.path() / "k.json", .step_limit = step_limit};
-    const auto make = [&](const Plan&, const CompileRequest&) {
-      return Stopwatch{[this] { return ++runs, 0.25; },
-                       [&] { return std::vector<Bytes>{bytes_of(result, Scalar::i32)}; }};
+    const spec::Request request{.input = folder.path() / "k.json", .step_limit = step_limit};
+    const auto make = [&](const run::Plan&, const compiler::CompileRequest&) {
+      return timing::Stopwatch{[this] { return ++runs, 0.25; },
+                               [&] { return std::vector<Bytes>{bytes_of(result, Scalar::i32)}; }};
     };
-    Remarks remarks;
-    return measure(recipe_for(request), request, runner.planner(), *runner.device(DeviceChoice::cpu).device,
-                   make, remarks, admission);
+    launch::Remarks remarks;
+    return timing::measure(launch::recipe_for(request, system::disk()), request, runner.planner(),
+                           *runner.device(devices::DeviceChoice::cpu).device, make, remarks, timing_policy);
   }
 
   ScratchFolder folder;
-  Runner runner;
-  Admission admission;
+  launch::Runner runner{native::native_platform()};
+  results::TimingPolicy timing_policy;
   std::uint32_t step_limit = 0;
   int runs = 0;
 };
 
 TEST_F(Measure, ReportsTheStopwatchAtTheTimedSize) {
-  const Timing timing = measure_at(8, {0, 1, 2, 3, 4, 5, 6, 7}).timing.value();
+  const results::Timing timing = measure_at(8, {0, 1, 2, 3, 4, 5, 6, 7}).timing.value();
   EXPECT_THAT(timing.runs,
-              ElementsAre(TimedRun{"long", "n = 8", {{"n", 8}}, 0.25, 0.25, 0.25, 0.25, 0.25, 41}));
+              ElementsAre(results::TimedRun{"long", "n = 8", {{"n", 8}}, 0.25, 0.25, 0.25, 0.25, 0.25, 41}));
   EXPECT_THAT(timing.date, testing::MatchesRegex("2[0-9]{3}-[0-9]{2}-[0-9]{2}"));
   EXPECT_FALSE(timing.recorded);
 }
 
 TEST_F(Measure, NeverRunsUnguardedWhatFaultsAtTheTimedSize) {
-  const TimingOutcome outcome = measure_at(9, {});
+  const results::TimingOutcome outcome = measure_at(9, {});
   EXPECT_TRUE(outcome.faulty && !outcome.timing);
-  EXPECT_THAT(outcome.refusal, HasSubstr("n = 9"));
+  EXPECT_THAT(outcome.refusal, says("n = 9"));
   EXPECT_EQ(runs, 0);
 }
 
 TEST_F(Measure, TimesAKernelWithAnErrorOnlyByForce) {
-  admission.first_error = [](const Trace&) { return "race on line 1"; };
+  timing_policy.first_error = [](const Trace&) { return "race on line 1"; };
   EXPECT_FALSE(measure_at(8, {}).timing);
   EXPECT_EQ(runs, 0);
-  admission.forced = true;
+  timing_policy.forced = true;
   EXPECT_TRUE(measure_at(8, {}).timing);
   EXPECT_TRUE(measure_at(9, {}).timing);
 }
 
 TEST_F(Measure, EvenForceTimesNothingThatMayNeverEnd) {
-  admission.forced = true;
+  timing_policy.forced = true;
   step_limit = 4;
-  EXPECT_THAT(measure_at(8, {}).refusal, HasSubstr("may never end"));
+  EXPECT_THAT(measure_at(8, {}).refusal, says("may never end"));
   EXPECT_EQ(runs, 0);
 }
 
@@ -207,12 +210,14 @@ TEST_F(Measure, RefusesAWrongResult) {
 }
 
 TEST(GpuTiming, AFullGridBeatsOneThread) {
-  const GpuSearch search = find_gpu();
-  if (!search.gpu) GTEST_SKIP() << search.problem;
-  const Request request{"grid_stride_add", {{"n", "2^16"}}};
-  Runner runner;
-  Remarks remarks;
-  const Timing timing = time_input(recipe_for(request), request, runner, remarks).timing.value();
+  const gpu::GpuSearch search = gpu::find_gpu();
+  if (!search.gpu) GTEST_SKIP() << search.problem.text();
+  const spec::Request request{"grid_stride_add", {{"n", 1 << 16}}};
+  launch::Runner runner{native::native_platform()};
+  launch::Remarks remarks;
+  const results::Timing timing =
+      timing::time_input(launch::recipe_for(request, system::disk()), request, runner, remarks)
+          .timing.value();
   EXPECT_FALSE(timing.recorded);
   EXPECT_GT(timing.runs.back().median_ms, 0);
   // By a factor of hundreds, so no load on the machine turns it round.
@@ -220,4 +225,4 @@ TEST(GpuTiming, AFullGridBeatsOneThread) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -5,7 +5,7 @@
 
 __global__ void greet() { printf("hello\n"); }
 
-// {"finds": ["api-error"], "says": ["twice<<<1, 2048>>> never runs", "Nothing checks", "cudaGetLastError"]}
+// {"finds": ["api-error"], "says": ["`twice<<<1, 2048>>>` never runs", "Nothing checks", "cudaGetLastError"]}
 CASE(block_too_large) {
   Zeros x;
   Floats y, z;
@@ -22,7 +22,7 @@ CASE(no_blocks_and_checked) {
   cudaGetLastError();
 }
 
-// {"finds": ["api-error"], "says": ["writes 256 bytes, but d_x has only 64 bytes", "for the allocation too"]}
+// {"finds": ["api-error"], "says": ["writes 256 bytes, but `d_x` has only 64", "for the allocation too"]}
 CASE(allocation_in_elements) {
   float* d_x;
   Floats y;
@@ -39,7 +39,7 @@ CASE(host_buffer_in_elements) {
   cudaMemcpy(host, x, bytes, out);  // here
 }
 
-// {"finds": ["uninitialized-read"], "says": ["only 64 of the 256 bytes of d_x", "x[16]", "sizeof(float)"]}
+// {"finds": ["uninitialized-read"], "says": ["only 64 of the 256 bytes of `d_x`", "x[16]", "sizeof(float)"]}
 CASE(copy_in_elements) {
   float* d_x;
   Floats y;
@@ -55,7 +55,7 @@ CASE(copy_back_in_elements) {
   Zeros x;
   Floats y;
   twice<<<1, n>>>(x, y, n);
-  if (cured) cudaMemcpy(data, y, n / 4 * sizeof(float), out);
+  if (cured) cudaMemcpy(data, y, n * sizeof(float), out);
   if (!cured) cudaMemcpy(data, y, n, out);  // here
 }
 
@@ -66,7 +66,7 @@ CASE(wrong_direction) {
   twice<<<1, n>>>(x, y, n);
 }
 
-// {"finds": ["api-error"], "says": ["the host's memory as y", "illegal access"]}
+// {"finds": ["api-error"], "says": ["the host's memory as `y`", "illegal access"]}
 CASE(host_pointer_to_kernel) {
   Zeros x;
   Floats y;
@@ -87,7 +87,7 @@ CASE(host_pointer_never_followed) {
   clear<<<1, n>>>({data, x});
 }
 
-// {"finds": ["api-error"], "says": ["is given d_x as x, which was freed on line"]}
+// {"finds": ["api-error"], "says": ["is given `d_x` as `x`, which was freed on line"]}
 CASE(launch_after_free) {
   float* d_x;
   Floats y;
@@ -108,7 +108,7 @@ CASE(copy_after_free) {
   if (cured) cudaFree(cells[0]);
 }
 
-// {"finds": ["api-error"], "says": ["frees d_x a second time"]}
+// {"finds": ["api-error"], "says": ["frees `d_x` a second time"]}
 CASE(freed_twice) {
   float *d_x, *d_y;
   cudaMalloc(&d_x, bytes);
@@ -117,7 +117,7 @@ CASE(freed_twice) {
   cudaFree(cured ? d_y : d_x);  // here
 }
 
-// {"finds": ["api-error"], "says": ["cudaFreeHost cannot free d_x"]}
+// {"finds": ["api-error"], "says": ["cudaFreeHost cannot free `d_x`"]}
 CASE(freed_by_the_wrong_function) {
   float* d_x;
   cudaMalloc(&d_x, bytes);
@@ -138,7 +138,59 @@ CASE(out_of_memory) {
   cudaFree(d_x);
 }
 
-// {"finds": ["leak"], "says": ["never frees d_x and h_x: 512 bytes in 2 allocations", "cudaFreeHost"]}
+// {"finds": []}
+CASE(copes_with_what_the_machine_lacks) {
+  if (cudaSetDevice(99) != cudaSuccess) cudaSetDevice(0);
+  if (cudaDeviceEnablePeerAccess(99, 0) != cudaSuccess) cudaGetLastError();
+  cudaFuncSetAttribute(twice, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20);
+  float* d_x;
+  if (cudaMalloc(&d_x, size_t{1} << 50) == cudaSuccess) cudaFree(d_x);
+  for (size_t size = ~size_t{0}; cudaMalloc(&d_x, size) != cudaSuccess;) size >>= 24;
+  cudaFree(d_x);
+}
+
+// {"finds": ["api-error"], "says": ["cudaErrorMemoryAllocation", "So `twice` makes an illegal access"]}
+CASE(goes_on_without_its_memory) {
+  Floats y;
+  float* d_x;
+  cudaMalloc(&d_x, cured ? bytes : size_t{1} << 50);  // here
+  cudaMemcpy(d_x, data, bytes, in);
+  twice<<<1, n>>>(d_x, y, n);
+  cudaFree(d_x);
+}
+
+// {"finds": ["api-error"], "says": ["only device 0"]}
+CASE(stops_for_want_of_a_device) {
+  if (cudaSetDevice(cured ? 0 : 99) != cudaSuccess) exit(1);  // here
+}
+
+__global__ void hoard(float* x) {
+  float held[96];
+#pragma unroll
+  for (int k = 0; k < 96; ++k) held[k] = x[96 * threadIdx.x + k];
+  __syncthreads();
+#pragma unroll
+  for (int k = 0; k < 96; ++k) x[96 * threadIdx.x + k] = held[95 - k];
+}
+
+// {"finds": ["api-error"], "says": ["registers, so an SM has enough for", "__launch_bounds__(1024)"]}
+CASE(too_many_registers) {
+  Zeros x(96 * 32);
+  hoard<<<1, 1024>>>(x);  // here
+  if (cured && cudaGetLastError() == cudaErrorLaunchOutOfResources) hoard<<<1, 32>>>(x);
+}
+
+// {"finds": ["api-error"], "says": ["no clusters"]}
+CASE(launch_in_clusters) {
+  cudaLaunchAttribute clusters{cudaLaunchAttributeClusterDimension};
+  clusters.val.clusterDim = {1, 1, 1};
+  cudaLaunchConfig_t config{1, 1, 0, nullptr, &clusters, 1};
+  const bool failed = cudaLaunchKernelEx(&config, greet) != cudaSuccess;  // here
+  if (failed && cured) greet<<<1, 1>>>();
+  cudaDeviceSynchronize();
+}
+
+// {"finds": ["leak"], "says": ["never frees `d_x` and `h_x`: 512 bytes in 2 allocations", "cudaFreeHost"]}
 CASE(never_freed) {
   float *d_x, *h_x;
   cudaMalloc(&d_x, bytes);  // here
@@ -152,7 +204,7 @@ CASE(gives_up) {
   exit(1);
 }
 
-// {"finds": ["crash"], "says": ["touches d_x, which is the device's memory"]}
+// {"finds": ["crash"], "says": ["accesses `d_x`, which is the device's memory"]}
 CASE(host_touches_device_memory) {
   float* d_x;
   cured ? cudaMallocManaged(&d_x, bytes) : cudaMalloc(&d_x, bytes);
@@ -160,7 +212,15 @@ CASE(host_touches_device_memory) {
   cudaFree(d_x);
 }
 
-// {"finds": ["crash"], "says": ["touches both, which was freed on line"]}
+// {"finds": ["crash"], "says": ["reaches outside `page`"]}
+CASE(host_overruns_pinned_memory) {
+  float* page;
+  cudaMallocHost(&page, 4096);
+  page[cured ? 1023 : 1024] = 1;  // here
+  cudaFreeHost(page);
+}
+
+// {"finds": ["crash"], "says": ["accesses `both`, which was freed on line"]}
 CASE(host_touches_freed_memory) {
   float* both;
   cudaMallocManaged(&both, bytes);
@@ -193,7 +253,7 @@ CASE(wait_reports_an_assert) {
   cudaDeviceSynchronize();
 }
 
-// {"finds": ["unwritten-output"], "says": ["Nothing waits for twice while both can still be read"]}
+// {"finds": ["unwritten-output"], "says": ["Nothing waits for `twice` while `both` can still be read"]}
 CASE(managed_read_too_soon) {
   Zeros x;
   float* both;
@@ -217,7 +277,7 @@ CASE(pinned_read_too_soon) {
 // {"finds": ["unwritten-output"], "says": ["copies only 8 of", "sizeof a pointer is 8"]}
 CASE(size_of_a_pointer_copied_back) {
   Zeros x, y;
-  float* result = data;
+  float* result = new float[n];
   twice<<<1, n>>>(x, y, n);
   if (!cured) cudaMemcpy(result, y, sizeof(result), out);  // here
   if (cured) cudaMemcpy(result, y, bytes, out);
@@ -232,7 +292,7 @@ CASE(count_in_a_variable_named_bytes) {
   if (cured) cudaMemcpy(data, y, bytes, out);
 }
 
-// {"finds": ["crash"], "says": ["touches second, which is the device's memory", "free it with cudaFree"]}
+// {"finds": ["crash"], "says": ["accesses `second`, which is the device's memory", "free it with cudaFree"]}
 CASE(device_memory_given_to_free) {
   float *first, *second;
   cudaMalloc(&first, bytes), cudaMalloc(&second, bytes);

@@ -16,7 +16,7 @@ __global__ void add_part(const float* x, float* total, int first, int count) {
   if (i < count) atomicAdd(total, x[i]);  // here
 }
 
-// {"finds": ["unwritten-output"], "says": ["copies back memory that nothing wrote", "y[48] to y[63]"]}
+// {"finds": ["unwritten-output"], "says": ["copies back memory that nothing wrote", "`y[48]` to `y[63]`"]}
 CASE(grid_rounded_down) {
   Zeros x;
   Floats y;
@@ -33,7 +33,7 @@ CASE(copied_back_too_soon) {
   twice<<<1, n>>>(x, y, n);
 }
 
-// {"finds": ["lost-input"], "says": ["misses 32 of the 64 elements of x"]}
+// {"finds": ["lost-input"], "says": ["misses 32 of the 64 elements of `x`"]}
 CASE(tree_starts_too_low_in_a_timing_loop) {
   Zeros x;
   Floats sums(4);
@@ -120,7 +120,7 @@ CASE(padding_is_copied_back) {
   cudaFree(rows);
 }
 
-// {"finds": ["unwritten-output"], "says": ["y[64] to y[16777215]"]}
+// {"finds": ["unwritten-output"], "says": ["`y[64]` to `y[16777215]`"]}
 CASE(too_large_to_keep) {
   constexpr int count = 1 << 24;
   Zeros x(count);

@@ -1,5 +1,6 @@
 // Races between streams, and loops that wait for the GPU.
 #include <chrono>
+#include <thread>
 
 #include "cases.cuh"
 
@@ -8,7 +9,7 @@ constexpr int rounds = 8;
 __global__ void every_other(float* y, int first) { y[first + 2 * threadIdx.x] = 1; }
 __global__ void tally(float* total) { atomicAdd(total, 1.0F); }
 
-// {"finds": ["race"], "says": ["in stream 2, reads x[0] to x[63]", "cudaMemcpyAsync on line"]}
+// {"finds": ["race"], "says": ["in stream 2, reads `x[0]` to `x[63]`", "cudaMemcpyAsync on line"]}
 CASE(launch_overtakes_its_copy) {
   Floats x, y;
   Pinned source;
@@ -37,7 +38,7 @@ CASE(pageable_copy_is_only_staged) {
   twice<<<1, n, 0, stream>>>(x, y, n);  // here
 }
 
-// {"finds": ["race"], "says": ["writes y[0]"]}
+// {"finds": ["race"], "says": ["writes `y[0]`"]}
 CASE(interleaved_cells) {
   Zeros y, total(1);
   Stream one, other;
@@ -61,6 +62,79 @@ CASE(streams_share_a_buffer) {
   cudaDeviceSynchronize();
 }
 
+// {"finds": ["race"], "says": ["waits for nothing, since its memory is from cudaMallocAsync"]}
+CASE(free_of_pool_memory_does_not_wait) {
+  Zeros y;
+  Stream one, other;
+  float* scratch;
+  cured ? cudaMalloc(&scratch, bytes) : cudaMallocAsync(&scratch, bytes, one);
+  every_other<<<1, 1, 0, one>>>(y, 0);
+  cudaFree(scratch);
+  every_other<<<1, 1, 0, other>>>(y, 0);  // here
+}
+
+// {"finds": ["race"], "says": ["may not have allocated yet"]}
+CASE(pool_memory_used_before_its_allocation) {
+  Stream one, other;
+  Event allocated;
+  float* scratch;
+  cudaMallocAsync(&scratch, bytes, one);
+  cudaEventRecord(allocated, one);
+  if (cured) cudaStreamWaitEvent(other, allocated);
+  cudaMemsetAsync(scratch, 0, bytes, other);  // here
+  cudaFreeAsync(scratch, other);
+}
+
+// {"finds": ["race"], "says": ["in stream 2, frees", "may still be using it"]}
+CASE(pool_memory_freed_in_another_stream) {
+  Stream one, other;
+  Event used;
+  for (int k = 0; k < 2; ++k) {
+    float* scratch;
+    cudaMallocAsync(&scratch, bytes, one);
+    every_other<<<1, 1, 0, one>>>(scratch, 0);
+    cudaEventRecord(used, one);
+    if (cured) cudaStreamWaitEvent(other, used);
+    cudaFreeAsync(scratch, other);  // here
+  }
+}
+
+// {"finds": ["race"], "says": ["Freeing memory from cudaMallocAsync waits for nothing"]}
+CASE(pool_memory_freed_by_the_host) {
+  float* scratch;
+  cudaMallocAsync(&scratch, bytes, nullptr);
+  every_other<<<1, 1>>>(scratch, 0);
+  if (cured) cudaStreamSynchronize(nullptr);
+  cudaFree(scratch);  // here
+}
+
+// {"finds": []}
+CASE(pool_memory_in_the_default_stream) {
+  Stream stream;
+  float* scratch;
+  cudaMallocAsync(&scratch, bytes, nullptr);
+  every_other<<<1, 1, 0, stream>>>(scratch, 0);
+  cudaFreeAsync(scratch, nullptr);
+}
+
+// {"finds": ["race"], "says": ["a different stream in each host thread"]}
+CASE(each_thread_has_its_own_stream) {
+  Zeros y;
+  for (int k = 0; k < 2; ++k) {
+    const auto launch = [&] { every_other<<<1, 1, 0, cudaStreamPerThread>>>(y, 0); };  // here
+    cured ? launch() : std::thread(launch).join();
+  }
+}
+
+// {"finds": ["race"], "says": ["need not make the host wait"]}
+CASE(async_copy_to_pageable_memory_orders_nothing) {
+  Zeros y;
+  Stream one, other;
+  cudaMemcpyAsync(data, y, bytes, out, one);
+  if (cured) cudaStreamSynchronize(one);
+  every_other<<<1, 1, 0, other>>>(y, 0);  // here
+}
+
 // {"finds": ["host-wait"], "says": ["cudaMemcpy is a blocking copy"]}
 CASE(blocking_copies) {
   Floats x, y;
@@ -71,7 +145,7 @@ CASE(blocking_copies) {
   }
 }
 
-// {"finds": ["host-wait"], "says": ["reads the result in each round"]}
+// {"finds": ["host-wait"], "says": ["reads the result in each iteration"]}
 CASE(result_read_each_round) {
   Zeros total(1);
   for (int k = 0; k < 40; ++k) {
@@ -103,7 +177,7 @@ CASE(pageable_async_copies) {
   cudaDeviceSynchronize();
 }
 
-// {"finds": ["host-wait"], "says": ["reuses one buffer", "two buffers take turns"]}
+// {"finds": ["host-wait"], "says": ["reuses one buffer", "Alternate between two buffers"]}
 CASE(one_slot) {
   Floats x(2 * n), y(2 * n);
   Pinned staging(2 * n);
@@ -128,7 +202,7 @@ CASE(waits_for_the_newest_stream) {
   }
 }
 
-// {"finds": ["host-wait"], "says": ["twice goes to the default stream"]}
+// {"finds": ["host-wait"], "says": ["`twice` goes to the default stream"]}
 CASE(two_slots_and_a_launch_in_the_default_stream) {
   Floats x(2 * n), y(2 * n);
   Pinned host(2 * n);
@@ -141,7 +215,7 @@ CASE(two_slots_and_a_launch_in_the_default_stream) {
   }
 }
 
-// {"finds": ["host-wait"], "says": ["twice goes to the default stream"]}
+// {"finds": ["host-wait"], "says": ["`twice` goes to the default stream"]}
 CASE(launch_in_the_default_stream) {
   Floats x(rounds * n), y(rounds * n);
   Pinned host(rounds * n);

@@ -1,1 +1,1 @@
-warpwalk_tests(diagrams warpwalk_diagrams warpwalk_samples warpwalk_timing_json)
+warpwalk_tests(diagrams warpwalk_diagrams warpwalk_samples warpwalk_timing_results)

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "tests/support/run_source.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
 #include "visualizer/diagrams/scrubber.hpp"
@@ -13,7 +13,7 @@
 #include "visualizer/diagrams/threads_view.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 constexpr const char* mixed = R"(__constant__ float weight[3] = {0.25f, -1e30f, 1.0f / 3};
@@ -41,7 +41,7 @@ __global__ void many(int n) {
   a[0] = b[1] = c[t] = d[3] = e[4] = f[5] = g[6] = h[7] = lone = own[t % 3] + n;
 })";
 
-void expect_tidy(const Drawing& drawing, const char* what) {
+void expect_tidy(const diagrams::Drawing& drawing, const char* what) {
   EXPECT_FALSE(drawing.shapes.empty()) << what;
   // The work follows the pixels, not the launch.
   EXPECT_LT(drawing.shapes.size(), drawing.size.width * drawing.size.height / 50) << what;
@@ -49,29 +49,31 @@ void expect_tidy(const Drawing& drawing, const char* what) {
 }
 
 void expect_tidy_everywhere(Trace trace) {
-  const Replay replay(std::move(trace));
+  const replay::Replay replay(std::move(trace));
   const LaunchConfig& config = replay.launch(0).config;
-  const Digest digest(replay, 0);
-  const std::optional<Work> work = find_work(replay, 0);
-  const std::vector<SkippedAccess> skipped = find_skipped(replay, 0);
-  const std::vector<Mark> marks = find_marks(replay);
+  const replay::LaunchSummary summary(replay, 0);
+  const std::optional<replay::WorkSplit> work = find_work_split(replay, 0);
+  const std::vector<diagrams::SkippedAccess> skipped = diagrams::find_skipped(replay, 0);
+  const std::vector<replay::Mark> marks = find_marks(replay);
   const std::uint32_t last = replay.end_step(0);
-  const Selection far_end{config.grid.count() - 1, static_cast<std::uint32_t>(config.block.count() - 1)};
-  for (const Selection& selection : {Selection{}, far_end}) {
+  const diagrams::Selection far_end{config.grid.count() - 1,
+                                    static_cast<std::uint32_t>(config.block.count() - 1)};
+  for (const diagrams::Selection& selection : {diagrams::Selection{}, far_end}) {
     for (const std::uint32_t step :
          std::set<std::uint32_t>{0, last / 3, last / 2, last * 9 / 10, last - 1, last}) {
-      for (const Size frame : {least_frame, Size{601, 443}, Size{710, 550}, Size{1213, 391}}) {
+      for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{601, 443},
+                                         diagrams::Size{710, 550}, diagrams::Size{1213, 391}}) {
         SCOPED_TRACE(testing::Message() << "step " << step << " of block " << selection.block << " in "
                                         << frame.width << "x" << frame.height);
         const auto input = [&](float width, float height) {
-          return ViewInput{replay, step, {width, height}, selection, test_style()};
+          return diagrams::ViewInput{replay, step, {width, height}, selection, test_style()};
         };
-        expect_tidy(draw_threads(input(frame.width, frame.height), digest, work), "threads");
-        expect_tidy(draw_memory(input(frame.width, frame.height), digest, skipped), "memory");
-        expect_tidy(draw_caption(input(frame.width, caption_height)), "caption");
+        expect_tidy(draw_threads(input(frame.width, frame.height), summary, work), "threads");
+        expect_tidy(draw_memory(input(frame.width, frame.height), summary, skipped), "memory");
+        expect_tidy(draw_caption(input(frame.width, diagrams::caption_height)), "caption");
         const float column = frame.width * 0.8F;
         expect_tidy(draw_variables(input(column, frame.height / 3)), "variables");
-        const Listing listing = make_listing(test_style(), replay.trace().files[0].text, column);
+        const diagrams::Listing listing = make_listing(test_style(), replay.trace().files[0].text, column);
         expect_tidy(draw_listing(input(column, frame.height), listing, 0), "source");
         expect_tidy(draw_scrubber(test_style(), {frame.width, last + 1}, step, marks, {}), "scrubber");
         if (testing::Test::HasFailure()) return;
@@ -121,4 +123,4 @@ TEST(LayoutsOf, APartlyRecordedRunAreTidy) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

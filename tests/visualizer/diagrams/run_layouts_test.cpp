@@ -5,20 +5,21 @@
 #include <set>
 
 #include "kernels/launch/spec/description.hpp"
+#include "kernels/system/disk.hpp"
 #include "kernels/trace/trace_file.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
+#include "tests/support/samples/samples.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
-#include "tests/visualizer/samples/samples.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 void expect_tidy_views(const StagedRun& staged) {
   for (const ViewKind kind : {ViewKind::warps, ViewKind::banks, ViewKind::timeline}) {
-    const Drawing drawing = staged.draw(kind);
-    SCOPED_TRACE(testing::Message() << tab_names.at(static_cast<std::size_t>(kind)) << " at step "
-                                    << staged.step << " of block " << staged.selection.block << " in "
-                                    << staged.frame.width << "x" << staged.frame.height);
+    const diagrams::Drawing drawing = staged.draw(kind);
+    SCOPED_TRACE(testing::Message() << to_string(kind) << " at step " << staged.step << " of block "
+                                    << staged.selection.block << " in " << staged.frame.width << "x"
+                                    << staged.frame.height);
     EXPECT_THAT(drawing.shapes.size(),
                 testing::AllOf(testing::Gt(0), testing::Lt(staged.frame.width * staged.frame.height / 40)));
     EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
@@ -27,16 +28,18 @@ void expect_tidy_views(const StagedRun& staged) {
 
 void expect_tidy_run(Trace trace) {
   StagedRun staged(std::move(trace));
-  const Replay& replay = staged.run->replay;
+  const replay::Replay& replay = staged.run->replay;
   const auto last = static_cast<std::uint32_t>(replay.steps().size() - 1);
   for (const std::uint32_t step :
        std::set<std::uint32_t>{0, last / 4, last / 3, last / 2, last * 3 / 4, last - 1, last}) {
     const LaunchConfig& config = replay.launch(replay.steps()[step].launch).config;
-    const Selection far_end{config.grid.count() - 1, static_cast<std::uint32_t>(config.block.count() - 1)};
-    const Selection zoomed_in{.zooms = {{"lanes", {27.4, 9.5}}, {"SMs 0", {500, 3.5}}}};
-    const Selection zoomed_out{.zooms = {{"lanes", {3, 1000}}}};
-    for (const Selection& selection : {Selection{}, far_end, zoomed_in, zoomed_out}) {
-      for (const Size frame : {least_frame, Size{570, 440}, Size{1213, 391}, Size{907, 761}}) {
+    const diagrams::Selection far_end{config.grid.count() - 1,
+                                      static_cast<std::uint32_t>(config.block.count() - 1)};
+    const diagrams::Selection zoomed_in{.zooms = {{"lanes", {27.4, 9.5}}, {"SMs 0", {500, 3.5}}}};
+    const diagrams::Selection zoomed_out{.zooms = {{"lanes", {3, 1000}}}};
+    for (const diagrams::Selection& selection : {diagrams::Selection{}, far_end, zoomed_in, zoomed_out}) {
+      for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{570, 440},
+                                         diagrams::Size{1213, 391}, diagrams::Size{907, 761}}) {
         staged.step = step;
         staged.selection = selection;
         staged.frame = frame;
@@ -56,7 +59,8 @@ INSTANTIATE_TEST_SUITE_P(Samples, RunLayouts,
 
 class GpuRunLayouts : public testing::TestWithParam<const char*> {};
 TEST_P(GpuRunLayouts, AreTidy) {
-  expect_tidy_run(load_trace(std::string("tests/differential/gpu_traces/") + GetParam() + ".wwt"));
+  expect_tidy_run(
+      load_trace(std::string("tests/kernels/devices/gpu_traces/") + GetParam() + ".wwt", system::disk()));
 }
 INSTANTIATE_TEST_SUITE_P(Traces, GpuRunLayouts,
                          testing::Values("catalog_two_pass_sum.4", "stencil3d.2", "tiled_transpose.2",
@@ -91,9 +95,5 @@ TEST(RunLayoutsOf, APartlyRecordedRunAreTidy) {
     EXPECT_THAT(prose_of(staged.draw(kind)), testing::HasSubstr("Block 150 ran but was not recorded"));
 }
 
-TEST(ViewNames, AreThoseThatALaunchFileMayAskFor) {
-  EXPECT_THAT(view_names(), testing::ElementsAreArray(tab_names));
-}
-
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Triple = std::array<double, 3>;
@@ -23,7 +23,7 @@ constexpr Matrix deuteranopia{
 constexpr Matrix tritanopia{
     {{1.255528, -0.076749, -0.178779}, {-0.078411, 0.930809, 0.147602}, {0.004733, 0.691367, 0.303900}}};
 
-Triple linear(Colour colour) {
+Triple linear(diagrams::Colour colour) {
   const auto channel = [](double level) {
     level /= 255;
     return level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4);
@@ -39,13 +39,13 @@ Triple through(const Matrix& matrix, const Triple& light) {
   return result;
 }
 
-double contrast(Colour a, Colour b) {
+double contrast(diagrams::Colour a, diagrams::Colour b) {
   const double first = through(to_xyz, linear(a))[1] + 0.05;
   const double second = through(to_xyz, linear(b))[1] + 0.05;
   return std::max(first / second, second / first);
 }
 
-Triple lab(Colour colour, const Matrix& sight) {
+Triple lab(diagrams::Colour colour, const Matrix& sight) {
   Triple seen = through(sight, linear(colour));
   for (double& level : seen) level = std::min(level, 1.0);
   const auto [x, y, z] = through(to_xyz, seen);
@@ -53,23 +53,23 @@ Triple lab(Colour colour, const Matrix& sight) {
   return {(116 * curve(y)) - 16, 500 * (curve(x / 0.9505) - curve(y)), 200 * (curve(y) - curve(z / 1.089))};
 }
 
-double distance(Colour a, Colour b, const Matrix& sight) {
+double distance(diagrams::Colour a, diagrams::Colour b, const Matrix& sight) {
   const Triple first = lab(a, sight);
   const Triple second = lab(b, sight);
   return std::hypot(first[0] - second[0], first[1] - second[1], first[2] - second[2]);
 }
 
 TEST(ColourMeasures, GiveKnownValues) {
-  EXPECT_NEAR(contrast(rgb(0x000000), rgb(0xffffff)), 21, 0.01);
-  EXPECT_NEAR(contrast(rgb(0x767676), rgb(0xffffff)), 4.54, 0.01);
+  EXPECT_NEAR(contrast(diagrams::rgb(0x000000), diagrams::rgb(0xffffff)), 21, 0.01);
+  EXPECT_NEAR(contrast(diagrams::rgb(0x767676), diagrams::rgb(0xffffff)), 4.54, 0.01);
   // An orange and an olive that are one colour without red cones.
-  EXPECT_GT(distance(rgb(0xe69f00), rgb(0xb5a800), full_sight), 25);
-  EXPECT_LT(distance(rgb(0xe69f00), rgb(0xb5a800), protanopia), 2);
+  EXPECT_GT(distance(diagrams::rgb(0xe69f00), diagrams::rgb(0xb5a800), full_sight), 25);
+  EXPECT_LT(distance(diagrams::rgb(0xe69f00), diagrams::rgb(0xb5a800), protanopia), 2);
 }
 
 class Themes : public testing::TestWithParam<bool> {
  protected:
-  const Theme theme = GetParam() ? dark_theme() : Theme{};
+  const diagrams::Theme theme = GetParam() ? diagrams::dark_theme() : diagrams::Theme{};
 };
 
 TEST_P(Themes, HaveReadableText) {
@@ -86,7 +86,7 @@ TEST_P(Themes, HaveReadableText) {
 
 TEST_P(Themes, HaveReadableNumbersOnEveryThreadColour) {
   for (std::uint32_t thread = 0; thread < theme.threads.size(); ++thread) {
-    const Colour colour = theme.thread(thread);
+    const diagrams::Colour colour = theme.thread(thread);
     EXPECT_GE(contrast(theme.ink_on(colour), colour), 4.5) << thread;
     EXPECT_GE(contrast(theme.text, theme.tint(colour)), 7) << thread;
     EXPECT_GE(contrast(colour, theme.panel), 2.1) << thread;
@@ -119,4 +119,4 @@ INSTANTIATE_TEST_SUITE_P(Both, Themes, testing::Bool(),
                          [](const auto& each) { return each.param ? "Dark" : "Light"; });
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -5,12 +5,12 @@
 #include <csignal>
 
 #include "tests/support/run_source.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/source_listing.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -107,7 +107,7 @@ Trace with_every_kind_of_call() {
 
 TEST(ProgramTimeline, TellsEachCallInOrderAndLeadsToItsLineOrLaunch) {
   const StagedRun staged(pipeline(1, 0));
-  const Drawing drawing = staged.draw(ViewKind::timeline);
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timeline);
   EXPECT_THAT(
       prose_of(drawing),
       AllOf(HasSubstr("in call order, not timed"),
@@ -133,26 +133,27 @@ TEST(ProgramTimeline, GivesEachStreamALineAndTheRestOneMore) {
   EXPECT_EQ(four.run->outline.host.rows.at(2 + (2 * 3)).lane, 2);
   EXPECT_THAT(prose_of(four.draw(ViewKind::timeline)), AllOf(HasSubstr("4 3 2 1 Stream"), HasSubstr("× 10")));
   const StagedRun many(pipeline(500, 500));
-  EXPECT_EQ(many.run->outline.host.rows.size(), 4 + (most_lanes * 3));
+  EXPECT_EQ(many.run->outline.host.rows.size(), 4 + (diagrams::most_lanes * 3));
   EXPECT_THAT(tooltips_of(many.draw(ViewKind::timeline)), Contains("Stream 6 and 494 more"));
 }
 
 TEST(ProgramTimeline, TurnsToTheSelectedCallAndMarksItsFinding) {
   StagedRun staged(pipeline(40, 4));
-  const Findings findings{{.kind = FindingKind::leak,
-                           .places = {{1, 7}},
-                           .message = "Here.",
-                           .launch = no_index,
-                           .step = no_index,
-                           .calls = {162}}};
+  const findings::Findings findings{{.kind = findings::FindingKind::leak,
+                                     .places = {{1, 7}},
+                                     .what = "Here.",
+                                     .launch = no_index,
+                                     .step = no_index,
+                                     .calls = {162}}};
   const auto draw = [&] {
-    return draw_view(ViewKind::timeline,
-                     {staged.run->replay, 0, least_frame, staged.selection, test_style(), findings},
-                     {*staged.run});
+    return diagrams::draw_view(
+        ViewKind::timeline,
+        {staged.run->replay, 0, diagrams::least_frame, staged.selection, test_style(), findings},
+        {*staged.run});
   };
   EXPECT_THAT(texts_of(draw()), AllOf(Not(Contains("free")), Contains("leak, line 7")));
   staged.selection.call = 162;
-  const Drawing drawing = draw();
+  const diagrams::Drawing drawing = draw();
   EXPECT_TRUE(hit_about(drawing, "cudaFree").rect.contains(hit_about(drawing, "leak: Here.").rect.centre()));
 }
 
@@ -160,7 +161,8 @@ TEST(ProgramTimeline, IsTidyOnEveryPage) {
   for (const Trace& trace : {pipeline(1, 0), pipeline(2, 2), pipeline(1000, 3), pipeline(200, 200),
                              with_an_invalid_launch_alone(), with_every_kind_of_call()}) {
     StagedRun staged(trace);
-    for (const Size frame : {least_frame, Size{601, 443}, Size{1213, 391}, Size{900, 900}}) {
+    for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{601, 443},
+                                       diagrams::Size{1213, 391}, diagrams::Size{900, 900}}) {
       for (std::uint64_t page = 0; page < 3; ++page) {
         staged.frame = frame;
         staged.selection.pages["calls"] = page;
@@ -182,17 +184,19 @@ TEST(AProgramWithNoLaunch, HasATimelineACaptionAndItsSource) {
     EXPECT_THAT(prose_of(staged.draw(view)), HasSubstr("no launch"));
 
   staged.selection.call = 2;
-  const ViewInput input{staged.run->replay, 0, {600, 200}, staged.selection, test_style()};
+  const diagrams::ViewInput input{staged.run->replay, 0, {600, 200}, staged.selection, test_style()};
   EXPECT_THAT(prose_of(draw_caption(input)), HasSubstr("crashed at line 5 of main.cu"));
-  Listing listing = make_listing(test_style(), staged.run->replay.trace().files[1].text, 600);
+  diagrams::Listing listing = make_listing(test_style(), staged.run->replay.trace().files[1].text, 600);
   listing.file = 1;
-  const Drawing source = draw_listing(input, listing, 0);
+  const diagrams::Drawing source = draw_listing(input, listing, 0);
   EXPECT_EQ(
-      std::get<Box>(*std::ranges::find_if(
-                        source.shapes, [](const Shape& shape) { return std::holds_alternative<Box>(shape); }))
+      std::get<diagrams::Box>(*std::ranges::find_if(source.shapes,
+                                                    [](const diagrams::Shape& shape) {
+                                                      return std::holds_alternative<diagrams::Box>(shape);
+                                                    }))
           .rect.y,
       listing.top_of(5));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

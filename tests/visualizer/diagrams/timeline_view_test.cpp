@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
+#include "tests/support/samples/samples.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
-#include "tests/visualizer/samples/samples.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Contains;
@@ -15,9 +15,9 @@ using testing::StartsWith;
 
 TEST(TimelineView, TellsTheHostsCallsInOrderWithNoTimes) {
   const StagedRun staged(trace_two_pass_sum(200, 128));
-  const Drawing drawing = staged.draw(ViewKind::timeline);
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timeline);
   std::vector<std::string> calls;
-  for (const Hit& hit : drawing.hits) {
+  for (const diagrams::Hit& hit : drawing.hits) {
     if (hit.step) calls.push_back(hit.tooltip.substr(0, hit.tooltip.find('\n')));
   }
   EXPECT_THAT(calls, ElementsAre("allocate x, partial, total (1,624 bytes)", "copy in x (1,600 bytes)",
@@ -44,12 +44,12 @@ TEST(TimelineView, SaysWhichBlocksTakeTheStepOnTheCpu) {
 
 TEST(TimelineView, DrawsEveryBlockOfAGpuRunOnItsSm) {
   const StagedRun staged(gpu_sum_trace());
-  const Drawing drawing = staged.draw(ViewKind::timeline);
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timeline);
   EXPECT_THAT(texts_of(drawing), Contains("141 blocks on 132 SMs"));
   EXPECT_THAT(prose_of(drawing),
               HasSubstr("These times include the probes: they are not the kernel's speed."));
   for (const RecordedBlock& block : staged.run->replay.launch(0).blocks) {
-    const Hit& hit = hit_about(drawing, "block " + std::to_string(block.index) + " on SM");
+    const diagrams::Hit& hit = hit_about(drawing, "block " + std::to_string(block.index) + " on SM");
     EXPECT_EQ(hit.block, block.index);
     EXPECT_TRUE(hit_about(drawing, "SM " + std::to_string(block.multiprocessor) + ":")
                     .rect.contains(hit.rect.centre()));
@@ -69,10 +69,10 @@ TEST(TimelineView, PutsBlocksThatOverlapSideBySide) {
     block.start_ns = block.index * 1000;
     block.end_ns = block.start_ns + 2000;
   }));
-  const Drawing drawing = staged.draw(ViewKind::timeline);
-  const Rect first = hit_about(drawing, "block 0 on SM 7\nfrom 0 to 2.00 µs").rect;
-  const Rect second = hit_about(drawing, "block 1 on SM 7\nfrom 1.00 µs to 3.00 µs").rect;
-  const Rect third = hit_about(drawing, "block 2 on SM 7").rect;
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timeline);
+  const diagrams::Rect first = hit_about(drawing, "block 0 on SM 7\nfrom 0 to 2.00 µs").rect;
+  const diagrams::Rect second = hit_about(drawing, "block 1 on SM 7\nfrom 1.00 µs to 3.00 µs").rect;
+  const diagrams::Rect third = hit_about(drawing, "block 2 on SM 7").rect;
   EXPECT_FLOAT_EQ(second.x, first.right());
   EXPECT_NEAR(second.y, first.centre().y, 1);
   EXPECT_FLOAT_EQ(third.x, first.x);
@@ -87,7 +87,7 @@ TEST(TimelineView, FoldsThousandsOfBlocksButNotOneWithAFinding) {
         block.start_ns = block.index / 400 * 1000;
         block.end_ns = block.start_ns + 900;
       }));
-  const Drawing drawing = staged.draw(ViewKind::timeline);
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timeline);
   EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
   EXPECT_THAT(tooltips_of(drawing), Contains("block 3999 on SM 99\nhas a finding: out-of-bounds"));
   EXPECT_THAT(tooltips_of(drawing), Not(Contains(StartsWith("block 205 on"))));
@@ -96,4 +96,4 @@ TEST(TimelineView, FoldsThousandsOfBlocksButNotOneWithAFinding) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

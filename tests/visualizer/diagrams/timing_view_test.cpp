@@ -1,17 +1,17 @@
 #include <gmock/gmock.h>
 
-#include "kernels/base/files.hpp"
-#include "kernels/timing/timing_json.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/timing/results/timing_json.hpp"
+#include "tests/support/samples/layout_checks.hpp"
+#include "tests/support/samples/samples.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
-#include "tests/visualizer/samples/samples.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::HasSubstr;
 
-Timing two_runs() {
+results::Timing two_runs() {
   return {.device = "A made-up card",
           .date = "2026-01-31",
           .recorded = true,
@@ -20,18 +20,18 @@ Timing two_runs() {
 }
 
 TEST(TimingView, GivesEachBarItsSizeAndSpread) {
-  const Timing timing = two_runs();
+  const results::Timing timing = two_runs();
   StagedRun staged(trace_sample("add_of_11"));
   staged.timing = &timing;
-  const Drawing drawing = staged.draw(ViewKind::timing);
+  const diagrams::Drawing drawing = staged.draw(ViewKind::timing);
   EXPECT_THAT(
       texts_of(drawing),
       testing::IsSupersetOf({"A made-up card", "recorded 2026-01-31", "n = 2^16", "n = 2^24", "4.00 ms",
                              "40 runs: middle half 900 µs to 1.10 ms, all 800 µs to 2.00 ms"}));
   EXPECT_THAT(prose_of(drawing), HasSubstr("measured earlier, not in this run"));
   std::vector<float> bars;
-  for (const Shape& shape : drawing.shapes) {
-    const auto* box = std::get_if<Box>(&shape);
+  for (const diagrams::Shape& shape : drawing.shapes) {
+    const auto* box = std::get_if<diagrams::Box>(&shape);
     if (box != nullptr && box->fill != test_style().theme.inset) bars.push_back(box->rect.width);
   }
   ASSERT_EQ(bars.size(), 2);
@@ -39,19 +39,20 @@ TEST(TimingView, GivesEachBarItsSizeAndSpread) {
 }
 
 TEST(TimingView, StaysTidyWithManyRunsAndLongNames) {
-  Timing timing = two_runs();
+  results::Timing timing = two_runs();
   timing.device = std::string(90, 'W');
   timing.runs.resize(11, {std::string(70, 'm'), std::string(70, 'n'), {}, 0, 0, 0, 0, 0, 1});
   StagedRun staged(trace_sample("add_of_11"));
   staged.timing = &timing;
-  for (const Size frame : {least_frame, Size{570, 440}, Size{1213, 391}, Size{900, 1500}}) {
+  for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{570, 440},
+                                     diagrams::Size{1213, 391}, diagrams::Size{900, 1500}}) {
     staged.frame = frame;
     EXPECT_THAT(layout_faults(staged.draw(ViewKind::timing)), testing::IsEmpty()) << frame.width;
   }
 }
 
-Timing recorded_suite(const std::filesystem::path& path) {
-  Timing timing = timing_from_json(read_file(path));
+results::Timing recorded_suite(const std::filesystem::path& path) {
+  results::Timing timing = results::timing_from_json(system::read_file(path));
   timing.recorded = true;
   return timing;
 }
@@ -60,14 +61,15 @@ TEST(TimingView, EveryChartOfEverySuiteIsTidyAndNamesItsDevice) {
   StagedRun staged(trace_sample("add_of_11"));
   int charts = 0;
   for (const auto& entry : std::filesystem::directory_iterator("assets/timings/suites")) {
-    const Timing timing = recorded_suite(entry.path());
+    const results::Timing timing = recorded_suite(entry.path());
     staged.timing = &timing;
     for (std::size_t k = 0; k < timing.charts.size(); ++k, ++charts) {
       staged.selection.pages["chart"] = k;
-      for (const Size frame : {least_frame, Size{570, 440}, Size{1213, 391}, Size{900, 1500}}) {
+      for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{570, 440},
+                                         diagrams::Size{1213, 391}, diagrams::Size{900, 1500}}) {
         SCOPED_TRACE(fmt::format("{} {} at {}", timing.input, timing.charts[k].name, frame.width));
         staged.frame = frame;
-        const Drawing drawing = staged.draw(ViewKind::timing);
+        const diagrams::Drawing drawing = staged.draw(ViewKind::timing);
         EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
         EXPECT_THAT(prose_of(drawing), HasSubstr("recorded on " + timing.device + ", " + timing.date));
       }
@@ -76,35 +78,35 @@ TEST(TimingView, EveryChartOfEverySuiteIsTidyAndNamesItsDevice) {
   EXPECT_GE(charts, 9);
 }
 
-Point place_of(const Drawing& drawing, std::string_view tooltip) {
+diagrams::Point place_of(const diagrams::Drawing& drawing, std::string_view tooltip) {
   return hit_about(drawing, tooltip).rect.centre();
 }
 
 TEST(TimingView, ASweepRisesWithBandwidthAndATimelineFollowsItsSpans) {
   const auto run = [](std::int64_t n, double milliseconds) {
-    return TimedRun{.label = "k",
-                    .size = std::to_string(n),
-                    .parameters = {{"n", n}},
-                    .median_ms = milliseconds,
-                    .samples = 3,
-                    .chart = "sweep",
-                    .bytes = 1'000'000};
+    return results::TimedRun{.label = "k",
+                             .size = std::to_string(n),
+                             .parameters = {{"n", n}},
+                             .median_ms = milliseconds,
+                             .samples = 3,
+                             .chart = "sweep",
+                             .bytes = 1'000'000};
   };
-  Timing timing{.device = "A made-up card",
-                .runs = {run(1, 1), run(2, 0.5), run(4, 0.25), run(8, 9)},
-                .charts = {{"sweep", "Sweep", "", true, "n"}, {"spans", "Spans"}}};
+  results::Timing timing{.device = "A made-up card",
+                         .runs = {run(1, 1), run(2, 0.5), run(4, 0.25), run(8, 9)},
+                         .charts = {{"sweep", "Sweep", "", true, "n"}, {"spans", "Spans"}}};
   timing.runs.back().chart = "spans";
   timing.runs.back().spans = {{"read", 0, 0, 0, 2}, {"copy", 0, 0, 2, 4}, {"read", 1, 1, 2, 4}};
   StagedRun staged(trace_sample("add_of_11"));
   staged.timing = &timing;
-  const Drawing sweep = staged.draw(ViewKind::timing);
+  const diagrams::Drawing sweep = staged.draw(ViewKind::timing);
   const auto rise = [&](const char* to) { return place_of(sweep, "k\n1").y - place_of(sweep, to).y; };
   EXPECT_GT(rise("k\n2"), 0);
   EXPECT_NEAR(rise("k\n4") / rise("k\n2"), 3, 0.01);
 
-  const PageTurn turn = hit_about(sweep, "Spans").turn.value();
+  const diagrams::PageTurn turn = hit_about(sweep, "Spans").turn.value();
   staged.selection.pages[turn.key] = turn.page;
-  const Drawing spans = staged.draw(ViewKind::timing);
+  const diagrams::Drawing spans = staged.draw(ViewKind::timing);
   EXPECT_EQ(place_of(spans, "read of chunk 1").x, place_of(spans, "copy of chunk 0").x);
   EXPECT_EQ(place_of(spans, "read of chunk 1").y, place_of(spans, "read of chunk 0").y);
   EXPECT_GT(place_of(spans, "read of chunk 1").x, place_of(spans, "read of chunk 0").x);
@@ -133,4 +135,4 @@ TEST(TimingView, SaysWhyThereAreNoTimes) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -3,16 +3,17 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/run_source.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
+#include "tests/support/samples/samples.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
-#include "tests/visualizer/samples/samples.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
+#include "visualizer/diagrams/prose.hpp"
 #include "visualizer/diagrams/source_listing.hpp"
 #include "visualizer/diagrams/threads_view.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -36,30 +37,30 @@ class Views : public testing::Test {
   }
 
   // At the first visit to a line.
-  ViewInput at_line(std::uint32_t line) {
-    const auto found = std::ranges::find(replay->steps(), Place{0, line}, &Step::place);
+  diagrams::ViewInput at_line(std::uint32_t line) {
+    const auto found = std::ranges::find(replay->steps(), Place{0, line}, &replay::Step::place);
     return at(static_cast<std::uint32_t>(found - replay->steps().begin()));
   }
-  ViewInput at(std::uint32_t step) { return {*replay, step, {700, 500}, selection, test_style()}; }
-  ViewInput at_end() { return at(replay->end_step(0)); }
+  diagrams::ViewInput at(std::uint32_t step) { return {*replay, step, {700, 500}, selection, test_style()}; }
+  diagrams::ViewInput at_end() { return at(replay->end_step(0)); }
 
-  Drawing threads(const ViewInput& input) {
-    return draw_threads(input, Digest(*replay, 0), find_work(*replay, 0));
+  diagrams::Drawing threads(const diagrams::ViewInput& input) {
+    return draw_threads(input, replay::LaunchSummary(*replay, 0), find_work_split(*replay, 0));
   }
-  Drawing memory(const ViewInput& input) {
-    return draw_memory(input, Digest(*replay, 0), find_skipped(*replay, 0));
+  diagrams::Drawing memory(const diagrams::ViewInput& input) {
+    return draw_memory(input, replay::LaunchSummary(*replay, 0), diagrams::find_skipped(*replay, 0));
   }
 
-  std::optional<Replay> replay;
-  Selection selection;
+  std::optional<replay::Replay> replay;
+  diagrams::Selection selection;
 };
 
 // The texts on the same line as `label`, to its right.
-std::vector<std::string> row_of(const Drawing& drawing, const std::string& label) {
+std::vector<std::string> row_of(const diagrams::Drawing& drawing, const std::string& label) {
   std::vector<std::string> row;
   std::optional<float> y;
-  for (const Shape& shape : drawing.shapes) {
-    const auto* text = std::get_if<Text>(&shape);
+  for (const diagrams::Shape& shape : drawing.shapes) {
+    const auto* text = std::get_if<diagrams::Text>(&shape);
     if (text == nullptr) continue;
     if (y && std::abs(text->at.y - *y) < 1) row.push_back(text->text);
     if (!y && text->text == label) y = text->at.y;
@@ -68,11 +69,12 @@ std::vector<std::string> row_of(const Drawing& drawing, const std::string& label
 }
 
 // The box under the hit region whose tooltip starts so.
-Box box_of(const Drawing& drawing, const std::string& tooltip) {
-  for (const Hit& hit : drawing.hits) {
+diagrams::Box box_of(const diagrams::Drawing& drawing, const std::string& tooltip) {
+  for (const diagrams::Hit& hit : drawing.hits) {
     if (!hit.tooltip.starts_with(tooltip)) continue;
-    for (const Shape& shape : drawing.shapes) {
-      if (const auto* box = std::get_if<Box>(&shape); box != nullptr && box->rect == hit.rect) return *box;
+    for (const diagrams::Shape& shape : drawing.shapes) {
+      if (const auto* box = std::get_if<diagrams::Box>(&shape); box != nullptr && box->rect == hit.rect)
+        return *box;
     }
   }
   ADD_FAILURE() << "no box for " << tooltip;
@@ -81,20 +83,20 @@ Box box_of(const Drawing& drawing, const std::string& tooltip) {
 
 TEST_F(Views, ElevenElementsTakeFourThreadsThreeThreeThreeAndTwoRounds) {
   run(strided_copy, {1}, {4}, {counting(11), unwritten(11), 11});
-  const Drawing drawing = threads(at_end());
-  EXPECT_THAT(row_of(drawing, "rounds"), ElementsAre("3", "3", "3", "2"));
-  EXPECT_THAT(row_of(drawing, "round 3"), ElementsAre("a[8]", "a[9]", "a[10]", "–"));
+  const diagrams::Drawing drawing = threads(at_end());
+  EXPECT_THAT(row_of(drawing, "iterations"), ElementsAre("3", "3", "3", "2"));
+  EXPECT_THAT(row_of(drawing, "iteration 3"), ElementsAre("a[8]", "a[9]", "a[10]", "–"));
   EXPECT_THAT(texts_of(drawing), IsSupersetOf({"stride 4", "+4"}));
 }
 
 TEST_F(Views, TwoBlocksAreSolidAndDashed) {
   run(strided_copy, {2}, {4}, {counting(16), unwritten(16), 16});
-  const Drawing grid = threads(at_end());
-  EXPECT_EQ(box_of(grid, "block 0").outline.dash, Dash::solid);
-  EXPECT_EQ(box_of(grid, "block 1").outline.dash, Dash::dashed);
-  const Drawing cells = memory(at_end());
-  EXPECT_EQ(box_of(cells, "c[9] ").outline.dash, Dash::solid);
-  EXPECT_EQ(box_of(cells, "c[13] ").outline.dash, Dash::dashed);
+  const diagrams::Drawing grid = threads(at_end());
+  EXPECT_EQ(box_of(grid, "block 0").outline.dash, diagrams::Dash::solid);
+  EXPECT_EQ(box_of(grid, "block 1").outline.dash, diagrams::Dash::dashed);
+  const diagrams::Drawing cells = memory(at_end());
+  EXPECT_EQ(box_of(cells, "c[9] ").outline.dash, diagrams::Dash::solid);
+  EXPECT_EQ(box_of(cells, "c[13] ").outline.dash, diagrams::Dash::dashed);
   EXPECT_EQ(box_of(cells, "c[13] ").outline.colour, test_style().theme.thread(1));
 }
 
@@ -123,8 +125,8 @@ TEST_F(Views, AnyThreadOfAWideGridCanBeBroughtIntoSight) {
 
 TEST_F(Views, MemoryTellsReadsWritesAndUnwrittenCellsApart) {
   run(strided_copy, {1}, {4}, {counting(6), unwritten(6), 6});
-  const Theme& theme = test_style().theme;
-  const Drawing drawing = memory(at_line(4));
+  const diagrams::Theme& theme = test_style().theme;
+  const diagrams::Drawing drawing = memory(at_line(4));
   EXPECT_THAT(tooltips_of(drawing), IsSupersetOf({"c[3] = 6\nwritten by thread 3 in this step",
                                                   "a[3] = 3\nread by thread 3 in this step", "a[4] = 4",
                                                   "c[4]: nothing has written it"}));
@@ -151,8 +153,8 @@ TEST_F(Views, ARoundIsCurrentOnlyWhileItsLoopRuns) {
   run("__global__ void k(int* x) {\n for (int i = threadIdx.x; i < 4; i += 2)\n x[i] = 1;\n "
       "__syncthreads();\n}",
       {1}, {2}, {zeros(4)});
-  const auto is_highlight = [](const Shape& shape) {
-    const auto* box = std::get_if<Box>(&shape);
+  const auto is_highlight = [](const diagrams::Shape& shape) {
+    const auto* box = std::get_if<diagrams::Box>(&shape);
     return box != nullptr && box->fill == test_style().theme.current_row;
   };
   EXPECT_EQ(std::ranges::count_if(threads(at_line(3)).shapes, is_highlight), 1);
@@ -166,28 +168,28 @@ TEST_F(Views, SkippedAccessesAppearAtTheirStepAndStay) {
 })",
       {1}, {6}, {counting(6), unwritten(6)});
   EXPECT_THAT(tooltips_of(memory(at_line(2))), Not(Contains(HasSubstr("outside"))));
-  EXPECT_THAT(tooltips_of(memory(at_end())),
-              IsSupersetOf({StartsWith("u[-1] is outside the array\nthread 0"),
-                            StartsWith("u[6] is outside the array\nthread 5")}));
+  EXPECT_THAT(tooltips_of(memory(at_end())), IsSupersetOf({StartsWith("u[-1] is out of bounds\nthread 0"),
+                                                           StartsWith("u[6] is out of bounds\nthread 5")}));
 }
 
 TEST_F(Views, VariablesShowWhatIsInScopeAndWhatChanged) {
   run(strided_copy, {1}, {4}, {counting(11), unwritten(11), 11});
   EXPECT_THAT(texts_of(draw_variables(at_line(2))), Not(Contains("i")));
-  const Drawing drawing = draw_variables(at_line(3));
+  const diagrams::Drawing drawing = draw_variables(at_line(3));
   EXPECT_THAT(row_of(drawing, "stride"), ElementsAre("4", "4", "4", "4"));
   EXPECT_THAT(row_of(drawing, "i"), ElementsAre("0", "1", "2", "3"));
   EXPECT_THAT(texts_of(drawing), Contains("n = 11"));
-  const auto highlighted = [](const Shape& shape) {
-    return std::holds_alternative<Box>(shape) && std::get<Box>(shape).fill == test_style().theme.current_line;
+  const auto highlighted = [](const diagrams::Shape& shape) {
+    return std::holds_alternative<diagrams::Box>(shape) &&
+           std::get<diagrams::Box>(shape).fill == test_style().theme.current_line;
   };
   EXPECT_EQ(std::ranges::count_if(drawing.shapes, highlighted), 4);
 }
 
 TEST_F(Views, TheSourceHasADotForEachThreadOnTheLine) {
   run(strided_copy, {1}, {4}, {counting(2), unwritten(2), 2});
-  Drawing drawing = draw_listing(at_line(4), make_listing(test_style(), strided_copy, 700), 0);
-  std::erase_if(drawing.hits, [](const Hit& hit) { return hit.line.has_value(); });
+  diagrams::Drawing drawing = draw_listing(at_line(4), make_listing(test_style(), strided_copy, 700), 0);
+  std::erase_if(drawing.hits, [](const diagrams::Hit& hit) { return hit.line.has_value(); });
   EXPECT_THAT(tooltips_of(drawing), ElementsAre("thread 0 runs this line", "thread 1 runs this line"));
 }
 
@@ -198,22 +200,23 @@ TEST_F(Views, TheLastPageOfVariablesIsFullAndArgumentsAreWhole) {
     y[0] = a + b + c + d + e + first + second + third;
   })",
       {1}, {64}, {zeros(1), 1000, 2000, 3000});
-  ViewInput input = at_line(4);
+  diagrams::ViewInput input = at_line(4);
   input.frame = {480, 118};
   EXPECT_THAT(texts_of(draw_variables(input)),
               AllOf(IsSupersetOf({"c", "d", "e"}), Not(Contains("b")), Contains("first=1000,…")));
-  input.frame.height = variables_height(*replay, 0);
+  input.frame.height = diagrams::variables_height(*replay, 0);
   EXPECT_THAT(texts_of(draw_variables(input)), Contains("first = 1000, second = 2000, third = 3000"));
 }
 
 TEST_F(Views, TheCaptionKeepsItsWholeSentenceInANarrowOrLowBox) {
   replay.emplace(trace_sample("trees_of_128"));
   for (std::uint32_t step = 0; step < replay->steps().size(); ++step) {
-    for (const Size frame : {Size{least_frame.width, caption_height}, Size{640, low_caption_height}}) {
-      ViewInput input = at(step);
+    for (const diagrams::Size frame : {diagrams::Size{diagrams::least_frame.width, diagrams::caption_height},
+                                       diagrams::Size{640, diagrams::low_caption_height}}) {
+      diagrams::ViewInput input = at(step);
       input.frame = frame;
-      const Drawing drawing = draw_caption(input);
-      EXPECT_THAT(prose_of(drawing), StartsWith(caption_in_focus(input, 8).summary));
+      const diagrams::Drawing drawing = draw_caption(input);
+      EXPECT_THAT(prose_of(drawing), StartsWith(diagrams::plain_text(caption_in_focus(input, 8).summary)));
       EXPECT_THAT(layout_faults(drawing), testing::IsEmpty());
     }
   }
@@ -230,7 +233,7 @@ TEST_F(Views, MemoryCountsACellsReadersAndMarksSmallUnwrittenCells) {
     tile[0][threadIdx.x] = x[0];
   })",
       {1}, {4}, {counting(1)});
-  const auto memory = [&] { return draw_memory(at_line(3), Digest(*replay, 0), {}); };
+  const auto memory = [&] { return draw_memory(at_line(3), replay::LaunchSummary(*replay, 0), {}); };
   EXPECT_THAT(texts_of(memory()), Contains("×4"));
   EXPECT_THAT(tooltips_of(memory()), Contains(HasSubstr("read by threads 0 to 3 of this block")));
   // The legend has one too.
@@ -240,4 +243,4 @@ TEST_F(Views, MemoryCountsACellsReadersAndMarksSmallUnwrittenCells) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

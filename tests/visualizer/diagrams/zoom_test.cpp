@@ -7,11 +7,11 @@
 #include <set>
 
 #include "tests/support/run_source.hpp"
-#include "tests/visualizer/diagrams/layout_checks.hpp"
+#include "tests/support/samples/layout_checks.hpp"
 #include "tests/visualizer/diagrams/staged_run.hpp"
 #include "visualizer/diagrams/overlays.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Contains;
@@ -62,8 +62,8 @@ StagedRun filled_volume(Dim3 grid, Dim3 block) {
 }
 
 // `right` is the next in the row of `first`, and `below` the next in its column.
-void expect_table(const Drawing& drawing, const char* first, const char* right, const char* below) {
-  const Rect corner = hit_about(drawing, first).rect;
+void expect_table(const diagrams::Drawing& drawing, const char* first, const char* right, const char* below) {
+  const diagrams::Rect corner = hit_about(drawing, first).rect;
   EXPECT_EQ(hit_about(drawing, right).rect.y, corner.y) << right;
   EXPECT_GT(hit_about(drawing, right).rect.x, corner.x) << right;
   EXPECT_EQ(hit_about(drawing, below).rect.x, corner.x) << below;
@@ -71,11 +71,11 @@ void expect_table(const Drawing& drawing, const char* first, const char* right, 
 }
 
 // The hits that say that they are marked, and have the mark in their corner.
-std::vector<Hit> flagged(const Drawing& drawing) {
-  std::vector<Hit> hits;
-  for (const Hit& hit : drawing.hits) {
-    const auto is_on_it = [&](const Shape& shape) {
-      const auto* flag = std::get_if<Triangle>(&shape);
+std::vector<diagrams::Hit> flagged(const diagrams::Drawing& drawing) {
+  std::vector<diagrams::Hit> hits;
+  for (const diagrams::Hit& hit : drawing.hits) {
+    const auto is_on_it = [&](const diagrams::Shape& shape) {
+      const auto* flag = std::get_if<diagrams::Triangle>(&shape);
       return flag != nullptr && flag->fill == test_style().theme.error &&
              hit.rect.inset(-10, -1).contains(flag->b);
     };
@@ -87,8 +87,8 @@ std::vector<Hit> flagged(const Drawing& drawing) {
 }
 
 // From the whole down to one thing, at both ends and in between, and then past all bounds.
-std::vector<Extent> zooms_of(double total) {
-  std::vector<Extent> zooms{{-5, total * 3}, {total * 2, 0}};
+std::vector<diagrams::Extent> zooms_of(double total) {
+  std::vector<diagrams::Extent> zooms{{-5, total * 3}, {total * 2, 0}};
   for (int level = 0; std::pow(3.3, level) < total * 3.3; ++level) {
     const double count = std::max(total / std::pow(3.3, level), 1.0);
     for (const double place : {0.0, 0.37, 1.0}) zooms.push_back({place * (total - count), count});
@@ -97,20 +97,19 @@ std::vector<Extent> zooms_of(double total) {
 }
 
 template <typename Check>
-void at_every_zoom(StagedRun& run, ViewKind kind, std::uint32_t step, Size frame, Check check) {
-  SCOPED_TRACE(
-      fmt::format("{} in {}x{}", tab_names.at(static_cast<std::size_t>(kind)), frame.width, frame.height));
-  const Drawing plain = run.draw(kind, step, frame);
+void at_every_zoom(StagedRun& run, ViewKind kind, std::uint32_t step, diagrams::Size frame, Check check) {
+  SCOPED_TRACE(fmt::format("{} in {}x{}", to_string(kind), frame.width, frame.height));
+  const diagrams::Drawing plain = run.draw(kind, step, frame);
   check(plain);
   std::set<std::string> keys;
-  for (const ZoomArea& area : plain.zoom_areas) {
+  for (const diagrams::ZoomArea& area : plain.zoom_areas) {
     if (!keys.insert(area.key).second) continue;
-    for (const Extent zoom : zooms_of(area.total)) {
+    for (const diagrams::Extent zoom : zooms_of(area.total)) {
       if (testing::Test::HasFailure()) return;
       SCOPED_TRACE(fmt::format("{} from {} for {}", area.key, zoom.first, zoom.count));
       run.selection.zooms = {{area.key, zoom}};
-      const Drawing drawing = run.draw(kind, step, frame);
-      EXPECT_THAT(drawing.zoom_areas, Contains(testing::Field(&ZoomArea::key, area.key)))
+      const diagrams::Drawing drawing = run.draw(kind, step, frame);
+      EXPECT_THAT(drawing.zoom_areas, Contains(testing::Field(&diagrams::ZoomArea::key, area.key)))
           << "there is no way back";
       check(drawing);
     }
@@ -121,12 +120,13 @@ void at_every_zoom(StagedRun& run, ViewKind kind, std::uint32_t step, Size frame
 void expect_tidy_at_every_zoom(StagedRun run, std::uint32_t line) {
   const LaunchConfig& config = run.replay().launch(0).config;
   run.selection = {config.grid.count() - 1, static_cast<std::uint32_t>(config.block.count() - 1)};
-  for (const Size frame : {least_frame, Size{553, 401}, Size{1213, 391}, Size{1003, 807}}) {
+  for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{553, 401},
+                                     diagrams::Size{1213, 391}, diagrams::Size{1003, 807}}) {
     for (const ViewKind kind : {ViewKind::threads, ViewKind::memory, ViewKind::tree}) {
-      at_every_zoom(run, kind, run.first_visit(line), frame, [](const Drawing& drawing) {
+      at_every_zoom(run, kind, run.first_visit(line), frame, [](const diagrams::Drawing& drawing) {
         EXPECT_THAT(layout_faults(drawing), IsEmpty());
         for (const float progress : {0.0F, 0.5F, 1.0F}) {
-          for (const Shape& shape : travellers(drawing, test_style(), progress))
+          for (const diagrams::Shape& shape : moving_values(drawing, test_style(), progress))
             EXPECT_THAT(layout_faults({drawing.size, {shape}}), IsEmpty());
         }
       });
@@ -164,11 +164,11 @@ TEST(Zoom, NeverHidesAFinding) {
       each.run.findings.clear();
       EXPECT_THAT(flagged(each.run.draw(kind, 3)), IsEmpty());
       for (const std::uint64_t block : {0, 31}) {
-        CellRef cell = each.run.cell(each.array, each.element);
+        replay::CellRef cell = each.run.cell(each.array, each.element);
         cell.owner.block = block;
         each.run.findings = {{.threads = {{block, 77}}, .cells = {cell}}};
-        for (const Size frame : {least_frame, Size{700, 500}}) {
-          at_every_zoom(each.run, kind, 3, frame, [&](const Drawing& drawing) {
+        for (const diagrams::Size frame : {diagrams::least_frame, diagrams::Size{700, 500}}) {
+          at_every_zoom(each.run, kind, 3, frame, [&](const diagrams::Drawing& drawing) {
             EXPECT_FALSE(flagged(drawing).empty()) << each.array << " of block " << block;
           });
         }
@@ -180,11 +180,11 @@ TEST(Zoom, NeverHidesAFinding) {
 TEST(Zoom, TheLinkToAFindingOutOfSightLeadsToIt) {
   StagedRun run = turned(160, 96);
   run.findings = {{.cells = {run.cell("out", 9001)}}};
-  const std::vector<Hit> links = flagged(run.draw(ViewKind::memory, 3));
+  const std::vector<diagrams::Hit> links = flagged(run.draw(ViewKind::memory, 3));
   ASSERT_EQ(links.size(), 1);
   run.selection.pages[links[0].turn.value().key] = links[0].turn->page;
   EXPECT_THAT(flagged(run.draw(ViewKind::memory, 3)),
-              testing::ElementsAre(testing::Field(&Hit::cell, run.cell("out", 9001))));
+              testing::ElementsAre(testing::Field(&diagrams::Hit::cell, run.cell("out", 9001))));
 }
 
 TEST(Zoom, GoesFromTheWholeGridToOneThreadAndOneCell) {
@@ -213,11 +213,11 @@ TEST(Zoom, ShowsAnyValueOfAWideTree) {
 
 TEST(Dimensions, BlocksThreadsAndArraysStandInRowsAndColumns) {
   const StagedRun run = turned(48, 32);
-  const Drawing threads = run.draw(ViewKind::threads, run.first_visit(4));
+  const diagrams::Drawing threads = run.draw(ViewKind::threads, run.first_visit(4));
   expect_table(threads, "block (1, 0)", "block (2, 0)", "block (1, 1)");
   expect_table(threads, "thread (3, 4) ", "thread (4, 4) ", "thread (3, 5) ");
   EXPECT_THAT(texts_of(threads), Contains("warp 7"));
-  const Drawing memory = run.draw(ViewKind::memory, run.first_visit(4), {900, 700});
+  const diagrams::Drawing memory = run.draw(ViewKind::memory, run.first_visit(4), {900, 700});
   expect_table(memory, "tile[3][15]", "tile[3][16]", "tile[4][15]");
   expect_table(memory, "in[2]", "in[3]", "in[50]");
   expect_table(memory, "out[2]", "out[3]", "out[34]");
@@ -226,39 +226,39 @@ TEST(Dimensions, BlocksThreadsAndArraysStandInRowsAndColumns) {
 TEST(Dimensions, AVolumeHasLayers) {
   const StagedRun run = filled_volume({2, 2, 2}, {3, 2, 2});
   EXPECT_EQ(std::ranges::count(texts_of(run.draw(ViewKind::threads, 1)), "z = 1"), 2);
-  const Drawing memory = run.draw(ViewKind::memory, run.end(), {900, 700});
+  const diagrams::Drawing memory = run.draw(ViewKind::memory, run.end(), {900, 700});
   expect_table(memory, "v[72]", "v[73]", "v[78]");
   expect_table(memory, "brick[2][0][4].x", "brick[2][0][4].y", "brick[2][1][4].x");
-  EXPECT_THAT(tooltips_of(memory),
-              testing::IsSupersetOf({HasSubstr("row 1, column 0, layer 3"), HasSubstr("u[96] is outside")}));
+  EXPECT_THAT(tooltips_of(memory), testing::IsSupersetOf({HasSubstr("row 1, column 0, layer 3"),
+                                                          HasSubstr("u[96] is out of bounds")}));
 }
 
 // Each as "value: the cell that it leaves > the cell that it comes to".
-std::multiset<std::string> journeys_of(const Drawing& drawing) {
-  std::multiset<std::string> journeys;
-  const auto cell_near = [&](Point point, float down) {
-    const Hit* hit = drawing.hit_at({point.x, point.y + down});
+std::multiset<std::string> motions_of(const diagrams::Drawing& drawing) {
+  std::multiset<std::string> motions;
+  const auto cell_near = [&](diagrams::Point point, float down) {
+    const diagrams::Hit* hit = drawing.hit_at({point.x, point.y + down});
     return hit == nullptr ? "nothing" : hit->tooltip.substr(0, hit->tooltip.find(' '));
   };
-  for (const Journey& journey : drawing.journeys)
-    journeys.insert(fmt::format("{}: {} > {}", journey.value, cell_near(journey.path.from, -1),
-                                cell_near(journey.path.to, 1)));
-  return journeys;
+  for (const diagrams::ValueMotion& motion : drawing.motions)
+    motions.insert(fmt::format("{}: {} > {}", motion.value, cell_near(motion.path.from, -1),
+                               cell_near(motion.path.to, 1)));
+  return motions;
 }
 
-TEST(Journeys, CarryTheValuesOfThisStepAlone) {
+TEST(Motions, CarryTheValuesOfThisStepAlone) {
   const StagedRun run(trace_source(fold_each_block, {1}, {4}, {std::vector<double>{3, 1, 7, 5}, zeros(1)}));
   const std::uint32_t adding = run.first_visit(8);
   using Set = std::multiset<std::string>;
   EXPECT_EQ(
-      journeys_of(run.draw(ViewKind::tree, adding)),
+      motions_of(run.draw(ViewKind::tree, adding)),
       (Set{"3: cell[0] > cell[0]", "7: cell[2] > cell[0]", "1: cell[1] > cell[1]", "5: cell[3] > cell[1]"}));
-  EXPECT_EQ(journeys_of(run.draw(ViewKind::memory, adding)),
+  EXPECT_EQ(motions_of(run.draw(ViewKind::memory, adding)),
             (Set{"7: cell[2] > cell[0]", "5: cell[3] > cell[1]"}));
-  EXPECT_THAT(journeys_of(run.draw(ViewKind::memory, run.first_visit(4))), Contains("7: x[2] > cell[2]"));
+  EXPECT_THAT(motions_of(run.draw(ViewKind::memory, run.first_visit(4))), Contains("7: x[2] > cell[2]"));
   for (const ViewKind kind : {ViewKind::memory, ViewKind::tree})
-    EXPECT_THAT(run.draw(kind, adding + 1).journeys, IsEmpty());
+    EXPECT_THAT(run.draw(kind, adding + 1).motions, IsEmpty());
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

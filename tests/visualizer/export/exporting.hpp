@@ -3,16 +3,16 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/samples/samples.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/visualizer/samples/samples.hpp"
 #include "visualizer/export/export.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 
 class Exporting : public testing::Test {
  protected:
   void load(Trace trace) {
-    run = load_run(std::make_shared<const Trace>(std::move(trace)), 0, [] { return false; });
+    run = diagrams::load_run(std::make_shared<const Trace>(std::move(trace)), 0, [] { return false; });
   }
 
   // Its second line reads outside x, and holds all that could break markup.
@@ -38,9 +38,9 @@ class Exporting : public testing::Test {
   }
 
   ScratchFolder folder;
-  std::shared_ptr<const LoadedRun> run;
-  ExportRequest request;
-  ExportOutcome outcome;
+  std::shared_ptr<const diagrams::LoadedRun> run;
+  exports::ExportRequest request;
+  exports::ExportOutcome outcome;
 };
 
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

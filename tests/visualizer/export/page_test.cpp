@@ -1,9 +1,9 @@
-#include "kernels/base/locations.hpp"
+#include "kernels/system/locations.hpp"
 #include "tests/support/installed.hpp"
-#include "tests/visualizer/export/browser.hpp"
+#include "tests/support/samples/browser.hpp"
 #include "tests/visualizer/export/exporting.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -13,7 +13,7 @@ class InChromium : public Exporting {
  protected:
   void SetUp() override {
     if (!is_installed("chromium")) {
-      if (environment_variable("CI")) FAIL() << "chromium is not installed";
+      if (system::environment_variable("CI")) FAIL() << "chromium is not installed";
       GTEST_SKIP() << "chromium is not installed";
     }
     browser.emplace(folder.path());
@@ -34,6 +34,16 @@ class InChromium : public Exporting {
   std::optional<Browser> browser;
 };
 
+TEST_F(InChromium, APageShowsNamesAsCodeAndKeepsTheBackticksOfSource) {
+  load(trace_source("__global__ void k(int* in) {\n in[0] = 1; // sets `in` here\n}", {1}, {1}, {zeros(1)}));
+  browser->open(save("names.html"), 1280, 720);
+  browser->press("ArrowRight");
+  EXPECT_THAT(text_of("#narration"), HasSubstr("Thread 0 stores 1 in in[0]."));
+  EXPECT_THAT(browser->evaluate("document.querySelector('#narration').innerHTML"),
+              HasSubstr("1 in <code>in[0]</code>."));
+  EXPECT_THAT(text_of(".lines"), HasSubstr("// sets `in` here"));
+}
+
 TEST_F(InChromium, APageStepsByKeysAndButtons) {
   load(trace_sample("tree_of_8"));
   request.view = ViewKind::tree;
@@ -46,8 +56,9 @@ TEST_F(InChromium, APageStepsByKeysAndButtons) {
   browser->click("#next");
   EXPECT_EQ(position(), "Step 11 of 19");
   EXPECT_THAT(diagram_texts(), HasSubstr("<20>"));
-  EXPECT_THAT(text_of("#narration"), AllOf(HasSubstr("Threads 0 and 1 add the cell 2 places to their right."),
-                                           HasSubstr("t0: cell[0] = 7 + 13 = 20")));
+  EXPECT_THAT(text_of("#narration"),
+              AllOf(HasSubstr("Threads 0 and 1 add the element 2 places to their right."),
+                    HasSubstr("t0: cell[0] = 7 + 13 = 20")));
   EXPECT_THAT(text_of(".current"), HasSubstr("cell[t] +="));
   EXPECT_EQ(browser->evaluate("[...document.fonts].map((font) => font.status).join()"),
             "loaded,loaded,loaded");
@@ -101,4 +112,4 @@ TEST_F(InChromium, SourceStaysTextAndKeepsItsWidthInAnyFont) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -3,11 +3,12 @@
 
 #include <algorithm>
 
+#include "kernels/system/disk.hpp"
 #include "tests/visualizer/export/exporting.hpp"
 #include "visualizer/export/raster.hpp"
 #include "visualizer/export/slides.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
@@ -16,9 +17,9 @@ using testing::Not;
 
 constexpr std::uint32_t colour_bits = 0xffffff;
 
-Image decode_png(const std::filesystem::path& file) {
+exports::Image decode_png(const std::filesystem::path& file) {
   cairo_surface_t* surface = cairo_image_surface_create_from_png(file.c_str());
-  Image image{cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface)};
+  exports::Image image{cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface)};
   const auto* pixels = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(surface));
   for (int k = 0; k < image.width * image.height; ++k) image.pixels.push_back(pixels[k] & colour_bits);
   cairo_surface_destroy(surface);
@@ -26,7 +27,7 @@ Image decode_png(const std::filesystem::path& file) {
 }
 
 struct Film {
-  Image last;
+  exports::Image last;
   std::vector<int> delays;
 };
 
@@ -56,23 +57,26 @@ using Pictures = Exporting;
 
 TEST_F(Pictures, APngHasTheSizeAndColoursThatWereAskedFor) {
   load(trace_sample("tree_of_8"));
-  request = {.view = ViewKind::tree, .theme = dark_theme(), .size = Size{1001, 603}};
-  const Image image = decode_png(save("tree.PNG"));
+  request = {.view = ViewKind::tree, .theme = diagrams::dark_theme(), .size = diagrams::Size{1001, 603}};
+  const exports::Image image = decode_png(save("tree.PNG"));
   ASSERT_EQ(image.width, 1001);
   ASSERT_EQ(image.height, 603);
-  const Colour panel = request.theme.panel;
-  EXPECT_EQ(rgb(image.pixels.front()), panel);
-  EXPECT_EQ(rgb(image.pixels.back()), panel);
+  const diagrams::Colour panel = request.theme.panel;
+  EXPECT_EQ(diagrams::rgb(image.pixels.front()), panel);
+  EXPECT_EQ(diagrams::rgb(image.pixels.back()), panel);
   for (std::uint32_t thread = 0; thread < 8; ++thread)
-    EXPECT_GT(std::ranges::count(image.pixels, request.theme.thread(thread), rgb), 50) << thread;
+    EXPECT_GT(std::ranges::count(image.pixels, request.theme.thread(thread), diagrams::rgb), 50) << thread;
 }
 
 TEST_F(Pictures, PaintedTextFillsTheRoomThatTheLayoutGaveIt) {
-  const Fonts fonts;
-  for (const Face face : {Face::regular, Face::bold, Face::mono}) {
-    const Text text{
-        {300, 20}, "Wavy t12: 16×16 – 4.1 µs… \xff 漢 cell[0] = W", {face, 17}, rgb(0xffffff), Align::centre};
-    const Image image = Rasteriser(fonts).paint({{600, 40}, {text}}, {1200, 80});
+  const diagrams::Fonts fonts(system::disk());
+  for (const diagrams::Face face : {diagrams::Face::regular, diagrams::Face::bold, diagrams::Face::mono}) {
+    const diagrams::Text text{{300, 20},
+                              "Wavy t12: 16×16 – 4.1 µs… \xff 漢 cell[0] = W",
+                              {face, 17},
+                              diagrams::rgb(0xffffff),
+                              diagrams::Align::centre};
+    const exports::Image image = exports::Rasteriser(fonts).paint({{600, 40}, {text}}, {1200, 80});
     int left = image.width;
     int right = 0;
     for (int at = 0; at < image.width * image.height; ++at) {
@@ -87,16 +91,17 @@ TEST_F(Pictures, PaintedTextFillsTheRoomThatTheLayoutGaveIt) {
 
 TEST_F(Pictures, EveryViewNamesItsDeviceAndKeepsItsTextInside) {
   load(trace_sample("trees_of_128"));
-  for (std::size_t view = 0; view < tab_names.size(); ++view) {
+  for (std::size_t view = 0; view < view_names.size(); ++view) {
     request.view = static_cast<ViewKind>(view);
-    const Slides slides(*run, request);
-    for (const Size pixels : {Size{320, 180}, Size{400, 900}, Size{1920, 1080}}) {
-      const Drawing slide = slides.slide(6, layout_size(pixels));
+    const exports::Slides slides(*run, request);
+    for (const diagrams::Size pixels :
+         {diagrams::Size{320, 180}, diagrams::Size{400, 900}, diagrams::Size{1920, 1080}}) {
+      const diagrams::Drawing slide = slides.slide(6, exports::layout_size(pixels));
       std::vector<std::string> texts;
-      for (const Shape& shape : slide.shapes) {
-        const auto* text = std::get_if<Text>(&shape);
+      for (const diagrams::Shape& shape : slide.shapes) {
+        const auto* text = std::get_if<diagrams::Text>(&shape);
         if (text == nullptr) continue;
-        const Rect bounds = slides.style().fonts.bounds(*text);
+        const diagrams::Rect bounds = slides.style().fonts.bounds(*text);
         EXPECT_TRUE(bounds.x >= 0 && bounds.right() <= slide.size.width &&
                     bounds.bottom() <= slide.size.height)
             << text->text;
@@ -111,7 +116,7 @@ TEST_F(Pictures, AnSvgKeepsSourceAsText) {
   load_awkward();
   request.step = 1;
   EXPECT_THAT(
-      read_file(save("k.svg")),
+      system::read_file(save("k.svg")),
       AllOf(HasSubstr(">x[0] = x[2] &lt; 1 &amp;&amp; x[1]; // &lt;/script&gt;&lt;!-- &quot;é&quot; ]]&gt; "
                       "&amp;amp;</text>"),
             Not(HasSubstr("</script>"))));
@@ -119,18 +124,18 @@ TEST_F(Pictures, AnSvgKeepsSourceAsText) {
 
 TEST_F(Pictures, AGifMovesValuesAndEndsOnTheLastPicture) {
   load(trace_sample("tree_of_8"));
-  request = {.view = ViewKind::tree, .size = Size{800, 600}};
+  request = {.view = ViewKind::tree, .size = diagrams::Size{800, 600}};
   const Film film = decode_gif(save("tree.gif"));
   EXPECT_EQ(outcome.notice, "");
   EXPECT_EQ(std::ranges::count_if(film.delays, [](int delay) { return delay >= 100; }), 19);
   EXPECT_GE(std::ranges::count_if(film.delays, [](int delay) { return delay < 100; }), 3 * 10);
 
-  const Image still = decode_png(save("tree.png"));
+  const exports::Image still = decode_png(save("tree.png"));
   ASSERT_EQ(film.last.pixels.size(), still.pixels.size());
   std::size_t inexact = 0;
   int worst = 0;
   for (std::size_t at = 0; at < still.pixels.size(); ++at) {
-    const auto [a, b] = std::pair(rgb(still.pixels[at]), rgb(film.last.pixels[at]));
+    const auto [a, b] = std::pair(diagrams::rgb(still.pixels[at]), diagrams::rgb(film.last.pixels[at]));
     inexact += a == b ? 0 : 1;
     worst =
         std::max({worst, std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue)});
@@ -141,7 +146,7 @@ TEST_F(Pictures, AGifMovesValuesAndEndsOnTheLastPicture) {
 
 TEST_F(Pictures, AGifOfALongRunSaysThatItLeavesStepsOut) {
   load_long();
-  request.size = Size{480, 320};
+  request.size = diagrams::Size{480, 320};
   const Film film = decode_gif(save("long.gif"));
   EXPECT_EQ(outcome.notice, "This run is long, so only 48 of 1,005 steps are shown.");
   EXPECT_EQ(std::ranges::count_if(film.delays, [](int delay) { return delay >= 100; }), 48);
@@ -152,7 +157,7 @@ TEST_F(Pictures, AnAbandonedExportLeavesTheOldFile) {
   request.abandoned = [] { return true; };
   for (const std::string name : {"a.svg", "a.png", "a.gif", "a.html"}) {
     folder.write(name, "old");
-    EXPECT_EQ(read_file(save(name)), "old");
+    EXPECT_EQ(system::read_file(save(name)), "old");
     EXPECT_FALSE(outcome.written);
   }
 }
@@ -161,14 +166,14 @@ TEST_F(Pictures, WhatCannotBeWrittenIsRefused) {
   load_awkward();
   EXPECT_THAT(input_error_of([&] { save("k.cu"); }), HasSubstr("k.cu: the name must end in .svg, .png"));
   EXPECT_THAT(input_error_of([&] { save("absent/k.png"); }), HasSubstr("absent/k.png"));
-  request.size = Size{100000, 720};
+  request.size = diagrams::Size{100000, 720};
   EXPECT_EQ(input_error_of([&] { save("k.png"); }), "a picture's size must be from 320x180 to 7680x4320");
 }
 
 TEST_F(Pictures, TimesHaveNoStepOrCaption) {
   load_awkward();
   request = {.view = ViewKind::timing, .step = 1};
-  EXPECT_THAT(read_file(save("times.svg")),
+  EXPECT_THAT(system::read_file(save("times.svg")),
               Not(testing::AnyOf(HasSubstr("Step 2"), HasSubstr("legal order"), HasSubstr("x[0]"))));
 }
 
@@ -177,25 +182,26 @@ TEST_F(Pictures, ComparedRunsStandSideBySide) {
   request.beside = {run, 7};
   load_awkward();
   request.step = 1;
-  EXPECT_THAT(read_file(save("pair.svg")), AllOf(HasSubstr("Step 2 of 3"), HasSubstr("Step 8 of ")));
+  EXPECT_THAT(system::read_file(save("pair.svg")), AllOf(HasSubstr("Step 2 of 3"), HasSubstr("Step 8 of ")));
 }
 
 TEST_F(Pictures, AProgramWithNoLaunchIsSavedInEveryFormat) {
   load({.files = {{"lone.cu", "int main() {\n  cudaFree(wild);\n}"}},
-        .host = HostStory{{{.kind = HostCallKind::free,
-                            .function = "cudaFree",
-                            .place = {0, 2},
-                            .error = "cudaErrorInvalidValue",
-                            .misuse = Misuse::bad_pointer}},
-                          "a < b\n"}});
+        .host = HostLog{{{.kind = HostCallKind::free,
+                          .function = "cudaFree",
+                          .place = {0, 2},
+                          .error = "cudaErrorInvalidValue",
+                          .misuse = Misuse::bad_pointer}},
+                        "a < b\n"}});
   request.view = ViewKind::timeline;
-  EXPECT_THAT(read_file(save("lone.svg")), AllOf(HasSubstr("No launch"), HasSubstr("cudaFree(wild);")));
+  EXPECT_THAT(system::read_file(save("lone.svg")),
+              AllOf(HasSubstr("No launch"), HasSubstr("cudaFree(wild);")));
   EXPECT_THAT(
-      read_file(save("lone.html")),
+      system::read_file(save("lone.html")),
       AllOf(HasSubstr("<pre>a &lt; b"), HasSubstr("exited with status 0"), HasSubstr("data-line=\"0-2\"")));
-  EXPECT_THAT(read_file(save("lone.gif")), testing::StartsWith("GIF89a"));
-  EXPECT_THAT(read_file(save("lone.png")), testing::StartsWith("\x89PNG"));
+  EXPECT_THAT(system::read_file(save("lone.gif")), testing::StartsWith("GIF89a"));
+  EXPECT_THAT(system::read_file(save("lone.png")), testing::StartsWith("\x89PNG"));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -1,1 +1,1 @@
-warpwalk_tests(findings warpwalk_findings warpwalk_launch warpwalk_test_support nlohmann_json::nlohmann_json)
+warpwalk_tests(findings warpwalk_findings warpwalk_native warpwalk_flags warpwalk_test_support nlohmann_json::nlohmann_json)

@@ -6,12 +6,15 @@
 #include <set>
 
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/native/native_platform.hpp"
+#include "kernels/system/disk.hpp"
 #include "tests/support/on_both_devices.hpp"
 #include "tests/support/requests.hpp"
 #include "tests/support/values.hpp"
+#include "tests/visualizer/findings/rewriting.hpp"
 #include "visualizer/findings/report.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using Json = nlohmann::json;
@@ -26,7 +29,7 @@ std::vector<std::string> case_names() {
 }
 
 std::string header_line(const std::string& name, const std::string& mark) {
-  const std::string source = read_file("tests/cases/" + name + ".cu");
+  const std::string source = system::read_file("tests/cases/" + name + ".cu");
   const std::size_t start = source.find(mark);
   if (start == std::string::npos) return "";
   return source.substr(start + mark.size(), source.find('\n', start) - start - mark.size());
@@ -34,16 +37,20 @@ std::string header_line(const std::string& name, const std::string& mark) {
 
 Json expectation(const std::string& name) { return Json::parse(header_line(name, "// expect: ")); }
 
-Trace trace_case(const std::string& name, DeviceKind device, std::optional<Schedule> schedule = {},
-                 std::optional<std::uint64_t> record_budget = {}) {
-  const std::string flags = header_line(name, "// launch: ");
+spec::Request request_of(const std::string& name) {
   const bool has_launch_file = std::filesystem::exists("tests/cases/" + name + ".json");
-  const Request request = cpu_request("tests/cases/" + name + (has_launch_file ? ".json" : ".cu"), flags);
-  const RunOptions options{
-      schedule.value_or(Schedule{}), request.step_limit,
-      record_budget.value_or(request.record_budget.value_or(RunOptions{}.record_budget))};
-  const Plan plan = plan_for(request);
-  return device == DeviceKind::gpu ? record(plan, *best_device().device, options) : trace_plan(plan, options);
+  return cpu_request("tests/cases/" + name + (has_launch_file ? ".json" : ".cu"),
+                     header_line(name, "// launch: "));
+}
+
+Trace trace_case(const std::string& name, DeviceKind device, std::optional<devices::Schedule> schedule = {},
+                 std::optional<std::uint64_t> record_budget = {}) {
+  const spec::Request request = request_of(name);
+  const devices::RunOptions options{
+      schedule.value_or(devices::Schedule{}), request.step_limit,
+      record_budget.value_or(request.record_budget.value_or(devices::RunOptions{}.record_budget))};
+  const run::Plan plan = plan_for(request, native::native_platform());
+  return device == DeviceKind::gpu ? record(plan, *test_gpu().device, options) : trace_plan(plan, options);
 }
 
 void expect_buffer(const Trace& trace, const std::string& name, const Json& cells) {
@@ -62,39 +69,54 @@ std::multiset<std::string> check_case(const std::string& name, Trace trace, bool
   const Json expected = expectation(name);
   const Json buffers = expected.value("buffers", Json::object());
   for (const auto& [buffer, cells] : buffers.items()) expect_buffer(trace, buffer, cells);
-  const Replay replay(std::move(trace));
-  const Findings findings = analyse(replay).findings;
-  std::map<Severity, Kinds> kinds;
+  const replay::Replay replay(std::move(trace));
+  const findings::Findings findings = findings::analyse(replay).findings;
+  std::map<findings::Severity, Kinds> kinds;
   std::multiset<std::string> outline;
   std::string words;
-  for (const Finding& finding : findings) {
+  for (const findings::Finding& finding : findings) {
     kinds[finding.severity()].emplace(to_string(finding.kind));
     std::set<std::uint32_t> lines;
     for (const Place& place : finding.places) lines.insert(place.line);
-    if (finding.severity() != Severity::note)
+    if (finding.severity() != findings::Severity::note)
       outline.insert(fmt::format("{} {} {}", to_string(finding.kind), finding.array, Json(lines).dump()));
-    words += fmt::format("{}: {} {}\n", to_string(finding.kind), finding.message, finding.cure);
+    words += fmt::format("{}: {} {}\n", to_string(finding.kind), finding.message(), finding.fix_text());
     EXPECT_EQ(replay.steps().at(finding.step).launch, finding.launch);
   }
   SCOPED_TRACE(words);
-  EXPECT_EQ(kinds[Severity::error], expected.at("errors").get<Kinds>());
+  EXPECT_EQ(kinds[findings::Severity::error], expected.at("errors").get<Kinds>());
   Kinds warnings = expected.value("others", Kinds{});
-  for (const std::string& note : kinds[Severity::note]) warnings.erase(note);
-  EXPECT_EQ(kinds[Severity::warning], warnings);
+  for (const std::string& note : kinds[findings::Severity::note]) warnings.erase(note);
+  EXPECT_EQ(kinds[findings::Severity::warning], warnings);
   for (const std::string& note : expected.value("not", Kinds{}))
-    EXPECT_FALSE(kinds[Severity::note].contains(note)) << note;
-  EXPECT_EQ(outline.size(),
-            expected.value("causes", kinds[Severity::error].size() + kinds[Severity::warning].size()));
+    EXPECT_FALSE(kinds[findings::Severity::note].contains(note)) << note;
+  EXPECT_EQ(outline.size(), expected.value("causes", kinds[findings::Severity::error].size() +
+                                                         kinds[findings::Severity::warning].size()));
   for (const std::string& phrase : check_words ? expected.value("says", Kinds{}) : Kinds{})
     EXPECT_THAT(words, testing::HasSubstr(phrase));
   return outline;
+}
+
+// Those of its variables and arrays that the launch does not go by.
+Kinds own_names(const Trace& trace) {
+  Kinds names;
+  for (const Launch& launch : trace.launches) {
+    for (const Variable& variable : trace.kernels.at(launch.kernel).variables) names.insert(variable.name);
+    for (const Array& array : launch.arrays) names.insert(array.name);
+  }
+  for (const Launch& launch : trace.launches) {
+    for (const Argument& argument : launch.config.arguments)
+      names.erase(argument.name.substr(0, argument.name.find('.')));
+  }
+  return names;
 }
 
 using Case = testing::TestWithParam<std::string>;
 
 TEST_P(Case, OnTheCpuInAnyOrder) {
   const auto outline = check_case(GetParam(), trace_case(GetParam(), DeviceKind::cpu), true);
-  for (const Schedule schedule : {Schedule{Schedule::Kind::reverse}, Schedule{Schedule::Kind::seeded, 3}}) {
+  for (const devices::Schedule schedule : {devices::Schedule{devices::Schedule::Kind::reverse},
+                                           devices::Schedule{devices::Schedule::Kind::seeded, 3}}) {
     SCOPED_TRACE(to_string(schedule));
     EXPECT_EQ(check_case(GetParam(), trace_case(GetParam(), DeviceKind::cpu, schedule), false), outline);
   }
@@ -108,21 +130,45 @@ TEST_P(Case, PartlyRecordedFindsNothingFalseAndOwnsUpToWhatItMisses) {
   if (real.contains("deadlock")) real.insert("step-limit");
   for (const std::uint64_t budget : {1U, 300U, 1000U, 3000U, 10'000U, 30'000U}) {
     SCOPED_TRACE(budget);
-    const Replay replay(trace_case(GetParam(), DeviceKind::cpu, {}, budget));
-    const Report report = analyse(replay);
+    const replay::Replay replay(trace_case(GetParam(), DeviceKind::cpu, {}, budget));
+    const findings::Report report = findings::analyse(replay);
     Kinds found_or_unchecked;
-    for (const FindingKind kind : report.not_fully_checked) found_or_unchecked.emplace(to_string(kind));
-    for (const Finding& finding : report.findings) {
+    for (const findings::FindingKind kind : report.not_fully_checked)
+      found_or_unchecked.emplace(to_string(kind));
+    for (const findings::Finding& finding : report.findings) {
       found_or_unchecked.emplace(to_string(finding.kind));
-      if (finding.severity() == Severity::note) continue;
-      EXPECT_THAT(real, testing::Contains(to_string(finding.kind))) << finding.message;
+      if (finding.severity() == findings::Severity::note) continue;
+      EXPECT_THAT(real, testing::Contains(to_string(finding.kind))) << finding.message();
     }
     EXPECT_THAT(found_or_unchecked, testing::IsSupersetOf(real));
   }
 }
 
+TEST_P(Case, FindsTheSameHoweverItIsWritten) {
+  spec::Request request = request_of(GetParam());
+  const auto kinds_in = [](Trace trace) {
+    Kinds kinds;
+    for (const findings::Finding& finding : findings::analyse(replay::Replay(std::move(trace))).findings)
+      kinds.emplace(to_string(finding.kind));
+    return kinds;
+  };
+  const Trace original = trace_case(GetParam(), DeviceKind::cpu);
+  const std::string& source = original.files.at(0).text;
+  const Kinds kinds = kinds_in(original);
+  for (const std::string& rewritten :
+       {commented_and_renamed(source, own_names(original)), in_macros_on_one_line(source),
+        in_helpers(source, source.size() % 2 == 0 ? "" : "__forceinline__")}) {
+    request.source_text = rewritten;
+    launch::Remarks remarks;
+    Trace trace = launch::Runner(native::native_platform()).trace(request, remarks);
+    EXPECT_EQ(trace.files.at(0).text, rewritten);
+    EXPECT_EQ(trace.language, Language::cuda);
+    EXPECT_EQ(kinds_in(std::move(trace)), kinds) << rewritten;
+  }
+}
+
 TEST_P(Case, OnTheGpu) {
-  if (!best_device().why_no_gpu.empty()) GTEST_SKIP() << "needs a GPU: " << best_device().why_no_gpu;
+  if (!test_gpu().why_no_gpu.empty()) GTEST_SKIP() << "needs a GPU: " << test_gpu().why_no_gpu.text();
   EXPECT_EQ(check_case(GetParam(), trace_case(GetParam(), DeviceKind::gpu), false),
             check_case(GetParam(), trace_case(GetParam(), DeviceKind::cpu), false));
 }
@@ -139,51 +185,54 @@ TEST(Cases, CoverEveryKindWithATwinThatIsFreeOfIt) {
     EXPECT_THAT(clean.at("errors"), testing::IsEmpty()) << twin;
     Kinds shown = expectation(name).value("others", Kinds{});
     shown.merge(expectation(name).at("errors").get<Kinds>());
-    for (const FindingKind kind : all_finding_kinds()) {
+    for (const findings::FindingKind kind : findings::all_finding_kinds()) {
       const std::string text(to_string(kind));
-      const bool is_absent = severity_of(kind) == Severity::note
+      const bool is_absent = severity_of(kind) == findings::Severity::note
                                  ? clean.value("not", Kinds{}).contains(text)
                                  : !clean.value("others", Kinds{}).contains(text);
       if (shown.contains(text) && is_absent) covered.insert(text);
     }
   }
-  for (const FindingKind kind : all_finding_kinds())
+  for (const findings::FindingKind kind : findings::all_finding_kinds())
     EXPECT_EQ(covered.contains(std::string(to_string(kind))), !needs_host(kind)) << to_string(kind);
 }
 
 TEST(Catalog, TheVolatileLastWarpIsARace) {
-  const Findings findings = analyse(Replay(trace_input("sum_volatile_warp"))).findings;
+  const findings::Findings findings =
+      findings::analyse(replay::Replay(trace_input("sum_volatile_warp"))).findings;
   ASSERT_FALSE(findings.empty());
-  EXPECT_EQ(findings.front().kind, FindingKind::race);
+  EXPECT_EQ(findings.front().kind, findings::FindingKind::race);
   EXPECT_EQ(findings.front().array, "cell");
 }
 
 TEST(Catalog, ALostUpdateOnSeveralLinesIsToldToUseAnAtomic) {
-  const Findings findings = analyse(Replay(trace_input("count_atomic_missing"))).findings;
-  EXPECT_THAT(findings.at(0).cure, testing::HasSubstr("a barrier does not help"));
+  const findings::Findings findings =
+      findings::analyse(replay::Replay(trace_input("count_atomic_missing"))).findings;
+  EXPECT_THAT(findings.at(0).fix_text(), testing::HasSubstr("a barrier does not help"));
 }
 
 TEST(Catalog, GivesNoErrorOrWarningAtAnyCorner) {
-  for (const CatalogEntry& entry : catalog()) {
-    if (entry.name == "sum_volatile_warp" || std::ranges::count(timed_kernel_names(), entry.name) == 0)
+  for (const catalog::CatalogEntry& entry : catalog::catalog(system::disk())) {
+    if (entry.name == "sum_volatile_warp" ||
+        std::ranges::count(catalog::timed_kernel_names(), entry.name) == 0)
       continue;
     std::vector<std::string> corners{"", "--set n=1"};
-    for (const Setting& setting : entry.description.settings) {
+    for (const spec::Setting& setting : entry.description.settings) {
       for (const auto& [n, threads] : {std::pair{131, 1}, {131, 64}, {256, 32}}) {
         if (setting.name == "threads" && setting.allows(threads))
           corners.push_back(fmt::format("--set n={} --set threads={}", n, threads));
       }
     }
     for (const std::string& flags : corners) {
-      const Replay replay(trace_input(entry.name, flags));
-      const Report report = analyse(replay);
+      const replay::Replay replay(trace_input(entry.name, flags));
+      const findings::Report report = findings::analyse(replay);
       EXPECT_THAT(report.not_fully_checked, testing::IsEmpty());
-      for (const Finding& finding : report.findings)
-        EXPECT_EQ(finding.severity(), Severity::note)
-            << entry.name << ' ' << flags << ": " << finding.message;
+      for (const findings::Finding& finding : report.findings)
+        EXPECT_EQ(finding.severity(), findings::Severity::note)
+            << entry.name << ' ' << flags << ": " << finding.message();
     }
   }
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

@@ -3,28 +3,31 @@
 #include "tests/support/requests.hpp"
 #include "visualizer/findings/report.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<Finding> findings_in(std::string_view source, std::string_view flags) {
-  return analyse(Replay(trace_text(source, flags))).findings;
+std::vector<findings::Finding> findings_in(std::string_view source, std::string_view flags) {
+  return findings::analyse(replay::Replay(trace_text(source, flags))).findings;
 }
 
 auto is_finding(const std::string& kind, std::uint32_t line, const std::string& words) {
-  return AllOf(testing::ResultOf([](const Finding& finding) { return to_string(finding.kind); }, kind),
-               testing::Field(&Finding::places, testing::Contains(Place{0, line})),
-               testing::ResultOf([](const Finding& finding) { return finding.message + finding.cure; },
-                                 HasSubstr(words)));
+  return AllOf(
+      testing::ResultOf([](const findings::Finding& finding) { return to_string(finding.kind); }, kind),
+      testing::Field(&findings::Finding::places, testing::Contains(Place{0, line})),
+      testing::ResultOf(
+          [](const findings::Finding& finding) { return finding.message() + finding.fix_text(); },
+          HasSubstr(words)));
 }
 
 TEST(Faults, ASoundKernelHasNone) {
-  const std::vector<Finding> findings = analyse(Replay(trace_input("block_dot"))).findings;
+  const std::vector<findings::Finding> findings =
+      findings::analyse(replay::Replay(trace_input("block_dot"))).findings;
   EXPECT_TRUE(findings.empty());
-  EXPECT_FALSE(has_error(findings));
+  EXPECT_FALSE(findings::has_error(findings));
 }
 
 TEST(Faults, EachEndOfAnArrayIsACause) {
@@ -33,16 +36,17 @@ TEST(Faults, EachEndOfAnArrayIsACause) {
       curve[i] = u[i - 1] - 2 * u[i] + u[i + 1];
     })",
                                     "--block 6 --arg u=iota(6) --arg curve=uninit(6)");
-  EXPECT_THAT(findings, ElementsAre(is_finding("out-of-bounds", 3,
-                                               "Thread 0 reads u[-1], but u has 6 elements, u[0] to u[5]."),
-                                    is_finding("out-of-bounds", 3, "Thread 5 reads u[6]")));
-  EXPECT_TRUE(has_error(findings));
+  EXPECT_THAT(findings,
+              ElementsAre(is_finding("out-of-bounds", 3,
+                                     "Thread 0 reads `u[-1]`, but `u` has 6 elements, `u[0]` to `u[5]`."),
+                          is_finding("out-of-bounds", 3, "Thread 5 reads `u[6]`")));
+  EXPECT_TRUE(findings::has_error(findings));
 }
 
 TEST(Faults, AnUpdateIsOneCauseHoweverManyThreadsMakeIt) {
   const auto findings = findings_in("__global__ void k(int* x) { x[blockIdx.x * 4 + threadIdx.x] += 1; }",
                                     "--grid 3 --block 4 --arg x=zeros(6)");
-  ASSERT_THAT(findings, ElementsAre(is_finding("out-of-bounds", 1, "Thread 2 of block 1 reads x[6]")));
+  ASSERT_THAT(findings, ElementsAre(is_finding("out-of-bounds", 1, "Thread 2 of block 1 reads `x[6]`")));
   EXPECT_EQ(findings[0].array, "x");
   EXPECT_EQ(findings[0].count, 12U);
 }
@@ -51,9 +55,9 @@ TEST(Faults, NameThreadsAndCellsInTwoDimensions) {
   EXPECT_THAT(
       findings_in("__global__ void k() { __shared__ int tile[2][3]; tile[threadIdx.y][threadIdx.x] = 1; }",
                   "--block 3,3"),
-      ElementsAre(
-          is_finding("out-of-bounds", 1,
-                     "Thread (0, 2) writes tile[2][0], but tile has 6 elements, tile[0][0] to tile[1][2].")));
+      ElementsAre(is_finding(
+          "out-of-bounds", 1,
+          "Thread (0, 2) writes `tile[2][0]`, but `tile` has 6 elements, `tile[0][0]` to `tile[1][2]`.")));
 }
 
 TEST(Faults, ForgottenSharedMemoryPointsToTheFlag) {
@@ -70,7 +74,7 @@ TEST(Faults, ANullPointer) {
 TEST(Faults, AMisalignedAccess) {
   EXPECT_THAT(
       findings_in("__global__ void k(float* x) { *(double*)(x + 1) = 1; }", "--block 1 --arg x=zeros(4)"),
-      ElementsAre(is_finding("misaligned", 1, "writes 8 bytes at once from byte 4 of x, in x[1]")));
+      ElementsAre(is_finding("misaligned", 1, "writes 8 bytes at once from byte 4 of `x`, in `x[1]`")));
 }
 
 TEST(Faults, ALaneOutsideItsMask) {
@@ -83,14 +87,14 @@ TEST(Faults, ALaneOutsideItsMask) {
 TEST(Faults, AFailedAssert) {
   EXPECT_THAT(
       findings_in("#include <cassert>\n__global__ void k() { assert(threadIdx.x < 3); }", "--block 5"),
-      ElementsAre(AllOf(is_finding("assert", 2, "Thread 3 fails assert(threadIdx.x < 3)"),
-                        testing::Field(&Finding::count, 2U))));
+      ElementsAre(AllOf(is_finding("assert", 2, "Thread 3 fails `assert(threadIdx.x < 3)`"),
+                        testing::Field(&findings::Finding::count, 2U))));
 }
 
 TEST(Faults, AnEndlessLoop) {
   EXPECT_THAT(findings_in("__global__ void k(int* x) { for (int i = 1; i > 0; i *= 1) ++*x; }",
                           "--block 1 --arg x=[0] --step-limit 50"),
-              ElementsAre(is_finding("step-limit", 1, "still looping after 50 rounds")));
+              ElementsAre(is_finding("step-limit", 1, "still looping after 50 iterations")));
 }
 
 TEST(Faults, ADeadlockIsOneFinding) {
@@ -99,8 +103,8 @@ TEST(Faults, ADeadlockIsOneFinding) {
       else __syncthreads();
     })",
                           "--block 32"),
-              ElementsAre(is_finding("deadlock", 2, "can never come")));
+              ElementsAre(is_finding("deadlock", 2, "can never arrive")));
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

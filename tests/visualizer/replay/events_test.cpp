@@ -7,7 +7,7 @@
 
 #include "tests/visualizer/replay/replay_checks.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Contains;
@@ -96,4 +96,4 @@ TEST(Events, CellsAreNamedAsInTheSource) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

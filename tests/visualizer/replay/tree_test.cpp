@@ -7,7 +7,7 @@
 #include "tests/visualizer/replay/replay_checks.hpp"
 #include "visualizer/replay/tree_text.hpp"
 
-namespace warpwalk {
+namespace warpwalk::tests {
 namespace {
 
 using testing::Contains;
@@ -17,31 +17,31 @@ using testing::IsEmpty;
 class Trees : public testing::Test {
  protected:
   void grow(Trace trace, std::uint32_t launch = 0, std::uint64_t block = 0) {
-    replay = std::make_unique<Replay>(std::move(trace));
+    replay = std::make_unique<replay::Replay>(std::move(trace));
     tree = find_tree(*replay, launch, block);
   }
 
   [[nodiscard]] std::vector<std::string> labels() const {
     std::vector<std::string> all;
     all.reserve(tree.rows.size());
-    for (const TreeRow& row : tree.rows) all.push_back(row.label);
+    for (const replay::TreeRow& row : tree.rows) all.push_back(row.label);
     return all;
   }
 
-  [[nodiscard]] std::string value(const TreeRow& row, const TreeItem& item) const {
+  [[nodiscard]] std::string value(const replay::TreeRow& row, const replay::TreeItem& item) const {
     const std::optional<TypedValue> held = value_at(*replay, tree, row, item, replay->end_step(tree.launch));
     return held ? format_value(held->scalar, held->bits) : "?";
   }
 
   // "cell[0] = 7 from cell[0] cell[4]", for each item of the row that ends up in memory.
   [[nodiscard]] std::vector<std::string> items(std::size_t number) const {
-    const TreeRow& row = tree.rows.at(number);
+    const replay::TreeRow& row = tree.rows.at(number);
     std::vector<std::string> all;
-    for (const TreeItem& item : row.items) {
+    for (const replay::TreeItem& item : row.items) {
       if (!item.used) continue;
       std::vector<std::string> sources;
-      for (const TreeLink& link : item.links) {
-        const TreeRow& from = tree.rows.at(link.row);
+      for (const replay::TreeLink& link : item.links) {
+        const replay::TreeRow& from = tree.rows.at(link.row);
         sources.push_back(item_name(*replay, tree, from, from.items.at(link.item).column));
       }
       std::ranges::sort(sources);
@@ -55,26 +55,27 @@ class Trees : public testing::Test {
 
   [[nodiscard]] std::vector<std::string> values(std::size_t number) const {
     std::vector<std::string> all;
-    for (const TreeItem& item : tree.rows.at(number).items) all.push_back(value(tree.rows[number], item));
+    for (const replay::TreeItem& item : tree.rows.at(number).items)
+      all.push_back(value(tree.rows[number], item));
     return all;
   }
 
   [[nodiscard]] std::vector<std::string> dead_ends() const {
     std::vector<std::string> all;
-    for (const TreeRow& row : tree.rows) {
-      for (const TreeItem& item : row.items) {
+    for (const replay::TreeRow& row : tree.rows) {
+      for (const replay::TreeItem& item : row.items) {
         if (item.dead_end) all.push_back(row.label + ": " + item_name(*replay, tree, row, item.column));
       }
     }
     return all;
   }
 
-  std::unique_ptr<Replay> replay;
-  Tree tree;
+  std::unique_ptr<replay::Replay> replay;
+  replay::Tree tree;
 };
 
 TEST_F(Trees, ABlockOfEightFoldsAtFourTwoOneUnderAnySchedule) {
-  for (const RunOptions& options : schedules()) {
+  for (const devices::RunOptions& options : schedules()) {
     grow(trace_sample("tree_of_8", options));
     EXPECT_THAT(items(1),
                 ElementsAre("cell[0] = 7 from cell[0] cell[4]", "cell[1] = 2 from cell[1] cell[5]",
@@ -87,7 +88,8 @@ TEST_F(Trees, ABlockOfEightFoldsAtFourTwoOneUnderAnySchedule) {
 }
 
 TEST_F(Trees, ArePrintedRoundByRound) {
-  EXPECT_EQ(tree_text(Replay(trace_sample("tree_of_8"))), R"(tree_sum, block 0, cell[8] in shared memory
+  EXPECT_EQ(tree_text(replay::Replay(trace_sample("tree_of_8"))),
+            R"(tree_sum, block 0, cell[8] in shared memory
 7 additions in 3 rounds
 
   load   cell    3   1   7   0   4   1   6   3
@@ -103,7 +105,7 @@ TEST_F(Trees, ArePrintedRoundByRound) {
 }
 
 TEST_F(Trees, AWideRowIsPrintedAsFarAsItFits) {
-  const std::string text = tree_text(Replay(trace_sample("tree_of_1024")));
+  const std::string text = tree_text(replay::Replay(trace_sample("tree_of_1024")));
   EXPECT_THAT(text, testing::HasSubstr("1,023 additions in 10 rounds"));
   EXPECT_THAT(text, testing::HasSubstr("   2  and 502 more\n"));
   EXPECT_THAT(text, testing::EndsWith("total  1024\n"));
@@ -152,7 +154,7 @@ TEST_F(Trees, ASecondLaunchGoesOnFromTheFirst) {
   grow(trace_two_pass_sum(8, 4));
   ASSERT_THAT(labels(), ElementsAre("load", "stride 2", "stride 1", "store"));
   EXPECT_THAT(values(3), ElementsAre("6", "22"));
-  EXPECT_THAT(tree.notes, ElementsAre("Launch 2, second_pass, goes on from partial."));
+  EXPECT_THAT(tree.notes, ElementsAre("Launch 2, `second_pass`, continues from `partial`."));
 
   tree = find_tree(*replay, 1, 0);
   ASSERT_THAT(labels(), ElementsAre("launch 1", "load", "stride 2", "stride 1", "store"));
@@ -177,7 +179,7 @@ TEST_F(Trees, ABlockOfSixLosesTwoCells) {
   grow(trace_sample("tree_of_6"));
   EXPECT_THAT(items(2), ElementsAre("cell[0] = 8 from cell[0] cell[1]"));
   EXPECT_THAT(dead_ends(), ElementsAre("gap 3: cell[2]"));
-  EXPECT_THAT(tree.notes, ElementsAre("2 of 6 values never reach the result: cells 2 and 5."));
+  EXPECT_THAT(tree.notes, ElementsAre("2 of 6 values never reach the result: elements 2 and 5."));
 }
 
 TEST_F(Trees, ThreeWarpsFoldedAsFourLoseTheThird) {
@@ -187,8 +189,10 @@ TEST_F(Trees, ThreeWarpsFoldedAsFourLoseTheThird) {
 }
 
 TEST_F(Trees, PlainStoresToOneCellLeaveOneValue) {
+  // The second warp builds on what the first one left.
   grow(trace_sample("lost_update"));
-  EXPECT_THAT(tree.notes, ElementsAre("64 threads store to total[0] at once, and only one value survives."));
+  EXPECT_THAT(tree.notes,
+              ElementsAre("32 threads store to `total[0]` at once, and only one value survives."));
 }
 
 TEST_F(Trees, AnAddOfVectorsIsNoReduction) {
@@ -198,4 +202,4 @@ TEST_F(Trees, AnAddOfVectorsIsNoReduction) {
 }
 
 }  // namespace
-}  // namespace warpwalk
+}  // namespace warpwalk::tests

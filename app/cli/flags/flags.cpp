@@ -1,0 +1,167 @@
+#include "app/cli/flags/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <limits>
+
+#include "kernels/base/words.hpp"
+#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/launch/spec/recipe.hpp"
+#include "messages/commands.hpp"
+
+namespace warpwalk::flags {
+namespace {
+
+devices::DeviceChoice parse_device(const std::string& text) {
+  const std::string word = words::lower_case(text);
+  if (word == "auto") return devices::DeviceChoice::automatic;
+  if (word == "gpu") return devices::DeviceChoice::gpu;
+  if (word == "cpu") return devices::DeviceChoice::cpu;
+  spec::InputValue{"--device", text}.fail(msg::bad_device());
+}
+
+std::uint32_t parse_count(const spec::InputValue& given, std::string_view unit) {
+  const std::int64_t count = given.integer({});
+  constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
+  if (count < 1 || count > most) given.fail(msg::bad_count(most, unit));
+  return static_cast<std::uint32_t>(count);
+}
+
+std::uint64_t parse_budget(const std::string& text) {
+  std::string digits = words::lower_case(text);
+  if (digits.ends_with("ib")) digits.erase(digits.size() - 2);
+  if (digits.ends_with('b')) digits.pop_back();
+  const std::size_t unit =
+      digits.empty() ? std::string_view::npos : std::string_view("kmg").find(digits.back());
+  if (unit != std::string_view::npos) digits.pop_back();
+  const std::optional<spec::Number> amount = spec::parse_number(words::trim(digits));
+  const double scale =
+      unit == std::string_view::npos ? 1 : static_cast<double>(std::uint64_t{1024} << (10 * unit));
+  const bool is_size = amount && amount->real >= 0 && amount->real * scale <= 0x1p48;
+  if (!is_size) spec::InputValue{"--record-budget", text}.fail(msg::bad_size());
+  return static_cast<std::uint64_t>(amount->real * scale);
+}
+
+void add_setting(spec::Request& request, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) spec::InputValue{"--set", text}.fail(msg::bad_setting());
+  request.settings[std::string(words::trim(text.substr(0, equals)))] = spec::InputValue{"--set", text}.blame(
+      [&] { return spec::evaluate_integer(text.substr(equals + 1), {}); });
+}
+
+spec::LaunchArgument parse_argument(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const std::string name(words::trim(std::string_view(text).substr(0, equals)));
+  if (equals == std::string::npos || name.empty()) spec::InputValue{"--arg", text}.fail(msg::bad_arg_flag());
+  return {name, text.substr(equals + 1)};
+}
+
+// A command from a slide has its dashes and quotes changed. A file's name may well hold such characters.
+void refuse_pasted_word(const std::string& word) {
+  const std::vector<source::StrayCharacter> strays = source::find_stray_characters(word);
+  std::error_code unreadable;
+  if (strays.empty() || strays[0].offset != 0 || !strays[0].plain ||
+      std::filesystem::exists(word, unreadable))
+    return;
+  throw InputError(msg::stray_in_command(word, strays[0].name));
+}
+
+using Take = std::function<void(const std::string&)>;
+
+CLI::Option* add_flag(CLI::App& command, const std::string& name, const std::string& value,
+                      const std::string& help, const Take& take) {
+  const auto take_all = [take, name](const CLI::results_t& given) {
+    for (const std::string& text : given) {
+      // A script's unset variable must not pass for the default.
+      if (text.empty()) throw InputError(msg::empty_flag(name));
+      take(text);
+    }
+    return true;
+  };
+  return command.add_option(name, take_all, help)->type_name(value);
+}
+
+Take store_in(std::string& place) {
+  return [&place](const std::string& text) { place = text; };
+}
+
+Take append_to(std::vector<std::string>& place) {
+  return [&place](const std::string& text) { place.push_back(text); };
+}
+
+}  // namespace
+
+void add_request_flags(CLI::App& command, spec::Request& request) {
+  add_flag(command, "INPUT", "",
+           "A source file (.cu, .hip, .cl), launch file (.json), trace (.wwt) or catalog name",
+           store_in(request.input))
+      ->required();
+  add_flag(command, "SOURCES", "", "A whole program's other source files. Its own arguments follow --",
+           append_to(request.more_sources))
+      ->expected(0, CLI::detail::expected_max_vector_size)
+      ->allow_extra_args();
+  add_flag(command, "--set", "NAME=VALUE", "A parameter of a launch file or catalog kernel",
+           [&](const std::string& text) { add_setting(request, text); })
+      ->take_all();
+  spec::LaunchSpec& launch = request.launch;
+  add_flag(command, "--kernel", "NAME", "Which kernel; 'fold<int,64>' instantiates a template",
+           store_in(launch.kernel));
+  add_flag(command, "--grid", "X[,Y[,Z]]", "Blocks in the grid (default 1)", store_in(launch.grid));
+  add_flag(command, "--block", "X[,Y[,Z]]", "Threads in a block", store_in(launch.block));
+  add_flag(command, "--shared", "BYTES", "Dynamic shared memory", store_in(launch.shared));
+  add_flag(command, "--arg", "NAME=VALUE",
+           "A number, or zeros(N) ones(N) fill(N,V) iota(N) random(N) uninit(N) [1,2,3] @file.csv @file.npy",
+           [&](const std::string& text) { launch.arguments.push_back(parse_argument(text)); })
+      ->take_all();
+  add_flag(command, "-D", "NAME[=VALUE]", "Define a macro", append_to(request.defines))->take_all();
+  add_flag(command, "-I", "DIR", "Look for headers there too", append_to(request.include_folders))
+      ->take_all();
+  add_flag(command, "--device", "auto|gpu|cpu", "auto takes a GPU if one works",
+           [&](const std::string& text) { request.device = parse_device(text); });
+  add_flag(command, "--schedule", "ORDER",
+           "Use the CPU device, in this order: forward, reverse, serial, serial-reverse or a seed",
+           [&](const std::string& text) { request.schedule = spec::read_schedule({"--schedule", text}); });
+  add_flag(command, "--step-limit", "N", "Loop iterations after which a thread counts as stuck",
+           [&](const std::string& text) {
+             request.step_limit = parse_count({"--step-limit", text}, "iterations");
+           });
+  add_flag(command, "--record-budget", "SIZE",
+           fmt::format("Memory for the threads' records (default {}M); for all of a program's trace (1G)",
+                       devices::RunOptions{}.record_budget >> 20),
+           [&](const std::string& text) { request.record_budget = parse_budget(text); });
+  add_flag(command, "--time-limit", "SECONDS", "End a whole program after so long, and keep its trace",
+           [&](const std::string& text) {
+             request.time_limit_s = parse_count({"--time-limit", text}, "seconds");
+           });
+}
+
+std::vector<std::string> take_program_arguments(std::vector<std::string>& typed) {
+  const auto mark = std::ranges::find(typed, "--");
+  std::vector<std::string> arguments(mark == typed.end() ? mark : mark + 1, typed.end());
+  typed.erase(mark, typed.end());
+  for (const std::string& word : typed) {
+    refuse_pasted_word(word);
+    if (word.starts_with("-rdc") || word.starts_with("--relocatable-device-code") || word == "-dc")
+      throw InputError(msg::rdc_flag(word));
+  }
+  return arguments;
+}
+
+spec::Request parse_request(const std::string& input, const std::vector<std::string>& flags) {
+  spec::Request request;
+  CLI::App command;
+  add_request_flags(command, request);
+  std::vector<std::string> last_first = flags;
+  request.program_arguments = take_program_arguments(last_first);
+  std::ranges::reverse(last_first);
+  last_first.push_back(input);
+  try {
+    command.parse(last_first);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(Message(error.what()));
+  }
+  return request;
+}
+
+}  // namespace warpwalk::flags

@@ -1,0 +1,1 @@
+warpwalk_library(services warpwalk_session warpwalk_portability)

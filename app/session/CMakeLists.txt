@@ -1,0 +1,2 @@
+add_subdirectory(editing)
+warpwalk_library(session PORTABLE warpwalk_editing warpwalk_grading warpwalk_progress)

@@ -1,0 +1,224 @@
+#include "app/session/session.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/launch/input.hpp"
+#include "kernels/launch/outliner.hpp"
+#include "messages/commands.hpp"
+#include "messages/launch.hpp"
+#include "messages/sessions.hpp"
+
+namespace warpwalk::session {
+namespace {
+
+template <typename Function>
+Function offered(Function service) {
+  if (!service) throw results::TimingUnavailable(msg::needs_installation());
+  return service;
+}
+
+std::string first_error(const Trace& trace) {
+  for (const findings::Finding& finding : findings::analyse(replay::Replay(trace)).findings) {
+    if (finding.severity() == findings::Severity::error)
+      return fmt::format("{} on line {}", to_string(finding.kind), finding.places.front().line);
+  }
+  return "";
+}
+
+spec::Description file_description(const spec::Request& request) {
+  return {std::filesystem::path(request.input).filename().string()};
+}
+
+// Less what only a whole program takes.
+spec::Request kernel_alone(spec::Request request) {
+  request.more_sources.clear();
+  request.program_arguments.clear();
+  request.time_limit_s = 0;
+  return request;
+}
+
+bool has_main(const spec::Request& request, const Files& files) {
+  spec::Request whole = kernel_alone(request);
+  whole.launch = {};
+  whole.more_sources = request.more_sources;
+  return launch::input_kind(whole, files) == launch::InputKind::program;
+}
+
+}  // namespace
+
+results::TimingPolicy timing_policy(bool forced) { return {first_error, forced}; }
+
+void refuse_build_flags_of_suite(const spec::Request& request) {
+  if (has_build_flags(request)) throw InputError(msg::suite_takes_no_flags());
+}
+
+Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
+                     const run::ProgressListener& on_progress) {
+  return runner_.trace(request, remarks, on_progress);
+}
+
+std::optional<run::OrderSearch> Session::try_orders(const spec::Request& request, const Trace& trace) {
+  if (launch::input_kind(request, files()) != launch::InputKind::kernel) return std::nullopt;
+  return runner_.try_other_orders(request, trace);
+}
+
+results::TimingOutcome Session::time(const spec::Request& request, results::TimingOptions options,
+                                     launch::Remarks& remarks) {
+  const results::TimingPolicy admits = timing_policy(options.forced);
+  // An edited kernel is timed by itself.
+  if (const catalog::SuiteEntry* suite = catalog::suite_named(request.input, files());
+      suite != nullptr && !request.source_text) {
+    refuse_build_flags_of_suite(request);
+    const results::SuiteRequest wanted{request.settings, options.charts, options.file,
+                                       request.device,   admits,         std::move(options.on_stage)};
+    return {offered(services_.time_suite)(*suite, wanted, remarks)};
+  }
+  if (launch::input_kind(request, files()) == launch::InputKind::program)
+    return offered(services_.time_program)(request, runner_, remarks, admits, options.on_progress);
+  return offered(services_.time_kernel)(launch::recipe_for(request, files()), request, runner_, remarks,
+                                        admits);
+}
+
+grading::GradeOptions Session::with_library(const exercise::Exercise& exercise,
+                                            grading::GradeOptions options) const {
+  if (exercise.library) options.library = offered(services_.find_library)(exercise);
+  return options;
+}
+
+grading::Expected Session::expected(const exercise::Exercise& exercise,
+                                    const grading::GradeOptions& options) {
+  return expected_results(exercise, runner_, with_library(exercise, options));
+}
+
+grading::Expected Session::solve(const exercise::Exercise& exercise, const std::filesystem::path& solution,
+                                 const grading::GradeOptions& options) {
+  return grading::solve(exercise, solution, runner_, options);
+}
+
+grading::GradeResult Session::grade(const exercise::Exercise& exercise, const grading::Expected& expected,
+                                    const SourceFile& answer, const grading::GradeOptions& options) {
+  if (services_.grade_apart) return services_.grade_apart(exercise, expected, answer, options);
+  return grading::grade(exercise, expected, answer, runner_, with_library(exercise, options));
+}
+
+void Session::try_exercise(const exercise::Exercise& exercise, const grading::GradeOptions& options) {
+  // The starter is the lecturer's own, and needs no sandbox.
+  const SourceFile starter{exercise.starter, files().text(exercise.starter)};
+  const grading::GradeOptions complete = with_library(exercise, options);
+  if (grading::grade(exercise, expected_results(exercise, runner_, complete), starter, runner_, complete)
+          .verdict.passed())
+    throw InputError(starter.name, 0, msg::starter_passes());
+}
+
+JobResult Session::run(Job job, const std::function<void(const JobProgress&)>& report) {
+  if (std::optional<JobResult> opened = open_saved_trace(job, files())) return std::move(*opened);
+  JobResult result;
+  try {
+    carry_out(job, result, report);
+  } catch (const InputError& error) {
+    result.errors = error.diagnostics();
+  } catch (const std::bad_alloc&) {
+    result.errors = {{"", 0, msg::run_out_of_memory()}};
+  }
+  return result;
+}
+
+void Session::carry_out(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report) {
+  spec::Request& request = job.request;
+  if (job.task == Task::grade) {
+    const exercise::Exercise exercise = exercise::find_exercise(request.input, files());
+    const grading::GradeOptions options{.may_run_host_code = job.may_run_host_code,
+                                        .time_limit_s = grading::usual_grading_seconds};
+    const SourceFile answer{exercise.name + exercise.starter.extension().string(),
+                            request.source_text.value_or("")};
+    grading::GradeResult graded = grade(exercise, expected(exercise, options), answer, options);
+    result = {.trace = graded.failing_run, .report = std::move(graded.report), .verdict = graded.verdict};
+    return;
+  }
+  if (job.describes_input) describe(job, result, report);
+  if (job.task == Task::trace) {
+    const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
+    result.trace = std::make_shared<const Trace>(trace(request, result.remarks, tell));
+  } else if (job.task == Task::try_orders) {
+    if (launch::input_kind(request, files()) != launch::InputKind::kernel)
+      throw InputError(msg::only_kernels_reorder());
+    request.device = devices::DeviceChoice::cpu;
+    result.orders = try_orders(request, trace(request, result.remarks));
+  } else {
+    time_job(job, result, report);
+  }
+}
+
+void Session::describe(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report) {
+  spec::Request& request = job.request;
+  InputSummary& input = result.input;
+  const bool is_unlaunched = request.launch == spec::LaunchSpec{};
+  input.draft_left_out = job.is_unasked_draft && is_unlaunched && has_main(request, files());
+  if (input.draft_left_out) request.source_text.reset();
+  input.has_main = has_main(request, files());
+  input.is_whole = input.has_main && is_unlaunched;
+  if (input.is_whole) {
+    input.description = file_description(request);
+    report({"Building and running the program…"});
+    try {
+      launch::Remarks of_another_run;
+      outline_input(kernel_alone(request), services_.platform, input.outline, of_another_run);
+    } catch (const InputError&) {
+      // The launch form then offers no kernel. If the program is at fault, its own build says how.
+      input.outline.kernels.clear();
+    }
+    return;
+  }
+
+  request = kernel_alone(request);
+  const spec::Description description = launch::recipe_for(request, files()).description;
+  input.description = description;
+  if (const catalog::SuiteEntry* suite = catalog::suite_named(request.input, files()))
+    input.description = {suite->title, suite->text, "timing", description.settings};
+  // The defaults first, so that sliders can still be shown if a value is refused.
+  input.values = choose_values(description, {});
+  input.values = choose_values(description, request.settings);
+  outline_input(request, services_.platform, input.outline, result.remarks);
+  request.launch = input.outline.launch;
+}
+
+void Session::time_job(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report) {
+  spec::Request& request = job.request;
+  const auto uses_gpu = [&] { return runner_.device(request.device).device->info().kind == DeviceKind::gpu; };
+  if (job.task == Task::time_on_gpu && !uses_gpu()) throw InputError(msg::no_gpu_in_use());
+  // Sliders choose what to draw, which is too small to be worth timing.
+  if (catalog::suite_named(request.input, files()) != nullptr ||
+      (launch::input_kind(request, files()) != launch::InputKind::program &&
+       !launch::recipe_for(request, files()).timed.empty()))
+    request.settings.clear();
+
+  const auto on_stage = [&](const std::string& stage, const std::string& detail) {
+    report({detail.empty() ? stage : stage + ": " + detail});
+  };
+  const results::TimingOutcome outcome =
+      time(request, {.charts = job.charts, .on_stage = on_stage}, result.remarks);
+  result.timing = outcome.timing;
+  if (!outcome.faulty) return;
+  result.errors = {{"", 0, outcome.refusal}};
+  for (const findings::Finding& finding : findings::analyse(replay::Replay(*outcome.faulty)).findings) {
+    if (finding.severity() != findings::Severity::error) continue;
+    const Place& place = finding.places.front();
+    result.errors.push_back(
+        {outcome.faulty->files.at(place.file).name, static_cast<int>(place.line), finding.what});
+  }
+}
+
+std::optional<JobResult> open_saved_trace(const Job& job, const Files& files) {
+  if (!launch::is_trace_file(job.request.input)) return std::nullopt;
+  JobResult result;
+  try {
+    if (job.task != Task::trace) throw InputError(msg::trace_not_rerun_in_window());
+    result.input.description = file_description(job.request);
+    result.trace = std::make_shared<const Trace>(launch::saved_trace(job.request, files));
+  } catch (const InputError& error) {
+    result.errors = error.diagnostics();
+  }
+  return result;
+}
+
+}  // namespace warpwalk::session

@@ -1,0 +1,1 @@
+warpwalk_library(course warpwalk_layout warpwalk_panels)

@@ -1,0 +1,16 @@
+// The boxes of the left panel. Each takes what it needs from the top of `room`, and returns its place.
+#pragma once
+
+#include "app/window/panels/panel.hpp"
+
+namespace warpwalk::panels {
+
+Rect show_finding(const PanelContext& context, Rect& room, std::size_t index);
+Rect show_orders(const PanelContext& context, Rect& room);
+Rect show_origin(const PanelContext& context, Rect& room);
+Rect show_question(const PanelContext& context, Rect& room, Font font = font::body);
+
+// Into the run's findings. None in a whole program, which is never run again unasked.
+std::optional<std::size_t> first_race(const diagrams::LoadedRun& run);
+
+}  // namespace warpwalk::panels

@@ -1,0 +1,25 @@
+# Fails if one of SOURCES includes a header of ours from outside FOLDERS; or, if PORTABLE, reaches for the system.
+# A folder with no build file is no library.
+set(portable_headers "^(fmt/|nlohmann/|[a-z_]+$|(cxxabi|iconv|immintrin|imstb_truetype|utf8|zstd)\\.h$|boost/)")
+
+foreach(source ${SOURCES})
+  file(READ "${source}" text)
+  string(REGEX MATCHALL "\n#include \"(app|kernels|lessons|visualizer)/[a-z_/]*/" includes "\n${text}")
+  foreach(include ${includes})
+    string(REGEX REPLACE ".*\"(.*)/" "\\1" folder "${include}")
+    if(NOT folder IN_LIST FOLDERS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/../${folder}/CMakeLists.txt")
+      message(SEND_ERROR "${source} includes from ${folder}, which its library does not depend on")
+    endif()
+  endforeach()
+
+  if(PORTABLE)
+    string(REGEX MATCHALL "\n#include <[^>]*" headers "\n${text}")
+    list(TRANSFORM headers REPLACE ".*<" "")
+    list(FILTER headers EXCLUDE REGEX "${portable_headers}")
+    string(REGEX MATCHALL "(filesystem|[^a-z_]fs)::[a-z_]+|<fstream>|std::(fopen|system)\\(" uses "${text}")
+    list(FILTER uses EXCLUDE REGEX "::path$")
+    foreach(use ${headers} ${uses})
+      message(SEND_ERROR "${source} is in a portable library, and uses ${use}")
+    endforeach()
+  endif()
+endforeach()

@@ -1,5 +1,0 @@
-warpwalk_library(compile warpwalk_trace ${CMAKE_DL_LIBS})
-target_link_libraries(warpwalk_compile PRIVATE cuda_headers)
-foreach(shim prelude float stdint algorithm cub hip opencl)
-  warpwalk_embed(warpwalk_compile "${CMAKE_CURRENT_SOURCE_DIR}/shims/${shim}.cuh" ${shim}_shim)
-endforeach()

@@ -1,0 +1,1 @@
+warpwalk_library(lower PORTABLE warpwalk_ptx warpwalk_compiler)

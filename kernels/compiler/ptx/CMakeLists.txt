@@ -1,0 +1,1 @@
+warpwalk_library(ptx PORTABLE warpwalk_trace)

@@ -1,0 +1,32 @@
+#include "kernels/compiler/source/macros.hpp"
+
+namespace warpwalk::source {
+
+std::string define_line(const std::string& define) {
+  const std::size_t equals = define.find('=');
+  return "#define " + define.substr(0, equals) + ' ' +
+         (equals == std::string::npos ? "1" : define.substr(equals + 1)) + '\n';
+}
+
+void Macros::read(TokenSpan directive) {
+  if (directive.size() < 3 || directive[1] != "define") return;
+  Macro& macro = macros_[directive[2].text];
+  for (const Token& token : directive.subspan(3)) {
+    if (token.is_name()) macro.names.insert(token.text);
+  }
+  const Token& last = directive.back();
+  if (last == ";" || last == "{" || last == "}") macro.stands_alone = true;
+}
+
+bool Macros::stands_alone(std::string_view name) const {
+  const auto found = macros_.find(name);
+  return found != macros_.end() && found->second.stands_alone;
+}
+
+void Macros::add_expansion(std::string_view name, Words& words) const {
+  const auto found = macros_.find(name);
+  if (!words.insert(name).second || found == macros_.end()) return;
+  for (const std::string_view inner : found->second.names) add_expansion(inner, words);
+}
+
+}  // namespace warpwalk::source

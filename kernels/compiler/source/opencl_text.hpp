@@ -1,0 +1,26 @@
+// Rewrites the parts of OpenCL C that no header can map onto CUDA: address spaces, whose meaning depends on
+// where they stand, __local arguments, vector literals and shifts. Every line keeps its number.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/compiler/compilation.hpp"
+#include "kernels/compiler/source/macros.hpp"
+
+namespace warpwalk::source {
+
+// Stands where a typedef or a macro hides what __local applies to, so that only a use of it is an error.
+constexpr std::string_view hidden_local = "__opencl_hidden_local";
+
+// "float4", with any length that OpenCL has.
+bool is_vector_type(std::string_view name);
+
+// Whether the token is __kernel, in either spelling or through a macro.
+bool marks_opencl_kernel(const Token& token, const Macros& macros);
+
+std::string opencl_as_cuda(const std::string& text, const Macros& macros,
+                           const std::vector<compiler::LocalSize>& sizes);
+
+}  // namespace warpwalk::source

@@ -1,0 +1,34 @@
+// What NVIDIA's assembler says of PTX: the resources that its kernels need, and what it refuses. Needs no
+// GPU.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace warpwalk::source {
+
+struct KernelResources {
+  std::uint32_t registers = 0;  // A thread's.
+  std::uint32_t barriers = 0;
+  std::uint64_t shared_bytes = 0;  // Static. It may be more than CUDA allows.
+  std::uint64_t stack_bytes = 0;
+};
+
+struct AssemblyError {
+  int line = 0;  // Of the PTX; 0 for none.
+  std::string message;
+};
+
+struct Assembly {
+  std::map<std::string, KernelResources> kernels;  // By symbol.
+  std::uint64_t excess_constants = 0;              // The bytes of all constants, if CUDA allows fewer.
+  std::vector<AssemblyError> errors;               // Other than those two excesses.
+};
+
+// For a card of this compute capability (90 for 9.0), or the first after it that has the PTX's instructions.
+// Results are cached on disk by content. Throws InputError if ptxas cannot be run.
+Assembly assemble(const std::string& ptx, int card);
+
+}  // namespace warpwalk::source

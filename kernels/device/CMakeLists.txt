@@ -1,1 +1,0 @@
-warpwalk_library(device warpwalk_lower)

@@ -1,0 +1,98 @@
+// cvt, between every pair of types. The rounding mode is already set when a handler runs.
+#include <cfenv>
+
+#include "kernels/devices/cpu/lanewise.hpp"
+
+namespace warpwalk::cpu {
+namespace {
+
+__extension__ using Wide = __int128;
+
+Wide integer_value(Bits bits, Type type) {
+  return is_signed(type) ? Wide{sign_extend(bits, size_of(type))} : Wide{truncate(bits, size_of(type))};
+}
+
+Bits clamped(Wide value, Type type) {
+  const Wide span = Wide{1} << (8 * size_of(type));
+  const Wide lowest = is_signed(type) ? -span / 2 : 0;
+  return static_cast<Bits>(std::clamp(value, lowest, lowest + span - 1));
+}
+
+double floating_value(Bits bits, Settings settings) {
+  const double value = settings.source_type == Type::f32 ? flushed(from_bits<float>(bits), settings)
+                                                         : to_double(scalar_of(settings.source_type), bits);
+  return settings.to_integer ? std::nearbyint(value) : value;
+}
+
+Bits rounded_half(double value, Settings settings) {
+  if (std::isnan(value) && settings.source_type == Type::f64) {
+    // Only a double's NaN keeps its sign and the top of its payload.
+    const Bits bits = to_bits(value);
+    return ((bits >> 48) & 0x8000) | 0x7e00 | ((bits >> 42) & 0x1ff);
+  }
+  std::fesetround(FE_TONEAREST);
+  const Bits nearest = from_double(Scalar::f16, value);
+  std::fesetround(settings.rounding);
+  if (settings.rounding == FE_TONEAREST || std::isnan(value)) return nearest;
+  // Neighbouring halves of one sign have neighbouring bits.
+  const double excess = std::fabs(to_double(Scalar::f16, nearest)) - std::fabs(value);
+  const bool outwards = settings.rounding == (std::signbit(value) ? FE_DOWNWARD : FE_UPWARD);
+  if (outwards) return excess < 0 ? nearest + 1 : nearest;
+  return excess > 0 ? nearest - 1 : nearest;
+}
+
+template <typename Number>
+Bits to_floating(Number value, Settings settings) {
+  if (settings.type == Type::f32) {
+    return to_bits(static_cast<float>(saturated(flushed(static_cast<float>(value), settings), settings)));
+  }
+  const double wide = saturated(static_cast<double>(value), settings);
+  return settings.type == Type::f64 ? to_bits(wide) : rounded_half(wide, settings);
+}
+
+Bits floating_to_integer(Bits bits, Settings settings) {
+  const double value = floating_value(bits, settings);
+  if (!std::isnan(value))
+    return clamped(static_cast<Wide>(std::clamp(value, -0x1p64, 0x1p64)), settings.type);
+  const std::uint32_t size = size_of(settings.type);
+  if (settings.source_type != Type::f64 && size < 8) return 0;
+  return static_cast<Bits>(integer_value(Bits{1} << ((8 * size) - 1), settings.type));
+}
+
+Handler between_integers(const Instruction& instruction) {
+  if (instruction.has("sat")) {
+    return lanewise([](Bits a, Settings s) { return clamped(integer_value(a, s.source_type), s.type); });
+  }
+  const bool fills_register = size_of(instruction.results[0].type) == size_of(instruction.type);
+  if (fills_register && size_of(instruction.source_type) > 1) {
+    return by_integer_type(instruction.source_type,
+                           []<typename T>(T) { return lanewise([](T a) { return a; }); });
+  }
+  return lanewise([](Bits a, Settings s) {
+    return static_cast<Bits>(integer_value(static_cast<Bits>(integer_value(a, s.source_type)), s.type));
+  });
+}
+
+}  // namespace
+
+Handler conversion_handler(const Instruction& instruction) {
+  if (instruction.type == Type::f16x2) {
+    return lanewise([](float high, float low, Settings s) {
+      return (rounded_half(saturated(high, s), s) << 16) | rounded_half(saturated(low, s), s);
+    });
+  }
+  const bool gives_floating = ptx::is_floating(instruction.type);
+  if (ptx::is_floating(instruction.source_type)) {
+    if (gives_floating)
+      return lanewise([](Bits a, Settings s) { return to_floating(floating_value(a, s), s); });
+    return lanewise([](Bits a, Settings s) { return floating_to_integer(a, s); });
+  }
+  if (!gives_floating) return between_integers(instruction);
+  if (is_signed(instruction.source_type)) {
+    return lanewise(
+        [](Bits a, Settings s) { return to_floating(sign_extend(a, size_of(s.source_type)), s); });
+  }
+  return lanewise([](Bits a, Settings s) { return to_floating(truncate(a, size_of(s.source_type)), s); });
+}
+
+}  // namespace warpwalk::cpu

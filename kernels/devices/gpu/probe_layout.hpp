@@ -1,0 +1,113 @@
+// The memory that the host and the probes share. Both are compiled from this file, so it uses no library.
+#pragma once
+
+namespace warpwalk::gpu {
+
+using DeviceAddress = unsigned long;
+
+// Starts as zeros, like all that the probes write.
+struct Control {
+  unsigned long record_words;  // Handed out, whether or not they fitted.
+  unsigned long unused_words;  // Left at the end by the first record that did not fit.
+  unsigned long printed_bytes;
+  unsigned long blocks_done;
+  unsigned stop;
+  unsigned out_of_time;
+};
+
+// Faults of one kind at one site. A site has two tallies, since it can raise at most one even and one odd
+// kind.
+struct FaultTally {
+  unsigned long count;
+  unsigned long lowest_thread;  // Inverted, so that 0 means none. Counted through the grid.
+  unsigned long detail;
+  unsigned kind;
+  unsigned lock;
+};
+constexpr unsigned tallies_per_site = 2;
+
+struct BlockReport {
+  unsigned long start_ns;
+  unsigned long end_ns;
+  unsigned multiprocessor;
+  unsigned started;
+};
+
+// Accesses that carry their order queue here by a hash of their address. The ticket is the order.
+struct TicketLock {
+  unsigned next_ticket;
+  unsigned serving;
+};
+constexpr unsigned ticket_lock_count = 1U << 16;
+
+// In shared memory, one for each warp: who is where, so that no lane enters a wait that cannot end.
+// Device code has no std::array. NOLINTBEGIN(modernize-avoid-c-arrays)
+struct WarpGuard {
+  unsigned ended;
+  unsigned at_barrier;
+  unsigned at_collective;
+  unsigned converged;  // The lanes that last passed a convergence point.
+  unsigned has_garbage;
+  unsigned long converging;  // Those that wait at one, below a count of the passes.
+  unsigned masks[32];        // At a convergence point, its site.
+  unsigned char kinds[32];
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+// In 32-bit words; the columns follow.
+struct RecordHeader {
+  unsigned warp;  // Counted through the recorded blocks.
+  unsigned site;
+  unsigned lanes;
+  unsigned skipped;
+  unsigned forms;  // Two bits a column, under the number of columns.
+};
+constexpr unsigned column_count_shift = 16;
+
+enum class ColumnForm : unsigned char {
+  uniform,    // The value: 2 words.
+  spaced,     // The first lane's value and the step: 4 words.
+  low_words,  // The common high word, then each lane's low one.
+  whole,      // 2 words a lane.
+};
+
+// Unaligned in the print buffer, followed by what lower::capture_print wrote.
+struct PrintHeader {
+  unsigned long block;
+  unsigned thread;
+  unsigned site;
+  unsigned length;
+  unsigned present;
+};
+
+struct ProbeSettings {
+  DeviceAddress control;
+  DeviceAddress regions;
+  DeviceAddress faults;
+  DeviceAddress reports;
+  DeviceAddress ticket_locks;
+  DeviceAddress records;
+  DeviceAddress prints;
+  unsigned long record_capacity;  // In words.
+  unsigned long first_blocks;     // These are recorded, and the last one.
+  unsigned long time_limit_ns;    // For one block.
+  unsigned print_capacity;
+  unsigned own_regions;
+  unsigned region_count;
+  unsigned step_limit;
+  unsigned may_pass_step_limit;
+  unsigned guard_bytes;  // The probes' part of shared memory, which comes before the kernel's.
+  unsigned shared_bytes;
+  unsigned dynamic_bytes;
+  unsigned unwritten_byte;
+};
+
+// Shared memory opens with the time at which the block began.
+constexpr unsigned first_guard_offset = 16;
+
+constexpr unsigned not_recorded = ~0U;
+
+// What warpwalk_turn takes and gives.
+enum class Turn : unsigned char { waiting, mine, had, all_had };
+
+}  // namespace warpwalk::gpu

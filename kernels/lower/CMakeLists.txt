@@ -1,1 +1,0 @@
-warpwalk_library(lower warpwalk_ptx)

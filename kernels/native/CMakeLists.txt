@@ -1,0 +1,1 @@
+warpwalk_library(native warpwalk_launch warpwalk_programs warpwalk_cpu)

@@ -1,0 +1,108 @@
+#include "kernels/native/native_platform.hpp"
+
+#include <unistd.h>
+
+#include "kernels/compiler/source/compile.hpp"
+#include "kernels/compiler/source/file_names.hpp"
+#include "kernels/compiler/source/includes.hpp"
+#include "kernels/compiler/source/source_facts.hpp"
+#include "kernels/devices/cpu/cpu_device.hpp"
+#include "kernels/devices/gpu/gpu_device.hpp"
+#include "kernels/programs/program_run.hpp"
+#include "kernels/run/optimised/optimised_build.hpp"
+#include "kernels/system/cores.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/held_signals.hpp"
+
+namespace warpwalk::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Places that hold no header count too: one may be saved there next.
+void add_header_places(std::vector<std::string>& places, std::string_view text, const fs::path& home,
+                       const std::vector<fs::path>& search) {
+  for (const source::IncludeLine& include : source::include_lines(text)) {
+    if (!include.quoted && !fs::path(include.name).has_extension()) continue;
+    std::vector<fs::path> folders = search;
+    if (include.quoted) folders.insert(folders.begin(), home);
+    for (const fs::path& folder : folders) {
+      std::error_code unreadable;
+      const fs::path path = fs::weakly_canonical(folder / include.name, unreadable);
+      const bool is_there = fs::is_regular_file(path, unreadable);
+      if (std::ranges::count(places, path.string()) == 0) {
+        places.push_back(path.string());
+        if (is_there) add_header_places(places, system::read_header(path), path.parent_path(), search);
+      }
+      if (is_there) break;
+    }
+  }
+}
+
+std::unique_ptr<devices::Device> open_native_cpu() {
+  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return cpu::open_cpu_device(
+      {.threads = system::thread_count(),
+       // Each byte has a second one that says whether it was written, and the program keeps its own copy.
+       .memory_bytes = std::min(installed / 4, std::uint64_t{16} << 30),
+       .start_thread = [](const cpu::ThreadBody& body) {
+         const system::HeldSignals held;  // So that Ctrl-C reaches only the main thread.
+         return std::jthread(body);
+       }});
+}
+
+class NativePlatform final : public launch::Platform {
+ public:
+  [[nodiscard]] const Files& files() const override { return system::disk(); }
+  [[nodiscard]] compiler::Compiled compile(const compiler::CompileRequest& request) const override {
+    return source::compile(request);
+  }
+  [[nodiscard]] compiler::LazyFacts facts(const compiler::CompileRequest& request) const override {
+    return source::facts_of_source(request);
+  }
+
+  [[nodiscard]] std::unique_ptr<devices::Device> open_device(DeviceKind kind) const override {
+    return kind == DeviceKind::gpu ? gpu::open_gpu_device() : open_native_cpu();
+  }
+
+  [[nodiscard]] std::vector<std::string> header_places(
+      const compiler::CompileRequest& request) const override {
+    std::vector<std::string> places;
+    add_header_places(places, request.source.text, request.folder, source::search_folders(request));
+    return places;
+  }
+
+  void check_launches(const run::Plan& plan, const compiler::CompileRequest& request,
+                      const devices::Device& device) const override {
+    optimised::check_launches(plan, request, device);
+  }
+
+  [[nodiscard]] launch::ProgramTracer build_program(const spec::Request& request,
+                                                    launch::Remarks& remarks) const override {
+    programs::BuiltProgram program = build_for_tracing(program_sources(request));
+    for (const Diagnostic& warning : program.warnings) remarks.warn(warning);
+    return [request, program = std::move(program)](devices::Device& device, const auto& on_progress,
+                                                   const auto& on_fallback) {
+      return trace_program(
+          program, device,
+          {request.program_arguments, request.schedule.value_or(devices::Schedule{}), request.step_limit,
+           request.record_budget, request.time_limit_s, on_progress, on_fallback, open_native_cpu});
+    };
+  }
+};
+
+}  // namespace
+
+const launch::Platform& native_platform() {
+  static const NativePlatform platform;
+  return platform;
+}
+
+programs::ProgramSources program_sources(const spec::Request& request) {
+  programs::ProgramSources sources{
+      {request.input}, request.source_text, request.defines, request.include_folders};
+  sources.files.insert(sources.files.end(), request.more_sources.begin(), request.more_sources.end());
+  return sources;
+}
+
+}  // namespace warpwalk::native

@@ -1,0 +1,179 @@
+// Copying and filling memory.
+#include <algorithm>
+
+#include "kernels/programs/runtime_state.hpp"
+
+namespace warpwalk::programs {
+namespace {
+
+constexpr std::uint64_t more_than_any_memory = std::uint64_t{1} << 40;
+
+MemoryRange rows_at(const CallResult& call, std::uint64_t address, std::uint64_t pitch, std::uint64_t width,
+                    std::uint64_t rows) {
+  MemoryRange range = call.runtime.memory.resolve(address, width);
+  range.rows = rows;
+  range.pitch = pitch;
+  return range;
+}
+
+MemoryRange symbol_at(const CallResult& call, std::uint64_t symbol, std::uint64_t offset,
+                      std::uint64_t size) {
+  const std::uint32_t array = call.runtime.modules.variable(symbol);
+  return {call.runtime.memory[array].kind, array, offset, size};
+}
+
+void check_range(const CallResult& call, const MemoryRange& range) {
+  const std::uint64_t largest =
+      std::max({range.size, range.pitch, range.array == no_index ? 0 : range.offset});
+  expect(
+      largest < more_than_any_memory && range.rows < more_than_any_memory / std::max(range.pitch, range.size),
+      cudaErrorInvalidValue, Misuse::overrun);
+  if (range.array == no_index) return expect(range.offset != 0, cudaErrorInvalidValue, Misuse::bad_pointer);
+  call.runtime.memory.expect_usable(range);
+}
+
+void check_direction(const HostCall& record, std::uint64_t kind) {
+  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+                             "cudaMemcpyDeviceToDevice"};
+  expect(kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  if (kind == cudaMemcpyDefault) return;
+  // CUDA knows its own pointers, and objects only where it is told that one of the host's is the device's.
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  const bool target_is_hosts = record.target.kind == MemoryKind::pageable;
+  const bool source_is_hosts = record.source.kind == MemoryKind::pageable;
+  if ((to_device && target_is_hosts) || (from_device && source_is_hosts)) {
+    throw Failure{cudaErrorInvalidValue,
+                  target_is_hosts && source_is_hosts ? Misuse::host_pointer : Misuse::wrong_direction,
+                  names.at(kind)};
+  }
+}
+
+// CUDA cannot tell where a host buffer ends, so the call succeeds. It stops at that end, to spare the heap.
+std::uint64_t bytes_that_fit(const CallResult& call, const MemoryRange& range) {
+  if (range.kind != MemoryKind::pageable || range.rows != 1) return range.size;
+  const std::uint64_t block = call.runtime.program.heap_block_size(range.offset);
+  call.record.host_buffer_size = block;
+  if (block == 0 || block >= range.size) return range.size;
+  call.record.misuse = Misuse::overrun;
+  call.record.detail = std::to_string(block);
+  return block;
+}
+
+// As when it is given &pointer or &vector. An array's stale contents can look the same, so this is no
+// failure.
+bool holds_heap_address(const CallResult& call, const MemoryRange& target) {
+  if (target.kind != MemoryKind::pageable || target.size <= sizeof(Address) ||
+      call.record.host_buffer_size != 0)
+    return false;
+  ProgramProcess& program = call.runtime.program;
+  return program.heap_block_size(
+             read_bits(program.read(target.offset, sizeof(Address)), 0, sizeof(Address))) >= target.size;
+}
+
+void note_unwritten(HostCall& record, const Bytes& written) {
+  const auto first = std::ranges::find(written, 0);
+  if (first == written.end()) return;
+  const auto index = static_cast<std::uint64_t>(first - written.begin());
+  const MemoryRange& source = record.source;
+  record.unwritten_bytes = static_cast<std::uint64_t>(std::count(first, written.end(), 0));
+  record.first_unwritten = source.offset + (index / source.size * source.pitch) + (index % source.size);
+}
+
+// False if there is nothing to do. Only a call's Async form has the argument that names a stream.
+bool begin(const CallResult& call, std::size_t stream_argument) {
+  if (call.record.function.ends_with("Async")) call.take_stream(stream_argument);
+  return call.record.target.size != 0 && call.record.target.rows != 0;
+}
+
+void check_pitch(const MemoryRange& range, cudaError_t error) {
+  expect(range.size <= range.pitch || (range.rows == 1 && range.pitch == 0), "a row is wider than its pitch",
+         range.rows == 1 ? cudaErrorInvalidValue : error);
+}
+
+void copy_between(const CallResult& call, MemoryRange target, MemoryRange source, std::uint64_t kind,
+                  std::size_t stream_argument) {
+  call.record.target = target;
+  call.record.source = source;
+  if (!begin(call, stream_argument)) return;
+  check_pitch(target, cudaErrorInvalidPitchValue);
+  check_pitch(source, cudaErrorInvalidPitchValue);
+  check_range(call, target);
+  check_range(call, source);
+  check_direction(call.record, kind);
+  if (!call.record.is_async) call.runtime.wait();
+  target.size = source.size = std::min(bytes_that_fit(call, target), bytes_that_fit(call, source));
+  call.record.overwrites_pointer = holds_heap_address(call, target);
+  Contents contents = call.runtime.memory.read(source);
+  note_unwritten(call.record, contents.written);
+  if (call.record.unwritten_bytes == 0) contents.written = Bytes();
+  call.runtime.memory.write(target, std::move(contents));
+}
+
+void fill(const CallResult& call, const MemoryRange& target, std::uint64_t value,
+          std::size_t stream_argument) {
+  call.record.target = target;
+  if (!begin(call, stream_argument)) return;
+  check_pitch(target, cudaErrorInvalidValue);
+  check_range(call, target);
+  expect(target.array != no_index, cudaErrorInvalidValue, Misuse::host_pointer);
+  if (!call.record.is_async && target.kind == MemoryKind::pinned) call.runtime.wait();
+  call.runtime.memory.write(target, {Bytes(target.bytes(), static_cast<std::uint8_t>(value))});
+}
+
+void copy_row(const CallResult& call) {
+  const ProgramMemory& memory = call.runtime.memory;
+  copy_between(call, memory.resolve(call[0], call[2]), memory.resolve(call[1], call[2]), call[3], 4);
+}
+
+void copy_rows(const CallResult& call) {
+  copy_between(call, rows_at(call, call[0], call[1], call[4], call[5]),
+               rows_at(call, call[2], call[3], call[4], call[5]), call[6], 7);
+}
+
+void check_symbol_direction(const CallResult& call, cudaMemcpyKind usual) {
+  const bool is_allowed =
+      call[4] == usual || call[4] == cudaMemcpyDeviceToDevice || call[4] == cudaMemcpyDefault;
+  expect(is_allowed, cudaErrorInvalidMemcpyDirection);
+}
+
+void copy_to_symbol(const CallResult& call) {
+  check_symbol_direction(call, cudaMemcpyHostToDevice);
+  copy_between(call, symbol_at(call, call[0], call[3], call[2]),
+               call.runtime.memory.resolve(call[1], call[2]), call[4], 5);
+}
+
+void copy_from_symbol(const CallResult& call) {
+  check_symbol_direction(call, cudaMemcpyDeviceToHost);
+  copy_between(call, call.runtime.memory.resolve(call[0], call[2]),
+               symbol_at(call, call[1], call[3], call[2]), call[4], 5);
+}
+
+void fill_row(const CallResult& call) {
+  fill(call, call.runtime.memory.resolve(call[0], call[2]), call[1], 3);
+}
+
+void fill_rows(const CallResult& call) {
+  // Unlike a copy, it ignores the pitch of a single row.
+  fill(call, rows_at(call, call[0], call[4] == 1 ? 0 : call[1], call[3], call[4]), call[2], 5);
+}
+
+}  // namespace
+
+Handlers copy_handlers() {
+  using enum HostCallKind;
+  return {{"cudaMemcpy", {copy, copy_row}},
+          {"cudaMemcpyAsync", {copy, copy_row}},
+          {"cudaMemcpy2D", {copy, copy_rows}},
+          {"cudaMemcpy2DAsync", {copy, copy_rows}},
+          {"cudaMemcpyToSymbol", {copy, copy_to_symbol}},
+          {"cudaMemcpyToSymbolAsync", {copy, copy_to_symbol}},
+          {"cudaMemcpyFromSymbol", {copy, copy_from_symbol}},
+          {"cudaMemcpyFromSymbolAsync", {copy, copy_from_symbol}},
+          {"cudaMemset", {set, fill_row}},
+          {"cudaMemsetAsync", {set, fill_row}},
+          {"cudaMemset2D", {set, fill_rows}},
+          {"cudaMemset2DAsync", {set, fill_rows}}};
+}
+
+}  // namespace warpwalk::programs

@@ -1,0 +1,210 @@
+#include "kernels/programs/launch_recorder.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "kernels/run/launching.hpp"
+
+namespace warpwalk::programs {
+namespace {
+
+constexpr std::uint32_t first_runs_kept = 4;
+constexpr std::size_t last_runs_kept = 2;
+constexpr std::uint32_t most_kept_from_one_site = 24;  // Such as the passes of a reduction, each a new size.
+
+// Replay and analysis take far more memory than a record does, and the budget is for all of it.
+constexpr std::uint64_t bytes_per_record = 512;
+constexpr std::uint64_t bytes_per_thread = 1024;
+constexpr std::uint64_t least_records_per_warp = 4;
+constexpr std::uint64_t least_sample_records = 1U << 10;
+constexpr std::uint64_t sample_threads = 1U << 12;
+
+// Shares of the budget.
+constexpr std::uint64_t whole_launch_share = 16;
+constexpr std::uint64_t sample_share = 128;
+constexpr std::uint64_t whole_array_share = 64;
+constexpr std::uint64_t array_start_share = 1024;
+constexpr std::uint64_t all_snapshots_share = 4;
+constexpr std::uint64_t least_snapshot_bytes = 4096;
+
+std::uint64_t count_records(const RecordedBlock& block) {
+  std::uint64_t count = 0;
+  Record record;
+  for (const Bytes& stream : block.warps) {
+    for (RecordReader reader(stream); reader.next(record);) ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+LaunchRecorder::Version LaunchRecorder::snapshot(std::uint32_t array) {
+  std::uint64_t size = memory_[array].array.size;
+  if (size > budget_ / whole_array_share) size = budget_ / array_start_share;
+  if (snapshot_bytes_ + size > budget_ / all_snapshots_share) size = 0;
+  auto contents = std::make_unique<Contents>(device_.read(array, 0, std::max(size, least_snapshot_bytes)));
+  if (std::ranges::find(contents->written, 0) == contents->written.end()) contents->written = Bytes();
+  const std::uint64_t bytes = contents->bytes.size() + contents->written.size();
+  snapshot_bytes_ += bytes;
+  return {contents.release(), [this, bytes](const Contents* done) {
+            snapshot_bytes_ -= bytes;
+            delete done;
+          }};
+}
+
+std::uint64_t LaunchRecorder::records_left() const {
+  return (budget_ / bytes_per_record) - std::min(budget_ / bytes_per_record, records_);
+}
+
+Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions options) {
+  const LaunchConfig& config = launch.shown;
+  Site& site = sites_[launch.site];
+  const bool is_early =
+      ++runs_[{launch.site, launch.program, config.grid.count(), config.block.count()}] <= first_runs_kept &&
+      site.kept_for_good < most_kept_from_one_site;
+  // A launch that cannot be checked whole is only sampled, which costs far less time.
+  const bool tries_whole =
+      is_early && config.grid.count() <= budget_ / bytes_per_thread / config.block.count() &&
+      config.grid.count() * config.warps_per_block() * least_records_per_warp <= records_left();
+  options.record_budget = budget_ / (tries_whole ? whole_launch_share : sample_share);
+  if (!tries_whole) options.most_recorded_blocks = sample_threads / config.block.count();
+
+  Kept next{.number = count_++, .program = launch.program, .changed_before = memory_.take_changes()};
+  for (const auto& [array, range] : next.changed_before) current_.erase(array);
+  for (const std::uint32_t array : launch.reachable) {
+    if (!current_.contains(array)) current_[array] = snapshot(array);
+    next.before[array] = current_[array];
+  }
+  devices::LaunchResult result = device_.launch(*launch.program, launch.given, options);
+  next.launch = run::launch_of(0, *launch.program, config, result);
+  next.notices = std::move(result.notices);
+  for (const std::uint32_t array : launch.reachable) {
+    if (memory_[array].array.space == Space::constant) continue;
+    if (Version now = snapshot(array); *now != *current_[array])
+      next.after[array] = current_[array] = std::move(now);
+  }
+  trim(next, tries_whole);
+  records_ += next.records;
+
+  kept_.push_back(std::move(next));
+  const Launch& latest = kept_.back().launch;
+  // A suspect with no name is a use of what looks like an unset value.
+  const bool uses_unset = std::ranges::any_of(latest.faults, [](const Fault& fault) {
+    return fault.kind == FaultKind::unset_variable ||
+           (fault.kind == FaultKind::unset_suspect && fault.text.empty());
+  });
+  const bool is_new_fault = (!is_sound(latest) || uses_unset) && ++site.faulty <= first_runs_kept;
+  if (is_early || is_new_fault) {
+    ++site.kept_for_good;
+  } else {
+    site.latest.push_back(std::prev(kept_.end()));
+  }
+  if (site.latest.size() > last_runs_kept) {
+    drop(site.latest.front());
+    site.latest.pop_front();
+  }
+  return kept_.back().launch;
+}
+
+void LaunchRecorder::trim(Kept& kept, bool may_stay_whole) const {
+  std::vector<RecordedBlock>& blocks = kept.launch.blocks;
+  if (kept.launch.stopped) run::keep_only_the_start(blocks);
+  if (blocks.empty()) return;
+  if (may_stay_whole && run::is_recorded_whole(kept.launch)) {
+    for (const RecordedBlock& block : blocks) kept.records += count_records(block);
+    if (kept.records <= records_left()) return;
+  }
+  // The first block and the last, then as many of those after the first as there is room for.
+  const std::uint64_t room = std::max(records_left() / 8, least_sample_records);
+  const std::size_t ends = std::min<std::size_t>(blocks.size(), 2);
+  std::rotate(blocks.begin() + 1, blocks.end() - static_cast<std::ptrdiff_t>(ends - 1), blocks.end());
+  kept.records = 0;
+  std::size_t count = 0;
+  for (; count < blocks.size(); ++count) {
+    RecordedBlock& block = blocks[count];
+    if (count < ends && count_records(block) > room / ends)
+      run::shorten_streams(block, room / ends / block.warps.size());
+    const std::uint64_t records = count_records(block);
+    const bool is_enough =
+        kept.records + records > room || count * kept.launch.config.block.count() > sample_threads;
+    if (count >= ends && is_enough) break;
+    kept.records += records;
+  }
+  blocks.resize(count);
+  std::ranges::sort(blocks, {}, &RecordedBlock::index);
+}
+
+void LaunchRecorder::drop(std::list<Kept>::iterator kept) {
+  Changes& changes = std::next(kept)->changed_before;
+  for (const auto& [array, range] : kept->changed_before) changes[array].add(range);
+  for (const auto& [array, version] : kept->after) changes[array].add({0, memory_[array].array.size});
+  records_ -= kept->records;
+  kept_.erase(kept);
+}
+
+std::map<std::uint64_t, std::uint32_t> LaunchRecorder::finish(Trace& trace) {
+  current_.clear();
+  for (std::uint32_t array = 0; array < memory_.count(); ++array)
+    trace.arrays.push_back(memory_[array].array);
+  std::map<std::uint64_t, std::uint32_t> indices;
+  std::map<const lower::Program*, std::uint32_t> kernels;
+  std::set<std::uint32_t> reached;
+  Changes unseen;
+  for (; !kept_.empty(); kept_.pop_front()) {
+    Kept& kept = kept_.front();
+    indices[kept.number] = static_cast<std::uint32_t>(trace.launches.size());
+    Launch& launch = trace.launches.emplace_back(std::move(kept.launch));
+    const auto [kernel, is_new] = kernels.try_emplace(kept.program, trace.kernels.size());
+    if (is_new) trace.kernels.push_back(kept.program->kernel);
+    launch.kernel = kernel->second;
+    for (const auto& [array, range] : kept.changed_before) unseen[array].add(range);
+    for (const auto& [array, version] : kept.before) {
+      const auto change = unseen.extract(array);
+      if (reached.insert(array).second) {
+        trace.arrays[array].initial = *version;
+      } else if (change) {
+        launch.updates.push_back({array, change.mapped().first, change.mapped().end, *version});
+      }
+    }
+    for (const auto& [array, version] : kept.after) launch.results.push_back({array, *version});
+    for (const std::string& notice : kept.notices) {
+      if (run::is_recorded_whole(launch) || launch.stopped || !launch.printed.empty()) {
+        if (std::ranges::count(trace.notices, notice) == 0) trace.notices.push_back(notice);
+      }
+    }
+  }
+  add_notices(trace);
+  return indices;
+}
+
+void LaunchRecorder::add_notices(Trace& trace) const {
+  if (trace.launches.size() < count_) {
+    trace.notices.push_back(fmt::format(
+        "All {} launches ran. The trace keeps {}: the first and the last few of each repeated one.", count_,
+        trace.launches.size()));
+  }
+  std::set<std::string> sampled;
+  for (const Launch& launch : trace.launches) {
+    if (!run::is_recorded_whole(launch) && !launch.stopped) sampled.insert(trace.kernels[launch.kernel].name);
+  }
+  if (!sampled.empty()) {
+    trace.notices.push_back(
+        fmt::format("Every block of {} ran, but to keep within the record budget only the first ones and the "
+                    "last are recorded.",
+                    fmt::join(sampled, ", ")));
+  }
+  std::vector<std::string> cut;
+  for (std::uint32_t number = 0; number < trace.arrays.size(); ++number) {
+    const Array& array = trace.arrays[number];
+    if (!array.name.empty() && !array.initial.bytes.empty() &&
+        !contents_after(trace, number, trace.launches.size()).holds(0, array.size))
+      cut.push_back(array.name);
+  }
+  if (!cut.empty())
+    trace.notices.push_back(fmt::format("The trace holds only the start of {}.", fmt::join(cut, ", ")));
+}
+
+}  // namespace warpwalk::programs

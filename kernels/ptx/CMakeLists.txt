@@ -1,1 +1,0 @@
-warpwalk_library(ptx warpwalk_trace)

@@ -1,0 +1,1 @@
+warpwalk_library(optimised warpwalk_run warpwalk_source warpwalk_gpu cuda_headers)

@@ -1,0 +1,151 @@
+#include "kernels/run/optimised/optimised_build.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "kernels/base/words.hpp"
+#include "kernels/compiler/ptx/interface.hpp"
+#include "kernels/compiler/ptx/module.hpp"
+#include "kernels/compiler/source/compile.hpp"
+#include "kernels/compiler/text.hpp"
+#include "kernels/devices/launch_limits.hpp"
+#include "kernels/run/optimised/occupancy.hpp"
+#include "messages/devices.hpp"
+
+namespace warpwalk::optimised {
+namespace {
+
+constexpr std::uint64_t most_constant_bytes = 64U << 10;
+// A thread has at most 255 registers, and a block of every card 65,536.
+constexpr std::uint64_t threads_that_always_fit = 256;
+
+// However it is laid out. Optimising only ever drops variables.
+std::uint64_t most_bytes_in(ptx::StateSpace space, const ptx::Variable& variable) {
+  return variable.space == space ? variable.size + variable.alignment - 1 : 0;
+}
+
+std::uint64_t most_shared_bytes_of(const ptx::Function& function) {
+  std::uint64_t bytes = 0;
+  for (const ptx::Variable& variable : function.variables)
+    bytes += most_bytes_in(ptx::StateSpace::shared, variable);
+  return bytes;
+}
+
+// Where a line of PTX comes from. The start of the source, if from none of the user's files.
+Place origin_of(const compiler::Compiled& compiled, int ptx_line) {
+  const ptx::UserFiles files{compiled.file_numbers};
+  std::string_view ptx = compiled.ptx;
+  Place place;
+  for (int number = 1; number < ptx_line; ++number) {
+    std::string_view line = words::trim(compiler::take_line(ptx));
+    if (!line.starts_with(".loc\t")) continue;
+    line = words::trim(line.substr(line.find('\t')));
+    const auto file = static_cast<std::uint32_t>(compiler::take_number(line));
+    line = words::trim(line);
+    place = files.place(file, static_cast<std::uint32_t>(compiler::take_number(line))).value_or(Place{});
+  }
+  return place;
+}
+
+// What is private to a file lies in a namespace whose name has hashes of its path, and may have a process's
+// id.
+std::string symbol_in_any_build(const std::string& symbol) {
+  static const std::regex name(R"(\d\d(_GLOBAL__N__|_INTERNAL_)[0-9a-f]{8}_\w*?_[0-9a-f]{8}_?\d*)");
+  return std::regex_replace(symbol, name, "$1");
+}
+
+}  // namespace
+
+OptimisedBuild::OptimisedBuild(const run::Code& debug, const devices::Device& device,
+                               std::function<compiler::Compiled()> compile)
+    : debug_(debug), device_(device), compile_(std::move(compile)) {
+  for (const auto& [symbol, variable] : debug.module->variables)
+    common_shared_bytes_ += most_bytes_in(ptx::StateSpace::shared, variable);
+  for (const auto& [symbol, function] : debug.module->functions)
+    common_shared_bytes_ += function.is_kernel ? 0 : most_shared_bytes_of(function);
+}
+
+void OptimisedBuild::check_file() {
+  std::uint64_t constants = 0;
+  for (const auto& [symbol, variable] : debug_.module->variables)
+    constants += most_bytes_in(ptx::StateSpace::constant, variable);
+  // Only inline PTX gets past the compiler unchecked. A false match costs time, and changes no result.
+  const auto may_have_asm = [](const SourceFile& file) { return compiler::contains(file.text, "asm"); };
+  if (constants > most_constant_bytes || std::ranges::any_of(debug_.compiled.files, may_have_asm)) assembly();
+}
+
+const source::KernelResources& OptimisedBuild::resources(const std::string& symbol) {
+  const auto found = assembly().kernels.find(symbol_in_any_build(symbol));
+  if (found == assembly_->kernels.end()) refuse(symbol, msg::kernel_optimised_away());
+  return found->second;
+}
+
+bool OptimisedBuild::has_shared_room(const std::string& symbol, std::uint64_t dynamic_bytes,
+                                     std::uint64_t limit) {
+  if (dynamic_bytes > limit) return false;
+  const std::uint64_t at_most =
+      common_shared_bytes_ + most_shared_bytes_of(debug_.module->functions.at(symbol));
+  return at_most + dynamic_bytes <= limit || resources(symbol).shared_bytes + dynamic_bytes <= limit;
+}
+
+std::optional<Message> OptimisedBuild::register_refusal(const std::string& symbol, std::uint64_t threads) {
+  if (threads <= threads_that_always_fit) return std::nullopt;
+  const source::KernelResources& kernel = resources(symbol);
+  const std::uint64_t most = threads_with_registers(device_, kernel);
+  if (threads <= most) return std::nullopt;
+  return msg::register_limit(kernel.registers, most, threads);
+}
+
+void OptimisedBuild::refuse(const std::string& symbol, const Cause& problem) const {
+  const ptx::DebugEntry* entry = debug_.module->debug.find(symbol);
+  const ptx::UserFiles files{debug_.compiled.file_numbers};
+  const Place place = entry != nullptr ? files.place(entry->file, entry->line).value_or(Place{}) : Place{};
+  throw InputError(debug_.compiled.files.at(place.file).name, static_cast<int>(place.line), problem);
+}
+
+const source::Assembly& OptimisedBuild::assembly() {
+  if (assembly_) return *assembly_;
+  const compiler::Compiled optimised = compile_();
+  source::Assembly assembly = source::assemble(optimised.ptx, compute_capability(device_));
+  if (!assembly.errors.empty()) {
+    const source::AssemblyError& error = assembly.errors.front();
+    const Place place = origin_of(optimised, error.line);
+    throw InputError(optimised.files.at(place.file).name, static_cast<int>(place.line),
+                     msg::ptxas_refuses(error.message));
+  }
+  if (assembly.excess_constants != 0) {
+    const auto largest = std::ranges::max_element(debug_.module->variables, {}, [](const auto& entry) {
+      return most_bytes_in(ptx::StateSpace::constant, entry.second);
+    });
+    refuse(largest->first, msg::constants_too_large(assembly.excess_constants, most_constant_bytes));
+  }
+  for (const auto& [symbol, kernel] : std::exchange(assembly.kernels, {}))
+    assembly.kernels[symbol_in_any_build(symbol)] = kernel;
+  return assembly_.emplace(std::move(assembly));
+}
+
+void check_launches(const run::Plan& plan, compiler::CompileRequest request, const devices::Device& device) {
+  const run::Code& code = *plan.code;
+  request.build = compiler::Build::optimised;
+  request.architecture = code.compiled.architecture;
+  request.extra_options.emplace_back("-lineinfo");
+  OptimisedBuild optimised(code, device, [&] { return source::compile(request); });
+  optimised.check_file();
+  for (const auto& [symbol, config] : plan.launches) {
+    const std::string& name = std::ranges::find(code.kernels, symbol, &ptx::KernelSignature::symbol)->name;
+    if (!optimised.has_shared_room(symbol, config.shared_bytes, devices::max_shared_bytes)) {
+      const std::uint64_t fixed = optimised.resources(symbol).shared_bytes;
+      optimised.refuse(symbol, msg::shared_too_large(name, fixed + config.shared_bytes, fixed,
+                                                     config.shared_bytes, devices::max_shared_bytes));
+    }
+    const std::uint64_t threads = config.block.count();
+    if (const std::uint64_t bound = code.module->functions.at(symbol).max_threads;
+        bound != 0 && threads > bound) {
+      optimised.refuse(symbol, msg::beyond_launch_bounds(name, bound, threads));
+    }
+    if (const auto refusal = optimised.register_refusal(symbol, threads))
+      optimised.refuse(symbol, msg::too_few_registers(name, *refusal, threads));
+  }
+}
+
+}  // namespace warpwalk::optimised

@@ -1,0 +1,1 @@
+warpwalk_library(timing_results PORTABLE warpwalk_spec warpwalk_run nlohmann_json::nlohmann_json)

@@ -1,0 +1,3 @@
+foreach(folder exercise grading lesson progress)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+warpwalk_library(exercise PORTABLE warpwalk_spec warpwalk_findings)

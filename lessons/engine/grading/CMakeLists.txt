@@ -1,0 +1,1 @@
+warpwalk_library(grading PORTABLE warpwalk_exercise warpwalk_launch)

@@ -1,0 +1,1 @@
+warpwalk_library(lesson PORTABLE warpwalk_exercise warpwalk_catalog warpwalk_diagrams)

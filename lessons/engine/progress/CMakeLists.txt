@@ -1,0 +1,1 @@
+warpwalk_library(progress PORTABLE warpwalk_lesson)

@@ -1,1 +1,0 @@
-warpwalk_library(grading warpwalk_exercise warpwalk_launch warpwalk_portability)

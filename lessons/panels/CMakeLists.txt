@@ -1,1 +1,0 @@
-warpwalk_library(course_panels warpwalk_layout warpwalk_panels)

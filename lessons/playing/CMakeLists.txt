@@ -1,1 +1,0 @@
-warpwalk_library(playing warpwalk_lesson warpwalk_grading)

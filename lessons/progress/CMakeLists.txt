@@ -1,1 +1,0 @@
-warpwalk_library(progress warpwalk_base nlohmann_json::nlohmann_json)

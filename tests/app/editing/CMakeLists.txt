@@ -1,1 +1,0 @@
-warpwalk_tests(editing warpwalk_editing warpwalk_launch warpwalk_timing)

@@ -1,0 +1,1 @@
+warpwalk_tests(session warpwalk_session warpwalk_native warpwalk_test_support)

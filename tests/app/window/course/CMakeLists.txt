@@ -1,0 +1,1 @@
+warpwalk_tests(course warpwalk_course warpwalk_samples)

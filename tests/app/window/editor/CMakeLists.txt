@@ -1,0 +1,1 @@
+warpwalk_tests(editor warpwalk_editor warpwalk_timing warpwalk_flags warpwalk_samples)

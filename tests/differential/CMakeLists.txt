@@ -1,1 +1,0 @@
-warpwalk_tests(differential warpwalk_launch warpwalk_test_support)

@@ -1,1 +1,0 @@
-warpwalk_tests(compile warpwalk_compile)

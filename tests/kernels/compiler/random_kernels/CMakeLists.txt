@@ -1,0 +1,1 @@
+warpwalk_tests(random_kernels warpwalk_native warpwalk_findings warpwalk_test_support)

@@ -1,0 +1,1 @@
+warpwalk_tests(compile warpwalk_source)

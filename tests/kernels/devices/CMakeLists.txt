@@ -1,0 +1,1 @@
+warpwalk_tests(differential warpwalk_native warpwalk_flags warpwalk_test_support)

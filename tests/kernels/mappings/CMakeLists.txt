@@ -1,2 +1,0 @@
-warpwalk_tests(mappings warpwalk_launch warpwalk_findings warpwalk_test_support)
-add_dependencies(mappings_tests warpwalk)

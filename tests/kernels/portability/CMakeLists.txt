@@ -1,0 +1,2 @@
+warpwalk_tests(portability warpwalk_native warpwalk_flags warpwalk_findings warpwalk_test_support)
+add_dependencies(portability_tests warpwalk)

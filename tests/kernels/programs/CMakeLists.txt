@@ -1,0 +1,1 @@
+warpwalk_tests(programs warpwalk_native warpwalk_test_support)

@@ -1,1 +1,0 @@
-warpwalk_tests(runtime warpwalk_runtime warpwalk_test_support)

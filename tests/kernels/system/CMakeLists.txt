@@ -1,0 +1,1 @@
+warpwalk_tests(system warpwalk_system)

@@ -1,0 +1,1 @@
+warpwalk_tests(trace warpwalk_trace warpwalk_system cuda_headers)

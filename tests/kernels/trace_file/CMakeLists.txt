@@ -1,1 +1,0 @@
-warpwalk_tests(trace_file warpwalk_trace)

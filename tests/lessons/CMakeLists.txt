@@ -1,2 +1,0 @@
-warpwalk_tests(lessons warpwalk_grading)
-add_dependencies(lessons_tests warpwalk)

@@ -1,0 +1,2 @@
+warpwalk_tests(grading warpwalk_services warpwalk_flags)
+add_dependencies(grading_tests warpwalk)

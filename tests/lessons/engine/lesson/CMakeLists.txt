@@ -1,0 +1,1 @@
+warpwalk_tests(lesson warpwalk_services warpwalk_flags warpwalk_samples)

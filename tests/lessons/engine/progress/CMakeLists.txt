@@ -1,0 +1,1 @@
+warpwalk_tests(progress warpwalk_progress)

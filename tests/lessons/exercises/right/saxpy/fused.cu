@@ -1,0 +1,4 @@
+__global__ void saxpy(float a, const float* x, float* y, int n) {
+  size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = fmaf(a, x[i], y[i]);
+}

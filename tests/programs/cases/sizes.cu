@@ -1,0 +1,115 @@
+// Copies of the wrong size and loops that are timed, which only the run can tell from those that look like
+// them.
+#include <chrono>
+#include <ctime>
+#include <vector>
+
+#include "cases.cuh"
+
+__constant__ float weights[n];
+
+__global__ void weigh(float* y, int count) {
+  if (threadIdx.x < count) y[threadIdx.x] = weights[threadIdx.x];
+}
+
+__global__ void count_up(double* y) { y[threadIdx.x] = threadIdx.x; }
+
+__global__ void fold_in_place(double* y) {
+  for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
+    if (threadIdx.x < stride) y[threadIdx.x] += y[threadIdx.x + stride];
+    __syncthreads();
+  }
+}
+
+// {"finds": ["unwritten-output"], "says": ["The size is in bytes"]}
+CASE(count_with_a_name_like_bytes) {
+  Zeros x, y;
+  int num_analytes = 2 * n / 2;
+  twice<<<1, n>>>(x, y, n);
+  cudaMemcpy(data, y, cured ? bytes : num_analytes, out);  // here
+}
+
+// {"finds": []}
+CASE(quarter_that_fills_its_buffer) {
+  Zeros x, y;
+  std::vector<float> first(n / 4);
+  twice<<<1, n>>>(x, y, n);
+  cudaMemcpy(first.data(), y, n, out);
+}
+
+// {"finds": []}
+CASE(only_a_quarter_is_used) {
+  Floats x, y;
+  cudaMemcpy(x, data, n, in);
+  twice<<<1, n>>>(x, y, n / 4);
+  cudaMemcpy(data, y, n, out);
+}
+
+// {"finds": ["lost-input"], "says": ["The rest is never filled"]}
+CASE(count_copied_to_a_symbol) {
+  Floats y;
+  cudaMemcpyToSymbol(weights, data, cured ? bytes : n);  // here
+  weigh<<<1, n>>>(y, n);
+}
+
+// {"finds": []}
+CASE(only_a_quarter_of_a_symbol_is_used) {
+  Floats y;
+  cudaMemcpyToSymbol(weights, data, n);
+  weigh<<<1, n>>>(y, n / 4);
+}
+
+// {"finds": ["unwritten-output"], "says": ["sizeof a pointer is 8"]}
+CASE(size_of_a_pointer_to_doubles) {
+  Floats y(2 * n);
+  std::vector<double> room(n);
+  double* result = room.data();
+  count_up<<<1, n>>>(reinterpret_cast<double*>(y.cells));
+  cudaMemcpy(result, y, cured ? 2 * bytes : sizeof result, out);  // here
+}
+
+// {"finds": []}
+CASE(one_double_of_a_sum_in_place) {
+  Zeros y(2 * n);
+  std::vector<double> room(n);
+  fold_in_place<<<1, n>>>(reinterpret_cast<double*>(y.cells));
+  cudaMemcpy(room.data(), y, sizeof(double), out);
+}
+
+// {"finds": ["crash"], "says": ["writes 256 bytes over a variable"]}
+CASE(copy_over_a_pointer) {
+  Zeros x;
+  static float* results[n];
+  results[0] = new float[n];
+  cudaMemcpy(cured ? static_cast<void*>(results[0]) : results, x, bytes, out);
+  printf("%f\n", *results[0]);  // here
+}
+
+// {"finds": ["host-wait"]}
+CASE(a_name_is_no_clock) {
+  Zeros x, y;
+  for (int clockwise = 0; clockwise < 8; ++clockwise) {
+    twice<<<1, n>>>(x, y, n);
+    if (!cured) cudaDeviceSynchronize();  // here
+  }
+}
+
+long ticks() { return std::clock(); }
+long lap() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
+
+// {"finds": []}
+CASE(a_helper_reads_the_clock) {
+  Zeros x, y;
+  for (int k = 0; k < 8; ++k) {
+    twice<<<1, n>>>(x, y, n);
+    cudaDeviceSynchronize();
+    data[k] = ticks();
+  }
+  for (int k = 0; k < 8; ++k) {
+    data[k] = lap();
+    twice<<<1, n>>>(x, y, n);
+    cudaDeviceSynchronize();
+  }
+}
+
+int main(int argc, char** argv) { return run_case(argc, argv); }

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(warpwalk_samples STATIC ${sources})
+target_link_libraries(warpwalk_samples PUBLIC warpwalk_test_support warpwalk_diagrams GTest::gmock)
+target_compile_options(warpwalk_samples PRIVATE -O0)
+target_precompile_headers(warpwalk_samples REUSE_FROM test_headers)

@@ -1,1 +1,0 @@
-warpwalk_library(samples warpwalk_test_support)

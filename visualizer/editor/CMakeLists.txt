@@ -1,1 +1,0 @@
-warpwalk_library(editor warpwalk_diagrams warpwalk_spec)

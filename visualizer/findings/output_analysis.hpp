@@ -1,0 +1,84 @@
+// What a run leaves in global memory, and which of its values go into that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "visualizer/findings/launch_sequences.hpp"
+#include "visualizer/findings/traced_launch.hpp"
+#include "visualizer/replay/flow.hpp"
+
+namespace warpwalk::findings {
+
+using replay::Flow;
+using replay::Node;
+using replay::NodeId;
+using replay::NodeKind;
+
+// The elements of one array that one launch writes, and no later one.
+struct Output {
+  unsigned region = 0;
+  std::uint32_t launch = 0;
+  std::vector<NodeId> cells;
+  bool is_partial = false;  // Some go on into another output, so they are not what the run is for.
+};
+
+class OutputAnalysis {
+ public:
+  OutputAnalysis(const replay::Replay& whole, const Flow& graph, const LaunchSequence& launches);
+
+  const replay::Replay& replay;
+  const Flow& flow;
+  const LaunchSequence& sequence;  // What the flow covers.
+
+  [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
+
+  // Whether it goes into an output that is not partial, or decides a branch for its own sake.
+  [[nodiscard]] bool is_used(NodeId node) const { return used_[node]; }
+
+  // Whether the input's values decide what work is done, as in a filter or a search. Picking the larger of
+  // two values does not count.
+  [[nodiscard]] bool is_steered_by_data() const { return !steering_.empty(); }
+
+  // Whether such a decision could be why nothing takes up the value that `store` puts in shared memory.
+  [[nodiscard]] bool may_be_steered_past(NodeId store) const;
+
+  // The origins of the host's data, by region.
+  [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
+
+  // For each element of an input, whether any part of it is used.
+  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const;
+
+  // The inputs that the output reduces: it combines their elements, and none goes into two of its results.
+  [[nodiscard]] std::set<unsigned> reduced_inputs(const Output& output) const;
+
+  [[nodiscard]] const Array& array(unsigned region) const {
+    return replay.trace().arrays.at(region - first_device_region);
+  }
+  [[nodiscard]] std::int64_t element_of(NodeId node) const;
+
+  // "`x[2]`", or "`v`" for what a variable holds. Empty for a temporary.
+  [[nodiscard]] Message name_of(NodeId id) const;
+  [[nodiscard]] replay::CellRef cell_of(NodeId id) const;
+  [[nodiscard]] Finding finding_at(FindingKind kind, NodeId id) const;
+
+ private:
+  void find_outputs();
+  void find_partial_outputs();
+  void find_uses();
+  void find_steering();
+
+  std::vector<Output> outputs_;
+  std::vector<bool> used_;
+  std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.
+  std::vector<NodeId> steering_;          // The conditions, in rising order.
+  bool steers_sync_ = false;
+  std::map<unsigned, std::vector<NodeId>> inputs_;
+};
+
+// Whether an integer argument of any launch is `count`, or two multiply to it: the sign of a length.
+bool is_given_as_size(const Trace& trace, std::uint64_t count);
+
+}  // namespace warpwalk::findings
