@@ -17,13 +17,20 @@ constexpr auto kind_names = std::to_array<std::string_view>({"api-error",
                                                              "uninitialized-read",
                                                              "division-by-zero",
                                                              "assert",
+                                                             "wrong-result",
                                                              "crash",
                                                              "lost-input",
                                                              "double-counted",
+                                                             "wrong-identity",
+                                                             "unread-input",
                                                              "unwritten-output",
+                                                             "not-finite",
+                                                             "rounding",
                                                              "same-value-race",
                                                              "integer-overflow",
                                                              "early-exit",
+                                                             "timing-without-wait",
+                                                             "memset-value",
                                                              "leak",
                                                              "missing-fence",
                                                              "bank-conflict",
@@ -56,12 +63,16 @@ Severity severity_of(FindingKind kind) {
 std::string_view counted_noun(FindingKind kind) {
   using enum FindingKind;
   if (kind == leak) return "allocation";
-  return kind == lost_input || kind == double_counted || kind == unwritten_output ? "element" : "time";
+  return kind == lost_input || kind == double_counted || kind == unwritten_output || kind == unread_input ||
+                 kind == wrong_result
+             ? "element"
+             : "time";
 }
 
 bool needs_host(FindingKind kind) {
   return kind == FindingKind::api_error || kind == FindingKind::crash || kind == FindingKind::leak ||
-         kind == FindingKind::host_wait;
+         kind == FindingKind::host_wait || kind == FindingKind::timing_without_wait ||
+         kind == FindingKind::memset_value;
 }
 
 void Finding::describe(Message happened, Message its_fix) {

@@ -5,6 +5,9 @@
 
 namespace warpwalk::findings {
 
+// Runs all of those below. Call it after the kernels' analyses.
+void examine_host(const TracedProgram& traced, Findings& findings);
+
 // These two take in the kernels' findings that are only their consequences, so call them after the kernels'.
 void find_failed_calls(const TracedProgram& program, Findings& findings);
 void find_short_copies(const TracedProgram& program, Findings& findings);
