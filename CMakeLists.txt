@@ -8,7 +8,8 @@ enable_testing()
 
 # In order of dependence: a folder uses only those before it.
 foreach(folder
-    kernels/base kernels/system kernels/trace kernels/compiler kernels/devices kernels/run kernels/launch/spec
+    kernels/base kernels/system kernels/trace kernels/screening kernels/compiler kernels/devices kernels/run
+    kernels/launch/spec
     kernels/catalog kernels/launch kernels/programs kernels/native kernels/timing kernels/portability
     visualizer/replay visualizer/findings visualizer/diagrams visualizer/export lessons/engine app tests)
   add_subdirectory(${folder})

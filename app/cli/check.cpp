@@ -64,7 +64,7 @@ void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) 
 }
 
 void print_costs(const Trace& trace, const findings::Report& report) {
-  const auto against = [](const findings::Cost& cost) {
+  const auto against = [](const Cost& cost) {
     return cost.ideal == 0 ? "" : fmt::format("{} ({})", cost.actual, cost.ideal);
   };
   const auto row = [&](const std::string& name, const findings::LineCost& cost) {
@@ -81,7 +81,7 @@ void print_costs(const Trace& trace, const findings::Report& report) {
     if (cost != findings::LineCost{})
       row(fmt::format("{}:{}", trace.files.at(place.file).name, place.line), cost);
   }
-  const std::string partial = replay::partial_count_text(trace);
+  const std::string partial = replay::partial_cost_text(trace);
   row(partial.empty() ? "in all" : "in the recorded part", report.total_cost());
   if (!partial.empty()) std::cout << partial << '\n';
 }

@@ -146,7 +146,7 @@ std::string check_json(const CheckResult& checked) {
   const replay::ThreadTotals threads = replay::thread_totals(trace);
   Json totals{{"threads", threads.all},
               {"recorded_threads", threads.recorded},
-              {"costs_are_partial", !replay::partial_count_text(trace).empty()}};
+              {"costs_are_partial", !replay::partial_cost_text(trace).empty()}};
   totals.update(cost_json(report.total_cost()));
   Json costs = Json::array();
   for (const auto& [place, cost] : report.costs) {

@@ -30,7 +30,7 @@ results::TimingOutcome time_or_count(const spec::Request& request, const TimeOpt
     const replay::Replay replay(session.trace(request, unheard));
     std::vector<std::string> costs = diagrams::counted_costs(findings::analyse(replay));
     if (costs.empty()) throw;
-    if (std::string partial = replay::partial_count_text(replay.trace()); !partial.empty())
+    if (std::string partial = replay::partial_cost_text(replay.trace()); !partial.empty())
       costs.insert(costs.begin(), std::move(partial));
     throw InputError(msg::counted_instead(error.message(), fmt::to_string(fmt::join(costs, "\n  "))));
   }

@@ -63,7 +63,7 @@ WARPWALK_AS_JSON(warpwalk::replay::ThreadId, block, thread)
 WARPWALK_AS_JSON(warpwalk::replay::CellRef, address, size, owner)
 WARPWALK_AS_JSON(warpwalk::findings::Finding, kind, places, array, count, what, fix, language, launch, step,
                  threads, cells, calls, causes_error)
-WARPWALK_AS_JSON(warpwalk::findings::Cost, actual, ideal)
+WARPWALK_AS_JSON(warpwalk::Cost, actual, ideal)
 WARPWALK_AS_JSON(warpwalk::findings::LineCost, shared_wavefronts, global_sectors, atomic_turns, branches,
                  divergent_branches)
 WARPWALK_AS_JSON(warpwalk::findings::Report, findings, costs, not_fully_checked)

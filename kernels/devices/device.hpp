@@ -64,6 +64,8 @@ struct RunOptions {
   // are done. Returning false stops the launch.
   std::function<bool(double)> goes_on;
   bool may_pass_step_limit = false;  // While a thread's loops close in on their bounds.
+  bool screens = true;               // Whether blocks are checked as they run, on a device that can.
+  bool may_be_left_out = false;      // Of the trace, so that the screening may not count on its records.
 };
 
 struct LaunchResult {
@@ -72,6 +74,7 @@ struct LaunchResult {
   std::vector<Printed> printed;
   std::vector<std::string> notices;
   bool stopped = false;
+  std::optional<Screening> screening;
 };
 
 class Device {

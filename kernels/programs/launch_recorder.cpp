@@ -70,6 +70,7 @@ Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions opt
       is_early && config.grid.count() <= budget_ / bytes_per_thread / config.block.count() &&
       config.grid.count() * config.warps_per_block() * least_records_per_warp <= records_left();
   options.record_budget = budget_ / (tries_whole ? whole_launch_share : sample_share);
+  options.may_be_left_out = true;
   if (!tries_whole) options.most_recorded_blocks = sample_threads / config.block.count();
 
   Kept next{.number = count_++, .program = launch.program, .changed_before = memory_.take_changes()};
@@ -97,7 +98,7 @@ Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions opt
            (fault.kind == FaultKind::unset_suspect && fault.text.empty());
   });
   const bool is_new_fault = (!is_sound(latest) || uses_unset) && ++site.faulty <= first_runs_kept;
-  if (is_early || is_new_fault) {
+  if (has_new_suspect(site, kept_.back().launch) || is_early || is_new_fault) {
     ++site.kept_for_good;
   } else {
     site.latest.push_back(std::prev(kept_.end()));
@@ -109,6 +110,27 @@ Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions opt
   return kept_.back().launch;
 }
 
+// One that has is kept, unless too many have been.
+bool LaunchRecorder::has_new_suspect(Site& site, Launch& launch) {
+  if (!launch.screening) return false;
+  const std::size_t known = site.suspects.size();
+  for (const Suspect& found : launch.screening->suspects) {
+    // The arrays may take turns, or be new in each run.
+    const Suspect suspect{
+        .kind = found.kind, .at = found.at, .other = found.other, .behaviour = found.behaviour};
+    if (std::ranges::any_of(site.suspects, [&](const Suspect& each) { return each.is_like(suspect); }))
+      continue;
+    if (site.suspected < most_kept_from_one_site) {
+      site.suspects.push_back(suspect);
+    } else {
+      launch.screening->give_up(suspect.kind);
+    }
+  }
+  if (site.suspects.size() == known) return false;
+  ++site.suspected;
+  return true;
+}
+
 void LaunchRecorder::trim(Kept& kept, bool may_stay_whole) const {
   std::vector<RecordedBlock>& blocks = kept.launch.blocks;
   if (kept.launch.stopped) run::keep_only_the_start(blocks);
@@ -117,19 +139,33 @@ void LaunchRecorder::trim(Kept& kept, bool may_stay_whole) const {
     for (const RecordedBlock& block : blocks) kept.records += count_records(block);
     if (kept.records <= records_left()) return;
   }
-  // The first block and the last, then as many of those after the first as there is room for.
+  // The blocks of interest, the first and the last, then as many of those after the first as there is room
+  // for.
+  const Launch& launch = kept.launch;
+  const std::vector<std::uint64_t> wanted =
+      blocks_of_interest(launch.faults, launch.screening.value_or(Screening{}));
+  const auto is_wanted = [&](const RecordedBlock& block) {
+    return std::ranges::count(wanted, block.index) != 0;
+  };
+  const std::array end_indices{blocks.front().index, blocks.back().index};
+  const auto ends = static_cast<std::size_t>(
+      std::ranges::stable_partition(blocks,
+                                    [&](const RecordedBlock& block) {
+                                      return is_wanted(block) ||
+                                             std::ranges::count(end_indices, block.index) != 0;
+                                    })
+          .begin() -
+      blocks.begin());
   const std::uint64_t room = std::max(records_left() / 8, least_sample_records);
-  const std::size_t ends = std::min<std::size_t>(blocks.size(), 2);
-  std::rotate(blocks.begin() + 1, blocks.end() - static_cast<std::ptrdiff_t>(ends - 1), blocks.end());
   kept.records = 0;
   std::size_t count = 0;
   for (; count < blocks.size(); ++count) {
     RecordedBlock& block = blocks[count];
-    if (count < ends && count_records(block) > room / ends)
-      run::shorten_streams(block, room / ends / block.warps.size());
+    const std::uint64_t share = (is_wanted(block) ? 4 * room : room) / ends;
+    if (count < ends && count_records(block) > share) run::shorten_streams(block, share / block.warps.size());
     const std::uint64_t records = count_records(block);
     const bool is_enough =
-        kept.records + records > room || count * kept.launch.config.block.count() > sample_threads;
+        kept.records + records > room || count * launch.config.block.count() > sample_threads;
     if (count >= ends && is_enough) break;
     kept.records += records;
   }
@@ -141,6 +177,11 @@ void LaunchRecorder::drop(std::list<Kept>::iterator kept) {
   Changes& changes = std::next(kept)->changed_before;
   for (const auto& [array, range] : kept->changed_before) changes[array].add(range);
   for (const auto& [array, version] : kept->after) changes[array].add({0, memory_[array].array.size});
+  // A later run of its kernel answers for what was and was not checked.
+  const auto heir = std::ranges::find(std::next(kept), kept_.end(), kept->program, &Kept::program);
+  const bool has_heir = heir != kept_.end();
+  if (std::optional<Screening>& screening = (has_heir ? heir : std::next(kept))->launch.screening)
+    screening->stand_for(kept->launch.screening, has_heir);
   records_ -= kept->records;
   kept_.erase(kept);
 }
@@ -182,9 +223,10 @@ std::map<std::uint64_t, std::uint32_t> LaunchRecorder::finish(Trace& trace) {
 
 void LaunchRecorder::add_notices(Trace& trace) const {
   if (trace.launches.size() < count_) {
-    trace.notices.push_back(fmt::format(
-        "All {} launches ran. The trace keeps {}: the first and the last few of each repeated one.", count_,
-        trace.launches.size()));
+    trace.notices.push_back(
+        fmt::format("All {} launches ran. The trace keeps {}: the first and the last few of each repeated "
+                    "one, and any with a new fault.",
+                    count_, trace.launches.size()));
   }
   std::set<std::string> sampled;
   for (const Launch& launch : trace.launches) {
@@ -192,8 +234,7 @@ void LaunchRecorder::add_notices(Trace& trace) const {
   }
   if (!sampled.empty()) {
     trace.notices.push_back(
-        fmt::format("Every block of {} ran, but to keep within the record budget only the first ones and the "
-                    "last are recorded.",
+        fmt::format("Every block of {} ran, but to keep within the record budget only some are recorded.",
                     fmt::join(sampled, ", ")));
   }
   std::vector<std::string> cut;

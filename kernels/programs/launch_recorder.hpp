@@ -56,11 +56,14 @@ class LaunchRecorder {
   struct Site {
     std::uint32_t kept_for_good = 0;
     std::uint32_t faulty = 0;
+    std::uint32_t suspected = 0;
+    std::vector<Suspect> suspects;
     std::deque<std::list<Kept>::iterator> latest;
   };
 
   Version snapshot(std::uint32_t array);
   [[nodiscard]] std::uint64_t records_left() const;
+  static bool has_new_suspect(Site& site, Launch& launch);
   void trim(Kept& kept, bool may_stay_whole) const;
   void drop(std::list<Kept>::iterator kept);
   void add_notices(Trace& trace) const;

@@ -45,7 +45,8 @@ Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConf
                 .blocks = std::move(result.blocks),
                 .faults = std::move(result.faults),
                 .printed = std::move(result.printed),
-                .stopped = result.stopped};
+                .stopped = result.stopped,
+                .screening = std::move(result.screening)};
   launch.arrays = devices::launch_arrays(program, launch.config);
   std::erase_if(launch.faults, [&](const Fault& fault) {
     return fault.kind == FaultKind::overflow && !lower::is_signed_in_source(program, fault.site);

@@ -62,6 +62,7 @@ OrderSearch try_other_orders(const Plan& plan, const Trace& trace, devices::Devi
   const std::uint64_t count = orders_to_try(trace);
   if (count < 2) return {};
   options.record_budget = 0;
+  options.screens = false;
   const devices::Schedule given = options.schedule;
   const Trace first = record(plan, cpu, options);
   OrderSearch search{1};

@@ -123,7 +123,8 @@ struct Site {
   Fences fences = Fences::all;
   bool is_return = false;  // It stands for a `return` that comes before its function's end.
 
-  // The PTX instruction of a compute or vote site: "shl.b32". A guard's own test is "check".
+  // The PTX instruction of a compute or vote site: "shl.b32". A guard's own test is "check", the
+  // reading of an argument "ld.param", and that of a built-in its name: "%tid.x".
   std::string instruction;
   std::vector<Bits> constants;  // By input, for those that are constants. Empty if none is.
   // The variable that begins here with no value: in results[0] or, for a sum, from inputs[0] up to that.

@@ -44,6 +44,25 @@ std::string_view line_of(const SourceFile& file, std::uint32_t line) {
   return text.substr(0, text.find_first_of("\r\n"));
 }
 
+const RecordedBlock* find_block(std::span<const RecordedBlock> blocks, std::uint64_t index) {
+  const auto found = std::ranges::lower_bound(blocks, index, {}, &RecordedBlock::index);
+  return found != blocks.end() && found->index == index ? &*found : nullptr;
+}
+
+std::vector<std::uint64_t> blocks_of_interest(std::span<const Fault> faults, const Screening& screening) {
+  constexpr std::size_t most_blocks = 64;
+  std::vector<std::uint64_t> blocks;
+  const auto add = [&](std::uint64_t block) {
+    if (blocks.size() < most_blocks && std::ranges::count(blocks, block) == 0) blocks.push_back(block);
+  };
+  for (const Fault& fault : faults) add(fault.block);
+  for (const Suspect& suspect : screening.suspects) {
+    add(suspect.at.block);
+    add(suspect.other.block);
+  }
+  return blocks;
+}
+
 bool is_sound(const Launch& launch) {
   return !launch.stopped && std::ranges::all_of(launch.faults, [](const Fault& fault) {
     return fault.kind == FaultKind::overflow || fault.kind == FaultKind::unset_variable ||

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "kernels/trace/host.hpp"
 #include "kernels/trace/kernel.hpp"
 #include "kernels/trace/records.hpp"
+#include "kernels/trace/screening.hpp"
 #include "kernels/trace/value.hpp"
 
 namespace warpwalk::inline trace {
@@ -173,13 +175,14 @@ struct ArrayUpdate {
 struct Launch {
   std::uint32_t kernel = 0;  // Into Trace::kernels.
   LaunchConfig config;
-  std::vector<Array> arrays;          // Shared and local; the kth is region `first_launch_region + k`.
-  std::vector<RecordedBlock> blocks;  // By index. Fewer than the grid if the budget ran out.
-  std::vector<Fault> faults;          // By site, then kind.
-  std::vector<Printed> printed;       // In the order printed, by every block.
-  std::vector<Snapshot> results;      // The arrays that it changed, as it left them.
-  bool stopped = false;               // A guard ended it early.
-  std::vector<ArrayUpdate> updates;   // Only in a whole program.
+  std::vector<Array> arrays;           // Shared and local; the kth is region `first_launch_region + k`.
+  std::vector<RecordedBlock> blocks;   // By index. Fewer than the grid if the budget ran out.
+  std::vector<Fault> faults;           // By site, then kind.
+  std::vector<Printed> printed;        // In the order printed, by every block.
+  std::vector<Snapshot> results;       // The arrays that it changed, as it left them.
+  bool stopped = false;                // A guard ended it early.
+  std::vector<ArrayUpdate> updates;    // Only in a whole program.
+  std::optional<Screening> screening;  // Only from the CPU device.
 
   bool operator==(const Launch&) const = default;
 };
@@ -209,6 +212,12 @@ const Contents& contents_before(const Trace& trace, std::uint32_t array, std::si
 
 // With no line break. Empty past the end of the file.
 std::string_view line_of(const SourceFile& file, std::uint32_t line);
+
+// Null if the trace does not keep that block.
+const RecordedBlock* find_block(std::span<const RecordedBlock> blocks, std::uint64_t index);
+
+// The blocks without which some fault or suspect cannot be judged or shown, the most needed first.
+std::vector<std::uint64_t> blocks_of_interest(std::span<const Fault> faults, const Screening& screening);
 
 // Whether it would be safe to run with no guards: nothing worse than an overflow was caught.
 bool is_sound(const Launch& launch);

@@ -23,7 +23,7 @@ constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
 constexpr std::uint32_t format_version = 3;
 constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
 
-enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host };
+enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host, screening };
 
 template <typename Number>
 void append_number(std::string& file, Number number) {
@@ -152,6 +152,10 @@ class Decoder {
         if (trace.launches.empty()) damaged("a chunk is out of place");
         read(trace.launches.back().updates);
         break;
+      case Chunk::screening:
+        if (trace.launches.empty()) damaged("a chunk is out of place");
+        read(trace.launches.back().screening.emplace());
+        break;
       case Chunk::host: read(trace.host.emplace()); break;
       case Chunk::end: {
         std::uint64_t kernels = 0;
@@ -182,6 +186,7 @@ std::string encode_trace(const Trace& trace) {
   for (const Launch& launch : trace.launches) {
     append_chunk(file, Chunk::launch, launch);
     if (!launch.updates.empty()) append_chunk(file, Chunk::updates, launch.updates);
+    if (launch.screening) append_chunk(file, Chunk::screening, *launch.screening);
   }
   if (trace.host) append_chunk(file, Chunk::host, *trace.host);
   if (trace.finished) append_chunk(file, Chunk::end, trace.kernels.size(), trace.launches.size());

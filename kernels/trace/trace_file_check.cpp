@@ -175,6 +175,28 @@ void check_blocks(const Launch& launch, const Trace& trace) {
   }
 }
 
+void check_screening(const Screening& screening, const Launch& launch, const Trace& trace) {
+  const std::vector<Site>& sites = trace.kernels[launch.kernel].sites;
+  const auto is_access_at = [&](std::uint32_t site, Address address) {
+    return is_access(sites[site].kind) && find_array(trace, launch, address) != nullptr;
+  };
+  for (const auto* totals : {&screening.totals, &screening.left_out_totals}) {
+    for (const SiteTotal& total : *totals) {
+      expect(total.site < sites.size() && (sites[total.site].kind == SiteKind::branch ||
+                                           is_access_at(total.site, address_in(total.region))),
+             "a total is of no branch or access");
+    }
+  }
+  for (const Suspect& suspect : screening.suspects) {
+    for (const ThreadAtSite& at : {suspect.at, suspect.other}) {
+      expect(suspect.kind <= SuspectKind::cost && at.site < sites.size() &&
+                 at.block < launch.config.grid.count() && at.thread < launch.config.block.count() &&
+                 (!is_race(suspect.kind) || is_access_at(at.site, suspect.address)),
+             "a suspect has no kind, thread or site");
+    }
+  }
+}
+
 void check_launch(const Launch& launch, const Trace& trace) {
   expect(launch.kernel < trace.kernels.size(), "a launch has no kernel");
   const Kernel& kernel = trace.kernels[launch.kernel];
@@ -208,6 +230,7 @@ void check_launch(const Launch& launch, const Trace& trace) {
     expect(is_between(update.end_changed, update.first_changed, size), "a change lies outside its array");
     check_contents(update.contents, size, trace);
   }
+  if (launch.screening) check_screening(*launch.screening, launch, trace);
   check_blocks(launch, trace);
 }
 

@@ -49,6 +49,11 @@ WARPWALK_FIELDS(Fault, kind, site, count, block, thread, detail, text)
 WARPWALK_FIELDS(Printed, block, thread, site, text)
 WARPWALK_FIELDS(Snapshot, array, contents)
 WARPWALK_FIELDS(ArrayUpdate, array, first_changed, end_changed, contents)
+WARPWALK_FIELDS(Cost, actual, ideal)
+WARPWALK_FIELDS(SiteTotal, site, region, cost, turns, excessive, contended, first, end)
+WARPWALK_FIELDS(ThreadAtSite, block, thread, site)
+WARPWALK_FIELDS(Suspect, kind, at, other, address, count, behaviour, unwritten)
+WARPWALK_FIELDS(Screening, totals, suspects, incomplete, left_out_totals)
 WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
 WARPWALK_GROWN_FIELDS(HostCall,
                       (kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
@@ -58,10 +63,10 @@ WARPWALK_GROWN_FIELDS(HostCall,
 WARPWALK_FIELDS(Ending, kind, code, place, array)
 WARPWALK_FIELDS(HostLog, calls, output, ending)
 
-// The handovers, which version 1 lacks, have a chunk of their own.
+// The updates and the screening, which older versions lack, have chunks of their own.
 template <typename Visit>
 void visit_fields(Visit& visit, Launch& whole) {
-  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates] = whole;
+  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates, screening] = whole;
   visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
 }
 

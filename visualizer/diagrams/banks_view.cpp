@@ -12,7 +12,7 @@ namespace {
 
 std::size_t most_wasteful(const std::vector<WarpRequest>& requests) {
   const auto waste = [](const WarpRequest& request) {
-    const findings::Cost cost = request.cost();
+    const Cost cost = request.cost();
     return std::pair(request.skipped != 0, cost.actual - cost.ideal);
   };
   return std::ranges::max_element(requests, {}, waste) - requests.begin();
@@ -116,7 +116,7 @@ Drawing draw_banks(const ViewInput& input, const WarpIndex& index) {
   drawing.hits.push_back({room, explanation});
   Rect verdict = room.cut_top(verdict_height);
   verdict.cut_top(8);
-  const findings::Cost cost = request.cost();
+  const Cost cost = request.cost();
   add_label(drawing, style, verdict, cost_verdict(request, table), verdict_font,
             cost.actual == cost.ideal && request.lanes != 0 ? theme.good : theme.warning);
   add_paragraph(drawing, style, room, explanation, explanation_font, theme.text);

@@ -14,7 +14,7 @@ namespace warpwalk::diagrams {
 namespace {
 
 std::string group_explanation(const WarpRequest& request, const RequestTable& table) {
-  const findings::WarpAccess access = request.access();
+  const screening::WarpAccess access = request.access();
   if (table.words == 1) return "";
   if (table.groups.size() == 1)
     return fmt::format("A value of {} bytes spans {} banks. ", access.width, table.words);
@@ -43,17 +43,17 @@ std::string bank_explanation(const RequestTable& table) {
       "Lanes {} and {} request words {} and {}, and both mod 32 give bank {}. It serves one word a pass, and "
       "is asked for {}.",
       std::countr_zero(first.lanes), std::countr_zero(second.lanes),
-      offset_of(first.address) / findings::bank_width, offset_of(second.address) / findings::bank_width, bank,
-      worst.passes);
+      offset_of(first.address) / screening::bank_width, offset_of(second.address) / screening::bank_width,
+      bank, worst.passes);
 }
 
 std::string sector_explanation(const WarpRequest& request) {
-  const findings::WarpAccess access = request.access();
+  const screening::WarpAccess access = request.access();
   std::set<Address> distinct;
   for_each_lane(request.lanes, [&](std::uint32_t lane) { distinct.insert(request.addresses[lane]); });
-  const findings::Cost cost = request.cost();
+  const Cost cost = request.cost();
   const std::uint64_t wanted = distinct.size() * access.width;
-  const std::uint64_t moved = cost.actual * findings::sector_size;
+  const std::uint64_t moved = cost.actual * screening::sector_size;
   return fmt::format(
       "Global memory moves whole sectors of 32 bytes. The warp requests {} × {} = {} and moves {} × 32 = {}, "
       "so {:.3g}% is used.",
@@ -101,7 +101,7 @@ std::string counted_cost(const WarpRequest& request) {
 
 std::string cost_verdict(const WarpRequest& request, const RequestTable& table) {
   if (request.lanes == 0) return "No cost: every lane's access was skipped";
-  const findings::Cost cost = request.cost();
+  const Cost cost = request.cost();
   if (cost.actual == cost.ideal)
     return fmt::format("{}, the fewest possible{}", counted_cost(request),
                        request.is_shared() ? ": no bank conflict" : "");

@@ -107,7 +107,7 @@ class RequestPainter : ViewPainter {
     if (!request_.is_shared()) {
       for (std::uint32_t row = 0; row < table_.rows; row += every) {
         add_side_label(cell_at(0, row).y, std::max(cell_.height, 14.0F),
-                       fmt::format("byte {}", row * findings::bank_width), theme_.muted);
+                       fmt::format("byte {}", row * screening::bank_width), theme_.muted);
       }
       return;
     }
@@ -135,7 +135,7 @@ class RequestPainter : ViewPainter {
   void add_column_numbers() {
     add_side_label(numbers_.y, numbers_.height, request_.is_shared() ? "bank" : "sector", theme_.text);
     const auto number = [&](std::uint32_t k) {
-      return std::to_string(request_.is_shared() ? k : offset_of(table_.sectors[k]) / findings::sector_size);
+      return std::to_string(request_.is_shared() ? k : offset_of(table_.sectors[k]) / screening::sector_size);
     };
     const bool two_rows = numbers_.height > number_row;
     const Font type{Face::regular, 16};
@@ -203,15 +203,15 @@ class RequestPainter : ViewPainter {
       add_fitted(lines, std::to_string(std::popcount(wanted.lanes)), Face::bold, ink);
     }
 
-    const CellRef cell{wanted.address, table_.words * findings::bank_width, thread};
+    const CellRef cell{wanted.address, table_.words * screening::bank_width, thread};
     const std::int64_t offset = offset_of(wanted.address);
     Hit hit{.rect = rect, .cell = cell};
     hit.tooltip =
         fmt::format("{}, requested by {}\n{}", element, lanes_text(wanted.lanes),
                     request_.is_shared()
-                        ? fmt::format("word {} mod 32 = bank {}, in pass {}", offset / findings::bank_width,
+                        ? fmt::format("word {} mod 32 = bank {}, in pass {}", offset / screening::bank_width,
                                       wanted.column, wanted.row + 1)
-                        : fmt::format("byte {} / 32 = sector {}", offset, offset / findings::sector_size));
+                        : fmt::format("byte {} / 32 = sector {}", offset, offset / screening::sector_size));
     if (alone) {
       hit.block = thread.block;
       hit.thread = thread.thread;

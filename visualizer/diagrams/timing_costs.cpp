@@ -9,7 +9,7 @@ namespace warpwalk::diagrams {
 std::vector<std::string> counted_costs(const findings::Report& report) {
   const findings::LineCost total = report.total_cost();
   std::vector<std::string> lines;
-  const auto add = [&](const char* name, const findings::Cost& cost, const char* unit) {
+  const auto add = [&](const char* name, const Cost& cost, const char* unit) {
     if (cost.actual == 0) return;
     lines.push_back(
         fmt::format("{}: {}{}", name, replay::count_of(cost.actual, unit),

@@ -32,7 +32,7 @@ Drawing draw_costs(const ViewInput& input, const findings::Report& report) {
   if (costs.empty()) return draw_message(style, input.frame, why_untimed(input));
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
-  const std::string partial = replay::partial_count_text(input.replay.trace());
+  const std::string partial = replay::partial_cost_text(input.replay.trace());
   add_view_heading(drawing, style, room, partial.empty() ? "Counted costs" : "Partial counts",
                    "of the code as written", style.theme.muted);
   const Font large{Face::regular, std::min({room.width / 27, room.height / 14, 26.0F})};

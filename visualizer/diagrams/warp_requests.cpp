@@ -28,7 +28,7 @@ std::vector<RequestedWord> wanted_by(const WarpRequest& request, LaneMask lanes,
   std::vector<RequestedWord> wanted;
   for_each_lane(lanes, [&](std::uint32_t lane) {
     const Address address =
-        request.addresses[lane] - (request.addresses[lane] % (words * findings::bank_width));
+        request.addresses[lane] - (request.addresses[lane] % (words * screening::bank_width));
     auto same = std::ranges::find(wanted, address, &RequestedWord::address);
     if (same == wanted.end()) same = wanted.insert(same, {address});
     same->lanes |= LaneMask{1} << lane;
@@ -37,14 +37,14 @@ std::vector<RequestedWord> wanted_by(const WarpRequest& request, LaneMask lanes,
 }
 
 void fill_banks(RequestTable& table, const WarpRequest& request) {
-  table.columns = findings::bank_count;
+  table.columns = screening::bank_count;
   const std::uint32_t together = lanes_served_together(request.access());
   for (std::uint32_t first = 0; first < warp_size; first += together) {
     const auto lanes = static_cast<LaneMask>(((Bits{1} << together) - 1) << first) & request.lanes;
     if (lanes == 0) continue;
-    std::array<std::uint32_t, findings::bank_count> queues{};
+    std::array<std::uint32_t, screening::bank_count> queues{};
     for (RequestedWord wanted : wanted_by(request, lanes, table.words)) {
-      wanted.column = wanted.address / findings::bank_width % findings::bank_count;
+      wanted.column = wanted.address / screening::bank_width % screening::bank_count;
       wanted.row = table.rows + queues.at(wanted.column)++;
       table.wanted.push_back(wanted);
     }
@@ -54,16 +54,16 @@ void fill_banks(RequestTable& table, const WarpRequest& request) {
 }
 
 void fill_sectors(RequestTable& table, const WarpRequest& request) {
-  table.rows = findings::sector_size / findings::bank_width;
+  table.rows = screening::sector_size / screening::bank_width;
   table.wanted = wanted_by(request, request.lanes, table.words);
   for (const RequestedWord& wanted : table.wanted)
-    table.sectors.push_back(wanted.address / findings::sector_size * findings::sector_size);
+    table.sectors.push_back(wanted.address / screening::sector_size * screening::sector_size);
   std::ranges::sort(table.sectors);
   table.sectors.erase(std::ranges::unique(table.sectors).begin(), table.sectors.end());
   table.columns = table.sectors.size();
   for (RequestedWord& wanted : table.wanted) {
     wanted.column = std::ranges::upper_bound(table.sectors, wanted.address) - table.sectors.begin() - 1;
-    wanted.row = wanted.address % findings::sector_size / findings::bank_width;
+    wanted.row = wanted.address % screening::sector_size / screening::bank_width;
   }
 }
 
@@ -108,8 +108,8 @@ std::optional<std::uint32_t> nearest_request_step(const replay::Replay& replay, 
 
 RequestTable table_of(const WarpRequest& request) {
   RequestTable table{.words =
-                         std::clamp(request.access().width, findings::bank_width, findings::sector_size) /
-                         findings::bank_width};
+                         std::clamp(request.access().width, screening::bank_width, screening::sector_size) /
+                         screening::bank_width};
   if (request.is_shared()) {
     fill_banks(table, request);
   } else {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/screening/access_cost.hpp"
 #include "visualizer/diagrams/warp_index.hpp"
-#include "visualizer/findings/access_cost.hpp"
 
 namespace warpwalk::diagrams {
 
@@ -19,12 +19,10 @@ struct WarpRequest {
   LaneValues addresses{};
 
   [[nodiscard]] bool is_shared() const { return array->space == Space::shared; }
-  [[nodiscard]] findings::WarpAccess access() const {
+  [[nodiscard]] screening::WarpAccess access() const {
     return {addresses, lanes, size_of(site->scalar) * site->parts, site->kind == SiteKind::load};
   }
-  [[nodiscard]] findings::Cost cost() const {
-    return is_shared() ? shared_cost(access()) : global_cost(access());
-  }
+  [[nodiscard]] Cost cost() const { return is_shared() ? shared_cost(access()) : global_cost(access()); }
 };
 
 // A library call can make any number in one step.

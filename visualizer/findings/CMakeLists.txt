@@ -1,1 +1,1 @@
-warpwalk_library(findings PORTABLE warpwalk_replay warpwalk_ptx)
+warpwalk_library(findings PORTABLE warpwalk_replay warpwalk_screening warpwalk_ptx)

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "kernels/screening/actionable_sites.hpp"
 #include "messages/findings.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/record_index.hpp"
@@ -25,9 +26,20 @@ struct Excess {
   Record record;
 };
 
-// Whether each of two sets of lanes has one between two of the other's.
-bool are_mixed(LaneMask a, LaneMask b) {
-  return std::bit_width(a) > std::countr_zero(b) && std::bit_width(b) > std::countr_zero(a);
+void add_to_line(const TracedLaunch& traced, const SiteTotal& total, LineCosts& costs) {
+  LineCost& line = costs[traced.kernel.sites[total.site].place];
+  if (total.region == 0) {
+    line.branches += total.cost.ideal;
+    line.divergent_branches += total.cost.actual - total.cost.ideal;
+    return;
+  }
+  (total.region >= first_launch_region ? line.shared_wavefronts : line.global_sectors) += total.cost;
+  line.atomic_turns += total.turns;
+}
+
+// Null unless it has counted every warp.
+const Screening* counted_screening(const Launch& launch) {
+  return launch.screening && launch.screening->has_all(SuspectKind::cost) ? &*launch.screening : nullptr;
 }
 
 class CostCounter {
@@ -40,14 +52,15 @@ class CostCounter {
     for (tick_ = 0; tick_ < order_.tick_count(); ++tick_) {
       const Site& site = order_.site(tick_);
       if (!is_access(site.kind) && (site.kind != SiteKind::branch || site.in_library)) continue;
-      const bool has_two_sides = site.kind == SiteKind::branch && has_else(order_.site_index(tick_));
       order_.for_each_warp(tick_, {}, [&](std::uint32_t warp, const Record& record) {
         warp_ = warp;
-        if (site.kind == SiteKind::branch) return count_branch(site, record, has_two_sides);
+        if (site.kind == SiteKind::branch) return count_branch(site, record);
         count_access(site, record, Space::shared);
         count_access(site, record, Space::global);
       });
     }
+    if (const Screening* screening = counted_screening(traced_.launch); screening != nullptr && !is_whole_)
+      take_totals(*screening);
     for (const auto& [cause, excess] : excesses_) {
       const FindingKind kind = std::get<0>(cause);
       if (kind == FindingKind::atomic_contention &&
@@ -58,37 +71,49 @@ class CostCounter {
   }
 
  private:
-  // Whether both sides of the branch do something that is recorded.
-  [[nodiscard]] bool has_else(std::uint32_t branch) const {
-    const std::vector<Site>& sites = traced_.kernel.sites;
-    const std::uint32_t target = sites[branch].target;
-    if (target <= branch + 1 || sites[target - 1].kind != SiteKind::jump ||
-        sites[target - 1].target <= target)
-      return false;
-    const auto works = [&](std::uint32_t first, std::uint32_t end) {
-      return std::any_of(sites.begin() + first, sites.begin() + end,
-                         [](const Site& site) { return site.recorded; });
-    };
-    return works(branch + 1, target) && works(target, sites[target - 1].target) &&
-           order_.paths().stop_from(sites[target - 1].target) != no_index;
+  using Cause = std::tuple<FindingKind, Place, std::string_view>;
+
+  // The records have given each note its example.
+  void take_totals(const Screening& screening) {
+    for (auto& [cause, excess] : excesses_) excess.total = {};
+    std::map<Cause, std::uint64_t> counts;
+    for (const SiteTotal& total : screening.totals) {
+      if (!actionable_[total.site]) continue;
+      const Array* array = traced_.array_at(address_in(total.region));
+      const auto take = [&](FindingKind kind, Cost cost, std::uint64_t count) {
+        const Cause cause{kind, traced_.kernel.sites[total.site].place,
+                          array != nullptr ? std::string_view(array->name) : ""};
+        excesses_[cause].total += cost;
+        counts[cause] += count;
+      };
+      if (array == nullptr) {
+        take(FindingKind::divergence, total.cost, total.excessive);
+        continue;
+      }
+      take(array->space == Space::shared ? FindingKind::bank_conflict : FindingKind::uncoalesced, total.cost,
+           total.excessive);
+      take(FindingKind::atomic_contention, total.turns, total.contended);
+    }
+    for (auto& [cause, excess] : excesses_) {
+      if (!is_excused_ && excess.count > 0) excess.count = counts[cause];
+    }
+    is_whole_ = true;
   }
 
-  // Where a block's threads diverge at one index, one warp must straddle it. That is not worth a note.
-  void count_branch(const Site& site, const Record& record, bool has_two_sides) {
+  void count_branch(const Site& site, const Record& record) {
     const LaneMask taken = replay::taken_lanes(record);
     const LaneMask others = record.lanes & ~taken;
     const bool diverges = taken != 0 && others != 0;
     LineCost& line = costs_[site.place];
     ++line.branches;
     line.divergent_branches += diverges ? 1 : 0;
-    const bool has_lone_lane = std::has_single_bit(taken) || std::has_single_bit(others);
     add(FindingKind::divergence, site, "", {diverges ? 2U : 1U, 1}, record,
-        diverges && (are_mixed(taken, others) || (has_two_sides && !has_lone_lane)));
+        diverges && screening::is_costly_split(taken, others));
   }
 
   void count_access(const Site& site, const Record& record, Space space) {
-    WarpAccess access{record.columns[column::address], 0, size_of(site.scalar) * site.parts,
-                      site.kind == SiteKind::load};
+    screening::WarpAccess access{record.columns[column::address], 0, size_of(site.scalar) * site.parts,
+                                 site.kind == SiteKind::load};
     const Array* array = nullptr;
     const Array* found = nullptr;
     unsigned region = 0;
@@ -106,9 +131,8 @@ class CostCounter {
     (is_shared ? line.shared_wavefronts : line.global_sectors) += cost;
     if (site.kind == SiteKind::atomic) line.atomic_turns += atomic_cost(access);
     if (array->name.empty()) return;
-    // A run of neighbours that starts within a sector costs one more, and no layout avoids that everywhere.
     add(is_shared ? FindingKind::bank_conflict : FindingKind::uncoalesced, site, array->name, cost, record,
-        cost.actual > cost.ideal + (is_shared ? 0 : 1));
+        screening::is_excessive(cost, is_shared));
     if (site.kind != SiteKind::atomic) return;
     const Cost turns = atomic_cost(access);
     add(FindingKind::atomic_contention, site, array->name, turns, record, turns.actual > 1);
@@ -116,6 +140,7 @@ class CostCounter {
 
   void add(FindingKind kind, const Site& site, std::string_view array, Cost cost, const Record& record,
            bool is_excessive) {
+    if (!actionable_[record.site]) return;
     Excess& excess = excesses_[{kind, site.place, array}];
     excess.total += cost;
     if (!is_excessive || (is_excused_ && is_excused_(record.site, warp_, record.lanes))) return;
@@ -174,8 +199,7 @@ class CostCounter {
                   config.grid.count() > 1 ? replay::position_text(config.grid, thread.block) : "");
     const Cost worst = excess.worst;
     const Cost total = excess.total;
-    const bool is_whole = traced_.order.is_whole();
-    const Message in_all = msg::launch_total(is_whole, total.actual, total.ideal);
+    const Message in_all = msg::launch_total(is_whole_, total.actual, total.ideal);
     if (kind == FindingKind::bank_conflict) {
       finding.describe(msg::bank_conflict(warp, verb_of(site), array, worst.actual, worst.ideal).then(in_all),
                        msg::bank_conflict_fix());
@@ -185,12 +209,13 @@ class CostCounter {
               .then(in_all),
           msg::uncoalesced_fix());
     } else if (kind == FindingKind::atomic_contention) {
-      finding.describe(msg::atomic_contention(warp, worst.actual, array, is_whole, total.actual, total.ideal),
-                       msg::atomic_contention_fix());
+      finding.describe(
+          msg::atomic_contention(warp, worst.actual, array, is_whole_, total.actual, total.ideal),
+          msg::atomic_contention_fix());
     } else {
       const auto taken = std::popcount(replay::taken_lanes(record));
       finding.describe(msg::divergence(warp, std::popcount(record.lanes) - taken, taken,
-                                       total.actual - total.ideal, total.ideal, is_whole),
+                                       total.actual - total.ideal, total.ideal, is_whole_),
                        msg::divergence_fix());
     }
     return finding;
@@ -200,7 +225,9 @@ class CostCounter {
   const replay::ExecutionOrder& order_;
   LineCosts& costs_;
   const CostExcuse& is_excused_;
-  std::map<std::tuple<FindingKind, Place, std::string_view>, Excess> excesses_;
+  std::vector<bool> actionable_ = screening::actionable_sites(traced_.kernel);
+  bool is_whole_ = traced_.order.is_whole();
+  std::map<Cause, Excess> excesses_;
   std::uint32_t tick_ = 0;
   std::uint32_t warp_ = 0;
 };
@@ -218,10 +245,20 @@ LineCost& LineCost::operator+=(const LineCost& other) {
 
 void count_costs(const TracedLaunch& traced, LineCosts& costs, Findings& findings,
                  const CostExcuse& is_excused) {
-  std::optional<replay::ExecutionOrder> together;
-  if (traced.order.follows_recorded_order())
-    together.emplace(traced.replay.trace(), traced.launch, replay::RecordedOrder::ignored);
-  CostCounter(traced, together ? *together : traced.order, costs, is_excused).run(findings);
+  const Screening* screening = counted_screening(traced.launch);
+  if (!traced.rules_out(SuspectKind::cost)) {
+    std::optional<replay::ExecutionOrder> together;
+    if (traced.order.follows_recorded_order())
+      together.emplace(traced.replay.trace(), traced.launch, replay::RecordedOrder::ignored);
+    LineCosts unused;
+    CostCounter(traced, together ? *together : traced.order, screening != nullptr ? unused : costs,
+                is_excused)
+        .run(findings);
+  }
+  if (screening == nullptr) return;
+  for (const auto* totals : {&screening->totals, &screening->left_out_totals}) {
+    for (const SiteTotal& total : *totals) add_to_line(traced, total, costs);
+  }
 }
 
 }  // namespace warpwalk::findings

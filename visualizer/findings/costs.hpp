@@ -5,13 +5,13 @@
 #include <functional>
 #include <map>
 
-#include "visualizer/findings/access_cost.hpp"
+#include "kernels/screening/access_cost.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 
 namespace warpwalk::findings {
 
-// Summed over the recorded warps of every launch, for the code as written. An optimised build may merge or
-// drop accesses.
+// Summed over the screened, or else the recorded, warps of every launch, for the code as written. An
+// optimised build may merge or drop accesses.
 struct LineCost {
   Cost shared_wavefronts;
   Cost global_sectors;

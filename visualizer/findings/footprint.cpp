@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "visualizer/findings/happens_before.hpp"
+#include "kernels/screening/happens_before.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -43,7 +43,8 @@ void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
         if (region_of(address) >= first_launch_region || region_of(address) < first_device_region) return;
         if (region_of(address) != region) {
           region = region_of(address);
-          ranges = &footprint[{region - first_device_region, is_atomic(site) ? Use::atomic : plain}];
+          ranges =
+              &footprint[{region - first_device_region, screening::is_atomic(site) ? Use::atomic : plain}];
         }
         const auto first = static_cast<std::uint64_t>(offset_of(address));
         // Tidying as it fills keeps a matrix product's repeated reads from piling up.

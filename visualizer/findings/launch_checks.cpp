@@ -16,13 +16,16 @@ void LaunchChecks::add_jobs(replay::Jobs& jobs) {
     });
   });
   jobs.emplace_back([this] {
-    has_all_reads_ = find_unwritten_reads(traced_, budget_, seeds_.reads);
-    seeds_.add_absent_lanes(traced_);
+    // Where threads race, the replay's order may have a read before the write that it followed in the run.
+    if (!traced_.rules_out(SuspectKind::unwritten_read) || !traced_.rules_out(SuspectKind::race))
+      has_all_reads_ = find_unwritten_reads(traced_, budget_, seeds_.reads);
+    if (!traced_.rules_out(SuspectKind::absent_lane)) seeds_.add_absent_lanes(traced_);
   });
   jobs.emplace_back([this] { count_costs(traced_, costs_, notes_); });
   jobs.emplace_back([this] {
-    find_sync_errors(traced_, sync_errors_);
-    find_atomic_overflows(traced_, atomic_overflows_);
+    if (!traced_.rules_out(SuspectKind::uneven_barrier) || !traced_.rules_out(SuspectKind::absent_lane))
+      find_sync_errors(traced_, sync_errors_);
+    if (!traced_.rules_out(SuspectKind::atomic_overflow)) find_atomic_overflows(traced_, atomic_overflows_);
   });
 }
 
@@ -127,7 +130,8 @@ void LaunchChecks::add_to(Report& report) {
 
   using enum FindingKind;
   if (!has_all_races_) report.not_fully_checked.insert({race, same_value_race, missing_fence});
-  if (!has_all_reads_ || !effects_.complete) report.not_fully_checked.insert(uninitialized_read);
+  if ((!has_all_reads_ && !traced_.rules_out(SuspectKind::unwritten_read)) || !effects_.complete)
+    report.not_fully_checked.insert(uninitialized_read);
   if (!effects_.complete) report.not_fully_checked.insert(warp_mask);
 }
 

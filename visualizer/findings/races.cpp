@@ -4,19 +4,87 @@
 #include <optional>
 #include <utility>
 
+#include "messages/findings.hpp"
+#include "messages/large_runs.hpp"
 #include "visualizer/findings/race_causes.hpp"
+#include "visualizer/replay/wording.hpp"
 
 namespace warpwalk::findings {
 namespace {
 
+// Blocks that were not recorded may be what orders those that were, unless the screening saw this race too.
+bool may_be_ordered_unseen(const TracedLaunch& traced, const Race& race, Acquiring acquiring) {
+  return std::ranges::none_of(traced.suspects(), [&](const Suspect& suspect) {
+    return is_race(suspect.kind) &&
+           (suspect.kind != SuspectKind::unfenced || acquiring == Acquiring::needs_fence) &&
+           region_of(suspect.address) == region_of(race.word) &&
+           std::minmax(suspect.at.site, suspect.other.site) ==
+               std::minmax(race.earlier_site, race.later_site);
+  });
+}
+
+// For a race that lies past the end of its block's records, and so has no step of its own.
+Finding unrecorded_race(const TracedLaunch& traced, const Suspect& suspect) {
+  const Site& later = traced.kernel.sites[suspect.at.site];
+  const Site& earlier = traced.kernel.sites[suspect.other.site];
+  Finding finding{
+      .kind = FindingKind::race,
+      .places = {later.place, earlier.place},
+      .array = traced.array_at(suspect.address)->name,
+      .launch = traced.number,
+      .step = traced.replay.end_step(traced.number),
+      .threads = {{suspect.at.block, suspect.at.thread}, {suspect.other.block, suspect.other.thread}}};
+  finding.mark({suspect.address, size_of(later.scalar), finding.threads[0]});
+  const Message accesses = msg::racing_accesses(
+      replay::thread_text(traced.launch.config, finding.threads[0]), verb_of(later),
+      traced.element_name(suspect.address, size_of(later.scalar)), traced.line(later.place),
+      replay::thread_text(traced.launch.config, finding.threads[1]), verb_of(earlier),
+      earlier.place == later.place ? "" : traced.line(earlier.place));
+  if (suspect.kind == SuspectKind::unfenced) {
+    finding.kind = FindingKind::missing_fence;
+    finding.describe(accesses.then(msg::missing_fence()), msg::missing_fence_fix());
+  } else if (suspect.kind == SuspectKind::same_value_race) {
+    finding.kind = FindingKind::same_value_race;
+    finding.describe(accesses.then(msg::same_value_race()), msg::same_value_race_fix());
+  } else {
+    finding.describe(accesses.then(msg::race(std::vector<Message>{hazard_of(earlier, later)})),
+                     msg::unrecorded_race_fix(suspect.at.block != suspect.other.block));
+  }
+  return finding;
+}
+
+// Adds the races that the records could not show, and counts those of all blocks.
+void add_screened_races(const TracedLaunch& traced, bool is_searched, Findings& findings) {
+  std::map<std::size_t, std::uint64_t> counts;
+  for (const Suspect& suspect : traced.suspects()) {
+    if (!is_race(suspect.kind)) continue;
+    const auto found = std::ranges::find_if(findings, [&](const Finding& finding) {
+      const auto has_site = [&](std::uint32_t site) {
+        return std::ranges::count(finding.places, traced.kernel.sites[site].place) != 0;
+      };
+      return region_of(finding.cells[0].address) == region_of(suspect.address) &&
+             (has_site(suspect.at.site) || has_site(suspect.other.site));
+    });
+    const auto index = static_cast<std::size_t>(found - findings.begin());
+    if (found == findings.end()) {
+      // Otherwise it follows from another finding's garbage.
+      if (is_searched && traced.holds(suspect)) continue;
+      findings.push_back(unrecorded_race(traced, suspect));
+    }
+    counts[index] += suspect.count;
+  }
+  for (const auto& [index, count] : counts) findings[index].count = std::max(findings[index].count, count);
+}
+
 bool collect(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budget,
              const std::function<bool(const Race&)>& counts, SitePairs& pairs) {
-  // Blocks that were not recorded may be what orders those that were.
   const bool blocks_are_unknown = !traced.order.is_whole() && can_release(traced.kernel);
   std::optional<ThreadEvent> counted;
   return search_races(traced, acquiring, budget, [&](const Race& race) {
     const bool between_blocks = traced.block_of(race.earlier.lane) != traced.block_of(race.later.lane);
-    if ((between_blocks && blocks_are_unknown) || !counts(race)) return;
+    if ((between_blocks && blocks_are_unknown && may_be_ordered_unseen(traced, race, acquiring)) ||
+        !counts(race))
+      return;
     const Site& later = traced.order.site(race.later.tick);
     SitePair& pair = pairs[{region_of(race.word), traced.order.site_index(race.earlier.tick),
                             traced.order.site_index(race.later.tick)}];
@@ -35,6 +103,7 @@ bool collect(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budg
 
 bool find_races(const TracedLaunch& traced, std::uint64_t budget, Findings& findings,
                 const std::function<bool(const Race&)>& counts) {
+  if (traced.rules_out(SuspectKind::race)) return true;
   SitePairs strict;
   bool complete = collect(traced, Acquiring::needs_fence, budget, counts, strict);
   SitePairs real;
@@ -50,7 +119,8 @@ bool find_races(const TracedLaunch& traced, std::uint64_t budget, Findings& find
     real = std::move(strict);
   }
   describe_races(traced, real, false, findings);
-  return complete;
+  if (!complete || !traced.order.is_whole()) add_screened_races(traced, complete, findings);
+  return complete || (traced.launch.screening && traced.launch.screening->has_all(SuspectKind::race));
 }
 
 }  // namespace warpwalk::findings

@@ -1,6 +1,6 @@
 #include "visualizer/findings/taint_memory.hpp"
 
-#include "visualizer/findings/word_map.hpp"
+#include "kernels/trace/word_map.hpp"
 #include "visualizer/replay/cell_index.hpp"
 
 namespace warpwalk::findings::taint {

@@ -1,5 +1,8 @@
 #include "visualizer/findings/traced_launch.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "kernels/trace/events.hpp"
 #include "messages/findings.hpp"
 #include "visualizer/replay/host_calls.hpp"
@@ -7,6 +10,13 @@
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
+
+bool TracedLaunch::holds(const Suspect& suspect) const {
+  return std::ranges::all_of(std::array{suspect.at.block, suspect.other.block}, [&](std::uint64_t index) {
+    const RecordedBlock* block = find_block(launch.blocks, index);
+    return block != nullptr && block->complete;
+  });
+}
 
 std::string TracedLaunch::who(std::uint32_t lane) const {
   return thread_text(launch.config, order.thread_of(lane));

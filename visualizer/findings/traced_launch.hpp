@@ -5,18 +5,13 @@
 #include <cstdint>
 #include <string>
 
+#include "kernels/screening/launch_shape.hpp"
 #include "visualizer/findings/finding.hpp"
 #include "visualizer/replay/execution_order.hpp"
 
 namespace warpwalk::findings {
 
-// One thread at one tick.
-struct ThreadEvent {
-  std::uint32_t tick = 0;
-  std::uint32_t lane = 0;
-
-  auto operator<=>(const ThreadEvent&) const = default;
-};
+using screening::ThreadEvent;
 
 struct TracedLaunch {
   TracedLaunch(const replay::Replay& whole, std::uint32_t launch_number)
@@ -40,6 +35,16 @@ struct TracedLaunch {
     if (array.space == Space::local) return lane;
     return array.space == Space::shared ? block_of(lane) : 0;
   }
+
+  // Whether the screening shows that no block has a suspect of that kind, so that the records need no search.
+  [[nodiscard]] bool rules_out(SuspectKind kind) const {
+    return launch.screening && launch.screening->rules_out(kind);
+  }
+  [[nodiscard]] std::span<const Suspect> suspects() const {
+    return launch.screening ? std::span(launch.screening->suspects) : std::span<const Suspect>();
+  }
+  // Whether the trace has all the records of the suspect's blocks.
+  [[nodiscard]] bool holds(const Suspect& suspect) const;
 
   // "thread 3 of block 1".
   [[nodiscard]] std::string who(std::uint32_t lane) const;

@@ -1,21 +1,16 @@
 #include "visualizer/findings/unchecked.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "messages/findings.hpp"
-#include "visualizer/findings/host_findings.hpp"
-#include "visualizer/findings/launch_sequences.hpp"
+#include "visualizer/findings/traced_launch.hpp"
+#include "visualizer/replay/coverage.hpp"
 
 namespace warpwalk::findings {
 namespace {
 
 using enum FindingKind;
-
-// The guards look for these in every block.
-bool needs_no_records(FindingKind kind) {
-  return kind == out_of_bounds || kind == misaligned || kind == failed_assert || kind == step_limit ||
-         kind == deadlock;
-}
 
 // Whether a launch reads an array of which the trace has only the start.
 bool reads_unknown_memory(const replay::Replay& replay, std::uint32_t launch) {
@@ -27,33 +22,64 @@ bool reads_unknown_memory(const replay::Replay& replay, std::uint32_t launch) {
   });
 }
 
+// Those that a suspect of that kind may turn out to be.
+std::vector<FindingKind> kinds_behind(SuspectKind kind) {
+  switch (kind) {
+    case SuspectKind::unwritten_read: return {uninitialized_read};
+    case SuspectKind::uneven_barrier: return {barrier_divergence, early_exit};
+    case SuspectKind::absent_lane: return {warp_mask};
+    case SuspectKind::atomic_overflow: return {integer_overflow};
+    case SuspectKind::cost: return {bank_conflict, uncoalesced, divergence, atomic_contention};
+    default: return {race, same_value_race, missing_fence};
+  }
+}
+
+// Of the kinds that a screening looks for.
+std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced) {
+  std::set<FindingKind> kinds;
+  for (int number = 0; number <= static_cast<int>(SuspectKind::cost); ++number) {
+    const auto kind = static_cast<SuspectKind>(number);
+    // A race is certain, and is reported even with no records.
+    const auto is_unjudged = [&](const Suspect& suspect) {
+      return suspect.kind == kind && !is_race(kind) && kind != SuspectKind::cost && !traced.holds(suspect);
+    };
+    if (!traced.launch.screening || !traced.launch.screening->has_all(kind) ||
+        std::ranges::any_of(traced.suspects(), is_unjudged))
+      std::ranges::copy(kinds_behind(kind), std::inserter(kinds, kinds.end()));
+  }
+  return kinds;
+}
+
 }  // namespace
 
 void note_unchecked(const replay::Replay& replay, Report& report) {
   const Trace& trace = replay.trace();
-  const LaunchSequence all{0, static_cast<std::uint32_t>(trace.launches.size())};
-  const bool is_cut_short = !trace.finished || std::ranges::any_of(trace.launches, &Launch::stopped) ||
-                            (trace.host && trace.host->ending.kind == EndingKind::interrupted);
-  const bool all_recorded =
-      is_all_recorded(replay, all) &&
-      !(trace.host && std::ranges::any_of(trace.host->calls, replay::is_left_out_launch));
-  for (const FindingKind kind : all_finding_kinds()) {
-    if (needs_host(kind)) continue;
-    if (is_cut_short || (!all_recorded && !needs_no_records(kind))) report.not_fully_checked.insert(kind);
+  std::set<FindingKind>& unchecked = report.not_fully_checked;
+  if (!trace.finished || std::ranges::any_of(trace.launches, &Launch::stopped) ||
+      (trace.host && trace.host->ending.kind == EndingKind::interrupted)) {
+    for (const FindingKind kind : all_finding_kinds()) {
+      if (!needs_host(kind)) unchecked.insert(kind);
+    }
   }
-  for (std::uint32_t launch = 0; launch < all.end; ++launch) {
-    if (reads_unknown_memory(replay, launch)) report.not_fully_checked.insert(uninitialized_read);
+  const bool leaves_out = replay::has_left_out_launches(trace);
+  for (std::uint32_t number = 0; number < trace.launches.size(); ++number) {
+    const TracedLaunch traced(replay, number);
+    if (reads_unknown_memory(replay, number) && unscreened_kinds(traced).contains(uninitialized_read))
+      unchecked.insert(uninitialized_read);
+    if (traced.order.is_whole() && !leaves_out) continue;
+    unchecked.merge(unscreened_kinds(traced));
+    unchecked.insert(
+        {lost_input, double_counted, wrong_identity, unread_input, unwritten_output, not_finite, rounding});
   }
 }
 
 std::string unchecked_text(const Report& report) {
   if (report.not_fully_checked.empty()) return "";
   if (report.not_fully_checked.contains(out_of_bounds)) return msg::run_cut_short().text();
-  // If even the costs are partial, there are too many kinds to name.
+  constexpr std::size_t most_named = 9;
   std::vector<Message> kinds;
-  for (const FindingKind kind : report.not_fully_checked) {
-    if (!report.not_fully_checked.contains(bank_conflict)) kinds.emplace_back(to_string(kind));
-  }
+  for (const FindingKind kind : report.not_fully_checked) kinds.emplace_back(to_string(kind));
+  if (kinds.size() > most_named && report.not_fully_checked.contains(race)) kinds.clear();
   return msg::run_too_large(kinds).text();
 }
 

@@ -1,8 +1,10 @@
 #include "visualizer/findings/unwritten_reads.hpp"
 
 #include <algorithm>
+#include <map>
+#include <span>
 
-#include "visualizer/findings/word_map.hpp"
+#include "kernels/trace/word_map.hpp"
 #include "visualizer/replay/accesses.hpp"
 #include "visualizer/replay/cell_index.hpp"
 
@@ -33,6 +35,9 @@ class UnwrittenReadFinder {
       : traced_(traced), reads_(reads) {
     for (std::uint32_t block = 0; block < traced.launch.blocks.size(); ++block)
       judged_until_.push_back(end_of_full_records(traced, block));
+    for (const Suspect& suspect : traced.suspects()) {
+      if (!suspect.unwritten.empty()) screened_[suspect.at.block] = suspect.unwritten;
+    }
   }
 
   bool run(std::uint64_t budget) {
@@ -58,14 +63,16 @@ class UnwrittenReadFinder {
     array_ = traced_.array_at(address);
     given_ = nullptr;
     if (array_ != nullptr && region_ < first_launch_region) {
-      // Where blocks were not recorded, only what is still unwritten afterwards surely was.
+      // Where blocks were not recorded, only what is still unwritten afterwards surely was, besides what
+      // the screening saw.
       const Trace& trace = traced_.replay.trace();
       const std::uint32_t number = region_ - first_device_region;
       given_ = traced_.order.is_whole() ? &contents_before(trace, number, traced_.number)
                                         : &contents_after(trace, number, traced_.number + 1);
     }
-    if (array_ != nullptr && (array_->name.empty() || (given_ != nullptr && given_->written.empty()) ||
-                              !traced_.order.regions().read.contains(region_)))
+    if (array_ != nullptr &&
+        (array_->name.empty() || (given_ != nullptr && given_->written.empty() && screened_.empty()) ||
+         !traced_.order.regions().read.contains(region_)))
       array_ = nullptr;
   }
 
@@ -79,7 +86,7 @@ class UnwrittenReadFinder {
     for_each_word(access.address, size_of(site.scalar), [&](Address word, ByteMask bytes) {
       ByteMask& written = written_.at(word, owner);
       for_each_lane(is_judged ? bytes & ~written : 0, [&](std::uint32_t byte) {
-        if (is_missing(word + byte))
+        if (is_missing(word + byte, access))
           read.bytes |= static_cast<std::uint8_t>(1U << (word + byte - access.address));
       });
       if (site.kind != SiteKind::load) written |= bytes;
@@ -87,9 +94,21 @@ class UnwrittenReadFinder {
     if (read.bytes != 0) reads_.push_back(read);
   }
 
+  [[nodiscard]] bool was_screened(const replay::LaneAccess& access) const {
+    const auto found = screened_.find(traced_.order.block_of(access.warp).index);
+    if (found == screened_.end() || !std::ranges::binary_search(found->second, access.address)) return false;
+    // The screening does not say which bytes of the scalar, so the contents do if they can.
+    const Contents& before =
+        contents_before(traced_.replay.trace(), region_ - first_device_region, traced_.number);
+    return !traced_.order.is_whole() ||
+           !before.holds(static_cast<std::uint64_t>(offset_of(access.address)), 1);
+  }
+
   // The padding of a struct is copied with it, but holds nothing.
-  [[nodiscard]] bool is_missing(Address byte) const {
-    if (given_ != nullptr && given_->is_written(static_cast<std::uint64_t>(offset_of(byte)))) return false;
+  [[nodiscard]] bool is_missing(Address byte, const replay::LaneAccess& access) const {
+    if (given_ != nullptr && given_->is_written(static_cast<std::uint64_t>(offset_of(byte))) &&
+        !was_screened(access))
+      return false;
     bool in_field = false;
     replay::for_each_field(*array_, offset_of(byte), 1, [&](std::int64_t, const Field&) { in_field = true; });
     return in_field;
@@ -97,7 +116,8 @@ class UnwrittenReadFinder {
 
   const TracedLaunch& traced_;
   std::vector<UnwrittenRead>& reads_;
-  std::vector<std::uint32_t> judged_until_;  // By block, for shared memory.
+  std::vector<std::uint32_t> judged_until_;                     // By block, for shared memory.
+  std::map<std::uint64_t, std::span<const Address>> screened_;  // Unwritten reads, by block.
   WordMap<ByteMask> written_;
   unsigned region_ = 0;
   const Array* array_ = nullptr;     // Null if no read of it can be at fault.

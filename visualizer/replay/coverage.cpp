@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -30,6 +31,20 @@ std::string partial_count_text(const Trace& trace) {
   if (threads.recorded == threads.all && trace.finished) return "";
   return fmt::format("These counts cover only part of the run: the trace holds {} of {} in full.",
                      fmt::group_digits(threads.recorded), count_of(threads.all, "thread"));
+}
+
+bool has_left_out_launches(const Trace& trace) {
+  return trace.host && std::ranges::any_of(trace.host->calls, is_left_out_launch);
+}
+
+std::string partial_cost_text(const Trace& trace) {
+  const bool leaves_out = has_left_out_launches(trace);
+  const auto is_counted = [&](const Launch& launch) {
+    return (launch.screening && launch.screening->has_all(SuspectKind::cost)) ||
+           (!leaves_out && std::cmp_equal(std::ranges::count(launch.blocks, true, &RecordedBlock::complete),
+                                          launch.config.grid.count()));
+  };
+  return trace.finished && std::ranges::all_of(trace.launches, is_counted) ? "" : partial_count_text(trace);
 }
 
 }  // namespace warpwalk::replay

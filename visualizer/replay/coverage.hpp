@@ -19,5 +19,9 @@ ThreadTotals thread_totals(const Trace& trace);
 
 // A sentence to go with anything that is counted in the records. Empty if they hold the whole run.
 std::string partial_count_text(const Trace& trace);
+// The same for costs, which a screening counts in every block.
+std::string partial_cost_text(const Trace& trace);
+
+bool has_left_out_launches(const Trace& trace);
 
 }  // namespace warpwalk::replay

@@ -30,7 +30,7 @@ bool is_clickable(const Hit& hit) {
 // A line of text for each cost. Empty if it has none.
 std::string cost_text(const findings::LineCost& cost, const Trace& trace) {
   std::string text;
-  const auto add = [&](const char* what, const findings::Cost& each, const char* unit) {
+  const auto add = [&](const char* what, const Cost& each, const char* unit) {
     if (each.actual == 0) return;
     text +=
         fmt::format("{}: {}, {}\n", what, replay::count_of(each.actual, unit),
@@ -44,7 +44,7 @@ std::string cost_text(const findings::LineCost& cost, const Trace& trace) {
     text += fmt::format("Branches: a warp diverges {} of {}\n", fmt::group_digits(cost.divergent_branches),
                         replay::count_of(cost.branches, "time"));
   if (text.empty()) return text;
-  if (const std::string partial = replay::partial_count_text(trace); !partial.empty()) text += partial + "\n";
+  if (const std::string partial = replay::partial_cost_text(trace); !partial.empty()) text += partial + "\n";
   return text + "Costs are of the code as written. An optimised build may differ.";
 }
 

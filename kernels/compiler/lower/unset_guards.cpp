@@ -47,6 +47,8 @@ std::map<std::uint32_t, std::uint32_t> printed_stores(const std::vector<Instruct
 void describe_operands(const Instruction& instruction, Site& site) {
   site.unset = instruction.unset;
   if (instruction.action == Action::check) site.instruction = "check";
+  if (instruction.action == Action::argument) site.instruction = "ld.param";
+  if (instruction.action == Action::special) site.instruction = instruction.name;
   if (instruction.action != Action::compute && instruction.action != Action::vote) return;
   site.instruction = ptx::mnemonic_of(instruction.name, instruction.modifiers);
   if (std::ranges::none_of(instruction.inputs, &Value::is_constant)) return;

@@ -4,12 +4,14 @@
 
 namespace warpwalk::cpu {
 
-Block::Block(LaunchState& launch)
+Block::Block(LaunchState& launch, bool runs_ahead)
     : launch_(launch),
       state_{.shared = Bytes(std::size_t{launch.program.static_shared_bytes} + launch.config.shared_bytes)},
       warp_order_(launch.config.warps_per_block()) {
   // A seeded schedule orders them afresh after each barrier.
   if (!launch.order.pauses()) launch.order.arrange(warp_order_);
+  if (launch.screen != nullptr)
+    state_.screen = std::make_unique<screening::BlockScreen>(*launch.screen, launch.lane_order, runs_ahead);
   warps_.reserve(warp_order_.size());
   for (std::uint32_t k = 0; k < warp_order_.size(); ++k) warps_.emplace_back(launch, state_, k);
 }
@@ -17,13 +19,15 @@ Block::Block(LaunchState& launch)
 void Block::start(std::uint64_t index) {
   launch_.poll_for_cancel();
   const bool has_room = index == 0 || launch_.has_room_past(launch_.output.recorded_bytes);
-  recorded_ =
-      index + 1 == launch_.config.grid.count() || (has_room && index < launch_.options.most_recorded_blocks);
+  recorded_ = index + 1 == launch_.config.grid.count() ||
+              (has_room && index < launch_.options.most_recorded_blocks) ||
+              std::ranges::binary_search(launch_.wanted_blocks, index);
   if (recorded_) launch_.output.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
   state_.index = index;
   state_.position = launch_.config.grid.position(index);
   state_.recording = recorded_;
   std::ranges::fill(state_.shared, unwritten_byte);
+  if (state_.screen) state_.screen->start(index);
   for (Warp& warp : warps_) warp.reset();
 }
 
@@ -45,6 +49,12 @@ Activity Block::run_time_slice(std::int64_t iterations) {
       votes += warp.barrier_votes();
       threads += static_cast<std::uint32_t>(std::popcount(warp.live()));
     }
+    if (state_.screen) {
+      std::uint32_t lowest = no_index;
+      std::uint32_t highest = 0;
+      for (const Warp& warp : warps_) warp.span_barrier_sites(lowest, highest);
+      state_.screen->pass_barrier(lowest, lowest != highest || threads != launch_.config.block.count());
+    }
     for (Warp& warp : warps_) warp.pass_barrier(votes, threads);
   }
 }
@@ -63,6 +73,14 @@ bool Block::run_alone() {
 }
 
 void Block::retire() {
+  if (state_.screen) {
+    screening::BlockReport report = state_.screen->finish();
+    if (launch_.transaction != nullptr) {
+      launch_.output.reports.push_back(std::move(report));
+    } else {
+      launch_.screen->end_block(report);
+    }
+  }
   if (!std::exchange(recorded_, false)) return;
   RecordedBlock block{.index = state_.index,
                       .complete = state_.recording && finished() && !launch_.output.stopped};

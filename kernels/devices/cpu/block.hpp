@@ -10,7 +10,7 @@ namespace warpwalk::cpu {
 
 class Block {
  public:
-  explicit Block(LaunchState& launch);
+  explicit Block(LaunchState& launch, bool runs_ahead = false);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
   ~Block() = default;
@@ -26,7 +26,7 @@ class Block {
 
   [[nodiscard]] bool finished() const;
 
-  // Hands over its records, if it has any.
+  // Hands over its records, if it has any, and what its screen found.
   void retire();
 
  private:

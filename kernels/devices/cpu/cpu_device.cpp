@@ -8,15 +8,15 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/devices/cpu/op.hpp"
-#include "kernels/devices/cpu/scheduler.hpp"
+#include "kernels/devices/cpu/screened_launch.hpp"
 #include "kernels/devices/launch_limits.hpp"
-#include "kernels/devices/launch_setup.hpp"
-#include "kernels/devices/print_format.hpp"
+#include "kernels/screening/actionable_sites.hpp"
 
 namespace warpwalk::cpu {
 namespace {
 
 constexpr std::size_t max_decodings = 32;
+constexpr std::uint64_t least_shadow_budget = std::uint64_t{1} << 30;
 
 bool same_value(const Value& a, const Value& b) {
   return a.reg == b.reg && a.bits == b.bits && a.type == b.type;
@@ -35,10 +35,13 @@ bool same_instruction(const Instruction& a, const Instruction& b) {
 
 struct Decoding {
   Decoding(const lower::Program& program, bool takes_shortcuts)
-      : instructions(program.instructions), decoded(program, takes_shortcuts) {}
+      : instructions(program.instructions),
+        decoded(program, takes_shortcuts),
+        actionable_sites(screening::actionable_sites(program.kernel)) {}
 
   std::vector<Instruction> instructions;
   Decoded decoded;
+  std::vector<bool> actionable_sites;
 };
 
 // The card that this device describes itself as: a small one of compute capability 7.5. `which` is a
@@ -104,6 +107,7 @@ class CpuDevice final : public devices::Device {
 
   void renew(std::uint32_t array, std::uint64_t size) override {
     arrays_.at(array).contents = {Bytes(size, unwritten_byte), Bytes(size, 0)};
+    arrays_[array].written_up_to = 0;
   }
 
   [[nodiscard]] Contents read(std::uint32_t array, std::uint64_t offset, std::uint64_t size) const override {
@@ -118,6 +122,8 @@ class CpuDevice final : public devices::Device {
   void write(std::uint32_t array, std::uint64_t offset, Contents contents) override {
     Contents& held = arrays_.at(array).contents;
     require(held.holds(offset, contents.bytes.size()), "a write past the end of an array");
+    if (!contents.written.empty())
+      arrays_[array].written_up_to = std::min(arrays_[array].written_up_to, offset);
     if (contents.bytes.size() == held.bytes.size()) {
       held = std::move(contents);
       return;
@@ -136,32 +142,15 @@ class CpuDevice final : public devices::Device {
 
   devices::LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                                const devices::RunOptions& options) override {
-    const Decoded& decoded = decoding_of(program);
-    LaunchState state{program,
-                      config,
-                      options,
-                      decoded,
-                      arrays_,
-                      devices::pack_arguments(program, config),
-                      devices::own_regions(program, config)};
-    for (const DeviceArray& array : arrays_) {
-      state.regions.push_back(
-          {.size = array.contents.bytes.size(), .space = static_cast<lower::RegionSpace>(array.space)});
-    }
-    run_blocks(state, workers_);
-    LaunchOutput& output = state.output;
-    devices::LaunchResult result{
-        .blocks = std::move(output.blocks), .printed = std::move(output.printed), .stopped = output.stopped};
-    for (const auto& [where, fault] : output.faults) result.faults.push_back(fault);
-    if (output.printed_bytes > devices::print_budget)
-      result.notices.emplace_back(devices::print_budget_notice);
-    return result;
+    const Decoding& decoding = decoding_of(program);
+    return run_screened({program, config, options, decoding.decoded, decoding.actionable_sites}, arrays_,
+                        workers_, std::max(memory_bytes_, least_shadow_budget));
   }
 
  private:
   // Those used last are kept, since a whole program launches a few kernels thousands of times. Valid until
   // the next call.
-  const Decoded& decoding_of(const lower::Program& program) {
+  const Decoding& decoding_of(const lower::Program& program) {
     const auto found = std::ranges::find_if(decodings_, [&](const Decoding& entry) {
       return std::ranges::equal(entry.instructions, program.instructions, same_instruction);
     });
@@ -171,7 +160,7 @@ class CpuDevice final : public devices::Device {
       decodings_.emplace_front(program, takes_shortcuts_);
       if (decodings_.size() > max_decodings) decodings_.pop_back();
     }
-    return decodings_.front().decoded;
+    return decodings_.front();
   }
 
   bool takes_shortcuts_;

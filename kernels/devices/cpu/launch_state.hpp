@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "kernels/devices/cpu/schedule_order.hpp"
 #include "kernels/devices/cpu/transaction.hpp"
 #include "kernels/devices/device.hpp"
+#include "kernels/screening/launch_screen.hpp"
 
 namespace warpwalk::cpu {
 
@@ -35,6 +37,7 @@ struct LaunchOutput {
     auto operator<=>(const OrderedRecord&) const = default;
   };
   std::vector<OrderedRecord> ordered_records;
+  std::vector<screening::BlockReport> reports;  // Likewise: those of its blocks.
 
   // Records of accesses that one warp made with no other warp's between them.
   struct AccessRun {
@@ -68,6 +71,9 @@ struct LaunchState {
   std::vector<DeviceArray>& arrays;
   Bytes arguments;
   std::vector<lower::Region> regions;
+  UndoLog& undo;
+  screening::LaunchScreen* screen;
+  std::span<const std::uint64_t> wanted_blocks;  // Recorded whatever else is. Sorted.
   ScheduleOrder order{options.schedule, config.grid.count()};
   std::array<std::uint8_t, warp_size> lane_order{};  // In which lanes take turns at memory.
 
@@ -89,9 +95,10 @@ struct LaunchState {
     if (++polls % polls_per_question == 0 && !goes_on()) output.stopped = true;
   }
 
-  // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are.
+  // The last eighth of the budget is kept for the two ends of the grid, where ragged tails are, and most of
+  // it for any blocks that are wanted.
   [[nodiscard]] bool has_room_past(std::uint64_t bytes) const {
-    return bytes < options.record_budget - (options.record_budget / 8);
+    return bytes < options.record_budget - (options.record_budget / 8 * (wanted_blocks.empty() ? 1 : 7));
   }
 };
 

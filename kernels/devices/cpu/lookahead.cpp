@@ -52,11 +52,14 @@ void settle_records(LaunchOutput& output, Bits earlier_orders, std::span<const D
 }  // namespace
 
 Lookahead::ThreadState::ThreadState(const LaunchState& original)
-    : launch{original.program,   original.config,  original.options, original.decoded,   original.arrays,
-             original.arguments, original.regions, original.order,   original.lane_order} {}
+    : launch{original.program, original.config,        original.options, original.decoded,
+             original.arrays,  original.arguments,     original.regions, original.undo,
+             original.screen,  original.wanted_blocks, original.order,   original.lane_order} {}
 
 std::uint64_t Lookahead::advance(std::uint64_t done) {
-  if (done < rests_until_ || workers_.pool.size() == 1) return 0;
+  if (done < rests_until_ || workers_.pool.size() == 1 ||
+      (launch_.screen != nullptr && launch_.screen->searches()))
+    return 0;
   if (done == rests_until_)
     block_time_ = (Clock::now() - rest_began_) / static_cast<Clock::rep>(done - rests_from_);
   const std::size_t batches = plan(done);
@@ -171,7 +174,13 @@ bool Lookahead::fits_budgets(const LaunchOutput& output) const {
 void Lookahead::commit(Batch& batch) {
   LaunchOutput& total = launch_.output;
   LaunchOutput& output = batch.output;
-  batch.transaction.apply();
+  batch.transaction.apply(launch_.undo);
+  if (launch_.screen != nullptr) {
+    for (screening::BlockReport& report : output.reports) launch_.screen->end_block(report);
+    output.reports.clear();
+    for (const DeferredAtomic& atomic : batch.transaction.deferred())
+      launch_.screen->note_atomic(atomic.at, atomic.address, atomic.found, atomic.given);
+  }
   settle_records(output, total.next_order, batch.transaction.deferred());
   std::ranges::move(output.blocks, std::back_inserter(total.blocks));
   total.access_runs.insert(total.access_runs.end(), output.access_runs.begin(), output.access_runs.end());

@@ -44,7 +44,7 @@ class Lookahead {
     explicit ThreadState(const LaunchState& original);
 
     LaunchState launch;
-    Block block{launch};
+    Block block{launch, true};
   };
 
   std::size_t plan(std::uint64_t done);

@@ -69,8 +69,9 @@ bool Transaction::is_current() const {
   });
 }
 
-void Transaction::apply() {
+void Transaction::apply(UndoLog& undo) {
   for (const Line& line : lines_) {
+    if ((line.written | line.awaited) != 0) undo.save(line.array(), line.start(), 1);
     Contents& contents = arrays_[line.array()].contents;
     std::uint8_t* home = contents.bytes.data() + line.start();
     std::uint8_t* marks = contents.written.empty() ? nullptr : contents.written.data() + line.start();

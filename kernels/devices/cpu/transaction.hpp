@@ -7,13 +7,9 @@
 #include <vector>
 
 #include "kernels/compiler/lower/program.hpp"
+#include "kernels/devices/cpu/undo_log.hpp"
 
 namespace warpwalk::cpu {
-
-struct DeviceArray {
-  Space space = Space::global;
-  Contents contents;
-};
 
 // A blind use is an atomic whose result the kernel ignores. It can wait until the transaction is applied.
 enum class Use : std::uint8_t { load, store, atomic, blind };
@@ -26,6 +22,7 @@ struct DeferredAtomic {
   // value.
   Bits given = 0;
   Bits found = 0;
+  ThreadAtSite at;
 };
 
 // Each is used by one thread at a time, and has cache lines of its own.
@@ -62,7 +59,7 @@ class alignas(64) Transaction {
   // Whether memory still holds every byte that was read, so that running the blocks now would do the same.
   [[nodiscard]] bool is_current() const;
 
-  void apply();
+  void apply(UndoLog& undo);
 
  private:
   struct Line {

@@ -134,7 +134,10 @@ void Warp::run_group(Group group) {
     case Action::load: load(op, lanes); return true;
     case Action::store: store(op, lanes); return true;
     case Action::atomic: atomic(op, lanes); return true;
-    case Action::fence: record(op, lanes, 0, {}); return true;
+    case Action::fence:
+      if (block_.screen) block_.screen->fence(index_, op.site, lanes);
+      record(op, lanes, 0, {});
+      return true;
     case Action::print: print(op, lanes); return true;
     case Action::barrier: wait_at_barrier(op, group); return false;
     case Action::warp_barrier:
@@ -200,6 +203,7 @@ inline bool Warp::branch(const Op& op, Group& group) {
   if (block_.recording) record_register(op, group.lanes, 1, negated ? 1 : 0);
   const LaneMask holding = lanes_where(registers_[op.inputs[0]]);
   const LaneMask taken = group.lanes & (negated ? ~holding : holding);
+  if (block_.screen) block_.screen->branch(index_, op.site, taken, group.lanes & ~taken);
   if (taken == group.lanes) group.at = op.target;
   if (taken == group.lanes || taken == 0) return true;
   make_ready({op.target, taken});
@@ -262,6 +266,7 @@ std::uint32_t Warp::watch_loops(const Op& op, std::uint32_t lane) {
   if (iterations_left_ > 0 && !launch_.output.stopped) return true;
   // Once the turn is used up, the lanes that these may be waiting for get to move.
   resting_.push_back({group.at, group.lanes});
+  if (block_.screen && !ready_.empty()) block_.screen->leave_lockstep();
   return false;
 }
 

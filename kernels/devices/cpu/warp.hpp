@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/devices/cpu/launch_state.hpp"
+#include "kernels/screening/block_screen.hpp"
 #include "kernels/trace/value.hpp"
 
 namespace warpwalk::cpu {
@@ -19,6 +20,7 @@ struct BlockState {
   Dim3 position;
   Bytes shared;
   bool recording = false;
+  std::unique_ptr<screening::BlockScreen> screen;
 };
 
 // Loop iterations that a warp may make in one time slice at the scheduler's least patience. One poll uses
@@ -62,6 +64,8 @@ class Warp {
   [[nodiscard]] LaneMask live() const { return live_; }
   [[nodiscard]] bool all_at_barrier() const { return at_barrier_ == live_; }
   [[nodiscard]] std::uint32_t barrier_votes() const;
+  // Widens the two to take in the sites at which its lanes wait.
+  void span_barrier_sites(std::uint32_t& lowest, std::uint32_t& highest) const;
   void pass_barrier(std::uint32_t votes, std::uint32_t threads);
 
   Bytes take_records();
@@ -114,6 +118,7 @@ class Warp {
   void locate_on_stack(const Op& op, Access& access) const;
   void note_read(const Op& op, const Access& access, Address address, Bits value);
   [[nodiscard]] LaneValues addresses_of(const Op& op) const;
+  void screen(const Op& op, LaneMask lanes);
   void note_ordered_record();
   void record_transfer(const Op& op, LaneMask lanes, const Access& access, const LaneValues& addresses);
   void load(const Op& op, LaneMask lanes);

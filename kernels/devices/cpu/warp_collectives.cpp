@@ -74,6 +74,7 @@ bool Warp::run_collective_now(const Op& op, LaneMask lanes) {
   LaneValues whole;
   whole.fill(all_lanes);
   if (op.action == Action::warp_barrier) {
+    if (block_.screen) block_.screen->meet_in_warp(index_, op.site, lanes, all_lanes, 0);
     record(op, lanes, 0, {&whole});
     return true;
   }
@@ -147,6 +148,13 @@ void Warp::run_collective(LaneMask lanes, bool take_part) {
     if (op.source->results.size() > 1) registers_[op.results[1]][lane] = holds ? 1 : 0;
   });
 
+  if (block_.screen && take_part) {
+    LaneMask read = 0;
+    for_each_lane(kind.action == Action::shuffle ? lanes : 0,
+                  [&](std::uint32_t lane) { read |= LaneMask{1} << sources[lane]; });
+    block_.screen->meet_in_warp(index_, op_of(first_lane(lanes)).site, lanes,
+                                static_cast<LaneMask>(masks[first_lane(lanes)]), read);
+  }
   const std::array<const Bits*, 4> columns{masks.data(), given.data(), received.data(), sources.data()};
   while (lanes != 0) {
     const std::uint32_t first = first_lane(lanes);
@@ -167,6 +175,14 @@ std::uint32_t Warp::barrier_votes() const {
       votes += std::popcount(group.lanes & lanes_where(registers_[op.inputs[0]]));
   }
   return static_cast<std::uint32_t>(votes);
+}
+
+void Warp::span_barrier_sites(std::uint32_t& lowest, std::uint32_t& highest) const {
+  for (const Group& group : barred_) {
+    const std::uint32_t site = launch_.decoded.ops[group.at - 1].site;
+    lowest = std::min(lowest, site);
+    highest = std::max(highest, site);
+  }
 }
 
 void Warp::pass_barrier(std::uint32_t votes, std::uint32_t threads) {

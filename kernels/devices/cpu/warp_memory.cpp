@@ -55,7 +55,10 @@ inline Bits Warp::claim(Address address, std::uint32_t size, Use use) {
   Contents& contents = launch_.arrays[array].contents;
   if (launch_.transaction == nullptr && use != Use::load) {
     launch_.changed[array] = 1;
-    if (!contents.written.empty()) std::memset(contents.written.data() + offset, 1, size);
+    launch_.undo.save(array, offset, size);
+    // An atomic also reads, so it marks its bytes only once the screen has seen them.
+    if (!contents.written.empty() && use == Use::store)
+      std::memset(contents.written.data() + offset, 1, size);
   }
   if (launch_.transaction == nullptr || (use == Use::load && launch_.changed[array] == 0))
     return place_of(contents.bytes.data() + offset);
@@ -129,11 +132,6 @@ inline void Warp::prefetch_after(const Op& op, Bits place) {
 
 void Warp::claim_together(const Op& op, LaneMask lanes, Access& access) {
   const Row& addresses = registers_[op.address];
-  const std::uint32_t array = region_of(addresses[first_lane(lanes)] + op.offset) - first_device_region;
-  if (launch_.transaction == nullptr && launch_.arrays[array].contents.written.empty()) {
-    launch_.changed[array] = 1;
-    return;
-  }
   make_room_in_transaction();
   if (access.spread != Spread::in_a_row) {
     for_each_lane(lanes, [&](std::uint32_t lane) {
@@ -193,6 +191,15 @@ LaneValues Warp::addresses_of(const Op& op) const {
   return addresses;
 }
 
+inline void Warp::screen(const Op& op, LaneMask lanes) {
+  if (!block_.screen || op.is_direct || lanes == 0) return;
+  screening::ScreenedAccess access{index_, op.site, lanes, registers_[op.address], op.offset};
+  for (std::uint32_t k = 0; op.action == Action::store && k < op.parts; ++k)
+    access.parts[k] = &registers_[op.inputs[k]];
+  block_.screen->access(access);
+  if (block_.screen->holds_too_much()) launch_.output.stopped = true;
+}
+
 void Warp::note_ordered_record() {
   if (launch_.transaction != nullptr)
     launch_.output.ordered_records.push_back({launch_.output.blocks.size(), index_, records_.size()});
@@ -222,6 +229,7 @@ void Warp::locate_on_stack(const Op& op, Access& access) const {
 void Warp::load(const Op& op, LaneMask lanes) {
   Access access(Use::load, op.parts * op.type_size);
   op.is_direct ? locate_on_stack(op, access) : locate(op, lanes, access);
+  screen(op, lanes & ~access.skipped);
   const bool is_recorded = block_.recording && !op.is_direct;
   // A result may replace the address.
   LaneValues addresses;
@@ -239,6 +247,7 @@ void Warp::load(const Op& op, LaneMask lanes) {
 void Warp::store(const Op& op, LaneMask lanes) {
   Access access(Use::store, op.parts * op.type_size);
   op.is_direct ? locate_on_stack(op, access) : locate(op, lanes, access);
+  screen(op, lanes & ~access.skipped);
   const bool in_a_row = access.spread == Spread::in_a_row && op.parts == 1;
   for (std::uint32_t k = 0; k < op.parts; ++k)
     scatter({access.places, Bits{k} * op.type_size, lanes, in_a_row}, op.type_size, launch_.lane_order,
@@ -252,6 +261,7 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
   const bool is_blind = instruction.results.empty();
   Access access(is_blind ? Use::blind : Use::atomic, op.type_size);
   locate(op, lanes, access);
+  screen(op, lanes & ~access.skipped);
   const LaneValues addresses = addresses_of(op);
   const LaneValues operands = narrowed(op.last_input(), op.kept);
   const Row& compared = registers_[op.inputs[0]];
@@ -263,14 +273,20 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
     const Space space = has_lane(access.global, lane) ? Space::global : Space::shared;
     return devices::apply_atomic(instruction, space, old_value, operands[lane], compared[lane]);
   };
+  const bool may_overflow =
+      block_.screen && instruction.operation == Operation::add && !is_floating(instruction.type);
   LaneValues old_values{};
   LaneValues new_values{};
   for (const std::uint32_t lane : launch_.lane_order) {
     if (!has_lane(lanes & ~access.skipped, lane)) continue;
     const Bits place = access.places[lane];
     if (has_lane(deferred, lane)) {
-      launch_.transaction->defer(
-          {&instruction, addresses[lane], access.orders[lane], operands[lane], compared[lane]});
+      launch_.transaction->defer({&instruction,
+                                  addresses[lane],
+                                  access.orders[lane],
+                                  operands[lane],
+                                  compared[lane],
+                                  {block_.index, thread_of(lane), op.site}});
     } else if (op.type_size == sizeof(std::uint32_t)) {
       old_values[lane] = read_at<std::uint32_t>(place);
       new_values[lane] = apply(lane, old_values[lane]);
@@ -280,6 +296,13 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
       new_values[lane] = apply(lane, old_values[lane]);
       std::memcpy(bytes_at(place), &new_values[lane], op.type_size);
     }
+    if (launch_.transaction == nullptr && has_lane(access.global, lane)) {
+      Bytes& written = launch_.arrays[region_of(addresses[lane]) - first_device_region].contents.written;
+      if (!written.empty()) std::memset(written.data() + offset_of(addresses[lane]), 1, op.type_size);
+    }
+    if (may_overflow)
+      block_.screen->atomic_result(index_, lane, op.site, addresses[lane], old_values[lane],
+                                   new_values[lane]);
     // A blind one counts as a store, since a transaction does not know what it met.
     wrote_ = wrote_ || is_blind || new_values[lane] != old_values[lane];
   }

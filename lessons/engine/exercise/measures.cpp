@@ -97,7 +97,7 @@ std::map<Measure, MeasuredCost> measure_run(const Trace& trace, const findings::
     }
   }
   for (const auto& [place, cost] : report.costs) {
-    const findings::Cost passes = cost.shared_wavefronts;
+    const Cost passes = cost.shared_wavefronts;
     lines[Measure::bank_conflicts][place] = passes.actual - std::min(passes.actual, passes.ideal);
     lines[Measure::global_sectors][place] = cost.global_sectors.actual;
     lines[Measure::divergent_branches][place] = cost.divergent_branches;

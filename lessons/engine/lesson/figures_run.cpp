@@ -27,7 +27,7 @@ const diagrams::LoadedRun& whole_run(const FigureScope& scope) {
   return scope.here.run();
 }
 
-FigureFunction line_cost(findings::Cost findings::LineCost::* cost) {
+FigureFunction line_cost(Cost findings::LineCost::* cost) {
   return {1, 1, [cost](const FigureScope& scope, Arguments given) {
             const findings::LineCosts& costs = whole_run(scope).report.costs;
             const auto found = costs.find(place_meant(scope.here, given[0]));

@@ -122,6 +122,16 @@ TEST_P(Case, OnTheCpuInAnyOrder) {
   }
 }
 
+TEST_P(Case, ItsScreeningAgreesWithItsRecords) {
+  Trace trace = trace_case(GetParam(), DeviceKind::cpu);
+  const findings::Report screened = findings::analyse(replay::Replay(trace));
+  if (!screened.not_fully_checked.empty()) return;
+  for (Launch& launch : trace.launches) launch.screening.reset();
+  const findings::Report unscreened = findings::analyse(replay::Replay(std::move(trace)));
+  EXPECT_EQ(screened.findings, unscreened.findings);
+  EXPECT_EQ(screened.costs, unscreened.costs);
+}
+
 TEST_P(Case, PartlyRecordedFindsNothingFalseAndOwnsUpToWhatItMisses) {
   const Json expected = expectation(GetParam());
   Kinds real = expected.value("others", Kinds{});

@@ -59,10 +59,10 @@ TEST(Costs, AreKeptByLineBesideTheIdeal) {
   })",
                                          "--block 64 --arg x=zeros(128) --arg bins=zeros(8)"));
   const findings::LineCosts costs = findings::analyse(replay).costs;
-  EXPECT_EQ(costs.at({0, 3}).shared_wavefronts, (findings::Cost{64, 2}));
-  EXPECT_EQ(costs.at({0, 4}).global_sectors, (findings::Cost{16, 8}));
+  EXPECT_EQ(costs.at({0, 3}).shared_wavefronts, (Cost{64, 2}));
+  EXPECT_EQ(costs.at({0, 4}).global_sectors, (Cost{16, 8}));
   EXPECT_EQ(costs.at({0, 5}).divergent_branches, 1U);
-  EXPECT_EQ(costs.at({0, 6}).atomic_turns, (findings::Cost{4 + 8, 2}));
+  EXPECT_EQ(costs.at({0, 6}).atomic_turns, (Cost{4 + 8, 2}));
 }
 
 TEST(Costs, DoNotDependOnTheOrderOfAtomics) {

@@ -144,8 +144,8 @@ TEST_P(Programs, TheRestOfALargeArrayIsUnknown) {
   for (std::uint32_t step = 0; step < replay.steps().size(); ++step) {
     for (const replay::Access& access : replay.memory().accesses(step, 0)) EXPECT_FALSE(access.differs);
   }
-  EXPECT_THAT(findings::analyse(replay).not_fully_checked,
-              testing::ElementsAre(findings::FindingKind::uninitialized_read));
+  EXPECT_EQ(findings::analyse(replay).not_fully_checked.contains(findings::FindingKind::uninitialized_read),
+            !replay.launch(0).screening);
 }
 
 WARPWALK_TEST_ON_BOTH_DEVICES(Programs);

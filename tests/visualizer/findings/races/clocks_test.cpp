@@ -1,5 +1,5 @@
 // Clocks behave as maps from keys to times, and making one changes no other.
-#include "visualizer/findings/clocks.hpp"
+#include "kernels/screening/clocks.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace warpwalk::tests {
 namespace {
 
 struct Modelled {
-  findings::Clock clock = findings::zero_clock;
+  screening::Clock clock = screening::zero_clock;
   std::map<std::uint64_t, std::uint32_t> times;
 };
 
@@ -21,7 +21,7 @@ TEST(Clocks, AgreeWithMapsAtEveryDepth) {
     std::mt19937_64 random(key_count);
     std::vector<std::uint64_t> keys{0, key_count / 2, key_count - 1};
     while (keys.size() < 40) keys.push_back((keys.size() % 2 == 0 ? random() : keys.back() + 1) % key_count);
-    findings::Clocks clocks(key_count);
+    screening::Clocks clocks(key_count);
     std::vector<Modelled> made(1);
     while (made.size() < 1000) {
       Modelled next = made[random() % made.size()];
@@ -46,9 +46,9 @@ TEST(Clocks, AgreeWithMapsAtEveryDepth) {
 }
 
 TEST(Clocks, LearningNothingNewTakesNoMemory) {
-  findings::Clocks clocks(1 << 20);
-  const findings::Clock older = clocks.raised(findings::zero_clock, 12345, 7);
-  const findings::Clock newer = clocks.raised(older, 999999, 3);
+  screening::Clocks clocks(1 << 20);
+  const screening::Clock older = clocks.raised(screening::zero_clock, 12345, 7);
+  const screening::Clock newer = clocks.raised(older, 999999, 3);
   const std::uint64_t bytes = clocks.bytes();
   EXPECT_EQ(clocks.raised(newer, 12345, 6), newer);
   EXPECT_EQ(clocks.joined(older, newer), newer);

@@ -1,4 +1,4 @@
-// The race finder agrees with the brute-force checker on seeded random programs.
+// The race finder and the screening agree with the brute-force checker on seeded random programs.
 // WARPWALK_RACE_SEEDS=N multiplies their number by N.
 #include <gtest/gtest.h>
 
@@ -26,6 +26,20 @@ std::uint32_t scaled(std::uint32_t count) {
   return factor == nullptr ? count : count * static_cast<std::uint32_t>(std::stoul(factor));
 }
 
+// By region, as the screening of a launch that cannot count on its records has them.
+void check_screening(const run::Plan& plan, devices::Schedule schedule, const AllRaces& expected,
+                     bool updates_acquire) {
+  const Trace trace = trace_plan(plan, {.schedule = schedule, .may_be_left_out = true});
+  std::set<unsigned> screened;
+  for (const Suspect& suspect : trace.launches.at(0).screening.value().suspects) {
+    if (is_race(suspect.kind) && (suspect.kind != SuspectKind::unfenced || !updates_acquire))
+      screened.insert(region_of(suspect.address));
+  }
+  std::set<unsigned> raced;
+  for (const ByteId& byte : expected.bytes) raced.insert(region_of(byte.first));
+  EXPECT_EQ(screened, raced) << "updates acquire: " << updates_acquire;
+}
+
 void check(const run::Plan& plan, std::uint32_t seed, devices::Schedule::Kind kind, Sample& sample) {
   const devices::Schedule schedule{kind, seed};
   const replay::Replay replay(trace_plan(plan, {.schedule = schedule}));
@@ -36,6 +50,7 @@ void check(const run::Plan& plan, std::uint32_t seed, devices::Schedule::Kind ki
     ASSERT_EQ(disagreement(replay, updates_acquire, expected), "")
         << "updates acquire: " << updates_acquire << "\n"
         << source_of(random_program(seed));
+    check_screening(plan, schedule, expected, updates_acquire);
     if (!updates_acquire) continue;
     ++(expected.bytes.empty() ? sample.clean : sample.racy);
     for (std::size_t rule = 1; rule < sample.uses.size(); ++rule) {

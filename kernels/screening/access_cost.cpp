@@ -1,8 +1,8 @@
-#include "visualizer/findings/access_cost.hpp"
+#include "kernels/screening/access_cost.hpp"
 
 #include <algorithm>
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 namespace {
 
 // The addresses of some lanes, in units, rising.
@@ -78,4 +78,4 @@ Cost atomic_cost(const WarpAccess& access) {
   return {most, 1};
 }
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

@@ -1,10 +1,11 @@
 // Time is counted in ticks. A clock holds a time for some blocks, warps and lanes: all that they did before
 // it is known. Barriers for a whole block or warp are kept beside the clocks, so most kernels need none.
-#include "visualizer/findings/happens_before.hpp"
+#include "kernels/screening/happens_before.hpp"
 
 #include <algorithm>
+#include <utility>
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 namespace {
 
 // A warp's keys lie together, so that they share the nodes of a clock: its lanes, itself, and, for the first
@@ -13,8 +14,8 @@ constexpr std::uint64_t keys_per_warp = 40;
 
 std::uint64_t lane_key(std::uint32_t lane) { return (lane / warp_size * keys_per_warp) + (lane % warp_size); }
 std::uint64_t warp_key(std::uint32_t lane) { return (lane / warp_size * keys_per_warp) + warp_size; }
-std::uint64_t block_key(const TracedLaunch& traced, std::uint32_t lane) {
-  return warp_key(lane - (lane % traced.lanes_per_block)) + 1;
+std::uint64_t block_key(const LaunchShape& shape, std::uint32_t lane) {
+  return warp_key(lane - (lane % shape.lanes_per_block)) + 1;
 }
 
 bool releases(const Site& site) { return site.ordering >= Ordering::release; }
@@ -28,16 +29,15 @@ bool has_block_scope(const Site& site) { return site.scope == Scope::block; }
 
 bool can_release(const Kernel& kernel) { return std::ranges::any_of(kernel.sites, releases); }
 
-HappensBefore::HappensBefore(const TracedLaunch& traced, Space space, Acquiring acquiring,
-                             std::uint64_t budget)
-    : traced_(traced),
+HappensBefore::HappensBefore(const LaunchShape& shape, Space space, Acquiring acquiring, std::uint64_t budget)
+    : shape_(shape),
       space_(space),
       acquiring_(acquiring),
       budget_(budget),
-      first_reach_(std::ranges::any_of(traced.kernel.sites, has_block_scope) ? 0 : 1),
-      clocks_(traced.order.warp_count() * keys_per_warp),
-      blocks_(traced.launch.blocks.size()),
-      warps_(traced.order.warp_count()) {}
+      first_reach_(std::ranges::any_of(shape.kernel.sites, has_block_scope) ? 0 : 1),
+      clocks_(std::uint64_t{shape.blocks} * shape.warps_per_block() * keys_per_warp),
+      blocks_(shape.blocks),
+      warps_(std::size_t{shape.blocks} * shape.warps_per_block()) {}
 
 std::uint64_t HappensBefore::bytes() const {
   return clocks_.bytes() + (thread_count_ * sizeof(Thread)) + (channels_.size() * 4 * sizeof(Channel));
@@ -59,71 +59,54 @@ HappensBefore::Thread& HappensBefore::thread(std::uint32_t lane) {
 bool HappensBefore::precedes(ThreadEvent earlier, std::uint32_t lane) const {
   if (earlier.lane == lane) return true;
   const Warp& warp = warps_[lane / warp_size];
-  if (traced_.block_of(earlier.lane) == traced_.block_of(lane) && earlier.tick < barrier_tick(lane))
+  if (shape_.block_of(earlier.lane) == shape_.block_of(lane) && earlier.tick < barrier_tick(lane))
     return true;
   if (earlier.lane / warp_size == lane / warp_size && earlier.tick < warp.tick) return true;
   return !warp.threads.empty() && holds(warp.threads[lane % warp_size].known, earlier);
 }
 
 bool HappensBefore::precedes_block(ThreadEvent earlier, std::uint32_t lane) const {
-  const Block& block = blocks_[traced_.block_of(lane)];
-  if (traced_.block_of(earlier.lane) == traced_.block_of(lane)) return earlier.tick < block.tick;
+  const Block& block = blocks_[shape_.block_of(lane)];
+  if (shape_.block_of(earlier.lane) == shape_.block_of(lane)) return earlier.tick < block.tick;
   return holds(block.known, earlier);
 }
 
 bool HappensBefore::holds(Clock clock, ThreadEvent event) const {
-  return event.tick < clocks_.time(clock, block_key(traced_, event.lane)) ||
+  return event.tick < clocks_.time(clock, block_key(shape_, event.lane)) ||
          event.tick < clocks_.time(clock, warp_key(event.lane)) ||
          event.tick < clocks_.time(clock, lane_key(event.lane));
 }
 
-void HappensBefore::synchronise(std::uint32_t tick) {
-  const Site& site = traced_.order.site(tick);
-  if (site.kind == SiteKind::barrier) {
-    for (const replay::RecordSlice& slice : traced_.order.slices(tick)) {
-      if (!is_over_budget()) pass_block_barrier(tick, slice);
-    }
-  } else if (site.kind == SiteKind::warp_barrier || (site.kind == SiteKind::fence && orders(site, space_))) {
-    traced_.order.for_each_warp(tick, {}, [&](std::uint32_t warp, const Record& record) {
-      if (is_over_budget()) return;
-      for_each_lane(record.lanes & ~record.skipped, [&](std::uint32_t lane) {
-        if (site.kind == SiteKind::fence) return fence({tick, (warp * warp_size) + lane}, site);
-        if (!has_lane(warps_[warp].at_warp_barrier, lane))
-          pass_warp_barrier(tick, warp, static_cast<LaneMask>(record.columns[column::mask][lane]));
-        warps_[warp].at_warp_barrier &= ~(LaneMask{1} << lane);
-        if (warps_[warp].threads.empty()) return;
-        Thread& own = warps_[warp].threads[lane];
-        own.known = clocks_.joined(own.known, own.pooled);
-      });
-    });
-  }
+std::span<HappensBefore::Warp> HappensBefore::warps_of(std::uint32_t block) {
+  return std::span(warps_).subspan(std::size_t{block} * shape_.warps_per_block(), shape_.warps_per_block());
 }
 
-// Threads may wait at different sites, and so pass in different ticks. The first to pass stands for all.
-void HappensBefore::pass_block_barrier(std::uint32_t tick, const replay::RecordSlice& slice) {
-  const bool is_first = (slice.lanes & ~warps_[slice.warp].at_block_barrier) != 0;
-  const std::uint32_t block = traced_.block_of(slice.warp * warp_size);
-  const std::uint32_t first = block * traced_.lanes_per_block;
-  const std::span warps = std::span(warps_).subspan(first / warp_size, traced_.lanes_per_block / warp_size);
-  if (is_first) {
-    for (Warp& warp : warps) warp.at_block_barrier = ~LaneMask{0};
-  }
-  warps_[slice.warp].at_block_barrier &= ~slice.lanes;
-  if (!is_first || !orders(traced_.order.site(tick), space_)) return;
+void HappensBefore::end_block(std::uint32_t block) {
+  for (Warp& warp : warps_of(block)) thread_count_ -= std::exchange(warp.threads, {}).size();
+}
+
+void HappensBefore::leave_warp_barrier(std::uint32_t lane) {
+  if (warps_[lane / warp_size].threads.empty()) return;
+  Thread& own = thread(lane);
+  own.known = clocks_.joined(own.known, own.pooled);
+}
+
+void HappensBefore::pass_block_barrier(std::uint32_t tick, std::uint32_t block, const Site& site) {
+  if (!orders(site, space_)) return;
+  const std::uint32_t first = block * shape_.lanes_per_block;
   Clock pooled = zero_clock;
-  for (const Warp& warp : warps) {
+  for (const Warp& warp : warps_of(block)) {
     for (const Thread& each : warp.threads) pooled = clocks_.joined(pooled, each.known);
   }
   blocks_[block] = {tick, pooled};
-  for (std::uint32_t k = 0; pooled != zero_clock && k < traced_.lanes_per_block; ++k)
+  for (std::uint32_t k = 0; pooled != zero_clock && k < shape_.lanes_per_block; ++k)
     thread(first + k).known = pooled;
 }
 
-void HappensBefore::pass_warp_barrier(std::uint32_t tick, std::uint32_t warp, LaneMask mask) {
-  const LaneMask present = lanes_of_warp(traced_.launch.config, warp % (traced_.lanes_per_block / warp_size));
+void HappensBefore::meet_in_warp(std::uint32_t tick, std::uint32_t warp, LaneMask mask) {
+  const LaneMask present = lanes_of_warp(shape_.config, warp % shape_.warps_per_block());
   const std::uint32_t first = warp * warp_size;
   mask &= present;
-  warps_[warp].at_warp_barrier |= mask;
   if (mask == present) warps_[warp].tick = tick;
   if (mask == present && warps_[warp].threads.empty()) return;
   Clock pooled = zero_clock;
@@ -141,12 +124,13 @@ HappensBefore::Past HappensBefore::past_of(ThreadEvent event) {
 
 Clock HappensBefore::with_past(Clock clock, const Past& past, std::uint32_t lane) {
   clock = clocks_.joined(clock, past.clock);
-  clock = clocks_.raised(clock, block_key(traced_, lane), past.block_tick);
+  clock = clocks_.raised(clock, block_key(shape_, lane), past.block_tick);
   clock = clocks_.raised(clock, warp_key(lane), past.warp_tick);
   return clocks_.raised(clock, lane_key(lane), past.own_tick);
 }
 
 void HappensBefore::fence(ThreadEvent event, const Site& site) {
+  if (!orders(site, space_)) return;
   Thread& own = thread(event.lane);
   const std::size_t reach = site.scope == Scope::block ? 1 : 2;
   for (std::size_t k = first_reach_; k < reach && acquires(site); ++k)
@@ -154,13 +138,12 @@ void HappensBefore::fence(ThreadEvent event, const Site& site) {
   for (std::size_t k = first_reach_; k < reach && releases(site); ++k) own.fenced.at(k) = past_of(event);
 }
 
-void HappensBefore::exchange(ThreadEvent event, Address address, std::uint32_t owner) {
+void HappensBefore::exchange(ThreadEvent event, const Site& site, Address address, std::uint32_t owner) {
   if (!can_release_) return;
-  const Site& site = traced_.order.site(event.tick);
   Thread& own = thread(event.lane);
   Channel& channel = channels_[{address, owner}];
   if (site.kind == SiteKind::store) channel = {};
-  const std::array<Clock*, 2> released{&channel.to_block[traced_.block_of(event.lane)], &channel.to_device};
+  const std::array<Clock*, 2> released{&channel.to_block[shape_.block_of(event.lane)], &channel.to_device};
   const std::size_t reach = site.scope == Scope::block ? 1 : 2;
   const bool at_once =
       acquires(site) || (acquiring_ == Acquiring::by_any_update && site.kind == SiteKind::atomic);
@@ -174,4 +157,4 @@ void HappensBefore::exchange(ThreadEvent event, Address address, std::uint32_t o
   }
 }
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

@@ -5,8 +5,9 @@
 #include <cstdint>
 
 #include "kernels/trace/records.hpp"
+#include "kernels/trace/screening.hpp"
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 
 constexpr std::uint32_t bank_count = 32;
 constexpr std::uint32_t bank_width = 4;
@@ -19,18 +20,6 @@ struct WarpAccess {
   bool is_load = true;
 };
 
-struct Cost {
-  std::uint64_t actual = 0;
-  std::uint64_t ideal = 0;  // For the same bytes, laid out as well as can be.
-
-  Cost& operator+=(const Cost& other) {
-    actual += other.actual;
-    ideal += other.ideal;
-    return *this;
-  }
-  bool operator==(const Cost&) const = default;
-};
-
 // In passes through the banks, which NVIDIA's profiler calls wavefronts.
 Cost shared_cost(const WarpAccess& access);
 
@@ -40,7 +29,12 @@ Cost global_cost(const WarpAccess& access);
 // In turns: the most lanes at one address.
 Cost atomic_cost(const WarpAccess& access);
 
+// A run of neighbours that starts within a sector costs one more, and no layout avoids that everywhere.
+constexpr bool is_excessive(Cost cost, bool is_shared) {
+  return cost.actual > cost.ideal + (is_shared ? 0 : 1);
+}
+
 // How many neighbouring lanes shared memory serves together.
 std::uint32_t lanes_served_together(const WarpAccess& access);
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

@@ -7,7 +7,7 @@
 #include <deque>
 #include <vector>
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 
 using Clock = std::uint32_t;
 constexpr Clock zero_clock = 0;
@@ -51,4 +51,4 @@ class Clocks {
   int top_shift_ = 0;
 };
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

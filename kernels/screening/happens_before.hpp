@@ -1,16 +1,17 @@
 // Which of a launch's events CUDA's rules put before which. docs/findings.md states the rules.
-// It is fed the ticks in order, and answers for the tick at hand.
+// It is fed the events in order, and answers for the one at hand.
 #pragma once
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "visualizer/findings/clocks.hpp"
-#include "visualizer/findings/traced_launch.hpp"
+#include "kernels/screening/clocks.hpp"
+#include "kernels/screening/launch_shape.hpp"
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 
 // Whether a relaxed read-modify-write acquires by itself, as CUDA's own samples assume, or needs a fence
 // after it.
@@ -35,13 +36,18 @@ constexpr std::uint64_t bytes_per_step = 16;
 class HappensBefore {
  public:
   // It answers for accesses to `space`, and to any other that the kernel's barriers and fences treat alike.
-  HappensBefore(const TracedLaunch& traced, Space space, Acquiring acquiring, std::uint64_t budget);
+  HappensBefore(const LaunchShape& shape, Space space, Acquiring acquiring, std::uint64_t budget);
 
-  // For a tick that is a barrier or a fence. It ignores others.
-  void synchronise(std::uint32_t tick);
-
+  // Once for the whole block.
+  void pass_block_barrier(std::uint32_t tick, std::uint32_t block, const Site& site);
+  // Once for all the lanes of a __syncwarp, and then the second for each that goes on from it.
+  void meet_in_warp(std::uint32_t tick, std::uint32_t warp, LaneMask mask);
+  void leave_warp_barrier(std::uint32_t lane);
+  void fence(ThreadEvent event, const Site& site);
+  // Frees what only the block's own threads need.
+  void end_block(std::uint32_t block);
   // For an atomic access, before it is judged. `owner` is that of its array's copy.
-  void exchange(ThreadEvent event, Address address, std::uint32_t owner);
+  void exchange(ThreadEvent event, const Site& site, Address address, std::uint32_t owner);
 
   // For a volatile store: later atomics read that, and not what was released before it.
   void overwrite(Address address, std::uint32_t owner) { channels_.erase({address, owner}); }
@@ -55,7 +61,7 @@ class HappensBefore {
 
   // The tick at which the lane's block last passed a barrier.
   [[nodiscard]] std::uint32_t barrier_tick(std::uint32_t lane) const {
-    return blocks_[traced_.block_of(lane)].tick;
+    return blocks_[shape_.block_of(lane)].tick;
   }
 
   [[nodiscard]] std::uint64_t bytes() const;
@@ -79,9 +85,7 @@ class HappensBefore {
     std::array<Past, 2> fenced{};
   };
   struct Warp {
-    std::uint32_t tick = 0;         // Of its last barrier for all lanes.
-    LaneMask at_block_barrier = 0;  // Lanes whose barrier has been counted, though their tick is yet to come.
-    LaneMask at_warp_barrier = 0;
+    std::uint32_t tick = 0;       // Of its last barrier for all lanes.
     std::vector<Thread> threads;  // Empty until one knows something.
   };
   struct Block {
@@ -98,15 +102,13 @@ class HappensBefore {
   [[nodiscard]] bool holds(Clock clock, ThreadEvent event) const;
   [[nodiscard]] Past past_of(ThreadEvent event);
   Clock with_past(Clock clock, const Past& past, std::uint32_t lane);
-  void pass_block_barrier(std::uint32_t tick, const replay::RecordSlice& slice);
-  void pass_warp_barrier(std::uint32_t tick, std::uint32_t warp, LaneMask mask);
-  void fence(ThreadEvent event, const Site& site);
+  std::span<Warp> warps_of(std::uint32_t block);
 
-  const TracedLaunch& traced_;
+  const LaunchShape& shape_;
   Space space_;
   Acquiring acquiring_;
   std::uint64_t budget_;
-  bool can_release_ = can_release(traced_.kernel);
+  bool can_release_ = can_release(shape_.kernel);
   std::size_t first_reach_;  // Of the pairs. With no block scope in the kernel, the first would add nothing.
   Clocks clocks_;
   std::vector<Block> blocks_;
@@ -115,4 +117,4 @@ class HappensBefore {
   std::map<std::pair<Address, std::uint32_t>, Channel> channels_;
 };
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

@@ -1,8 +1,8 @@
-#include "visualizer/findings/clocks.hpp"
+#include "kernels/screening/clocks.hpp"
 
 #include <algorithm>
 
-namespace warpwalk::findings {
+namespace warpwalk::screening {
 
 constexpr std::uint64_t most_joins_kept = 1 << 18;
 
@@ -48,4 +48,4 @@ Clock Clocks::reuse_or_add(const Node& node, Clock a, Clock b) {
   return static_cast<Clock>(nodes_.size() - 1);
 }
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::screening

@@ -8,7 +8,7 @@
 
 #include "kernels/trace/address.hpp"
 
-namespace warpwalk::findings {
+namespace warpwalk::inline trace {
 
 constexpr std::uint32_t word_size = 4;
 
@@ -39,6 +39,11 @@ class WordMap {
     return (*last_)[word / word_size % page_words];
   }
 
+  template <typename Visit>
+  void for_each(Visit visit) {
+    for (auto& [key, page] : pages_) std::ranges::for_each(page, visit);
+  }
+
   [[nodiscard]] std::uint64_t bytes() const { return pages_.size() * (sizeof(Page) + (3 * sizeof(Key))); }
 
  private:
@@ -54,4 +59,4 @@ class WordMap {
   Page* last_ = nullptr;
 };
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::inline trace

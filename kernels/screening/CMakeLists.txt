@@ -1,0 +1,1 @@
+warpwalk_library(screening PORTABLE warpwalk_trace)

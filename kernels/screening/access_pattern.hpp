@@ -1,0 +1,28 @@
+// How a warp's addresses lie, apart from where they start. A site mostly keeps its pattern from visit to
+// visit, so what follows from the pattern is worked out once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/screening/access_cost.hpp"
+
+namespace warpwalk::screening {
+
+struct AccessPattern {
+  LaneMask lanes = 0;
+  std::uint32_t phase = 0;  // Of the first lane's address, within a sector; or past those, within a bank.
+  LaneValues steps{};       // From that address; 0 for lanes that take no part.
+
+  Cost cost;
+  Cost turns;
+  std::int64_t lowest = 0;  // Of the steps.
+  std::int64_t highest = 0;
+  LaneMask distinct = 0;                         // One lane for each address.
+  std::array<std::uint8_t, warp_size> partners;  // For those: another lane at that address, or itself.
+
+  // Becomes the pattern of this access, which starts `shift` bytes past its addresses.
+  void fit(const WarpAccess& access, Address shift, bool is_shared);
+};
+
+}  // namespace warpwalk::screening

@@ -1,0 +1,100 @@
+// What was learnt of every block of a launch as it ran, whether or not the trace keeps its records.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kernels/trace/address.hpp"
+
+namespace warpwalk::inline trace {
+
+struct Cost {
+  std::uint64_t actual = 0;
+  std::uint64_t ideal = 0;  // For the same bytes, laid out as well as can be.
+
+  Cost& operator+=(const Cost& other) {
+    actual += other.actual;
+    ideal += other.ideal;
+    return *this;
+  }
+  bool operator==(const Cost&) const = default;
+};
+
+// Sums over every visit of a warp to one branch, or to one access in one shared or global array.
+struct SiteTotal {
+  std::uint32_t site = 0;
+  std::uint32_t region = 0;  // 0 for a branch.
+  Cost cost;                 // Passes, sectors, or the paths taken.
+  Cost turns;                // Of an atomic.
+  // The visits that cost too much, and those with contended atomics.
+  std::uint64_t excessive = 0;
+  std::uint64_t contended = 0;
+  // The bytes between which it stays.
+  std::uint64_t first = ~std::uint64_t{0};
+  std::uint64_t end = 0;
+
+  SiteTotal& operator+=(const SiteTotal& other);
+  bool operator==(const SiteTotal&) const = default;
+};
+
+// Adds to the entry for the same site and region. The totals rise by those two.
+void add_total(std::vector<SiteTotal>& totals, const SiteTotal& more);
+
+enum class SuspectKind : std::uint8_t {
+  // These are certain.
+  race,
+  same_value_race,
+  unfenced,  // No race if a read-modify-write acquires by itself.
+  // Whether these are bugs depends on what the block goes on to do.
+  unwritten_read,
+  uneven_barrier,  // Some threads had ended, or waited at another barrier.
+  absent_lane,     // A warp operation names a lane that takes no part.
+  // And these on an array's type, and on whether anything can be done.
+  atomic_overflow,
+  cost,
+};
+
+constexpr bool is_race(SuspectKind kind) { return kind <= SuspectKind::unfenced; }
+
+struct ThreadAtSite {
+  std::uint64_t block = 0;
+  std::uint32_t thread = 0;
+  std::uint32_t site = 0;
+
+  bool operator==(const ThreadAtSite&) const = default;
+};
+
+// A reason to keep a block's records and look closer. It stands for all that are like it.
+struct Suspect {
+  SuspectKind kind = SuspectKind::race;
+  ThreadAtSite at;
+  ThreadAtSite other;  // The earlier half of a race; otherwise the same as `at`.
+  Address address = 0;
+  std::uint64_t count = 1;
+  // A hash of every branch, and of where it became a suspect, if its kind depends on that.
+  std::uint64_t behaviour = 0;
+  std::vector<Address> unwritten;  // Where the block read global memory that nothing had written. Sorted.
+
+  // Whether looking at one tells all about the other.
+  [[nodiscard]] bool is_like(const Suspect& suspect) const;
+  bool operator==(const Suspect&) const = default;
+};
+
+struct Screening {
+  std::vector<SiteTotal> totals;
+  std::vector<Suspect> suspects;        // By kind.
+  std::vector<SuspectKind> incomplete;  // A limit kept out some of these. `race` stands for all three.
+  // Of the runs of the same kernel that a program's trace leaves out.
+  std::vector<SiteTotal> left_out_totals;
+
+  [[nodiscard]] bool has_all(SuspectKind kind) const;
+  void give_up(SuspectKind kind);
+  // Takes over from a launch that is left out, and whose suspects are all like ones that are kept.
+  void stand_for(const std::optional<Screening>& left_out, bool is_of_same_kernel);
+  // Whether no block at all has one.
+  [[nodiscard]] bool rules_out(SuspectKind kind) const;
+  bool operator==(const Screening&) const = default;
+};
+
+}  // namespace warpwalk::inline trace

@@ -1,0 +1,172 @@
+// Bugs in blocks that the record budget would leave out.
+#include <gmock/gmock.h>
+
+#include "kernels/trace/trace_file.hpp"
+#include "tests/support/run_source.hpp"
+#include "tests/visualizer/findings/outlines.hpp"
+#include "visualizer/replay/coverage.hpp"
+
+namespace warpwalk::tests {
+namespace {
+
+using findings::FindingKind;
+
+constexpr std::uint32_t sampled_grid = 40;
+constexpr std::uint32_t sampled_width = 64;
+constexpr std::uint64_t odd_block = 17;
+
+std::string sampled_kernel(std::string_view body) {
+  return fmt::format(R"(__global__ void k(int* x, int* y) {{
+  __shared__ int s[64];
+  const int t = threadIdx.x, i = blockIdx.x * 64 + t;
+  const bool odd = blockIdx.x == {};
+  {}
+}})",
+                     odd_block, body);
+}
+
+// The budget has room for the first block and the last, and any that are of interest.
+Trace sample_of(std::string_view body, std::uint64_t blocks_kept = 1) {
+  const std::size_t size = std::size_t{sampled_grid} * sampled_width;
+  return trace_source(sampled_kernel(body), {sampled_grid}, {sampled_width},
+                      {counting(size), unwritten(size)}, 0, {.most_recorded_blocks = blocks_kept});
+}
+
+findings::Findings bugs_in(const replay::Replay& replay) {
+  findings::Findings found = findings::analyse(replay).findings;
+  std::erase_if(found, [](const findings::Finding& finding) {
+    return finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::unread_input ||
+           finding.kind > FindingKind::missing_fence;
+  });
+  return found;
+}
+
+TEST(LargeRuns, ABugInOneBlockIsFoundAndOpensAtItsStep) {
+  for (const auto& [kind, body] : std::initializer_list<std::pair<FindingKind, std::string_view>>{
+           {FindingKind::race, "s[t] = x[i]; if (!odd) __syncthreads(); y[i] = s[63 - t];"},
+           {FindingKind::race, "y[odd ? i - 640 : i] = i;"},
+           {FindingKind::race, "if (odd && t == 0) y[0] = x[64 * 30]; if (blockIdx.x == 30) x[i] = 0;"},
+           {FindingKind::race, "if (odd) ((char*)y)[t / 2] = t; else y[i + (i < 64 ? 64 * 17 : 0)] = 1;"},
+           {FindingKind::race, "s[t] = t; __syncwarp(odd ? 0xffffu << (t & 16) : ~0u); y[i] = s[t ^ 16];"},
+           {FindingKind::same_value_race, "if (odd) y[0] = 1;"},
+           {FindingKind::uninitialized_read, "if (!odd) s[t] = t; y[i] = s[t];"},
+           {FindingKind::uninitialized_read, "int own[2]; own[0] = 1; y[i] = own[odd];"},
+           {FindingKind::uninitialized_read, "if (!odd) y[i] = 0; y[i] += 1;"},
+           {FindingKind::uninitialized_read, "if (odd || blockIdx.x == 30) atomicAdd(y, 1);"},
+           {FindingKind::barrier_divergence, "if (!odd || t < 32) __syncthreads(); y[i] = 1;"},
+           {FindingKind::early_exit, "if (odd && t > 9) return; __syncthreads(); y[i] = 1;"},
+           {FindingKind::warp_mask, "if (!odd || t % 2) y[i] = __shfl_xor_sync(~0u, t, 2); x[i] = 0;"},
+           {FindingKind::integer_overflow, "if (odd) atomicAdd(x, 1 << 26);"},
+           {FindingKind::out_of_bounds, "y[i] = x[(odd ? x[i + 9999] : 1) - 1];"}}) {
+    SCOPED_TRACE(body);
+    const replay::Replay replay(sample_of(body));
+    EXPECT_LE(replay.launch(0).blocks.size(), 5U);
+    const findings::Findings found = bugs_in(replay);
+    ASSERT_EQ(found.size(), 1U) << testing::PrintToString(outlines(replay.trace()));
+    EXPECT_EQ(to_string(found[0].kind), to_string(kind));
+    EXPECT_THAT(found[0].threads, testing::Contains(testing::Field(&replay::ThreadId::block, odd_block)));
+    EXPECT_LT(found[0].step, replay.end_step(0));
+    EXPECT_EQ(decode_trace(encode_trace(replay.trace()), "k.wwt"), replay.trace());
+  }
+}
+
+TEST(LargeRuns, RunningAgainLeavesTheSameResults) {
+  constexpr std::string_view body = "x[i] += 1; if (odd) y[0] = t; if (t == 0) printf(\"%d\\n\", x[i]);";
+  const Trace sample = sample_of(body);
+  const Trace whole = sample_of(body, sampled_grid);
+  ASSERT_NE(find_block(sample.launches[0].blocks, odd_block), nullptr);
+  EXPECT_EQ(sample.launches[0].results, whole.launches[0].results);
+  EXPECT_EQ(output_of(sample), output_of(whole));
+}
+
+constexpr std::string_view last_block_sums = R"(if (t != 0) return;
+  y[1 + blockIdx.x] = i;
+  {}
+  if (atomicAdd(x, 1) != 39) return;
+  {}
+  int sum = 0;
+  for (int b = 0; b < 40; ++b) sum += y[1 + b];
+  y[0] = sum;)";
+
+TEST(LargeRuns, FencesOrderBlocksThatAreNotKept) {
+  const auto kinds_with = [](std::string_view before, std::string_view after) {
+    const replay::Replay replay(sample_of(fmt::format(last_block_sums, before, after)));
+    EXPECT_FALSE(findings::analyse(replay).not_fully_checked.contains(FindingKind::race));
+    std::vector<FindingKind> kinds;
+    for (const findings::Finding& finding : bugs_in(replay)) kinds.push_back(finding.kind);
+    return kinds;
+  };
+  constexpr std::string_view fence = "__threadfence();";
+  EXPECT_THAT(kinds_with(fence, fence), testing::IsEmpty());
+  EXPECT_THAT(kinds_with(fence, ""), testing::ElementsAre(FindingKind::missing_fence));
+  EXPECT_THAT(kinds_with("if (!odd) __threadfence();", fence), testing::ElementsAre(FindingKind::race));
+}
+
+TEST(LargeRuns, ACleanOneIsCheckedForEveryError) {
+  const replay::Replay replay(sample_of("s[t] = x[i]; __syncthreads(); y[i] = s[63 - t];"));
+  const findings::Report report = findings::analyse(replay);
+  EXPECT_EQ(replay.launch(0).blocks.size(), 2U);
+  EXPECT_THAT(report.findings, testing::IsEmpty());
+  for (const FindingKind kind : report.not_fully_checked)
+    EXPECT_EQ(severity_of(kind), findings::Severity::warning) << to_string(kind);
+}
+
+TEST(LargeRuns, TooManyKindsOfSuspectBlockAreOwnedUpTo) {
+  const replay::Replay replay(sample_of("int v = s[t]; if (t == blockIdx.x) y[i] = 1; else y[i] = 2;"));
+  const findings::Report report = findings::analyse(replay);
+  EXPECT_FALSE(has_error(report.findings));
+  EXPECT_TRUE(report.not_fully_checked.contains(FindingKind::uninitialized_read));
+}
+
+TEST(LargeRuns, CostsAreThoseOfEveryBlock) {
+  constexpr std::string_view body = "if (t % 2) s[t] = x[odd ? 32 * t : i]; atomicAdd(&x[2559], 0);";
+  const replay::Replay sample(sample_of(body));
+  Trace whole = sample_of(body, sampled_grid);
+  whole.launches[0].screening.reset();
+  EXPECT_EQ(findings::analyse(sample).costs, findings::analyse(replay::Replay(whole)).costs);
+  EXPECT_EQ(replay::partial_cost_text(sample.trace()), "");
+  const auto notes = [](const Trace& trace) {
+    std::vector<std::string> lines = outlines(trace, findings::Severity::note);
+    std::erase_if(lines, [](const std::string& line) { return !line.starts_with("note"); });
+    return lines;
+  };
+  EXPECT_THAT(notes(sample.trace()), testing::Contains(testing::HasSubstr("uncoalesced")));
+  EXPECT_EQ(notes(sample.trace()), notes(whole));
+}
+
+TEST(LargeRuns, ARacePastTheEndOfABlocksRecordsIsStillReported) {
+  const Trace trace = trace_source(
+      sampled_kernel("int sum = 0;\nfor (int n = 0; n < 999; ++n) sum += x[t] + n;\ny[0] = sum;"), {1},
+      {sampled_width}, {counting(sampled_width), zeros(1)}, 0, {.record_budget = 2000});
+  ASSERT_FALSE(trace.launches[0].blocks.at(0).complete);
+  EXPECT_THAT(outlines(trace), testing::ElementsAre(testing::StartsWith("error race, line 7")));
+}
+
+TEST(CostNotes, AreGivenOnlyWhereSomethingCanBeDone) {
+  const auto notes = [](std::string_view body) {
+    const std::string source = fmt::format(
+        "__global__ void k(int* x, int* y, int n) {{ __shared__ int s[2048]; int t = threadIdx.x + 8 * "
+        "threadIdx.y;"
+        " {} }}",
+        body);
+    std::vector<FindingKind> kinds;
+    const Trace trace = trace_source(source, {1}, {8, 4}, {counting(2048), zeros(2048), 5});
+    for (const findings::Finding& finding : findings::analyse(replay::Replay(trace)).findings) {
+      if (finding.severity() == findings::Severity::note) kinds.push_back(finding.kind);
+    }
+    return kinds;
+  };
+  for (const std::string_view body :
+       {"if (threadIdx.x < n) y[t] = 1;", "if (threadIdx.x < 5) y[t] = 1;",
+        "if (threadIdx.x < n && threadIdx.y < n) y[t] = x[t]; else y[t] = 0;", "y[t] = t % 2 ? 3 : n;",
+        "y[t] = x[t] % 2 ? x[t] * 2 : x[t] + 1;", "atomicAdd(&y[x[t] / 16], 1);", "y[t] = x[x[t] * 32];",
+        "s[x[t] * 32] = 1;"})
+    EXPECT_THAT(notes(body), testing::IsEmpty()) << body;
+  EXPECT_THAT(notes("if (t % 2) y[t] = 1;"), testing::ElementsAre(FindingKind::divergence));
+  EXPECT_THAT(notes("if (t < 16) y[t] = n * t; else x[t] += 1;"),
+              testing::ElementsAre(FindingKind::divergence));
+  EXPECT_THAT(notes("y[t * n] = 1;"), testing::ElementsAre(FindingKind::uncoalesced));
+}
+
+}  // namespace
+}  // namespace warpwalk::tests
