@@ -67,6 +67,15 @@ Cost global_cost(const WarpAccess& access) {
           (bytes + sector_size - 1) / sector_size};
 }
 
+bool is_excessive(const WarpAccess& access, Cost cost, bool is_shared) {
+  if (is_shared) return cost.actual > cost.ideal;
+  // Idle lanes leave gaps in a run of neighbours, and one that starts within a sector costs one more. No
+  // layout avoids either everywhere.
+  const auto lanes =
+      static_cast<std::uint64_t>(std::bit_width(access.lanes >> std::countr_zero(access.lanes)));
+  return cost.actual > (((lanes * access.width) + sector_size - 1) / sector_size) + 1;
+}
+
 Cost atomic_cost(const WarpAccess& access) {
   Units units(access, access.lanes, 1);
   const std::span<const Bits> addresses = units.all();

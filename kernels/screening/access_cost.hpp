@@ -29,10 +29,8 @@ Cost global_cost(const WarpAccess& access);
 // In turns: the most lanes at one address.
 Cost atomic_cost(const WarpAccess& access);
 
-// A run of neighbours that starts within a sector costs one more, and no layout avoids that everywhere.
-constexpr bool is_excessive(Cost cost, bool is_shared) {
-  return cost.actual > cost.ideal + (is_shared ? 0 : 1);
-}
+// Whether another layout would do clearly better than `cost`, which is this access's.
+bool is_excessive(const WarpAccess& access, Cost cost, bool is_shared);
 
 // How many neighbouring lanes shared memory serves together.
 std::uint32_t lanes_served_together(const WarpAccess& access);

@@ -57,6 +57,7 @@ void AccessPattern::fit(const WarpAccess& access, Address shift, bool is_shared)
   }
   const WarpAccess shifted{addresses, lanes, access.width, access.is_load};
   cost = is_shared ? shared_cost(shifted) : global_cost(shifted);
+  is_excessive = screening::is_excessive(shifted, cost, is_shared);
 }
 
 }  // namespace warpwalk::screening

@@ -16,6 +16,7 @@ struct AccessPattern {
 
   Cost cost;
   Cost turns;
+  bool is_excessive = false;
   std::int64_t lowest = 0;  // Of the steps.
   std::int64_t highest = 0;
   LaneMask distinct = 0;                         // One lane for each address.

@@ -165,7 +165,7 @@ void BlockScreen::access(const ScreenedAccess& access) {
     // Lanes in several arrays of one memory are served together.
     if (!has_lane(counted, lowest_lane(left)) && (space == Space::global || space == Space::shared)) {
       narrow_to([&](unsigned other) { return space_of(other) == space; });
-      count(part, first, *pattern, space == Space::shared);
+      count(part, first, *pattern);
       counted |= part.lanes;
     }
     narrow_to([&](unsigned other) { return other == region; });
@@ -177,11 +177,10 @@ void BlockScreen::access(const ScreenedAccess& access) {
   }
 }
 
-void BlockScreen::count(const ScreenedAccess& access, Address first, const AccessPattern& pattern,
-                        bool is_shared) {
+void BlockScreen::count(const ScreenedAccess& access, Address first, const AccessPattern& pattern) {
   SiteTotal& total = total_of(access.site, region_of(first));
   total.cost += pattern.cost;
-  bool is_first_excess = is_excessive(pattern.cost, is_shared) && total.excessive++ == 0;
+  bool is_first_excess = pattern.is_excessive && total.excessive++ == 0;
   if (shape_.kernel.sites[access.site].kind == SiteKind::atomic) {
     total.turns += pattern.turns;
     is_first_excess = (pattern.turns.actual > 1 && total.contended++ == 0) || is_first_excess;

@@ -62,7 +62,7 @@ class BlockScreen {
   [[nodiscard]] ThreadAtSite thread_at(std::uint32_t warp, LaneMask lanes, std::uint32_t site) const;
   SiteTotal& total_of(std::uint32_t site, unsigned region);
   void access_one_array(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
-  void count(const ScreenedAccess& access, Address first, const AccessPattern& pattern, bool is_shared);
+  void count(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
   void note_cost(const ThreadAtSite& at, Address address);
   void access_local(const ScreenedAccess& access, unsigned region);
   void describe(const ScreenedAccess& access, unsigned region, std::uint32_t part,

@@ -208,6 +208,10 @@ ScreenPlan LaunchScreen::next_plan() const {
   return plan;
 }
 
+bool LaunchScreen::may_have_conflicts() const {
+  return !result_.rules_out(SuspectKind::race) || !plan_.searched.empty() || next_plan() != plan_;
+}
+
 Screening LaunchScreen::finish() && {
   std::vector<Suspect>& suspects = result_.suspects;
   std::set<unsigned> raced;

@@ -95,6 +95,8 @@ class LaunchScreen {
 
   // If this differs from the plan that it was given, the launch must be screened again.
   [[nodiscard]] ScreenPlan next_plan() const;
+  // False only if the order of plain accesses surely decided no value.
+  [[nodiscard]] bool may_have_conflicts() const;
   Screening finish() &&;
 
  private:

@@ -132,7 +132,7 @@ class CostCounter {
     if (site.kind == SiteKind::atomic) line.atomic_turns += atomic_cost(access);
     if (array->name.empty()) return;
     add(is_shared ? FindingKind::bank_conflict : FindingKind::uncoalesced, site, array->name, cost, record,
-        screening::is_excessive(cost, is_shared));
+        screening::is_excessive(access, cost, is_shared));
     if (site.kind != SiteKind::atomic) return;
     const Cost turns = atomic_cost(access);
     add(FindingKind::atomic_contention, site, array->name, turns, record, turns.actual > 1);

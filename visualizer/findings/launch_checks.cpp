@@ -75,7 +75,9 @@ void LaunchChecks::follow_garbage() {
   for (const Finding& finding : causes) seeds_.overflows.insert(finding.places[0]);
   for (const Finding& finding : atomic_overflows_) seeds_.atomic_overflows.insert(finding.places[0]);
   for (const Finding& finding : races_) {
-    if (finding.kind == FindingKind::race) seeds_.raced_regions.insert(region_of(finding.cells[0].address));
+    // One that lies past the records leaves no garbage in them.
+    if (finding.kind == FindingKind::race && seeds_.raced_words.bytes() != 0)
+      seeds_.raced_regions.insert(region_of(finding.cells[0].address));
   }
   first_source_ = tracker_.graph.sources().size();
   effects_ = tracker_.follow(traced_, seeds_, budget_);

@@ -127,7 +127,7 @@ class Scheduler {
 
 void run_blocks(LaunchState& launch, Workers& workers) {
   Scheduler(launch).run(workers);
-  record_order_of_conflicts(launch);
+  if (launch.screen == nullptr || launch.screen->may_have_conflicts()) record_order_of_conflicts(launch);
 }
 
 }  // namespace warpwalk::cpu

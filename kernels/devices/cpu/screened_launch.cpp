@@ -28,6 +28,25 @@ std::vector<screening::GlobalArray> global_arrays(std::vector<DeviceArray>& arra
   return described;
 }
 
+bool has_every_record(const devices::LaunchResult& result, const LaunchConfig& config) {
+  return result.blocks.size() == config.grid.count() &&
+         std::ranges::all_of(result.blocks, &RecordedBlock::complete);
+}
+
+// Once all blocks are screened, more than a sample would only make the trace slow to open.
+void keep_a_sample(std::vector<RecordedBlock>& blocks, std::span<const std::uint64_t> wanted,
+                   std::uint64_t budget) {
+  constexpr std::uint64_t least_sample_bytes = std::uint64_t{16} << 20;
+  const std::uint64_t room = std::max(budget / 16, least_sample_bytes);
+  const std::uint64_t last = blocks.back().index;
+  std::uint64_t bytes = 0;
+  std::erase_if(blocks, [&](const RecordedBlock& block) {
+    if (bytes > room) return block.index != last && std::ranges::count(wanted, block.index) == 0;
+    for (const Bytes& stream : block.warps) bytes += sizeof(Bytes) + stream.size();
+    return false;
+  });
+}
+
 class LaunchRuns {
  public:
   LaunchRuns(const PreparedLaunch& launch, std::vector<DeviceArray>& arrays, Workers& workers)
@@ -74,7 +93,8 @@ class LaunchRuns {
       const bool is_settled = next == plan;
       plan = next;
       // The findings search the records of a launch that is kept whole.
-      if (!is_settled && (launch_.options.may_be_left_out || !is_whole(result))) continue;
+      if (!is_settled && (launch_.options.may_be_left_out || !has_every_record(result, launch_.config)))
+        continue;
       Screening& found = result.screening.emplace(std::move(screen).finish());
       if (!is_settled) {
         std::erase_if(found.suspects, [](const Suspect& suspect) { return is_race(suspect.kind); });
@@ -85,11 +105,6 @@ class LaunchRuns {
   }
 
  private:
-  [[nodiscard]] bool is_whole(const devices::LaunchResult& result) const {
-    return result.blocks.size() == launch_.config.grid.count() &&
-           std::ranges::all_of(result.blocks, &RecordedBlock::complete);
-  }
-
   const PreparedLaunch& launch_;
   std::vector<DeviceArray>& arrays_;
   Workers& workers_;
@@ -112,11 +127,15 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
     // A block that was cut short has a chance only if others took its room.
     return block == nullptr || (!block->complete && result.blocks.size() > wanted.size() + 2);
   });
-  if (!is_missing) return result;
-  Screening found = std::move(*result.screening);
-  result = {};
-  result = runs.run(nullptr, wanted);
-  if (!result.stopped) result.screening = std::move(found);
+  if (is_missing) {
+    Screening found = std::move(*result.screening);
+    result = {};
+    result = runs.run(nullptr, wanted);
+    if (result.stopped) return result;
+    result.screening = std::move(found);
+  }
+  if (!has_every_record(result, launch.config))
+    keep_a_sample(result.blocks, wanted, launch.options.record_budget);
   return result;
 }
 

@@ -119,7 +119,7 @@ TEST(LargeRuns, TooManyKindsOfSuspectBlockAreOwnedUpTo) {
 }
 
 TEST(LargeRuns, CostsAreThoseOfEveryBlock) {
-  constexpr std::string_view body = "if (t % 2) s[t] = x[odd ? 32 * t : i]; atomicAdd(&x[2559], 0);";
+  constexpr std::string_view body = "if (t % 2) s[t] = x[odd ? 32 * t : t]; atomicAdd(&x[2559], 0);";
   const replay::Replay sample(sample_of(body));
   Trace whole = sample_of(body, sampled_grid);
   whole.launches[0].screening.reset();
