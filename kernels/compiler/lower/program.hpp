@@ -67,8 +67,7 @@ struct Instruction {
   std::vector<Value> inputs;
   std::uint32_t index = no_index;
   bool negated = false;
-  bool may_overflow = false;       // A signed add, sub or mul, which a guard watches.
-  bool is_used_as_signed = false;  // Without that, only the source can tell that it is signed.
+  bool may_overflow = false;  // A signed add, sub or mul, which a guard watches.
   FaultKind fault = FaultKind::failed_assert;
 
   Value address;

@@ -1,7 +1,6 @@
 #include "kernels/compiler/lower/signed_arithmetic.hpp"
 
 #include <map>
-#include <set>
 
 namespace warpwalk::lower {
 namespace {
@@ -11,13 +10,6 @@ enum class Sort : std::uint8_t {
   promoted,  // A constant, or a type narrower than int: it takes the other operand's sign.
   signed_number,
   pointer_to_signed,
-};
-
-struct Held {
-  Sort sort = Sort::other;
-  // Arithmetic on signed operands that led here. A cast to unsigned leaves no instruction, so it is sure
-  // only once its result is used as signed too.
-  std::set<std::uint32_t> unconfirmed;
 };
 
 Sort sort_of(Scalar scalar) {
@@ -56,94 +48,78 @@ class Marker {
   }
 
   void run() {
-    for (std::uint32_t k = 0; k < program_.instructions.size(); ++k) {
-      const Instruction& instruction = program_.instructions[k];
-      const Held result = follow(instruction, k);
+    for (Instruction& instruction : program_.instructions) {
+      const Sort result = follow(instruction);
       for (const Value& value : instruction.results) registers_[value.reg] = result;
     }
   }
 
  private:
-  [[nodiscard]] Held held(const Value& value) const {
+  [[nodiscard]] Sort held(const Value& value) const {
     if (!value.is_constant()) return registers_[value.reg];
     const unsigned own = region_of(value.bits) - first_launch_region;
-    if (own < program_.arrays.size()) return {pointer_to(program_.arrays[own].array.element)};
+    if (own < program_.arrays.size()) return pointer_to(program_.arrays[own].array.element);
     const std::optional<Layout> element = element_at_(value.bits);
-    return {element ? pointer_to(*element) : Sort::promoted};
+    return element ? pointer_to(*element) : Sort::promoted;
   }
 
-  void confirm(const Value& value) {
-    for (const std::uint32_t site : held(value).unconfirmed)
-      program_.instructions[site].is_used_as_signed = true;
-  }
-
-  Held follow(const Instruction& instruction, std::uint32_t site) {
+  Sort follow(Instruction& instruction) {
     switch (instruction.action) {
-      case Action::argument: return {arguments_[instruction.index]};
+      case Action::argument: return arguments_[instruction.index];
       case Action::set:
         assign(instruction.inputs[0], program_.kernel.variables[instruction.index].scalar);
-        return {};
+        return Sort::other;
       case Action::load:
       case Action::store:
       case Action::atomic: return access(instruction);
       case Action::shuffle: return held(instruction.inputs[0]);
-      case Action::compute: return compute(instruction, site);
-      default: return {};
+      case Action::compute: return compute(instruction);
+      default: return Sort::other;
     }
   }
 
   void assign(const Value& value, Scalar scalar) {
-    if (is_signed_integer(scalar)) confirm(value);
-    if (!value.is_constant() && scalar != Scalar::pointer) registers_[value.reg] = {sort_of(scalar)};
+    if (!value.is_constant() && scalar != Scalar::pointer) registers_[value.reg] = sort_of(scalar);
   }
 
-  Held access(const Instruction& instruction) {
+  Sort access(const Instruction& instruction) {
     if (instruction.direct) {
-      if (instruction.parts() > 1) return {};
+      if (instruction.parts() > 1) return Sort::other;
       if (instruction.action == Action::store) stack_[instruction.offset] = held(instruction.inputs[0]);
       return stack_[instruction.offset];
     }
-    if (size_of(instruction.type) < 4) return {Sort::promoted};
-    if (held(instruction.address).sort != Sort::pointer_to_signed || ptx::is_floating(instruction.type))
-      return {};
-    for (const Value& value : instruction.inputs) confirm(value);
-    return {Sort::signed_number};
+    if (size_of(instruction.type) < 4) return Sort::promoted;
+    if (held(instruction.address) != Sort::pointer_to_signed || ptx::is_floating(instruction.type))
+      return Sort::other;
+    return Sort::signed_number;
   }
 
-  Held compute(const Instruction& instruction, std::uint32_t site) {
+  Sort compute(Instruction& instruction) {
     const std::string& name = instruction.name;
     if (name == "mov" || name == "neg") return held(instruction.inputs[0]);
-    if (can_wrap(instruction)) return arithmetic(instruction, site);
-    if (name == "selp" || name == "mad" || instruction.has("eq") || instruction.has("ne")) return {};
+    if (can_wrap(instruction)) return arithmetic(instruction);
+    if (name == "selp" || name == "mad" || instruction.has("eq") || instruction.has("ne")) return Sort::other;
     // The remaining instructions on signed types differ from their unsigned twins, so they tell the type.
-    if (is_signed(instruction.source_type)) {
-      for (const Value& value : instruction.inputs) confirm(value);
-    }
-    if (is_signed(instruction.type)) return {Sort::signed_number};
-    return {instruction.name == "cvt" && size_of(instruction.source_type) < 4 ? Sort::promoted : Sort::other};
+    if (is_signed(instruction.type)) return Sort::signed_number;
+    return instruction.name == "cvt" && size_of(instruction.source_type) < 4 ? Sort::promoted : Sort::other;
   }
 
-  Held arithmetic(const Instruction& instruction, std::uint32_t site) {
-    Held left = held(instruction.inputs[0]);
-    const Held right = held(instruction.inputs[1]);
-    const bool left_points = left.sort == Sort::pointer_to_signed;
-    const bool right_points = right.sort == Sort::pointer_to_signed;
+  Sort arithmetic(Instruction& instruction) {
+    const Sort left = held(instruction.inputs[0]);
+    const Sort right = held(instruction.inputs[1]);
+    const bool left_points = left == Sort::pointer_to_signed;
+    const bool right_points = right == Sort::pointer_to_signed;
     if (left_points || right_points)
-      return {left_points != right_points ? Sort::pointer_to_signed : Sort::other};
-    if (left.sort == Sort::other || right.sort == Sort::other) return {};
-    left.sort = Sort::signed_number;
-    left.unconfirmed.insert(right.unconfirmed.begin(), right.unconfirmed.end());
-    if (!instruction.origin.in_library) {
-      program_.instructions[site].may_overflow = true;
-      left.unconfirmed.insert(site);
-    }
-    return left;
+      return left_points != right_points ? Sort::pointer_to_signed : Sort::other;
+    if (left == Sort::other || right == Sort::other) return Sort::other;
+    if (!instruction.origin.in_library) instruction.may_overflow = true;
+    return Sort::signed_number;
   }
 
   Program& program_;
   const std::function<std::optional<Layout>(Address)>& element_at_;
-  std::vector<Held> registers_;
-  std::map<Bits, Held> stack_;
+  std::vector<Sort> registers_;
+  std::map<Bits, Sort> stack_;
   std::map<std::uint32_t, Sort> arguments_;
 };
 
@@ -213,14 +189,13 @@ struct Sought {
 }  // namespace
 
 bool is_signed_in_source(const Program& program, std::uint32_t site) {
-  const bool seems_so = program.instructions[site].is_used_as_signed;
-  if (!program.facts) return seems_so;
+  if (!program.facts) return false;
   const Sought sought(program, site);
   // Of overloads the nearest counts. Of a template's instances a signed one does, as the types around it are.
   std::pair<std::uint32_t, bool> nearest{no_index, false};
   for (const compiler::FunctionSource& function : program.facts())
     nearest = std::min(nearest, sought.is_unsigned_in(function));
-  return nearest.first == no_index ? seems_so : !nearest.second;
+  return nearest.first != no_index && !nearest.second;
 }
 
 void mark_signed_arithmetic(Program& program, const ptx::KernelSignature& signature,
