@@ -35,6 +35,8 @@ void show_reason(const CourseContext& context, const exercise::Reason& reason, s
 void show_trials(Canvas& canvas, const exercise::Exercise& exercise, std::size_t passed, Rect& room) {
   const diagrams::Theme& theme = canvas.theme();
   for (std::size_t k = 0; k < exercise.trials.size(); ++k) {
+    const std::string& label = exercise.trials[k].heading;
+    if (label.empty()) continue;
     Rect row = room.cut_top(34);
     const diagrams::Point at = row.cut_left(24).centre();
     canvas.paint(diagrams::Circle{
@@ -43,11 +45,9 @@ void show_trials(Canvas& canvas, const exercise::Exercise& exercise, std::size_t
       canvas.paint(diagrams::Line{{at.x - 5, at.y}, {at.x - 1.5F, at.y + 4}, {theme.panel, 2}});
       canvas.paint(diagrams::Line{{at.x - 1.5F, at.y + 4}, {at.x + 5, at.y - 4}, {theme.panel, 2}});
     }
-    const std::string& label = exercise.trials[k].label;
     row.cut_left(8);
     const float height =
-        canvas.paragraph({row.x, row.y + 6, row.width, 3 * row.height},
-                         label.empty() ? fmt::format("run {}", k + 1) : label, font::label, theme.text);
+        canvas.paragraph({row.x, row.y + 6, row.width, 3 * row.height}, label, font::label, theme.text);
     room.cut_top(std::max(height + 12 - row.height, 0.0F));
   }
 }

@@ -68,10 +68,10 @@ Limit read_limit(const JsonNode& node, const spec::NamedValues& names) {
   return limit;
 }
 
-Trial read_trial(const JsonNode& node, const JsonNode& root, const std::optional<spec::Recipe>& recipe) {
-  node.allow_only({"set"});
+Trial read_trial(std::span<const JsonNode> settings, const JsonNode& root,
+                 const std::optional<spec::Recipe>& recipe) {
   Trial trial;
-  for (const JsonNode& member : spec::members_of(node, "set")) {
+  for (const JsonNode& member : settings) {
     const std::int64_t value = spec::given(member).integer({});
     if (recipe)
       spec::given(member).blame([&] { check_allowed(find_setting(recipe->description, member.key), value); });
@@ -85,6 +85,34 @@ Trial read_trial(const JsonNode& node, const JsonNode& root, const std::optional
   for (const JsonNode& limit : spec::members_of(root, "budget"))
     trial.budget.push_back(read_limit(limit, names));
   return trial;
+}
+
+// One trial, or one for each value of a sweep.
+void add_trials(const JsonNode& run, const JsonNode& root, Exercise& exercise) {
+  constexpr std::uint64_t longest_sweep = 1024;
+  run.allow_only({"set", "sweep"});
+  const std::span<const JsonNode> fixed = spec::members_of(run, "set");
+  const JsonNode* sweep = run.find("sweep");
+  if (sweep == nullptr) {
+    Trial& trial = exercise.trials.emplace_back(read_trial(fixed, root, exercise.recipe));
+    trial.heading = trial.label.empty() ? fmt::format("run {}", exercise.trials.size()) : trial.label;
+    return;
+  }
+  if (sweep->members().size() != 1 || sweep->items[0].array().size() != 2)
+    sweep->fail(msg::bad_sweep(longest_sweep));
+  const std::vector<JsonNode>& ends = sweep->items[0].items;
+  const std::int64_t first = spec::given(ends[0]).integer({});
+  const std::int64_t last = spec::given(ends[1]).integer({});
+  const std::uint64_t steps = static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
+  if (last < first || steps >= longest_sweep) sweep->fail(msg::bad_sweep(longest_sweep));
+  std::vector<JsonNode> settings(fixed.begin(), fixed.end());
+  settings.push_back(ends[0]);
+  for (std::uint64_t step = 0; step <= steps; ++step) {
+    settings.back().text = std::to_string(first + static_cast<std::int64_t>(step));
+    exercise.trials.push_back(read_trial(settings, root, exercise.recipe));
+  }
+  exercise.trials.back().heading =
+      fmt::format("{} to {}", exercise.trials[exercise.trials.size() - 1 - steps].label, last);
 }
 
 double read_margin(const JsonNode& tolerance, std::string_view key) {
@@ -194,8 +222,7 @@ Exercise read_exercise(const fs::path& file, const Files& files) {
     read_files(root, exercise);
     read_demands(root, exercise);
   }
-  for (const JsonNode& node : root.at("runs").array())
-    exercise.trials.push_back(read_trial(node, root, exercise.recipe));
+  for (const JsonNode& node : root.at("runs").array()) add_trials(node, root, exercise);
   if (exercise.trials.empty()) root.at("runs").fail(msg::no_runs());
   return exercise;
 }

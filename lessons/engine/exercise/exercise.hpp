@@ -30,6 +30,7 @@ struct Trial {
   spec::NamedValues values;
   std::vector<std::string> arguments;  // Of a whole program.
   std::vector<Limit> budget;
+  std::string heading;  // In a list of the runs. The last of a sweep stands for all, and the rest have none.
 };
 
 struct Tolerance {

@@ -63,6 +63,24 @@ TEST(Exercises, PassOtherRightAnswers) {
   }
 }
 
+TEST(Exercises, OfReductionsFailAnAnswerThatDropsOneLane) {
+  launch::Runner runner{native::native_platform()};
+  for (const char* name : {"barrier_between_blocks", "barrier_in_a_branch", "coldest_maximum",
+                           "count_by_vote", "lost_update", "one_atomic_a_block", "one_pass_maximum",
+                           "pack_the_workers", "tree_sum", "volatile_last_warp", "warp_sum"}) {
+    const exercise::Exercise exercise = exercise::find_exercise(name, system::disk());
+    grading::Expected expected = grading::expected_results(exercise, runner, {});
+    for (grading::RunResults& results : expected)
+      results.needs_all_input = false;  // The data alone must tell.
+    for (const std::string lane : {"5", "blockDim.x - 2"}) {
+      SourceFile answer = source_at(exercise.solution);
+      answer.text.insert(answer.text.find("i < n"), "threadIdx.x != " + lane + " && ");
+      const exercise::Verdict verdict = grade(exercise, expected, answer, runner, {}).verdict;
+      EXPECT_TRUE(verdict.has_failing_run) << name << ", " << lane;
+    }
+  }
+}
+
 TEST(Exercises, OfProgramsPassOnlyTheirSolutions) { expect_right_verdicts(true); }
 
 void expect_right_verdicts_if_installed(Model library) {

@@ -87,6 +87,23 @@ TEST_F(Grade, NamesThePlaceAndCauseOfAMistakeInAnExercise) {
               HasSubstr("unguarded.cu:3: the solution fails run 1"));
 }
 
+TEST_F(Grade, SweepsAParameter) {
+  const exercise::Exercise maximum = exercise::find_exercise("coldest_maximum", system::disk());
+  const auto sweep = std::span(maximum.trials).last(64);
+  for (std::size_t k = 0; k < sweep.size(); ++k)
+    EXPECT_EQ(sweep[k].values.at("at"), static_cast<std::int64_t>(k));
+  EXPECT_EQ(sweep[5].label, "n = 64, seed = 7, at = 5");
+  EXPECT_EQ(sweep[5].heading, "");
+  EXPECT_EQ(sweep.back().heading, "n = 64, seed = 7, at = 0 to 63");
+
+  const auto error_with = [&](const std::string& range) {
+    return error_after(R"("runs": [)", R"("runs": [{"sweep": )" + range + "},");
+  };
+  for (const char* range : {"{}", R"({"n": [1]})", R"({"n": [2, 1]})", R"({"n": [0, 1024]})"})
+    EXPECT_THAT(error_with(range), HasSubstr("a sweep gives one parameter's first and last value"));
+  EXPECT_THAT(error_with(R"({"n": [98, 99]})"), HasSubstr("n cannot be 98"));
+}
+
 TEST_F(Grade, SurvivesEveryFileOfAClassAndRunsNoHostCode) {
   folder.write("broken.cu", answer("y[i] = oops;"));
   folder.write("endless.cu", answer("while (n > 0) y[0] = 1;"));
