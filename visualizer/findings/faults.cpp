@@ -9,8 +9,10 @@
 #include <tuple>
 
 #include "messages/findings.hpp"
+#include "messages/stops.hpp"
 #include "visualizer/findings/fault_messages.hpp"
 #include "visualizer/findings/launch_findings.hpp"
+#include "visualizer/findings/loop_counter.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
@@ -54,6 +56,7 @@ std::uint32_t step_of(const FaultContext& context) {
 struct Poll {
   ThreadEvent event;
   Address address = 0;
+  Bits value = 0;
 };
 
 // A thread whose last iterations of the loop only read one unchanging element, in a way meant to see others'
@@ -76,7 +79,7 @@ std::optional<Poll> find_poll(const TracedLaunch& traced, std::uint32_t latch) {
       traced.order.read(slice, record);
       const std::array now{record.columns[column::address][lane], record.columns[column::old_value][lane]};
       if (record.site < first || record.site > latch || (poll && now != seen)) break;
-      if (!poll) poll = Poll{{slice.tick, (warp * warp_size) + lane}, now[0]};
+      if (!poll) poll = Poll{{slice.tick, (warp * warp_size) + lane}, now[0], now[1]};
       seen = now;
       if (++iterations == iterations_to_be_sure) return poll;
     }
@@ -84,21 +87,42 @@ std::optional<Poll> find_poll(const TracedLaunch& traced, std::uint32_t latch) {
   return std::nullopt;
 }
 
+// In a whole program, what the launch itself left alone may be for a later kernel, a copy or the host to
+// change.
+bool may_await_later_work(const TracedLaunch& traced, const Poll& poll, std::uint32_t size) {
+  const Trace& trace = traced.replay.trace();
+  if (!trace.host || region_of(poll.address) >= first_launch_region ||
+      traced.array_at(poll.address) == nullptr)
+    return false;
+  const Contents& before =
+      contents_before(trace, region_of(poll.address) - first_device_region, traced.number);
+  const std::int64_t offset = offset_of(poll.address);
+  return offset >= 0 &&
+         (!before.holds(static_cast<std::uint64_t>(offset), size) ||
+          read_bits(before.bytes, static_cast<std::uint64_t>(offset), size) == truncate(poll.value, size));
+}
+
+Finding finding_for_poll(const TracedLaunch& traced, const Poll& poll, Bits iterations) {
+  const std::uint32_t size = size_of(traced.order.site(poll.event.tick).scalar);
+  const bool may_end = may_await_later_work(traced, poll, size);
+  Finding finding = traced.finding_at(may_end ? FindingKind::step_limit : FindingKind::deadlock, poll.event);
+  finding.count = 0;
+  finding.mark({poll.address, size, finding.threads[0]});
+  if (const Array* array = traced.array_at(poll.address)) finding.array = array->name;
+  finding.describe(
+      msg::endless_poll(traced.who(poll.event.lane), traced.element_name(poll.address, size), iterations),
+      msg::endless_poll_fix());
+  if (may_end) finding.describe(finding.what.then(msg::awaits_later_work()), msg::awaits_later_work_fix());
+  return finding;
+}
+
 Finding finding_for(const FaultContext& context) {
   const TracedLaunch& traced = context.traced;
   const Fault& fault = context.fault;
-  if (const std::optional<Poll> poll =
-          fault.kind == FaultKind::step_limit ? find_poll(traced, fault.site) : std::nullopt) {
-    const std::uint32_t size = size_of(traced.order.site(poll->event.tick).scalar);
-    Finding finding = traced.finding_at(FindingKind::deadlock, poll->event);
-    finding.count = 0;
-    finding.mark({poll->address, size, finding.threads[0]});
-    if (const Array* array = traced.array_at(poll->address)) finding.array = array->name;
-    finding.describe(msg::endless_poll(traced.who(poll->event.lane), traced.element_name(poll->address, size),
-                                       fault.detail),
-                     msg::endless_poll_fix());
-    return finding;
-  }
+  const bool is_stopped = fault.kind == FaultKind::step_limit;
+  const std::optional<LoopCounter> counter = is_stopped ? find_closing_counter(traced, fault) : std::nullopt;
+  if (const std::optional<Poll> poll = is_stopped && !counter ? find_poll(traced, fault.site) : std::nullopt)
+    return finding_for_poll(traced, *poll, fault.detail);
 
   Finding finding{.kind = finding_kind_of(fault.kind),
                   .places = {context.site.place},
@@ -108,6 +132,9 @@ Finding finding_for(const FaultContext& context) {
                   .step = step_of(context),
                   .threads = {{fault.block, fault.thread}}};
   describe_fault(context, finding);
+  if (counter)
+    finding.describe(finding.what.then(msg::loop_closes_in(counter->name, counter->first, counter->last)),
+                     msg::loop_closes_in_fix());
   if (fault.kind == FaultKind::unset_variable) finding.array = fault.text;
   if (context.array != nullptr)
     finding.mark({fault.detail, size_of(context.site.scalar) * context.site.parts, finding.threads[0]});
@@ -135,6 +162,22 @@ FaultCause cause_of(const FaultContext& context) {
 }  // namespace
 
 FindingKind finding_kind_of(FaultKind kind) { return finding_kinds.at(static_cast<std::size_t>(kind)); }
+
+std::uint32_t guarded_site(const Kernel& kernel, const Fault& fault) {
+  const bool comes_before = fault.kind == FaultKind::division_by_zero ||
+                            (fault.kind == FaultKind::unset_variable &&
+                             kernel.sites.at(fault.site).operation == Operation::compare);
+  std::uint32_t site = fault.site;
+  while (comes_before && site + 1 < kernel.sites.size() && kernel.sites[site].kind == SiteKind::compute &&
+         kernel.sites[site].inputs.empty())
+    ++site;
+  return site;
+}
+
+bool is_in_records(const TracedLaunch& traced, const Fault& fault) {
+  const std::optional<replay::WarpRange> warps = traced.order.warps_of(fault.block);
+  return warps && traced.order.block_of(warps->first).complete;
+}
 
 void explain_faults(const TracedLaunch& traced, std::span<const Fault> faults, Findings& findings) {
   std::map<FaultCause, std::size_t> known;

@@ -40,9 +40,10 @@ void Value::learn(Bits recorded, std::uint32_t size) {
 Computation::Computation(const Site& site)
     : input_count_(std::min(site.inputs.size(), most_inputs)),
       divides_(site.operation == Operation::divide || site.operation == Operation::remainder),
+      copies_(site.operation == Operation::copy),
       is_in_library_(site.in_library) {
   constexpr std::array names{"",    "mov", "cvt", "shl", "shr", "bfe", "bfi",  "prmt", "add",
-                             "sub", "mul", "and", "or",  "xor", "not", "selp", "setp"};
+                             "sub", "mul", "and", "or",  "xor", "not", "selp", "setp", "neg"};
   if (site.kind != SiteKind::compute || site.instruction.empty()) return;
   const std::vector<std::string> parts = ptx::split_at_dots(site.instruction);
   const auto* name = std::ranges::find(names, parts.front());
@@ -94,6 +95,7 @@ Bits Computation::evaluate(const Operands& in) const {
     case Op::bit_or: return first | in[1];
     case Op::bit_xor: return first ^ in[1];
     case Op::bit_not: return ~first;
+    case Op::neg: return 0 - first;
     default: return first;
   }
 }
@@ -114,6 +116,7 @@ Bits Computation::garbage_of(const Inputs& in) const {
       if (ones(in[0]) == 0 || ones(in[1]) == 0) return 0;
       [[fallthrough]];
     case Op::add:
+    case Op::neg:
     case Op::sub: return either | (0 - either);  // A carry takes it upwards.
     default: break;
   }
@@ -127,26 +130,50 @@ Bits Computation::garbage_of(const Inputs& in) const {
   return evaluate(operands);
 }
 
+Handling Computation::handling_of(const Inputs& in) const {
+  Handling handling = Handling::copied;
+  for (const Value& value : in) {
+    if (value.garbage != 0) handling = std::max(handling, value.handling);
+  }
+  if (copies_) return handling;
+  const bool is_ored = op_ == Op::bit_or && !is_in_library_ && handling != Handling::computed;
+  return is_ored ? Handling::ored : Handling::computed;
+}
+
+// A factor or a mask that is in doubt may be 0, as in `cell * (i < n)`.
+bool Computation::is_surely_garbage(const Inputs& in) const {
+  const bool may_clear = op_ == Op::mul || op_ == Op::bit_and;
+  return std::ranges::any_of(in,
+                             [](const Value& value) { return value.garbage != 0 && !value.is_in_doubt; }) &&
+         !(may_clear && std::ranges::any_of(
+                            in, [](const Value& value) { return value.garbage == 0 && value.is_in_doubt; }));
+}
+
 Value Computation::select(const Inputs& in, Graph& graph) const {
   if (in[2].known && in[2].taint == clean) return in[(in[2].bits & 1) != 0 ? 0 : 1];
+  // A condition as a number. The guess is that it is not 0.
+  if (in[0].is_constant && in[1].is_constant && in[2].taint == clean && (in[0].bits == 0 || in[1].bits == 0))
+    return {.bits = in[0].bits | in[1].bits, .is_in_doubt = true};
   const bool is_one_sided = in[2].taint == clean && (in[0].taint == clean) != (in[1].taint == clean);
   const Value& tainted = in[in[0].taint != clean ? 0 : 1];
   return {.bits = tainted.bits,
           .garbage = in[2].taint != clean ? low_bits(width_) : in[0].garbage | in[1].garbage,
           .taint = graph.join(graph.join(in[0].taint, in[1].taint), in[2].taint),
-          .is_in_doubt = is_one_sided && (tainted.known || tainted.is_in_doubt)};
+          .is_in_doubt = is_one_sided && (tainted.known || tainted.is_in_doubt),
+          .handling = is_one_sided ? tainted.handling : Handling::computed};
 }
 
 Value Computation::run(const Inputs& in, Graph& graph) const {
   if (op_ == Op::selp) return select(in, graph);
   Value result{.known = op_ != Op::other};
+  bool has_bits = result.known;
   bool has_garbage = false;
   for (std::size_t k = 0; k < input_count_; ++k) {
     result.known = result.known && in[k].known;
+    has_bits = has_bits && (in[k].known || in[k].is_in_doubt);
     has_garbage = has_garbage || in[k].garbage != 0;
   }
-  if (result.known)
-    result.bits = evaluate({in[0].bits, in[1].bits, in[2].bits, in[3].bits}) & low_bits(width_);
+  if (has_bits) result.bits = evaluate({in[0].bits, in[1].bits, in[2].bits, in[3].bits}) & low_bits(width_);
   // CUB gets an exclusive sum by taking a lane's own value from the inclusive one, unset or not.
   if (op_ == Op::sub && is_in_library_ && in[0].taint != clean && in[0].taint == in[1].taint &&
       graph.origin(in[0].taint).is_undefined())
@@ -162,6 +189,14 @@ Value Computation::run(const Inputs& in, Graph& graph) const {
   if (has_garbage) result.garbage = garbage_of(judged) & (op_ == Op::other ? ~Bits{0} : low_bits(width_));
   for (std::size_t k = 0; k < input_count_ && result.garbage != 0; ++k)
     result.taint = graph.join(result.taint, in[k].taint);
+  if (result.taint == clean) {
+    result.is_in_doubt = has_bits && !result.known;
+  } else if (graph.origin(result.taint).is_undefined() && !is_surely_garbage(in)) {
+    // No record could tell it from a clean value.
+    if (!has_bits || result.bits == 0) return {};
+    result.is_in_doubt = true;
+  }
+  result.handling = handling_of(in);
   return result;
 }
 

@@ -9,6 +9,10 @@
 
 namespace warpwalk::findings::taint {
 
+// What has been done with garbage since it was read. `|` with no mask before it cannot be setting a
+// bit-field.
+enum class Handling : std::uint8_t { copied, computed, ored };
+
 // What a register holds.
 struct Value {
   Bits bits = 0;
@@ -18,8 +22,10 @@ struct Value {
   bool is_constant = false;  // Of the code, so the same for any data.
   // A variable that has at most been moved, so it is no source yet. `taint` is the site that names it.
   bool is_unread = false;
-  // A select with an unknown condition made it. It is garbage only if it turns out to be `bits`.
+  // It depends on a select with an unknown condition, so `bits` is a guess. It is garbage only if that is
+  // right.
   bool is_in_doubt = false;
+  Handling handling = Handling::computed;
 
   // A record shows what it holds.
   void learn(Bits recorded, std::uint32_t size);
@@ -58,12 +64,15 @@ class Computation {
     bit_xor,
     bit_not,
     selp,
-    setp
+    setp,
+    neg
   };
   using Operands = std::array<Bits, most_inputs>;
 
   [[nodiscard]] Bits evaluate(const Operands& in) const;
   [[nodiscard]] Bits garbage_of(const Inputs& in) const;
+  [[nodiscard]] Handling handling_of(const Inputs& in) const;
+  [[nodiscard]] bool is_surely_garbage(const Inputs& in) const;
   [[nodiscard]] Value select(const Inputs& in, Graph& graph) const;
 
   Op op_ = Op::other;
@@ -73,6 +82,7 @@ class Computation {
   unsigned outcomes_ = 0;   // For which a comparison holds: 1 for less, 2 for equal, 4 for greater.
   std::size_t input_count_;
   bool divides_;
+  bool copies_;
   bool is_in_library_;
 };
 

@@ -1,5 +1,7 @@
 #include "visualizer/findings/taint_memory.hpp"
 
+#include <algorithm>
+
 #include "visualizer/findings/word_map.hpp"
 #include "visualizer/replay/cell_index.hpp"
 
@@ -30,6 +32,7 @@ void Memory::load(const Access& access, Value& value, Graph& graph) const {
     const bool is_alone = value.garbage == 0 || value.is_unread || word.is_unread;
     value.taint = is_alone ? word.taint : graph.join(value.taint, word.taint);
     value.is_unread = word.is_unread;
+    value.handling = value.garbage == 0 ? word.handling : std::max(value.handling, word.handling);
     value.garbage |= garbage;
   });
 }
@@ -51,6 +54,7 @@ void Memory::store(const Access& access, const Value& value, Graph& graph) {
               word.garbage | part(garbage),
               is_alone ? value.taint : graph.join(word.taint, value.taint),
               value.is_unread,
+              word.garbage == 0 ? value.handling : std::max(word.handling, value.handling),
               access.launch,
               access.site};
     }

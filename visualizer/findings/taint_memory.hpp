@@ -14,7 +14,8 @@ class Memory {
     std::uint32_t bits = 0;
     std::uint32_t garbage = 0;
     Id taint = clean;
-    bool is_unread = false;  // As in Value.
+    bool is_unread = false;  // These two as in Value.
+    Handling handling = Handling::computed;
     std::uint32_t launch = 0;
     std::uint32_t site = 0;  // Of the store.
   };

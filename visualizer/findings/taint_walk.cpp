@@ -1,4 +1,5 @@
 // Garbage in registers, and the branches that it decides.
+#include "visualizer/findings/faults.hpp"
 #include "visualizer/findings/taint_walker.hpp"
 
 namespace warpwalk::findings::taint {
@@ -24,14 +25,9 @@ Walker::Walker(const TracedLaunch& traced, Seeds& seeds, Tracker& tracker)
       faults_(traced.kernel.sites.size()),
       regions_(traced.kernel.sites.size()),
       sightings_(traced.launch.faults.size()) {
-  for (const Fault& fault : traced.launch.faults) {
-    // A divisor is tested before the site that uses it.
-    std::uint32_t site = fault.site;
-    while (fault.kind == FaultKind::division_by_zero && site + 1 < faults_.size() &&
-           site_at(site).inputs.empty())
-      ++site;
-    faults_.at(site).push_back(&fault);
-  }
+  for (const Fault& fault : traced.launch.faults)
+    faults_.at(guarded_site(traced.kernel, fault)).push_back(&fault);
+  for (const Variable& variable : traced.kernel.variables) set_variables_.insert(variable.name);
   for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick)
     regions_[traced.order.site_index(tick)] = &traced.order.regions_at(tick);
 }
@@ -113,7 +109,10 @@ Value Walker::input(Thread& thread, std::uint32_t index, std::size_t k, std::opt
   const Site& site = site_at(index);
   if (recorded && k < site.inputs.size() && site.inputs[k] != no_index)
     thread.registers[site.inputs[k]].learn(*recorded, size_of(site.scalar));
-  return read(thread, index, held(thread, index, k));
+  const Value value = read(thread, index, held(thread, index, k));
+  // No record has settled the doubt, so a correct kernel could look the same.
+  if (value.is_in_doubt && value.taint != clean && graph_.origin(value.taint).is_undefined()) return {};
+  return value;
 }
 
 void Walker::put(Thread& thread, const Site& site, std::size_t k, const Value& value) {
@@ -167,6 +166,8 @@ void Walker::compute(Thread& thread, std::uint32_t index) {
   if (!site.unset.empty()) {
     result = garbage(index, result);
     result.is_unread = true;
+    // The compiler folds arithmetic on a variable that nothing ever sets, which then looks like a copy.
+    if (set_variables_.contains(site.unset)) result.handling = Handling::copied;
   }
   put(thread, site, 0, result);
 }

@@ -1,4 +1,5 @@
 // The garbage that faults make, and the faults that garbage causes.
+#include "visualizer/findings/fault_causes.hpp"
 #include "visualizer/findings/faults.hpp"
 #include "visualizer/findings/taint_walker.hpp"
 
@@ -98,7 +99,28 @@ void Walker::end_thread(Thread& thread) {
   }
 }
 
+// Its own, or that which caused it.
+Id Walker::garbage_of_fault(std::uint32_t number) {
+  Sightings& seen = sightings_[number];
+  if (seen.cause != clean && !seen.own) return seen.cause;
+  if (seen.source == clean) {
+    seen.source = graph_.add({.launch = traced_.number,
+                              .site = traced_.launch.faults[number].site,
+                              .detail = number,
+                              .least_use = UseKind::error});
+  }
+  return seen.source;
+}
+
 void Walker::judge_faults() {
+  std::vector<bool> is_open;
+  for (const Fault& fault : traced_.launch.faults) {
+    const Sightings& seen = sightings_[is_open.size()];
+    is_open.push_back(seen.cause == clean && !seen.own && !is_in_records(traced_, fault));
+  }
+  for (const auto& [later, cause] : infer_fault_causes(traced_, is_open))
+    sightings_[later].cause = garbage_of_fault(cause);
+
   for (std::size_t k = 0; k < sightings_.size(); ++k) {
     const Fault& fault = traced_.launch.faults[k];
     const Sightings& seen = sightings_[k];

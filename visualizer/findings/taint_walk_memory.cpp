@@ -34,7 +34,9 @@ void Walker::mark_memory(const Thread& thread, std::uint32_t index) {
   Memory::Access access = access_of(thread, index, start.bits);
   for (Bits done = 0; done < size; done += word_size, access.address += word_size) {
     access.size = static_cast<std::uint32_t>(std::min<Bits>(size - done, word_size));
-    scratch_.store(access, {.garbage = ~Bits{0}, .taint = index, .is_unread = true}, graph_);
+    scratch_.store(access,
+                   {.garbage = ~Bits{0}, .taint = index, .is_unread = true, .handling = Handling::copied},
+                   graph_);
   }
 }
 
@@ -90,6 +92,7 @@ void Walker::add_unwritten(const Thread& thread, const Memory::Access& access, s
     value.taint = graph_.join(value.taint, cause);
     return;
   }
+  if (value.taint == clean) value.handling = Handling::copied;
   value.taint = graph_.join(value.taint, graph_.add(source));
 }
 
@@ -135,8 +138,12 @@ void Walker::update(Thread& thread, const Memory::Access& access, const replay::
   const Site& site = site_at(access.site);
   const Value old = load(thread, access, 0, recorded.old_bits);
   Id taint = site.operation == Operation::exchange ? clean : old.taint;
-  for (std::size_t k = 0; k < site.inputs.size(); ++k)
-    taint = graph_.join(taint, input(thread, access.site, k).taint);
+  for (std::size_t k = 0; k < site.inputs.size(); ++k) {
+    const bool is_operand = k + 1 == site.inputs.size() && held(thread, access.site, k).is_in_doubt;
+    taint = graph_.join(
+        taint,
+        input(thread, access.site, k, is_operand ? std::optional(recorded.operand) : std::nullopt).taint);
+  }
   use(taint, UseKind::atomic, site);
   taint = graph_.join(taint, watch_atomic(thread, recorded, graph_.join(taint, thread.control())));
   store(thread, access, garbage(taint, {.bits = recorded.bits}));
@@ -169,8 +176,16 @@ void Walker::run_access(const replay::LaneAccess& recorded) {
   if (site.kind == SiteKind::store) missed_stores_.try_emplace(region_of(access.address), missed);
 }
 
-// What the launch leaves in global memory is a result, but for a struct's padding and spare bits, and the
-// members of structs that a later launch reads.
+bool Walker::is_partly_set(const Array& array, Address element) {
+  return std::ranges::any_of(array.element.fields, [&](const Field& field) {
+    Value value;
+    tracker_.global.load({element + field.offset, size_of(field.scalar), 0, traced_.number}, value, graph_);
+    return value.garbage != truncate(~Bits{0}, size_of(field.scalar));
+  });
+}
+
+// What the launch leaves in global memory is a result, but for a struct's padding and spare bits, the members
+// that were only copied into a partly set one, and those of structs that a later launch reads.
 void Walker::judge_results() {
   if (tracker_.global.empty()) return;
   std::set<unsigned> read_later;
@@ -178,6 +193,7 @@ void Walker::judge_results() {
     const std::set<unsigned>& read = traced_.replay.order(later).regions().read;
     read_later.insert(read.begin(), read.end());
   }
+  std::map<Address, bool> partly_set;  // By element, which may have thousands of members.
   tracker_.global.for_each([&](Address address, const Memory::Word& word) {
     const Array* array = traced_.array_at(address);
     if (word.launch != traced_.number || array == nullptr) return;
@@ -186,9 +202,16 @@ void Walker::judge_results() {
         *array, offset_of(address), word_size, [&](std::int64_t offset, const Field& field) {
           const auto bits = static_cast<std::uint32_t>(
               replay::realign(truncate(~Bits{0}, size_of(field.scalar)), offset, offset_of(address)));
-          const bool may_be_bit_fields = !field.path.empty() && !is_floating(field.scalar);
-          if (may_be_bit_fields ? (word.garbage & bits) == bits : (word.garbage & bits) != 0)
-            use(word.taint, UseKind::result, site_at(word.site));
+          const bool may_be_bit_fields =
+              !field.path.empty() && !is_floating(field.scalar) && word.handling != Handling::ored;
+          if (may_be_bit_fields ? (word.garbage & bits) != bits : (word.garbage & bits) == 0) return;
+          if (!field.path.empty() && word.handling == Handling::copied) {
+            const auto [entry, is_new] =
+                partly_set.try_emplace(address_in(region_of(address), offset - field.offset));
+            if (is_new) entry->second = is_partly_set(*array, entry->first);
+            if (entry->second) return;
+          }
+          use(word.taint, UseKind::result, site_at(word.site));
         });
   });
 }

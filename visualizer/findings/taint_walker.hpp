@@ -95,6 +95,7 @@ class Walker {
   void move_on_stack(Thread& thread, std::uint32_t index);
   void update(Thread& thread, const Memory::Access& access, const replay::LaneAccess& recorded);
   void run_access(const replay::LaneAccess& recorded);
+  bool is_partly_set(const Array& array, Address element);
   void judge_results();
 
   // taint_walk_warps.cpp
@@ -109,6 +110,7 @@ class Walker {
   void watch_arithmetic(const Thread& thread, std::uint32_t index, const Inputs& inputs, Value& result);
   Id watch_atomic(const Thread& thread, const replay::LaneAccess& recorded, Id taint);
   void end_thread(Thread& thread);
+  Id garbage_of_fault(std::uint32_t number);
   void judge_faults();
 
   const TracedLaunch& traced_;
@@ -123,8 +125,9 @@ class Walker {
   std::vector<const std::set<unsigned>*> regions_;  // Null if no thread comes there.
   std::map<std::uint32_t, Governed> governed_;
 
-  std::vector<Sightings> sightings_;  // By fault.
-  std::map<unsigned, Id> races_;      // By region.
+  std::set<std::string> set_variables_;  // Those that some site gives a value.
+  std::vector<Sightings> sightings_;     // By fault.
+  std::map<unsigned, Id> races_;         // By region.
   std::map<Place, Id> atomic_overflows_;
 
   // The block at hand.

@@ -6,6 +6,7 @@
 
 #include "messages/findings.hpp"
 #include "visualizer/findings/fault_messages.hpp"
+#include "visualizer/findings/faults.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
@@ -121,6 +122,22 @@ class UndefinedValues {
   std::map<std::tuple<SourceKind, std::string, Place>, std::size_t> causes_;
 };
 
+// Whether the guard is that of a store to a struct. It cannot tell a copy from what is computed.
+bool guards_member(const TracedLaunch& traced, const Fault& fault) {
+  const std::uint32_t store = guarded_site(traced.kernel, fault);
+  if (traced.kernel.sites[store].kind != SiteKind::store ||
+      std::ranges::count(traced.launch.faults, store, &Fault::site) != 0)
+    return false;
+  for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick) {
+    if (traced.order.site_index(tick) != store) continue;
+    return std::ranges::any_of(traced.order.regions_at(tick), [&](unsigned region) {
+      const Array* array = traced.array_at(address_in(region));
+      return array != nullptr && array->element.fields.size() > 1;
+    });
+  }
+  return false;
+}
+
 }  // namespace
 
 void report_undefined_values(const TracedLaunch& traced, std::span<const taint::Source> sources,
@@ -143,10 +160,7 @@ void filter_unset_faults(const TracedLaunch& traced, std::span<const taint::Sour
     if (source.kind == SourceKind::variable)
       read[traced.kernel.sites.at(source.detail).unset] |= source.is_reported();
   }
-  const auto is_recorded = [&](const Fault& fault) {
-    const std::optional<replay::WarpRange> warps = traced.order.warps_of(fault.block);
-    return is_followed && warps && traced.order.block_of(warps->first).complete;
-  };
+  const auto is_recorded = [&](const Fault& fault) { return is_followed && is_in_records(traced, fault); };
   // A value with the bytes of an unset one came out of memory or a shuffle, and was used.
   const bool has_come_back = std::ranges::any_of(faults, [&](const Fault& fault) {
     return fault.kind == FaultKind::unset_suspect && fault.text.empty() && !is_recorded(fault);
@@ -165,7 +179,8 @@ void filter_unset_faults(const TracedLaunch& traced, std::span<const taint::Sour
                        ? has_come_back
                        : has_sample && !read.contains(fault.text) && !is_recorded(fault);
     if (fault.kind == FaultKind::unset_variable)
-      is_used = site.operation != Operation::compare || !is_recorded(fault);
+      is_used =
+          site.operation != Operation::compare || (!is_recorded(fault) && !guards_member(traced, fault));
     return !is_used || !told.insert(fault.text).second;
   });
   for (Fault& fault : faults) {

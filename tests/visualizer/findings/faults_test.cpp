@@ -97,6 +97,70 @@ TEST(Faults, AnEndlessLoop) {
               ElementsAre(is_finding("step-limit", 1, "still looping after 50 iterations")));
 }
 
+std::vector<findings::Finding> findings_in_loop(const std::string& loop) {
+  return findings_in("__global__ void k(volatile int* x, int n) { " + loop + " }",
+                     "--block 1 --arg x=[0] --arg n=1000000000 --step-limit 5000");
+}
+
+TEST(Faults, ALongLoopIsToldHowToRunOn) {
+  for (const char* loop :
+       {"for (int i = 0; i < n; ++i) *x = i;", "for (long i = n; 0 < i; i -= 2) *x = 1;",
+        "int i = 0; do *x = 1; while (++i < n / 2);", "for (int i = 0;; ++i) if (i >= n) break;",
+        "for (int i = 0; i < n; ++i) if (*x == 1) break;"}) {
+    EXPECT_THAT(findings_in_loop(loop),
+                ElementsAre(is_finding("step-limit", 1,
+                                       "may only be long.To let it run to its end, give --step-limit")))
+        << loop;
+  }
+}
+
+TEST(Faults, ALoopIsNotSaidToCloseInUnlessItDoes) {
+  for (const char* loop :
+       {"for (int i = 0; i < n; --i) *x = i;", "for (unsigned char i = 0; i < n; ++i) *x = i;",
+        "for (int i = 0; i != n + 1; i += 2) *x = i;", "for (int i = 0; i < n; ++i) ++n;",
+        "for (unsigned i = 3001; i > 0; i -= 2) *x = 1;", "for (int i = 0; i < n;) if (i < 9) ++i;",
+        "while (n > 0) for (int i = 0; i < 4000; ++i) *x = i;"}) {
+    EXPECT_THAT(findings_in_loop(loop),
+                ElementsAre(is_finding("step-limit", 1, "stopped at the step limit.If the loop is meant")))
+        << loop;
+  }
+}
+
+TEST(Faults, NothingIsGuessedOfASourceThatClangCannotRead) {
+  const std::string kernel = R"(__global__ void k(int* x) {
+    const int seed = x[threadIdx.x];
+    const int hash = (unsigned)seed * 1664525u;
+    x[threadIdx.x] = hash;
+    if (threadIdx.x == 1) return; __syncthreads(); })";
+  EXPECT_THAT(findings_in(kernel + "\n#ifdef __clang__\n#error\n#endif\n", "--block 2 --arg x=fill(2,99999)"),
+              ElementsAre(is_finding("early-exit", 5, "Thread 1 returns")));
+}
+
+TEST(Faults, AKernelThatMayWaitForALaterOneIsNoDeadlock) {
+  const std::string program = R"(__global__ void wait_for(int* flag) { while (atomicAdd(flag, 0) == 0) {} }
+    __global__ void lock(int* flag) { while (atomicCAS(flag, 0, 1) != 0) {} }
+    __global__ void raise_flag(int* flag) { atomicExch(flag, 1); }
+    int main(int argc, char**) {
+      int* flag;
+      cudaMalloc(&flag, 4);
+      cudaMemset(flag, 0, 4);
+      cudaStream_t streams[2];
+      for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+      if (argc > 1) lock<<<2, 1>>>(flag);
+      wait_for<<<1, 1, 0, streams[0]>>>(flag);
+      raise_flag<<<1, 1, 0, streams[1]>>>(flag);
+    })";
+  const ScratchFolder folder;
+  folder.write("waits.cu", program);
+  const auto findings_with = [&](std::string_view flags) {
+    return findings::analyse(replay::Replay(trace_input(folder.path() / "waits.cu", flags))).findings;
+  };
+  EXPECT_THAT(findings_with("--step-limit 200"),
+              ElementsAre(is_finding("step-limit", 1, "launches run one at a time")));
+  EXPECT_THAT(findings_with("--step-limit 200 -- lock"),
+              ElementsAre(is_finding("deadlock", 2, "releases the lock")));
+}
+
 TEST(Faults, ADeadlockIsOneFinding) {
   EXPECT_THAT(findings_in(R"(__global__ void k() {
       if (threadIdx.x == 0) __syncwarp();

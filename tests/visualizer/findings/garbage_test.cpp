@@ -110,5 +110,71 @@ TEST(FollowOn, LeavesTheSameFaultInAnotherThread) {
               ElementsAre(is_of("out-of-bounds"), HasSubstr("division-by-zero, line 6: Thread 20 ")));
 }
 
+// Block 1 of 3 has all the faults. Its records are dropped, with none or all of the others'.
+void expect_without_records(std::string_view body,
+                            const testing::Matcher<std::vector<std::string>>& expected) {
+  SCOPED_TRACE(body);
+  Trace trace =
+      traced(fmt::format(R"(#include <cassert>
+    __global__ void k(const int* ones, int* y) {{
+      __shared__ int s[4];
+      const int t = threadIdx.x, i = blockIdx.x * 4 + t, bad = i == 6;
+      {}
+    }})",
+                         body),
+             "--grid 3 --block 4 --step-limit 100 --arg ones=ones(12) --arg y=zeros(12)", DeviceKind::cpu);
+  std::erase_if(trace.launches[0].blocks, [](const RecordedBlock& block) { return block.index == 1; });
+  EXPECT_THAT(outlines(trace), expected);
+  trace.launches[0].blocks.clear();
+  EXPECT_THAT(outlines(trace), expected);
+}
+
+auto leads_to(const char* kind, const char* further) {
+  return AllOf(testing::StartsWith(fmt::format("error {}, line", kind)),
+               HasSubstr(fmt::format("leads to a further error ({})", further)));
+}
+
+constexpr const char* skipped_load = "const int g = ones[i + 99 * bad];\n";
+
+TEST(FollowOnWithoutRecords, IsFoldedUnderEachKindOfCause) {
+  constexpr auto causes = std::to_array<Snippet>({
+      {"SkippedLoad", "out-of-bounds", skipped_load},
+      {"Misaligned", "misaligned", "const int g = *(const int*)((const char*)ones + bad);\n"},
+      {"OutsideMask", "warp-mask", "const int g = __shfl_sync(bad ? 0 : 1u << t, 1, t);\n"},
+      {"Quotient", "division-by-zero", "const int g = ones[i] / !bad;\n"},
+      {"WrappedSum", "integer-overflow", "const int top = bad ? 2147483647 : 0, g = top + ones[i];\n"},
+      {"UnsetVariable", "uninitialized-read", "int g; if (!bad) g = 1;\n"},
+  });
+  for (const Snippet& cause : causes)
+    expect_without_records(std::string(cause.code) + "assert(g == 1);",
+                           ElementsAre(leads_to(cause.kind, "assert")));
+}
+
+TEST(FollowOnWithoutRecords, IsFoldedWhereverTheGarbageGoes) {
+  constexpr auto effects = std::to_array<Snippet>({
+      {"Address", "out-of-bounds", "y[g == 1 ? i : -1] = 1;"},
+      {"Divisor", "division-by-zero", "y[i] = 9 / g;"},
+      {"Loop", "step-limit", "for (int j = 0; j < 2; j += g) y[i] = j;"},
+      {"Repeated", "division-by-zero", "for (int j = 0; j < 3; ++j) y[i] += j / g;"},
+      {"Shared", "division-by-zero", "s[t] = g; __syncthreads(); y[i] = 9 / s[2];"},
+      {"Shuffle", "division-by-zero", "y[i] = 9 / __shfl_sync(15, g, 2);"},
+      {"Struct", "division-by-zero", "int2 pair; pair.x = g; y[i] = 9 / pair.x;"},
+      {"Chain", "division-by-zero", "const int q = 1 / g;\nassert(q == 1);"},
+  });
+  for (const Snippet& effect : effects)
+    expect_without_records(std::string(skipped_load) + effect.code,
+                           ElementsAre(leads_to("out-of-bounds", effect.kind)));
+}
+
+TEST(FollowOnWithoutRecords, LeavesFaultsThatDoNotDependOnItOrDoNotFit) {
+  for (const char* other :
+       {"y[i] = g / !bad;", "y[i] = 9 / (g + bad - (i == 5));", "y[i] = 9 / (g + bad - (i == 7));",
+        "y[i] = 9 / (g - (i == 7));", "int2 pair; pair.x = g; pair.y = !bad; y[i] = 9 / pair.y;"}) {
+    expect_without_records(std::string(skipped_load) + other,
+                           ElementsAre(AllOf(is_of("out-of-bounds"), testing::Not(HasSubstr("further"))),
+                                       is_of("division-by-zero")));
+  }
+}
+
 }  // namespace
 }  // namespace warpwalk::tests

@@ -61,6 +61,20 @@ constexpr auto uses = std::to_array<ValueUse>({
     {"Printed", "y[t] = 0; printf(\"%d %d\\n\", t, v);", "uses `v`"},
     {"PrintedBesideACopy", "Hit h = look(t); printf(\"%d\\n\", t); y[t] = h.found;"},
     {"MaskedOut", "const bool valid = t < n; y[t] = valid & (v > 0);"},
+    {"MaskedByACondition", "y[t] = (t < n) & (v > 0);"},
+    {"CellTimesFalse", "if (t < n) s[t] = v; y[t] = s[t] * (t < n) + n;"},
+    {"CellTimesTrue", "if (t < n) s[t] = v; y[t] = s[t] * (t <= n);", "s[8]"},
+    {"CellAndFalse", "if (t < n) s[t] = v; y[t] = s[t] & -(t < n);"},
+    {"CellPlusFalse", "if (t < n) s[t] = v; y[t] = s[t] + (t < n);", "s[8]"},
+    {"CellTimesAnArgument", "if (t < n) s[t] = v; y[t] = s[t] * n;", "s[8]"},
+    {"SumOfCellsTimesFalse",
+     "s[t] = s[t] * (n < 0); int a[2], sum = 0; a[0] = 1; for (int j = 0; j < 2; ++j) sum += a[j] * (j < n - "
+     "7); y[t] = sum + s[t];"},
+    {"SumOfCellsTimesTrue",
+     "int a[2], sum = 0; a[0] = 1; for (int j = 0; j < 2; ++j) sum += a[j] * (j < n); y[t] = sum;", "a[1]"},
+    {"AtomicOfCellTimesFalse", "if (t < n) s[t] = v; y[t] = 0; atomicAdd(&y[t], s[t] * (t < n));"},
+    {"AtomicOfCellTimesTrue", "if (t < n) s[t] = v; y[t] = 0; atomicAdd(&y[t], s[t] * (t <= n));", "s[8]"},
+    {"FloatTimesFalseMayBeNan", "float a[1]; if (t < n) a[0] = v; y[t] = a[0] * (t < n);", "a[0]"},
     {"BallotOfSetLanes", "y[t] = __ballot_sync(~0u, v > 2) & 0xff;"},
     {"BallotOfAll", "y[t] = __ballot_sync(~0u, v > 2);", "uses `v`"},
     {"CountedAtABarrier", "y[t] = __syncthreads_count(v);", "uses `v`"},
@@ -125,6 +139,64 @@ TEST_P(Undefined, IsAFaultOnlyWhereItIsUsed) {
 
 INSTANTIATE_TEST_SUITE_P(Each, Undefined, testing::ValuesIn(uses),
                          [](const auto& test) { return test.param.name; });
+
+constexpr auto struct_results = std::to_array<ValueUse>({
+    {"Copied", "out[t] = p;"},
+    {"CopiedByMemcpy", "memcpy(&out[t], &p, sizeof p);"},
+    {"Returned", "out[t] = same(p);"},
+    {"StagedInShared", "__shared__ P s[4]; s[t] = p; __syncthreads(); out[t] = s[3 - t];"},
+    {"MemberCopied", "out[t].kind = p.kind; out[t].value = p.value;"},
+    {"VariableCopied", "int v; if (p.kind) v = 1; out[t].kind = p.kind; out[t].count = v;"},
+    {"Computed", "p.value += 1; out[t] = p;", "p.value"},
+    {"ComputedFromAVariable", "int v; if (p.kind) v = 1; p.count = v + 1; out[t] = p;", "uses `v`"},
+    {"FoldedFromAVariable", "int v;\np.count = v + 1;\nout[t] = p;", "uses `v`"},
+    {"SumNeverStarted", "int v;\nv += t;\np.count = v;\nout[t] = p;", "uses `v`"},
+    {"NothingSet", "__shared__ P s[4]; out[t] = s[t];", "s[0]"},
+    {"OredIntoAMember", "out[t].kind = 1; out[t].count |= 4;", "out[0].count"},
+    {"OredAndCopied", "p.count |= 4; out[t] = p;", "bits of `p`"},
+    {"BitsOfAMemberSet", "out[t].kind = 1; out[t].count = (out[t].count & ~7) | t;"},
+});
+
+using PartlySetStruct = testing::TestWithParam<ValueUse>;
+
+TEST_P(PartlySetStruct, MayBeCopiedToAResult) {
+  const std::string source =
+      fmt::format(R"(struct P {{ int kind; float value; char tag; short id; int count; }};
+    __device__ P same(P p) {{ return p; }}
+    __global__ void k(P* out) {{
+      const int t = threadIdx.x;
+      P p;
+      p.kind = t % 2;
+      if (p.kind) p.value = 1;
+      {}
+    }})",
+                  GetParam().body);
+  const auto found = outlines(source, "--block 4 --arg out=uninit(4)", DeviceKind::cpu);
+  std::vector<std::string> errors;
+  std::ranges::copy_if(found, std::back_inserter(errors),
+                       [](const std::string& line) { return line.starts_with("error"); });
+  if (GetParam().says == nullptr) {
+    EXPECT_THAT(errors, IsEmpty());
+  } else {
+    EXPECT_THAT(errors, ElementsAre(AllOf(HasSubstr("uninitialized-read"), HasSubstr(GetParam().says))));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, PartlySetStruct, testing::ValuesIn(struct_results),
+                         [](const auto& test) { return test.param.name; });
+
+TEST(UnsetVariables, MayBeCopiedToAMemberInABlockThatIsNotRecorded) {
+  Trace trace = trace_text(R"(__global__ void k(int2* y) {
+    int v;
+    if (blockIdx.x == 0) v = 1;
+    y[blockIdx.x].x = blockIdx.x == 0;
+    y[blockIdx.x].y = v;
+  })",
+                           "--grid 2 --block 1 --arg y=uninit(2)");
+  ASSERT_THAT(trace.launches[0].faults, testing::Not(IsEmpty()));
+  trace.launches[0].blocks.pop_back();
+  EXPECT_THAT(outlines(trace), IsEmpty());
+}
 
 constexpr auto unrecorded_uses = std::to_array<ValueUse>({
     {"Result", "y[i] = v + 1;", "Thread 5 of block 100 uses `v`"},
