@@ -60,8 +60,9 @@ Json finding_json(const Trace& trace, const findings::Finding& finding) {
 
 Json program_json(const Trace& trace, const HostLog& host) {
   constexpr std::array endings{"exited", "crashed", "interrupted", "stopped"};
-  std::uint64_t calls = host.calls.size();
-  for (const HostCall& call : host.calls) calls += call.calls_left_out_before;
+  std::uint64_t calls = 0;
+  for (const HostCall& call : host.calls)
+    calls += call.calls_left_out_before + (is_host_code(call.kind) ? 0 : 1);
   Json json{{"ending", endings.at(static_cast<std::size_t>(host.ending.kind))},
             {"status", host.ending.kind == EndingKind::exited ? Json(host.ending.code) : Json()},
             {"calls", calls},

@@ -49,26 +49,44 @@ void check_direction(const HostCall& record, std::uint64_t kind) {
   }
 }
 
-// CUDA cannot tell where a host buffer ends, so the call succeeds. It stops at that end, to spare the heap.
-std::uint64_t bytes_that_fit(const CallResult& call, const MemoryRange& range) {
-  if (range.kind != MemoryKind::pageable || range.rows != 1) return range.size;
-  const std::uint64_t block = call.runtime.program.heap_block_size(range.offset);
-  call.record.host_buffer_size = block;
-  if (block == 0 || block >= range.size) return range.size;
+// CUDA cannot tell where a host buffer ends, so the call succeeds. It stops at that end, to spare what
+// follows.
+HostBuffer fit_to_buffer(const CallResult& call, MemoryRange& side, MemoryRange& other) {
+  if (side.kind == MemoryKind::pinned) return {call.runtime.memory[side.array].array.size - side.offset};
+  if (side.kind != MemoryKind::pageable) return {};
+  const HostBuffer buffer = call.runtime.host.buffer_at(side.offset);
+  call.record.host_buffer_size = buffer.room;
+  if (buffer.room == 0 || buffer.room >= side.end() - side.offset) return buffer;
   call.record.misuse = Misuse::overrun;
-  call.record.detail = std::to_string(block);
-  return block;
+  call.record.detail = std::to_string(buffer.room);
+  other.size = side.size = std::min(side.size, buffer.room);
+  other.rows = side.rows = side.rows == 1 ? 1 : 1 + ((buffer.room - side.size) / side.pitch);
+  return buffer;
 }
 
 // As when it is given &pointer or &vector. An array's stale contents can look the same, so this is no
 // failure.
-bool holds_heap_address(const CallResult& call, const MemoryRange& target) {
+bool holds_heap_address(const CallResult& call, const HostBuffer& buffer) {
+  const MemoryRange& target = call.record.target;
   if (target.kind != MemoryKind::pageable || target.size <= sizeof(Address) ||
-      call.record.host_buffer_size != 0)
+      (buffer.room != 0 && (!buffer.variable || buffer.room < sizeof(Address))))
     return false;
   ProgramProcess& program = call.runtime.program;
-  return program.heap_block_size(
-             read_bits(program.read(target.offset, sizeof(Address)), 0, sizeof(Address))) >= target.size;
+  const Address held = read_bits(program.read(target.offset, sizeof(Address)), 0, sizeof(Address));
+  const protocol::Location block = program.locate(held);
+  return block.base == held && block.size >= target.size;
+}
+
+// A size that may be a count of elements or a pointer's size is a mistake if the host reads the rest.
+void watch_rest(const CallResult& call, const HostBuffer& buffer) {
+  const MemoryRange& source = call.record.source;
+  if (is_on_host(source) || source.offset != 0 || source.rows != 1) return;
+  const Array& array = call.runtime.memory[source.array].array;
+  if (source.size < array.size && buffer.room >= array.size &&
+      (source.size == array.length() || source.size == sizeof(Address))) {
+    call.runtime.host.watch_uncopied(call.runtime.memory.host_address(call.record.target) + source.size,
+                                     array.size - source.size, buffer);
+  }
 }
 
 void note_unwritten(HostCall& record, const Bytes& written) {
@@ -102,22 +120,28 @@ void copy_between(const CallResult& call, MemoryRange target, MemoryRange source
   check_range(call, source);
   check_direction(call.record, kind);
   if (!call.record.is_async) call.runtime.wait();
-  target.size = source.size = std::min(bytes_that_fit(call, target), bytes_that_fit(call, source));
-  call.record.overwrites_pointer = holds_heap_address(call, target);
+  fit_to_buffer(call, source, target);
+  const HostBuffer buffer = fit_to_buffer(call, target, source);
+  call.record.overwrites_pointer = holds_heap_address(call, buffer);
   Contents contents = call.runtime.memory.read(source);
   note_unwritten(call.record, contents.written);
   if (call.record.unwritten_bytes == 0) contents.written = Bytes();
-  call.runtime.memory.write(target, std::move(contents));
+  ProgramMemory& memory = call.runtime.memory;
+  memory.write(target, std::move(contents));
+  if (source.kind != MemoryKind::device && target.kind != MemoryKind::device && source.rows == 1)
+    call.runtime.program.copy_marks(memory.host_address(target), memory.host_address(source), source.size);
+  watch_rest(call, buffer);
 }
 
 void fill(const CallResult& call, const MemoryRange& target, std::uint64_t value,
           std::size_t stream_argument) {
   call.record.target = target;
+  if (value != 0) call.record.detail = std::to_string(static_cast<int>(value));
   if (!begin(call, stream_argument)) return;
   check_pitch(target, cudaErrorInvalidValue);
   check_range(call, target);
   expect(target.array != no_index, cudaErrorInvalidValue, Misuse::host_pointer);
-  if (!call.record.is_async && target.kind == MemoryKind::pinned) call.runtime.wait();
+  if (!call.record.is_async && target.kind != MemoryKind::device) call.runtime.wait();
   call.runtime.memory.write(target, {Bytes(target.bytes(), static_cast<std::uint8_t>(value))});
 }
 

@@ -312,6 +312,7 @@ Handlers kernel_handlers() {
       {"__cudaRegisterFatBinaryEnd",
        {other, [](const CallResult& call) { call.runtime.modules.check(call[0]); }, false}},
       {"__cudaUnregisterFatBinary", {other, [](const CallResult&) {}, false, true}},
+      {"report_crash", {other, [](const CallResult&) {}, false, true}},
       {"__cudaRegisterFunction",
        {other,
         [](const CallResult& call) { call.runtime.modules.add_kernel(call[0], call[1], symbol_named(call)); },

@@ -42,9 +42,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it whenever the same sources would give another program.
-constexpr int cache_version = 3;
+constexpr int cache_version = 4;
 constexpr std::size_t programs_cached = 200;
 constexpr std::string_view mapping_folder = "mapping";  // In the build folder. It holds HIP's headers.
+
+// Host code calls ThreadSanitizer's hooks, which our runtime defines in place of that library. Headers must
+// not take it that the library is there.
+constexpr std::string_view host_hooks =
+    "-Xcompiler=-fsanitize=thread,-U__SANITIZE_THREAD__,-Wno-tsan,--param=tsan-instrument-func-entry-exit=0,"
+    "--param=tsan-distinguish-volatile=1";
 
 // hipcc takes a .cpp file for HIP too. One that launches may get HIP's header through a header of its own.
 bool has_device_code(const SourceFile& source) {
@@ -221,7 +227,7 @@ class Builder {
       if (source.extension() != ".c") words.push_back(fmt::format("-std=c++{}", standard));
       if (build_.build == compiler::Build::debug) {
         words.insert(words.end(), {"-G", "-g", "-fmad=false", "--no-compress",
-                                   fmt::format("-arch=compute_{}", architecture)});
+                                   fmt::format("-arch=compute_{}", architecture), std::string(host_hooks)});
       } else {
         words.insert(words.end(), {"-O2", "-g", fmt::format("-arch=sm_{}", architecture)});
       }

@@ -22,7 +22,8 @@ struct ProgramSources {
 };
 
 struct ProgramBuild {
-  // A debug build holds PTX only, and an optimised one machine code for `architecture`.
+  // A debug build holds PTX only, and has hooks in its host code. An optimised one has no hooks, and machine
+  // code for `architecture`.
   compiler::Build build = compiler::Build::debug;
   int architecture = 0;              // 0 takes 75, or the lowest above it at which the program compiles.
   std::vector<std::string> runtime;  // For the linker: the libraries and flags that provide the runtime API.

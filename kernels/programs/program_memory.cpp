@@ -14,8 +14,12 @@ namespace {
 constexpr unsigned first_crowded_region = 340;
 constexpr unsigned first_region_past_host = 512;
 constexpr std::int64_t farthest_overrun = std::int64_t{1} << 36;
+// Mapped after managed and pinned memory, so that the host's overrun is seen and does no harm.
+constexpr std::uint64_t guard_bytes = 4096;
 
-// The host writes managed memory unseen, so a word that still has the filler counts as unwritten. Four such
+static_assert(protocol::filler == unwritten_byte);
+
+// Libraries write managed memory unseen, so a word that still has the filler counts as unwritten. Four such
 // bytes are a fair part of an image, so bytes are judged only all together.
 Bytes written_map(const Bytes& bytes, const Contents& before, const Layout& element) {
   const std::size_t word = element.size == 1 ? bytes.size() : 4;
@@ -69,8 +73,10 @@ std::uint64_t ProgramMemory::available_bytes() const {
 void ProgramMemory::make_room(std::uint32_t array) {
   Allocation& allocation = allocations_[array];
   if (allocation.kind == MemoryKind::device) return device_.renew(array, allocation.array.size);
-  allocation.host_address = program_.map(address_in(first_device_region + array), allocation.array.size);
+  allocation.host_address =
+      program_.map(address_in(first_device_region + array), allocation.array.size + guard_bytes);
   expect(allocation.host_address != 0, cudaErrorMemoryAllocation);
+  program_.mark(allocation.host_address + allocation.array.size, guard_bytes, protocol::marks::past_end);
   by_host_address_[allocation.host_address] = array;
 }
 
@@ -83,7 +89,10 @@ std::uint32_t ProgramMemory::allocate(MemoryKind kind, std::uint64_t size, std::
     array = add({bytes_array(size), kind, Origin::allocated, site});
   }
   make_room(array);
-  if (kind == MemoryKind::managed) write({kind, array, 0, size}, {Bytes(size, unwritten_byte)});
+  if (kind == MemoryKind::managed) {
+    write({kind, array, 0, size}, {Bytes(size, unwritten_byte)});
+    program_.mark(pointer_to(array), size, protocol::marks::unwritten);
+  }
   allocations_[array].is_live = true;
   live_bytes_ += size;
   changes_[array] = {0, size};
@@ -115,7 +124,8 @@ void ProgramMemory::free(std::uint32_t array) {
   device_.renew(array, 0);
   by_host_address_.erase(allocation.host_address);
   if (allocation.origin != Origin::allocated) return;
-  if (allocation.kind != MemoryKind::device) program_.unmap(allocation.host_address, allocation.array.size);
+  if (allocation.kind != MemoryKind::device)
+    program_.unmap(allocation.host_address, allocation.array.size + guard_bytes);
   live_bytes_ -= allocation.array.size;
   freed_.insert({{allocation.site, allocation.array.size}, array});
 }
@@ -143,6 +153,13 @@ MemoryRange ProgramMemory::resolve(std::uint64_t address, std::uint64_t size) co
   return {.offset = address, .size = size};
 }
 
+MemoryRange ProgramMemory::resolve_past_end(std::uint64_t address, std::uint64_t size) const {
+  const auto above = by_host_address_.upper_bound(address);
+  if (above == by_host_address_.begin()) return {.offset = address, .size = size};
+  const auto [start, array] = *std::prev(above);
+  return {allocations_[array].kind, array, address - start, size};
+}
+
 void ProgramMemory::expect_usable(const MemoryRange& range) const {
   const Allocation& allocation = allocations_.at(range.array);
   expect(allocation.is_live, cudaErrorInvalidValue, Misuse::freed_memory);
@@ -168,7 +185,12 @@ void ProgramMemory::write(const MemoryRange& range, Contents contents) {
   const auto write_row = [&](std::uint64_t start, Contents row) {
     if (range.kind == MemoryKind::device)
       return device_.write(range.array, range.offset + start, std::move(row));
-    program_.write(host_address(range) + start, row.bytes.data(), row.bytes.size());
+    const std::uint64_t address = host_address(range) + start;
+    program_.write(address, row.bytes.data(), row.bytes.size());
+    program_.unmark(address, row.bytes.size(), protocol::marks::stale);
+    if (row.written.empty()) return;
+    program_.mark(address, row.bytes.size(), protocol::marks::unwritten);
+    program_.unmark_written(address, row.bytes.size(), row.written);
   };
   if (range.kind == MemoryKind::device) {
     look_for_pointers(allocations_[range.array], contents.bytes);
@@ -222,8 +244,11 @@ void ProgramMemory::send_to_device(std::uint32_t array) {
   if (is_new) device_.renew(array, size);
   if (allocation.kind == MemoryKind::managed && allocation.origin == Origin::allocated) {
     if (is_new) allocation.on_device.written.resize(size);
-    if (!allocation.on_device.written.empty())
+    if (!allocation.on_device.written.empty()) {
       now.written = written_map(now.bytes, allocation.on_device, allocation.array.element);
+      // A kernel's writes to these would not show in the map.
+      program_.unmark_written(allocation.host_address, size, now.written);
+    }
   }
   look_for_pointers(allocation, now.bytes);
   changes_[array].add(changed);
@@ -239,6 +264,8 @@ void ProgramMemory::take_from_device(std::uint32_t array) {
   if (const ByteRange changed = differing(now.bytes, allocation.on_device.bytes); changed.end != 0)
     program_.write(allocation.host_address + changed.first, &now.bytes[changed.first],
                    changed.end - changed.first);
+  if (!allocation.on_device.written.empty() && now.written != allocation.on_device.written)
+    program_.unmark_written(allocation.host_address, now.bytes.size(), now.written);
   allocation.on_device = std::move(now);
 }
 

@@ -67,6 +67,14 @@ class ProgramMemory {
   // Pageable unless the address is in or near an array, which may have been freed.
   [[nodiscard]] MemoryRange resolve(std::uint64_t address, std::uint64_t size) const;
 
+  // For an address just after managed or pinned memory.
+  [[nodiscard]] MemoryRange resolve_past_end(std::uint64_t address, std::uint64_t size) const;
+
+  // Where the host finds the start of a range that is not the device's.
+  [[nodiscard]] std::uint64_t host_address(const MemoryRange& range) const {
+    return range.offset + (range.array == no_index ? 0 : allocations_[range.array].host_address);
+  }
+
   // Throws Failure unless the range lies within its array, and that is live.
   void expect_usable(const MemoryRange& range) const;
 
@@ -86,9 +94,6 @@ class ProgramMemory {
   std::uint32_t add(Allocation allocation);
   void make_room(std::uint32_t array);
   void look_for_pointers(Allocation& allocation, const Bytes& bytes) const;
-  [[nodiscard]] std::uint64_t host_address(const MemoryRange& range) const {
-    return range.offset + (range.array == no_index ? 0 : allocations_[range.array].host_address);
-  }
 
   devices::Device& device_;
   ProgramProcess& program_;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -115,23 +116,42 @@ void ProgramProcess::receive(void* target, std::uint64_t size) {
   }
 }
 
-std::uint64_t ProgramProcess::ask(Action action, std::uint64_t address, std::uint64_t value) {
-  command(action, address, value);
-  std::uint64_t word = 0;
-  receive(&word, sizeof word);
-  return word;
+std::uint64_t ProgramProcess::map(std::uint64_t wanted, std::uint64_t size) {
+  command(Action::map, wanted, size);
+  std::uint64_t address = 0;
+  receive(&address, sizeof address);
+  return address;
 }
 
-void ProgramProcess::command(Action action, std::uint64_t address, std::uint64_t value) {
-  const protocol::HostCommand command{action, address, value};
+protocol::Location ProgramProcess::locate(std::uint64_t address) {
+  command(Action::locate, address, 0);
+  protocol::Location location;
+  receive(&location, sizeof location);
+  return location;
+}
+
+void ProgramProcess::unmark_written(std::uint64_t address, std::uint64_t size, const Bytes& written) {
+  // The written bytes mostly come first, and those need no map.
+  const auto gap = std::ranges::find(written, 0);
+  const std::uint64_t start = gap == written.end() ? size : gap - written.begin();
+  unmark(address, start, protocol::marks::unwritten);
+  if (std::find(gap, written.end(), 1) == written.end()) return;
+  command(Action::unmark_written, address + start, size - start);
+  send(&*gap, size - start);
+}
+
+void ProgramProcess::command(Action action, std::uint64_t address, std::uint64_t value, std::uint64_t extra) {
+  const protocol::HostCommand command{action, address, value, extra};
   send(&command, sizeof command);
 }
 
-protocol::Call ProgramProcess::next_call() {
+protocol::Call ProgramProcess::next_call(std::vector<protocol::Access>& accesses) {
   if (!goes_on_()) throw ProgramEnded{};
   protocol::Call call;
   receive(&call, sizeof call);
   call.function.back() = '\0';
+  accesses.resize(std::min<std::uint64_t>(call.accesses, protocol::most_accesses));
+  receive(accesses.data(), accesses.size() * sizeof(protocol::Access));
   return call;
 }
 

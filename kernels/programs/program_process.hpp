@@ -31,18 +31,30 @@ class ProgramProcess {
   ProgramProcess& operator=(const ProgramProcess&) = delete;
   ~ProgramProcess();
 
-  protocol::Call next_call();
+  // With the accesses that the host made before it.
+  protocol::Call next_call(std::vector<protocol::Access>& accesses);
   void finish_call(std::uint64_t result) { command(protocol::Action::finish, 0, result); }
 
   void write(std::uint64_t address, const void* source, std::uint64_t size);
   Bytes read(std::uint64_t address, std::uint64_t size);
-  // 0 if none is known to start there.
-  std::uint64_t heap_block_size(std::uint64_t address) { return ask(protocol::Action::measure, address, 0); }
+  protocol::Location locate(std::uint64_t address);
   // 0 if there is no room.
-  std::uint64_t map(std::uint64_t wanted, std::uint64_t size) {
-    return ask(protocol::Action::map, wanted, size);
-  }
+  std::uint64_t map(std::uint64_t wanted, std::uint64_t size);
   void unmap(std::uint64_t address, std::uint64_t size) { command(protocol::Action::unmap, address, size); }
+
+  // `marks` are of protocol::marks.
+  void mark(std::uint64_t address, std::uint64_t size, std::uint8_t marks) {
+    command(protocol::Action::mark, address, size, marks);
+  }
+  void unmark(std::uint64_t address, std::uint64_t size, std::uint8_t marks) {
+    command(protocol::Action::unmark, address, size, marks);
+  }
+  void copy_marks(std::uint64_t target, std::uint64_t source, std::uint64_t size) {
+    command(protocol::Action::copy_marks, target, size, source);
+  }
+  // `written` is as in Contents.
+  void unmark_written(std::uint64_t address, std::uint64_t size, const Bytes& written);
+
   void print(int descriptor, std::string_view text);
 
   // Interrupts the program if asked to, and waits for its end.
@@ -52,10 +64,9 @@ class ProgramProcess {
   [[nodiscard]] bool output_is_cut() const { return output_is_cut_; }
 
  private:
-  void command(protocol::Action action, std::uint64_t address, std::uint64_t value);
+  void command(protocol::Action action, std::uint64_t address, std::uint64_t value, std::uint64_t extra = 0);
   void send(const void* source, std::uint64_t size);
   void receive(void* target, std::uint64_t size);
-  std::uint64_t ask(protocol::Action action, std::uint64_t address, std::uint64_t value);
   void await(short events);
   bool take_output();
   [[nodiscard]] bool has_ended() const;

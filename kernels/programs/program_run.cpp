@@ -110,11 +110,13 @@ class ProgramRun {
         process_(built.executable, command_words(built, options), [this] { return goes_on(std::nullopt); }),
         device_(device, options.on_fallback, options.open_cpu),
         memory_(device_, process_),
+        host_(process_, memory_, built.executable, story_.calls),
         modules_(built, device_, memory_),
         launches_(device_, memory_, options.budget.value_or(default_program_budget)),
         runtime_{device_,
                  process_,
                  memory_,
+                 host_,
                  modules_,
                  launches_,
                  {.schedule = options.schedule,
@@ -128,7 +130,12 @@ class ProgramRun {
 
   Trace run() {
     try {
-      while (true) serve(process_.next_call());
+      for (std::vector<protocol::Access> accesses;;) {
+        const protocol::Call call = process_.next_call(accesses);
+        has_dropped_accesses_ = has_dropped_accesses_ || call.has_dropped_accesses != 0;
+        for (const protocol::Access& access : accesses) keep(access);
+        serve(call);
+      }
     } catch (const ProgramEnded&) {
       return finish(process_.end(is_interrupted_ || runtime_.was_stopped));
     }
@@ -197,18 +204,28 @@ class ProgramRun {
     return site->second;
   }
 
+  void keep(const protocol::Access& access) {
+    std::optional<HostCall> entry = host_.entry_for(access);
+    if (!entry) return;
+    entry->site = site_of(access.callers);
+    story_.calls.push_back(std::move(*entry));
+  }
+
   void keep(HostCall record) {
     record.calls_left_out_before = left_out_;
     const bool is_routine = record.error.empty() && record.misuse == Misuse::none &&
                             record.kind != HostCallKind::allocate && record.kind != HostCallKind::free;
-    if (story_.calls.size() >= (is_routine ? most_routine_calls : most_calls)) {
+    if (calls_kept_ >= (is_routine ? most_routine_calls : most_calls)) {
       ++left_out_;
       ++left_out_in_all_;
+      host_.lose_track();
       return;
     }
     left_out_ = 0;
     record.follows_clock_reading = std::exchange(has_read_clock_, false);
     story_.calls.push_back(std::move(record));
+    ++calls_kept_;
+    host_.follow_last_call();
   }
 
   Ending ending_of(const ProcessExit& death) {
@@ -229,6 +246,8 @@ class ProgramRun {
                 .finished = !is_interrupted_,
                 .language = built_.language};
     const std::map<std::uint64_t, std::uint32_t> kept = launches_.finish(trace);
+    if (!host_.needs_clock_readings())
+      std::erase_if(story_.calls, [](const HostCall& call) { return call.kind == HostCallKind::read_clock; });
     chains_.push_back(last_callers_.value_or(death.crash_report.callers));
     const std::vector<Place> places = places_of(built_, chains_);
     for (HostCall& call : story_.calls) {
@@ -259,6 +278,8 @@ class ProgramRun {
       notices.push_back(msg::gpu_gave_out(device_.launches_on_gpu()).text());
     if (left_out_in_all_ != 0)
       notices.push_back(fmt::format("The trace leaves out {} late host calls.", left_out_in_all_));
+    if (has_dropped_accesses_ || host_.has_dropped_accesses())
+      notices.push_back(msg::host_accesses_dropped().text());
     if (process_.output_is_cut())
       notices.push_back(
           fmt::format("The trace keeps only the first {} MB of the output.", process_.output().size() >> 20));
@@ -274,18 +295,21 @@ class ProgramRun {
   ProgramProcess process_;
   FallbackDevice device_;
   ProgramMemory memory_;
+  HostLog story_;
+  HostWatch host_;
   Modules modules_;
   LaunchRecorder launches_;
   RuntimeState runtime_;
-  HostLog story_;
   std::map<protocol::Callers, std::uint32_t> sites_;
   std::vector<protocol::Callers> chains_;
   std::optional<protocol::Callers> last_callers_;  // If it ended inside a call.
+  std::uint64_t calls_kept_ = 0;
   std::uint64_t left_out_ = 0;
   std::uint64_t left_out_in_all_ = 0;
   std::optional<std::uint64_t> launches_at_first_reading_;
   bool has_read_clock_ = false;  // Since the last call that was kept.
   bool has_timed_a_launch_ = false;
+  bool has_dropped_accesses_ = false;
   bool is_interrupted_ = false;
   bool is_out_of_time_ = false;
 };
@@ -302,9 +326,11 @@ std::vector<std::string> command_words(const BuiltProgram& program, const Progra
 
 BuiltProgram build_for_tracing(const ProgramSources& sources) {
   // Whole, since nothing refers to its allocator and its start-up code.
-  return build_program(sources,
-                       {.runtime = {"-Wl,--whole-archive", system::sibling_program(runtime_library).string(),
-                                    "-Wl,--no-whole-archive"}});
+  ProgramBuild build{.runtime = {"-Wl,--whole-archive", system::sibling_program(runtime_library).string(),
+                                 "-Wl,--no-whole-archive"}};
+  for (const char* function : protocol::wrapped_functions)
+    build.runtime.push_back(fmt::format("-Wl,--wrap={}", function));
+  return build_program(sources, build);
 }
 
 Trace trace_program(const BuiltProgram& program, devices::Device& device, const ProgramOptions& options) {

@@ -9,6 +9,7 @@
 
 #include "kernels/programs/failure.hpp"
 #include "kernels/programs/fallback_device.hpp"
+#include "kernels/programs/host_watch.hpp"
 #include "kernels/programs/launch_recorder.hpp"
 #include "kernels/programs/modules.hpp"
 
@@ -29,6 +30,7 @@ struct RuntimeState {
   FallbackDevice& device;
   ProgramProcess& program;
   ProgramMemory& memory;
+  HostWatch& host;
   Modules& modules;
   LaunchRecorder& launches;
   devices::RunOptions options;

@@ -39,7 +39,7 @@ enum class HostCallKind : std::uint8_t {
   allocate,  // `target`. A loop that frees and allocates the same size on one line gets the same array.
   free,      // `target`.
   copy,      // `source` to `target`.
-  set,       // `target`.
+  set,       // `target`. `detail` is the value that it was given, unless that is 0.
   prefetch,  // `target`.
   launch,    // `text` is the kernel's name.
   callback,  // A host function, run in the stream's order.
@@ -52,7 +52,19 @@ enum class HostCallKind : std::uint8_t {
   wait_for_device,
   check_error,  // cudaGetLastError and cudaPeekAtLastError.
   reset,        // Waits, and frees everything.
+
+  // The rest are no calls of CUDA's, but what the host's own code did between them, where that may matter.
+  // An access has one line's run of bytes as its `target`. Reads and writes are kept if unfinished work may
+  // use the array, or if they end past it.
+  host_read,
+  host_write,
+  host_poll,      // A volatile or atomic read, by which the host may be waiting for that work.
+  use_unwritten,  // Of bytes that nothing wrote: in managed memory, or copied from the device.
+  use_uncopied,   // Of the bytes after the end of a copy that looked too short.
+  read_clock,     // `detail` is the clock's number. `is_async` if the host was busy since its last call.
 };
+
+inline bool is_host_code(HostCallKind kind) { return kind >= HostCallKind::host_read; }
 
 // A mistake in a call. The runtime returns an error for some, and lets others pass as CUDA does.
 enum class Misuse : std::uint8_t {
@@ -101,13 +113,20 @@ struct HostCall {
   std::uint64_t calls_left_out_before = 0;  // Past a limit, the trace skips calls that went well.
 
   bool follows_clock_reading = false;  // The host read a clock between the call before and this one.
-  // Of a copy: the size of the heap block that its pageable side begins. 0 if that is not known.
+  // Of a copy: the bytes from its pageable side's start to that buffer's end. 0 if that is not known.
   std::uint64_t host_buffer_size = 0;
   // Of a copy: its pageable target held the address of a heap block, as `&pointer` and `&vector` do.
   bool overwrites_pointer = false;
 
   bool operator==(const HostCall&) const = default;
 };
+
+// Whether the call took effect.
+inline bool was_made(const HostCall& call) { return call.error.empty() || call.launch != no_index; }
+
+inline bool is_on_host(const MemoryRange& range) {
+  return range.kind == MemoryKind::pageable || range.kind == MemoryKind::pinned;
+}
 
 enum class EndingKind : std::uint8_t {
   exited,       // `code` is its status.

@@ -214,7 +214,7 @@ void check_launch(const Launch& launch, const Trace& trace) {
 void check_host(const HostLog& host, const Trace& trace) {
   const auto is_array = [&](std::uint32_t array) { return is_absent_or_below(array, trace.arrays.size()); };
   for (const HostCall& call : host.calls) {
-    expect(call.kind <= HostCallKind::reset && call.misuse <= Misuse::bad_handle,
+    expect(call.kind <= HostCallKind::read_clock && call.misuse <= Misuse::bad_handle,
            "a host call is of no known kind");
     check_place(call.place, trace);
     expect(is_absent_or_below(call.launch, trace.launches.size()), "a host call makes no known launch");

@@ -75,6 +75,12 @@ std::pair<std::string, std::string> words_of(const Trace& trace, const HostCall&
     case Kind::wait_for_device: return {"wait for", "the device"};
     case Kind::reset: return {"reset", "the device"};
     case Kind::check_error: return {"check", replay::spelled(trace, call.function)};
+    case Kind::host_read: return {"read", target()};
+    case Kind::host_write: return {"write", target()};
+    case Kind::host_poll: return {"poll", target()};
+    case Kind::use_unwritten: return {"read", target(", never written")};
+    case Kind::use_uncopied: return {"read", target(", never copied")};
+    case Kind::read_clock: return {"read", "the clock"};
     case Kind::other: break;
   }
   return {"call", replay::spelled(trace, call.function)};

@@ -131,6 +131,7 @@ class HostPainter : ViewPainter {
         drawing_.add(Box{sample->inset(0, 5), fill, outline, 2});
     };
     if (waited_) add("the host waits", theme_.warning, {}, 8);
+    if (has_host_code_) add("the host's own code", theme_.panel, {theme_.text, 2}, 12);
     if (looped_) add("a loop", theme_.wash(theme_.accent), {theme_.tint(theme_.accent)}, 22);
   }
 
@@ -213,10 +214,11 @@ class HostPainter : ViewPainter {
     words.width = lanes_left_ + 4 - words.x;
     words.cut_left(label(words, note, note_font, failed ? theme_.error : theme_.accent) + 4);
 
-    hit.tooltip = replay::spelled(trace_, call.function) + ": " + hit.tooltip;
+    if (!is_host_code(call.kind)) hit.tooltip = replay::spelled(trace_, call.function) + ": " + hit.tooltip;
     if (row.calls.size() > 1) {
-      hit.tooltip += fmt::format("\nOne of {}{}.", replay::count_of(row.calls.size(), "call"),
-                                 row.varies ? ", which differ" : "");
+      hit.tooltip += fmt::format(
+          "\nOne of {}{}.", replay::count_of(row.calls.size(), is_host_code(call.kind) ? "time" : "call"),
+          row.varies ? ", which differ" : "");
     }
     if (replay::is_made_launch(call) && row.launches.size() < row.calls.size() && row.calls.size() > 1)
       hit.tooltip += fmt::format(" All ran, and the trace keeps {}.", with_commas(row.launches.size()));
@@ -238,6 +240,9 @@ class HostPainter : ViewPainter {
     if (holds_up_host(call)) {
       drawing_.add(Box{{host.x - 4, host.y - (height / 2) + 2, 8, height - 4}, theme_.warning, {}, 2});
       waited_ = true;
+    } else if (is_host_code(call.kind)) {
+      drawing_.add(Box{{host.x - 5, host.y - 5, 10, 10}, theme_.panel, {theme_.text, 2}, 1});
+      has_host_code_ = true;
     } else {
       drawing_.add(Circle{host, 4, theme_.muted});
     }
@@ -296,6 +301,7 @@ class HostPainter : ViewPainter {
   Font object_font_;
   bool waited_ = false;  // Whether the page has these, for the legend.
   bool looped_ = false;
+  bool has_host_code_ = false;
 };
 
 }  // namespace

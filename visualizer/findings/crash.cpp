@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 
 #include "messages/programs.hpp"
@@ -20,6 +21,13 @@ std::uint32_t copy_onto_variable(const TracedProgram& program) {
 void find_crash(const TracedProgram& program, Findings& findings) {
   const Ending& ending = program.ending;
   if (ending.kind != EndingKind::crashed) return;
+  // An overrun that goes on for long enough ends in a crash, and has its own finding.
+  const auto overruns_it = [&](const HostCall& call) {
+    return call.target.array == ending.array && replay::is_host_overrun(program.trace, call);
+  };
+  if (std::ranges::any_of(program.calls, overruns_it) &&
+      program.free_of(ending.array, program.call_count()) == no_index)
+    return;
   Finding finding{.kind = FindingKind::crash,
                   .places = {ending.place},
                   .array = program.label(ending.array),

@@ -208,7 +208,9 @@ class Failure {
     const MemoryRange& range = overruns(program_.trace, call_.target) ? call_.target : call_.source;
     if (was_made(call_)) {
       return say(msg::host_overrun(subject(), is_on_host(call_.target), call_.target.bytes(), call_.detail),
-                 msg::host_overrun_fix());
+                 call_.overwrites_pointer
+                     ? msg::copy_onto_variable_fix(program_.line(index_), call_.target.size)
+                     : msg::host_overrun_fix());
     }
     if (!overruns(program_.trace, range))
       return say(msg::impossible_size(subject(), call_.target.size), msg::impossible_size_fix());

@@ -124,7 +124,7 @@ void FlowChecks::prepare() {
 
 void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
   report.flow = whole_.value_or(nullptr);
-  std::vector<UnwrittenPart> all_parts = find_unwritten_parts(replay_, report.findings);
+  std::vector<UnwrittenPart> all_parts = find_unwritten_parts(replay_);
   for (const LaunchSequence& sequence : sequences_) {
     if (options_.abandoned()) return;
     std::vector<UnwrittenPart> parts;

@@ -16,19 +16,16 @@ void find_lost_input(const OutputAnalysis& analysis, const Output& output, unsig
 void find_double_counting(const OutputAnalysis& analysis, const Output& output,
                           const std::set<unsigned>& inputs, Findings& findings);
 
-// unwritten_parts.cpp: elements that nothing wrote, where it may matter: at the end of a launch file, or as a
-// program copies them out.
+// unwritten_parts.cpp: elements that nothing wrote by the end of a launch file.
 struct UnwrittenPart {
   std::uint32_t array = 0;
   std::uint32_t launch = 0;  // The one that should have filled it.
   // Rising. One with any field written was given a thread, and is not here.
   std::vector<std::int64_t> elements;
-  std::uint32_t copy = no_index;  // Into HostLog::calls.
 };
 
-// For the data flow to judge. A copy of what no launch was even given needs no judging, and goes to
-// `findings`.
-std::vector<UnwrittenPart> find_unwritten_parts(const replay::Replay& replay, Findings& findings);
+// For the data flow to judge. A program has none: its host's own reads are traced.
+std::vector<UnwrittenPart> find_unwritten_parts(const replay::Replay& replay);
 
 // `is_whole` says that the flow covers every thread, not only a sample.
 void find_unwritten_output(const OutputAnalysis& analysis, const UnwrittenPart& part, bool is_whole,

@@ -12,10 +12,15 @@ void examine_host(const TracedProgram& traced, Findings& findings);
 void find_failed_calls(const TracedProgram& program, Findings& findings);
 void find_short_copies(const TracedProgram& program, Findings& findings);
 
+// A failed call or a kernel's fault explains what it left unwritten, so call this after those are found.
+void find_bad_host_accesses(const TracedProgram& program, Findings& findings);
+
+void find_early_clocks(const TracedProgram& program, Findings& findings);
+void find_memset_values(const TracedProgram& program, Findings& findings);
 void find_crash(const TracedProgram& program, Findings& findings);
 void find_leaks(const TracedProgram& program, Findings& findings);
 
-// A last launch that nothing waits for, though it prints or leaves results where the host can read them.
+// A last launch that nothing waits for, though it prints.
 void find_unawaited_launch(const TracedProgram& program, Findings& findings);
 
 void find_stream_races(const TracedProgram& program, Findings& findings);

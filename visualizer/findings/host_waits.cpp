@@ -5,9 +5,9 @@
 #include <set>
 #include <span>
 
+#include "kernels/trace/stream_order.hpp"
 #include "messages/programs.hpp"
 #include "visualizer/findings/host_findings.hpp"
-#include "visualizer/findings/stream_order.hpp"
 
 namespace warpwalk::findings {
 namespace {

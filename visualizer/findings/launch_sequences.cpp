@@ -4,7 +4,7 @@
 #include <ranges>
 #include <span>
 
-#include "visualizer/findings/stream_order.hpp"
+#include "kernels/trace/stream_order.hpp"
 #include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/host_calls.hpp"
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 
+#include "messages/host_code.hpp"
 #include "messages/programs.hpp"
 #include "visualizer/findings/footprint.hpp"
 #include "visualizer/findings/host_findings.hpp"
@@ -43,17 +44,20 @@ class ShortCopy {
   void report(Findings& findings) const {
     if (range_.offset != 0 || range_.rows != 1 || range_.size == 0 || range_.size >= array_.size) return;
     if (!is_out_ && take_reads(findings)) return;
-    if ((is_a_count() || is_size_of_pointer()) && (is_out_ ? leaves_results() : leaves_input_unfilled())) {
-      Finding finding = program_.finding_at(is_out_ ? FindingKind::unwritten_output : FindingKind::lost_input,
-                                            index_, range_.array);
-      finding.count = array_.length() - (range_.size / array_.element.size);
-      finding.describe(opening().then(msg::short_copy_rest(is_out_)), fix());
-      findings.push_back(std::move(finding));
-    }
+    if (!is_a_count() && !is_size_of_pointer()) return;
+    const std::uint32_t read = is_out_ ? read_of_rest() : no_index;
+    if (is_out_ ? read == no_index || !leaves_results() : !leaves_input_unfilled()) return;
+    Finding finding = program_.finding_at(is_out_ ? FindingKind::unwritten_output : FindingKind::lost_input,
+                                          index_, range_.array);
+    finding.count = array_.length() - (range_.size / array_.element.size);
+    finding.describe(opening().then(msg::short_copy_rest(is_out_)), fix());
+    if (is_out_) finding.what = finding.what.then(msg::host_reads_uncopied(program_.line(read)));
+    program_.add_call(finding, read);
+    findings.push_back(std::move(finding));
   }
 
  private:
-  // From where the copy starts on the host. 0 if that is not known, as on the stack.
+  // From where the copy starts on the host. 0 if that is not known.
   [[nodiscard]] std::uint64_t host_room() const {
     const MemoryRange& other = side(call_, !is_out_);
     if (other.kind != MemoryKind::pinned) return call_.host_buffer_size;
@@ -86,6 +90,17 @@ class ShortCopy {
   [[nodiscard]] std::uint64_t end_of(const Footprint& footprint, Use use) const {
     const auto found = footprint.find({range_.array, use});
     return found == footprint.end() || found->second.empty() ? 0 : found->second.back().end;
+  }
+
+  // Where the host reads its buffer past the copy's end; no_index if it never does.
+  [[nodiscard]] std::uint32_t read_of_rest() const {
+    for (std::uint32_t index = index_; index < program_.call_count(); ++index) {
+      const HostCall& call = program_.calls[index];
+      if (call.kind == HostCallKind::use_uncopied && call.target.array == call_.target.array &&
+          call.target.offset - call_.target.offset < array_.size)
+        return index;
+    }
+    return no_index;
   }
 
   // Whether the last launch to write the array went on past the copy's end.

@@ -1,14 +1,16 @@
 // Copies and launches in different streams that use the same bytes, with no event or wait to order them; and
-// those that use pool memory out of order with its allocation or its free.
+// those that use pool memory out of order with its allocation or its free; and the host's own accesses to
+// bytes that unfinished work uses.
 #include <algorithm>
 #include <map>
 #include <ranges>
 
+#include "kernels/trace/stream_order.hpp"
 #include "messages/findings.hpp"
+#include "messages/host_code.hpp"
 #include "messages/programs.hpp"
 #include "visualizer/findings/footprint.hpp"
 #include "visualizer/findings/host_findings.hpp"
-#include "visualizer/findings/stream_order.hpp"
 #include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -17,6 +19,10 @@ namespace {
 
 // Of one stream's calls on one array. A loop that races does so with its latest iterations too.
 constexpr std::size_t look_back = 64;
+
+bool is_plain_access(const HostCall& call) {
+  return call.kind == HostCallKind::host_read || call.kind == HostCallKind::host_write;
+}
 
 class StreamRaceFinder {
  public:
@@ -32,6 +38,7 @@ class StreamRaceFinder {
       if (call.kind == HostCallKind::free && call.is_async) judge_free(index);
       const std::map<std::uint32_t, bool> arrays = arrays_of(call);
       for (const std::uint32_t earlier : rivals(arrays)) judge(earlier, index);
+      if (is_plain_access(call)) continue;
       for (const auto& [array, writes] : arrays) {
         judge_use(array, index);
         users_[array][call.stream].push_back({index, writes});
@@ -50,6 +57,7 @@ class StreamRaceFinder {
     std::map<std::uint32_t, bool> arrays;
     if (call.kind == HostCallKind::copy) arrays[call.source.array] = false;
     if (call.kind == HostCallKind::copy || call.kind == HostCallKind::set) arrays[call.target.array] = true;
+    if (is_plain_access(call)) arrays[call.target.array] = call.kind == HostCallKind::host_write;
     if (call.launch != no_index) {
       const replay::Regions& regions = program_.replay.order(call.launch).regions();
       for (const unsigned region : regions.read) arrays[region - first_device_region] = false;
@@ -77,7 +85,14 @@ class StreamRaceFinder {
 
   const Footprint& footprint(std::uint32_t call) {
     const auto [entry, is_new] = footprints_.try_emplace(call);
-    if (is_new) entry->second = footprint_of(program_.replay, program_.calls[call]);
+    if (!is_new) return entry->second;
+    HostCall user = program_.calls[call];
+    if (is_plain_access(user)) {
+      // It uses its bytes as one side of a copy does.
+      if (user.kind == HostCallKind::host_read) std::swap(user.source, user.target);
+      user.kind = HostCallKind::copy;
+    }
+    entry->second = footprint_of(program_.replay, user);
     return entry->second;
   }
 
@@ -177,6 +192,19 @@ class StreamRaceFinder {
     constexpr std::array verbs{msg::reads, msg::writes, msg::updates};
     Finding finding = program_.finding_at(FindingKind::race, later, overlap.array);
     program_.add_call(finding, earlier);
+    const MemoryRange both{.array = overlap.array,
+                           .offset = overlap.bytes.first,
+                           .size = overlap.bytes.end - overlap.bytes.first};
+    program_.mark_elements(finding, both, earlier);
+    const Message earlier_verb = verbs.at(static_cast<std::size_t>(overlap.earlier))();
+    if (const HostCall& work = program_.calls[earlier]; is_plain_access(program_.calls[later])) {
+      const bool refills = work.kind == HostCallKind::copy && overlap.earlier == Use::read;
+      finding.describe(msg::host_race(overlap.later == Use::write, replay::range_text(program_.trace, both),
+                                      call_in_stream(earlier), earlier_verb)
+                           .then(apparent_ordering(earlier, later)),
+                       refills ? msg::host_refill_fix() : msg::host_race_fix(work.stream != default_stream));
+      return finding;
+    }
     const Array& array = program_.trace.arrays[overlap.array];
     const std::uint32_t size = array.element.size;
     Message what = msg::byte_range(overlap.bytes.first, overlap.bytes.end - 1, program_.name(overlap.array));
@@ -185,17 +213,10 @@ class StreamRaceFinder {
       const auto last = static_cast<std::int64_t>((overlap.bytes.end - 1) / size);
       what = msg::element_range(replay::element_text(array, first),
                                 last > first ? replay::element_text(array, last) : "");
-      if (const std::uint32_t launch = program_.calls[earlier].launch;
-          !finding.has_step() && launch != no_index) {
-        finding.launch = launch;
-        finding.step = program_.replay.end_step(launch);
-      }
-      for (std::int64_t k = first; k <= last && finding.cells.size() < most_marked_cells; ++k)
-        finding.mark({address_in(first_device_region + overlap.array, k * size), size});
     }
     finding.describe(
         msg::stream_race(call_in_stream(later), verbs.at(static_cast<std::size_t>(overlap.later))(), what,
-                         call_in_stream(earlier), verbs.at(static_cast<std::size_t>(overlap.earlier))())
+                         call_in_stream(earlier), earlier_verb)
             .then(apparent_ordering(earlier, later)),
         fix(program_.calls[earlier], program_.calls[later]));
     return finding;
@@ -214,7 +235,7 @@ class StreamRaceFinder {
 
 void find_stream_races(const TracedProgram& program, Findings& findings) {
   if (std::ranges::any_of(program.calls, [](const HostCall& call) {
-        return call.stream != default_stream || is_stream_ordered(call);
+        return call.stream != default_stream || is_stream_ordered(call) || is_plain_access(call);
       }))
     StreamRaceFinder(program, findings).run();
 }

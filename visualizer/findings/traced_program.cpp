@@ -41,6 +41,23 @@ void TracedProgram::add_call(Finding& finding, std::uint32_t call) const {
   finding.calls.push_back(call);
 }
 
+void TracedProgram::mark_elements(Finding& finding, const MemoryRange& range, std::uint32_t call) const {
+  const Array& array = trace.arrays.at(range.array);
+  if (array.name.empty()) return;
+  if (!finding.has_step() && call != no_index && calls.at(call).launch != no_index) {
+    finding.launch = calls[call].launch;
+    finding.step = replay.end_step(finding.launch);
+  }
+  const std::uint32_t size = array.element.size;
+  for (std::uint64_t row = 0; row < std::min<std::uint64_t>(range.rows, most_marked_cells); ++row) {
+    const std::uint64_t first = range.offset + (row * range.pitch);
+    for (std::uint64_t at = first - (first % size);
+         at < std::min(first + range.size, array.size) && finding.cells.size() < most_marked_cells;
+         at += size)
+      finding.mark({address_in(first_device_region + range.array, static_cast<std::int64_t>(at)), size});
+  }
+}
+
 void count_repeat(Finding& finding, std::uint32_t call) {
   constexpr std::size_t most_calls = 256;
   ++finding.count;

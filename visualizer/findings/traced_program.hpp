@@ -49,6 +49,9 @@ struct TracedProgram {
   [[nodiscard]] Finding finding_at(FindingKind kind, std::uint32_t call,
                                    std::uint32_t array = no_index) const;
 
+  // Marks the elements of a range, as they stand after that call if it is a launch of the trace.
+  void mark_elements(Finding& finding, const MemoryRange& range, std::uint32_t call) const;
+
   // Adds a call's line to a finding. Does nothing for no_index.
   void add_call(Finding& finding, std::uint32_t call) const;
 };

@@ -1,9 +1,7 @@
 #include <algorithm>
 
 #include "messages/findings.hpp"
-#include "messages/programs.hpp"
 #include "visualizer/findings/flow_findings.hpp"
-#include "visualizer/findings/traced_program.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
@@ -93,14 +91,6 @@ bool uses_all_input(const OutputAnalysis& analysis) {
   });
 }
 
-void blame_copy(const TracedProgram& program, const UnwrittenPart& part, Finding& finding) {
-  const HostCall& copy = program.calls[part.copy];
-  finding.places.insert(finding.places.begin(), copy.place);
-  finding.calls = {part.copy};
-  program.add_call(finding, replay::call_of_launch(program.trace, part.launch));
-  finding.what = msg::copy_of_unwritten(program.name(copy)).then(finding.what);
-}
-
 }  // namespace
 
 void find_unwritten_output(const OutputAnalysis& analysis, const UnwrittenPart& part, bool is_whole,
@@ -142,7 +132,6 @@ void find_unwritten_output(const OutputAnalysis& analysis, const UnwrittenPart& 
                                                  replay::elements_text(array, missing)),
                      fix_for_output(writing, missing.back() == length - 1));
   }
-  if (part.copy != no_index) blame_copy(TracedProgram(analysis.replay), part, finding);
   findings.push_back(std::move(finding));
 }
 

@@ -8,8 +8,8 @@
 
 namespace warpwalk::replay {
 
-// Whether the call took effect.
-inline bool was_made(const HostCall& call) { return call.error.empty() || call.launch != no_index; }
+using trace::is_on_host;
+using trace::was_made;
 
 inline bool is_made_launch(const HostCall& call) {
   return call.kind == HostCallKind::launch && was_made(call);
@@ -18,8 +18,10 @@ inline bool is_left_out_launch(const HostCall& call) {
   return is_made_launch(call) && call.launch == no_index;
 }
 
-inline bool is_on_host(const MemoryRange& range) {
-  return range.kind == MemoryKind::pageable || range.kind == MemoryKind::pinned;
+// Whether it is an access of the host's past the end of managed or pinned memory.
+inline bool is_host_overrun(const Trace& trace, const HostCall& call) {
+  return (call.kind == HostCallKind::host_read || call.kind == HostCallKind::host_write) &&
+         call.target.array != no_index && call.target.end() > trace.arrays[call.target.array].size;
 }
 
 // The call that made a launch of the trace, and the one that last allocated an array before the call `end`.

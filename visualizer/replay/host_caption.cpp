@@ -51,6 +51,19 @@ std::string effect_of(const Trace& trace, const HostCall& call) {
     case HostCallKind::check_error:
       return call.error.empty() ? "" : "Gets the error " + as_code(spelled(trace, call.error));
     case HostCallKind::reset: return "Resets the device";
+    case HostCallKind::host_read:
+    case HostCallKind::host_write:
+      return fmt::format("{} {}, {}", call.kind == HostCallKind::host_read ? "Reads" : "Writes",
+                         range_text(trace, call.target),
+                         is_host_overrun(trace, call)
+                             ? "past its end"
+                             : "before it has waited for the work that is given that array");
+    case HostCallKind::host_poll: return "Polls " + range_text(trace, call.target);
+    case HostCallKind::use_unwritten:
+      return fmt::format("Reads {}, which nothing wrote", range_text(trace, call.target));
+    case HostCallKind::use_uncopied:
+      return fmt::format("Reads {}, which the copy did not reach", range_text(trace, call.target));
+    case HostCallKind::read_clock: return "Reads a clock";
     default: return "";
   }
 }

@@ -8,6 +8,7 @@
 
 #include "kernels/base/words.hpp"
 #include "visualizer/replay/host_calls.hpp"
+#include "visualizer/replay/names.hpp"
 #include "visualizer/replay/source_code.hpp"
 #include "visualizer/replay/wording.hpp"
 
@@ -103,6 +104,27 @@ std::string memory_text(const Trace& trace, std::uint32_t array) {
   if (allocation == no_index) return "an unnamed array of " + bytes_text(memory.size);
   return fmt::format("the {} allocated at {}", bytes_text(memory.size),
                      line_text(trace, trace.host->calls[allocation].place));
+}
+
+std::string range_text(const Trace& trace, const MemoryRange& range) {
+  if (range.array == no_index) return bytes_text(range.bytes()) + " of its own memory";
+  const Array& memory = trace.arrays.at(range.array);
+  const std::string some = range.rows > 1 ? "some of " : "";
+  if (memory.name.empty()) {
+    return fmt::format("{}bytes {} to {} of {}", some, range.offset, range.end() - 1,
+                       memory_text(trace, range.array));
+  }
+  const std::string own = host_name(trace, range.array);
+  const Array named{.name = own.empty() ? memory.name : own,
+                    .element = memory.element,
+                    .size = memory.size,
+                    .extents = memory.extents};
+  const auto element_at = [&](std::uint64_t byte) {
+    return as_code(element_text(named, static_cast<std::int64_t>(byte / memory.element.size)));
+  };
+  const std::string first = element_at(range.offset);
+  const std::string last = element_at(range.end() - 1);
+  return first == last ? first : fmt::format("{}{} to {}", some, first, last);
 }
 
 std::string launch_text(const HostCall& launch) {

@@ -27,6 +27,9 @@ std::string host_name(const Trace& trace, std::uint32_t array);
 // That name or the kernels' name for it, in backticks; or else "the 4,096 bytes allocated at line 12".
 std::string memory_text(const Trace& trace, std::uint32_t array);
 
+// "`d_a[8]` to `d_a[15]`"; or "bytes 0 to 63 of `stage`" where no kernel has given the array a type.
+std::string range_text(const Trace& trace, const MemoryRange& range);
+
 // "add<<<4, 256>>>".
 std::string launch_text(const HostCall& launch);
 

@@ -14,6 +14,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "kernels/programs/client/access_log.hpp"
+#include "kernels/programs/client/accesses.hpp"
+
 // The linker marks the executable's code with these.
 extern "C" char __executable_start[], etext[];  // NOLINT(*-reserved-identifier,*-identifier-naming)
 
@@ -30,10 +33,6 @@ pid_t traced_process = 0;
   _exit(EXIT_FAILURE);
 }
 
-char* pointer(std::uint64_t address) {
-  return reinterpret_cast<char*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
 void transfer(Action direction, void* first, std::uint64_t size) {
   for (char* at = static_cast<char*>(first); size > 0;) {
     const ssize_t done = direction == Action::send ? send(protocol::call_descriptor, at, size, MSG_NOSIGNAL)
@@ -47,10 +46,13 @@ void transfer(Action direction, void* first, std::uint64_t size) {
   }
 }
 
-void send_word(std::uint64_t word) { transfer(Action::send, &word, sizeof word); }
+template <typename Value>
+void answer(Value value) {
+  transfer(Action::send, &value, sizeof value);
+}
 
 std::uint64_t map(std::uint64_t wanted, std::uint64_t size) {
-  void* place = mmap(pointer(wanted), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* place = mmap(bytes_at(wanted), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return place == MAP_FAILED ? 0 : reinterpret_cast<std::uintptr_t>(place);
 }
 
@@ -63,6 +65,18 @@ void print(std::FILE* file, std::uint64_t size) {
   }
 }
 
+void unmark_written(std::uint64_t address, std::uint64_t size) {
+  static std::array<std::uint8_t, chunk_size> written;
+  for (std::uint64_t done = 0; done < size; done += written.size()) {
+    const std::uint64_t piece = std::min<std::uint64_t>(size - done, written.size());
+    transfer(Action::receive, written.data(), piece);
+    for_each_chunk(address + done, piece, [](std::uint8_t* marks, std::uint64_t offset, std::uint64_t count) {
+      for (std::uint64_t k = 0; k < count; ++k)
+        marks[k] &= written[offset + k] != 0 ? ~protocol::marks::unwritten : ~0;
+    });
+  }
+}
+
 cudaError_t run_commands() {
   while (true) {
     protocol::HostCommand command;
@@ -70,10 +84,17 @@ cudaError_t run_commands() {
     switch (command.action) {
       case Action::finish: return static_cast<cudaError_t>(command.value);
       case Action::send:
-      case Action::receive: transfer(command.action, pointer(command.address), command.value); break;
-      case Action::measure: send_word(heap_block_size(command.address)); break;
-      case Action::map: send_word(map(command.address, command.value)); break;
-      case Action::unmap: munmap(pointer(command.address), command.value); break;
+      case Action::receive: transfer(command.action, bytes_at(command.address), command.value); break;
+      case Action::locate: answer(locate(command.address)); break;
+      case Action::map: answer(map(command.address, command.value)); break;
+      case Action::unmap:
+        unmark(command.address, command.value, protocol::marks::every);
+        munmap(bytes_at(command.address), command.value);
+        break;
+      case Action::mark: mark(command.address, command.value, command.extra); break;
+      case Action::unmark: unmark(command.address, command.value, command.extra); break;
+      case Action::unmark_written: unmark_written(command.address, command.value); break;
+      case Action::copy_marks: copy_marks(command.address, command.extra, command.value); break;
       case Action::print: print(command.address == STDERR_FILENO ? stderr : stdout, command.value); break;
     }
   }
@@ -84,7 +105,20 @@ void report_crash(int signal, siginfo_t* info, void* /*context*/) {
                                     callers()};
   if (write(protocol::crash_report_descriptor, &words, sizeof words) < 0) _exit(EXIT_FAILURE);
   fflush_unlocked(stdout);
+  // The accesses since the last call may be why it dies. After an interruption nobody listens.
+  if (signal != SIGINT && !is_logging() && pthread_mutex_trylock(&one_call_at_a_time) == 0) {
+    pthread_mutex_unlock(&one_call_at_a_time);
+    forward(__func__);
+  }
   static_cast<void>(std::raise(signal));
+}
+
+void send_with_accesses(protocol::Call& call) {
+  const LoggedAccesses accesses;
+  call.accesses = accesses.all.size();
+  call.has_dropped_accesses = accesses.is_partial ? 1 : 0;
+  transfer(Action::send, &call, sizeof call);
+  transfer(Action::send, accesses.all.data(), accesses.all.size_bytes());
 }
 
 // Before the program's own constructors, which register its kernels.
@@ -133,13 +167,15 @@ cudaError_t exchange(protocol::Call& call) {
   if (getpid() != traced_process) return last_error() = cudaErrorInitializationError;
   call.last_error = last_error();
   const int users_errno = errno;
+  settle_unwritten_read();
+  take_busy_state();
   pthread_mutex_lock(&one_call_at_a_time);
   // The system's own numbers for threads are used again.
   static std::uint64_t threads = 0;
   thread_local const std::uint64_t thread = ++threads;
   call.thread = thread;
   call.follows_clock_reading = take_clock_reading() ? 1 : 0;
-  transfer(Action::send, &call, sizeof call);
+  send_with_accesses(call);
   const cudaError_t result = run_commands();
   pthread_mutex_unlock(&one_call_at_a_time);
   errno = users_errno;

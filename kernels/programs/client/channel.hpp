@@ -22,6 +22,10 @@ bool take_clock_reading();
 
 // The size that was asked for the heap block at `address`; 0 if that is not known.
 std::uint64_t heap_block_size(std::uint64_t address);
+// Slow, since it searches them all.
+protocol::Location heap_block_around(std::uint64_t address);
+
+protocol::Location locate(std::uint64_t address);
 
 template <typename Value>
 void append(protocol::Call& call, std::size_t& count, Value value) {

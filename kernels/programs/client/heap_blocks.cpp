@@ -1,9 +1,12 @@
 // Remembers the sizes of heap blocks, so that a copy past the end of a host buffer is caught. The table has
 // one slot for each hash and forgets the older block, which only loses a check.
+#include <malloc.h>
+
 #include <array>
 #include <atomic>
 #include <cstdlib>
 
+#include "kernels/programs/client/accesses.hpp"
 #include "kernels/programs/client/channel.hpp"
 
 // NOLINTBEGIN(*-reserved-identifier,*-identifier-naming,*-inconsistent-declaration-parameter-name)
@@ -38,7 +41,24 @@ void* remember(void* block, std::uint64_t size) {
   return block;
 }
 
+void* forget(void* block) {
+  settle_unwritten_read();
+  unmark(address_of(block), malloc_usable_size(block), protocol::marks::stale);
+  return remember(block, 0);
+}
+
 }  // namespace
+
+protocol::Location heap_block_around(std::uint64_t address) {
+  for (std::uint64_t index = 0; index < slots.size(); ++index) {
+    const std::uint64_t slot = slots[index].load(std::memory_order_relaxed);
+    const std::uint64_t tag = slot >> size_bits;
+    const std::uint64_t start = ((tag << slot_bits) | ((index ^ tag) % slots.size())) << alignment_bits;
+    if (address - start < (slot & size_mask))
+      return {protocol::Location::Part::heap, start, slot & size_mask};
+  }
+  return {};
+}
 
 std::uint64_t heap_block_size(std::uint64_t address) {
   const std::uint64_t slot = slot_of(address).load(std::memory_order_relaxed);
@@ -55,10 +75,10 @@ extern "C" {
 }
 
 [[gnu::weak]] void* realloc(void* block, std::size_t size) noexcept {
-  return remember(__libc_realloc(remember(block, 0), size), size);
+  return remember(__libc_realloc(forget(block), size), size);
 }
 
-[[gnu::weak]] void free(void* block) noexcept { __libc_free(remember(block, 0)); }
+[[gnu::weak]] void free(void* block) noexcept { __libc_free(forget(block)); }
 }
 
 }  // namespace warpwalk::client

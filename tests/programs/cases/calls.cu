@@ -57,6 +57,7 @@ CASE(copy_back_in_elements) {
   twice<<<1, n>>>(x, y, n);
   if (cured) cudaMemcpy(data, y, n * sizeof(float), out);
   if (!cured) cudaMemcpy(data, y, n, out);  // here
+  printf("%f\n", data[n - 1]);
 }
 
 // {"finds": ["api-error"], "says": ["is told cudaMemcpyDeviceToHost", "say cudaMemcpyHostToDevice"]}
@@ -216,7 +217,7 @@ CASE(host_touches_device_memory) {
 CASE(host_overruns_pinned_memory) {
   float* page;
   cudaMallocHost(&page, 4096);
-  page[cured ? 1023 : 1024] = 1;  // here
+  page[cured ? 1023 : 4096] = 1;  // here
   cudaFreeHost(page);
 }
 
@@ -253,27 +254,6 @@ CASE(wait_reports_an_assert) {
   cudaDeviceSynchronize();
 }
 
-// {"finds": ["unwritten-output"], "says": ["Nothing waits for `twice` while `both` can still be read"]}
-CASE(managed_read_too_soon) {
-  Zeros x;
-  float* both;
-  cudaMallocManaged(&both, bytes);
-  twice<<<1, n>>>(x, both, n);  // here
-  if (cured) cudaDeviceSynchronize();
-  printf("%f\n", both[0]);
-  cudaFree(both);
-}
-
-// {"finds": ["unwritten-output"], "says": ["Nothing waits for this copy"]}
-CASE(pinned_read_too_soon) {
-  Zeros x;
-  Pinned result;
-  Stream stream;
-  cudaMemcpyAsync(result, x, bytes, out, stream);  // here
-  if (cured) cudaStreamSynchronize(stream);
-  printf("%f\n", result[0]);
-}
-
 // {"finds": ["unwritten-output"], "says": ["copies only 8 of", "sizeof a pointer is 8"]}
 CASE(size_of_a_pointer_copied_back) {
   Zeros x, y;
@@ -281,6 +261,7 @@ CASE(size_of_a_pointer_copied_back) {
   twice<<<1, n>>>(x, y, n);
   if (!cured) cudaMemcpy(result, y, sizeof(result), out);  // here
   if (cured) cudaMemcpy(result, y, bytes, out);
+  printf("%f\n", result[2]);
 }
 
 // {"finds": ["unwritten-output"], "says": ["The size is in bytes"]}
@@ -290,6 +271,7 @@ CASE(count_in_a_variable_named_bytes) {
   twice<<<1, n>>>(x, y, n);
   if (!cured) cudaMemcpy(data, y, result_bytes, out);  // here
   if (cured) cudaMemcpy(data, y, bytes, out);
+  printf("%f\n", data[n - 1]);
 }
 
 // {"finds": ["crash"], "says": ["accesses `second`, which is the device's memory", "free it with cudaFree"]}

@@ -16,21 +16,23 @@ __global__ void add_part(const float* x, float* total, int first, int count) {
   if (i < count) atomicAdd(total, x[i]);  // here
 }
 
-// {"finds": ["unwritten-output"], "says": ["copies back memory that nothing wrote", "`y[48]` to `y[63]`"]}
+// {"finds": ["uninitialized-read"], "says": ["only copied what `y` happened to hold", "`y[48]` to `y[63]`"]}
 CASE(grid_rounded_down) {
   Zeros x;
   Floats y;
   twice<<<cured ? 3 : 2, 24>>>(x, y, n);
-  cudaMemcpy(data, y, bytes, out);  // here
+  cudaMemcpy(data, y, bytes, out);
+  for (int k = 0; k < n; ++k) printf("%f\n", data[k]);  // here
 }
 
-// {"finds": ["unwritten-output"], "says": ["no launch before it is given that memory"]}
+// {"finds": ["uninitialized-read"], "says": ["No earlier launch is given `y`"]}
 CASE(copied_back_too_soon) {
   Zeros x;
   Floats y;
   if (cured) twice<<<1, n>>>(x, y, n);
-  cudaMemcpy(data, y, bytes, out);  // here
+  cudaMemcpy(data, y, bytes, out);
   twice<<<1, n>>>(x, y, n);
+  printf("%f\n", data[0]);  // here
 }
 
 // {"finds": ["lost-input"], "says": ["misses 32 of the 64 elements of `x`"]}
@@ -120,13 +122,15 @@ CASE(padding_is_copied_back) {
   cudaFree(rows);
 }
 
-// {"finds": ["unwritten-output"], "says": ["`y[64]` to `y[16777215]`"]}
+// {"finds": ["uninitialized-read"], "says": ["`y[16777215]`"]}
 CASE(too_large_to_keep) {
   constexpr int count = 1 << 24;
   Zeros x(count);
   Floats y(count);
   twice<<<1, n>>>(x + count - n, y, count);
-  cudaMemcpy(malloc(count * sizeof(float)), y, cured ? bytes : count * sizeof(float), out);  // here
+  float* result = new float[count];
+  cudaMemcpy(result, y, count * sizeof(float), out);
+  printf("%f\n", result[cured ? 0 : count - 1]);  // here
 }
 
 int main(int argc, char** argv) { return run_case(argc, argv); }

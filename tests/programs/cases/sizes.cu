@@ -27,6 +27,7 @@ CASE(count_with_a_name_like_bytes) {
   int num_analytes = 2 * n / 2;
   twice<<<1, n>>>(x, y, n);
   cudaMemcpy(data, y, cured ? bytes : num_analytes, out);  // here
+  printf("%f\n", data[n - 1]);
 }
 
 // {"finds": []}
@@ -35,6 +36,15 @@ CASE(quarter_that_fills_its_buffer) {
   std::vector<float> first(n / 4);
   twice<<<1, n>>>(x, y, n);
   cudaMemcpy(first.data(), y, n, out);
+}
+
+// {"finds": []}
+CASE(only_the_first_quarter_is_wanted) {
+  Zeros x, y;
+  float first[n];
+  twice<<<1, n>>>(x, y, n);
+  cudaMemcpy(first, y, n / 4 * sizeof(float), out);
+  printf("%f\n", first[n / 4 - 1]);
 }
 
 // {"finds": []}
@@ -66,6 +76,7 @@ CASE(size_of_a_pointer_to_doubles) {
   double* result = room.data();
   count_up<<<1, n>>>(reinterpret_cast<double*>(y.cells));
   cudaMemcpy(result, y, cured ? 2 * bytes : sizeof result, out);  // here
+  printf("%f\n", result[1]);
 }
 
 // {"finds": []}

@@ -1,16 +1,14 @@
-#include "visualizer/findings/stream_order.hpp"
+#include "kernels/trace/stream_order.hpp"
 
 #include <algorithm>
 
-#include "visualizer/replay/host_calls.hpp"
-
-namespace warpwalk::findings {
+namespace warpwalk::inline trace {
 namespace {
 
 Blocking blocking_of_copy(const HostCall& call) {
   const MemoryKind from = call.source.kind;
   const MemoryKind to = call.target.kind;
-  if (replay::is_on_host(call.source) && replay::is_on_host(call.target)) return Blocking::until_it_ends;
+  if (is_on_host(call.source) && is_on_host(call.target)) return Blocking::until_it_ends;
   if (call.is_async && to == MemoryKind::pageable) return Blocking::perhaps;
   if (call.is_async || (from == MemoryKind::device && to == MemoryKind::device)) return Blocking::not_at_all;
   return from == MemoryKind::pageable && to == MemoryKind::device ? Blocking::until_it_begins
@@ -21,11 +19,11 @@ Blocking blocking_of_copy(const HostCall& call) {
 
 Blocking blocking_of(const HostCall& call) {
   using enum HostCallKind;
-  if (!replay::was_made(call)) return Blocking::not_at_all;
+  if (!was_made(call)) return Blocking::not_at_all;
   if (call.kind == copy) return blocking_of_copy(call);
   const bool waits = call.kind == wait_for_event || call.kind == wait_for_stream ||
                      call.kind == wait_for_device || call.kind == reset ||
-                     (call.kind == set && !call.is_async && replay::is_on_host(call.target)) ||
+                     (call.kind == set && !call.is_async && call.target.kind != MemoryKind::device) ||
                      (call.kind == free && call.target.array != no_index && !call.is_async);
   return waits ? Blocking::until_it_ends : Blocking::not_at_all;
 }
@@ -64,6 +62,7 @@ StreamOrder::Clock& StreamOrder::enter(std::uint32_t stream) {
 void StreamOrder::settle(std::uint32_t end) {
   settled_ = end;
   host_.clear();
+  signalled_.clear();
   streams_.clear();
   events_.clear();
 }
@@ -72,7 +71,11 @@ void StreamOrder::take(std::uint32_t index) {
   using enum HostCallKind;
   const HostCall& call = calls_[index];
   if (call.calls_left_out_before > 0) settle(index);
-  if (!replay::was_made(call)) return;
+  is_hosts_turn_ = is_host_code(call.kind);
+  const bool reports_failure = !was_made(call) && call.misuse == Misuse::none && call.kind != other &&
+                               call.kind != allocate && call.kind != check_error;
+  if (call.kind == host_poll || reports_failure) signalled_end_ = index;
+  if (!was_made(call)) return;
   const Blocking blocking = blocking_of(call);
   if (call.kind == free) begun_ = host_;  // Unless it is queued in a stream, below.
   switch (is_stream_ordered(call) ? set : call.kind) {
@@ -95,6 +98,7 @@ void StreamOrder::take(std::uint32_t index) {
       Clock& clock = enter(call.stream);
       begun_ = clock;
       clock[call.stream] = index + 1;
+      if (call.kind == callback) join(signalled_, clock);
       if (blocking == Blocking::not_at_all || blocking == Blocking::perhaps) return;
       join(host_, blocking == Blocking::until_it_ends ? clock : begun_);
       break;
@@ -110,4 +114,4 @@ void StreamOrder::take(std::uint32_t index) {
   if (streams_.empty() && call.kind != copy && call.kind != set) settle(index + 1);
 }
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::inline trace

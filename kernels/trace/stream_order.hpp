@@ -1,4 +1,4 @@
-// Which of a program's calls CUDA's rules finish before which. docs/findings.md states the rules.
+// Which of a program's calls CUDA's rules finish before which. docs/program-findings.md states the rules.
 // It is fed the calls in order, and answers for the call at hand.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #include "kernels/trace/host.hpp"
 
-namespace warpwalk::findings {
+namespace warpwalk::inline trace {
 
 // How long a call holds up the host.
 enum class Blocking : std::uint8_t {
@@ -30,8 +30,12 @@ class StreamOrder {
 
   void take(std::uint32_t index);
 
-  // Whether the work of an earlier call ends before that of the call at hand begins.
-  [[nodiscard]] bool precedes(std::uint32_t earlier) const { return holds(begun_, earlier); }
+  // Whether the work of an earlier call ends before that of the call at hand begins. For an access of the
+  // host's, whether it may have.
+  [[nodiscard]] bool precedes(std::uint32_t earlier) const {
+    if (!is_hosts_turn_) return holds(begun_, earlier);
+    return is_awaited(earlier) || earlier < signalled_end_ || holds(signalled_, earlier);
+  }
 
   // Whether the host has waited for a call's work, once the call at hand returns.
   [[nodiscard]] bool is_awaited(std::uint32_t call) const { return holds(host_, call); }
@@ -52,9 +56,13 @@ class StreamOrder {
   std::uint32_t settled_ = 0;  // The host has waited for every call before this one.
   Clock host_;
   Clock begun_;
+  // Work whose end the host may have learnt of with no wait: from a callback, a flag or a kernel's failure.
+  Clock signalled_;
+  std::uint32_t signalled_end_ = 0;  // All before this call, too.
+  bool is_hosts_turn_ = false;
   std::map<std::uint32_t, Clock> streams_;
   std::map<std::uint32_t, Clock> events_;
   std::set<std::uint32_t> non_blocking_;
 };
 
-}  // namespace warpwalk::findings
+}  // namespace warpwalk::inline trace
