@@ -7,6 +7,7 @@
 #include <csignal>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "kernels/base/mapped.hpp"
 #include "kernels/compiler/text.hpp"
@@ -89,6 +90,27 @@ std::vector<Place> places_of(const BuiltProgram& program, const std::vector<prot
     const auto users = std::ranges::find_if(chain, [&](std::uint64_t at) { return places[at].line != 0; });
     return users == chain.end() ? Place{} : places[*users];
   });
+}
+
+// A clock that is read through a helper function belongs to the line that calls the helper. Its frames are
+// those that the reading shares with the one before it, or for the first with the one after.
+void drop_frames_of_clock_helpers(const std::vector<HostCall>& calls, std::vector<protocol::Callers>& chains) {
+  const std::vector<protocol::Callers> whole = chains;
+  std::set<std::uint32_t> done;
+  const auto shorten = [&](std::uint32_t site, std::uint32_t neighbour) {
+    if (site == neighbour || !done.insert(site).second) return;
+    chains[site] = {};
+    std::copy(std::ranges::mismatch(whole[site], whole[neighbour]).in1, whole[site].end(), chains[site].begin());
+  };
+  std::optional<std::uint32_t> previous;
+  for (const HostCall& call : calls) {
+    if (call.kind != HostCallKind::read_clock) continue;
+    if (previous) {
+      shorten(*previous, call.site);
+      shorten(call.site, *previous);
+    }
+    previous = call.site;
+  }
 }
 
 // Backwards, so that a kernel that several calls launch ends up at the first.
@@ -248,6 +270,7 @@ class ProgramRun {
     const std::map<std::uint64_t, std::uint32_t> kept = launches_.finish(trace);
     if (!host_.needs_clock_readings())
       std::erase_if(story_.calls, [](const HostCall& call) { return call.kind == HostCallKind::read_clock; });
+    drop_frames_of_clock_helpers(story_.calls, chains_);
     chains_.push_back(last_callers_.value_or(death.crash_report.callers));
     const std::vector<Place> places = places_of(built_, chains_);
     for (HostCall& call : story_.calls) {

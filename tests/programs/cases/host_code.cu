@@ -34,10 +34,10 @@ float total_of(const float* values, int count) {
 }
 
 double seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();  // here
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// {"finds": ["race"], "says": ["The host reads `y[3]`, while `twice` on line", "cudaDeviceSynchronize"]}
+// {"finds": ["race"], "says": ["The host reads `cells[3]`, while `twice` on line", "cudaDeviceSynchronize"]}
 CASE(managed_read_before_the_wait) {
   Zeros x;
   Managed y;
@@ -68,7 +68,7 @@ CASE(wait_for_the_wrong_stream) {
   printf("%f\n", total_of(result, n));
 }
 
-// {"finds": ["race"], "says": ["`x[0]`"]}
+// {"finds": ["race"], "says": ["writes `cells[0]` to `cells[63]`"]}
 CASE(threads_overwrite_an_input) {
   Managed x(2 * n);
   Floats y;
@@ -81,7 +81,7 @@ CASE(threads_overwrite_an_input) {
   cudaDeviceSynchronize();
 }
 
-// {"finds": ["race"], "says": ["`y[1]`"]}
+// {"finds": ["race"], "says": ["writes `cells[1]`,"]}
 CASE(interleaved_with_a_kernel) {
   Zeros x;
   Managed y;
@@ -132,7 +132,7 @@ CASE(atomics_still_work) {
   assert(count.compare_exchange_strong(expected, 7) && count.exchange(1) == 7 && count.load() == 1);
 }
 
-// {"finds": ["uninitialized-read"], "says": ["`y[48]` to `y[63]`, which nothing wrote", "twice<<<2, 24>>>"]}
+// {"finds": ["uninitialized-read"], "says": ["`cells[48]` to `cells[63]`, which nothing wrote", "twice<<<2, 24>>>"]}
 CASE(managed_result_is_partly_written) {
   Zeros x;
   Managed y;
@@ -218,7 +218,7 @@ CASE(clock_stops_before_the_kernel) {
   const double start = seconds();
   twice<<<1, n>>>(x, y, n);
   if (cured) cudaDeviceSynchronize();
-  printf("%f\n", seconds() - start);
+  printf("%f\n", seconds() - start);  // here
   cudaMemcpy(data, y, bytes, out);
 }
 
