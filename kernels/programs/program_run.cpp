@@ -94,13 +94,15 @@ std::vector<Place> places_of(const BuiltProgram& program, const std::vector<prot
 
 // A clock that is read through a helper function belongs to the line that calls the helper. Its frames are
 // those that the reading shares with the one before it, or for the first with the one after.
-void drop_frames_of_clock_helpers(const std::vector<HostCall>& calls, std::vector<protocol::Callers>& chains) {
+void drop_frames_of_clock_helpers(const std::vector<HostCall>& calls,
+                                  std::vector<protocol::Callers>& chains) {
   const std::vector<protocol::Callers> whole = chains;
   std::set<std::uint32_t> done;
   const auto shorten = [&](std::uint32_t site, std::uint32_t neighbour) {
     if (site == neighbour || !done.insert(site).second) return;
     chains[site] = {};
-    std::copy(std::ranges::mismatch(whole[site], whole[neighbour]).in1, whole[site].end(), chains[site].begin());
+    std::copy(std::ranges::mismatch(whole[site], whole[neighbour]).in1, whole[site].end(),
+              chains[site].begin());
   };
   std::optional<std::uint32_t> previous;
   for (const HostCall& call : calls) {

@@ -132,7 +132,8 @@ CASE(atomics_still_work) {
   assert(count.compare_exchange_strong(expected, 7) && count.exchange(1) == 7 && count.load() == 1);
 }
 
-// {"finds": ["uninitialized-read"], "says": ["`cells[48]` to `cells[63]`, which nothing wrote", "twice<<<2, 24>>>"]}
+// {"finds": ["uninitialized-read"], "says": ["`cells[48]` to `cells[63]`, which nothing wrote", "twice<<<2,
+// 24>>>"]}
 CASE(managed_result_is_partly_written) {
   Zeros x;
   Managed y;
