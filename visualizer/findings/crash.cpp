@@ -39,6 +39,7 @@ void find_crash(const TracedProgram& program, Findings& findings) {
     finding.describe(msg::crash(ending.place.line != 0, signal),
                      ending.code == SIGABRT ? msg::abort_fix() : msg::crash_fix());
     if (const std::uint32_t copy = copy_onto_variable(program); copy != no_index) {
+      if (program.calls[copy].misuse == Misuse::overrun) return;  // The copy has the finding.
       if (ending.place.line == 0) finding.places.clear();
       finding.add_place(program.calls[copy].place);
       finding.fix = msg::copy_onto_variable_fix(program.line(copy), program.calls[copy].target.size);

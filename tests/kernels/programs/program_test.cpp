@@ -75,6 +75,31 @@ int main(int, char** words) {
   EXPECT_THAT(trace_with("c-").notices, testing::IsEmpty());
 }
 
+TEST_P(Program, KeepsTheHostsAccessesAsRunsAndOnlyWhileWorkIsUnfinished) {
+  const Trace trace =
+      trace_of(programs::ProgramSources{{"runs.cu"}, R"(__global__ void k(int* x) { x[0] = 1; }
+int main() {
+  int* x;
+  cudaMallocManaged(&x, 4 << 16);
+  for (int i = 0; i < 1 << 16; ++i) x[i] = i;
+  k<<<1, 1>>>(x);
+  for (int column = 1; column < 201; ++column)
+    for (int row = 0; row < 256; ++row) x[256 * row + column] = 0;
+  for (int i = 1; i < 1000; ++i) x[i * i % 251 * 256 + 201 + i % 53] = 0;
+  cudaDeviceSynchronize();
+  for (int i = 0; i < 1 << 16; ++i) x[i] = i;
+})"});
+  std::vector<MemoryRange> columns;
+  for (const HostCall& call : trace.host->calls) {
+    if (!is_host_code(call.kind)) continue;
+    EXPECT_THAT(call.place.line, testing::AnyOf(8U, 9U));
+    if (call.place.line == 8) columns.push_back(call.target);
+  }
+  EXPECT_THAT(columns, ElementsAre(MemoryRange{MemoryKind::managed, 0, 4, 4 * 199UL, 256, 1024},
+                                   MemoryRange{MemoryKind::managed, 0, 4 * 200UL, 4, 256, 1024}));
+  EXPECT_THAT(trace.notices, ElementsAre(HasSubstr("scattered accesses")));
+}
+
 TEST_P(Program, MayAskForADefaultStreamInEachThread) {
   const Trace trace = trace_of(programs::ProgramSources{{"threads.cu"},
                                                         R"(#include <thread>

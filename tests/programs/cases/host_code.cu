@@ -132,8 +132,7 @@ CASE(atomics_still_work) {
   assert(count.compare_exchange_strong(expected, 7) && count.exchange(1) == 7 && count.load() == 1);
 }
 
-// {"finds": ["uninitialized-read"], "says": ["`cells[48]` to `cells[63]`, which nothing wrote", "twice<<<2,
-// 24>>>"]}
+// {"finds": ["uninitialized-read"], "says": ["`cells[48]` to `cells[63]`", "twice<<<2, 24>>>"]}
 CASE(managed_result_is_partly_written) {
   Zeros x;
   Managed y;
@@ -205,6 +204,53 @@ CASE(last_chunk_overruns_a_vector) {
   Zeros x;
   std::vector<float> all(cured ? 2 * n : n + n / 2);
   for (int k = 0; k < 2; ++k) cudaMemcpy(&all[k * n], x, bytes, out);  // here
+}
+
+// {"finds": ["api-error"], "says": ["has only 256"]}
+CASE(rows_overrun_a_stack_array) {
+  Zeros x;
+  float rows[4][16];
+  cudaMemcpy2D(rows, cured ? 64 : 128, x, 64, 64, 4, out);  // here
+}
+
+// {"finds": ["api-error"], "says": ["with no &"]}
+CASE(copy_is_given_a_pointers_address) {
+  Zeros x;
+  float* result = new float[n];
+  cudaMemcpy(cured ? static_cast<void*>(result) : &result, x, bytes, out);  // here
+  printf("%f\n", result[0]);
+}
+
+void print_first_quarter(const float* y) {
+  float first[n];
+  cudaMemcpy(first, y, n, out);
+  printf("%f\n", first[0]);
+}
+
+// Nothing that has a hook stores its parameters.
+void print_larger(float a, float b) { printf("%f\n", std::max(a, b)); }
+
+// {"finds": []}
+CASE(stack_is_reused_after_a_short_copy) {
+  Zeros x, y;
+  twice<<<1, n>>>(x, y, n);
+  print_first_quarter(y);
+  print_larger(1, 2);
+}
+
+// {"finds": []}
+CASE(each_thread_waits_for_its_own_part) {
+  Managed x(2 * n), y(2 * n);
+  Pinned results(2 * n);
+#pragma omp parallel for num_threads(2)
+  for (int part = 0; part < 2; ++part) {
+    Stream stream;
+    for (int k = 0; k < n; ++k) x[part * n + k] = k;
+    twice<<<1, n, 0, stream>>>(x + part * n, y + part * n, n);
+    cudaMemcpyAsync(results + part * n, y + part * n, bytes, out, stream);
+    cudaStreamSynchronize(stream);
+    printf("%f\n", total_of(results + part * n, n) + total_of(y + part * n, n));
+  }
 }
 
 // {"finds": ["out-of-bounds"], "says": ["past the end of", "has 64 bytes"]}
