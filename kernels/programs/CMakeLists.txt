@@ -6,7 +6,7 @@ add_library(warpwalk_cudart STATIC ${client_sources})
 target_include_directories(warpwalk_cudart PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpwalk_cudart PRIVATE cuda_headers)
 # Its hooks run at each access that a program makes.
-target_compile_options(warpwalk_cudart PRIVATE -O3)
+target_compile_options(warpwalk_cudart PRIVATE -O2 -ftree-vectorize)
 set_target_properties(warpwalk_cudart PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpwalk_programs warpwalk_cudart)

@@ -44,7 +44,8 @@ UnwrittenOrigin origin_of_use(const TracedProgram& program, std::uint32_t index)
 // The last launch before the call that may reach the array; no_index if there is none.
 std::uint32_t last_launch_with(const TracedProgram& program, std::uint32_t array, std::uint32_t end) {
   const std::uint32_t allocation = replay::allocation_of(program.trace, array, end);
-  for (std::uint32_t index = end; index-- > 0 && index != allocation;) {
+  for (std::uint32_t index = end; index-- > 0;) {
+    if (index == allocation) break;
     const HostCall& call = program.calls[index];
     if (replay::is_made_launch(call) &&
         (call.launch == no_index ? std::ranges::count(call.arrays, array) != 0
