@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/fix_reports.hpp"
 #include "app/cli/reporting.hpp"
 #include "app/cli/results.hpp"
 #include "kernels/base/words.hpp"
@@ -101,6 +102,7 @@ void print_text(const CheckResult& checked, const CheckOptions& options) {
   if (options.costs) print_costs(checked.trace, checked.report);
   for (const findings::Finding& finding : checked.report.findings)
     std::cout << finding_text(checked.trace, finding);
+  std::cout << fixes_text(checked.trace, checked.fixes);
   if (checked.orders) std::cout << checked.orders->outcome().text() << '\n';
   std::cout << tally_text(checked.report.findings) << ".\n";
   if (!checked.report.not_fully_checked.empty()) std::cout << unchecked_text(checked.report) << '\n';
@@ -119,6 +121,8 @@ int run_check(const spec::Request& request, const CheckOptions& options) {
   };
   if (std::ranges::any_of(checked.report.findings, is_kernels_race))
     checked.orders = session.try_orders(request, replay.trace());
+  checked.fixes = session.test_fixes(request, replay.trace(), checked.report.findings);
+  for (findings::Finding& finding : checked.report.findings) finding.fix = advice_for(checked.fixes, finding);
   for (const std::string& name : options.origins) {
     const replay::CellRef cell = cell_named(checked.buffers, replay.trace(), name);
     if (replay.steps().empty()) throw InputError(msg::origin_without_launch());

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/fix_reports.hpp"
 #include "app/cli/results.hpp"
 #include "kernels/launch/spec/number.hpp"
 #include "visualizer/findings/finding.hpp"
@@ -142,7 +143,10 @@ std::string check_json(const CheckResult& checked) {
       cells.push_back(element_json(trace, buffer, index));
   }
   Json findings = Json::array();
-  for (const findings::Finding& finding : report.findings) findings.push_back(finding_json(trace, finding));
+  for (const findings::Finding& finding : report.findings) {
+    findings.push_back(finding_json(trace, finding));
+    add_edits(findings.back(), trace, fix_for(checked.fixes, finding));
+  }
   const replay::ThreadTotals threads = replay::thread_totals(trace);
   Json totals{{"threads", threads.all},
               {"recorded_threads", threads.recorded},

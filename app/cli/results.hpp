@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/cli/commands.hpp"
+#include "app/session/fixes/tested_fix.hpp"
 #include "kernels/run/other_order.hpp"
 #include "kernels/trace/trace.hpp"
 #include "visualizer/findings/report.hpp"
@@ -34,6 +35,7 @@ struct CheckResult {
   findings::Report report;
   std::optional<run::OrderSearch> orders;  // If there is a race, and the input can be run again.
   std::vector<replay::Provenance> origins;
+  fixes::TestedFixes fixes;
 };
 
 // The element that `text` names, as in "y[3]". Throws InputError.

@@ -30,7 +30,10 @@ session::JobResult serve(const std::string& line, session::Session& session,
   const auto report = [&](const session::JobProgress& progress) { send_line(encode(progress), results); };
   session::JobResult result;
   try {
-    result = session.run(session::decode_job(line), report);
+    session::Job job = session::decode_job(line);
+    if (job.task == session::Task::test_fixes)
+      job.trace = std::make_shared<const Trace>(load_trace(trace_path, session.files()));
+    result = session.run(std::move(job), report);
     if (result.input.is_whole && result.trace) report({"Saving the trace…"});
     if (result.trace) system::write_file(trace_path, encode_trace(*result.trace));
   } catch (const std::exception& error) {

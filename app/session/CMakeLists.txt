@@ -1,2 +1,3 @@
 add_subdirectory(editing)
-warpwalk_library(session PORTABLE warpwalk_editing warpwalk_grading warpwalk_progress)
+add_subdirectory(fixes)
+warpwalk_library(session PORTABLE warpwalk_editing warpwalk_fixes warpwalk_grading warpwalk_progress)

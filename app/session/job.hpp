@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "app/session/fixes/tested_fix.hpp"
 #include "kernels/launch/remarks.hpp"
 #include "kernels/launch/spec/description.hpp"
 #include "kernels/launch/spec/outline.hpp"
@@ -20,7 +21,7 @@
 namespace warpwalk::session {
 
 // To grade, a request's input is the exercise's file and its source text the answer.
-enum class Task : std::uint8_t { trace, time, time_on_gpu, try_orders, grade };
+enum class Task : std::uint8_t { trace, time, time_on_gpu, try_orders, grade, test_fixes };
 
 struct Job {
   Task task = Task::trace;
@@ -32,6 +33,9 @@ struct Job {
   bool is_unasked_draft = false;
   bool may_run_host_code = false;   // Of an answer.
   std::vector<std::string> charts;  // Of a suite, to time. None for all.
+  // To test fixes on: the run that the request gave. The trace crosses to a worker as a file.
+  std::shared_ptr<const Trace> trace;
+  std::vector<std::uint32_t> racy_launches;
 
   bool operator==(const Job&) const = default;
 };
@@ -55,6 +59,7 @@ struct JobResult {
   std::optional<results::Timing> timing;
   std::optional<run::OrderSearch> orders;
   std::optional<exercise::Verdict> verdict;
+  fixes::TestedFixes fixes;
 };
 
 struct JobProgress {

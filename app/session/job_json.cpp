@@ -44,7 +44,7 @@ WARPWALK_AS_JSON(warpwalk::spec::Request, input, settings, launch, defines, incl
                  time_limit_s)
 WARPWALK_AS_JSON(warpwalk::session::StartOptions, request, view, compared, step, page)
 WARPWALK_AS_JSON(warpwalk::session::Job, task, request, describes_input, is_unasked_draft, may_run_host_code,
-                 charts)
+                 charts, racy_launches)
 WARPWALK_AS_JSON(warpwalk::spec::ArgumentOutline, name, type, kind)
 WARPWALK_AS_JSON(warpwalk::spec::KernelOutline, name, arguments, dimensions, uses_grid, uses_warp,
                  uses_dynamic_shared, required_block)
@@ -56,6 +56,8 @@ WARPWALK_AS_JSON(warpwalk::session::InputSummary, description, values, outline, 
                  draft_left_out)
 WARPWALK_AS_JSON(warpwalk::run::OrderedRun, schedule, value)
 WARPWALK_AS_JSON(warpwalk::run::OrderSearch, tried, cell, runs)
+WARPWALK_AS_JSON(warpwalk::fixes::SourceEdit, line, column, end_line, end_column, text)
+WARPWALK_AS_JSON(warpwalk::fixes::TestedFix, launch, arrays, advice, file, edits)
 WARPWALK_AS_JSON(warpwalk::exercise::Reason, kind, subject, message, line, step, finding)
 WARPWALK_AS_JSON(warpwalk::exercise::Verdict, reasons, runs_passed, has_failing_run)
 WARPWALK_AS_JSON(warpwalk::Place, file, line)
@@ -67,7 +69,7 @@ WARPWALK_AS_JSON(warpwalk::findings::Cost, actual, ideal)
 WARPWALK_AS_JSON(warpwalk::findings::LineCost, shared_wavefronts, global_sectors, atomic_turns, branches,
                  divergent_branches)
 WARPWALK_AS_JSON(warpwalk::findings::Report, findings, costs, not_fully_checked)
-WARPWALK_AS_JSON(warpwalk::session::JobResult, errors, remarks, input, report, timing, orders, verdict)
+WARPWALK_AS_JSON(warpwalk::session::JobResult, errors, remarks, input, report, timing, orders, verdict, fixes)
 WARPWALK_AS_JSON(warpwalk::session::JobProgress, text, can_stop)
 
 namespace warpwalk::session {

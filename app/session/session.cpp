@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/session/fixes/fix_search.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
 #include "messages/commands.hpp"
@@ -60,6 +61,11 @@ Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
 std::optional<run::OrderSearch> Session::try_orders(const spec::Request& request, const Trace& trace) {
   if (launch::input_kind(request, files()) != launch::InputKind::kernel) return std::nullopt;
   return runner_.try_other_orders(request, trace);
+}
+
+fixes::TestedFixes Session::test_fixes(const spec::Request& request, const Trace& trace,
+                                       const findings::Findings& findings) const {
+  return fixes::test_fixes(services_.platform, request, trace, fixes::racy_launches(findings));
 }
 
 results::TimingOutcome Session::time(const spec::Request& request, results::TimingOptions options,
@@ -144,6 +150,9 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
       throw InputError(msg::only_kernels_reorder());
     request.device = devices::DeviceChoice::cpu;
     result.orders = try_orders(request, trace(request, result.remarks));
+  } else if (job.task == Task::test_fixes) {
+    if (job.trace)
+      result.fixes = fixes::test_fixes(services_.platform, request, *job.trace, job.racy_launches);
   } else {
     time_job(job, result, report);
   }

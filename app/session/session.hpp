@@ -45,6 +45,9 @@ class Session {
               const run::ProgressListener& on_progress = {});
   // `trace` is the request's. None for a saved trace, or a whole program, which may do more than compute.
   std::optional<run::OrderSearch> try_orders(const spec::Request& request, const Trace& trace);
+  // Tries barriers on the races among the trace's findings. No host code runs.
+  [[nodiscard]] fixes::TestedFixes test_fixes(const spec::Request& request, const Trace& trace,
+                                              const findings::Findings& findings) const;
 
   // Of a kernel, a whole program or a suite. `options` gives what the request does not.
   results::TimingOutcome time(const spec::Request& request, results::TimingOptions options,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/session/editing/edit_state.hpp"
+#include "app/session/fixes/tested_fix.hpp"
 #include "app/session/origin_trail.hpp"
 #include "app/session/player.hpp"
 #include "kernels/base/error.hpp"
@@ -51,6 +52,8 @@ struct Workspace {
   OtherOrders orders;
   bool offers_orders = true;
   bool hides_fixes = false;  // They would give an exercise away.
+  fixes::TestedFixes fixes;
+  bool tries_fixes = false;  // They are still being tested.
   bool answer_shown = false;
   diagrams::Spotlight
       hovered;  // As of the last frame, so that panels light it up whichever is painted first.

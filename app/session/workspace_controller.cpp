@@ -35,7 +35,8 @@ WorkspaceController::WorkspaceController(Workspace& workspace, Editor& editor, c
       first_step_(opening.step),
       tracer_(front_end),
       timer_(front_end),
-      searcher_(front_end) {
+      searcher_(front_end),
+      fixer_(workspace, front_end) {
   const spec::Request& request = opening.request;
   std::vector<catalog::CatalogEntry> entries = catalog::catalog(files_);
   for (const catalog::SuiteEntry& suite : catalog::suite_entries())
@@ -205,6 +206,7 @@ void WorkspaceController::collect() {
   show_progress();
   if (tracer_.is_replaying()) workspace_.activity = "Working out the steps…";
   if (const LoadedReply* reply = tracer_.collect()) accept(*reply);
+  fixer_.collect();
 
   const auto failure_of = [](const Reply& reply) {
     return reply.errors.empty() ? "" : reply.errors.front().message.text({FrontEndKind::window});
@@ -244,6 +246,7 @@ void WorkspaceController::accept(const LoadedReply& reply) {
   workspace_.notices = reply.remarks.notices;
   workspace_.player.show(reply.run);
   workspace_.origin.close();
+  fixer_.start(request);
   if (reply.run) show_run(*reply.run, request);
 }
 

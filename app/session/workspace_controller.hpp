@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/session/fix_controller.hpp"
 #include "app/session/job_slot.hpp"
 #include "app/session/workspace.hpp"
 
@@ -73,6 +74,7 @@ class WorkspaceController {
   JobSlot tracer_;
   JobSlot timer_;
   JobSlot searcher_;
+  FixController fixer_;
 };
 
 }  // namespace warpwalk::session

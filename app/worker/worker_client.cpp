@@ -16,6 +16,7 @@
 #include "app/session/session.hpp"
 #include "app/worker/worker_process.hpp"
 #include "kernels/system/disk.hpp"
+#include "kernels/system/files.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "messages/sessions.hpp"
 
@@ -92,6 +93,7 @@ struct WorkerClient::State {
     }
     if (worker && worker->has_gone()) worker.reset();
     WorkerProcess& process = worker ? *worker : worker.emplace(program);
+    if (reply.job.trace) system::write_file(process.trace_path(), encode_trace(*reply.job.trace));
     process.send(encode(reply.job));
     std::optional<std::string> line;
     while (!line) {

@@ -1,7 +1,7 @@
 // A histogram without its first barrier.
 // launch: --grid 2 --block 64 --arg x=between(100,0,99) --arg n=100 --arg bins=zeros(10)
 // twin: histogram_in_shared_bins
-// expect: {"errors": ["race"], "says": ["__syncthreads() after line 8 and before line 9"]}
+// expect: {"errors": ["race"], "says": ["done with line 8 before any goes on to line 9"]}
 __global__ void histogram(const int* x, int n, int* bins) {
   __shared__ int own[10];
   const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "messages/findings.hpp"
+#include "visualizer/findings/address_sources.hpp"
 #include "visualizer/replay/accesses.hpp"
 
 namespace warpwalk::findings {
@@ -197,10 +198,8 @@ class RaceCause {
     const bool loops = share_a_loop(traced_->kernel, site_index(race.earlier), site_index(race.later));
     if (earlier == later && loops) return msg::barrier_between_iterations_fix(barrier);
     if (has_lone_line_) return msg::split_line_fix(barrier, places_.size() > 1);
-    if (later < earlier && loops)
-      return msg::barrier_at_loop_end_fix(barrier, traced_->line(earlier), traced_->line(later));
-    return msg::barrier_between_lines_fix(barrier, traced_->line(std::min(earlier, later)),
-                                          traced_->line(std::max(earlier, later)));
+    return msg::barrier_between_accesses_fix(barrier, traced_->line(earlier), traced_->line(later),
+                                             loops && site_index(race.later) < site_index(race.earlier));
   }
 
   const TracedLaunch* traced_;
@@ -216,6 +215,24 @@ class RaceCause {
 std::string_view hazard_of(const Site& earlier, const Site& later) {
   if (later.kind == SiteKind::load) return "read-after-write";
   return earlier.kind == SiteKind::load ? "write-after-read" : write_after_write;
+}
+
+bool may_yield_to_barrier(const TracedLaunch& traced, const Race& race) {
+  const std::uint32_t earlier = traced.order.site_index(race.earlier.tick);
+  const std::uint32_t later = traced.order.site_index(race.later.tick);
+  if (traced.block_of(race.earlier.lane) != traced.block_of(race.later.lane) ||
+      race.earlier.tick == race.later.tick)
+    return false;
+  // Where the data chooses the element, other data would bring two writes together.
+  const auto is_data = [&](std::uint32_t site) {
+    const Site& source = traced.kernel.sites[site];
+    return source.kind == SiteKind::load && source.recorded && size_of(source.scalar) < sizeof(Address);
+  };
+  if (earlier == later && std::ranges::any_of(sites_behind_address(traced.kernel, later), is_data))
+    return false;
+  return !is_poll(traced.kernel, earlier) && !is_poll(traced.kernel, later) &&
+         find_wrong_flags(traced, race, traced.array_at(race.word)->space) == nullptr &&
+         !find_signal(traced, race);
 }
 
 void describe_races(const TracedLaunch& traced, const SitePairs& pairs, bool is_only_unfenced,

@@ -27,6 +27,10 @@ using SitePairs = std::map<SitePairKey, SitePair>;
 
 std::string_view hazard_of(const Site& earlier, const Site& later);
 
+// False where a barrier is the wrong tool, even if it would hide the race on this input: between blocks, for
+// writes at one moment, and for flags and locks.
+bool may_yield_to_barrier(const TracedLaunch& traced, const Race& race);
+
 void describe_races(const TracedLaunch& traced, const SitePairs& pairs, bool is_only_unfenced,
                     Findings& findings);
 

@@ -8,6 +8,7 @@
 #include "visualizer/findings/flow_checks.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/launch_checks.hpp"
+#include "visualizer/findings/root_causes.hpp"
 #include "visualizer/findings/unchecked.hpp"
 #include "visualizer/replay/jobs.hpp"
 
@@ -89,6 +90,7 @@ Report analyse(const replay::Replay& replay, const ReportOptions& options) {
   for (Finding& finding : report.findings) finding.language = trace.language;
   std::ranges::stable_sort(report.findings, {},
                            [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
+  put_causes_first(replay, report.findings);
   return report;
 }
 

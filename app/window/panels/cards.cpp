@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "app/window/panels/fix_offer.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -118,10 +119,8 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
     inside.cut_top(3);
     add_text(canvas, inside, finding.message(), loud ? font::label : small_print,
              loud ? theme.text : theme.muted);
-    if ((loud || marked) && !finding.fix.empty() && !context.workspace.hides_fixes) {
-      canvas.label(inside.cut_top(26), "Usual fix", {Face::bold, 13}, theme.muted);
-      add_text(canvas, inside, finding.fix_text(FrontEndKind::window), small_print, theme.text);
-    }
+    if ((loud || marked) && !finding.fix.empty() && !context.workspace.hides_fixes)
+      show_advice(context, inside, index);
     const Pointer pointer =
         canvas.region(fmt::format("finding {}", index), words.cut_top(inside.y - words.y));
     if (pointer.hovering) {
@@ -129,6 +128,7 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
       context.workspace.hovering = {finding.threads, finding.cells, finding.places, {}, false};
     }
     if (pointer.clicked) player.go_to_finding(index);
+    show_fix_button(context, inside, index);
     if (context.workspace.offers_orders && first_race(*player.run()) == index &&
         !context.workspace.orders.asked()) {
       context.commands.try_orders |=

@@ -56,6 +56,10 @@ TEST_F(Manual, TheCommandLinePageIsTrue) {
           {"warpwalk render block_dot --size big -o fold.png", 2}});
 }
 
+TEST_F(Manual, TheFixesPageIsTrue) {
+  follow("docs/fixes.md", {{"warpwalk check prefix.cu --grid 1 --block 64 --arg 'x=ones(64)'", 1}});
+}
+
 TEST_F(Manual, TheExercisesPageIsTrue) {
   follow("docs/exercises.md", {{"warpwalk grade halve halve/solution.cu halve/starter.cu", 1}});
 }

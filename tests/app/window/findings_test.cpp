@@ -21,7 +21,7 @@ constexpr const char* lost_update = R"(__global__ void count(int* total) {
 
 TEST_F(Window, AFindingIsMarkedUntilItIsDismissed) {
   open({write("rotate.cu", rotation), "--grid", "1", "--block", "8", "--arg", "x=iota(8)"});
-  EXPECT_TRUE(state.shows("Usual fix"));
+  AWAIT(state.shows("Tested fix"));
   EXPECT_TRUE(state.shows("__syncthreads()"));
   EXPECT_TRUE(state.shows("1 error"));
   EXPECT_TRUE(state.shows("A kernel with an error is not timed"));

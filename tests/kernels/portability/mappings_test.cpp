@@ -121,8 +121,8 @@ TEST_F(Mapping, OrdersOnlyTheMemoryThatABarriersFlagsName) {
 TEST_F(Mapping, AdvisesInOpenClsWordsAtTheUsersLines) {
   const Ran ran = check("k.cl", reverse_source, "-D WAIT= --block 4 --arg 'x=iota(4)' --arg 'a=local(4)'");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("Put barrier() after line 3"), HasSubstr("5 |   x[t] = a[3 - t];"),
-                             Not(HasSubstr("__sync"))));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("Put barrier(CLK_LOCAL_MEM_FENCE) after line"),
+                             HasSubstr("5 |   x[t] = a[3 - t];"), Not(HasSubstr("__sync"))));
 }
 
 TEST_F(Mapping, ReadsOpenClHeadersAndMacros) {

@@ -101,6 +101,7 @@ class Programs : public OnBothDevices {
 };
 
 TEST_P(Programs, Calls) { EXPECT_GT(expect_cases("calls"), 0); }
+TEST_P(Programs, Causes) { EXPECT_GT(expect_cases("causes"), 0); }
 TEST_P(Programs, Functions) { EXPECT_GT(expect_cases("functions"), 0); }
 TEST_P(Programs, Results) { EXPECT_GT(expect_cases("results"), 0); }
 TEST_P(Programs, Sizes) { EXPECT_GT(expect_cases("sizes"), 0); }
