@@ -17,7 +17,7 @@ using findings::FindingKind;
 // For all of a run's launches together.
 struct TrialBudget {
   unsigned trials = 40;
-  std::uint64_t work = std::uint64_t{48} << 20;
+  std::uint64_t work = std::uint64_t{32} << 20;
 
   [[nodiscard]] bool allows(std::uint64_t each, unsigned count) const {
     return count <= trials && each <= work / count;

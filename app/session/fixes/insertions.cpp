@@ -135,8 +135,8 @@ class EditWriter {
     const std::string_view rest = words::trim(source_.substr(at, line_end - at));
     const bool is_clear = rest.empty() || (rest.starts_with("//") && !rest.ends_with('\\')) ||
                           (rest.starts_with("/*") && rest.find("*/") + 2 == rest.size());
-    if (is_clear && (indent || done_ == line_end)) {
-      replace(line_end, line_end, "\n" + indent.value_or(indent_at(token)) + text);
+    if (is_clear && indent) {
+      replace(line_end, line_end, "\n" + *indent + text);
     } else {
       replace(at, at, " " + text);
     }
@@ -232,7 +232,10 @@ Message advice_on(const Statements& code, const Insertions& insertions) {
   Message advice;
   for (const auto& [barrier, lines] : splits)
     advice = advice.then(msg::split_statements(barrier, lines.size(), lines));
-  for (const auto& [barrier, list] : places) advice = advice.then(msg::put_barriers(barrier, list));
+  for (const auto& [barrier, list] : places) {
+    for (const Message& place : list)
+      advice = advice.then(msg::put_barrier(&place == list.data(), barrier, place));
+  }
   return advice;
 }
 
