@@ -63,7 +63,7 @@ class BarrierSearch {
       const auto race = std::ranges::find_if(
           now_.races, [&](const RacingLines& each) { return open.contains(each.array); });
       if (race == now_.races.end()) break;
-      if (const RacingLines lines = *race; !improve(lines)) open.erase(lines.array);
+      if (!improve(*race)) open.erase(race->array);
     }
     std::vector<std::string> cured;
     std::ranges::set_difference(wanted, now_.racy_arrays, std::back_inserter(cured));
