@@ -102,8 +102,7 @@ void print_text(const CheckResult& checked, const CheckOptions& options) {
   for (const findings::Finding& finding : checked.report.findings)
     std::cout << finding_text(checked.trace, finding);
   if (checked.orders) std::cout << checked.orders->outcome().text() << '\n';
-  std::cout << tally_text(checked.report.findings) << ".\n";
-  if (!checked.report.not_fully_checked.empty()) std::cout << unchecked_text(checked.report) << '\n';
+  std::cout << verdict_text(checked.trace, checked.report);
 }
 
 }  // namespace

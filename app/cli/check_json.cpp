@@ -161,10 +161,13 @@ std::string check_json(const CheckResult& checked) {
             {"buffers_left_out", left_out},
             {"output", output_of(trace)},
             {"findings", findings},
+            {"verdict", tally_text(report)},
             {"costs", costs},
             {"totals", totals}};
   for (const findings::FindingKind kind : report.not_fully_checked)
     json["not_fully_checked"].push_back(to_string(kind));
+  for (const Expectation& expected : trace.expectations)
+    json["compared"].push_back(trace.arrays[expected.array].name);
   if (trace.host) json["program"] = program_json(trace, *trace.host);
   if (checked.orders) json["orders"] = orders_json(*checked.orders);
   for (const replay::Provenance& origin : checked.origins) json["origins"].push_back(origin_json(origin));

@@ -13,6 +13,7 @@ std::string check_junit(const std::string& input, const CheckResult& checked) {
   std::size_t skips = 0;
   std::vector<findings::FindingKind> kinds = findings::all_finding_kinds();
   if (!checked.trace.host) std::erase_if(kinds, findings::needs_host);
+  if (checked.trace.expectations.empty()) std::erase(kinds, findings::FindingKind::wrong_result);
   for (const findings::FindingKind kind : kinds) {
     std::string first_message;
     std::string text;
@@ -39,11 +40,12 @@ std::string check_junit(const std::string& input, const CheckResult& checked) {
       R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">
-    <properties><property name="device" value="{}"/></properties>
+    <properties><property name="device" value="{}"/><property name="verdict" value="{}"/></properties>
 {}{}  </testsuite>
 </testsuites>
 )",
-      xml_escaped(input), kinds.size(), failures, skips, xml_escaped(checked.trace.device.name), cases,
+      xml_escaped(input), kinds.size(), failures, skips, xml_escaped(checked.trace.device.name),
+      xml_escaped(tally_text(checked.report)), cases,
       checked.trace.host
           ? fmt::format("    <system-out>{}</system-out>\n", xml_escaped(output_text(checked.trace)))
           : "");

@@ -90,8 +90,7 @@ int print_ending(const Trace& trace, const findings::Report& report) {
   print_host(trace, launches, launches);
   std::cout << '\n' << (trace.host ? output_text(trace) : "");
   for (const findings::Finding& finding : report.findings) std::cout << finding_text(trace, finding);
-  std::cout << findings::tally_text(report.findings) << ".\n";
-  if (!report.not_fully_checked.empty()) std::cout << unchecked_text(report) << '\n';
+  std::cout << verdict_text(trace, report);
   return exit_status(report.findings);
 }
 

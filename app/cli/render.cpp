@@ -112,7 +112,7 @@ int run_render(const spec::Request& typed, const RenderOptions& options) {
 
   const exports::ExportOutcome outcome = export_run(*run, wanted, options.output);
   if (!outcome.notice.empty()) std::cerr << outcome.notice << '\n';
-  return print_errors_and_warnings(*trace, run->report.findings);
+  return print_errors_and_warnings(*trace, run->report);
 }
 
 }  // namespace warpwalk::cli

@@ -11,7 +11,6 @@
 #include "kernels/run/progress.hpp"
 #include "messages/commands.hpp"
 #include "messages/compiler.hpp"
-#include "visualizer/findings/report.hpp"
 #include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk::cli {
@@ -116,21 +115,31 @@ std::string output_text(const Trace& trace) {
   return trace.host ? text + replay::ending_text(trace) + '\n' : text;
 }
 
+std::string verdict_text(const Trace& trace, const findings::Report& report) {
+  std::string text;
+  for (const std::string& line :
+       {tally_text(report) + ".", unchecked_text(report), as_expected_text(trace, report)}) {
+    if (!line.empty()) text += line + '\n';
+  }
+  return text;
+}
+
 int exit_status(const findings::Findings& findings) {
   return findings::has_error(findings) ? exit_error_finding : exit_clean;
 }
 
-int print_errors_and_warnings(const Trace& trace, const findings::Findings& findings) {
-  for (const findings::Finding& finding : findings) {
+int print_errors_and_warnings(const Trace& trace, const findings::Report& report) {
+  for (const findings::Finding& finding : report.findings) {
     if (finding.severity() != findings::Severity::note) std::cerr << finding_text(trace, finding);
   }
-  return exit_status(findings);
+  if (report.may_miss_bugs()) std::cerr << tally_text(report) << ".\n";
+  return exit_status(report.findings);
 }
 
 int print_findings(Trace trace) {
   if (trace.host) std::cerr << output_text(trace);
   const replay::Replay replay(std::move(trace));
-  return print_errors_and_warnings(replay.trace(), findings::analyse(replay, {.keeps_flow = false}).findings);
+  return print_errors_and_warnings(replay.trace(), findings::analyse(replay, {.keeps_flow = false}));
 }
 
 void check_report_name(const spec::InputValue& flag, std::string_view ending) {

@@ -7,7 +7,7 @@
 #include "app/services/services.hpp"
 #include "kernels/launch/spec/recipe.hpp"
 #include "kernels/trace/trace.hpp"
-#include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/report.hpp"
 
 namespace warpwalk::cli {
 
@@ -23,10 +23,13 @@ std::string finding_text(const Trace& trace, const findings::Finding& finding);
 // What was printed, under a heading, and how a program ended. May be empty.
 std::string output_text(const Trace& trace);
 
+// The tally, and a line each on what was not fully checked and on the results that are right.
+std::string verdict_text(const Trace& trace, const findings::Report& report);
+
 int exit_status(const findings::Findings& findings);
 
 // Each prints on standard error, and returns the exit status that the findings call for.
-int print_errors_and_warnings(const Trace& trace, const findings::Findings& findings);
+int print_errors_and_warnings(const Trace& trace, const findings::Report& report);
 // Analyses the trace, and prints those after a program's output.
 int print_findings(Trace trace);
 

@@ -4,17 +4,15 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/trace/events.hpp"
+#include "kernels/trace/expectation.hpp"
 #include "messages/commands.hpp"
 
 namespace warpwalk::cli {
 
 std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) const {
-  const std::uint64_t offset = (index * array->element.size) + field.offset;
-  const std::uint32_t size = size_of(field.scalar);
-  for (std::uint32_t byte = 0; byte < size; ++byte) {
-    if (!contents->is_written(offset + byte)) return std::nullopt;
-  }
-  return read_bits(contents->bytes, offset, size);
+  const std::vector<Field>& fields = array->element.fields;
+  return slot_bits(*array, *contents,
+                   (index * fields.size()) + static_cast<std::uint64_t>(&field - fields.data()));
 }
 
 std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options) {

@@ -24,7 +24,7 @@ struct FinalBuffer {
   // A program's trace may have only the start of a large array.
   [[nodiscard]] bool is_kept() const { return contents->holds(0, array->size); }
 
-  // None if nothing wrote all of it.
+  // None if nothing wrote all of it. `field` is one of the array's own.
   [[nodiscard]] std::optional<Bits> value(std::uint64_t index, const Field& field) const;
 };
 

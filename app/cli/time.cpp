@@ -50,6 +50,7 @@ void check_csv_name(const std::filesystem::path& path) {
 
 int run_time(const spec::Request& request, const TimeOptions& options) {
   check_csv_name(options.csv);
+  if (request.launch.expected != spec::ExpectedSpec{}) throw InputError(msg::expected_not_timed());
   if (catalog::names_portability(request.input)) return time_portability(request, options);
   if (!options.models.empty()) throw InputError(msg::model_needs_portability());
   const bool is_suite = catalog::suite_named(request.input, system::disk()) != nullptr;

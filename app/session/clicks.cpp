@@ -23,6 +23,12 @@ std::optional<std::uint32_t> call_at(const diagrams::LoadedRun& run, Place line)
   return std::nullopt;
 }
 
+void follow_finding(Workspace& workspace, std::size_t finding) {
+  Player& player = workspace.player;
+  player.go_to_finding(finding);
+  workspace.origin.ask(player.run(), player.step(), player.run()->report.findings[finding].cells.at(0));
+}
+
 std::string click(Workspace& workspace, const diagrams::Hit& hit) {
   Player& player = workspace.player;
   const findings::Findings& findings = player.run()->report.findings;

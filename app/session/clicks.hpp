@@ -17,4 +17,7 @@ std::optional<std::uint32_t> call_at(const diagrams::LoadedRun& run, Place line)
 // Returns a sentence if there is nothing to go to, and else nothing.
 std::string click(Workspace& workspace, const diagrams::Hit& hit);
 
+// Goes to a finding that marks cells, and asks where the value of its first came from.
+void follow_finding(Workspace& workspace, std::size_t finding);
+
 }  // namespace warpwalk::session

@@ -38,7 +38,8 @@ WARPWALK_AS_JSON(warpwalk::Diagnostic, file, line, message)
 WARPWALK_AS_JSON(warpwalk::launch::Remarks, warnings, notices)
 WARPWALK_AS_JSON(warpwalk::devices::Schedule, kind, seed)
 WARPWALK_AS_JSON(warpwalk::spec::LaunchArgument, name, value)
-WARPWALK_AS_JSON(warpwalk::spec::LaunchSpec, kernel, grid, block, shared, arguments)
+WARPWALK_AS_JSON(warpwalk::spec::ExpectedSpec, values, tolerance, against, kernel, grid, block)
+WARPWALK_AS_JSON(warpwalk::spec::LaunchSpec, kernel, grid, block, shared, arguments, expected)
 WARPWALK_AS_JSON(warpwalk::spec::Request, input, settings, launch, defines, include_folders, device, schedule,
                  step_limit, record_budget, command, source_text, more_sources, program_arguments,
                  time_limit_s)

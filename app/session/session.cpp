@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/session/reference_check.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
 #include "messages/commands.hpp"
@@ -54,7 +55,10 @@ void refuse_build_flags_of_suite(const spec::Request& request) {
 
 Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
                      const run::ProgressListener& on_progress) {
-  return runner_.trace(request, remarks, on_progress);
+  Trace traced = runner_.trace(request, remarks, on_progress);
+  if (launch::input_kind(request, files()) == launch::InputKind::kernel)
+    expect_as_reference(request, runner_, traced, remarks);
+  return traced;
 }
 
 std::optional<run::OrderSearch> Session::try_orders(const spec::Request& request, const Trace& trace) {
@@ -143,7 +147,7 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     if (launch::input_kind(request, files()) != launch::InputKind::kernel)
       throw InputError(msg::only_kernels_reorder());
     request.device = devices::DeviceChoice::cpu;
-    result.orders = try_orders(request, trace(request, result.remarks));
+    result.orders = try_orders(request, runner_.trace(request, result.remarks));
   } else {
     time_job(job, result, report);
   }
@@ -152,7 +156,7 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
 void Session::describe(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report) {
   spec::Request& request = job.request;
   InputSummary& input = result.input;
-  const bool is_unlaunched = request.launch == spec::LaunchSpec{};
+  const bool is_unlaunched = !request.launch.is_given();
   input.draft_left_out = job.is_unasked_draft && is_unlaunched && has_main(request, files());
   if (input.draft_left_out) request.source_text.reset();
   input.has_main = has_main(request, files());
@@ -184,6 +188,7 @@ void Session::describe(Job& job, JobResult& result, const std::function<void(con
 
 void Session::time_job(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report) {
   spec::Request& request = job.request;
+  request.launch.expected = {};  // The traced run has been held to them.
   const auto uses_gpu = [&] { return runner_.device(request.device).device->info().kind == DeviceKind::gpu; };
   if (job.task == Task::time_on_gpu && !uses_gpu()) throw InputError(msg::no_gpu_in_use());
   // Sliders choose what to draw, which is too small to be worth timing.

@@ -3,9 +3,11 @@
 //   template <typename Visit>
 //   void visit_fields(Visit& visit, Place& place) { visit(place.file, place.line); }
 //
-// Unsigned numbers, bools and enums are LEB128 varints. A string or vector is its length, then its elements.
+// Unsigned numbers, bools and enums are LEB128 varints, and so are a double's bits. A string or vector is its
+// length, then its elements.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -39,6 +41,8 @@ class FieldWriter {
   void write(const T& value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       write_number(static_cast<std::uint64_t>(value));
+    } else if constexpr (std::is_same_v<T, double>) {
+      write_number(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (ByteString<T>) {
       write_number(value.size());
       bytes_.append(reinterpret_cast<const char*>(value.data()), value.size());
@@ -83,6 +87,8 @@ class FieldReader {
       value = static_cast<T>(read_number(std::numeric_limits<std::underlying_type_t<T>>::max()));
     } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(read_number(std::numeric_limits<T>::max()));
+    } else if constexpr (std::is_same_v<T, double>) {
+      value = std::bit_cast<double>(read_number(std::numeric_limits<std::uint64_t>::max()));
     } else if constexpr (ByteString<T>) {
       const std::size_t length = read_length();
       const auto* first = reinterpret_cast<const typename T::value_type*>(rest_.data());

@@ -9,6 +9,7 @@
 #include "kernels/launch/spec/launch_file.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "messages/commands.hpp"
+#include "messages/expected.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::launch {
@@ -70,7 +71,7 @@ spec::Recipe read_recipe(const spec::Request& request, const Files& files) {
   if (!in_catalog && extension != ".json") refuse_input(request, files);
   spec::Recipe recipe = spec::read_launch_file(in_catalog.value_or(request.input), files);
   if (in_catalog) recipe.source_name = recipe.source.filename().string();
-  if (request.launch != spec::LaunchSpec{}) {
+  if (request.launch.is_given()) {
     const auto names = mapped<std::string>(recipe.description.settings, &spec::Setting::name);
     throw InputError(msg::has_own_launches(request.input, names));
   }
@@ -91,14 +92,15 @@ bool is_whole_program(const spec::Request& request, const Files& files) {
     return files.is_file(request.input) && compiler::defines_main(files.source(request.input));
   };
   const bool is_program = is_source(request.input) && std::ranges::all_of(request.more_sources, is_source) &&
-                          request.launch == spec::LaunchSpec{} &&
-                          (!request.more_sources.empty() || has_main());
+                          !request.launch.is_given() && (!request.more_sources.empty() || has_main());
   if (!is_program && has_program_parts(request)) {
     if (is_source(request.input) && !request.source_text) std::ignore = files.source(request.input);
     if (!request.more_sources.empty()) throw InputError(msg::several_sources(request.more_sources.front()));
     throw InputError(msg::only_for_programs(request.program_arguments.empty()));
   }
   if (is_program && !request.settings.empty()) throw InputError(msg::set_on_program());
+  if (is_program && request.launch.expected != spec::ExpectedSpec{})
+    throw InputError(request.input, 0, msg::expected_of_program());
   return is_program;
 }
 
@@ -121,6 +123,7 @@ Trace saved_trace(const spec::Request& request, const Files& files) {
 spec::Recipe recipe_for(const spec::Request& request, const Files& files) {
   spec::Recipe recipe = read_recipe(request, files);
   recipe.edited_source = request.source_text;
+  add_expected_flags(request.launch.expected, recipe);
   for (const std::string& define : request.defines) recipe.defines.push_back({"-D", define});
   recipe.include_folders.insert(recipe.include_folders.end(), request.include_folders.begin(),
                                 request.include_folders.end());

@@ -54,7 +54,8 @@ std::vector<TemplateKernel> template_kernels(const run::Code& code) {
 }
 
 Message how_to_name(const spec::InputValue& kernel, const std::string& name) {
-  return kernel.file.empty() ? msg::kernel_flag(name, words::shell_word(name)) : msg::kernel_key(name);
+  return kernel.file.empty() ? msg::kernel_flag(name, kernel.name + " " + words::shell_word(name))
+                             : msg::kernel_key(name);
 }
 
 // "maths::fold" for "void maths::fold<int>(int*)". Only the symbol holds the namespace.

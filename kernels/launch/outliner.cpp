@@ -63,6 +63,9 @@ void outline_input(const spec::Request& request, const Platform& platform, spec:
   const spec::Recipe recipe = recipe_for(request, platform.files());
   const compiler::CompileRequest build = compile_request(recipe, choose_values(recipe.description, {}));
   outline.headers = platform.header_places(build);
+  outline.launch.expected = request.launch.expected;
+  if (const spec::InputValue& against = recipe.expected.against; !against.text.empty())
+    outline.headers.push_back(((against.file.empty() ? "" : recipe.folder) / against.text).string());
   if (!recipe.from_flags()) return;
 
   Remarks made_by_the_run;

@@ -13,12 +13,6 @@
 namespace warpwalk::launch {
 namespace {
 
-// Braces in a flag are the compiler's business.
-spec::InputValue filled_in(spec::InputValue given, const spec::NamedValues& names) {
-  if (!given.file.empty()) given.text = given.blame([&] { return spec::fill_in(given.text, names); });
-  return given;
-}
-
 std::string macro_name(const std::string& define) { return define.substr(0, define.find('=')); }
 
 bool is_same_build(const compiler::Compiled& a, const compiler::Compiled& b) {
@@ -26,6 +20,11 @@ bool is_same_build(const compiler::Compiled& a, const compiler::Compiled& b) {
 }
 
 }  // namespace
+
+spec::InputValue filled_in(spec::InputValue given, const spec::NamedValues& names) {
+  if (!given.file.empty()) given.text = given.blame([&] { return spec::fill_in(given.text, names); });
+  return given;
+}
 
 compiler::CompileRequest compile_request(const spec::Recipe& recipe, const spec::NamedValues& settings) {
   const spec::NamedValues names = named_values(recipe, settings);

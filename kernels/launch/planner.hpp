@@ -10,6 +10,9 @@ namespace warpwalk::launch {
 
 // Everything here throws InputError. `settings` is what choose_values() gives.
 
+// With a launch file's formulas in braces worked out. Braces in a flag are the compiler's business.
+spec::InputValue filled_in(spec::InputValue given, const spec::NamedValues& names);
+
 // For a debug build. It reads the source afresh.
 compiler::CompileRequest compile_request(const spec::Recipe& recipe, const spec::NamedValues& settings);
 

@@ -1,6 +1,7 @@
 #include "kernels/launch/runner.hpp"
 
 #include "kernels/devices/gpu_unable.hpp"
+#include "kernels/launch/expected_values.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/run/record.hpp"
 #include "messages/commands.hpp"
@@ -27,7 +28,17 @@ Trace Runner::trace(const spec::Request& request, Remarks& remarks,
   if (is_trace_file(request.input)) return saved_trace(request, files());
   if (input_kind(request, files()) == InputKind::program) return trace_program(request, remarks, on_progress);
   const spec::Recipe recipe = recipe_for(request, files());
-  return trace(recipe, choose_values(recipe.description, request.settings), request, remarks);
+  const spec::NamedValues settings = choose_values(recipe.description, request.settings);
+  Trace traced = trace(recipe, settings, request, remarks);
+  add_expected_values(recipe, settings, traced);
+  return traced;
+}
+
+ReferenceRun Runner::trace_reference(const spec::Recipe& recipe, const spec::Request& request,
+                                     const Trace& trace, Remarks& remarks) {
+  ReferencePlan planned =
+      plan_reference(recipe, choose_values(recipe.description, request.settings), trace, platform_, remarks);
+  return {trace_plan(planned.plan, planned.build, request, remarks), std::move(planned.renamed)};
 }
 
 Trace Runner::trace_program(const spec::Request& request, Remarks& remarks,
@@ -50,10 +61,15 @@ Trace Runner::trace_program(const spec::Request& request, Remarks& remarks,
 
 Trace Runner::trace(const spec::Recipe& recipe, const spec::NamedValues& settings,
                     const spec::Request& request, Remarks& remarks) {
-  const devices::DeviceChoice choice = device_for(request);
   const run::Plan plan = planner_.plan(recipe, settings, remarks);
+  return trace_plan(plan, compile_request(recipe, settings), request, remarks);
+}
+
+Trace Runner::trace_plan(const run::Plan& plan, const compiler::CompileRequest& build,
+                         const spec::Request& request, Remarks& remarks) {
+  const devices::DeviceChoice choice = device_for(request);
   const auto run = [&](devices::Device& device) {
-    platform_.check_launches(plan, compile_request(recipe, settings), device);
+    platform_.check_launches(plan, build, device);
     return record(plan, device, options_for(request));
   };
   try {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "kernels/launch/planner.hpp"
+#include "kernels/launch/reference.hpp"
 #include "kernels/run/other_order.hpp"
 
 namespace warpwalk::launch {
@@ -27,6 +28,9 @@ class Runner {
 
   // For a kernel. `trace` is the request's.
   run::OrderSearch try_other_orders(const spec::Request& request, const Trace& trace);
+  // Likewise, if its recipe names a reference.
+  ReferenceRun trace_reference(const spec::Recipe& recipe, const spec::Request& request, const Trace& trace,
+                               Remarks& remarks);
 
   [[nodiscard]] const Files& files() const { return platform_.files(); }
   Planner& planner() { return planner_; }
@@ -35,6 +39,8 @@ class Runner {
  private:
   Trace trace_program(const spec::Request& request, Remarks& remarks,
                       const run::ProgressListener& on_progress);
+  Trace trace_plan(const run::Plan& plan, const compiler::CompileRequest& build, const spec::Request& request,
+                   Remarks& remarks);
   Trace on_device(devices::DeviceChoice choice, Remarks& remarks,
                   const std::function<Trace(devices::Device&)>& run);
 

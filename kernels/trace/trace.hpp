@@ -184,6 +184,25 @@ struct Launch {
   bool operator==(const Launch&) const = default;
 };
 
+// A number may be off by `absolute`, plus `relative` times the right one.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+  double whole_below = 0;  // Two whole numbers that are smaller than this must be equal all the same.
+
+  bool operator==(const Tolerance&) const = default;
+};
+
+// What an array should hold after the last launch.
+struct Expectation {
+  std::uint32_t array = 0;            // Into Trace::arrays.
+  Contents contents;                  // What is unwritten here may be anything.
+  std::vector<Tolerance> tolerances;  // For each member of an element.
+  std::string reference;              // The kernel that gave it. Empty if the user did.
+
+  bool operator==(const Expectation&) const = default;
+};
+
 struct Trace {
   DeviceInfo device;
   std::vector<SourceFile> files;  // The first is the one that was compiled.
@@ -194,6 +213,7 @@ struct Trace {
   bool finished = true;              // False if its file ends before the run did.
   std::optional<HostLog> host;       // Only for a whole program.
   Language language = Language::cuda;
+  std::vector<Expectation> expectations;  // Never for a whole program.
 
   bool operator==(const Trace&) const = default;
 };

@@ -23,7 +23,7 @@ constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
 constexpr std::uint32_t format_version = 3;
 constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
 
-enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host };
+enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host, expectation };
 
 template <typename Number>
 void append_number(std::string& file, Number number) {
@@ -153,6 +153,7 @@ class Decoder {
         read(trace.launches.back().updates);
         break;
       case Chunk::host: read(trace.host.emplace()); break;
+      case Chunk::expectation: read(trace.expectations.emplace_back()); break;
       case Chunk::end: {
         std::uint64_t kernels = 0;
         std::uint64_t launches = 0;
@@ -184,6 +185,7 @@ std::string encode_trace(const Trace& trace) {
     if (!launch.updates.empty()) append_chunk(file, Chunk::updates, launch.updates);
   }
   if (trace.host) append_chunk(file, Chunk::host, *trace.host);
+  for (const Expectation& expected : trace.expectations) append_chunk(file, Chunk::expectation, expected);
   if (trace.finished) append_chunk(file, Chunk::end, trace.kernels.size(), trace.launches.size());
   return file;
 }

@@ -243,6 +243,12 @@ void check_trace(const Trace& trace) {
     check_shape(array);
     check_contents(array.initial, array.size, trace);
   }
+  for (const Expectation& expected : trace.expectations) {
+    expect(!trace.host && expected.array < trace.arrays.size() &&
+               expected.tolerances.size() == trace.arrays[expected.array].element.fields.size(),
+           "an expected result fits no array");
+    check_contents(expected.contents, trace.arrays[expected.array].size, trace);
+  }
   for (const Kernel& kernel : trace.kernels) check_kernel(kernel, trace);
   for (const Launch& launch : trace.launches) check_launch(launch, trace);
   if (trace.host) check_host(*trace.host, trace);

@@ -121,7 +121,7 @@ std::string findings_card(const diagrams::LoadedRun& run, std::span<const std::u
   const Trace& trace = run.replay.trace();
   const findings::Report& report = run.report;
   std::string markup =
-      fmt::format(R"(<section class="findings card"><h2>{}</h2>)", findings::tally_text(report.findings));
+      fmt::format(R"(<section class="findings card"><h2>{}</h2>)", findings::tally_text(report));
   for (const findings::Finding& finding :
        std::span(report.findings).first(std::min(report.findings.size(), most_findings))) {
     markup +=
@@ -134,6 +134,8 @@ std::string findings_card(const diagrams::LoadedRun& run, std::span<const std::u
   }
   if (report.findings.size() > most_findings)
     markup += fmt::format("<p>Only the first {} are listed.</p>\n", most_findings);
+  if (const std::string right = as_expected_text(trace, report); !right.empty())
+    markup += fmt::format("<p>{}</p>\n", prose_html(right));
   if (!report.not_fully_checked.empty())
     markup += fmt::format("<p>{}</p>\n", prose_html(unchecked_text(report)));
   return markup + "</section>";

@@ -157,9 +157,9 @@ void Slides::add_heading(Drawing& slide, diagrams::Rect room, std::uint32_t step
       diagrams::font::heading, theme.text, 0.4F);
   if (request_.view != ViewKind::timing)
     add(position(step) + (remark.empty() ? "" : ", " + remark), diagrams::font::label, theme.muted, 1);
-  const findings::Findings& findings = run_.report.findings;
-  if (findings::has_error(findings))
-    add(findings::tally_text(findings), diagrams::font::label, theme.error, 1);
+  const bool has_error = findings::has_error(run_.report.findings);
+  if (has_error || run_.report.may_miss_bugs())
+    add(tally_text(run_.report), diagrams::font::label, has_error ? theme.error : theme.warning, 1);
 }
 
 void Slides::add_source_line(Drawing& slide, diagrams::Rect room, std::uint32_t step) const {

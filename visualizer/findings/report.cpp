@@ -4,11 +4,13 @@
 #include <deque>
 
 #include "kernels/trace/library_kernel.hpp"
+#include "messages/expected.hpp"
 #include "messages/findings.hpp"
 #include "visualizer/findings/flow_checks.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/launch_checks.hpp"
 #include "visualizer/findings/unchecked.hpp"
+#include "visualizer/findings/wrong_results.hpp"
 #include "visualizer/replay/jobs.hpp"
 
 namespace warpwalk::findings {
@@ -54,13 +56,18 @@ LineCost Report::total_cost() const {
   return total;
 }
 
-std::string tally_text(const Findings& findings) {
+bool Report::may_miss_bugs() const {
+  return std::ranges::any_of(not_fully_checked,
+                             [](FindingKind kind) { return severity_of(kind) != Severity::note; });
+}
+
+std::string tally_text(const Report& report) {
   std::vector<Message> counts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    const auto count = std::ranges::count(findings, severity, &Finding::severity);
+    const auto count = std::ranges::count(report.findings, severity, &Finding::severity);
     if (count > 0) counts.push_back(msg::counted(count, to_string(severity)));
   }
-  return msg::tally(counts).text();
+  return (report.may_miss_bugs() ? msg::tally_so_far(counts) : msg::tally(counts)).text();
 }
 
 Report analyse(const replay::Replay& replay, const ReportOptions& options) {
@@ -89,6 +96,7 @@ Report analyse(const replay::Replay& replay, const ReportOptions& options) {
   for (Finding& finding : report.findings) finding.language = trace.language;
   std::ranges::stable_sort(report.findings, {},
                            [](const Finding& finding) { return std::pair{finding.kind, finding.step}; });
+  add_wrong_results(replay, report);
   return report;
 }
 

@@ -13,7 +13,7 @@
 namespace warpwalk::findings {
 
 struct Report {
-  Findings findings;  // By kind, so errors come first; then by step.
+  Findings findings;  // By kind, so errors come first; then by step. A wrong result follows its causes.
   LineCosts costs;
   // Kinds of which there may be more than were found: not every thread was recorded, or memory ran short.
   std::set<FindingKind> not_fully_checked;
@@ -21,6 +21,8 @@ struct Report {
   std::shared_ptr<const replay::Flow> flow;
 
   [[nodiscard]] LineCost total_cost() const;
+  // Whether an error or a warning may have gone unseen.
+  [[nodiscard]] bool may_miss_bugs() const;
 };
 
 struct ReportOptions {
@@ -32,8 +34,11 @@ struct ReportOptions {
 
 Report analyse(const replay::Replay& replay, const ReportOptions& options = {});
 
-// "No findings", "1 error and 2 notes".
-std::string tally_text(const Findings& findings);
+// The verdict: "No findings", "1 error and 2 notes", "Not fully checked: 1 note so far".
+std::string tally_text(const Report& report);
+
+// A sentence on the arrays that hold what was expected. Empty if there are none.
+std::string as_expected_text(const Trace& trace, const Report& report);
 
 // A sentence on what was not fully checked. Empty if everything was.
 std::string unchecked_text(const Report& report);

@@ -9,6 +9,7 @@
 #include "kernels/compiler/source/stray_characters.hpp"
 #include "kernels/launch/spec/recipe.hpp"
 #include "messages/commands.hpp"
+#include "messages/expected.hpp"
 
 namespace warpwalk::flags {
 namespace {
@@ -50,10 +51,11 @@ void add_setting(spec::Request& request, const std::string& text) {
       [&] { return spec::evaluate_integer(text.substr(equals + 1), {}); });
 }
 
-spec::LaunchArgument parse_argument(const std::string& text) {
+spec::LaunchArgument parse_argument(const spec::InputValue& flag, const Message& usage) {
+  const std::string& text = flag.text;
   const std::size_t equals = text.find('=');
   const std::string name(words::trim(std::string_view(text).substr(0, equals)));
-  if (equals == std::string::npos || name.empty()) spec::InputValue{"--arg", text}.fail(msg::bad_arg_flag());
+  if (equals == std::string::npos || name.empty()) flag.fail(usage);
   return {name, text.substr(equals + 1)};
 }
 
@@ -90,6 +92,23 @@ Take append_to(std::vector<std::string>& place) {
   return [&place](const std::string& text) { place.push_back(text); };
 }
 
+void add_expected_flags(CLI::App& command, spec::ExpectedSpec& expected) {
+  add_flag(command, "--expect", "NAME=VALUE", "What a buffer should hold in the end, written as for --arg",
+           [&](const std::string& text) {
+             expected.values.push_back(parse_argument({"--expect", text}, msg::bad_expect_flag()));
+           })
+      ->take_all();
+  add_flag(command, "--tolerance", "SHARE",
+           "How far a floating result may be off, such as 1e-5; or absolute=A,relative=R",
+           store_in(expected.tolerance));
+  add_flag(command, "--against", "INPUT", "Expect what this kernel gives for the same arguments",
+           store_in(expected.against));
+  add_flag(command, "--against-kernel", "NAME", "That kernel's name; with no --against, in the same file",
+           store_in(expected.kernel));
+  add_flag(command, "--against-grid", "X[,Y[,Z]]", "Its grid, if that is another", store_in(expected.grid));
+  add_flag(command, "--against-block", "X[,Y[,Z]]", "Its block, likewise", store_in(expected.block));
+}
+
 }  // namespace
 
 void add_request_flags(CLI::App& command, spec::Request& request) {
@@ -112,8 +131,11 @@ void add_request_flags(CLI::App& command, spec::Request& request) {
   add_flag(command, "--shared", "BYTES", "Dynamic shared memory", store_in(launch.shared));
   add_flag(command, "--arg", "NAME=VALUE",
            "A number, or zeros(N) ones(N) fill(N,V) iota(N) random(N) uninit(N) [1,2,3] @file.csv @file.npy",
-           [&](const std::string& text) { launch.arguments.push_back(parse_argument(text)); })
+           [&](const std::string& text) {
+             launch.arguments.push_back(parse_argument({"--arg", text}, msg::bad_arg_flag()));
+           })
       ->take_all();
+  add_expected_flags(command, launch.expected);
   add_flag(command, "-D", "NAME[=VALUE]", "Define a macro", append_to(request.defines))->take_all();
   add_flag(command, "-I", "DIR", "Look for headers there too", append_to(request.include_folders))
       ->take_all();

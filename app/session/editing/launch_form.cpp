@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/session/editing/expected_fields.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/spec/recipe.hpp"
 #include "messages/launch.hpp"
@@ -91,6 +92,7 @@ void LaunchForm::fill(const spec::LaunchSpec& flags) {
     if (std::ranges::none_of(flags.arguments, sets_it))
       fields.push_back({"--arg", variable.name, variable.type + ", optional"});
   }
+  std::ranges::move(expected_fields(kernels_[kernel_], flags.expected), std::back_inserter(fields));
 }
 
 void LaunchForm::turn_kernel(std::ptrdiff_t step) {
@@ -112,6 +114,7 @@ spec::LaunchSpec LaunchForm::flags() const {
     if (field.flag == "--arg" && !value_of(field).empty())
       flags.arguments.push_back({field.name, value_of(field)});
   }
+  flags.expected = expected_in(fields);
   return flags;
 }
 

@@ -30,8 +30,8 @@ class LaunchForm {
   explicit LaunchForm(const spec::Outline& outline,
                       const std::optional<ProgramChoice>& program = std::nullopt);
 
-  // The kernel, grid, block and shared bytes, then the arguments and the variables. None if there is no
-  // kernel. A whole program has one, for its arguments.
+  // The kernel, grid, block and shared bytes, then the arguments, the variables and the expected results.
+  // None if there is no kernel. A whole program has one, for its arguments.
   std::vector<FormField> fields;
 
   [[nodiscard]] const std::vector<spec::KernelOutline>& kernels() const { return kernels_; }

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "app/session/clicks.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/wording.hpp"
@@ -134,6 +135,11 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
       context.commands.try_orders |=
           button(canvas, next_button(inside), "Show it going wrong", ButtonLook::primary,
                  "Look for a legal order of the threads that changes the result (W)");
+    }
+    if (finding.kind == findings::FindingKind::wrong_result && !finding.threads.empty() &&
+        button(canvas, next_button(inside), "Follow it back", ButtonLook::primary,
+               "Go to the step that wrote the wrong value, and show what it was made from")) {
+      follow_finding(context.workspace, index);
     }
     if (marked && button(canvas, next_button(inside), "Clear the marks", ButtonLook::plain, "Or press Esc"))
       player.unmark();

@@ -15,7 +15,7 @@ constexpr float field_row_height = 40;
 constexpr float row_width = dialog_width - 48 - scrollbar_width - 2;
 constexpr Font error_font{Face::regular, 14};
 constexpr const char* help =
-    "An array is zeros(N), ones(N), iota(N), random(N), [1, 2, 3] or @file.csv. "
+    "An array, or what is expected of one, is zeros(N), ones(N), iota(N), random(N), [1, 2, 3] or @file.csv. "
     "A size may use a whole-number argument, as in ceil_div(n, 8).";
 
 constexpr const char* program_help = "Spaces part the arguments, and quotes keep one together.";

@@ -134,12 +134,19 @@ void SidePanel::show_contents(const PanelContext& context, Rect& room, Subject& 
 
   if (run) {
     const std::string unchecked = unchecked_text(run->report);
-    if (!run->report.findings.empty() || !unchecked.empty()) add_heading(canvas, room, "Findings");
+    const std::string right = as_expected_text(run->replay.trace(), run->report);
+    if (!run->report.findings.empty() || !unchecked.empty() || !right.empty())
+      add_heading(canvas, room, run->report.may_miss_bugs() ? "Not fully checked" : "Findings");
+    for (const auto& [words, colour] :
+         {std::pair(unchecked, canvas.theme().warning), std::pair(right, canvas.theme().good)}) {
+      if (words.empty()) continue;
+      add_text(canvas, room, words, font::label, colour);
+      room.cut_top(8);
+    }
     for (std::size_t k = 0; k < run->report.findings.size(); ++k) {
       const Rect rect = show_finding(context, room, k);
       if (subject.finding == k && last.finding != k) scroller_.reveal(canvas, rect);
     }
-    if (!unchecked.empty()) add_text(canvas, room, unchecked, font::label, canvas.theme().warning);
   }
   show_remarks(context, room);
   last = subject;

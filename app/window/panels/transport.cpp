@@ -58,6 +58,13 @@ void show_pace(const PanelContext& context, Rect room) {
                   : session::next_choice(session::speed_percents, percent, true);
 }
 
+// The first need not be: a warning that is the likely cause of an error comes before it.
+findings::Severity gravest_in(const findings::Findings& all) {
+  findings::Severity gravest = findings::Severity::note;
+  for (const findings::Finding& finding : all) gravest = std::min(gravest, finding.severity());
+  return gravest;
+}
+
 // Of two kernels that are compared, the one with the gravest finding.
 session::Player& worse_off(const PanelContext& context) {
   session::Player& first = context.ui.main.player;
@@ -66,34 +73,35 @@ session::Player& worse_off(const PanelContext& context) {
   session::Player& second = context.ui.compared->player;
   const findings::Findings& ours = first.run()->report.findings;
   const findings::Findings& theirs = second.run()->report.findings;
-  return !theirs.empty() && (ours.empty() || theirs[0].severity() < ours[0].severity()) ? second : first;
+  return !theirs.empty() && (ours.empty() || gravest_in(theirs) < gravest_in(ours)) ? second : first;
 }
 
 void show_status(const PanelContext& context, Rect& room) {
   Canvas& canvas = context.canvas;
   const session::Player& player = context.workspace.player;
   const diagrams::Theme& theme = canvas.theme();
-  const float width =
-      std::max(canvas.text_width(step_of_steps(player.last_step(), player.last_step())) + 2, 124.0F);
-  Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
-  canvas.label(status.cut_top(24), position_in_run(player), font::label, theme.text, Align::right);
-
   session::Player& judged = worse_off(context);
   const findings::Report& report = judged.run()->report;
-  if (report.findings.empty()) {
-    const bool sure = report.not_fully_checked.empty();
-    canvas.label(status, sure ? "No findings" : "Not fully checked", font::label,
-                 sure ? theme.good : theme.warning, Align::right);
-    return;
-  }
-  const findings::Severity gravest = report.findings.front().severity();
+  const findings::Severity gravest = gravest_in(report.findings);
   const auto count =
       static_cast<std::uint64_t>(std::ranges::count(report.findings, gravest, &findings::Finding::severity));
-  canvas.label(status, replay::count_of(count, to_string(gravest)), {Face::bold, 15},
-               severity_colour(theme, gravest), Align::right);
+  const Font font = count == 0 ? font::label : Font{Face::bold, 15};
+  std::string verdict = count == 0 ? "No findings" : replay::count_of(count, to_string(gravest));
+  Colour colour = count == 0 ? theme.good : severity_colour(theme, gravest);
+  if (report.may_miss_bugs()) {
+    // Notes would only hide the news.
+    verdict = gravest == findings::Severity::note ? "Not fully checked" : "Not fully checked: " + verdict;
+    if (gravest != findings::Severity::error) colour = theme.warning;
+  }
+
+  const float width = std::max({canvas.text_width(step_of_steps(player.last_step(), player.last_step())) + 2,
+                                canvas.text_width(verdict, font) + 2, 124.0F});
+  Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
+  canvas.label(status.cut_top(24), position_in_run(player), font::label, theme.text, Align::right);
+  canvas.label(status, verdict, font, colour, Align::right);
+  if (count == 0) return;
   const Pointer pointer = canvas.region("findings", status);
-  if (pointer.hovering)
-    canvas.tooltip(findings::tally_text(report.findings) + ". Click to go to the next (F).");
+  if (pointer.hovering) canvas.tooltip(tally_text(report) + ". Click to go to the next (F).");
   if (pointer.clicked) judged.next_finding();
 }
 

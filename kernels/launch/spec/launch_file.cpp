@@ -123,6 +123,32 @@ TimedShape read_timed_shape(const JsonNode& node, const Description& description
   return shape;
 }
 
+RecipeExpected read_expected_results(const JsonNode& root) {
+  RecipeExpected expected{all_given(root, "expect")};
+  if (const JsonNode* node = root.find("tolerance")) {
+    if (node->kind == JsonNode::Kind::object) {
+      node->allow_only({"absolute", "relative"});
+      const auto margin = [&](const char* key) { return node->find(key) ? given(node->at(key)).text : "0"; };
+      expected.tolerance = {node->key, "absolute=" + margin("absolute") + ",relative=" + margin("relative"),
+                            node->file, node->line};
+    } else {
+      expected.tolerance = given(*node);
+    }
+  }
+  if (const JsonNode* node = root.find("against")) {
+    if (node->kind == JsonNode::Kind::object) {
+      node->allow_only({"source", "kernel", "grid", "block"});
+      expected.against = given_or_empty(*node, "source");
+      expected.reference = {formula_or_empty(*node, "kernel"), formula_or_empty(*node, "grid"),
+                            formula_or_empty(*node, "block")};
+    } else {
+      expected.against = given(*node);
+    }
+    if (expected.reference_given() == nullptr) node->fail(msg::needs_value(node->key));
+  }
+  return expected;
+}
+
 // Parameters, derived values and buffers share one set of names.
 void check_names(const JsonNode& root) {
   std::map<std::string, int> lines;
@@ -142,7 +168,8 @@ Recipe read_launch_file(const std::filesystem::path& path, const Files& files) {
   const JsonNode root = read_json(path, files);
   check_version(root, "launch file", launch_file_version);
   root.allow_only({"version", "title", "description", "question", "view", "source", "defines", "include",
-                   "parameters", "derived", "buffers", "variables", "launches", "timed"});
+                   "parameters", "derived", "buffers", "variables", "launches", "timed", "expect",
+                   "tolerance", "against"});
   check_names(root);
 
   Recipe recipe{&files};
@@ -162,6 +189,7 @@ Recipe read_launch_file(const std::filesystem::path& path, const Files& files) {
   for (const JsonNode& node : items_of(root, "timed")) {
     recipe.timed.push_back(read_timed_shape(node, recipe.description));
   }
+  recipe.expected = read_expected_results(root);
   return recipe;
 }
 

@@ -106,7 +106,7 @@ bool is_within(std::string_view name, std::string_view whole) {
 
 LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
                            const LaunchSpec& given) {
-  LaunchSpec flags{kernel.name, given.grid, given.block, given.shared, {}};
+  LaunchSpec flags{kernel.name, given.grid, given.block, given.shared, {}, given.expected};
   complete_shape(kernel, flags);
   const NamedValues names = whole_numbers(given.arguments);
   const auto grid = sizes_of(flags.grid, names);

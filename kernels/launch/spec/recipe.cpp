@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/base/words.hpp"
+#include "messages/expected.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::spec {
@@ -23,6 +25,7 @@ bool is_whole_number(const InputValue& argument) {
 
 Message InputValue::quoting(const Message& cause) const {
   if (!file.empty()) return msg::in_key(name, text, cause);
+  if (name.starts_with(expect_flag)) return msg::in_expected(name.substr(expect_flag.size()), text, cause);
   if (name.starts_with("--")) return msg::in_flag(name.substr(2), text, cause);
   return name.starts_with('-') ? msg::in_short_flag(name, text, cause) : msg::in_argument(name, text, cause);
 }
@@ -56,6 +59,38 @@ Recipe recipe_from_flags(const Request& request, const Files& files) {
   }
   recipe.launches.push_back(launch);
   return recipe;
+}
+
+void add_expected_flags(const ExpectedSpec& flags, Recipe& recipe) {
+  auto& [values, tolerance, against, reference] = recipe.expected;
+  for (const LaunchArgument& given : flags.values) {
+    std::erase_if(values, [&](const InputValue& value) { return value.name == given.name; });
+    values.push_back({std::string(expect_flag) + given.name, given.value});
+  }
+  const auto take = [](InputValue& value, const char* flag, const std::string& text) {
+    if (!text.empty() || value.name.empty()) value = {flag, text};
+  };
+  if (!flags.against.empty()) reference = {};
+  take(tolerance, "--tolerance", flags.tolerance);
+  take(against, "--against", flags.against);
+  take(reference.kernel, "--against-kernel", flags.kernel);
+  take(reference.grid, "--against-grid", flags.grid);
+  take(reference.block, "--against-block", flags.block);
+  if (!flags.tolerance.empty() && values.empty() && recipe.expected.reference_given() == nullptr)
+    tolerance.fail(msg::tolerance_unused());
+}
+
+const InputValue* RecipeExpected::reference_given() const {
+  for (const InputValue* value : {&against, &reference.kernel, &reference.grid, &reference.block}) {
+    if (!value->text.empty()) return value;
+  }
+  return nullptr;
+}
+
+double read_margin(std::string_view text) {
+  const std::optional<Number> number = parse_number(words::trim(text));
+  if (!number || !std::isfinite(number->real) || number->real < 0) throw InputError(msg::bad_tolerance());
+  return number->real;
 }
 
 const Setting& find_setting(const Description& description, const std::string& name) {

@@ -56,6 +56,20 @@ struct RecipeLaunch {
   std::vector<InputValue> arguments;
 };
 
+// Starts the name of an expected value that comes from a flag. The buffer's name follows.
+constexpr std::string_view expect_flag = "--expect ";
+
+// As ExpectedSpec.
+struct RecipeExpected {
+  std::vector<InputValue> values;
+  InputValue tolerance;
+  InputValue against;
+  RecipeLaunch reference;  // Its kernel, grid and block.
+
+  // The first of those that was given, or null. With no `against`, the reference is in the same source.
+  [[nodiscard]] const InputValue* reference_given() const;
+};
+
 struct TimedShape {
   std::string label;
   NamedValues values;  // In place of these settings' defaults.
@@ -76,6 +90,7 @@ struct Recipe {
   std::vector<RecipeLaunch> launches;
   std::vector<TimedShape> timed;
   std::optional<std::string> edited_source;
+  RecipeExpected expected;
 
   // The edited text, or else the file read afresh. Throws InputError.
   [[nodiscard]] std::string source_text() const {
@@ -86,6 +101,12 @@ struct Recipe {
 
 // For a request whose input is a source file.
 Recipe recipe_from_flags(const Request& request, const Files& files);
+
+// Each flag takes the place of what the launch file says on its subject.
+void add_expected_flags(const ExpectedSpec& flags, Recipe& recipe);
+
+// A tolerance: a finite number of 0 or more. Throws InputError, with no place.
+double read_margin(std::string_view text);
 
 // The value of every setting: as chosen, else as in `base`, else its default.
 NamedValues choose_values(const Description& description, const NamedValues& chosen,

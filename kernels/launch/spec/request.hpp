@@ -17,6 +17,18 @@ struct LaunchArgument {
   bool operator==(const LaunchArgument&) const = default;
 };
 
+// The right results: given, or taken from a reference kernel. Each text is empty if it was not given.
+struct ExpectedSpec {
+  std::vector<LaunchArgument> values;
+  std::string tolerance;
+  std::string against;  // A source file, launch file or catalog name.
+  std::string kernel;   // These are the reference's, where they differ.
+  std::string grid;
+  std::string block;
+
+  bool operator==(const ExpectedSpec&) const = default;
+};
+
 // The launch of a source file. Sizes and values are formulas, and each is empty if it was not given.
 struct LaunchSpec {
   std::string kernel;
@@ -24,7 +36,9 @@ struct LaunchSpec {
   std::string block;
   std::string shared;
   std::vector<LaunchArgument> arguments;
+  ExpectedSpec expected;  // A launch file takes this too.
 
+  [[nodiscard]] bool is_given() const { return *this != LaunchSpec{.expected = expected}; }
   bool operator==(const LaunchSpec&) const = default;
 };
 
@@ -49,7 +63,7 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
-// Whether it gives a launch, macros or include folders.
+// Whether it gives a launch, expected results, macros or include folders.
 inline bool has_build_flags(const Request& request) {
   return request.launch != LaunchSpec{} || !request.defines.empty() || !request.include_folders.empty();
 }

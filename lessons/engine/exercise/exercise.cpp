@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 
 #include "kernels/base/language.hpp"
@@ -89,11 +88,7 @@ Trial read_trial(const JsonNode& node, const JsonNode& root, const std::optional
 
 double read_margin(const JsonNode& tolerance, std::string_view key) {
   const JsonNode* node = tolerance.find(key);
-  if (node == nullptr) return 0;
-  const std::optional<spec::Number> number = spec::parse_number(spec::given(*node).text);
-  if (!number || !std::isfinite(number->real) || number->real < 0)
-    spec::given(*node).fail(msg::bad_tolerance());
-  return number->real;
+  return node == nullptr ? 0 : spec::given(*node).blame([&] { return spec::read_margin(node->text); });
 }
 
 std::string call_name(const JsonNode& node) {

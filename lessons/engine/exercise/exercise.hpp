@@ -32,11 +32,6 @@ struct Trial {
   std::vector<Limit> budget;
 };
 
-struct Tolerance {
-  double absolute = 0;
-  double relative = 0;
-};
-
 struct Exercise {
   std::filesystem::path file;
   std::string name;

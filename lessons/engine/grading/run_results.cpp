@@ -8,40 +8,36 @@
 #include <sstream>
 
 #include "kernels/base/words.hpp"
-#include "kernels/trace/events.hpp"
+#include "kernels/trace/expectation.hpp"
+#include "messages/expected.hpp"
 
 namespace warpwalk::grading {
 namespace {
 
 std::vector<std::string> cells_of(const Array& array, const Contents& contents) {
   std::vector<std::string> cells;
-  for (std::uint64_t index = 0; index < array.length(); ++index) {
-    for (const Field& field : array.element.fields) {
-      const std::uint64_t offset = (index * array.element.size) + field.offset;
-      const std::uint32_t size = size_of(field.scalar);
-      bool is_written = true;
-      for (std::uint32_t byte = 0; byte < size; ++byte) is_written &= contents.is_written(offset + byte);
-      cells.push_back(is_written ? format_value(field.scalar, read_bits(contents.bytes, offset, size)) : "");
-    }
+  for (std::uint64_t slot = 0; slot < slot_count(array); ++slot) {
+    const std::optional<Bits> bits = slot_bits(array, contents, slot);
+    cells.push_back(bits ? format_value(slot_field(array, slot).scalar, *bits) : "");
   }
   return cells;
 }
 
-bool agree(const std::string& got, const std::string& right, const exercise::Tolerance& tolerance) {
+// As text, since an answer may declare other types than the solution, and prints words too. No task asks for
+// a NaN, so a solution that gives one must not make it right.
+bool agree(const std::string& got, const std::string& right, const Tolerance& tolerance) {
   const std::optional<spec::Number> a = spec::parse_number(got);
   const std::optional<spec::Number> b = spec::parse_number(right);
   if (!a || !b) return got == right;
-  if (std::isnan(a->real) || std::isnan(b->real)) return false;
-  if (std::isinf(a->real) || std::isinf(b->real)) return a->real == b->real;
-  // Doubles cannot tell neighbouring 64-bit integers apart.
-  const double gap =
-      a->is_integer && b->is_integer ? static_cast<double>(a->integer - b->integer) : a->real - b->real;
-  return std::abs(gap) <= tolerance.absolute + (tolerance.relative * std::abs(b->real));
+  const auto exact = [](const spec::Number& number) {
+    return number.is_integer ? static_cast<long double>(number.integer) : number.real;
+  };
+  return !std::isnan(b->real) && agrees(exact(*a), exact(*b), tolerance);
 }
 
 // Empty if nothing is.
 std::string what_is_wrong(const Array& array, const std::vector<std::string>& got,
-                          const std::vector<std::string>& right, const exercise::Tolerance& tolerance) {
+                          const std::vector<std::string>& right, const Tolerance& tolerance) {
   if (got.size() != right.size()) {
     return fmt::format("{} holds {}, and should hold {}.", array.name, words::counted(got.size(), "value"),
                        right.size());
@@ -52,14 +48,8 @@ std::string what_is_wrong(const Array& array, const std::vector<std::string>& go
   }
   if (wrong.empty()) return "";
   const std::size_t first = wrong.front();
-  const std::vector<Field>& fields = array.element.fields;
-  const Field& field = fields[first % fields.size()];
-  const std::uint64_t offset = (first / fields.size() * array.element.size) + field.offset;
-  return fmt::format(
-      "{} should be {}, but {}.{}",
-      cell_text(array, static_cast<std::int64_t>(offset), size_of(field.scalar)), right[first],
-      got[first].empty() ? "nothing wrote it" : "it is " + got[first],
-      wrong.size() == 1 ? "" : fmt::format(" {} of the {} values are wrong.", wrong.size(), got.size()));
+  return msg::wrong_value(slot_text(array, first), right[first], got[first]).text() +
+         (wrong.size() == 1 ? "" : fmt::format(" {} of the {} values are wrong.", wrong.size(), got.size()));
 }
 
 struct FinalArray {
@@ -93,8 +83,7 @@ std::vector<FinalArray> arrays_known_as(const std::string& name, const Trace& tr
   return arrays;
 }
 
-bool holds(const FinalArray& found, const std::vector<std::string>& right,
-           const exercise::Tolerance& tolerance) {
+bool holds(const FinalArray& found, const std::vector<std::string>& right, const Tolerance& tolerance) {
   std::vector<Layout> elements{found.array.element};
   for (const Scalar scalar : {Scalar::i32, Scalar::u32, Scalar::f32, Scalar::i64, Scalar::f64}) {
     if (found.has_helpers_type) elements.push_back({"", size_of(scalar), {{"", 0, scalar}}});
@@ -113,7 +102,7 @@ std::vector<std::string> words_in(const std::string& text) {
 }
 
 std::string what_is_misprinted(const std::string& output, const std::string& right_output,
-                               const exercise::Tolerance& tolerance) {
+                               const Tolerance& tolerance) {
   const std::vector<std::string> got = words_in(output);
   const std::vector<std::string> right = words_in(right_output);
   const auto [ours, theirs] = std::ranges::mismatch(

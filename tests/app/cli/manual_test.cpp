@@ -60,6 +60,13 @@ TEST_F(Manual, TheExercisesPageIsTrue) {
   follow("docs/exercises.md", {{"warpwalk grade halve halve/solution.cu halve/starter.cu", 1}});
 }
 
+TEST_F(Manual, TheExpectedResultsPageIsTrue) {
+  follow("docs/expected-results.md",
+         {{"warpwalk check squares.cu --grid 3 --block 2 --arg 'x=iota(6)' --arg 'y=uninit(6)' --expect "
+           "'y=[0,1,4,9,16,25]'",
+           1}});
+}
+
 TEST_F(Manual, TheLaunchFilePageIsTrue) { follow("docs/launch-files.md"); }
 
 TEST_F(Manual, TheLimitsPageIsTrue) { follow("docs/limits.md", {{"warpwalk check pasted.cu", 2}}); }

@@ -100,6 +100,24 @@ TEST_F(Window, FollowsAValueBackToItsInputs) {
   AWAIT(state.shows("cell[1] = 54 Thread 1 of block 0 wrote it on line 8"));
 }
 
+TEST_F(Window, AWrongResultIsFollowedBackInOneClick) {
+  open({write("copy.cu",
+              "__global__ void copy(const int* x, int* y) {\n  y[threadIdx.x] = x[threadIdx.x / 2];\n}\n"),
+        "--grid", "1", "--block", "2", "--arg", "x=[5,6]", "--arg", "y=uninit(2)", "--expect", "y=x"});
+  EXPECT_TRUE(state.shows("y[1] should be 6, but it is 5."));
+  click("Follow it back");
+  AWAIT(state.shows("y[1] = 5 Thread 1 wrote it on line 2") && state.shows("x[0] = 5"));
+  EXPECT_EQ(state.line, 2);
+  EXPECT_EQ(state.view, "memory");
+
+  click("Launch…");
+  AWAIT(state.controls.contains("field Expected y"));
+  press({"Tab", "Tab", "Tab", "Tab", "Tab", "Tab"});
+  type("[5,5]");
+  press({"Return"});
+  AWAIT(state.shows("y matches the expected values."));
+}
+
 TEST_F(Window, ShowsARaceGoingWrongAndComesBack) {
   open({write("count.cu", lost_update), "--grid", "1", "--block", "64", "--arg", "total=zeros(1)"});
   click("Show it going wrong");

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "kernels/catalog/catalog.hpp"
+#include "kernels/launch/expected_values.hpp"
+#include "kernels/launch/input.hpp"
 #include "kernels/native/native_platform.hpp"
 #include "kernels/system/disk.hpp"
 #include "tests/support/on_both_devices.hpp"
@@ -50,7 +52,11 @@ Trace trace_case(const std::string& name, DeviceKind device, std::optional<devic
       schedule.value_or(devices::Schedule{}), request.step_limit,
       record_budget.value_or(request.record_budget.value_or(devices::RunOptions{}.record_budget))};
   const run::Plan plan = plan_for(request, native::native_platform());
-  return device == DeviceKind::gpu ? record(plan, *test_gpu().device, options) : trace_plan(plan, options);
+  Trace trace =
+      device == DeviceKind::gpu ? record(plan, *test_gpu().device, options) : trace_plan(plan, options);
+  const spec::Recipe recipe = launch::recipe_for(request, system::disk());
+  launch::add_expected_values(recipe, choose_values(recipe.description, request.settings), trace);
+  return trace;
 }
 
 void expect_buffer(const Trace& trace, const std::string& name, const Json& cells) {

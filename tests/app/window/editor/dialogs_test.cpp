@@ -75,7 +75,7 @@ spec::Outline three_kernels() {
 TEST(LaunchForm, GoesToAndFromFlags) {
   editing::LaunchForm form(three_kernels());
   EXPECT_EQ(form.flags(), three_kernels().launch);
-  ASSERT_EQ(form.fields.size(), 7);
+  ASSERT_EQ(form.fields.size(), 12);
   EXPECT_EQ(form.fields[4].hint, "const float*");
   form.fields[6].value.paste(" 0.5 ");
   EXPECT_THAT(form.flags().arguments,
@@ -85,6 +85,24 @@ TEST(LaunchForm, GoesToAndFromFlags) {
   EXPECT_EQ(form.flags(), (spec::LaunchSpec{"fill", "1", "16", "", {{"y", "random(16)"}}}));
   form.turn_kernel(-1);
   EXPECT_EQ(form.flags(), spec::LaunchSpec{"fold<...>"});
+}
+
+TEST(LaunchForm, HasTheExpectedResults) {
+  spec::Outline outline = three_kernels();
+  outline.launch = {
+      "fill", "1", "4", "", {{"y", "zeros(4)"}}, {.values = {{"z", "[1]"}}, .against = "plain.cu"}};
+  editing::LaunchForm form(outline);
+  EXPECT_EQ(form.flags(), outline.launch);
+  const auto field = [&](const std::string& name) {
+    return std::ranges::find(form.fields, name, &editing::FormField::name);
+  };
+  EXPECT_EQ(form.blame({{"", 0, spec::InputValue{"--expect z", "[1]"}.quoting("no such buffer")}}),
+            field("Expected z") - form.fields.begin());
+  field("Expected z")->value = {};
+  field("Expected y")->value.paste("iota(4)");
+  field("Reference grid")->value.paste("2");
+  EXPECT_EQ(form.flags().expected,
+            (spec::ExpectedSpec{.values = {{"y", "iota(4)"}}, .against = "plain.cu", .grid = "2"}));
 }
 
 TEST(LaunchForm, PutsErrorsByTheirFields) {

@@ -1,0 +1,58 @@
+#include "app/session/reference_check.hpp"
+
+#include <algorithm>
+
+#include "kernels/launch/expected_values.hpp"
+#include "kernels/launch/input.hpp"
+#include "messages/expected.hpp"
+#include "visualizer/findings/report.hpp"
+#include "visualizer/replay/memory.hpp"
+
+namespace warpwalk::session {
+namespace {
+
+// Gives the arrays that it writes.
+std::vector<std::uint32_t> examine_reference(const Trace& trace, launch::Remarks& remarks) {
+  const replay::Replay replay(std::shared_ptr<const Trace>(std::shared_ptr<const Trace>(), &trace));
+  for (const findings::Finding& finding : findings::analyse(replay, {.keeps_flow = false}).findings) {
+    const std::string_view kind = to_string(finding.kind);
+    const Place& place = finding.places.front();
+    const std::string& file = trace.files.at(place.file).name;
+    if (finding.severity() == findings::Severity::error)
+      throw InputError(msg::reference_has_error(kind, file, place.line, finding.what));
+    if (finding.severity() == findings::Severity::warning)
+      remarks.notice(msg::reference_warning(kind, file, place.line, finding.what));
+  }
+  std::vector<std::uint32_t> written;
+  for (std::uint32_t array = 0; array < trace.arrays.size(); ++array) {
+    for (std::uint32_t launch = 0; launch < trace.launches.size(); ++launch) {
+      if (may_write(replay, launch, first_device_region + array)) launch::add_once(written, array);
+    }
+  }
+  return written;
+}
+
+}  // namespace
+
+void expect_as_reference(const spec::Request& request, launch::Runner& runner, Trace& trace,
+                         launch::Remarks& remarks) {
+  const spec::Recipe recipe = launch::recipe_for(request, runner.files());
+  const spec::InputValue* given = recipe.expected.reference_given();
+  // A run that was stopped has no result, and has its own error.
+  if (given == nullptr || std::ranges::any_of(trace.launches, &Launch::stopped)) return;
+  try {
+    const launch::ReferenceRun reference = runner.trace_reference(recipe, request, trace, remarks);
+    add_reference_values(recipe, reference, examine_reference(reference.trace, remarks), trace);
+    std::vector<std::string> theirs;
+    std::vector<std::string> ours;
+    for (const auto& [their_name, name] : reference.renamed) {
+      theirs.push_back(their_name);
+      ours.push_back(name);
+    }
+    if (!ours.empty()) remarks.notice(msg::reference_renamed(theirs, ours));
+  } catch (const InputError& error) {
+    given->fail(msg::reference_unusable(error.message()));
+  }
+}
+
+}  // namespace warpwalk::session

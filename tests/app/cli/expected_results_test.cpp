@@ -1,0 +1,177 @@
+// --expect, --tolerance and --against, from flags, launch files and saved traces; and the verdict's first
+// line.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/system/files.hpp"
+#include "tests/app/cli/shell.hpp"
+
+namespace warpwalk::tests {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class ExpectedResults : public ShellTest {
+ protected:
+  void SetUp() override {
+    folder.write("copy.cu", R"(#ifndef T
+#define T int
+#endif
+__global__ void copy(const T* x, T* y, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = x[i];
+})");
+    folder.write("table.cu", R"(__global__ void table(const int* x, int* y) {
+  const int i = (blockIdx.y * blockDim.y + threadIdx.y) * 4 + blockIdx.x * blockDim.x + threadIdx.x;
+  y[i] = x[i];
+})");
+  }
+
+  [[nodiscard]] Ran check(const std::string& words) const {
+    return run("set -f; warpwalk check --device cpu " + words);
+  }
+
+  // A run that leaves `got` in y.
+  [[nodiscard]] Ran copied(const std::string& got, int length, const std::string& flags) const {
+    return check("copy.cu --block 8 --arg 'y=uninit(n)' --arg n=" + std::to_string(length) +
+                 " --arg 'x=" + got + "' " + flags);
+  }
+
+  const std::string eight = "copy.cu --grid 2 --block 4 --arg n=8 --arg 'x=iota(n)' --arg 'y=zeros(n)' ";
+};
+
+TEST_F(ExpectedResults, TellsThePatternOfAFlatArray) {
+  for (const auto& [got, words] : std::vector<std::pair<std::string, std::string>>{
+           {"[1,0,3,0,5,0,7,0]",
+            "4 of the 8 elements are wrong: every second element from 1 to 7. Each of them is 0."},
+           {"[1,2,3,4,5,9,9,0]",
+            "3 of the 8 elements are wrong: the last 3 elements. Thread 5 wrote `y[5]`."},
+           {"[1,0,0,0,0,0,0,9]", "7 of the 8 elements are wrong: all but the first element. Thread 1"},
+           {"iota(8)", "All 8 elements are wrong. The result is shifted by one element"},
+           {"iota(8,8,-1)", "in reverse order"},
+           {"[2,1,3,5,4,6,7,8]",
+            "4 of the 8 elements are wrong, all of them within the first 5 elements. The values are right"},
+           {"[9,0,3,4,0,6,7,0]", "4 of the 8 elements are wrong. Thread 0"}}) {
+    const Ran ran = copied(got, 8, "--expect 'y=iota(n,1)'");
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.out, HasSubstr(words));
+  }
+}
+
+TEST_F(ExpectedResults, TellsThePatternOfAMatrix) {
+  for (const auto& [got, words] : std::vector<std::pair<std::string, std::string>>{
+           {"[0,1,2,0,4,5,6,0,8,9,10,0,12,13,14,0]",
+            ": the last column. Each of them is 0. Only blocks (1, 0) and (1, 1)"},
+           {"[0,1,0,0,4,5,0,0,0,0,0,0,0,0,0,0]", ": all but the first 2 columns of the first 2 rows."},
+           {"[0,1,0,0,4,5,0,0,0,0,0,0,0,0,0,0]", "All but block (0, 0) wrote"},
+           {"[1,0,0,0,0,5,6,0,0,9,10,0,0,0,0,0]", ": the border."},
+           {"[0,0,0,0,4,5,0,0,8,9,10,0,12,13,14,15]", ": those above the diagonal."},
+           {"[0,4,8,12,1,5,9,13,2,6,10,14,3,7,11,15]", ": all but the diagonal. The result is transposed"}}) {
+    EXPECT_THAT(
+        check("table.cu --grid 2,2 --block 2,2 --arg 'y=uninit(16)' --expect 'y=iota(16)' --arg x=" + got)
+            .out,
+        HasSubstr(words));
+  }
+}
+
+TEST_F(ExpectedResults, AllowsRoundingButNotAMiscount) {
+  const auto status = [&](const std::string& got, const std::string& flags) {
+    return copied("[" + got + "]", 1, "-D T=float " + flags).status;
+  };
+  EXPECT_EQ(status("1000.25", "--expect y=1000.5"), 0);
+  EXPECT_EQ(status("1000.25", "--expect y=1000.5 --tolerance 1e-5"), 1);
+  EXPECT_EQ(status("1e-7", "--expect y=0"), 0);
+  EXPECT_EQ(status("1e-7", "--expect y=2e-7"), 1);
+  EXPECT_EQ(status("4095", "--expect y=4096"), 1);
+  EXPECT_EQ(status("nan", "--expect y=[nan]"), 0);
+  EXPECT_EQ(status("nan", "--expect y=1 --tolerance 1e9"), 1);
+  EXPECT_EQ(status("inf", "--expect y=3e38"), 1);
+  EXPECT_EQ(copied("[2^60]", 1, "-D T=long --expect y=2^60+1 --tolerance 0.1").status, 1);
+  EXPECT_EQ(copied("[2^60]", 1, "-D T=long --expect y=2^60+1 --tolerance absolute=1").status, 0);
+  EXPECT_THAT(copied("[1,2,3,4]", 2, "-D T=float2 --expect y=[1,0,3,0]").out,
+              AllOf(HasSubstr("`y[0].y` should be 0, but it is 2."), HasSubstr("only `.y` is wrong")));
+}
+
+TEST_F(ExpectedResults, RefusesWhatCannotBeCompared) {
+  folder.write("main.cu", "int main() {}");
+  for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{
+           {eight + "--expect y=[1,2]", "--expect y=[1,2]: y has 8 elements, but 2 are expected"},
+           {eight + "--expect z=[1]", "choose from x and y"},
+           {eight + "--expect n=8", "n is passed by value"},
+           {eight + "--expect y=x --expect y=x", "given twice"},
+           {eight + "--expect y=x --tolerance tight", "--tolerance tight: give a number"},
+           {eight + "--tolerance 1", "nothing is compared"},
+           {eight + "--against gone.cu", "--against gone.cu: the reference cannot be used"},
+           {eight + "--against copy.cu --against-grid 1 --against-block 2,2",
+            "an error of its own (race). copy.cu:6"},
+           {"main.cu --expect y=[1]", "a whole program is not compared"}}) {
+    const Ran ran = check(words);
+    EXPECT_EQ(ran.status, 2) << words;
+    EXPECT_THAT(ran.err, HasSubstr(cause));
+  }
+}
+
+TEST_F(ExpectedResults, ComeFromAReferenceWithItsOwnNamesTypesAndLaunch) {
+  folder.write("twice.cu", R"(__global__ void other() {}
+__global__ void twice(int n, const double* in, double* out) {
+  for (int i = 0; i < n; ++i) out[i] = i < 6 ? in[i] : 2 * in[i];
+})");
+  folder.write("twice.json",
+               R"json({"source": "twice.cu", "parameters": {"n": {"default": 2, "min": 1, "max": 4}},
+    "buffers": {"x": "ones(n)", "y": "uninit(n)"},
+    "launches": [{"kernel": "twice", "block": 1, "args": {"in": "x", "out": "y"}}]})json");
+  for (const char* flags :
+       {"twice.cu --against-kernel twice --against-grid 1 --against-block 1", "twice.json"}) {
+    EXPECT_THAT(check(eight + "--against " + flags).out,
+                AllOf(HasSubstr("`y[6]` should be 12, but it is 6. 2 of the 8"),
+                      HasSubstr("from `twice` in twice.cu")));
+  }
+  EXPECT_THAT(check(eight + "--against twice.cu").err, HasSubstr("as in --against-kernel other"));
+  EXPECT_THAT(check(eight + "--against twice.json --expect y=x").out, HasSubstr("`y` matches the expected"));
+}
+
+TEST_F(ExpectedResults, TravelInATraceAndLeadToTheirOrigin) {
+  EXPECT_EQ(run("warpwalk record -o r.wwt --device cpu " + eight + "--expect 'y=put(iota(n),5,0)'").status,
+            1);
+  const auto json = nlohmann::json::parse(run("warpwalk check r.wwt --json --origin 'y[5]'").out);
+  const nlohmann::json& finding = json["findings"].at(0);
+  EXPECT_EQ(finding["kind"], "wrong-result");
+  EXPECT_EQ(finding["lines"].dump(), "[6]");
+  EXPECT_EQ(finding["threads"].dump(), R"([{"block":[1,0,0],"thread":[1,0,0]}])");
+  EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr("--origin 'y[5]'"));
+  EXPECT_EQ(json["origins"][0]["sources"][0], "x[5] = 5");
+}
+
+TEST_F(ExpectedResults, FollowTheirLikelyCause) {
+  const Ran ran = check("copy.cu --block 4 --arg n=8 --arg 'x=iota(n)' --arg 'y=uninit(n)' --expect y=x");
+  EXPECT_LT(ran.out.find("warning:"), ran.out.find("error:"));
+  EXPECT_THAT(ran.out,
+              AllOf(HasSubstr("the last 4 elements. They were never written."), HasSubstr("likely cause")));
+}
+
+TEST_F(ExpectedResults, AreComparedInBlocksThatWereNotRecorded) {
+  const std::string large =
+      "copy.cu --grid 256 --block 64 --arg n=2^14 --arg 'x=iota(n)' --arg 'y=zeros(n)' --record-budget 20K ";
+  EXPECT_THAT(check(large + "--expect 'y=put(iota(n),9000,0)'").out,
+              AllOf(HasSubstr("`y[9000]` should be 0, but it is 9000."), Not(HasSubstr("never written"))));
+  EXPECT_THAT(check(large + "--expect y=x").out, HasSubstr("`y` matches the expected values."));
+}
+
+TEST_F(ExpectedResults, AVerdictOnARunThatWasCutShortSaysSoFirst) {
+  folder.write("spin.cu", "__global__ void spin(volatile int* x) { while (*x == 0) {} }");
+  const std::string spin = "spin.cu --block 1 --arg x=[0] --step-limit 10 --expect x=1";
+  EXPECT_THAT(check(spin + " --junit r.xml").out,
+              AllOf(HasSubstr("\nNot fully checked: 1 error so far.\n"), Not(HasSubstr("wrong-result")),
+                    Not(HasSubstr("matches"))));
+  EXPECT_THAT(
+      system::read_file(folder.path() / "r.xml"),
+      AllOf(HasSubstr(R"("verdict" value="Not fully checked)"), HasSubstr(R"("wrong-result"><skipped)")));
+  EXPECT_THAT(run("warpwalk render --device cpu -o r.html " + spin + "; cat r.html").out,
+              HasSubstr("<h2>Not fully checked: 1 error so far</h2>"));
+}
+
+}  // namespace
+}  // namespace warpwalk::tests

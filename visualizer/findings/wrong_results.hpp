@@ -1,0 +1,11 @@
+// Holds the arrays to the trace's expectations. It needs no records to judge, only to say who wrote what.
+#pragma once
+
+#include "visualizer/findings/report.hpp"
+
+namespace warpwalk::findings {
+
+// Call it last, on the sorted findings: each `wrong-result` goes behind those that are likely to cause it.
+void add_wrong_results(const replay::Replay& replay, Report& report);
+
+}  // namespace warpwalk::findings
