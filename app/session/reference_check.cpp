@@ -20,7 +20,8 @@ std::vector<std::uint32_t> examine_reference(const Trace& trace, launch::Remarks
     const std::string& file = trace.files.at(place.file).name;
     if (finding.severity() == findings::Severity::error)
       throw InputError(msg::reference_has_error(kind, file, place.line, finding.what));
-    if (finding.severity() == findings::Severity::warning)
+    if (finding.severity() == findings::Severity::warning &&
+        finding.kind != findings::FindingKind::same_value_race)
       remarks.notice(msg::reference_warning(kind, file, place.line, finding.what));
   }
   std::vector<std::uint32_t> written;

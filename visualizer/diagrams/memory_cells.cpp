@@ -6,6 +6,7 @@
 #include <array>
 
 #include "kernels/trace/events.hpp"
+#include "kernels/trace/expectation.hpp"
 #include "visualizer/diagrams/cell_refs.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/execution_order.hpp"
@@ -196,6 +197,11 @@ std::string ArrayCells::tooltip_for(std::uint64_t slot, const replay::Cell& cell
     const Patch at = shown_.shape().at(slot);
     text += fmt::format("\nrow {}, column {}", at.y, at.x / fields_);
     if (shown_.shape().layers > 1) text += fmt::format(", layer {}", at.z);
+  }
+  for (const Expectation& expected : input_.replay.trace().expectations) {
+    if (first_device_region + expected.array != shown_.id.region) continue;
+    if (const std::optional<Bits> right = slot_bits(array_, expected.contents, slot))
+      text += "\nexpected in the end: " + format_value(slot_field(array_, slot).scalar, *right);
   }
   if (cell.writer) text += touch_text(input_, "written", *cell.writer);
   const auto& [writes, unexplained, readers] = traffic_at(slot);

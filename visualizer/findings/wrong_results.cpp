@@ -24,7 +24,6 @@ namespace warpwalk::findings {
 namespace {
 
 constexpr std::size_t most_named_blocks = 3;
-constexpr std::uint64_t most_marked_slots = 1U << 20;  // A view works through each.
 constexpr long double most_rounding_gap = 0.01L;
 
 class WrongArray {
@@ -41,6 +40,7 @@ class WrongArray {
 
   Finding report() {
     find_writers();
+    shape_ = find_shape();
     const bool is_unwritten = !slot_bits(array_, got_, first_);
     // Where the first one's writer is not known, another one's step is of more use than none.
     if (write_ && write_->slot != first_ && (is_whole_ || is_unwritten)) write_.reset();
@@ -52,7 +52,7 @@ class WrongArray {
     const std::uint64_t named = write_ ? write_->slot : first_;
 
     Message what =
-        msg::wrong_value(name_of(first_), text_of(expected_.contents, first_), text_of(got_, first_));
+        msg::wrong_value(placed_name_of(first_), text_of(expected_.contents, first_), text_of(got_, first_));
     what = what.then(extent()).then(values()).then(blocks()).then(writer());
     if (!expected_.reference.empty()) what = what.then(msg::expected_from(expected_.reference));
     Message fix;
@@ -152,13 +152,20 @@ class WrongArray {
 
   [[nodiscard]] Message name_of(std::uint64_t slot) const { return msg::code(slot_text(array_, slot)); }
 
+  // A flat index into a matrix says little by itself.
+  [[nodiscard]] Message placed_name_of(std::uint64_t slot) const {
+    if (shape_.height == 1 || shape_.layers != 1 || array_.extents.size() != 1) return name_of(slot);
+    const replay::Patch at = shape_.at(slot / members_);
+    return msg::in_row_and_column(name_of(slot), at.y, at.x);
+  }
+
   [[nodiscard]] std::string text_of(const Contents& contents, std::uint64_t slot) const {
     const std::optional<Bits> bits = slot_bits(array_, contents, slot);
     return bits ? format_value(slot_field(array_, slot).scalar, *bits) : "";
   }
 
   // In elements, as the Memory view draws it.
-  [[nodiscard]] replay::IndexSpace shape() const {
+  [[nodiscard]] replay::IndexSpace find_shape() const {
     const auto shapes = find_array_shapes(replay_, last_launch());
     const auto found = shapes.find(region_);
     if (found == shapes.end() || found->second.count() != wrong_slots_.size()) return {array_.length()};
@@ -169,7 +176,7 @@ class WrongArray {
     Message sentence;
     if (count_ < array_.length()) {
       sentence =
-          msg::wrong_count(count_, array_.length(), count_ > 1 ? where_wrong(wrong_, shape()) : Message());
+          msg::wrong_count(count_, array_.length(), count_ > 1 ? where_wrong(wrong_, shape_) : Message());
     } else if (count_ > 1) {
       sentence = msg::all_wrong(count_);
     }
@@ -186,7 +193,7 @@ class WrongArray {
     if (all_unwritten_ || (is_whole_ && wrong_blocks_.empty())) return msg::wrong_never_written(count_ == 1);
     if (count_ == 1) return {};
     // A 1-D launch shows no rows, but its arguments may give their length.
-    std::set<std::uint64_t> sides{shape().width};
+    std::set<std::uint64_t> sides{shape_.width};
     for (const Argument& argument : trace_.launches[last_launch()].config.arguments) {
       if (!is_floating(argument.scalar)) sides.insert(argument.bits);
     }
@@ -291,6 +298,7 @@ class WrongArray {
   bool is_whole_ = true;             // Every thread of the run was recorded.
   std::uint32_t launch_ = no_index;  // The last that writes the array.
   bool has_one_writer_ = false;      // Only that launch does, and by plain stores.
+  replay::IndexSpace shape_;
   std::optional<Place> store_;
   std::optional<WrongWrite> write_;
   std::set<std::uint64_t> wrong_blocks_;

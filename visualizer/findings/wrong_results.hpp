@@ -5,6 +5,8 @@
 
 namespace warpwalk::findings {
 
+constexpr std::uint64_t most_marked_slots = 1U << 20;  // A view works through each.
+
 // Call it last, on the sorted findings: each `wrong-result` goes behind those that are likely to cause it.
 void add_wrong_results(const replay::Replay& replay, Report& report);
 

@@ -11,6 +11,7 @@
 #include "app/session/clicks.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
+#include "visualizer/diagrams/wrong_map.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk::panels {
@@ -18,6 +19,7 @@ namespace {
 
 constexpr Font card_heading{Face::bold, 15};
 constexpr Font small_print{Face::regular, 14};
+constexpr float most_map_height = 144;
 
 Rect next_button(Rect& room) {
   room.cut_top(6);
@@ -117,6 +119,12 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
     if (finding.count > 1) facts += " (" + replay::count_of(finding.count, counted_noun(finding.kind)) + ")";
     add_text(canvas, inside, facts, font::note, colour);
     inside.cut_top(3);
+    const bool is_wrong_result = finding.kind == findings::FindingKind::wrong_result;
+    if (is_wrong_result) {
+      const Drawing map = draw_wrong_map(theme, *player.run(), finding, {inside.width, most_map_height});
+      canvas.paint(map, {inside.x, inside.y + 2});
+      inside.cut_top(map.size.height + 8);
+    }
     add_text(canvas, inside, finding.message(), loud ? font::label : small_print,
              loud ? theme.text : theme.muted);
     if ((loud || marked) && !finding.fix.empty() && !context.workspace.hides_fixes) {
@@ -136,7 +144,7 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
           button(canvas, next_button(inside), "Show it going wrong", ButtonLook::primary,
                  "Look for a legal order of the threads that changes the result (W)");
     }
-    if (finding.kind == findings::FindingKind::wrong_result && !finding.threads.empty() &&
+    if (is_wrong_result && !finding.threads.empty() &&
         button(canvas, next_button(inside), "Follow it back", ButtonLook::primary,
                "Go to the step that wrote the wrong value, and show what it was made from")) {
       follow_finding(context.workspace, index);

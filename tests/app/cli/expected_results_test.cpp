@@ -17,10 +17,10 @@ using testing::Not;
 class ExpectedResults : public ShellTest {
  protected:
   void SetUp() override {
-    folder.write("copy.cu", R"(#ifndef T
-#define T int
+    folder.write("copy.cu", R"(#ifndef ITEM
+#define ITEM int
 #endif
-__global__ void copy(const T* x, T* y, int n) {
+__global__ void copy(const ITEM* x, ITEM* y, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i] = x[i];
 })");
@@ -46,15 +46,15 @@ __global__ void copy(const T* x, T* y, int n) {
 TEST_F(ExpectedResults, TellsThePatternOfAFlatArray) {
   for (const auto& [got, words] : std::vector<std::pair<std::string, std::string>>{
            {"[1,0,3,0,5,0,7,0]",
-            "4 of the 8 elements are wrong: every second element from 1 to 7. Each of them is 0."},
+            "Of the 8 elements, 4 are wrong: every second element from 1 to 7. Each of them is 0."},
            {"[1,2,3,4,5,9,9,0]",
-            "3 of the 8 elements are wrong: the last 3 elements. Thread 5 wrote `y[5]`."},
-           {"[1,0,0,0,0,0,0,9]", "7 of the 8 elements are wrong: all but the first element. Thread 1"},
+            "Of the 8 elements, 3 are wrong: the last 3 elements. Thread 5 wrote `y[5]`."},
+           {"[1,0,0,0,0,0,0,9]", "Of the 8 elements, 7 are wrong: all but the first element. Thread 1"},
            {"iota(8)", "All 8 elements are wrong. The result is shifted by one element"},
            {"iota(8,8,-1)", "in reverse order"},
            {"[2,1,3,5,4,6,7,8]",
-            "4 of the 8 elements are wrong, all of them within the first 5 elements. The values are right"},
-           {"[9,0,3,4,0,6,7,0]", "4 of the 8 elements are wrong. Thread 0"}}) {
+            "Of the 8 elements, 4 are wrong, all of them within the first 5 elements. The values are right"},
+           {"[9,0,3,4,0,6,7,0]", "Of the 8 elements, 4 are wrong. Thread 0"}}) {
     const Ran ran = copied(got, 8, "--expect 'y=iota(n,1)'");
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.out, HasSubstr(words));
@@ -79,7 +79,7 @@ TEST_F(ExpectedResults, TellsThePatternOfAMatrix) {
 
 TEST_F(ExpectedResults, AllowsRoundingButNotAMiscount) {
   const auto status = [&](const std::string& got, const std::string& flags) {
-    return copied("[" + got + "]", 1, "-D T=float " + flags).status;
+    return copied("[" + got + "]", 1, "-D ITEM=float " + flags).status;
   };
   EXPECT_EQ(status("1000.25", "--expect y=1000.5"), 0);
   EXPECT_EQ(status("1000.25", "--expect y=1000.5 --tolerance 1e-5"), 1);
@@ -89,9 +89,9 @@ TEST_F(ExpectedResults, AllowsRoundingButNotAMiscount) {
   EXPECT_EQ(status("nan", "--expect y=[nan]"), 0);
   EXPECT_EQ(status("nan", "--expect y=1 --tolerance 1e9"), 1);
   EXPECT_EQ(status("inf", "--expect y=3e38"), 1);
-  EXPECT_EQ(copied("[2^60]", 1, "-D T=long --expect y=2^60+1 --tolerance 0.1").status, 1);
-  EXPECT_EQ(copied("[2^60]", 1, "-D T=long --expect y=2^60+1 --tolerance absolute=1").status, 0);
-  EXPECT_THAT(copied("[1,2,3,4]", 2, "-D T=float2 --expect y=[1,0,3,0]").out,
+  EXPECT_EQ(copied("[2^60]", 1, "-D ITEM=long --expect y=2^60+1 --tolerance 0.1").status, 1);
+  EXPECT_EQ(copied("[2^60]", 1, "-D ITEM=long --expect y=2^60+1 --tolerance absolute=1").status, 0);
+  EXPECT_THAT(copied("[1,2,3,4]", 2, "-D ITEM=float2 --expect y=[1,0,3,0]").out,
               AllOf(HasSubstr("`y[0].y` should be 0, but it is 2."), HasSubstr("only `.y` is wrong")));
 }
 
@@ -105,8 +105,7 @@ TEST_F(ExpectedResults, RefusesWhatCannotBeCompared) {
            {eight + "--expect y=x --tolerance tight", "--tolerance tight: give a number"},
            {eight + "--tolerance 1", "nothing is compared"},
            {eight + "--against gone.cu", "--against gone.cu: the reference cannot be used"},
-           {eight + "--against copy.cu --against-grid 1 --against-block 2,2",
-            "an error of its own (race). copy.cu:6"},
+           {eight + "--against table.cu --against-grid 3", "an error of its own (out-of-bounds). table.cu:3"},
            {"main.cu --expect y=[1]", "a whole program is not compared"}}) {
     const Ran ran = check(words);
     EXPECT_EQ(ran.status, 2) << words;
@@ -126,7 +125,7 @@ __global__ void twice(int n, const double* in, double* out) {
   for (const char* flags :
        {"twice.cu --against-kernel twice --against-grid 1 --against-block 1", "twice.json"}) {
     EXPECT_THAT(check(eight + "--against " + flags).out,
-                AllOf(HasSubstr("`y[6]` should be 12, but it is 6. 2 of the 8"),
+                AllOf(HasSubstr("`y[6]` should be 12, but it is 6. Of the 8 elements, 2"),
                       HasSubstr("from `twice` in twice.cu")));
   }
   EXPECT_THAT(check(eight + "--against twice.cu").err, HasSubstr("as in --against-kernel other"));
