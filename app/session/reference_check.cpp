@@ -11,9 +11,8 @@
 namespace warpwalk::session {
 namespace {
 
-// Gives the arrays that it writes.
-std::vector<std::uint32_t> examine_reference(const Trace& trace, launch::Remarks& remarks) {
-  const replay::Replay replay(std::shared_ptr<const Trace>(std::shared_ptr<const Trace>(), &trace));
+void refuse_faulty_reference(const replay::Replay& replay, launch::Remarks& remarks) {
+  const Trace& trace = replay.trace();
   for (const findings::Finding& finding : findings::analyse(replay, {.keeps_flow = false}).findings) {
     const std::string_view kind = to_string(finding.kind);
     const Place& place = finding.places.front();
@@ -24,13 +23,21 @@ std::vector<std::uint32_t> examine_reference(const Trace& trace, launch::Remarks
         finding.kind != findings::FindingKind::same_value_race)
       remarks.notice(msg::reference_warning(kind, file, place.line, finding.what));
   }
-  std::vector<std::uint32_t> written;
-  for (std::uint32_t array = 0; array < trace.arrays.size(); ++array) {
-    for (std::uint32_t launch = 0; launch < trace.launches.size(); ++launch) {
-      if (may_write(replay, launch, first_device_region + array)) launch::add_once(written, array);
+}
+
+// The arrays that it writes, less those that only hand something on to a later launch.
+std::vector<std::uint32_t> reference_results(const replay::Replay& replay) {
+  std::vector<std::uint32_t> results;
+  for (std::uint32_t array = 0; array < replay.trace().arrays.size(); ++array) {
+    const unsigned region = first_device_region + array;
+    bool is_result = false;
+    for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
+      is_result = may_write(replay, launch, region) ||
+                  (is_result && !replay.order(launch).regions().read.contains(region));
     }
+    if (is_result) results.push_back(array);
   }
-  return written;
+  return results;
 }
 
 }  // namespace
@@ -42,11 +49,14 @@ void expect_as_reference(const spec::Request& request, launch::Runner& runner, T
   // A run that was stopped has no result, and has its own error.
   if (given == nullptr || std::ranges::any_of(trace.launches, &Launch::stopped)) return;
   try {
-    const launch::ReferenceRun reference = runner.trace_reference(recipe, request, trace, remarks);
-    add_reference_values(recipe, reference, examine_reference(reference.trace, remarks), trace);
+    const auto reference =
+        std::make_shared<const launch::ReferenceRun>(runner.trace_reference(recipe, request, trace, remarks));
+    const replay::Replay replay(std::shared_ptr<const Trace>(reference, &reference->trace));
+    refuse_faulty_reference(replay, remarks);
+    add_reference_values(recipe, *reference, reference_results(replay), trace, remarks);
     std::vector<std::string> theirs;
     std::vector<std::string> ours;
-    for (const auto& [their_name, name] : reference.renamed) {
+    for (const auto& [their_name, name] : reference->renamed) {
       theirs.push_back(their_name);
       ours.push_back(name);
     }

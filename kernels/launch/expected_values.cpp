@@ -1,6 +1,8 @@
 #include "kernels/launch/expected_values.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -108,6 +110,13 @@ bool is_expected(const Trace& trace, std::uint32_t array) {
   return std::ranges::count(trace.expectations, array, &Expectation::array) != 0;
 }
 
+// Whether it starts with data, and ends with the same.
+bool is_kept_input(const Trace& trace, std::uint32_t array) {
+  const Contents& start = trace.arrays[array].initial;
+  return start.written.empty() && std::ranges::any_of(start.bytes, std::identity{}) &&
+         contents_after(trace, array, trace.launches.size()) == start;
+}
+
 void add_expectation(const spec::Recipe& recipe, Expectation expected, Trace& trace) {
   expected.tolerances =
       tolerances_for(recipe.expected.tolerance, trace.arrays[expected.array], expected.contents);
@@ -133,25 +142,33 @@ void add_expected_values(const spec::Recipe& recipe, const spec::NamedValues& se
 }
 
 void add_reference_values(const spec::Recipe& recipe, const ReferenceRun& reference,
-                          const std::vector<std::uint32_t>& written, Trace& trace) {
+                          const std::vector<std::uint32_t>& results, Trace& trace, Remarks& remarks) {
   const Trace& theirs = reference.trace;
   const std::string name =
       msg::reference_name(theirs.kernels.at(theirs.launches.back().kernel).name, theirs.files.front().name)
           .text();
-  bool shares_one = false;
-  for (const std::uint32_t result : written) {
-    const Array& array = theirs.arrays.at(result);
+  std::map<std::uint32_t, std::uint32_t> pairs;  // For our array, theirs.
+  for (const std::uint32_t result : results) {
+    const std::string& array = theirs.arrays.at(result).name;
     // Any other buffer is named after its parameter.
-    const bool is_declared = std::ranges::count(recipe.buffers, array.name, &spec::InputValue::name) != 0;
-    const std::uint32_t number =
-        array_named(trace, is_declared ? array.name : our_name(reference.renamed, array.name));
-    if (number == no_index) continue;
-    shares_one = true;
-    if (is_expected(trace, number)) continue;
-    const Contents& left = contents_after(theirs, result, theirs.launches.size());
-    add_expectation(recipe, {number, converted(array, left, trace.arrays[number]), {}, name}, trace);
+    const bool is_declared = std::ranges::count(recipe.buffers, array, &spec::InputValue::name) != 0;
+    const std::uint32_t number = array_named(trace, is_declared ? array : our_name(reference.renamed, array));
+    if (number != no_index) pairs[number] = result;
   }
-  if (!shares_one) throw InputError(msg::reference_writes_nothing(array_names(trace)));
+  if (pairs.empty()) throw InputError(msg::reference_writes_nothing(array_names(trace)));
+  // A reference that has a result elsewhere may use up its input on the way, as a tree in place does.
+  const bool has_other =
+      std::ranges::any_of(pairs, [&](const auto& pair) { return !is_kept_input(trace, pair.first); });
+  for (const auto& [number, result] : pairs) {
+    if (is_expected(trace, number)) continue;
+    if (has_other && is_kept_input(trace, number)) {
+      remarks.notice(msg::reference_changes_input(trace.arrays[number].name));
+      continue;
+    }
+    const Contents& left = contents_after(theirs, result, theirs.launches.size());
+    add_expectation(recipe, {number, converted(theirs.arrays[result], left, trace.arrays[number]), {}, name},
+                    trace);
+  }
 }
 
 }  // namespace warpwalk::launch

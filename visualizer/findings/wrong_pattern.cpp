@@ -107,7 +107,8 @@ Message where_wrong(const std::vector<bool>& wrong, const replay::IndexSpace& sh
     return msg::wrong_all_but(good.text());
   if (bad.is_full()) return msg::wrong_exactly(bad.text());
   // Some elements of a faulty part are often right by luck.
-  const bool is_telling = 4 * bad.size() <= 3 * shape.count() || 5 * bad.count() >= 4 * bad.size();
+  const bool is_small = 4 * bad.size() <= 3 * shape.count() && 4 * bad.count() >= bad.size();
+  const bool is_telling = is_small || 5 * bad.count() >= 4 * bad.size();
   if (bad.count() < fewest_in_pattern || bad.size() == shape.count() || !is_telling) return {};
   return msg::wrong_within(bad.text());
 }

@@ -76,7 +76,7 @@ class WrongArray {
     std::uint64_t slot = 0;
     std::uint32_t launch = 0;
     ThreadEvent event;
-    bool is_final = false;  // It gave the value that the slot ends with.
+    bool is_final = false;  // It alone gave the value that the slot ends with.
   };
 
   void add_wrong(std::uint64_t slot) {
@@ -126,7 +126,8 @@ class WrongArray {
   }
 
   void note_write(const replay::ExecutionOrder& order, std::uint32_t tick, const replay::LaneAccess& access) {
-    const std::uint32_t size = size_of(order.site(tick).scalar);
+    const Site& site = order.site(tick);
+    const std::uint32_t size = size_of(site.scalar);
     const std::int64_t offset = offset_of(access.address);
     replay::for_each_field(array_, offset, size, [&](std::int64_t start, const Field& field) {
       const std::uint64_t slot = (static_cast<std::uint64_t>(start) / array_.element.size * members_) +
@@ -134,7 +135,8 @@ class WrongArray {
       if (slot >= wrong_slots_.size() || !wrong_slots_[slot]) return;
       wrong_blocks_.insert(order.block_of(access.warp).index);
       if (write_ && write_->slot < slot) return;
-      const bool is_final = read_bits(got_.bytes, static_cast<std::uint64_t>(offset), size) == access.bits;
+      const bool is_final = site.kind == SiteKind::store &&
+                            read_bits(got_.bytes, static_cast<std::uint64_t>(offset), size) == access.bits;
       write_ = {slot, launch_, {tick, (access.warp * warp_size) + access.lane}, is_final};
     });
   }

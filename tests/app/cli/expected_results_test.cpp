@@ -132,6 +132,19 @@ __global__ void twice(int n, const double* in, double* out) {
   EXPECT_THAT(check(eight + "--against twice.json --expect y=x").out, HasSubstr("`y` matches the expected"));
 }
 
+TEST_F(ExpectedResults, LeaveOutAReferencesScratchSpace) {
+  folder.write("spends.cu", R"(__global__ void spends(int* x, int* y) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  y[i] = x[i];
+  x[i] = 0;
+})");
+  const Ran spent = check(eight + "--against spends.cu");
+  EXPECT_THAT(spent.out, HasSubstr("No findings.\n`y` matches `spends` in spends.cu.\n"));
+  EXPECT_THAT(spent.err, HasSubstr("x was taken for an input"));
+  EXPECT_THAT(check("two_pass_sum --against-block 'threads / 2' --against-grid 1 --set n=64").out,
+              HasSubstr("\n`total` matches `second_pass`"));
+}
+
 TEST_F(ExpectedResults, TravelInATraceAndLeadToTheirOrigin) {
   EXPECT_EQ(run("warpwalk record -o r.wwt --device cpu " + eight + "--expect 'y=put(iota(n),5,0)'").status,
             1);
