@@ -161,7 +161,6 @@ std::string check_json(const CheckResult& checked) {
             {"buffers_left_out", left_out},
             {"output", output_of(trace)},
             {"findings", findings},
-            {"verdict", tally_text(report)},
             {"costs", costs},
             {"totals", totals}};
   for (const findings::FindingKind kind : report.not_fully_checked)
