@@ -247,8 +247,8 @@ class WrongArray {
     if (!write_)
       return is_whole_ || !slot_bits(array_, got_, first_) ? Message() : msg::wrong_writer_unrecorded();
     const std::uint64_t slot = write_->slot;
-    const Message wrote = msg::wrong_writer(TracedLaunch(replay_, write_->launch).who(write_->event.lane),
-                                            name_of(slot), write_->is_final);
+    Message wrote = msg::wrong_writer(TracedLaunch(replay_, write_->launch).who(write_->event.lane),
+                                      name_of(slot), write_->is_final);
     if (slot == first_) return wrote;
     return msg::wrong_first_recorded(name_of(slot), text_of(got_, slot), text_of(expected_.contents, slot))
         .then(wrote);

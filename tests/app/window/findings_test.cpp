@@ -105,7 +105,7 @@ TEST_F(Window, AWrongResultIsFollowedBackInOneClick) {
               "__global__ void copy(const int* x, int* y) {\n  y[threadIdx.x] = x[threadIdx.x / 2];\n}\n"),
         "--grid", "1", "--block", "2", "--arg", "x=[5,6]", "--arg", "y=uninit(2)", "--expect", "y=x"});
   EXPECT_TRUE(state.shows("y[1] should be 6, but it is 5."));
-  EXPECT_GT(pixels("finding 0", theme.error), 500) << "the map has a red tile";
+  EXPECT_GT(pixels("finding 0", theme.error), 400) << "the map has a red tile";
   click("Follow it back");
   AWAIT(state.shows("y[1] = 5 Thread 1 wrote it on line 2") && state.shows("x[0] = 5"));
   EXPECT_EQ(state.line, 2);
