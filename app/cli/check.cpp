@@ -104,8 +104,7 @@ void print_text(const CheckResult& checked, const CheckOptions& options) {
     std::cout << finding_text(checked.trace, finding);
   std::cout << fixes_text(checked.trace, checked.fixes);
   if (checked.orders) std::cout << checked.orders->outcome().text() << '\n';
-  std::cout << tally_text(checked.report.findings) << ".\n";
-  if (!checked.report.not_fully_checked.empty()) std::cout << unchecked_text(checked.report) << '\n';
+  std::cout << verdict_text(checked.trace, checked.report);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "visualizer/findings/taint_memory.hpp"
 
-#include "kernels/trace/word_map.hpp"
 #include <algorithm>
+#include "kernels/trace/word_map.hpp"
 #include "visualizer/replay/cell_index.hpp"
 
 namespace warpwalk::findings::taint {

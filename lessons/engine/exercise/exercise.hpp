@@ -33,11 +33,6 @@ struct Trial {
   std::string heading;  // In a list of the runs. The last of a sweep stands for all, and the rest have none.
 };
 
-struct Tolerance {
-  double absolute = 0;
-  double relative = 0;
-};
-
 struct Exercise {
   std::filesystem::path file;
   std::string name;

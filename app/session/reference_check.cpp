@@ -1,0 +1,69 @@
+#include "app/session/reference_check.hpp"
+
+#include <algorithm>
+
+#include "kernels/launch/expected_values.hpp"
+#include "kernels/launch/input.hpp"
+#include "messages/expected.hpp"
+#include "visualizer/findings/report.hpp"
+#include "visualizer/replay/memory.hpp"
+
+namespace warpwalk::session {
+namespace {
+
+void refuse_faulty_reference(const replay::Replay& replay, launch::Remarks& remarks) {
+  const Trace& trace = replay.trace();
+  for (const findings::Finding& finding : findings::analyse(replay, {.keeps_flow = false}).findings) {
+    const std::string_view kind = to_string(finding.kind);
+    const Place& place = finding.places.front();
+    const std::string& file = trace.files.at(place.file).name;
+    if (finding.severity() == findings::Severity::error)
+      throw InputError(msg::reference_has_error(kind, file, place.line, finding.what));
+    if (finding.severity() == findings::Severity::warning &&
+        finding.kind != findings::FindingKind::same_value_race)
+      remarks.notice(msg::reference_warning(kind, file, place.line, finding.what));
+  }
+}
+
+// The arrays that it writes, less those that only hand something on to a later launch.
+std::vector<std::uint32_t> reference_results(const replay::Replay& replay) {
+  std::vector<std::uint32_t> results;
+  for (std::uint32_t array = 0; array < replay.trace().arrays.size(); ++array) {
+    const unsigned region = first_device_region + array;
+    bool is_result = false;
+    for (std::uint32_t launch = 0; launch < replay.trace().launches.size(); ++launch) {
+      is_result = may_write(replay, launch, region) ||
+                  (is_result && !replay.order(launch).regions().read.contains(region));
+    }
+    if (is_result) results.push_back(array);
+  }
+  return results;
+}
+
+}  // namespace
+
+void expect_as_reference(const spec::Request& request, launch::Runner& runner, Trace& trace,
+                         launch::Remarks& remarks) {
+  const spec::Recipe recipe = launch::recipe_for(request, runner.files());
+  const spec::InputValue* given = recipe.expected.reference_given();
+  // A run that was stopped has no result, and has its own error.
+  if (given == nullptr || std::ranges::any_of(trace.launches, &Launch::stopped)) return;
+  try {
+    const auto reference =
+        std::make_shared<const launch::ReferenceRun>(runner.trace_reference(recipe, request, trace, remarks));
+    const replay::Replay replay(std::shared_ptr<const Trace>(reference, &reference->trace));
+    refuse_faulty_reference(replay, remarks);
+    add_reference_values(recipe, *reference, reference_results(replay), trace, remarks);
+    std::vector<std::string> theirs;
+    std::vector<std::string> ours;
+    for (const auto& [their_name, name] : reference->renamed) {
+      theirs.push_back(their_name);
+      ours.push_back(name);
+    }
+    if (!ours.empty()) remarks.notice(msg::reference_renamed(theirs, ours));
+  } catch (const InputError& error) {
+    given->fail(msg::reference_unusable(error.message()));
+  }
+}
+
+}  // namespace warpwalk::session
