@@ -4,6 +4,7 @@
 
 #include "app/session/fixes/fix_search.hpp"
 #include "app/session/reference_check.hpp"
+#include "app/session/wrong_writer.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
 #include "messages/commands.hpp"
@@ -57,8 +58,13 @@ void refuse_build_flags_of_suite(const spec::Request& request) {
 Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
                      const run::ProgressListener& on_progress) {
   Trace traced = runner_.trace(request, remarks, on_progress);
-  if (launch::input_kind(request, files()) == launch::InputKind::kernel)
-    expect_as_reference(request, runner_, traced, remarks);
+  if (launch::input_kind(request, files()) != launch::InputKind::kernel) return traced;
+  expect_as_reference(request, runner_, traced, remarks);
+  if (const std::optional<Address> wrong = wrong_element_with_no_writer(traced)) {
+    std::vector<Expectation> expectations = std::move(traced.expectations);
+    traced = runner_.trace_keeping_writer(request, *wrong);
+    traced.expectations = std::move(expectations);
+  }
   return traced;
 }
 

@@ -94,11 +94,20 @@ Trace Runner::on_device(devices::DeviceChoice choice, Remarks& remarks,
 }
 
 run::OrderSearch Runner::try_other_orders(const spec::Request& request, const Trace& trace) {
+  return run::try_other_orders(plan_again(request), trace, *device(devices::DeviceChoice::cpu).device,
+                               options_for(request));
+}
+
+Trace Runner::trace_keeping_writer(const spec::Request& request, Address address) {
+  devices::RunOptions options = options_for(request);
+  options.watched = address;
+  return record(plan_again(request), *device(devices::DeviceChoice::cpu).device, options);
+}
+
+run::Plan Runner::plan_again(const spec::Request& request) {
   const spec::Recipe recipe = recipe_for(request, files());
   Remarks already_made;
-  const run::Plan plan =
-      planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);
-  return run::try_other_orders(plan, trace, *device(devices::DeviceChoice::cpu).device, options_for(request));
+  return planner_.plan(recipe, choose_values(recipe.description, request.settings), already_made);
 }
 
 OpenedDevice& Runner::device(devices::DeviceChoice choice) {

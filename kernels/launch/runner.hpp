@@ -36,7 +36,11 @@ class Runner {
   Planner& planner() { return planner_; }
   OpenedDevice& device(devices::DeviceChoice choice);
 
+  // A kernel's run again on the CPU device, with the block that last writes this element recorded.
+  Trace trace_keeping_writer(const spec::Request& request, Address address);
+
  private:
+  run::Plan plan_again(const spec::Request& request);
   Trace trace_program(const spec::Request& request, Remarks& remarks,
                       const run::ProgressListener& on_progress);
   Trace trace_plan(const run::Plan& plan, const compiler::CompileRequest& build, const spec::Request& request,

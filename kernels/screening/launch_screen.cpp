@@ -212,6 +212,13 @@ bool LaunchScreen::may_have_conflicts() const {
   return !result_.rules_out(SuspectKind::race) || !plan_.searched.empty() || next_plan() != plan_;
 }
 
+std::optional<std::uint64_t> LaunchScreen::writer_of(Address address) {
+  const unsigned array = region_of(address) - first_device_region;
+  if (array >= shadows_.size()) return std::nullopt;
+  const std::uint32_t lane = shadows_[array].writer_of(static_cast<std::uint64_t>(offset_of(address)));
+  return lane == no_index ? std::nullopt : std::optional<std::uint64_t>(shape_.block_of(lane));
+}
+
 Screening LaunchScreen::finish() && {
   std::vector<Suspect>& suspects = result_.suspects;
   std::set<unsigned> raced;

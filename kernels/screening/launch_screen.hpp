@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
@@ -97,6 +98,8 @@ class LaunchScreen {
   [[nodiscard]] ScreenPlan next_plan() const;
   // False only if the order of plain accesses surely decided no value.
   [[nodiscard]] bool may_have_conflicts() const;
+  // The block that last wrote there, if any did.
+  std::optional<std::uint64_t> writer_of(Address address);
   Screening finish() &&;
 
  private:

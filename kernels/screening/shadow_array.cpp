@@ -15,6 +15,14 @@ Conflict ShadowArray::conflict_of(const Stamp& stamp, const Accessor& who, const
   return conflict;
 }
 
+std::uint32_t ShadowArray::writer_of(std::uint64_t offset) {
+  for (std::size_t plane = 0;; ++plane) {
+    const Stamp& stamp = at(plane, offset >> cell_bits_);
+    if (stamp.touch > Touch::load) return stamp.lane;
+    if (!stamp.has_next) return no_index;
+  }
+}
+
 void ShadowArray::clear() {
   for (const std::unique_ptr<Page>& page : planes_[0]) {
     if (page) page->fill(Stamp{});

@@ -102,6 +102,9 @@ class ShadowArray {
     return is_written;
   }
 
+  // The lane of the last store to that byte, or else of an atomic. no_index if there was none.
+  std::uint32_t writer_of(std::uint64_t offset);
+
   // Keeps its room.
   void clear();
   [[nodiscard]] std::uint64_t bytes() const { return pages_ * sizeof(Page); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/screening/happens_before.hpp"
+#include "visualizer/replay/host_calls.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -29,11 +30,15 @@ void add_rows(Footprint& footprint, const MemoryRange& range, Use use) {
   }
 }
 
+Use use_at(const Site& access) {
+  if (screening::is_atomic(access)) return Use::atomic;
+  return access.kind == SiteKind::load ? Use::read : Use::write;
+}
+
 void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
   for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
     const Site& site = order.site(tick);
     if (!is_access(site.kind)) continue;
-    const Use plain = site.kind == SiteKind::load ? Use::read : Use::write;
     const std::uint64_t width = std::uint64_t{size_of(site.scalar)} * site.parts;
     unsigned region = 0;
     std::vector<ByteRange>* ranges = nullptr;
@@ -43,8 +48,7 @@ void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
         if (region_of(address) >= first_launch_region || region_of(address) < first_device_region) return;
         if (region_of(address) != region) {
           region = region_of(address);
-          ranges =
-              &footprint[{region - first_device_region, screening::is_atomic(site) ? Use::atomic : plain}];
+          ranges = &footprint[{region - first_device_region, use_at(site)}];
         }
         const auto first = static_cast<std::uint64_t>(offset_of(address));
         // Tidying as it fills keeps a matrix product's repeated reads from piling up.
@@ -76,6 +80,27 @@ Footprint footprint_of(const replay::Replay& replay, const HostCall& call) {
   if (call.kind == HostCallKind::copy) add_rows(footprint, call.source, Use::read);
   if (call.kind == HostCallKind::copy || call.kind == HostCallKind::set)
     add_rows(footprint, call.target, Use::write);
+  for (auto& [key, ranges] : footprint) tidy(ranges);
+  return footprint;
+}
+
+Footprint widest_footprint_of(const replay::Replay& replay, const HostCall& call) {
+  const Trace& trace = replay.trace();
+  const bool is_left_out = replay::is_left_out_launch(call);
+  if (!is_left_out && (call.launch == no_index || replay.order(call.launch).is_whole()))
+    return footprint_of(replay, call);
+  Footprint footprint;
+  for (const Launch& launch :
+       is_left_out ? std::span(trace.launches) : std::span(trace.launches).subspan(call.launch, 1)) {
+    if (!launch.screening) continue;
+    for (const SiteTotal& total :
+         is_left_out ? launch.screening->left_out_totals : launch.screening->totals) {
+      const std::uint32_t array = total.region - first_device_region;
+      if (array < trace.arrays.size() && (!is_left_out || std::ranges::count(call.arrays, array) != 0))
+        add(footprint[{array, use_at(trace.kernels[launch.kernel].sites[total.site])}],
+            {total.first, total.end});
+    }
+  }
   for (auto& [key, ranges] : footprint) tidy(ranges);
   return footprint;
 }

@@ -23,6 +23,9 @@ using Footprint = std::map<std::pair<std::uint32_t, Use>, std::vector<ByteRange>
 // A launch's is that of its recorded threads, so one that was left out has none.
 Footprint footprint_of(const replay::Replay& replay, const HostCall& call);
 
+// No less than it, and takes in what the screening saw of the blocks and launches that are not recorded.
+Footprint widest_footprint_of(const replay::Replay& replay, const HostCall& call);
+
 struct Overlap {
   std::uint32_t array = 0;
   ByteRange bytes;  // The first that both use.

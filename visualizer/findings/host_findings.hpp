@@ -24,6 +24,8 @@ void find_leaks(const TracedProgram& program, Findings& findings);
 void find_unawaited_launch(const TracedProgram& program, Findings& findings);
 
 void find_stream_races(const TracedProgram& program, Findings& findings);
+// Whether blocks or launches that are not recorded may have more of those.
+bool may_hide_stream_races(const TracedProgram& program);
 void find_host_waits(const TracedProgram& program, Findings& findings);
 
 }  // namespace warpwalk::findings

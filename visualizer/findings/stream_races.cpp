@@ -24,10 +24,14 @@ bool is_plain_access(const HostCall& call) {
   return call.kind == HostCallKind::host_read || call.kind == HostCallKind::host_write;
 }
 
+bool may_overlap_others(const HostCall& call) {
+  return call.stream != default_stream || is_stream_ordered(call) || is_plain_access(call);
+}
+
 class StreamRaceFinder {
  public:
-  StreamRaceFinder(const TracedProgram& program, Findings& findings)
-      : program_(program), findings_(findings), order_(program.calls) {}
+  StreamRaceFinder(const TracedProgram& program, Findings& findings, bool is_widest = false)
+      : program_(program), findings_(findings), is_widest_(is_widest), order_(program.calls) {}
 
   void run() {
     for (std::uint32_t index = 0; index < program_.call_count(); ++index) {
@@ -63,6 +67,10 @@ class StreamRaceFinder {
       for (const unsigned region : regions.read) arrays[region - first_device_region] = false;
       for (const unsigned region : regions.written) arrays[region - first_device_region] = true;
     }
+    if (is_widest_ && call.kind == HostCallKind::launch) {
+      for (const auto& [key, ranges] : widest_footprint_of(program_.replay, call))
+        arrays[key.first] |= key.second != Use::read;
+    }
     std::erase_if(arrays, [&](const auto& entry) { return entry.first >= program_.trace.arrays.size(); });
     return arrays;
   }
@@ -92,7 +100,7 @@ class StreamRaceFinder {
       if (user.kind == HostCallKind::host_read) std::swap(user.source, user.target);
       user.kind = HostCallKind::copy;
     }
-    entry->second = footprint_of(program_.replay, user);
+    entry->second = (is_widest_ ? widest_footprint_of : footprint_of)(program_.replay, user);
     return entry->second;
   }
 
@@ -224,6 +232,7 @@ class StreamRaceFinder {
 
   const TracedProgram& program_;
   Findings& findings_;
+  bool is_widest_;
   StreamOrder order_;
   std::map<std::uint32_t, std::map<std::uint32_t, std::vector<User>>> users_;  // By array, then stream.
   std::map<std::uint32_t, std::uint32_t> pool_allocations_;                    // By array.
@@ -234,10 +243,16 @@ class StreamRaceFinder {
 }  // namespace
 
 void find_stream_races(const TracedProgram& program, Findings& findings) {
-  if (std::ranges::any_of(program.calls, [](const HostCall& call) {
-        return call.stream != default_stream || is_stream_ordered(call) || is_plain_access(call);
-      }))
-    StreamRaceFinder(program, findings).run();
+  if (std::ranges::any_of(program.calls, may_overlap_others)) StreamRaceFinder(program, findings).run();
+}
+
+bool may_hide_stream_races(const TracedProgram& program) {
+  if (std::ranges::none_of(program.calls, may_overlap_others)) return false;
+  Findings certain;
+  Findings possible;
+  StreamRaceFinder(program, certain).run();
+  StreamRaceFinder(program, possible, true).run();
+  return possible.size() > certain.size();
 }
 
 }  // namespace warpwalk::findings

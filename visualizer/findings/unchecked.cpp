@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "messages/findings.hpp"
+#include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 #include "visualizer/replay/coverage.hpp"
 
@@ -62,15 +63,19 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
     }
   }
   const bool leaves_out = replay::has_left_out_launches(trace);
+  bool is_partial = false;
   for (std::uint32_t number = 0; number < trace.launches.size(); ++number) {
     const TracedLaunch traced(replay, number);
     if (reads_unknown_memory(replay, number) && unscreened_kinds(traced).contains(uninitialized_read))
       unchecked.insert(uninitialized_read);
     if (traced.order.is_whole() && !leaves_out) continue;
+    is_partial = true;
     unchecked.merge(unscreened_kinds(traced));
     unchecked.insert(
         {lost_input, double_counted, wrong_identity, unread_input, unwritten_output, not_finite, rounding});
   }
+  if (is_partial && trace.host && !unchecked.contains(race) && may_hide_stream_races(TracedProgram(replay)))
+    unchecked.insert(race);
 }
 
 std::string unchecked_text(const Report& report) {

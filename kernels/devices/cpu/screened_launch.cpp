@@ -95,6 +95,7 @@ class LaunchRuns {
       // The findings search the records of a launch that is kept whole.
       if (!is_settled && (launch_.options.may_be_left_out || !has_every_record(result, launch_.config)))
         continue;
+      watched_block_ = screen.writer_of(launch_.options.watched);
       Screening& found = result.screening.emplace(std::move(screen).finish());
       if (!is_settled) {
         std::erase_if(found.suspects, [](const Suspect& suspect) { return is_race(suspect.kind); });
@@ -104,11 +105,14 @@ class LaunchRuns {
     }
   }
 
+  [[nodiscard]] std::optional<std::uint64_t> watched_block() const { return watched_block_; }
+
  private:
   const PreparedLaunch& launch_;
   std::vector<DeviceArray>& arrays_;
   Workers& workers_;
   UndoLog undo_;
+  std::optional<std::uint64_t> watched_block_;
 };
 
 }  // namespace
@@ -121,7 +125,8 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
   devices::LaunchResult result = runs.screen(shadow_budget);
   if (!result.screening) return result;
 
-  const std::vector<std::uint64_t> wanted = blocks_of_interest(result.faults, *result.screening);
+  std::vector<std::uint64_t> wanted = blocks_of_interest(result.faults, *result.screening);
+  if (const std::optional<std::uint64_t> block = runs.watched_block()) wanted.push_back(*block);
   const bool is_missing = std::ranges::any_of(wanted, [&](std::uint64_t index) {
     const RecordedBlock* block = find_block(result.blocks, index);
     // A block that was cut short has a chance only if others took its room.
