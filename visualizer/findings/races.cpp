@@ -7,7 +7,7 @@
 #include "messages/findings.hpp"
 #include "messages/large_runs.hpp"
 #include "visualizer/findings/race_causes.hpp"
-#include "visualizer/replay/wording.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
 namespace {
