@@ -19,8 +19,6 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
   return hash ^ (hash >> 29);
 }
 
-using SiteId = std::pair<std::uint32_t, std::uint32_t>;  // The launch, and the site in it.
-
 // Two uses of one value.
 struct Fork {
   NodeId value = no_index;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/findings/value_findings.hpp"
 #include "visualizer/replay/paths.hpp"
 
 namespace warpwalk::findings {
@@ -15,6 +16,7 @@ using enum FindingKind;
 constexpr std::uint64_t flow_bytes_per_event = 24;
 // Each costs several passes over the flow.
 constexpr std::size_t most_outputs_examined = 16;
+constexpr std::size_t most_totals_examined = 64;
 
 // After a failed call, or once threads have been cut off, the data flow proves nothing.
 bool ends_threads_early(const Launch& launch) {
@@ -63,21 +65,44 @@ bool is_a_map(const replay::Replay& replay, const LaunchSequence& sequence) {
          loads_once(TracedLaunch(replay, sequence.first));
 }
 
+// `judged` are the inputs whose losses have been looked for.
+void examine_totals(const OutputAnalysis& analysis, const std::set<unsigned>& judged, Report& report) {
+  const Totals totals(analysis);
+  std::size_t count = 0;
+  for (const Reduction& reduction : totals.reductions()) {
+    if (launches_with_wrong_values(analysis.replay,
+                                   report.findings)[analysis.flow.nodes[reduction.use].launch])
+      continue;
+    if (++count > most_totals_examined) return report.not_fully_checked.insert({lost_input, wrong_identity});
+    const std::size_t before = report.findings.size();
+    if (analysis.inputs().contains(reduction.input) && !judged.contains(reduction.input))
+      find_lost_input(totals, reduction, report.findings);
+    if (reduction.combining == Combining::extreme && report.findings.size() == before)
+      find_wrong_identity(totals, reduction, report.findings);
+  }
+}
+
 void examine_reductions(const OutputAnalysis& analysis, const taint::Tracker& tracker, Report& report) {
   std::set<unsigned> examined;
   std::size_t count = 0;
   for (const Output& output : analysis.outputs()) {
     if (output.is_partial) continue;
-    if (++count > most_outputs_examined) return report.not_fully_checked.insert({lost_input, double_counted});
+    if (++count > most_outputs_examined) {
+      report.not_fully_checked.insert({lost_input, double_counted});
+      break;
+    }
     const std::set<unsigned> inputs = analysis.reduced_inputs(output);
     if (is_misdirected(analysis, output, inputs, tracker)) continue;
     // The two arrays of a dot product are lost together, and that is one cause.
     for (const std::size_t before = report.findings.size(); const unsigned input : inputs) {
       if (examined.insert(input).second && report.findings.size() == before)
         find_lost_input(analysis, output, input, report.findings);
+      if (report.findings.size() == before)
+        find_unread_partial_results(analysis, output, input, report.findings);
     }
     if (!inputs.empty()) find_double_counting(analysis, output, inputs, report.findings);
   }
+  examine_totals(analysis, examined, report);
 }
 
 // `flow` is the sequence's, or null if that is too large.
@@ -85,7 +110,8 @@ void examine_episode(const replay::Replay& replay, const LaunchSequence& sequenc
                      const std::vector<UnwrittenPart>& parts, std::uint64_t budget,
                      const taint::Tracker& tracker, Report& report) {
   const bool is_whole = flow != nullptr && is_all_recorded(replay, sequence);
-  if (!is_whole) report.not_fully_checked.insert({lost_input, double_counted, unwritten_output});
+  if (!is_whole)
+    report.not_fully_checked.insert({lost_input, double_counted, wrong_identity, unwritten_output});
   const bool is_spoiled =
       std::ranges::any_of(std::span(replay.trace().launches).first(sequence.end), ends_threads_early) ||
       std::ranges::any_of(report.findings, [&](const Finding& finding) {
@@ -137,6 +163,9 @@ void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
     const auto flow = sequences_.size() == 1 && whole_ ? *whole_ : flow_of(sequence);
     examine_episode(replay_, sequence, flow.get(), parts, options_.budget, tracker, report);
   }
+  find_unread_input(replay_, options_.budget, report);
+  find_stalled_sums(replay_, options_.budget, report);
+  find_not_finite(replay_, sequences_, options_.budget, report);
 }
 
 }  // namespace warpwalk::findings

@@ -6,15 +6,22 @@
 #include <vector>
 
 #include "visualizer/findings/finding.hpp"
-#include "visualizer/findings/output_analysis.hpp"
+#include "visualizer/findings/totals.hpp"
 
 namespace warpwalk::findings {
 
 // `input` is the region of an array that `output` reduces.
 void find_lost_input(const OutputAnalysis& analysis, const Output& output, unsigned input,
                      Findings& findings);
+void find_unread_partial_results(const OutputAnalysis& analysis, const Output& output, unsigned input,
+                                 Findings& findings);
 void find_double_counting(const OutputAnalysis& analysis, const Output& output,
                           const std::set<unsigned>& inputs, Findings& findings);
+
+// `reduction` is of an input.
+void find_lost_input(const Totals& totals, const Reduction& reduction, Findings& findings);
+// wrong_identity.cpp: `reduction` is a minimum or a maximum.
+void find_wrong_identity(const Totals& totals, const Reduction& reduction, Findings& findings);
 
 // unwritten_parts.cpp: elements that nothing wrote, where it may matter: at the end of a launch file, or as a
 // program copies them out.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "messages/findings.hpp"
+#include "messages/reductions.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
 #include "visualizer/replay/navigation.hpp"
@@ -17,25 +18,39 @@ constexpr std::uint8_t from_other_than_first = 8;
 class Loss {
  public:
   Loss(const OutputAnalysis& analysis, const Output& output, unsigned input)
-      : analysis_(analysis), output_(output), input_(input) {
-    for (const NodeId origin : analysis.inputs().at(input)) {
-      if (is_lost(origin)) lost_.push_back(analysis.element_of(origin));
+      : analysis_(analysis), output_(&output), input_(input), used_(analysis.used_elements(input)) {}
+
+  Loss(const Totals& totals, const Reduction& reduction)
+      : analysis_(totals.analysis),
+        totals_(&totals),
+        reduction_(&reduction),
+        input_(reduction.input),
+        used_(analysis_.elements_among(input_, totals.held_by(reduction))) {}
+
+  void report(Findings& findings) {
+    for (const NodeId origin : analysis_.inputs().at(input_)) {
+      if (is_lost(origin)) lost_.push_back(analysis_.element_of(origin));
     }
     std::ranges::sort(lost_);
     lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
-  }
-
-  void report(Findings& findings) {
     if (!lost_.empty()) {
       trace_mixtures();
       const NodeId end = dead_end();
-      if (!may_be_filtered(end) && !is_set_aside(end)) findings.push_back(dropped(end));
-    } else if (!analysis_.is_steered_by_data() && has_unread_tail()) {
+      if (!may_be_filtered(end) && !is_set_aside(end) && !may_be_masked(end))
+        findings.push_back(dropped(end));
+    } else if (output_ != nullptr && !analysis_.is_steered_by_data() && has_unread_tail()) {
       findings.push_back(unread());
     }
   }
 
  private:
+  // A total may leave out elements that are there for another purpose, or for none, as under a causal mask.
+  [[nodiscard]] bool may_be_masked(NodeId end) const {
+    return totals_ != nullptr &&
+           (analysis_.is_used(end) ||
+            !(is_combined() || analysis_.used_elements(input_)[static_cast<std::size_t>(lost_[0])]));
+  }
+
   [[nodiscard]] bool is_lost(NodeId origin) const {
     const auto element = static_cast<std::size_t>(analysis_.element_of(origin));
     return element < used_.size() && !used_[element];
@@ -113,8 +128,8 @@ class Loss {
     const Trace& trace = analysis_.replay.trace();
     if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
     if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
-    const Contents& given = contents_before(trace, input_ - first_device_region, output_.launch);
-    if (!given.is_written(read * array_.element.size) || output_.region == input_ || is_gathered() ||
+    const Contents& given = contents_before(trace, input_ - first_device_region, output_->launch);
+    if (!given.is_written(read * array_.element.size) || output_->region == input_ || is_gathered() ||
         is_taken_in_parts())
       return false;
     for (std::uint64_t element = read; element < used_.size(); ++element)
@@ -129,7 +144,10 @@ class Loss {
       mixtures_[origin] |= analysis_.element_of(origin) == lost_[0] ? from_first_lost : from_other_than_first;
     }
     for (NodeId node = 0; node < mixtures_.size(); ++node) {
-      for (const replay::Edge& edge : flow_.edges_into(node)) mixtures_[node] |= mixtures_[edge.from];
+      if (totals_ != nullptr && !reduction_->sites.contains(analysis_.site_of(node))) continue;
+      for (const replay::Edge& edge : flow_.edges_into(node)) {
+        if (totals_ == nullptr || !totals_->is_total(edge, node)) mixtures_[node] |= mixtures_[edge.from];
+      }
     }
   }
 
@@ -189,8 +207,12 @@ class Loss {
     finding.cells = std::move(cells);
     for (const std::int64_t element : lost_)
       finding.mark({address_in(input_, element * array_.element.size), array_.element.size});
-    finding.what = msg::lost_input(analysis_.array(output_.region).name, lost_.size(), array_.length(),
-                                   array_.name, replay::elements_text(array_, lost_));
+    const std::string elements = replay::elements_text(array_, lost_);
+    finding.what = output_ != nullptr ? msg::lost_input(analysis_.array(output_->region).name, lost_.size(),
+                                                        array_.length(), array_.name, elements)
+                                      : msg::lost_from_total(reduction_->combining == Combining::sum,
+                                                             analysis_.line_of(reduction_->use), lost_.size(),
+                                                             array_.length(), array_.name, elements);
     return finding;
   }
 
@@ -208,7 +230,8 @@ class Loss {
         msg::lost_value(replay::element_text(array_, lost_[0]), name, in_memory, who, moment(end)));
     if (is_replaced) {
       finding.describe(loss.then(msg::overwritten_in_loop(name)), msg::overwritten_in_loop_fix(name));
-    } else if (in_memory && region_of(last.address) < first_launch_region && last.launch != output_.launch) {
+    } else if (in_memory && region_of(last.address) < first_launch_region &&
+               last.launch != (output_ != nullptr ? output_->launch : flow_.nodes[reduction_->use].launch)) {
       finding.describe(loss.then(msg::lost_between_launches()), msg::lost_between_launches_fix());
     } else if (next == no_index) {
       finding.describe(loss.then(msg::lost_at_end()), msg::lost_at_end_fix());
@@ -229,10 +252,12 @@ class Loss {
 
   const OutputAnalysis& analysis_;
   const Flow& flow_ = analysis_.flow;
-  const Output& output_;
+  const Output* output_ = nullptr;  // Either this, or the next two.
+  const Totals* totals_ = nullptr;
+  const Reduction* reduction_ = nullptr;
   unsigned input_;
   const Array& array_ = analysis_.array(input_);
-  std::vector<bool> used_ = analysis_.used_elements(input_);
+  std::vector<bool> used_;
   std::vector<std::int64_t> lost_;
   std::vector<std::uint8_t> mixtures_;
 };
@@ -242,6 +267,55 @@ class Loss {
 void find_lost_input(const OutputAnalysis& analysis, const Output& output, unsigned input,
                      Findings& findings) {
   Loss(analysis, output, input).report(findings);
+}
+
+void find_lost_input(const Totals& totals, const Reduction& reduction, Findings& findings) {
+  Loss(totals, reduction).report(findings);
+}
+
+// A second pass that is given the number of partial results, but the first pass's input.
+void find_unread_partial_results(const OutputAnalysis& analysis, const Output& output, unsigned input,
+                                 Findings& findings) {
+  const replay::Replay& replay = analysis.replay;
+  const std::uint32_t second = output.launch + 1;
+  const std::uint64_t count = replay.launch(output.launch).config.grid.count();
+  if (!analysis.sequence.contains(second) || count < 2 || output.cells.size() > count ||
+      replay.launch(second).config.grid.count() >= count)
+    return;
+  if (replay.order(second).regions().read.contains(output.region)) return;
+  const auto result = std::ranges::find_if(analysis.outputs(), [&](const Output& other) {
+    return other.launch >= second && !other.is_partial && analysis.reduced_inputs(other).contains(input);
+  });
+  if (result == analysis.outputs().end()) return;
+
+  const Array& array = analysis.array(input);
+  std::set<std::int64_t> read_again;
+  NodeId first_load = no_index;
+  for (NodeId id = 0; id < analysis.flow.nodes.size(); ++id) {
+    const Node& node = analysis.flow.nodes[id];
+    if (node.launch != second || node.kind != NodeKind::load || region_of(node.address) != input) continue;
+    read_again.insert(analysis.element_of(id));
+    first_load = std::min(first_load, id);
+  }
+  const std::vector<bool> used = analysis.used_elements(input);
+  std::vector<std::int64_t> lost;
+  for (std::int64_t element = 0; element < std::ssize(used); ++element) {
+    if (used[static_cast<std::size_t>(element)] && !read_again.contains(element)) lost.push_back(element);
+  }
+  if (read_again.size() != count || lost.empty()) return;
+
+  Finding& finding = findings.emplace_back(analysis.finding_at(FindingKind::lost_input, first_load));
+  finding.add_place(analysis.site(output.cells.front()).place);
+  finding.array = array.name;
+  finding.count = lost.size();
+  for (const NodeId cell : output.cells) finding.mark(analysis.cell_of(cell));
+  for (const std::int64_t element : lost)
+    finding.mark({address_in(input, element * array.element.size), array.element.size});
+  const std::string& partial = analysis.array(output.region).name;
+  finding.describe(msg::lost_input(analysis.array(result->region).name, lost.size(), array.length(),
+                                   array.name, replay::elements_text(array, lost))
+                       .then(msg::partial_results_unread(count, partial, array.name)),
+                   msg::partial_results_unread_fix(partial));
 }
 
 }  // namespace warpwalk::findings

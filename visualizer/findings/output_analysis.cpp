@@ -23,31 +23,41 @@ void spread_backwards(const Flow& flow, std::vector<std::uint32_t>& labels) {
   }
 }
 
-// The comparison behind a branch's condition, if it has one.
-NodeId test_of(const Flow& flow, NodeId condition) {
-  while (flow.nodes[condition].edge_count == 1 && flow.nodes[condition].operation != Operation::compare)
-    condition = flow.edges_into(condition)[0].from;
-  return condition;
-}
-
-// Steps back over whatever hands one value on as it is.
-NodeId source_of(const Flow& flow, NodeId id) {
-  while (flow.nodes[id].operation == Operation::copy && flow.nodes[id].edge_count > 0 &&
-         flow.edges_into(id)[0].kind == replay::EdgeKind::value)
+// What a load took its index from, if that is a value from memory with only constants applied.
+NodeId index_of(const Flow& flow, NodeId load) {
+  const std::span<const replay::Edge> edges = flow.edges_into(without_copies(flow, load));
+  if (edges.empty() || edges.back().kind != replay::EdgeKind::indexed) return no_index;
+  NodeId id = edges.back().from;
+  while (flow.nodes[id].kind == NodeKind::compute && flow.nodes[id].edge_count == 1)
     id = flow.edges_into(id)[0].from;
-  return id;
+  return source_of(flow, id);
 }
 
-// Whether the node takes one of the values that the test compared. A test of a running sum ends a search.
+// Whether the node takes one of the values that the test compared, or the index of one. A test of a running
+// sum ends a search.
 bool picks_by(const Flow& flow, NodeId id, NodeId test) {
   if (flow.nodes[test].operation != Operation::compare) return false;
   return std::ranges::any_of(flow.edges_into(id), [&](const replay::Edge& taken) {
-    return taken.kind == replay::EdgeKind::value &&
-           flow.nodes[source_of(flow, taken.from)].operation != Operation::add &&
+    if (taken.kind != replay::EdgeKind::value) return false;
+    const NodeId value = source_of(flow, taken.from);
+    return flow.nodes[value].operation != Operation::add &&
            std::ranges::any_of(flow.edges_into(test), [&](const replay::Edge& compared) {
-             return source_of(flow, compared.from) == source_of(flow, taken.from);
+             return source_of(flow, compared.from) == value || index_of(flow, compared.from) == value;
            });
   });
+}
+
+// The comparisons that && and || join into a condition, and the nodes that join them.
+std::vector<NodeId> parts_of_test(const Flow& flow, NodeId condition) {
+  constexpr std::size_t most_parts = 16;
+  std::vector<NodeId> parts{test_of(flow, condition)};
+  for (std::size_t k = 0; k < parts.size() && parts.size() < most_parts; ++k) {
+    const Operation operation = flow.nodes[parts[k]].operation;
+    if (operation != Operation::select && operation != Operation::bit_and && operation != Operation::bit_or)
+      continue;
+    for (const replay::Edge& edge : flow.edges_into(parts[k])) parts.push_back(test_of(flow, edge.from));
+  }
+  return parts;
 }
 
 // Whether the test at this site may decide if a thread reaches a barrier or a warp operation.
@@ -126,7 +136,7 @@ void OutputAnalysis::find_uses() {
       return flow.nodes[edge.from].kind != NodeKind::variable;
     });
     const bool compares = flow.nodes[test].operation == Operation::compare;
-    const bool picks = compares && data >= 2;
+    const bool picks = compares ? data >= 2 : is_picking_test(test);
     const bool filters = !steers_sync_ && (compares || std::ranges::binary_search(steering_, condition));
     if (!leads_on[condition] || (!picks && !filters)) used_[condition] = true;
   }
@@ -144,8 +154,6 @@ void OutputAnalysis::find_uses() {
 }
 
 void OutputAnalysis::find_steering() {
-  const auto site_of = [&](NodeId id) { return std::pair{flow.nodes[id].launch, flow.nodes[id].site}; };
-  std::set<std::pair<std::uint32_t, std::uint32_t>> picking_tests;
   std::vector<bool> is_from_input(flow.nodes.size());
   for (NodeId id = 0; id < flow.nodes.size(); ++id) {
     const Node& node = flow.nodes[id];
@@ -155,16 +163,20 @@ void OutputAnalysis::find_steering() {
     for (const replay::Edge& edge : flow.edges_into(id)) {
       if (is_from_input[edge.from]) is_from_input[id] = true;
       if (edge.kind != replay::EdgeKind::compared) continue;
-      const NodeId test = test_of(flow, edge.from);
-      if (!picking_tests.contains(site_of(test)) && picks_by(flow, id, test))
-        picking_tests.insert(site_of(test));
+      const std::vector<NodeId> parts = parts_of_test(flow, edge.from);
+      if (std::ranges::none_of(parts, [&](NodeId test) { return picks_by(flow, id, test); })) continue;
+      // Beside a pick, a test of one value is a filter; one of two breaks a tie.
+      for (const NodeId test : parts) {
+        if (flow.nodes[test].edge_count >= 2 || picks_by(flow, id, test))
+          picking_tests_.insert(site_of(test));
+      }
     }
   }
   std::ranges::copy_if(flow.conditions, std::back_inserter(steering_), [&](NodeId condition) {
-    return is_from_input[condition] && !picking_tests.contains(site_of(test_of(flow, condition)));
+    return is_from_input[condition] && !is_picking_test(test_of(flow, condition));
   });
   std::ranges::sort(steering_);
-  std::set<std::pair<std::uint32_t, std::uint32_t>> tests;
+  std::set<SiteId> tests;
   for (const NodeId condition : steering_) tests.insert(site_of(condition));
   steers_sync_ = std::ranges::any_of(
       tests, [&](const auto& test) { return governs_sync(replay.kernel(test.first), test.second); });
@@ -187,11 +199,11 @@ std::int64_t OutputAnalysis::element_of(NodeId node) const {
   return offset_of(address) / array(region_of(address)).element.size;
 }
 
-std::vector<bool> OutputAnalysis::used_elements(unsigned region) const {
+std::vector<bool> OutputAnalysis::elements_among(unsigned region, const std::vector<bool>& nodes) const {
   std::vector<bool> used(array(region).length());
   for (const NodeId input : inputs_.at(region)) {
     const auto element = static_cast<std::size_t>(element_of(input));
-    if (used_[input] && element < used.size()) used[element] = true;
+    if (nodes[input] && element < used.size()) used[element] = true;
   }
   return used;
 }
@@ -247,20 +259,23 @@ Finding OutputAnalysis::finding_at(FindingKind kind, NodeId id) const {
   return finding;
 }
 
-bool is_given_as_size(const Trace& trace, std::uint64_t count) {
-  for (const Launch& launch : trace.launches) {
-    std::vector<Bits> sizes;
-    for (const Argument& argument : launch.config.arguments) {
-      if (is_floating(argument.scalar) || argument.scalar == Scalar::pointer ||
-          argument.scalar == Scalar::boolean)
-        continue;
-      if (argument.bits == count ||
-          std::ranges::any_of(sizes, [&](Bits size) { return size * argument.bits == count; }))
-        return true;
-      sizes.push_back(argument.bits);
-    }
+bool is_given_as_size(const Launch& launch, std::uint64_t count) {
+  std::vector<Bits> sizes;
+  for (const Argument& argument : launch.config.arguments) {
+    if (is_floating(argument.scalar) || argument.scalar == Scalar::pointer ||
+        argument.scalar == Scalar::boolean)
+      continue;
+    if (argument.bits == count ||
+        std::ranges::any_of(sizes, [&](Bits size) { return size * argument.bits == count; }))
+      return true;
+    sizes.push_back(argument.bits);
   }
   return false;
+}
+
+bool is_given_as_size(const Trace& trace, std::uint64_t count) {
+  return std::ranges::any_of(trace.launches,
+                             [&](const Launch& launch) { return is_given_as_size(launch, count); });
 }
 
 }  // namespace warpwalk::findings

@@ -17,6 +17,8 @@ using replay::Node;
 using replay::NodeId;
 using replay::NodeKind;
 
+using SiteId = std::pair<std::uint32_t, std::uint32_t>;  // The launch, and the site in it.
+
 // The elements of one array that one launch writes, and no later one.
 struct Output {
   unsigned region = 0;
@@ -42,20 +44,34 @@ class OutputAnalysis {
   // two values does not count.
   [[nodiscard]] bool is_steered_by_data() const { return !steering_.empty(); }
 
-  // Whether such a decision could be why nothing takes up the value that `store` puts in shared memory.
+  // Whether it is a comparison that picks a minimum or a maximum, or joins such comparisons.
+  [[nodiscard]] bool is_picking_test(NodeId test) const { return picking_tests_.contains(site_of(test)); }
+
+  // Whether a decision that steers could be why nothing takes up the value that `store` puts in shared
+  // memory.
   [[nodiscard]] bool may_be_steered_past(NodeId store) const;
 
   // The origins of the host's data, by region.
   [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
 
   // For each element of an input, whether any part of it is used.
-  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const;
+  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const {
+    return elements_among(region, used_);
+  }
+  [[nodiscard]] std::vector<bool> elements_among(unsigned region, const std::vector<bool>& nodes) const;
 
   // The inputs that the output reduces: it combines their elements, and none goes into two of its results.
   [[nodiscard]] std::set<unsigned> reduced_inputs(const Output& output) const;
 
   [[nodiscard]] const Array& array(unsigned region) const {
     return replay.trace().arrays.at(region - first_device_region);
+  }
+  [[nodiscard]] SiteId site_of(NodeId id) const { return {flow.nodes[id].launch, flow.nodes[id].site}; }
+  [[nodiscard]] const Site& site(NodeId id) const {
+    return replay.kernel(flow.nodes[id].launch).sites[flow.nodes[id].site];
+  }
+  [[nodiscard]] std::string line_of(NodeId id) const {
+    return TracedLaunch(replay, flow.nodes[id].launch).line(site(id).place);
   }
   [[nodiscard]] std::int64_t element_of(NodeId node) const;
 
@@ -74,11 +90,13 @@ class OutputAnalysis {
   std::vector<bool> used_;
   std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.
   std::vector<NodeId> steering_;          // The conditions, in rising order.
+  std::set<SiteId> picking_tests_;
   bool steers_sync_ = false;
   std::map<unsigned, std::vector<NodeId>> inputs_;
 };
 
-// Whether an integer argument of any launch is `count`, or two multiply to it: the sign of a length.
+// Whether an integer argument is `count`, or two multiply to it: the sign of a length.
+bool is_given_as_size(const Launch& launch, std::uint64_t count);
 bool is_given_as_size(const Trace& trace, std::uint64_t count);
 
 }  // namespace warpwalk::findings

@@ -129,11 +129,15 @@ Flow build_flow(const Replay& replay, const FlowScope& scope) {
   for (std::uint32_t launch = 0; complete && launch < replay.trace().launches.size(); ++launch) {
     if (scope.launch && launch - *scope.launch >= scope.launch_count) continue;
     const ExecutionOrder& order = replay.order(launch);
-    const std::optional<WarpRange> warps =
-        scope.block ? order.warps_of(*scope.block) : WarpRange{0, order.warp_count()};
+    const auto walk = [&](std::optional<WarpRange> warps) {
+      if (complete && warps) complete = flow_walk::Walker(replay, launch, *warps, graph).run(scope.budget);
+    };
     graph.begin_launch(launch);
-    if (!warps) continue;
-    complete = flow_walk::Walker(replay, launch, *warps, graph).run(scope.budget);
+    if (const auto sample = scope.samples.find(launch); sample != scope.samples.end()) {
+      for (const std::uint64_t block : sample->second) walk(order.warps_of(block));
+    } else {
+      walk(scope.block ? order.warps_of(*scope.block) : WarpRange{0, order.warp_count()});
+    }
   }
   Flow flow = graph.take();
   flow.complete = complete;

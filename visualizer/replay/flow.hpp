@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -96,11 +98,22 @@ struct FlowScope {
   std::optional<std::uint64_t> block;               // Likewise.
   std::uint64_t budget = std::uint64_t{512} << 20;  // In bytes, roughly.
   std::uint32_t launch_count = 1;                   // From `launch` on.
+  // For the launches that it names, the only blocks that are walked.
+  std::map<std::uint32_t, std::set<std::uint64_t>> samples;
 };
 
 Flow build_flow(const Replay& replay, const FlowScope& scope = {});
 
 // Steps back over the packing and unpacking of one value.
 NodeId without_copies(const Flow& flow, NodeId node);
+
+// Steps back over whatever hands one value on as it is, through memory and shuffles too.
+NodeId source_of(const Flow& flow, NodeId node);
+
+// The comparison behind a branch's condition, if it has one.
+NodeId test_of(const Flow& flow, NodeId condition);
+
+// The value that a node, or what it is a copy of, is known to have.
+std::optional<double> number_in(const Flow& flow, NodeId node);
 
 }  // namespace warpwalk::replay

@@ -35,8 +35,58 @@ void Walker::leave_controls(Thread& thread, std::uint32_t site) {
     for (const Merge& merge : control.choice->merges) {
       thread.put(merge.reg, pick(thread, merge.site, thread.get(merge.reg), control.condition));
     }
-    if (control.choice->may_replace && !control.stored) keep(thread, control);
+    if (control.choice->may_replace && !control.stored && !keep_own_cells(thread, control))
+      keep(thread, control);
   }
+}
+
+bool Walker::writes_only_shared(const Choice& choice) {
+  const auto [entry, is_new] = writes_only_shared_.try_emplace(choice.branch, true);
+  for (std::uint32_t tick = 0; is_new && tick < order_.tick_count(); ++tick) {
+    const std::uint32_t index = order_.site_index(tick);
+    if (index < choice.branch || index >= choice.join || order_.site(tick).kind == SiteKind::load) continue;
+    for (const unsigned region : order_.regions_at(tick)) {
+      if (region < first_launch_region) entry->second = false;
+    }
+  }
+  return entry->second;
+}
+
+// What the test loaded from where the branch would store.
+std::vector<Address> Walker::tested_targets(const Control& control) const {
+  constexpr int most_looked_at = 64;
+  const Flow& flow = graph_.flow();
+  std::vector<Address> targets;
+  std::vector<NodeId> open{control.condition};
+  for (int k = 0; k < most_looked_at && !open.empty(); ++k) {
+    const NodeId id = open.back();
+    open.pop_back();
+    const Node& node = flow.nodes[id];
+    if (node.kind == NodeKind::load && std::ranges::count(control.choice->target_loads, node.site) != 0)
+      targets.push_back(node.address);
+    if (node.kind != NodeKind::load && node.kind != NodeKind::compute) continue;
+    for (const Edge& edge : flow.edges_into(id)) open.push_back(edge.from);
+  }
+  return targets;
+}
+
+// An argmax tests one of its thread's cells, and would have replaced them all: the value and its index.
+bool Walker::keep_own_cells(const Thread& thread, const Control& control) {
+  std::vector<NodeId> cells;
+  for (const NodeId store : thread.shared_stores) {
+    if (store == no_index) break;
+    const std::span<const NodeId> held =
+        graph_.held(graph_[store].address, size_of(graph_[store].scalar), thread.lane);
+    if (held.size() == 1 && graph_[held.front()].lane == thread.lane) cells.push_back(held.front());
+  }
+  if (cells.size() != control.choice->stores || !writes_only_shared(*control.choice)) return false;
+  const std::vector<Address> targets = tested_targets(control);
+  const auto is_own = [&](Address target) {
+    return std::ranges::any_of(cells, [&](NodeId cell) { return graph_[cell].address == target; });
+  };
+  if (targets.empty() || !std::ranges::all_of(targets, is_own)) return false;
+  for (const NodeId cell : cells) keep_cell(thread, control, cell);
+  return true;
 }
 
 // A store that did not happen has no address. Of the two cells compared, it is the one whose address has
@@ -71,6 +121,10 @@ void Walker::keep(const Thread& thread, const Control& control) {
     if (region_of(first) != region_of(second) || region_of(first) < first_launch_region) return;
     cell = first < second ? cells[0] : cells[1];
   }
+  keep_cell(thread, control, cell);
+}
+
+void Walker::keep_cell(const Thread& thread, const Control& control, NodeId cell) {
   Node node = with_value(node_at(thread, control.choice->branch, NodeKind::kept), graph_[cell].scalar,
                          graph_[cell].bits);
   node.operation = Operation::select;

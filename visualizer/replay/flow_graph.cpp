@@ -30,6 +30,11 @@ std::optional<Bits> apply(Operation operation, Scalar scalar, Bits a, Bits b) {
   }
 }
 
+bool is_handed_on(const Flow& flow, NodeId node) {
+  return flow.nodes[node].operation == Operation::copy && flow.nodes[node].edge_count > 0 &&
+         flow.edges_into(node)[0].kind == EdgeKind::value;
+}
+
 }  // namespace
 
 void FlowGraph::begin_launch(std::uint32_t launch) {
@@ -179,6 +184,23 @@ NodeId without_copies(const Flow& flow, NodeId node) {
     node = flow.edges_into(node).front().from;
   }
   return node;
+}
+
+NodeId source_of(const Flow& flow, NodeId node) {
+  while (is_handed_on(flow, node)) node = flow.edges_into(node)[0].from;
+  return node;
+}
+
+NodeId test_of(const Flow& flow, NodeId condition) {
+  while (flow.nodes[condition].edge_count == 1 && flow.nodes[condition].operation != Operation::compare)
+    condition = flow.edges_into(condition)[0].from;
+  return condition;
+}
+
+std::optional<double> number_in(const Flow& flow, NodeId node) {
+  while (!flow.nodes[node].known && is_handed_on(flow, node)) node = flow.edges_into(node)[0].from;
+  const Node& found = flow.nodes[node];
+  return found.known ? std::optional(to_double(found.scalar, found.bits)) : std::nullopt;
 }
 
 }  // namespace warpwalk::replay

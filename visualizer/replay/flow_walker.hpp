@@ -25,6 +25,8 @@ struct Thread {
   std::uint32_t last_tick = no_index;
   std::vector<NodeId> registers;
   std::vector<Control> controls;
+  // Its first stores to different cells of shared memory, such as a value and its index.
+  std::array<NodeId, 3> shared_stores{no_index, no_index, no_index};
   // Its last shuffle, for the lanes that meet it from another site.
   NodeId given = no_index;
   LaneMask given_elsewhere = 0;
@@ -80,7 +82,11 @@ class Walker {
   NodeId pick(const Thread& thread, std::uint32_t index, NodeId value, NodeId condition);
   void enter_control(Thread& thread, std::uint32_t branch);
   void leave_controls(Thread& thread, std::uint32_t site);
+  bool writes_only_shared(const Choice& choice);
+  [[nodiscard]] std::vector<Address> tested_targets(const Control& control) const;
+  bool keep_own_cells(const Thread& thread, const Control& control);
   void keep(const Thread& thread, const Control& control);
+  void keep_cell(const Thread& thread, const Control& control, NodeId cell);
 
   // flow_collectives.cpp
   NodeId given_from_afar(Thread& giver, std::uint32_t taker);
@@ -97,6 +103,7 @@ class Walker {
   std::vector<std::vector<Thread>> threads_;  // By warp; made when it first moves.
   std::uint64_t thread_bytes_ = 0;
   std::map<std::uint32_t, Choice> choices_;
+  std::map<std::uint32_t, bool> writes_only_shared_;  // By branch.
   std::array<NodeId, max_columns> loaded_{};
   std::uint32_t tick_ = 0;
 };

@@ -1,0 +1,241 @@
+// A floating-point sum that is so large beside its terms that adding one leaves it as it was. A series that
+// has converged does so too, but what it loses comes to next to nothing.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+#include <unordered_map>
+
+#include "messages/reductions.hpp"
+#include "visualizer/findings/output_analysis.hpp"
+#include "visualizer/findings/value_findings.hpp"
+#include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/wording.hpp"
+
+namespace warpwalk::findings {
+namespace {
+
+// Each loses at most half of the sum's last place.
+constexpr std::uint32_t least_stalled_additions = 16;
+
+// Additions to one sum that changed nothing.
+struct Stall {
+  Scalar scalar = Scalar::f32;
+  double sum = 0;
+  double lost = 0;
+  double first_term = 0;
+  std::uint64_t count = 0;
+  std::uint32_t site = 0;  // These describe the first.
+  ThreadEvent event;
+  Address address = 0;
+  std::uint32_t variable = no_index;
+
+  void add(double term) {
+    if (count++ == 0) first_term = term;
+    lost += term;
+  }
+
+  [[nodiscard]] bool matters() const {
+    constexpr double least_share = 1e-4;
+    const double places = std::ldexp(least_stalled_additions / 2, 1 - significand_bits(scalar));
+    return std::isfinite(sum) && std::fabs(lost) > std::fabs(sum) * std::max(least_share, places);
+  }
+};
+
+bool adds_floats(const Site& site) {
+  return (site.operation == Operation::add || site.operation == Operation::multiply_add) &&
+         is_floating(site.scalar);
+}
+
+Finding stall_finding(const TracedLaunch& traced, const Stall& stall) {
+  Finding finding = traced.finding_at(FindingKind::rounding, stall.event);
+  finding.places = {traced.kernel.sites[stall.site].place};
+  finding.count = stall.count;
+  Message name;
+  if (stall.address != 0) {
+    finding.array = traced.array_at(stall.address)->name;
+    finding.mark({stall.address, size_of(stall.scalar), finding.threads[0]});
+    name = traced.element_name(stall.address, size_of(stall.scalar));
+  } else if (stall.variable != no_index) {
+    finding.array = traced.kernel.variables.at(stall.variable).name;
+    name = replay::as_code(finding.array);
+  }
+  const auto text = [&](double value) {
+    const Scalar wide = stall.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+    return format_value(wide, from_double(wide, value));
+  };
+  finding.describe(
+      msg::sum_stalls(name, text(stall.sum), traced.who(stall.event.lane), text(stall.first_term),
+                      layout_of(stall.scalar).name, stall.count, text(stall.lost)),
+      msg::sum_stalls_fix(size_of(stall.scalar) < sizeof(float) ? "float" : "double",
+                          stall.scalar != Scalar::f64));
+  return finding;
+}
+
+// An atomic's record has its term.
+std::optional<Stall> stalled_atomic(const TracedLaunch& traced) {
+  std::map<std::pair<Address, std::uint32_t>, Stall> stalls;
+  for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick) {
+    const Site& site = traced.order.site(tick);
+    if (site.kind != SiteKind::atomic || !adds_floats(site)) continue;
+    replay::for_each_access(traced.order, tick, {}, [&](const replay::LaneAccess& access) {
+      if (access.skipped || access.bits != access.old_bits) return;
+      const double term = to_double(site.scalar, access.operand);
+      if (term == 0) return;
+      const ThreadEvent event{tick, (access.warp * warp_size) + access.lane};
+      const Stall first{.scalar = site.scalar,
+                        .sum = to_double(site.scalar, access.bits),
+                        .site = traced.order.site_index(tick),
+                        .event = event,
+                        .address = access.address};
+      Stall& stall =
+          stalls
+              .try_emplace({access.address, traced.owner(*traced.array_at(access.address), event.lane)},
+                           first)
+              .first->second;
+      // Small terms that are lost while large ones still count are ordinary rounding.
+      if (stall.sum != first.sum) stall = first;
+      stall.add(term);
+    });
+  }
+  const auto found = std::ranges::find_if(stalls, [](const auto& entry) { return entry.second.matters(); });
+  return found == stalls.end() ? std::nullopt : std::optional(found->second);
+}
+
+// The assignments and stores that are run often, on a line that adds floats.
+std::vector<std::uint32_t> accumulating_sites(const TracedLaunch& traced) {
+  std::vector<std::uint32_t> ticks(traced.kernel.sites.size());
+  for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick)
+    ++ticks[traced.order.site_index(tick)];
+  std::set<Place> adding;
+  for (const Site& site : traced.kernel.sites) {
+    if (adds_floats(site)) adding.insert(site.place);
+  }
+  std::vector<std::uint32_t> sites;
+  for (std::uint32_t index = 0; index < ticks.size(); ++index) {
+    const Site& site = traced.kernel.sites[index];
+    if (ticks[index] >= least_stalled_additions && adding.contains(site.place) &&
+        (site.kind == SiteKind::store || (site.kind == SiteKind::set && is_floating(site.scalar))))
+      sites.push_back(index);
+  }
+  return sites;
+}
+
+// The largest value, as bits with no sign, that a lane left unchanged in the warp's last visits to the site.
+Bits largest_unchanged(const TracedLaunch& traced, std::uint32_t warp, std::uint32_t index) {
+  const Site& site = traced.kernel.sites[index];
+  const std::size_t value = site.kind == SiteKind::set ? column::value : column::first_part;
+  Record last;
+  Record record;
+  std::uint32_t visits = 0;
+  for (const std::uint32_t at : std::views::reverse(traced.order.history(warp))) {
+    const replay::RecordSlice& slice = traced.order.slice(at);
+    if (traced.order.site_index(slice.tick) != index) continue;
+    traced.order.read(slice, record);
+    if (visits == 0) last = record;
+    for_each_lane(last.lanes, [&](std::uint32_t lane) {
+      if (!has_lane(record.lanes, lane) || record.columns[0][lane] != last.columns[0][lane] ||
+          record.columns.at(value)[lane] != last.columns.at(value)[lane])
+        last.lanes &= ~(LaneMask{1} << lane);
+    });
+    if (last.lanes == 0 || ++visits == least_stalled_additions) break;
+  }
+  Bits largest = 0;
+  for_each_lane(visits == least_stalled_additions ? last.lanes : 0, [&](std::uint32_t lane) {
+    largest = std::max(largest, truncate(last.columns.at(value)[lane] << 1, size_of(site.scalar)));
+  });
+  return largest;
+}
+
+// What an addition adds to its operand `sum`.
+std::optional<double> term_of(const Flow& flow, NodeId addition, std::size_t sum) {
+  const std::span<const replay::Edge> operands = flow.edges_into(addition);
+  double term = 1;
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    const std::optional<double> factor = number_in(flow, operands[k].from);
+    if (!factor) return std::nullopt;
+    if (k != sum) term *= *factor;
+  }
+  return operands.size() == 2 || sum == 2 ? std::optional(term) : std::nullopt;
+}
+
+std::optional<Stall> stall_in(const Flow& flow, const Kernel& kernel) {
+  // A compensated sum takes the old value from the new one, to carry what was lost.
+  std::vector<bool> is_subtracted(flow.nodes.size());
+  for (const replay::Edge& edge : flow.edges) {
+    if (edge.operation == Operation::subtract) is_subtracted[source_of(flow, edge.from)] = true;
+  }
+  std::unordered_map<NodeId, Stall> stalls;  // By their last additions.
+  for (NodeId id = 0; id < flow.nodes.size(); ++id) {
+    const Node& node = flow.nodes[id];
+    if (!node.known || !is_floating(node.scalar) || node.kind == NodeKind::load) continue;
+    const NodeId addition = source_of(flow, id);
+    const Node& adding = flow.nodes[addition];
+    if (adding.kind != NodeKind::compute || !adds_floats(kernel.sites[adding.site])) continue;
+    if (const auto counted = stalls.find(addition); counted != stalls.end()) {
+      if (counted->second.count == 1 && node.kind == NodeKind::store) counted->second.address = node.address;
+      continue;
+    }
+    const double sum = to_double(node.scalar, node.bits);
+    for (std::size_t k = 0; k < adding.edge_count; ++k) {
+      const NodeId operand = flow.edges_into(addition)[k].from;
+      const NodeId before = source_of(flow, operand);
+      const std::optional<double> term = term_of(flow, addition, k);
+      if (number_in(flow, operand) != sum || !term || is_subtracted[before]) continue;
+      Stall stall{.scalar = node.scalar,
+                  .sum = sum,
+                  .site = adding.site,
+                  .event = {node.tick, node.lane},
+                  .address = node.address,
+                  .variable = node.variable};
+      if (const auto earlier = stalls.extract(before); earlier && earlier.mapped().count > 0)
+        stall = earlier.mapped();
+      if (*term != 0) stall.add(*term);
+      stalls.emplace(addition, stall);
+      break;
+    }
+  }
+  std::optional<Stall> first;
+  for (const auto& [last, stall] : stalls) {
+    if (stall.matters() && (!first || stall.event < first->event)) first = stall;
+  }
+  return first;
+}
+
+// The blocks in which each site's value stands still at its largest.
+std::set<std::uint64_t> suspect_blocks(const TracedLaunch& traced) {
+  std::set<std::uint64_t> blocks;
+  for (const std::uint32_t site : accumulating_sites(traced)) {
+    Bits largest = 0;
+    std::uint32_t suspect = 0;
+    for (std::uint32_t warp = 0; warp < traced.order.warp_count(); ++warp) {
+      const Bits unchanged = largest_unchanged(traced, warp, site);
+      if (unchanged > largest) suspect = warp;
+      largest = std::max(largest, unchanged);
+    }
+    if (largest != 0) blocks.insert(traced.order.block_of(suspect).index);
+  }
+  return blocks;
+}
+
+}  // namespace
+
+void find_stalled_sums(const replay::Replay& replay, std::uint64_t budget, Report& report) {
+  std::vector<bool> is_wrong = launches_with_wrong_values(replay, report.findings);
+  for (std::uint32_t launch = 0; launch < is_wrong.size(); ++launch) {
+    if (is_wrong[launch]) continue;
+    const TracedLaunch traced(replay, launch);
+    std::optional<Stall> stall = stalled_atomic(traced);
+    for (const std::uint64_t block : suspect_blocks(traced)) {
+      if (stall) break;
+      const Flow flow = replay::build_flow(replay, {launch, block, budget});
+      if (!flow.complete) report.not_fully_checked.insert(FindingKind::rounding);
+      stall = stall_in(flow, traced.kernel);
+    }
+    if (!stall) continue;
+    report.findings.push_back(stall_finding(traced, *stall));
+    is_wrong = launches_with_wrong_values(replay, report.findings);
+  }
+}
+
+}  // namespace warpwalk::findings
