@@ -9,5 +9,5 @@ __device__ int share(int whole) {
 __global__ void means(const int* sum, const int* count, int* mean, float* ratio) {
   const int i = threadIdx.x;
   mean[i] = count[i] == 0 ? 0 : share<0>(sum[i]) / count[i];
-  ratio[i] = sum[i] / static_cast<float>(count[i]);
+  ratio[i] = fminf(sum[i] / static_cast<float>(count[i]), 100);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "messages/findings.hpp"
+#include "messages/reductions.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -229,6 +230,7 @@ class UseCounter {
                                        replay::elements_text(array, elements),
                                        replay::element_text(array, elements[0]), times == 2, times)
                        .then(fork_message(fork.value, earlier, later));
+    if (analysis_.is_sampled()) finding.what = finding.what.then(msg::found_in_sample());
     finding.fix = is_origin(flow_.nodes[fork.value].kind) ? msg::double_counted_input_fix()
                                                           : msg::double_counted_sum_fix();
     return finding;

@@ -105,6 +105,40 @@ void examine_reductions(const OutputAnalysis& analysis, const taint::Tracker& tr
   examine_totals(analysis, examined, report);
 }
 
+// Finding out by building it all takes seconds, so the first block is tried with its share of the budget.
+bool may_fit(const replay::Replay& replay, std::uint32_t launch, std::uint64_t events, std::uint64_t budget) {
+  constexpr std::uint64_t many_blocks = 64;
+  const std::vector<RecordedBlock>& blocks = replay.launch(launch).blocks;
+  if (blocks.size() < many_blocks || events * flow_bytes_per_event <= budget / many_blocks) return true;
+  const replay::ExecutionOrder& order = replay.order(launch);
+  const std::uint64_t share = budget / events * count_events(order, *order.warps_of(blocks[0].index));
+  return build_flow(replay, {.launch = launch, .budget = share, .samples = {{launch, {blocks[0].index}}}})
+      .complete;
+}
+
+void examine_sample(const replay::Replay& replay, const LaunchSequence& sequence, std::uint64_t budget,
+                    const taint::Tracker& tracker, Report& report) {
+  FlowSample sample = sample_blocks(replay, sequence);
+  std::uint64_t events = 0;
+  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
+    const replay::ExecutionOrder& order = replay.order(launch);
+    if (!sample.blocks.contains(launch)) {
+      events += count_events(order, {});
+      continue;
+    }
+    for (const std::uint64_t block : sample.blocks.at(launch))
+      events += count_events(order, *order.warps_of(block));
+  }
+  // A sample is to be quick, so it must be well within the budget.
+  if (sample.blocks.empty() || events * flow_bytes_per_event > budget / 8) return;
+  const Flow flow = build_flow(replay, {.launch = sequence.first,
+                                        .budget = budget,
+                                        .launch_count = sequence.end - sequence.first,
+                                        .samples = sample.blocks});
+  if (flow.complete)
+    examine_reductions(OutputAnalysis(replay, flow, sequence, std::move(sample)), tracker, report);
+}
+
 // `flow` is the sequence's, or null if that is too large.
 void examine_episode(const replay::Replay& replay, const LaunchSequence& sequence, const Flow* flow,
                      const std::vector<UnwrittenPart>& parts, std::uint64_t budget,
@@ -117,7 +151,10 @@ void examine_episode(const replay::Replay& replay, const LaunchSequence& sequenc
       std::ranges::any_of(report.findings, [&](const Finding& finding) {
         return finding.kind == api_error && finding.launch < sequence.end;
       });
-  if (is_spoiled || !replay.trace().finished || (!is_whole && parts.empty())) return;
+  if (is_spoiled || !replay.trace().finished) return;
+  if (flow == nullptr && is_all_recorded(replay, sequence))
+    examine_sample(replay, sequence, budget, tracker, report);
+  if (!is_whole && parts.empty()) return;
   const replay::FlowScope first_block{sequence.first, 0, budget, sequence.end - sequence.first};
   const Flow sample = flow != nullptr ? Flow{} : build_flow(replay, first_block);
   const OutputAnalysis analysis(replay, flow != nullptr ? *flow : sample, sequence);
@@ -131,13 +168,10 @@ std::shared_ptr<const Flow> FlowChecks::flow_of(const LaunchSequence& sequence) 
   const std::uint64_t budget = options_.budget;
   std::uint64_t events = 0;
   for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
-    const replay::ExecutionOrder& order = replay_.order(launch);
-    for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
-      for (const replay::RecordSlice& slice : order.slices(tick))
-        events += static_cast<std::uint64_t>(std::popcount(slice.lanes));
-    }
+    const std::uint64_t own = count_events(replay_.order(launch), {});
+    events += own;
+    if (events * flow_bytes_per_event > budget || !may_fit(replay_, launch, own, budget)) return nullptr;
   }
-  if (events * flow_bytes_per_event > budget) return nullptr;
   auto flow = std::make_shared<const Flow>(build_flow(
       replay_, {.launch = sequence.first, .budget = budget, .launch_count = sequence.end - sequence.first}));
   return flow->complete ? flow : nullptr;

@@ -239,6 +239,7 @@ class Loss {
       finding.describe(loss.then(msg::left_behind(moment(next))),
                        is_combined() ? msg::odd_count_fix() : msg::first_stride_fix());
     }
+    if (analysis_.is_sampled()) finding.what = finding.what.then(msg::found_in_sample());
     return finding;
   }
 

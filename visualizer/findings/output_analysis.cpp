@@ -74,8 +74,9 @@ bool governs_sync(const Kernel& kernel, std::uint32_t test) {
 
 }  // namespace
 
-OutputAnalysis::OutputAnalysis(const replay::Replay& whole, const Flow& graph, const LaunchSequence& launches)
-    : replay(whole), flow(graph), sequence(launches) {
+OutputAnalysis::OutputAnalysis(const replay::Replay& whole, const Flow& graph, const LaunchSequence& launches,
+                               FlowSample sample)
+    : replay(whole), flow(graph), sequence(launches), sample_(std::move(sample)) {
   find_outputs();
   find_partial_outputs();
   find_steering();
@@ -147,6 +148,12 @@ void OutputAnalysis::find_uses() {
     if (output.is_partial && !sequence.handed_on.contains(output.region)) continue;
     for (const NodeId cell : output.cells) used_[cell] = true;
   }
+  for (NodeId id = 0; is_sampled() && id < used_.size(); ++id) {
+    const auto read = sample_.read_elsewhere.find(region_of(flow.nodes[id].address));
+    if (!is_in_memory(flow.nodes[id].kind) || read == sample_.read_elsewhere.end()) continue;
+    const auto element = static_cast<std::size_t>(element_of(id));
+    if (element < read->second.size() && read->second[element]) used_[id] = true;
+  }
   for (auto node = static_cast<NodeId>(used_.size()); node-- > 0;) {
     if (!used_[node]) continue;
     for (const replay::Edge& edge : flow.edges_into(node)) used_[edge.from] = true;
@@ -200,7 +207,9 @@ std::int64_t OutputAnalysis::element_of(NodeId node) const {
 }
 
 std::vector<bool> OutputAnalysis::elements_among(unsigned region, const std::vector<bool>& nodes) const {
-  std::vector<bool> used(array(region).length());
+  const auto read = sample_.read_elsewhere.find(region);
+  std::vector<bool> used =
+      read != sample_.read_elsewhere.end() ? read->second : std::vector<bool>(array(region).length());
   for (const NodeId input : inputs_.at(region)) {
     const auto element = static_cast<std::size_t>(element_of(input));
     if (nodes[input] && element < used.size()) used[element] = true;

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "visualizer/findings/flow_sample.hpp"
 #include "visualizer/findings/launch_sequences.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 #include "visualizer/replay/flow.hpp"
@@ -29,11 +30,15 @@ struct Output {
 
 class OutputAnalysis {
  public:
-  OutputAnalysis(const replay::Replay& whole, const Flow& graph, const LaunchSequence& launches);
+  OutputAnalysis(const replay::Replay& whole, const Flow& graph, const LaunchSequence& launches,
+                 FlowSample sample = {});
 
   const replay::Replay& replay;
   const Flow& flow;
   const LaunchSequence& sequence;  // What the flow covers.
+
+  // Whether the flow leaves out some blocks.
+  [[nodiscard]] bool is_sampled() const { return !sample_.blocks.empty(); }
 
   [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
 
@@ -86,6 +91,7 @@ class OutputAnalysis {
   void find_uses();
   void find_steering();
 
+  FlowSample sample_;
   std::vector<Output> outputs_;
   std::vector<bool> used_;
   std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.

@@ -222,12 +222,18 @@ std::set<std::uint64_t> suspect_blocks(const TracedLaunch& traced) {
 
 void find_stalled_sums(const replay::Replay& replay, std::uint64_t budget, Report& report) {
   std::vector<bool> is_wrong = launches_with_wrong_values(replay, report.findings);
+  std::vector<const Launch*> followed;
   for (std::uint32_t launch = 0; launch < is_wrong.size(); ++launch) {
     if (is_wrong[launch]) continue;
     const TracedLaunch traced(replay, launch);
     std::optional<Stall> stall = stalled_atomic(traced);
-    for (const std::uint64_t block : suspect_blocks(traced)) {
+    // A sum of zeros stands still too, in every launch of a long loop.
+    const bool is_repeat = std::ranges::any_of(followed, [&](const Launch* earlier) {
+      return earlier->kernel == traced.launch.kernel && earlier->config == traced.launch.config;
+    });
+    for (const std::uint64_t block : is_repeat ? std::set<std::uint64_t>{} : suspect_blocks(traced)) {
       if (stall) break;
+      followed.push_back(&traced.launch);
       const Flow flow = replay::build_flow(replay, {launch, block, budget});
       if (!flow.complete) report.not_fully_checked.insert(FindingKind::rounding);
       stall = stall_in(flow, traced.kernel);

@@ -2,6 +2,7 @@
 // one of two mistakes leaves: it ends where the grid does, or its rows overlap. Both leave the last element
 // unread, which is quick to rule out.
 #include <algorithm>
+#include <tuple>
 
 #include "messages/reductions.hpp"
 #include "visualizer/findings/element_accesses.hpp"
@@ -39,6 +40,10 @@ class ReadPart {
   }
 
  private:
+  [[nodiscard]] bool is_argument(std::uint64_t size) const {
+    return std::ranges::count(traced_.launch.config.arguments, size, &Argument::bits) != 0;
+  }
+
   // An argument says so, or the kernel compares something with it.
   [[nodiscard]] bool is_given(std::uint64_t size) const {
     return is_given_as_size(traced_.launch, size) ||
@@ -71,7 +76,7 @@ class ReadPart {
       if (read % (blocks * threads) != 0) return false;
       const std::uint64_t each = read / (blocks * threads);
       const bool is_rounded_down = whole - read >= each && whole - read < each * threads;
-      return each == 1 && !may_be_a_search ? true : is_rounded_down && blocks > 1;
+      return (each == 1 && !may_be_a_search) || (is_rounded_down && blocks > 1);
     });
   }
 
@@ -127,9 +132,13 @@ class ReadPart {
 
   [[nodiscard]] std::optional<Finding> overlapping_rows() const {
     // With its length at hand, the kernel may be sliding a window along it.
-    if (std::ranges::count(traced_.launch.config.arguments, length_, &Argument::bits) != 0)
-      return std::nullopt;
-    for (const std::uint64_t width : row_lengths()) {
+    if (is_argument(length_)) return std::nullopt;
+    // Three rows of four, two apart, cover the same as two rows of six. The arguments tell which is meant.
+    std::vector<std::uint64_t> widths = row_lengths();
+    std::ranges::sort(widths, {}, [&](std::uint64_t width) {
+      return std::tuple{!is_argument(width), !is_argument(length_ / width), width};
+    });
+    for (const std::uint64_t width : widths) {
       const std::uint64_t rows = length_ / width;
       if (rows < 2 || end_ <= width || (end_ - width) % (rows - 1) != 0) continue;
       const std::uint64_t stride = (end_ - width) / (rows - 1);

@@ -201,6 +201,11 @@ class IdentityCheck {
 
 void find_wrong_identity(const Totals& totals, const Reduction& reduction, Findings& findings) {
   const Flow& flow = totals.analysis.flow;
+  const auto is_atomic = [&](SiteId site) {
+    return totals.analysis.replay.kernel(site.first).sites[site.second].kind == SiteKind::atomic;
+  };
+  // A block that was not followed may bring a better term.
+  if (totals.analysis.is_sampled() && std::ranges::any_of(reduction.sites, is_atomic)) return;
   std::set<SiteId> meeting_sites;
   for (NodeId id = 0; id < flow.nodes.size(); ++id) {
     const auto has_data = [&](const replay::Edge& edge) {

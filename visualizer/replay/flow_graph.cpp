@@ -128,6 +128,10 @@ std::span<const NodeId> FlowGraph::seen_by(const Node& load) {
   const bool first_met = held(load.address, size, load.lane).empty();
   if (!first_met && (found_.size() > 1 || !contradicts(found_.front()))) return found_;
 
+  // Blocks that are not walked have added to it since, but it still holds what the others brought.
+  if (!first_met && is_sampled_ && replay_.kernel(launch_).sites[load.site].kind == SiteKind::atomic)
+    return found_;
+
   NodeId older = first_met ? no_index : replaced_[found_.front()];
   for (int tries = 0; older != no_index && tries < race_look_back; ++tries, older = replaced_[older]) {
     if (contradicts(older)) continue;

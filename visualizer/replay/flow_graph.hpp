@@ -14,7 +14,10 @@ namespace warpwalk::replay {
 class FlowGraph {
  public:
   FlowGraph(const Replay& replay, const FlowScope& scope)
-      : replay_(replay), first_launch_(scope.launch.value_or(0)), is_every_block_(!scope.block) {}
+      : replay_(replay),
+        first_launch_(scope.launch.value_or(0)),
+        is_every_block_(!scope.block),
+        is_sampled_(!scope.samples.empty()) {}
 
   void begin_launch(std::uint32_t launch);
 
@@ -77,6 +80,7 @@ class FlowGraph {
   const Replay& replay_;
   std::uint32_t first_launch_;
   bool is_every_block_;
+  bool is_sampled_;
   std::uint32_t launch_ = 0;
   Flow flow_;
   std::uint32_t linked_ = 0;  // Edges that have their node.

@@ -1,6 +1,6 @@
-// A known miss: the tree drops two elements, but a sum that every thread uses is not taken for a reduction.
+// The tree drops two elements of a sum that every thread uses.
 // launch: --block 6 --arg x=ones(6) --arg share=uninit(6)
-// expect: {"errors": []}
+// expect: {"errors": [], "others": ["lost-input"], "says": ["The sum that line 13 uses", "`x[2]` and `x[5]`"]}
 __global__ void k(const float* x, float* share) {
   __shared__ float cell[6];
   const int t = threadIdx.x;

@@ -1,0 +1,87 @@
+#include "visualizer/findings/flow_sample.hpp"
+
+#include <algorithm>
+
+#include "visualizer/findings/element_accesses.hpp"
+
+namespace warpwalk::findings {
+namespace {
+
+constexpr std::size_t most_blocks_followed_whole = 16;
+// Where the data decides the path, every block has its own.
+constexpr std::size_t most_paths_sampled = 8;
+
+// The first two, the last, and the first to take each path.
+std::set<std::uint64_t> blocks_by_path(const TracedLaunch& traced) {
+  const std::uint64_t count = traced.launch.blocks.size();
+  std::set<std::uint64_t> blocks{0, 1, count - 1};
+  std::set<std::uint64_t> paths;
+  for (std::uint64_t block = 0; block < count && paths.size() < most_paths_sampled; ++block) {
+    const replay::WarpRange warps = *traced.order.warps_of(block);
+    std::uint64_t path = 0;
+    for (std::uint32_t warp = warps.first; warp < warps.end; ++warp) {
+      for (const std::uint32_t index : traced.order.history(warp)) {
+        const replay::RecordSlice& slice = traced.order.slice(index);
+        path = (path + ((std::uint64_t{traced.order.site_index(slice.tick)} << warp_size) | slice.lanes)) *
+               0x9e3779b97f4a7c15;
+      }
+    }
+    if (paths.insert(path).second) blocks.insert(block);
+  }
+  return blocks;
+}
+
+// Two blocks that read the same element: they may count it twice, or show that this is no reduction.
+void add_overlapping_blocks(const TracedLaunch& traced, unsigned region, std::set<std::uint64_t>& blocks) {
+  std::vector<std::uint32_t> readers(traced.array_at(address_in(region))->length(), no_index);
+  for_each_element(traced, SiteKind::load, region, [&](std::uint64_t element, ThreadEvent event) {
+    const std::uint32_t block = traced.block_of(event.lane);
+    const std::uint32_t other = std::exchange(readers[element], block);
+    if (other == no_index || other == block) return true;
+    blocks.insert({block, other});
+    return false;
+  });
+}
+
+}  // namespace
+
+FlowSample sample_blocks(const replay::Replay& replay, const LaunchSequence& sequence) {
+  FlowSample sample;
+  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
+    const TracedLaunch traced(replay, launch);
+    if (traced.launch.blocks.size() <= most_blocks_followed_whole) continue;
+    std::set<std::uint64_t>& blocks = sample.blocks[launch] = blocks_by_path(traced);
+    std::set<unsigned> regions = traced.order.regions().read;
+    std::erase_if(regions, [&](unsigned region) {
+      return region - first_device_region >= replay.trace().arrays.size();
+    });
+    for (const unsigned region : regions) add_overlapping_blocks(traced, region, blocks);
+    for (const unsigned region : regions) {
+      // The flow takes the blocks in turn, so it does not show what they hand to one another.
+      const bool is_handed_over = traced.order.regions().written.contains(region) &&
+                                  std::ranges::any_of(traced.kernel.sites, is_ordered);
+      std::vector<bool>& read = sample.read_elsewhere[region];
+      read.resize(traced.array_at(address_in(region))->length());
+      std::uint32_t block = no_index;
+      bool is_hidden = false;
+      for_each_element(traced, SiteKind::load, region, [&](std::uint64_t element, ThreadEvent event) {
+        if (std::exchange(block, traced.block_of(event.lane)) != traced.block_of(event.lane))
+          is_hidden = is_handed_over || !blocks.contains(block);
+        if (is_hidden) read[element] = true;
+        return true;
+      });
+    }
+  }
+  return sample;
+}
+
+std::uint64_t count_events(const replay::ExecutionOrder& order, replay::WarpRange warps) {
+  std::uint64_t events = 0;
+  for (std::uint32_t warp = warps.first; warp < std::min(warps.end, order.warp_count()); ++warp) {
+    for (const std::uint32_t index : order.history(warp))
+      events += static_cast<std::uint64_t>(std::popcount(order.slice(index).lanes));
+  }
+  return events;
+}
+
+}  // namespace warpwalk::findings
