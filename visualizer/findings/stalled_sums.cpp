@@ -159,19 +159,38 @@ std::optional<double> term_of(const Flow& flow, NodeId addition, std::size_t sum
   return operands.size() == 2 || sum == 2 ? std::optional(term) : std::nullopt;
 }
 
+// For each node, the addition whose result it holds, if any. For older cards, the library rounds to a narrow
+// type with integer arithmetic.
+std::vector<NodeId> additions_behind(const Flow& flow, const Kernel& kernel) {
+  std::vector<NodeId> additions(flow.nodes.size(), no_index);
+  for (NodeId id = 0; id < flow.nodes.size(); ++id) {
+    const Node& node = flow.nodes[id];
+    const Site& site = kernel.sites[node.site];
+    if (node.kind == NodeKind::compute && adds_floats(site)) additions[id] = id;
+    if (node.operation != Operation::copy && (!site.in_library || is_floating(site.scalar))) continue;
+    for (const replay::Edge& edge : flow.edges_into(id)) {
+      if (edge.kind == replay::EdgeKind::value && additions[id] == no_index)
+        additions[id] = additions[edge.from];
+    }
+  }
+  return additions;
+}
+
 std::optional<Stall> stall_in(const Flow& flow, const Kernel& kernel) {
+  const std::vector<NodeId> additions = additions_behind(flow, kernel);
   // A compensated sum takes the old value from the new one, to carry what was lost.
   std::vector<bool> is_subtracted(flow.nodes.size());
   for (const replay::Edge& edge : flow.edges) {
-    if (edge.operation == Operation::subtract) is_subtracted[source_of(flow, edge.from)] = true;
+    if (edge.operation == Operation::subtract && additions[edge.from] != no_index)
+      is_subtracted[additions[edge.from]] = true;
   }
   std::unordered_map<NodeId, Stall> stalls;  // By their last additions.
   for (NodeId id = 0; id < flow.nodes.size(); ++id) {
     const Node& node = flow.nodes[id];
-    if (!node.known || !is_floating(node.scalar) || node.kind == NodeKind::load) continue;
-    const NodeId addition = source_of(flow, id);
+    const NodeId addition = additions[id];
+    if (addition == no_index || !node.known || !is_floating(node.scalar) || node.kind == NodeKind::load)
+      continue;
     const Node& adding = flow.nodes[addition];
-    if (adding.kind != NodeKind::compute || !adds_floats(kernel.sites[adding.site])) continue;
     if (const auto counted = stalls.find(addition); counted != stalls.end()) {
       if (counted->second.count == 1 && node.kind == NodeKind::store) counted->second.address = node.address;
       continue;
@@ -179,9 +198,9 @@ std::optional<Stall> stall_in(const Flow& flow, const Kernel& kernel) {
     const double sum = to_double(node.scalar, node.bits);
     for (std::size_t k = 0; k < adding.edge_count; ++k) {
       const NodeId operand = flow.edges_into(addition)[k].from;
-      const NodeId before = source_of(flow, operand);
+      const NodeId before = additions[operand];
       const std::optional<double> term = term_of(flow, addition, k);
-      if (number_in(flow, operand) != sum || !term || is_subtracted[before]) continue;
+      if (number_in(flow, operand) != sum || !term || (before != no_index && is_subtracted[before])) continue;
       Stall stall{.scalar = node.scalar,
                   .sum = sum,
                   .site = adding.site,

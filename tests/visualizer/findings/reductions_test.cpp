@@ -95,6 +95,8 @@ constexpr auto variations = std::to_array<Variation>({
     {"SumInMemory", "rounding", "2,000 additions", many_ones, "for (int j = 0; j < n; ++j) *y += x[j];"},
     {"SumByAtomics", "rounding", "2,000 additions", many_ones,
      "for (int j = 0; j < n; ++j) atomicAdd(y, x[j]);"},
+    {"SumInBfloat16", "rounding", "stops growing at 256", many_ones,
+     "__nv_bfloat16 sum = 0.0f; for (int j = 0; j < 300; ++j) sum += __nv_bfloat16(x[j]); *y = sum;"},
     {"CompensatedSum", "", "", many_ones,
      "float sum = 1e10f, c = 0; for (int j = 0; j < n; ++j) { const float v = x[j] - c, next = sum + v; "
      "c = (next - sum) - v; sum = next; } *y = sum;"},
@@ -103,7 +105,8 @@ constexpr auto variations = std::to_array<Variation>({
 });
 
 std::string kernel_around(std::string_view code) {
-  return fmt::format(R"(#define TREE for (int h = blockDim.x / 2; __syncthreads(), h > 0; h /= 2) if (t < h)
+  return fmt::format(R"(#include <cuda_bf16.h>
+    #define TREE for (int h = blockDim.x / 2; __syncthreads(), h > 0; h /= 2) if (t < h)
     __global__ void k(const float* x, float* y, int n) {{
       __shared__ float s[256];
       __shared__ int at[256];
@@ -133,11 +136,12 @@ INSTANTIATE_TEST_SUITE_P(Each, Reductions, testing::ValuesIn(variations),
                          [](const auto& test) { return test.param.name; });
 
 // The budget holds the flow of a few blocks, but not of all.
-std::vector<std::string> found_in_sample(std::string_view term, std::string_view tree) {
-  const std::string source = kernel_around(
-      fmt::format("s[t] = {}; {} s[t] += s[t + h]; if (t == 0) atomicAdd(y, s[0]);", term, tree));
+std::vector<std::string> found_in_sample(std::string_view term, std::string_view tree,
+                                         std::string_view ending = "atomicAdd(y, s[0]);") {
+  const std::string source =
+      kernel_around(fmt::format("s[t] = {}; {} s[t] += s[t + h]; if (t == 0) {{ {} }}", term, tree, ending));
   const replay::Replay replay(traced(
-      source, "--grid 400 --block 32 --arg n=12800 --arg x=ones(12800) --arg y=zeros(1)", DeviceKind::cpu));
+      source, "--grid 400 --block 32 --arg n=12800 --arg x=ones(12800) --arg y=zeros(402)", DeviceKind::cpu));
   const findings::Report report = findings::analyse(replay, {.budget = 6 << 20});
   EXPECT_EQ(report.flow, nullptr);
   EXPECT_TRUE(report.not_fully_checked.contains(findings::FindingKind::lost_input));
@@ -149,6 +153,25 @@ std::vector<std::string> found_in_sample(std::string_view term, std::string_view
 }
 
 TEST(SampledFlow, FindsNothingInACorrectSum) { EXPECT_THAT(found_in_sample("x[i]", "TREE"), IsEmpty()); }
+
+TEST(SampledFlow, FindsNothingWhereTheLastBlockAddsUpTheOthers) {
+  EXPECT_THAT(
+      found_in_sample("x[i]", "TREE",
+                      "y[2 + blockIdx.x] = s[0]; __threadfence(); if (atomicAdd(y + 1, 1) < 399) return; "
+                      "__threadfence(); for (int j = 0; j < 400; ++j) *y += y[2 + j];"),
+      IsEmpty());
+}
+
+TEST(SampledFlow, FindsNothingWhereBlocksHandOnTheirSums) {
+  for (const char* name : {"two_pass_sum", "block_dot"}) {
+    SCOPED_TRACE(name);
+    const replay::Replay replay(trace_input(name, "--set n=8000 --set threads=32"));
+    for (const std::uint64_t budget : {1U << 20, 2U << 20, 4U << 20}) {
+      for (const findings::Finding& finding : findings::analyse(replay, {.budget = budget}).findings)
+        EXPECT_EQ(finding.severity(), findings::Severity::note) << finding.message();
+    }
+  }
+}
 
 TEST(SampledFlow, FindsALossInTheOneBlockThatHasIt) {
   EXPECT_THAT(
