@@ -99,6 +99,15 @@ class Loss {
     return next != no_index && iteration_of(next).empty();
   }
 
+  // Stored in shared memory just after a step that took a shuffled value.
+  [[nodiscard]] bool is_total_of_warp(NodeId end) const {
+    if (flow_.nodes[end].kind != NodeKind::store || region_of(flow_.nodes[end].address) < first_launch_region)
+      return false;
+    return std::ranges::any_of(flow_.edges_into(source_of(flow_, end)), [&](const replay::Edge& edge) {
+      return flow_.nodes[without_copies(flow_, edge.from)].kind == NodeKind::shuffle;
+    });
+  }
+
   [[nodiscard]] bool is_gathered() const {
     for (NodeId id = 0; id < flow_.nodes.size(); ++id) {
       if (region_of(flow_.nodes[id].address) == input_ &&
@@ -233,6 +242,8 @@ class Loss {
     } else if (in_memory && region_of(last.address) < first_launch_region &&
                last.launch != (output_ != nullptr ? output_->launch : flow_.nodes[reduction_->use].launch)) {
       finding.describe(loss.then(msg::lost_between_launches()), msg::lost_between_launches_fix());
+    } else if (is_total_of_warp(end)) {
+      finding.describe(loss.then(msg::warp_total_unread()), msg::warp_total_unread_fix());
     } else if (next == no_index) {
       finding.describe(loss.then(msg::lost_at_end()), msg::lost_at_end_fix());
     } else {

@@ -217,7 +217,8 @@ class NotFiniteSearch {
     const Node& origin = found.flow.nodes[cause.loaded];
     if (origin.kind == NodeKind::unwritten || launches_left == 0) return std::nullopt;
     // Another block of the same launch may have written it, as in a sum by atomics.
-    for (std::uint32_t launch = found.traced.number + 1; launch-- > 0 && !is_wrong_[launch];) {
+    for (std::uint32_t launch = found.traced.number + 1; launch-- > 0;) {
+      if (is_wrong_[launch]) break;
       const TracedLaunch traced(replay_, launch);
       std::optional<std::uint64_t> block;
       for_each_write(

@@ -49,7 +49,7 @@ constexpr auto variations = std::to_array<Variation>({
     {"WholeArgmaxWithTies", "", "", tree_of_256, argmax_with_ties},
     {"Softmax", "lost-input", "72 of the 200", tree_of_200, softmax},
     {"WholeSoftmax", "", "", tree_of_256, softmax},
-    {"NormOfSevenWarps", "lost-input", "`x[224]` to `x[255]`", tree_of_256,
+    {"NormOfSevenWarps", "lost-input", "that warp's total", tree_of_256,
      "float v = x[t] * x[t]; for (int h = 16; h > 0; h /= 2) v += __shfl_xor_sync(~0u, v, h); "
      "if (t % 32 == 0) s[t / 32] = v; __syncthreads(); v = 0; for (int w = 0; w < 7; ++w) v += s[w]; "
      "y[t] = x[t] * rsqrtf(v);"},
@@ -96,7 +96,8 @@ constexpr auto variations = std::to_array<Variation>({
     {"SumByAtomics", "rounding", "2,000 additions", many_ones,
      "for (int j = 0; j < n; ++j) atomicAdd(y, x[j]);"},
     {"SumInBfloat16", "rounding", "stops growing at 256", many_ones,
-     "__nv_bfloat16 sum = 0.0f; for (int j = 0; j < 300; ++j) sum += __nv_bfloat16(x[j]); *y = sum;"},
+     "__nv_bfloat16 sum = 0.0f; for (int j = 0; j < 300; ++j) { __nv_bfloat16 v = x[j]; sum += v; } *y = "
+     "sum;"},
     {"CompensatedSum", "", "", many_ones,
      "float sum = 1e10f, c = 0; for (int j = 0; j < n; ++j) { const float v = x[j] - c, next = sum + v; "
      "c = (next - sum) - v; sum = next; } *y = sum;"},
