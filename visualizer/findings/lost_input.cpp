@@ -44,10 +44,25 @@ class Loss {
   }
 
  private:
+  // A scan's offset is used only by threads that gave nothing to it, and the last part goes into none.
+  [[nodiscard]] bool is_an_offset() const {
+    const SiteId use = analysis_.site_of(reduction_->use);
+    std::set<std::uint32_t> users;
+    for (NodeId id = reduction_->use; id < flow_.nodes.size(); ++id) {
+      const auto brings_total = [&](const replay::Edge& edge) { return totals_->is_partial(edge.from); };
+      if (analysis_.site_of(id) == use && std::ranges::any_of(flow_.edges_into(id), brings_total))
+        users.insert(flow_.nodes[id].lane);
+    }
+    return std::ranges::none_of(analysis_.inputs().at(input_), [&](NodeId origin) {
+      const Node& read = flow_.nodes[origin];
+      return !is_lost(origin) && (read.launch != use.first || users.contains(read.lane));
+    });
+  }
+
   // A total may leave out elements that are there for another purpose, or for none, as under a causal mask.
   [[nodiscard]] bool may_be_masked(NodeId end) const {
     return totals_ != nullptr &&
-           (analysis_.is_used(end) ||
+           (analysis_.is_used(end) || is_an_offset() ||
             !(is_combined() || analysis_.used_elements(input_)[static_cast<std::size_t>(lost_[0])]));
   }
 

@@ -79,6 +79,7 @@ bool Totals::gather(Reduction& reduction, std::vector<NodeId>& visited_from) con
       const NodeId id = open.back();
       open.pop_back();
       reduction.sites.insert(analysis.site_of(id));
+      if (partial_[id] != Combining::none) reduction.partial_sites.insert(analysis.site_of(id));
       for (const replay::Edge& edge : flow_.edges_into(id)) {
         if (is_total(edge, id) || std::exchange(visited_from[edge.from], total) == total) continue;
         open.push_back(edge.from);
@@ -133,8 +134,7 @@ std::vector<Reduction> Totals::reductions() const {
 std::vector<bool> Totals::held_by(const Reduction& reduction) const {
   std::vector<bool> held(flow_.nodes.size());
   for (auto id = static_cast<NodeId>(held.size()); id-- > 0;) {
-    if (!held[id] && (partial_[id] != reduction.combining || !analysis.is_used(id) ||
-                      !reduction.sites.contains(analysis.site_of(id))))
+    if (!held[id] && (!analysis.is_used(id) || !reduction.partial_sites.contains(analysis.site_of(id))))
       continue;
     for (const replay::Edge& edge : flow_.edges_into(id)) {
       if (!is_total(edge, id)) held[edge.from] = true;

@@ -16,10 +16,11 @@ enum class Combining : std::uint8_t { none, sum, extreme };
 // out stencils, scans and matrix products.
 struct Reduction {
   Combining combining = Combining::none;
-  NodeId use = no_index;       // The first node that takes one up.
-  std::vector<NodeId> totals;  // One of those that are alike.
-  unsigned input = 0;          // The region that its terms come from; 0 if they come from other totals.
-  std::set<SiteId> sites;      // Of all that goes into it.
+  NodeId use = no_index;           // The first node that takes one up.
+  std::vector<NodeId> totals;      // One of those that are alike.
+  unsigned input = 0;              // The region that its terms come from; 0 if they come from other totals.
+  std::set<SiteId> sites;          // Of all that goes into it.
+  std::set<SiteId> partial_sites;  // Those that hold partial results. A term may come there alone.
 };
 
 class Totals {
@@ -36,6 +37,7 @@ class Totals {
   [[nodiscard]] bool only_hands_on(NodeId id) const;
   // Whether an edge brings a finished total, which `into` takes no further as such.
   [[nodiscard]] bool is_total(const replay::Edge& edge, NodeId into) const;
+  [[nodiscard]] bool is_partial(NodeId id) const { return partial_[id] != Combining::none; }
   [[nodiscard]] bool has_data(NodeId id) const { return extents_[id].high != 0; }
 
   // For each node, whether it goes into something that is used, by way of the reduction's sites.

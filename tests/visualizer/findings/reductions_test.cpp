@@ -53,6 +53,13 @@ constexpr auto variations = std::to_array<Variation>({
      "float v = x[t] * x[t]; for (int h = 16; h > 0; h /= 2) v += __shfl_xor_sync(~0u, v, h); "
      "if (t % 32 == 0) s[t / 32] = v; __syncthreads(); v = 0; for (int w = 0; w < 7; ++w) v += s[w]; "
      "y[t] = x[t] * rsqrtf(v);"},
+    {"NormOfARowOfOne", "", "", "--grid 2 --block 32 --arg n=33 --arg x=ones(33) --arg y=zeros(33)",
+     "float v = i < n ? x[i] : 0; for (int h = 16; h > 0; h /= 2) v += __shfl_xor_sync(~0u, v, h); "
+     "if (t == 0 || t == 5) s[t] = v; __syncthreads(); if (i < n) y[i] = x[i] / s[0];"},
+    {"OffsetOfTheSecondWarp", "", "", "--block 64 --arg n=64 --arg x=ones(64) --arg y=zeros(64)",
+     "float v = x[t]; for (int h = 16; h > 0; h /= 2) v += __shfl_xor_sync(~0u, v, h); "
+     "if (t % 32 == 0) s[t / 32] = v; __syncthreads(); v = 0; for (int w = 0; w < t / 32; ++w) v += s[w]; "
+     "y[t] = x[t] - v;"},
     {"NormUnderAMask", "", "", tree_of_256,
      "s[t] = x[t]; __syncthreads(); if (t > 9) return; float v = 0; for (int j = 0; j < 10; ++j) v += s[j]; "
      "y[t] = s[t] / v;"},
