@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "messages/findings.hpp"
+#include "messages/reductions.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/replay/names.hpp"
 
@@ -18,8 +19,6 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
   return hash ^ (hash >> 29);
 }
-
-using SiteId = std::pair<std::uint32_t, std::uint32_t>;  // The launch, and the site in it.
 
 // Two uses of one value.
 struct Fork {
@@ -231,6 +230,7 @@ class UseCounter {
                                        replay::elements_text(array, elements),
                                        replay::element_text(array, elements[0]), times == 2, times)
                        .then(fork_message(fork.value, earlier, later));
+    if (analysis_.is_sampled()) finding.what = finding.what.then(msg::found_in_sample());
     finding.fix = is_origin(flow_.nodes[fork.value].kind) ? msg::double_counted_input_fix()
                                                           : msg::double_counted_sum_fix();
     return finding;

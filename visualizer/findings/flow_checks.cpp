@@ -4,6 +4,7 @@
 #include <map>
 
 #include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/findings/value_findings.hpp"
 #include "visualizer/replay/paths.hpp"
 
 namespace warpwalk::findings {
@@ -15,6 +16,7 @@ using enum FindingKind;
 constexpr std::uint64_t flow_bytes_per_event = 24;
 // Each costs several passes over the flow.
 constexpr std::size_t most_outputs_examined = 16;
+constexpr std::size_t most_totals_examined = 64;
 
 // After a failed call, or once threads have been cut off, the data flow proves nothing.
 bool ends_threads_early(const Launch& launch) {
@@ -63,21 +65,78 @@ bool is_a_map(const replay::Replay& replay, const LaunchSequence& sequence) {
          loads_once(TracedLaunch(replay, sequence.first));
 }
 
+// `judged` are the inputs whose losses have been looked for.
+void examine_totals(const OutputAnalysis& analysis, const std::set<unsigned>& judged, Report& report) {
+  const Totals totals(analysis);
+  std::size_t count = 0;
+  for (const Reduction& reduction : totals.reductions()) {
+    if (launches_with_wrong_values(analysis.replay,
+                                   report.findings)[analysis.flow.nodes[reduction.use].launch])
+      continue;
+    if (++count > most_totals_examined) return report.not_fully_checked.insert({lost_input, wrong_identity});
+    const std::size_t before = report.findings.size();
+    if (analysis.inputs().contains(reduction.input) && !judged.contains(reduction.input))
+      find_lost_input(totals, reduction, report.findings);
+    if (reduction.combining == Combining::extreme && report.findings.size() == before)
+      find_wrong_identity(totals, reduction, report.findings);
+  }
+}
+
 void examine_reductions(const OutputAnalysis& analysis, const taint::Tracker& tracker, Report& report) {
   std::set<unsigned> examined;
   std::size_t count = 0;
   for (const Output& output : analysis.outputs()) {
     if (output.is_partial) continue;
-    if (++count > most_outputs_examined) return report.not_fully_checked.insert({lost_input, double_counted});
+    if (++count > most_outputs_examined) {
+      report.not_fully_checked.insert({lost_input, double_counted});
+      break;
+    }
     const std::set<unsigned> inputs = analysis.reduced_inputs(output);
     if (is_misdirected(analysis, output, inputs, tracker)) continue;
     // The two arrays of a dot product are lost together, and that is one cause.
     for (const std::size_t before = report.findings.size(); const unsigned input : inputs) {
       if (examined.insert(input).second && report.findings.size() == before)
         find_lost_input(analysis, output, input, report.findings);
+      if (report.findings.size() == before)
+        find_unread_partial_results(analysis, output, input, report.findings);
     }
     if (!inputs.empty()) find_double_counting(analysis, output, inputs, report.findings);
   }
+  examine_totals(analysis, examined, report);
+}
+
+// Finding out by building it all takes seconds, so the first block is tried with its share of the budget.
+bool may_fit(const replay::Replay& replay, std::uint32_t launch, std::uint64_t events, std::uint64_t budget) {
+  constexpr std::uint64_t many_blocks = 64;
+  const std::vector<RecordedBlock>& blocks = replay.launch(launch).blocks;
+  if (blocks.size() < many_blocks || events * flow_bytes_per_event <= budget / many_blocks) return true;
+  const replay::ExecutionOrder& order = replay.order(launch);
+  const std::uint64_t share = budget / events * count_events(order, *order.warps_of(blocks[0].index));
+  return build_flow(replay, {.launch = launch, .budget = share, .samples = {{launch, {blocks[0].index}}}})
+      .complete;
+}
+
+void examine_sample(const replay::Replay& replay, const LaunchSequence& sequence, std::uint64_t budget,
+                    const taint::Tracker& tracker, Report& report) {
+  FlowSample sample = sample_blocks(replay, sequence);
+  std::uint64_t events = 0;
+  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
+    const replay::ExecutionOrder& order = replay.order(launch);
+    if (!sample.blocks.contains(launch)) {
+      events += count_events(order, {});
+      continue;
+    }
+    for (const std::uint64_t block : sample.blocks.at(launch))
+      events += count_events(order, *order.warps_of(block));
+  }
+  // A sample is to be quick, so it must be well within the budget.
+  if (sample.blocks.empty() || events * flow_bytes_per_event > budget / 8) return;
+  const Flow flow = build_flow(replay, {.launch = sequence.first,
+                                        .budget = budget,
+                                        .launch_count = sequence.end - sequence.first,
+                                        .samples = sample.blocks});
+  if (flow.complete)
+    examine_reductions(OutputAnalysis(replay, flow, sequence, std::move(sample)), tracker, report);
 }
 
 // `flow` is the sequence's, or null if that is too large.
@@ -85,13 +144,17 @@ void examine_episode(const replay::Replay& replay, const LaunchSequence& sequenc
                      const std::vector<UnwrittenPart>& parts, std::uint64_t budget,
                      const taint::Tracker& tracker, Report& report) {
   const bool is_whole = flow != nullptr && is_all_recorded(replay, sequence);
-  if (!is_whole) report.not_fully_checked.insert({lost_input, double_counted, unwritten_output});
+  if (!is_whole)
+    report.not_fully_checked.insert({lost_input, double_counted, wrong_identity, unwritten_output});
   const bool is_spoiled =
       std::ranges::any_of(std::span(replay.trace().launches).first(sequence.end), ends_threads_early) ||
       std::ranges::any_of(report.findings, [&](const Finding& finding) {
         return finding.kind == api_error && finding.launch < sequence.end;
       });
-  if (is_spoiled || !replay.trace().finished || (!is_whole && parts.empty())) return;
+  if (is_spoiled || !replay.trace().finished) return;
+  if (flow == nullptr && is_all_recorded(replay, sequence))
+    examine_sample(replay, sequence, budget, tracker, report);
+  if (!is_whole && parts.empty()) return;
   const replay::FlowScope first_block{sequence.first, 0, budget, sequence.end - sequence.first};
   const Flow sample = flow != nullptr ? Flow{} : build_flow(replay, first_block);
   const OutputAnalysis analysis(replay, flow != nullptr ? *flow : sample, sequence);
@@ -105,13 +168,10 @@ std::shared_ptr<const Flow> FlowChecks::flow_of(const LaunchSequence& sequence) 
   const std::uint64_t budget = options_.budget;
   std::uint64_t events = 0;
   for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
-    const replay::ExecutionOrder& order = replay_.order(launch);
-    for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
-      for (const replay::RecordSlice& slice : order.slices(tick))
-        events += static_cast<std::uint64_t>(std::popcount(slice.lanes));
-    }
+    const std::uint64_t own = count_events(replay_.order(launch), {});
+    events += own;
+    if (events * flow_bytes_per_event > budget || !may_fit(replay_, launch, own, budget)) return nullptr;
   }
-  if (events * flow_bytes_per_event > budget) return nullptr;
   auto flow = std::make_shared<const Flow>(build_flow(
       replay_, {.launch = sequence.first, .budget = budget, .launch_count = sequence.end - sequence.first}));
   return flow->complete ? flow : nullptr;
@@ -137,6 +197,9 @@ void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
     const auto flow = sequences_.size() == 1 && whole_ ? *whole_ : flow_of(sequence);
     examine_episode(replay_, sequence, flow.get(), parts, options_.budget, tracker, report);
   }
+  find_unread_input(replay_, options_.budget, report);
+  find_stalled_sums(replay_, options_.budget, report);
+  find_not_finite(replay_, sequences_, options_.budget, report);
 }
 
 }  // namespace warpwalk::findings

@@ -30,6 +30,11 @@ std::optional<Bits> apply(Operation operation, Scalar scalar, Bits a, Bits b) {
   }
 }
 
+bool is_handed_on(const Flow& flow, NodeId node) {
+  return flow.nodes[node].operation == Operation::copy && flow.nodes[node].edge_count > 0 &&
+         flow.edges_into(node)[0].kind == EdgeKind::value;
+}
+
 }  // namespace
 
 void FlowGraph::begin_launch(std::uint32_t launch) {
@@ -123,6 +128,10 @@ std::span<const NodeId> FlowGraph::seen_by(const Node& load) {
   const bool first_met = held(load.address, size, load.lane).empty();
   if (!first_met && (found_.size() > 1 || !contradicts(found_.front()))) return found_;
 
+  // Blocks that are not walked have added to it since, but it still holds what the others brought.
+  if (!first_met && is_sampled_ && replay_.kernel(launch_).sites[load.site].kind == SiteKind::atomic)
+    return found_;
+
   NodeId older = first_met ? no_index : replaced_[found_.front()];
   for (int tries = 0; older != no_index && tries < race_look_back; ++tries, older = replaced_[older]) {
     if (contradicts(older)) continue;
@@ -179,6 +188,23 @@ NodeId without_copies(const Flow& flow, NodeId node) {
     node = flow.edges_into(node).front().from;
   }
   return node;
+}
+
+NodeId source_of(const Flow& flow, NodeId node) {
+  while (is_handed_on(flow, node)) node = flow.edges_into(node)[0].from;
+  return node;
+}
+
+NodeId test_of(const Flow& flow, NodeId condition) {
+  while (flow.nodes[condition].edge_count == 1 && flow.nodes[condition].operation != Operation::compare)
+    condition = flow.edges_into(condition)[0].from;
+  return condition;
+}
+
+std::optional<double> number_in(const Flow& flow, NodeId node) {
+  while (!flow.nodes[node].known && is_handed_on(flow, node)) node = flow.edges_into(node)[0].from;
+  const Node& found = flow.nodes[node];
+  return found.known ? std::optional(to_double(found.scalar, found.bits)) : std::nullopt;
 }
 
 }  // namespace warpwalk::replay
