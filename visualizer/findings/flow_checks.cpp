@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/findings/screened_span.hpp"
 #include "visualizer/findings/value_findings.hpp"
 #include "visualizer/replay/paths.hpp"
 
@@ -152,7 +154,10 @@ void examine_episode(const replay::Replay& replay, const LaunchSequence& sequenc
         return finding.kind == api_error && finding.launch < sequence.end;
       });
   if (is_spoiled || !replay.trace().finished) return;
-  if (flow == nullptr && is_all_recorded(replay, sequence))
+  const auto can_be_sampled = [&](std::uint32_t launch) {
+    return is_whole_or_screened(TracedLaunch(replay, launch));
+  };
+  if (!is_whole && std::ranges::all_of(std::views::iota(sequence.first, sequence.end), can_be_sampled))
     examine_sample(replay, sequence, budget, tracker, report);
   if (!is_whole && parts.empty()) return;
   const replay::FlowScope first_block{sequence.first, 0, budget, sequence.end - sequence.first};
@@ -178,7 +183,8 @@ std::shared_ptr<const Flow> FlowChecks::flow_of(const LaunchSequence& sequence) 
 }
 
 void FlowChecks::prepare() {
-  if (options_.keeps_flow || (sequences_.size() == 1 && !is_a_map(replay_, sequences_[0])))
+  if (options_.keeps_flow || (sequences_.size() == 1 && is_all_recorded(replay_, sequences_[0]) &&
+                              !is_a_map(replay_, sequences_[0])))
     whole_ = flow_of({0, static_cast<std::uint32_t>(replay_.trace().launches.size())});
 }
 
@@ -194,7 +200,12 @@ void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
         parts.push_back(std::move(part));
     }
     if (parts.empty() && (sequence.is_repeat || is_a_map(replay_, sequence))) continue;
-    const auto flow = sequences_.size() == 1 && whole_ ? *whole_ : flow_of(sequence);
+    std::shared_ptr<const Flow> flow;
+    if (sequences_.size() == 1 && whole_) {
+      flow = *whole_;
+    } else if (is_all_recorded(replay_, sequence)) {
+      flow = flow_of(sequence);
+    }
     examine_episode(replay_, sequence, flow.get(), parts, options_.budget, tracker, report);
   }
   find_unread_input(replay_, options_.budget, report);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "visualizer/findings/element_accesses.hpp"
+#include "visualizer/findings/screened_span.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -13,10 +14,12 @@ constexpr std::size_t most_paths_sampled = 8;
 
 // The first two, the last, and the first to take each path.
 std::set<std::uint64_t> blocks_by_path(const TracedLaunch& traced) {
-  const std::uint64_t count = traced.launch.blocks.size();
-  std::set<std::uint64_t> blocks{0, 1, count - 1};
+  const std::vector<RecordedBlock>& kept = traced.launch.blocks;
+  std::set<std::uint64_t> blocks{kept.front().index, kept[std::min<std::size_t>(kept.size() - 1, 1)].index,
+                                 kept.back().index};
   std::set<std::uint64_t> paths;
-  for (std::uint64_t block = 0; block < count && paths.size() < most_paths_sampled; ++block) {
+  for (std::size_t k = 0; k < kept.size() && paths.size() < most_paths_sampled; ++k) {
+    const std::uint64_t block = kept[k].index;
     const replay::WarpRange warps = *traced.order.warps_of(block);
     std::uint64_t path = 0;
     for (std::uint32_t warp = warps.first; warp < warps.end; ++warp) {
@@ -38,9 +41,23 @@ void add_overlapping_blocks(const TracedLaunch& traced, unsigned region, std::se
     const std::uint32_t block = traced.block_of(event.lane);
     const std::uint32_t other = std::exchange(readers[element], block);
     if (other == no_index || other == block) return true;
-    blocks.insert({block, other});
+    blocks.insert({traced.launch.blocks[block].index, traced.launch.blocks[other].index});
     return false;
   });
+}
+
+// The blocks that are not kept may read all of the span, unless that would repeat what a kept one reads.
+void add_unrecorded_reads(const TracedLaunch& traced, unsigned region, std::vector<bool>& read) {
+  const ScreenedSpan span = screened_span(traced, SiteKind::load, region);
+  std::vector<bool> is_recorded(read.size());
+  for_each_element(traced, SiteKind::load, region, [&](std::uint64_t element, ThreadEvent) {
+    is_recorded[element] = span.has_no_repeats;
+    return true;
+  });
+  for (std::uint64_t element = span.first; element < std::min<std::uint64_t>(span.end, read.size());
+       ++element) {
+    if (!is_recorded[element]) read[element] = true;
+  }
 }
 
 }  // namespace
@@ -49,9 +66,12 @@ FlowSample sample_blocks(const replay::Replay& replay, const LaunchSequence& seq
   FlowSample sample;
   for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
     const TracedLaunch traced(replay, launch);
-    if (traced.launch.blocks.size() <= most_blocks_followed_whole) continue;
+    if (traced.order.is_whole() && traced.launch.blocks.size() <= most_blocks_followed_whole) continue;
     std::set<std::uint64_t>& blocks = sample.blocks[launch] = blocks_by_path(traced);
     std::set<unsigned> regions = traced.order.regions().read;
+    if (!traced.order.is_whole()) {
+      for (const SiteTotal& total : traced.launch.screening->totals) regions.insert(total.region);
+    }
     std::erase_if(regions, [&](unsigned region) {
       return region - first_device_region >= replay.trace().arrays.size();
     });
@@ -66,10 +86,11 @@ FlowSample sample_blocks(const replay::Replay& replay, const LaunchSequence& seq
       bool is_hidden = false;
       for_each_element(traced, SiteKind::load, region, [&](std::uint64_t element, ThreadEvent event) {
         if (std::exchange(block, traced.block_of(event.lane)) != traced.block_of(event.lane))
-          is_hidden = is_handed_over || !blocks.contains(block);
+          is_hidden = is_handed_over || !blocks.contains(traced.launch.blocks[block].index);
         if (is_hidden) read[element] = true;
         return true;
       });
+      if (!traced.order.is_whole()) add_unrecorded_reads(traced, region, read);
     }
   }
   return sample;

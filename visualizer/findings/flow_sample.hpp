@@ -19,7 +19,7 @@ struct FlowSample {
   std::map<unsigned, std::vector<bool>> read_elsewhere;
 };
 
-// The sequence must be recorded whole.
+// Each launch must be whole or screened.
 FlowSample sample_blocks(const replay::Replay& replay, const LaunchSequence& sequence);
 
 // One for each lane of each record.

@@ -86,6 +86,10 @@ class ShortCopy {
     return launch.launch != no_index && program_.replay.order(launch.launch).is_whole();
   }
 
+  [[nodiscard]] bool is_screened(const HostCall& launch) const {
+    return launch.launch != no_index && program_.replay.launch(launch.launch).screening.has_value();
+  }
+
   // Where a launch's recorded threads stop using the array in that way. 0 if they never start.
   [[nodiscard]] std::uint64_t end_of(const Footprint& footprint, Use use) const {
     const auto found = footprint.find({range_.array, use});
@@ -117,15 +121,16 @@ class ShortCopy {
     return is_a_count() || range_.size != array_.element.size;
   }
 
-  // Whether a later launch reads past the copy's end, or may, before any has written there.
+  // Whether a later launch reads past the copy's end before any has written there.
   [[nodiscard]] bool leaves_input_unfilled() const {
     for (const HostCall& call : std::span(program_.calls).subspan(index_)) {
       if (!is_launch_with_array(call)) continue;
-      const Footprint footprint = footprint_of(program_.replay, call);
+      const Footprint footprint = is_screened(call) ? widest_footprint_of(program_.replay, call)
+                                                    : footprint_of(program_.replay, call);
       const bool reads_rest =
           std::max(end_of(footprint, Use::read), end_of(footprint, Use::atomic)) > range_.size;
       if (end_of(footprint, Use::write) > range_.size) return false;
-      if (reads_rest || (!is_wholly_recorded(call) && call.launch != no_index)) return true;
+      if (reads_rest) return true;
     }
     return false;
   }

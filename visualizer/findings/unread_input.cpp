@@ -7,6 +7,7 @@
 #include "messages/reductions.hpp"
 #include "visualizer/findings/element_accesses.hpp"
 #include "visualizer/findings/output_analysis.hpp"
+#include "visualizer/findings/screened_span.hpp"
 #include "visualizer/findings/value_findings.hpp"
 #include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/memory.hpp"
@@ -20,21 +21,30 @@ class ReadPart {
   // `traced` is the last launch that reads the array.
   ReadPart(const TracedLaunch& traced, unsigned region) : traced_(traced), region_(region) {
     for (std::uint32_t launch = 0; launch <= traced.number; ++launch) {
-      for_each_element(TracedLaunch(traced.replay, launch), SiteKind::load, region,
-                       [&](std::uint64_t element, ThreadEvent event) {
-                         ++times_[element];
-                         if (element + 1 >= end_) {
-                           end_ = element + 1;
-                           last_reader_ = launch;
-                           last_read_ = event;
-                         }
-                         return true;
-                       });
+      const TracedLaunch reader(traced.replay, launch);
+      const bool is_whole = reader.order.is_whole();
+      if (!is_whole && reader.launch.screening) {
+        const ScreenedSpan span = screened_span(reader, SiteKind::load, region);
+        for (std::uint64_t element = span.first; element < std::min(span.end, length_); ++element)
+          ++times_[element];
+      }
+      for_each_element(reader, SiteKind::load, region, [&](std::uint64_t element, ThreadEvent event) {
+        if (is_whole) ++times_[element];
+        if (element + 1 >= end_) {
+          end_ = element + 1;
+          last_reader_ = launch;
+          last_read_ = event;
+        }
+        return true;
+      });
     }
   }
 
   [[nodiscard]] std::optional<Finding> judge() const {
-    if (end_ < 2 || last_reader_ != traced_.number) return std::nullopt;
+    // A block that is not kept may have read further than the records show.
+    if (end_ < 2 || last_reader_ != traced_.number ||
+        std::any_of(times_.begin() + static_cast<std::ptrdiff_t>(end_), times_.end(), std::identity{}))
+      return std::nullopt;
     if (std::optional<Finding> overlap = overlapping_rows()) return overlap;
     return short_grid();
   }
@@ -177,15 +187,22 @@ class ReadPart {
 
 bool accesses_last_element(const TracedLaunch& traced, SiteKind kind, unsigned region) {
   const std::uint64_t length = traced.array_at(address_in(region))->length();
+  if (!traced.order.is_whole() && traced.launch.screening)
+    return screened_span(traced, kind, region).end >= length;
   return !for_each_element(traced, kind, region,
                            [&](std::uint64_t element, ThreadEvent) { return element + 1 < length; });
 }
 
-// Whether threads of which there are no records may have read it.
+// Whether threads of which there are no records may have read it, other than once all along a known span.
 bool may_be_read_unseen(const replay::Replay& replay, std::uint32_t array) {
   const Trace& trace = replay.trace();
   for (std::uint32_t launch = 0; launch < trace.launches.size(); ++launch) {
-    if (!replay.order(launch).is_whole() && can_reach(replay, launch, first_device_region + array))
+    const TracedLaunch traced(replay, launch);
+    if (traced.order.is_whole() || !can_reach(replay, launch, first_device_region + array)) continue;
+    if (!traced.launch.screening) return true;
+    const ScreenedSpan span = screened_span(traced, SiteKind::load, first_device_region + array);
+    if (span.end != 0 &&
+        !(span.has_no_gaps && traced.order.regions().read.contains(first_device_region + array)))
       return true;
   }
   return trace.host && std::ranges::any_of(trace.host->calls, [&](const HostCall& call) {

@@ -142,6 +142,45 @@ TEST(LargeRuns, ARacePastTheEndOfABlocksRecordsIsStillReported) {
   EXPECT_THAT(outlines(trace), testing::ElementsAre(testing::StartsWith("error race, line 7")));
 }
 
+std::vector<std::string> flow_warnings(std::string_view body, std::size_t size) {
+  const std::string source = fmt::format(
+      "__global__ void k(int* x, int* y, int n) {{ __shared__ int s[64]; int t = threadIdx.x, i = blockIdx.x "
+      "* 64 + t; {} }}",
+      body);
+  const Trace trace =
+      trace_source(source, {sampled_grid}, {sampled_width},
+                   {filled(size, 1), zeros(1), static_cast<int>(size)}, 0, {.most_recorded_blocks = 2});
+  EXPECT_EQ(trace.launches[0].blocks.size(), 3U);
+  return outlines(trace);
+}
+
+TEST(LargeRuns, TheBlocksThatAreKeptShowWhatAReductionLoses) {
+  const auto sum = [](std::string_view term, int last_step, std::size_t size) {
+    return flow_warnings(
+        fmt::format(
+            "s[t] = {}; for (int h = 32; h >= {}; h /= 2) {{ __syncthreads(); if (t < h) s[t] += s[t + h]; }}"
+            "if (t == 0) atomicAdd(y, s[0]);",
+            term, last_step),
+        size);
+  };
+  EXPECT_THAT(sum("x[i]", 1, 2560), testing::IsEmpty());
+  EXPECT_THAT(sum("i < n ? x[i] : 0", 1, 2500), testing::IsEmpty());
+  EXPECT_THAT(sum("x[i]", 2, 2560), testing::ElementsAre(testing::StartsWith("warning lost-input")));
+  EXPECT_THAT(sum("x[i]", 1, 2600), testing::ElementsAre(testing::StartsWith("warning lost-input")));
+  // Each block drops a half that the next one adds.
+  EXPECT_THAT(flow_warnings("s[t] = x[min(n - 1, blockIdx.x * 32 + t)]; for (int h = 16; h > 0; h /= 2) { "
+                            "__syncthreads(); if (t < h) s[t] += s[t + h]; }"
+                            "if (t == 0) atomicAdd(y, s[0]);",
+                            1280),
+              testing::IsEmpty());
+}
+
+TEST(LargeRuns, AGridThatIsTooSmallLeavesInputUnread) {
+  EXPECT_THAT(flow_warnings("if (i < n) x[i] *= 2;", 2550), testing::IsEmpty());
+  EXPECT_THAT(flow_warnings("if (i < n) x[i] *= 2;", 2600),
+              testing::ElementsAre(testing::StartsWith("warning unread-input")));
+}
+
 TEST(CostNotes, AreGivenOnlyWhereSomethingCanBeDone) {
   const auto notes = [](std::string_view body) {
     const std::string source = fmt::format(
