@@ -105,7 +105,8 @@ TEST_F(Check, WritesJunitInWhichOnlyErrorsFail) {
                 .status,
             0);
   EXPECT_THAT(system::read_file(folder.path() / "report.xml"),
-              AllOf(HasSubstr(R"(name="race"><skipped )"), Not(HasSubstr("<failure"))));
+              AllOf(HasSubstr(R"(name="lost-input"><skipped )"), HasSubstr(R"(name="race"></testcase>)"),
+                    Not(HasSubstr("<failure"))));
   EXPECT_EQ(run(lost + "--junit lost.cu").status, 2);
   EXPECT_THAT(system::read_file(folder.path() / "lost.cu"), HasSubstr("__global__"));
   EXPECT_THAT(run(lost + "--junit /dev/stdout").out, HasSubstr("<failure"));

@@ -27,7 +27,9 @@ TEST_F(ProgramReports, CountEveryLaunchAndLeaveOutWhatIsPartlyKept) {
   EXPECT_EQ(json["totals"]["threads"], 8 * 64);
   EXPECT_EQ(json["totals"]["recorded_threads"], 6 * 64);
   EXPECT_EQ(json["buffers"]["total"], Json::array({28}));
-  EXPECT_THAT(json["not_fully_checked"], testing::Contains("race"));
+  EXPECT_THAT(json["not_fully_checked"],
+              AllOf(testing::Contains("lost-input"), testing::Not(testing::Contains("race"))));
+  EXPECT_EQ(json["totals"]["costs_are_partial"], false);
 
   EXPECT_THAT(on_case("check", "results", "too_large_to_keep cured").out,
               HasSubstr(" elements) is not all in the trace."));
@@ -44,10 +46,10 @@ TEST_F(ProgramReports, DrawTheCallThatIsAskedFor) {
 }
 
 TEST_F(ProgramReports, TellTheHostsCallsAndItsEnding) {
-  EXPECT_THAT(on_case("explain", "calls", "managed_read_too_soon").out,
-              AllOf(HasSubstr(": Allocates 256 bytes of managed memory as `both`.\n"),
+  EXPECT_THAT(on_case("explain", "host_code", "managed_read_before_the_wait").out,
+              AllOf(HasSubstr(": Allocates 256 bytes of managed memory as `y`.\n"),
                     HasSubstr(": Launches `twice<<<1, 64>>>`.\n\nStep 1: `twice` starts"),
-                    HasSubstr(": Frees `both`.\n"),
+                    HasSubstr(": Frees `y`.\n"),
                     HasSubstr("Output:\n0.000000\nThe program exited with status 0.\n")));
 
   const Ran recorded = on_case("record -o crash.wwt", "calls", "host_touches_device_memory");

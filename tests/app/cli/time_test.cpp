@@ -62,9 +62,13 @@ TEST_F(Time, BothTheKernelAndTheSuiteOfOneNameAreReached) {
 TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
   folder.write("fill.cu", "__global__ void fill(int* y) { y[blockIdx.x * 32 + threadIdx.x] = 1; }");
   const std::string whole = " fill.cu --grid 8 --block 32 --arg 'y=zeros(256)' --device cpu";
-  const std::string part = whole + " --record-budget 1";
+  // In lock step, the blocks that are not kept are counted too.
+  EXPECT_THAT(run("warpwalk time --record-budget 1" + whole).err,
+              AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
+  ASSERT_EQ(run("warpwalk record -o part.wwt --record-budget 1 --schedule serial" + whole).status, 0);
+  const std::string part = " part.wwt";
   const auto says_so = HasSubstr("only part of the run: the trace holds 64 of 256 threads in full");
-  EXPECT_THAT(run("warpwalk time" + part).err, says_so);
+  EXPECT_THAT(run("warpwalk time --record-budget 1 --schedule serial" + whole).err, says_so);
   EXPECT_THAT(run("warpwalk time" + whole).err, AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
   EXPECT_THAT(run("warpwalk check --costs" + part).out, AllOf(says_so, Not(HasSubstr("in all\n"))));
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + part).out)["totals"]["costs_are_partial"], true);

@@ -58,9 +58,11 @@ TEST(AnyThreads, SumFloatsAndNumberAtomicsInOneOrder) {
 TEST(AnyThreads, RecordTheSameBlocksUnderABudget) {
   const TestLaunch launch{{200}, {40}, {counting(8000), zeros(1), zeros(9)}};
   const std::size_t recorded =
-      expect_one_trace(sums, launch, {.record_budget = 80'000}).launches[0].blocks.size();
+      expect_one_trace(sums, launch, {.record_budget = 80'000, .screens = false}).launches[0].blocks.size();
   EXPECT_THAT(recorded, testing::AllOf(testing::Gt(20U), testing::Lt(180U)));
-  EXPECT_EQ(expect_one_trace(sums, launch, {.most_recorded_blocks = 3}).launches[0].blocks.size(), 4U);
+  const Trace sample = expect_one_trace(sums, launch, {.most_recorded_blocks = 3});
+  EXPECT_THAT(sample.launches[0].blocks.size(), testing::AllOf(testing::Gt(4U), testing::Lt(8U)));
+  EXPECT_NE(find_block(sample.launches[0].blocks, 5000 / 40), nullptr) << "it has a race";
 }
 
 TEST(AnyThreads, HandOutTicketsAndPassOnWhatRacesInOneOrder) {

@@ -48,8 +48,16 @@ TEST_F(LessonVersion1, OpensWhole) {
               ElementsAre(testing::Pair(5, "wait"), testing::Pair(8, "wait")));
   EXPECT_EQ(lesson.pages.at(5).exercise->name, "tree_sum");
   EXPECT_EQ(lesson::plain_text(show(3).table.at(1).at(1)), "4");
+  // With four blocks, its second launch really does read the input in place of the four partial sums.
+  EXPECT_THAT(show(0, {{{"blocks", 4}}}).problems, testing::IsEmpty());
+  const std::vector<Diagnostic> warned =
+      check_lesson(lesson, course.glossary, session, {devices::DeviceChoice::cpu}).mistakes;
+  ASSERT_EQ(warned.size(), 1U);
+  EXPECT_THAT(warned[0].message.text(), HasSubstr("lost-input"));
+  lesson::Lesson wider = lesson;
+  wider.pages.at(0).sliders.at(0).maximum = 5;
   const session::LessonCheck check =
-      check_lesson(lesson, course.glossary, session, {devices::DeviceChoice::cpu});
+      check_lesson(wider, course.glossary, session, {devices::DeviceChoice::cpu});
   EXPECT_THAT(check.mistakes, testing::IsEmpty());
   EXPECT_EQ(check.runs, 3 + 3 + 4 + 1);
 }
