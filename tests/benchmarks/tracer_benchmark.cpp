@@ -66,7 +66,7 @@ void against_oclgrind(Targets& targets) {
   expect_output(theirs, "total[0] = 524288");
   const double ours = median_of(3, [] { return check_dot("cpu").seconds; });
   targets.at_least(fmt::format("Oclgrind, {:.1f} s, over check on the CPU, {:.2f} s", theirs.seconds, ours),
-                   theirs.seconds / ours, 20);
+                   theirs.seconds / ours, 40);
 }
 
 void against_racecheck(Targets& targets) {
@@ -225,13 +225,52 @@ void large_runs(Targets& targets) {
             [](auto a, auto b, std::size_t k) { return static_cast<float>(a[k] + b[k]); });
 }
 
+// Whether it has no finding and, if screened, no error is left unchecked.
+bool check_tiled_product(bool screens) {
+  const run::Plan plan =
+      plan_of(tiled_product, {"--grid", "n/16,n/16", "--block", "16,16", "--arg", "n=1024", "--arg",
+                              "a=random(n*n,1)", "--arg", "b=random(n*n,2)", "--arg", "c=uninit(n*n)"});
+  const findings::Report report =
+      findings::analyse(replay::Replay(trace_plan(plan, {.screens = screens})), {.keeps_flow = false});
+  return report.findings.empty() && report.not_fully_checked.contains(findings::FindingKind::race) != screens;
+}
+
+void screening(Targets& targets) {
+  const Finished partial = run_program({system::running_program(), "--tiled-product", "partial"});
+  const Finished full = run_program({system::running_program(), "--tiled-product", "full"});
+  for (const Finished& each : {partial, full}) expect_output(each, "as expected");
+  targets.at_most(fmt::format("Checking all of a tiled product, {:.1f} s, over its kept blocks, {:.1f} s",
+                              full.seconds, partial.seconds),
+                  full.seconds / partial.seconds, 3);
+  targets.at_most("Its peak memory in MB", full.peak_mb, 1500);
+}
+
+void opening(Targets& targets) {
+  const run::Plan plan = add_plan(1U << 20);
+  const auto open = [&](bool screens) {
+    return median_of(3, [&] {
+      return seconds_taken([&] {
+        diagrams::load_run(std::make_shared<const Trace>(trace_plan(plan, {.screens = screens})), 0,
+                           [] { return false; });
+      });
+    });
+  };
+  const double without = open(false);
+  const double with = open(true);
+  targets.at_least(
+      fmt::format("Opening a 2^20 add with no screening, {:.2f} s, over with it, {:.2f} s", without, with),
+      without / with, 1);
+}
+
 struct Part {
   std::string_view name;
   void (*run)(Targets&);
 };
 
-// A child's peak memory counts what its parent held, so `growth` comes first.
+// A child's peak memory counts what its parent held, so those that measure it come first.
 constexpr std::array parts{Part{"growth", growth},
+                           Part{"screening", screening},
+                           Part{"opening", opening},
                            Part{"oclgrind", against_oclgrind},
                            Part{"racecheck", against_racecheck},
                            Part{"editing", editing},
@@ -239,7 +278,7 @@ constexpr std::array parts{Part{"growth", growth},
                            Part{"large", large_runs}};
 
 int run_benchmark(const Words& names) {
-  // These two are how it runs itself as a process to be measured.
+  // These three are how it runs itself as a process to be measured.
   if (names == Words{"--unguarded-dot"}) {
     const run::Plan plan = dot_plan(dot_threads);
     optimised::NativeRun(plan, plan.code->compiled.ptx).run();
@@ -249,6 +288,10 @@ int run_benchmark(const Words& names) {
     const auto threads = static_cast<std::uint32_t>(std::stoul(names[1]));
     const Trace trace = trace_plan(dot_plan(threads), {.record_budget = std::uint64_t{4} << 30});
     return trace.launches[0].blocks.size() == trace.launches[0].config.grid.count() ? 0 : 1;
+  }
+  if (names.size() == 2 && names[0] == "--tiled-product") {
+    fmt::print("{}\n", check_tiled_product(names[1] == "full") ? "as expected" : "wrong");
+    return 0;
   }
   for (const std::string& name : names) {
     if (std::ranges::count(parts, name, &Part::name) > 0) continue;

@@ -19,6 +19,21 @@ constexpr const char* matrix_product =
 })";
 
 // Follows block_dot's source, for nvcc.
+constexpr const char* tiled_product =
+    R"(__global__ void product(const float* a, const float* b, float* c, int n) {
+  __shared__ float rows[16][16], columns[16][16];
+  const int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * 16 + y, column = blockIdx.x * 16 + x;
+  float sum = 0;
+  for (int first = 0; first < n; first += 16) {
+    rows[y][x] = a[row * n + first + x];
+    columns[y][x] = b[(first + y) * n + column];
+    __syncthreads();
+    for (int k = 0; k < 16; ++k) sum += rows[y][k] * columns[k][x];
+    __syncthreads();
+  }
+  c[row * n + column] = sum;
+})";
+
 constexpr const char* dot_main = R"(
 int main() {
   float* x = nullptr;
