@@ -22,24 +22,36 @@ WARPWALK_VECTORISED bool update_steps(const LaneValues& addresses, LaneMask lane
 
 }  // namespace
 
-void AccessPattern::fit(const WarpAccess& access, Address shift, bool is_shared) {
+void AccessPattern::fit(const WarpAccess& access, Address shift, bool is_in_shared) {
   const Address first = access.addresses[static_cast<std::size_t>(std::countr_zero(access.lanes))];
-  const auto new_phase =
-      static_cast<std::uint32_t>((first + shift) % (is_shared ? bank_width : sector_size)) +
-      (is_shared ? sector_size : 0);
-  if (!update_steps(access.addresses, access.lanes, first, steps) && lanes == access.lanes &&
-      phase == new_phase)
-    return;
-  lanes = access.lanes;
-  phase = new_phase;
+  if (update_steps(access.addresses, access.lanes, first, steps) || lanes != access.lanes ||
+      is_shared != is_in_shared) {
+    lanes = access.lanes;
+    is_shared = is_in_shared;
+    known_costs_ = excessive_costs_ = 0;
+    sort_lanes();
+  }
+  const auto phase = static_cast<std::uint32_t>((first + shift) % (is_shared ? bank_width : sector_size));
+  if (!has_lane(known_costs_, phase)) {
+    LaneValues addresses = access.addresses;
+    for (Address& address : addresses) address += shift;
+    const WarpAccess shifted{addresses, lanes, access.width, access.is_load};
+    costs_[phase] = is_shared ? shared_cost(shifted) : global_cost(shifted);
+    known_costs_ |= 1U << phase;
+    if (screening::is_excessive(shifted, costs_[phase], is_shared)) excessive_costs_ |= 1U << phase;
+  }
+  cost = costs_[phase];
+  is_excessive = has_lane(excessive_costs_, phase);
+}
 
+void AccessPattern::sort_lanes() {
   // Each lane's step above its number, so that one sort brings together the lanes at an address.
   std::array<std::int64_t, warp_size> sorted{};
   std::size_t count = 0;
-  LaneValues addresses{};
+  hash = lanes;
   for_each_lane(lanes, [&](std::uint32_t lane) {
     sorted[count++] = static_cast<std::int64_t>((steps[lane] * warp_size) + lane);
-    addresses[lane] = access.addresses[lane] + shift;
+    hash = (hash * 0x100000001b3) + steps[lane];
   });
   const std::span<std::int64_t> keys(sorted.data(), count);
   if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
@@ -55,9 +67,6 @@ void AccessPattern::fit(const WarpAccess& access, Address shift, bool is_shared)
     partners[lane] = lane_of(keys[end - 1]);
     turns.actual = std::max<std::uint64_t>(turns.actual, end - begin);
   }
-  const WarpAccess shifted{addresses, lanes, access.width, access.is_load};
-  cost = is_shared ? shared_cost(shifted) : global_cost(shifted);
-  is_excessive = screening::is_excessive(shifted, cost, is_shared);
 }
 
 }  // namespace warpwalk::screening

@@ -9,21 +9,31 @@
 
 namespace warpwalk::screening {
 
-struct AccessPattern {
+class AccessPattern {
+ public:
   LaneMask lanes = 0;
-  std::uint32_t phase = 0;  // Of the first lane's address, within a sector; or past those, within a bank.
-  LaneValues steps{};       // From that address; 0 for lanes that take no part.
+  bool is_shared = false;
+  LaneValues steps{};  // From the first lane's address; 0 for lanes that take no part.
 
   Cost cost;
   Cost turns;
   bool is_excessive = false;
+  Bits hash = 0;
   std::int64_t lowest = 0;  // Of the steps.
   std::int64_t highest = 0;
   LaneMask distinct = 0;                         // One lane for each address.
   std::array<std::uint8_t, warp_size> partners;  // For those: another lane at that address, or itself.
 
   // Becomes the pattern of this access, which starts `shift` bytes past its addresses.
-  void fit(const WarpAccess& access, Address shift, bool is_shared);
+  void fit(const WarpAccess& access, Address shift, bool is_in_shared);
+
+ private:
+  void sort_lanes();
+
+  // By where the first lane's address lies in a sector or a bank.
+  std::array<Cost, sector_size> costs_;
+  std::uint32_t known_costs_ = 0;
+  std::uint32_t excessive_costs_ = 0;
 };
 
 }  // namespace warpwalk::screening

@@ -37,6 +37,7 @@ void BlockScreen::start(std::uint64_t block) {
   block_ = static_cast<std::uint32_t>(block);
   tick_ = global_tick_ = shared_tick_ = 0;
   warp_ticks_.fill(0);
+  for (std::uint32_t warp = 0; warp < warp_size; ++warp) behaviours_.at(warp) = warp;
   for (OwnArray& array : arrays_) {
     array.shared.clear();
     array.local_written.clear();
@@ -49,6 +50,7 @@ BlockReport BlockScreen::finish() {
     sites_[site].is_active = false;
   }
   active_.clear();
+  for (const std::uint64_t behaviour : behaviours_) report_.behaviour += behaviour;
   for (RaceSearch& each : launch_.searches_) each.end_block(block_);
   return std::exchange(report_, {});
 }
@@ -72,8 +74,7 @@ SiteTotal& BlockScreen::total_of(std::uint32_t site, unsigned region) {
 }
 
 void BlockScreen::branch(std::uint32_t warp, std::uint32_t site, LaneMask taken, LaneMask others) {
-  report_.behaviour +=
-      mixed(mixed((std::uint64_t{site} << 32) | warp) + ((std::uint64_t{taken} << 32) | others));
+  mix_in(warp, mixed(site) + ((std::uint64_t{taken} << 32) | others));
   if (shape_.kernel.sites[site].in_library) return;
   SiteTotal& total = total_of(site, 0);
   const bool diverges = taken != 0 && others != 0;
@@ -85,6 +86,12 @@ void BlockScreen::branch(std::uint32_t warp, std::uint32_t site, LaneMask taken,
 void BlockScreen::note_cost(const ThreadAtSite& at, Address address) {
   if (launch_.actionable_ != nullptr && (*launch_.actionable_)[at.site])
     report_.add({SuspectKind::cost, at, at, address});
+}
+
+void BlockScreen::shuffle(std::uint32_t warp, const LaneValues& sources) {
+  Bits hash = 0;
+  for (const Bits source : sources) hash = (hash * 33) + source;
+  mix_in(warp, hash);
 }
 
 void BlockScreen::fence(std::uint32_t warp, std::uint32_t site, LaneMask lanes) {
@@ -169,6 +176,7 @@ void BlockScreen::access(const ScreenedAccess& access) {
       counted |= part.lanes;
     }
     narrow_to([&](unsigned other) { return other == region; });
+    if (region >= first_launch_region) mix_in(access.warp, first + pattern->hash);
     if (space == Space::local) {
       access_local(part, region);
     } else if (space != Space::constant) {

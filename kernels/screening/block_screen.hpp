@@ -36,14 +36,15 @@ class BlockScreen {
   void branch(std::uint32_t warp, std::uint32_t site, LaneMask taken, LaneMask others);
   // Some lanes go on without others that they would have rejoined, so costs can no longer be counted.
   void leave_lockstep() { report_.has_left_lockstep = true; }
+  void shuffle(std::uint32_t warp, const LaneValues& sources);
   void fence(std::uint32_t warp, std::uint32_t site, LaneMask lanes);
   // It is uneven if some threads have ended, or wait at another site.
   void pass_barrier(std::uint32_t site, bool is_uneven);
   // A __syncwarp, shuffle or vote of `lanes`. `sources` are those that a shuffle reads.
   void meet_in_warp(std::uint32_t warp, std::uint32_t site, LaneMask lanes, LaneMask mask, LaneMask sources);
 
-  // One that runs ahead holds its global accesses back, and should be given up once they are this many.
-  [[nodiscard]] bool holds_too_much() const { return report_.pending.size() > (1U << 15); }
+  // One that runs ahead holds its global accesses back.
+  [[nodiscard]] std::size_t accesses_held() const { return report_.pending.size(); }
   // For LaunchScreen::end_block.
   BlockReport finish();
 
@@ -60,6 +61,7 @@ class BlockScreen {
   };
 
   [[nodiscard]] ThreadAtSite thread_at(std::uint32_t warp, LaneMask lanes, std::uint32_t site) const;
+  void mix_in(std::uint32_t warp, Bits value) { behaviours_[warp] = mixed(behaviours_[warp] + value); }
   SiteTotal& total_of(std::uint32_t site, unsigned region);
   void access_one_array(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
   void count(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
@@ -83,6 +85,7 @@ class BlockScreen {
   std::uint32_t global_tick_ = 0;  // Of the last barrier that orders that memory.
   std::uint32_t shared_tick_ = 0;
   std::array<std::uint32_t, warp_size> warp_ticks_{};
+  std::array<std::uint64_t, warp_size> behaviours_{};  // Each warp's, as in Suspect.
 };
 
 }  // namespace warpwalk::screening

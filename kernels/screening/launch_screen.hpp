@@ -14,7 +14,7 @@
 
 namespace warpwalk::screening {
 
-// Spreads a number over all 64 bits, so that sums of such make a hash that no order changes.
+// Spreads a number over all 64 bits, for a hash.
 constexpr std::uint64_t mixed(std::uint64_t value) {
   value *= 0x9e3779b97f4a7c15;
   return (value ^ (value >> 29)) * 0xbf58476d1ce4e5b9;

@@ -24,6 +24,7 @@ std::uint32_t ShadowArray::writer_of(std::uint64_t offset) {
 }
 
 void ShadowArray::clear() {
+  if (cell_bits_ != word_bits) *this = {};
   for (const std::unique_ptr<Page>& page : planes_[0]) {
     if (page) page->fill(Stamp{});
   }

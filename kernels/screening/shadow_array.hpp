@@ -105,12 +105,13 @@ class ShadowArray {
   // The lane of the last store to that byte, or else of an atomic. no_index if there was none.
   std::uint32_t writer_of(std::uint64_t offset);
 
-  // Keeps its room.
+  // Keeps its room, if its cells are still words.
   void clear();
   [[nodiscard]] std::uint64_t bytes() const { return pages_ * sizeof(Page); }
 
  private:
   static constexpr std::uint32_t most_sites = (1U << 27) - 1;
+  static constexpr int word_bits = 2;
   static constexpr std::uint64_t page_cells = 256;
   using Page = std::array<Stamp, page_cells>;
   using Plane = std::vector<std::unique_ptr<Page>>;
@@ -151,7 +152,7 @@ class ShadowArray {
 
   std::array<Plane, 3> planes_;  // Most cells need only the first.
   std::uint64_t pages_ = 0;
-  int cell_bits_ = 2;
+  int cell_bits_ = word_bits;
 };
 
 }  // namespace warpwalk::screening

@@ -72,7 +72,7 @@ struct Suspect {
   ThreadAtSite other;  // The earlier half of a race; otherwise the same as `at`.
   Address address = 0;
   std::uint64_t count = 1;
-  // A hash of every branch, and of where it became a suspect, if its kind depends on that.
+  // If its kind depends on them, a hash of the branches, shuffles and shared and local indexes of its block.
   std::uint64_t behaviour = 0;
   std::vector<Address> unwritten;  // Where the block read global memory that nothing had written. Sorted.
 

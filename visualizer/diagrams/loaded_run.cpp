@@ -28,7 +28,8 @@ std::shared_ptr<const LoadedRun> load_run(std::shared_ptr<const Trace> trace, st
   run->marks = find_marks(replay);
   run->outline = outline_of(replay.trace());
   run->output = output_of(replay.trace());
-  if (report && !report->flow && !replay.follows_conflicts()) {
+  if (report && !report->flow && !replay.follows_conflicts() &&
+      findings::is_worth_keeping_flow(replay.trace())) {
     // A report that came from another process has none.
     replay::Flow flow = build_flow(replay);
     if (flow.complete) report->flow = std::make_shared<const replay::Flow>(std::move(flow));

@@ -120,6 +120,9 @@ bool may_fit(const replay::Replay& replay, std::uint32_t launch, std::uint64_t e
 
 void examine_sample(const replay::Replay& replay, const LaunchSequence& sequence, std::uint64_t budget,
                     const taint::Tracker& tracker, Report& report) {
+  // Choosing the sample takes a word for each element of an array.
+  const auto is_too_long = [&](const Array& array) { return array.length() > budget / word_size; };
+  if (std::ranges::any_of(replay.trace().arrays, is_too_long)) return;
   FlowSample sample = sample_blocks(replay, sequence);
   std::uint64_t events = 0;
   for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
@@ -183,8 +186,9 @@ std::shared_ptr<const Flow> FlowChecks::flow_of(const LaunchSequence& sequence) 
 }
 
 void FlowChecks::prepare() {
-  if (options_.keeps_flow || (sequences_.size() == 1 && is_all_recorded(replay_, sequences_[0]) &&
-                              !is_a_map(replay_, sequences_[0])))
+  if ((options_.keeps_flow && is_worth_keeping_flow(replay_.trace())) ||
+      (sequences_.size() == 1 && is_all_recorded(replay_, sequences_[0]) &&
+       !is_a_map(replay_, sequences_[0])))
     whole_ = flow_of({0, static_cast<std::uint32_t>(replay_.trace().launches.size())});
 }
 

@@ -62,7 +62,8 @@ void add_screened_races(const TracedLaunch& traced, bool is_searched, Findings& 
       const auto has_site = [&](std::uint32_t site) {
         return std::ranges::count(finding.places, traced.kernel.sites[site].place) != 0;
       };
-      return region_of(finding.cells[0].address) == region_of(suspect.address) &&
+      return (suspect.kind != SuspectKind::race || finding.kind == FindingKind::race) &&
+             region_of(finding.cells[0].address) == region_of(suspect.address) &&
              (has_site(suspect.at.site) || has_site(suspect.other.site));
     });
     const auto index = static_cast<std::size_t>(found - findings.begin());
@@ -82,7 +83,8 @@ bool collect(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budg
   std::optional<ThreadEvent> counted;
   return search_races(traced, acquiring, budget, [&](const Race& race) {
     const bool between_blocks = traced.block_of(race.earlier.lane) != traced.block_of(race.later.lane);
-    if ((between_blocks && blocks_are_unknown && may_be_ordered_unseen(traced, race, acquiring)) ||
+    if ((blocks_are_unknown && (between_blocks || traced.launch.screening) &&
+         may_be_ordered_unseen(traced, race, acquiring)) ||
         !counts(race))
       return;
     const Site& later = traced.order.site(race.later.tick);

@@ -12,6 +12,7 @@
 #include "visualizer/findings/root_causes.hpp"
 #include "visualizer/findings/unchecked.hpp"
 #include "visualizer/findings/wrong_results.hpp"
+#include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/jobs.hpp"
 
 namespace warpwalk::findings {
@@ -50,6 +51,11 @@ Report analyse_in_any_order(const replay::Replay& replay, ReportOptions options)
 }
 
 }  // namespace
+
+bool is_worth_keeping_flow(const Trace& trace) {
+  constexpr std::uint64_t most_threads = 1U << 16;
+  return replay::thread_totals(trace).recorded <= most_threads;
+}
 
 LineCost Report::total_cost() const {
   LineCost total;

@@ -17,7 +17,7 @@ struct Report {
   LineCosts costs;
   // Kinds of which there may be more than were found: not every thread was recorded, or memory ran short.
   std::set<FindingKind> not_fully_checked;
-  // The whole run's data flow. Null if it outgrew the budget.
+  // The whole run's data flow. Null if it outgrew the budget, or was neither needed nor worth keeping.
   std::shared_ptr<const replay::Flow> flow;
 
   [[nodiscard]] LineCost total_cost() const;
@@ -31,6 +31,9 @@ struct ReportOptions {
   std::function<bool()> abandoned = [] { return false; };
   bool keeps_flow = true;  // If not, Report::flow may be null, which saves time.
 };
+
+// Past some size, the flow around one element is built when it is asked for.
+bool is_worth_keeping_flow(const Trace& trace);
 
 Report analyse(const replay::Replay& replay, const ReportOptions& options = {});
 

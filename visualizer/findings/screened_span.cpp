@@ -25,8 +25,8 @@ ScreenedSpan screened_span(const TracedLaunch& traced, SiteKind kind, unsigned r
 }
 
 bool is_whole_or_screened(const TracedLaunch& traced) {
-  return traced.order.is_whole() ||
-         (traced.launch.screening && std::ranges::all_of(traced.launch.blocks, &RecordedBlock::complete));
+  return traced.order.is_whole() || (traced.launch.screening && !traced.launch.blocks.empty() &&
+                                     std::ranges::all_of(traced.launch.blocks, &RecordedBlock::complete));
 }
 
 }  // namespace warpwalk::findings

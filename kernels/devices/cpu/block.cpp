@@ -76,6 +76,7 @@ void Block::retire() {
   if (state_.screen) {
     screening::BlockReport report = state_.screen->finish();
     if (launch_.transaction != nullptr) {
+      launch_.output.accesses_held += report.pending.size();
       launch_.output.reports.push_back(std::move(report));
     } else {
       launch_.screen->end_block(report);

@@ -38,6 +38,7 @@ struct LaunchOutput {
   };
   std::vector<OrderedRecord> ordered_records;
   std::vector<screening::BlockReport> reports;  // Likewise: those of its blocks.
+  std::size_t accesses_held = 0;                // In those.
 
   // Records of accesses that one warp made with no other warp's between them.
   struct AccessRun {

@@ -84,6 +84,7 @@ bool Warp::run_collective_now(const Op& op, LaneMask lanes) {
   LaneValues sources;
   find_sources(op, registers_.data(), sources, in_range);
   for (std::uint32_t lane = 0; lane < warp_size; ++lane) received[lane] = given[sources[lane]];
+  if (block_.screen) block_.screen->shuffle(index_, sources);
   registers_[op.results[0]] = received;
   if (op.source->results.size() > 1) registers_[op.results[1]] = in_range;
   record(op, lanes, 0, {&whole, &given, &received, &sources});
@@ -149,6 +150,7 @@ void Warp::run_collective(LaneMask lanes, bool take_part) {
   });
 
   if (block_.screen && take_part) {
+    block_.screen->shuffle(index_, sources);
     LaneMask read = 0;
     for_each_lane(kind.action == Action::shuffle ? lanes : 0,
                   [&](std::uint32_t lane) { read |= LaneMask{1} << sources[lane]; });

@@ -197,7 +197,10 @@ inline void Warp::screen(const Op& op, LaneMask lanes) {
   for (std::uint32_t k = 0; op.action == Action::store && k < op.parts; ++k)
     access.parts[k] = &registers_[op.inputs[k]];
   block_.screen->access(access);
-  if (block_.screen->holds_too_much()) launch_.output.stopped = true;
+  // A transaction that would hold back more than some 20 MB is given up.
+  constexpr std::size_t most_held = 1U << 15;
+  if (launch_.output.accesses_held + block_.screen->accesses_held() > most_held)
+    launch_.output.stopped = true;
 }
 
 void Warp::note_ordered_record() {

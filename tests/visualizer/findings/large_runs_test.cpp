@@ -53,6 +53,9 @@ TEST(LargeRuns, ABugInOneBlockIsFoundAndOpensAtItsStep) {
            {FindingKind::uninitialized_read, "int own[2]; own[0] = 1; y[i] = own[odd];"},
            {FindingKind::uninitialized_read, "if (!odd) y[i] = 0; y[i] += 1;"},
            {FindingKind::uninitialized_read, "if (odd || blockIdx.x == 30) atomicAdd(y, 1);"},
+           {FindingKind::uninitialized_read, "int own[2]; own[0] = 1; own[1] = s[t]; y[i] = own[odd];"},
+           {FindingKind::uninitialized_read,
+            "int v = 1; for (int n = 0; n < 2; ++n) { int w = s[t]; v = 1; if (n == odd) v = w; } y[i] = v;"},
            {FindingKind::barrier_divergence, "if (!odd || t < 32) __syncthreads(); y[i] = 1;"},
            {FindingKind::early_exit, "if (odd && t > 9) return; __syncthreads(); y[i] = 1;"},
            {FindingKind::warp_mask, "if (!odd || t % 2) y[i] = __shfl_xor_sync(~0u, t, 2); x[i] = 0;"},
@@ -100,6 +103,23 @@ TEST(LargeRuns, FencesOrderBlocksThatAreNotKept) {
   EXPECT_THAT(kinds_with(fence, fence), testing::IsEmpty());
   EXPECT_THAT(kinds_with(fence, ""), testing::ElementsAre(FindingKind::missing_fence));
   EXPECT_THAT(kinds_with("if (!odd) __threadfence();", fence), testing::ElementsAre(FindingKind::race));
+}
+
+TEST(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
+  const replay::Replay replay(sample_of(R"(if (blockIdx.x == 1) y[9] = 1;
+  if (i == 0) { y[0] = 1; __threadfence(); atomicExch(x + 1, -1); }
+  if (odd && t == 0) { while (atomicAdd(x + 1, 0) != -1) {} __threadfence(); atomicExch(x + 2, -1); }
+  if (i == 32) { while (atomicAdd(x + 2, 0) != -1) {} __threadfence(); y[1] = y[0]; })"));
+  ASSERT_EQ(find_block(replay.launch(0).blocks, odd_block), nullptr);
+  EXPECT_THAT(bugs_in(replay),
+              testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::same_value_race)));
+}
+
+TEST(LargeRuns, ARaceThatTurnsHarmfulPastTheRecordsIsAnError) {
+  const Trace trace = trace_source(
+      sampled_kernel("for (int n = 0; n < 999; ++n) { y[0] = n < 998 ? 0 : t; __syncthreads(); }"), {1},
+      {sampled_width}, {zeros(1), zeros(1)}, 0, {.record_budget = 2000});
+  EXPECT_THAT(outlines(trace), testing::Contains(testing::StartsWith("error race")));
 }
 
 TEST(LargeRuns, ACleanOneIsCheckedForEveryError) {
