@@ -46,11 +46,11 @@ std::uint32_t expected_array(const Trace& trace, const std::string& name) {
 }
 
 std::vector<Tolerance> tolerances_for(const spec::InputValue& given, const Array& array,
-                                      const Contents& right) {
-  if (given.text.empty()) return rounding_tolerances(array, right, std::nullopt);
+                                      const Contents& right, const Trace& trace) {
+  if (given.text.empty()) return rounding_tolerances(array, right, std::nullopt, trace.arrays);
   return given.blame([&] {
     if (given.text.find('=') == std::string::npos)
-      return rounding_tolerances(array, right, spec::read_margin(given.text));
+      return rounding_tolerances(array, right, spec::read_margin(given.text), trace.arrays);
     Tolerance tolerance;
     for (const std::string& part : words::split_list(given.text)) {
       const std::size_t equals = part.find('=');
@@ -119,14 +119,14 @@ bool is_kept_input(const Trace& trace, std::uint32_t array) {
 
 void add_expectation(const spec::Recipe& recipe, Expectation expected, Trace& trace) {
   expected.tolerances =
-      tolerances_for(recipe.expected.tolerance, trace.arrays[expected.array], expected.contents);
+      tolerances_for(recipe.expected.tolerance, trace.arrays[expected.array], expected.contents, trace);
   trace.expectations.push_back(std::move(expected));
 }
 
 }  // namespace
 
 void add_expected_values(const spec::Recipe& recipe, const spec::NamedValues& settings, Trace& trace) {
-  std::ignore = tolerances_for(recipe.expected.tolerance, {}, {});  // Its faults are not the reference's.
+  std::ignore = tolerances_for(recipe.expected.tolerance, {}, {}, {});  // Its faults are not the reference's.
   for (const spec::InputValue& given : recipe.expected.values) {
     const bool is_flag = given.file.empty();
     data::DataContext context{named_values(recipe, settings), is_flag ? "" : recipe.folder, recipe.files};

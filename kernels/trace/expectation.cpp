@@ -14,23 +14,55 @@ double usual_rounding(Scalar scalar) {
   return scalar == Scalar::f32 ? 1e-3 : 1e-9;
 }
 
-// Cancellation can leave a value near zero with an error the size of its neighbours'. The median stands for
-// them, because one huge value would raise a mean until anything passed. Zeros have no size to go by.
-double typical_magnitude(const Array& array, const Contents& contents, std::size_t member) {
+// The sizes of a sample of one member's values. Zeros have no size to go by.
+struct Magnitudes {
+  std::vector<double> sorted;
+  bool has_negative = false;
+
+  // The median, because one huge value would raise a mean until anything passed.
+  [[nodiscard]] double typical() const { return sorted[(sorted.size() - 1) / 2]; }
+};
+
+Magnitudes magnitudes_of(const Array& array, const Contents& contents, std::size_t member) {
   constexpr std::uint64_t sample_count = 1000;
   const std::vector<Field>& fields = array.element.fields;
   const std::uint64_t stride = (array.length() / sample_count) + 1;
-  std::vector<double> sizes;
+  Magnitudes sizes;
   for (std::uint64_t index = 0; index < array.length(); ++index) {
     const std::optional<Bits> bits = slot_bits(array, contents, (index * fields.size()) + member);
     const double value = bits ? to_double(fields[member].scalar, *bits) : 0;
     if (value == 0 || !std::isfinite(value)) continue;
-    sizes.push_back(std::fabs(value));
+    sizes.sorted.push_back(std::fabs(value));
+    sizes.has_negative = sizes.has_negative || value < 0;
     index += stride - 1;
   }
-  if (sizes.empty()) return 1;
-  std::ranges::sort(sizes);
-  return sizes[(sizes.size() - 1) / 2];
+  std::ranges::sort(sizes.sorted);
+  return sizes;
+}
+
+// The typical size of the floating input whose values are smallest; 0 if there is none.
+double input_magnitude(const std::vector<Array>& arrays) {
+  double least = 0;
+  for (const Array& array : arrays) {
+    if (array.name.empty() || !array.initial.holds(0, array.size)) continue;
+    for (std::size_t member = 0; member < array.element.fields.size(); ++member) {
+      if (!is_floating(array.element.fields[member].scalar)) continue;
+      const Magnitudes sizes = magnitudes_of(array, array.initial, member);
+      if (!sizes.sorted.empty() && (least == 0 || sizes.typical() < least)) least = sizes.typical();
+    }
+  }
+  return least;
+}
+
+// Cancellation can leave a value near zero with an error the size of its neighbours'. Where most of those are
+// mere rounding errors too, the inputs give the scale.
+double scale_of_errors(const Magnitudes& right, Scalar scalar, double input) {
+  if (right.sorted.empty()) return 1;
+  // The results of a long softmax are as small, but they owe nothing to cancellation.
+  const bool are_shares =
+      !right.has_negative && right.sorted.front() < right.sorted.back() && right.sorted.back() < input;
+  const bool is_noise = right.typical() < input * usual_rounding(scalar) / 10 && !are_shares;
+  return is_noise ? input : right.typical();
 }
 
 }  // namespace
@@ -83,16 +115,17 @@ bool is_as_expected(const Array& array, const Expectation& expected, std::uint64
 }
 
 std::vector<Tolerance> rounding_tolerances(const Array& array, const Contents& right,
-                                           std::optional<double> share) {
+                                           std::optional<double> share, const std::vector<Array>& inputs) {
   // Where a type has this many bits to spare, rounding hardly ever leads from one whole number to another.
   constexpr int spare_bits = 8;
+  const double input = input_magnitude(inputs);
   std::vector<Tolerance> tolerances(array.element.fields.size());
   for (std::size_t member = 0; member < tolerances.size(); ++member) {
     const Scalar scalar = array.element.fields[member].scalar;
     if (!is_floating(scalar)) continue;
     const double relative = share.value_or(usual_rounding(scalar));
-    tolerances[member] = {relative * typical_magnitude(array, right, member), relative,
-                          share ? 0 : std::ldexp(1, significand_bits(scalar) - spare_bits)};
+    tolerances[member] = {relative * scale_of_errors(magnitudes_of(array, right, member), scalar, input),
+                          relative, share ? 0 : std::ldexp(1, significand_bits(scalar) - spare_bits)};
   }
   return tolerances;
 }

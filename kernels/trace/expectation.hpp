@@ -30,8 +30,9 @@ bool is_as_expected(const Array& array, const Expectation& expected, std::uint64
                     std::optional<Bits> got);
 
 // For each member of an element. Integers must be equal. A floating value may be off by `share` of the right
-// one, or of a typical one; with no share, by what another order of operations may cause in its type.
+// one, or of a typical one; with no share, by what another order of operations may cause in its type. If
+// the right values are mostly rounding errors, the typical one is taken from what `inputs` start with.
 std::vector<Tolerance> rounding_tolerances(const Array& array, const Contents& right,
-                                           std::optional<double> share);
+                                           std::optional<double> share, const std::vector<Array>& inputs);
 
 }  // namespace warpwalk::inline trace

@@ -111,7 +111,20 @@ class Loss {
     if (region_of(last.address) < first_launch_region) return false;
     // A tile is often loaded whole, and then one formula picks from it.
     const NodeId next = next_combination(end);
-    return next != no_index && iteration_of(next).empty();
+    return (next != no_index && iteration_of(next).empty()) || is_blanked(end, next);
+  }
+
+  // Whether its block puts a constant in the cell's place before the step `next`.
+  [[nodiscard]] bool is_blanked(NodeId store, NodeId next) const {
+    const Node& cell = flow_.nodes[store];
+    const TracedLaunch traced(analysis_.replay, cell.launch);
+    for (NodeId id = store + 1; id < std::min<std::size_t>(next, flow_.nodes.size()); ++id) {
+      const Node& node = flow_.nodes[id];
+      if (node.kind == NodeKind::store && node.address == cell.address && node.launch == cell.launch &&
+          traced.block_of(node.lane) == traced.block_of(cell.lane))
+        return mixtures_[id] == 0;
+    }
+    return false;
   }
 
   // Stored in shared memory just after a step that took a shuffled value.
@@ -145,13 +158,24 @@ class Loss {
     return false;
   }
 
+  // Pooling drops what fills no window, or what the output has no room for. One result for each block is
+  // rather a reduction whose grid was rounded down.
+  [[nodiscard]] bool is_pooled(std::uint64_t read) const {
+    const std::uint64_t results = output_->cells.size();
+    if (results < 2 || results == analysis_.replay.launch(output_->launch).config.grid.count() ||
+        flow_.nodes[output_->cells.front()].kind == NodeKind::atomic)
+      return false;
+    return results == analysis_.array(output_->region).length() || used_.size() - read < read / results;
+  }
+
   // Any other pattern, such as a diagonal or every second element, is more likely meant.
   bool has_unread_tail() {
     const auto first = std::ranges::find(used_, false);
     const auto read = static_cast<std::uint64_t>(first - used_.begin());
     const Trace& trace = analysis_.replay.trace();
     if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
-    if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read)) return false;
+    if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read) || is_pooled(read))
+      return false;
     const Contents& given = contents_before(trace, input_ - first_device_region, output_->launch);
     if (!given.is_written(read * array_.element.size) || output_->region == input_ || is_gathered() ||
         is_taken_in_parts())

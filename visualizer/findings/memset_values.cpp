@@ -39,6 +39,12 @@ bool uses_as_number(const Kernel& kernel, const Site& load) {
   return false;
 }
 
+// The other atomics also serve to clear, set or take a flag.
+bool counts_on(Operation atomic) {
+  return atomic == Operation::add || atomic == Operation::subtract || atomic == Operation::increment ||
+         atomic == Operation::decrement || atomic == Operation::maximum;
+}
+
 // Whether the next launch that accesses the array computes with its elements.
 bool is_computed_with(const TracedProgram& program, std::uint32_t set) {
   const std::uint32_t array = program.calls[set].target.array;
@@ -55,7 +61,7 @@ bool is_computed_with(const TracedProgram& program, std::uint32_t set) {
       if (!is_access(site.kind) || !order.regions_at(tick).contains(region) || !seen.insert(&site).second)
         continue;
       if (site.kind == SiteKind::store) return false;
-      if (site.kind == SiteKind::atomic ? site.operation != Operation::exchange
+      if (site.kind == SiteKind::atomic ? counts_on(site.operation)
                                         : uses_as_number(program.replay.kernel(call.launch), site))
         return true;
     }

@@ -101,8 +101,10 @@ class BlockCauses {
     if (is_floating(site.scalar) && !chooses &&
         (operation != Operation::copy || site.instruction.starts_with("cvt")))
       cause.computes = true;
-    // A constant leaves no node.
-    if (node.kind == NodeKind::compute && node.edge_count < site.inputs.size()) {
+    // A constant leaves no node. Where a branch chose one, the test is the only edge.
+    const bool takes_constant =
+        node.edge_count < site.inputs.size() || (operation == Operation::select && node.edge_count == 1);
+    if (node.kind == NodeKind::compute && takes_constant) {
       cause.add(arguments_);
       if (!site.in_library && (chooses || operation == Operation::add || operation == Operation::subtract))
         cause.add(constants_);

@@ -16,6 +16,14 @@
 namespace warpwalk::findings {
 namespace {
 
+bool accesses_last_element(const TracedLaunch& traced, SiteKind kind, unsigned region) {
+  const std::uint64_t length = traced.array_at(address_in(region))->length();
+  if (!traced.order.is_whole() && traced.launch.screening)
+    return screened_span(traced, kind, region).end >= length;
+  return !for_each_element(traced, kind, region,
+                           [&](std::uint64_t element, ThreadEvent) { return element + 1 < length; });
+}
+
 class ReadPart {
  public:
   // `traced` is the last launch that reads the array.
@@ -63,14 +71,23 @@ class ReadPart {
            });
   }
 
+  [[nodiscard]] bool has_length(unsigned region, std::uint64_t size) const {
+    return region < first_launch_region && region != 0 && traced_.array_at(address_in(region)) != nullptr &&
+           traced_.array_at(address_in(region))->length() == size;
+  }
+
   // As when the kernel crops or gathers into a shorter array.
   [[nodiscard]] bool is_length_of_another(std::uint64_t size) const {
-    const auto has_it = [&](unsigned region) {
-      return region < first_launch_region && region != 0 && traced_.array_at(address_in(region)) != nullptr &&
-             traced_.array_at(address_in(region))->length() == size;
-    };
+    const auto has_it = [&](unsigned region) { return has_length(region, size); };
     return std::ranges::any_of(traced_.order.regions().read, has_it) ||
            std::ranges::any_of(traced_.order.regions().written, has_it);
+  }
+
+  // As when the kernel shifts its input along: the grid does reach the end of an output that is as long.
+  [[nodiscard]] bool writes_to_the_end() const {
+    return std::ranges::any_of(traced_.order.regions().written, [&](unsigned region) {
+      return has_length(region, length_) && accesses_last_element(traced_, SiteKind::store, region);
+    });
   }
 
   // Whether `read` of the `whole` elements along an axis is all that the grid could take.
@@ -122,7 +139,9 @@ class ReadPart {
   }
 
   [[nodiscard]] std::optional<Finding> short_grid() const {
-    if (std::ranges::none_of(row_lengths(), [&](std::uint64_t pitch) { return is_short_in_rows_of(pitch); }))
+    if (std::ranges::none_of(row_lengths(),
+                             [&](std::uint64_t pitch) { return is_short_in_rows_of(pitch); }) ||
+        writes_to_the_end())
       return std::nullopt;
     const LaunchConfig& config = traced_.launch.config;
     return finding(msg::grid_ends_early(replay::shape_text(config.grid), config.grid.count(),
@@ -184,14 +203,6 @@ class ReadPart {
   std::uint32_t last_reader_ = 0;
   ThreadEvent last_read_;
 };
-
-bool accesses_last_element(const TracedLaunch& traced, SiteKind kind, unsigned region) {
-  const std::uint64_t length = traced.array_at(address_in(region))->length();
-  if (!traced.order.is_whole() && traced.launch.screening)
-    return screened_span(traced, kind, region).end >= length;
-  return !for_each_element(traced, kind, region,
-                           [&](std::uint64_t element, ThreadEvent) { return element + 1 < length; });
-}
 
 // Whether threads of which there are no records may have read it, other than once all along a known span.
 bool may_be_read_unseen(const replay::Replay& replay, std::uint32_t array) {

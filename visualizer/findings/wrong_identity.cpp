@@ -23,7 +23,8 @@ class IdentityCheck {
       : totals_(totals), total_(total), meeting_sites_(meeting_sites) {}
 
   std::optional<Finding> run() {
-    if (!find_terms()) return std::nullopt;
+    // In a sorting network or a search for the best two, padding wins some steps and still ends elsewhere.
+    if (!find_terms() || holds_a_term(total_)) return std::nullopt;
     std::ranges::sort(steps_);
     for (const NodeId id : steps_) {
       const std::optional<ConstantWin> win = win_at(id);
@@ -134,6 +135,15 @@ class IdentityCheck {
     return win;
   }
 
+  // Whether it is a variable of the one thread that makes every choice.
+  [[nodiscard]] bool is_own_start(NodeId constant) const {
+    if (constant == no_index || flow_.nodes[constant].kind != NodeKind::variable) return false;
+    return std::ranges::all_of(steps_, [&](NodeId id) {
+      return flow_.nodes[id].operation == Operation::copy ||
+             flow_.nodes[id].lane == flow_.nodes[constant].lane;
+    });
+  }
+
   [[nodiscard]] bool may_be_meant(const ConstantWin& win) const {
     constexpr double near_zero = 1e-30;    // FLT_MIN is often taken for the lowest float.
     constexpr double near_infinity = 1e4;  // The least that stands in for infinity, in a mask for halves.
@@ -143,18 +153,21 @@ class IdentityCheck {
     // It keeps a divisor from being zero, or it ties with elements that are masked out.
     if ((is_maximum && best >= 0 && win.value < 1) || (is_maximum ? -win.value : win.value) >= near_infinity)
       return true;
-    if (win.constant != no_index && is_origin(flow_.nodes[win.constant].kind)) {
-      // Anything else may be the best so far.
-      const Node& start = flow_.nodes[win.constant];
-      return !is_zero || start.kind != NodeKind::input ||
-             analysis_.array(region_of(start.address)).length() > 1;
-    }
-    const Node& first = flow_.nodes[terms_.front()];
+    // A fused ReLU.
+    if (win.value == 0 && is_own_start(win.constant)) return true;
     const auto all_terms = [&](auto test) {
       return std::ranges::all_of(terms_, [&](NodeId term) { return test(flow_.nodes[term]); });
     };
+    const bool has_plain_terms = all_terms([](const Node& term) { return is_origin(term.kind); });
+    if (win.constant != no_index && is_origin(flow_.nodes[win.constant].kind)) {
+      // Anything else may be the best so far, or the least that a score can be.
+      const Node& start = flow_.nodes[win.constant];
+      return !is_zero || !has_plain_terms || start.kind != NodeKind::input ||
+             analysis_.array(region_of(start.address)).length() > 1;
+    }
+    const Node& first = flow_.nodes[terms_.front()];
     // A search within a radius, or a score that is never to go below zero.
-    if (!all_terms([](const Node& term) { return is_origin(term.kind); }))
+    if (!has_plain_terms)
       return !is_zero || all_terms([&](const Node& term) { return term.lane == first.lane; });
     return !is_zero &&
            std::ranges::any_of(analysis_.replay.launch(flow_.nodes[win.step].launch).config.arguments,
@@ -184,7 +197,7 @@ class IdentityCheck {
                                : msg::identity_from_line(analysis_.name_of(entry), analysis_.line_of(entry));
     found.describe(msg::wrong_identity(is_maximum, text_of(win.step), terms_.size(), text_of(best),
                                        analysis_.name_of(best), source, analysis_.line_of(win.step)),
-                   msg::wrong_identity_fix(is_maximum, is_floating(step.scalar)));
+                   msg::wrong_identity_fix(is_maximum, is_floating(step.scalar), win.value == 0));
     return found;
   }
 

@@ -95,6 +95,20 @@ TEST_F(ExpectedResults, AllowsRoundingButNotAMiscount) {
               AllOf(HasSubstr("`y[0].y` should be 0, but it is 2."), HasSubstr("only `.y` is wrong")));
 }
 
+TEST_F(ExpectedResults, ThatAreRoundingErrorsTakeTheirScaleFromTheInput) {
+  folder.write(
+      "scale.cu",
+      "__global__ void scale(const float* x, float* y, float by) { y[threadIdx.x] = x[threadIdx.x] * by; }");
+  const auto status = [&](const std::string& flags) {
+    return check("scale.cu --block 3 --arg 'y=uninit(3)' " + flags).status;
+  };
+  EXPECT_EQ(status("--arg 'x=fill(3,0.1)' --arg by=0 --expect 'y=fill(3,-7e-6)'"), 0);
+  EXPECT_EQ(status("--arg 'x=[16,1,1]' --arg by=1e-6 --expect 'y=[1e-15,-2e-15,3e-15]'"), 0);
+  EXPECT_EQ(status("--arg 'x=ones(3)' --arg by=0.01 --expect 'y=[1e-15,-2e-15,3e-15]'"), 1);
+  EXPECT_EQ(status("--arg 'x=fill(3,1e-5)' --arg by=0 --expect 'y=fill(3,-7e-6)'"), 1);
+  EXPECT_EQ(status("--arg 'x=ones(3)' --arg by=0 --expect 'y=[1e-5,2e-5,3e-5]'"), 1);
+}
+
 TEST_F(ExpectedResults, RefusesWhatCannotBeCompared) {
   folder.write("main.cu", "int main() {}");
   for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{

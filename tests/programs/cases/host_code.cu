@@ -25,6 +25,7 @@ __global__ void raise_flag(float* y, volatile int* flag) {
 
 __global__ void add_one(int* x) { x[threadIdx.x] += 1; }
 __global__ void keep_if(const int* flags, float* y) { y[threadIdx.x] = flags[threadIdx.x] ? 1 : 0; }
+__global__ void all_below(int* ok, int limit) { atomicAnd(ok, threadIdx.x < limit); }
 __global__ void nothing() {}
 
 float total_of(const float* values, int count) {
@@ -330,6 +331,22 @@ CASE(memset_makes_patterns_and_flags) {
   add_one<<<1, n>>>(reinterpret_cast<int*>(x.cells));
   cudaMemset(flags, 1, bytes);
   keep_if<<<1, n>>>(reinterpret_cast<int*>(flags.cells), y);
+  cudaMemset(flags, 1, sizeof(int));
+  all_below<<<1, n>>>(reinterpret_cast<int*>(flags.cells), n);
+}
+
+// {"finds": []}
+CASE(wide_atomics_work) {
+  struct Tagged {
+    long value, tag;
+  };
+  std::atomic<Tagged> head(Tagged{1, 2});
+  Tagged seen{1, 3};
+  assert(!head.compare_exchange_strong(seen, {4, 5}) && seen.tag == 2);
+  assert(head.compare_exchange_strong(seen, {4, 5}) && head.exchange({6, 7}).tag == 5);
+  head.store({8, 9});
+  assert(head.load().value == 8);
+  nothing<<<1, 1>>>();
 }
 
 int main(int argc, char** argv) { return run_case(argc, argv); }

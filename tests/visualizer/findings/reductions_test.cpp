@@ -64,14 +64,40 @@ constexpr auto variations = std::to_array<Variation>({
      "s[t] = x[t]; __syncthreads(); if (t > 9) return; float v = 0; for (int j = 0; j < 10; ++j) v += s[j]; "
      "y[t] = s[t] / v;"},
 
+    {"PoolingThatRoundsDown", "", "", "--block 32 --arg n=50 --arg x=ones(50) --arg y=zeros(16)",
+     "if (t < n / 4) { float v = 0; for (int j = 0; j < 4; ++j) v += x[4 * t + j]; y[t] = v / 4; }"},
+    {"PoolingOfAnOddHeight", "", "", "--block 32 --arg n=40 --arg x=ones(40) --arg y=uninit(8)",
+     "if (t >= 8) return; float v = 0; for (int j = 0; j < 4; ++j) v += x[(t / 4 * 2 + j / 2) * 8 + t % 4 * "
+     "2 + j % 2]; y[t] = v;"},
+    {"BlockSumsOfAShortGrid", "lost-input", "`x[96]` to `x[99]`",
+     "--grid 3 --block 32 --arg n=100 --arg x=ones(100) --arg y=zeros(3)",
+     "s[t] = x[i]; TREE s[t] += s[t + h]; if (t == 0) y[blockIdx.x] = s[0];"},
+    {"TileWithBlankedEnds", "", "", tree_of_256,
+     "s[t] = x[t]; if (t < 4 || t >= 20) s[t] = 0; TREE s[t] += s[t + h]; if (t == 0) *y = s[0];"},
+
     {"PaddingUnderIf", "wrong-identity", "the largest of them is -101", negatives,
      "s[t] = t < n ? x[t] : 0; TREE if (s[t + h] > s[t]) s[t] = s[t + h]; if (t == 0) *y = s[0];"},
     {"SmallestPositiveStart", "wrong-identity", "`top`", negatives,
      "float top = 1.17549435e-38f; for (int j = 0; j < n; ++j) top = fmaxf(top, x[j]); if (t == 0) *y = "
      "top;"},
-    {"StartOfAnArgmax", "wrong-identity", "comes out as 0", negatives,
-     "float top = 0; int best = 0; for (int j = 0; j < n; ++j) if (x[j] > top) { top = x[j]; best = j; } "
+    {"StartOfAnArgmax", "wrong-identity", "comes out as -1", negatives,
+     "float top = -1; int best = 0; for (int j = 0; j < n; ++j) if (x[j] > top) { top = x[j]; best = j; } "
      "if (t == 0) *y = best;"},
+    {"AtomicsFromZero", "wrong-identity", "comes out as 0",
+     "--block 8 --arg n=8 --arg x=iota(8,1) --arg y=zeros(1)",
+     "atomicMin(reinterpret_cast<int*>(y), reinterpret_cast<const int*>(x)[t]);"},
+    {"LargestDrop", "", "", "--block 8 --arg n=9 --arg x=iota(9) --arg y=zeros(1)",
+     "const int drop = x[t] - x[t + 1]; atomicMax(reinterpret_cast<int*>(y), drop);"},
+    {"PoolingWithARelu", "", "", "--block 2 --arg n=2 --arg x=iota(8,-4,1) --arg y=zeros(2)",
+     "float top = 0; for (int j = 0; j < 4; ++j) top = fmaxf(top, x[4 * t + j]); y[t] = top;"},
+    {"PaddedSortingNetwork", "", "", "--block 32 --arg n=20 --arg x=fractions(20) --arg y=zeros(20)",
+     "float v = t < n ? x[t] : INFINITY; for (int k = 2; k <= 32; k *= 2) for (int j = k / 2; j > 0; j /= 2) "
+     "{ "
+     "const float o = __shfl_xor_sync(~0u, v, j); v = !(t & k) == !(t & j) ? fminf(v, o) : fmaxf(v, o); } if "
+     "(t < n) y[t] = v;"},
+    {"SecondLargest", "", "", "--block 1 --arg n=8 --arg x=iota(8) --arg y=zeros(1)",
+     "float a = -INFINITY, b = a; for (int j = 0; j < n; ++j) { b = fmaxf(b, fminf(a, x[j])); a = fmaxf(a, "
+     "x[j]); } *y = b;"},
     {"MaximumOfRelus", "", "", negatives,
      "float v = x[t % n]; if (v < 0) v = 0; s[t] = v; TREE s[t] = fmaxf(s[t], s[t + h]); if (t == 0) *y = "
      "s[0];"},
@@ -85,6 +111,8 @@ constexpr auto variations = std::to_array<Variation>({
      "const int row = blockIdx.y * 16 + threadIdx.y; if (row < 40 && i < n) y[row * n + i] = x[row * n + "
      "i];"},
     {"FirstHalf", "", "", "--block 32 --arg n=64 --arg x=ones(64) --arg y=zeros(64)", "y[t] = x[t];"},
+    {"Shift", "", "", "--block 8 --arg n=10 --arg x=ones(10) --arg y=zeros(10)",
+     "if (t < n - 2) y[t + 2] = x[t];"},
     {"EverySecond", "", "", short_grid, "if (2 * i < n) y[i] = x[2 * i];"},
     {"Triangle", "", "", "--block 8 --arg n=8 --arg x=ones(64) --arg y=zeros(8)",
      "for (int j = 0; j < t; ++j) y[t] += x[t * n + j];"},
@@ -94,6 +122,8 @@ constexpr auto variations = std::to_array<Variation>({
     {"RowAllMasked", "not-finite", "a NaN", eight,
      "const float v = t < n ? -INFINITY : x[t]; y[t] = x[t] * v;"},
     {"Mask", "", "", eight, "y[t] = x[t] / 2 + (t > 2 ? -INFINITY : 0.0f);"},
+    {"LoadedMask", "", "", eight, "y[t] = x[t] + (x[7 - t] > 2 ? 0.0f : -INFINITY);"},
+    {"MaskedLogSoftmax", "", "", eight, "y[t] = (x[7 - t] > 2 ? x[t] : -INFINITY) - logf(x[7]);"},
     {"InfinityThatVanishes", "", "", eight, "const float e = expf(100 * x[t]); y[t] = 1 / (1 + e);"},
     {"InfinityInTheInput", "", "", "--block 2 --arg n=2 --arg x=[1,inf] --arg y=zeros(2)",
      "y[t] = x[t] - x[1];"},
