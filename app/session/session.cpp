@@ -28,6 +28,16 @@ std::string first_error(const Trace& trace) {
   return "";
 }
 
+// The kernel may be right and the guess wrong, so the user is asked before any error is shown as the
+// kernel's.
+void refuse_faulty_guess(const spec::LaunchSpec& guess, const std::shared_ptr<const Trace>& trace) {
+  const findings::Findings found = findings::analyse(replay::Replay(trace), {.keeps_flow = false}).findings;
+  const auto error = std::ranges::find(found, findings::Severity::error, &findings::Finding::severity);
+  if (error == found.end()) return;
+  spec::InputValue{"--block", guess.block}.fail(
+      msg::guess_is_faulty(to_string(error->kind), error->places.front().line));
+}
+
 spec::Description file_description(const spec::Request& request) {
   return {std::filesystem::path(request.input).filename().string()};
 }
@@ -151,10 +161,13 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     result = {.trace = graded.failing_run, .report = std::move(graded.report), .verdict = graded.verdict};
     return;
   }
+  const bool had_launch = request.launch.is_given();
   if (job.describes_input) describe(job, result, report);
   if (job.task == Task::trace) {
     const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
-    result.trace = std::make_shared<const Trace>(trace(request, result.remarks, tell));
+    auto traced = std::make_shared<const Trace>(trace(request, result.remarks, tell));
+    if (!had_launch && request.launch.is_given()) refuse_faulty_guess(request.launch, traced);
+    result.trace = std::move(traced);
   } else if (job.task == Task::try_orders) {
     if (launch::input_kind(request, files()) != launch::InputKind::kernel)
       throw InputError(msg::only_kernels_reorder());

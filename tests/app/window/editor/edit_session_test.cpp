@@ -234,6 +234,16 @@ TEST_F(Editing, ADraftOfAnOlderFileIsAConflict) {
   EXPECT_THAT(set_aside(), ElementsAre("my old\n"));
 }
 
+TEST_F(Editing, AGuessedLaunchThatGivesAnErrorIsConfirmedFirst) {
+  folder.write("k.cu", "__global__ void k(int* out) { out[threadIdx.x + 1000] = 1; }");
+  Sitting sitting(file, data.path());
+  EXPECT_THAT(sitting.run(), HasSubstr("is a guess"));
+  EXPECT_TRUE(sitting.state.form_open);
+  sitting.ask(editing::EditAction::launch);
+  EXPECT_EQ(sitting.run(), "");
+  EXPECT_FALSE(sitting.state.form_open);
+}
+
 TEST_F(Editing, TheFormStaysOpenUntilItsValuesRun) {
   folder.write("k.cu", "__global__ void k(int* out, int n) { *out = n; }");
   Sitting sitting(file, data.path());
