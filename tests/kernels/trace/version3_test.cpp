@@ -38,6 +38,17 @@ TEST(TraceVersion3, HoldsWhatItAdded) {
   EXPECT_EQ(decode_trace(encode_trace(trace), "again.wwt"), trace);
 }
 
+TEST(TraceVersion3, HoldsAScreeningAndExpectedResults) {
+  const Trace trace = load_trace("tests/kernels/trace/fixtures/version3_checked.wwt", system::disk());
+  const Screening& screening = trace.launches.at(0).screening.value();
+  EXPECT_THAT(screening.suspects, ElementsAre(AllOf(Field(&Suspect::kind, SuspectKind::race),
+                                                    Field(&Suspect::at, Field(&ThreadAtSite::block, 5U)))));
+  EXPECT_THAT(screening.totals,
+              Contains(AllOf(Field(&SiteTotal::cost, Cost{15, 8}), Field(&SiteTotal::end, 64U))));
+  EXPECT_EQ(trace.expectations.at(0).contents.bytes, Bytes(64));
+  EXPECT_EQ(decode_trace(encode_trace(trace), "again.wwt"), trace);
+}
+
 TEST(TraceVersion3, IsWhatAnOlderTraceBecomes) {
   const Trace trace = load_trace("tests/kernels/trace/fixtures/version1_words.wwt", system::disk());
   EXPECT_EQ(trace.language, Language::cuda);
