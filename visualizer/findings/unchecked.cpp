@@ -83,6 +83,7 @@ std::string unchecked_text(const Report& report) {
   if (report.not_fully_checked.contains(out_of_bounds)) return msg::run_cut_short().text();
   constexpr std::size_t most_named = 9;
   std::vector<Message> kinds;
+  kinds.reserve(report.not_fully_checked.size());
   for (const FindingKind kind : report.not_fully_checked) kinds.emplace_back(to_string(kind));
   if (kinds.size() > most_named && report.not_fully_checked.contains(race)) kinds.clear();
   return msg::run_too_large(kinds).text();
