@@ -47,9 +47,9 @@ TEST_F(ProgramReports, DrawTheCallThatIsAskedFor) {
 
 TEST_F(ProgramReports, TellTheHostsCallsAndItsEnding) {
   EXPECT_THAT(on_case("explain", "host_code", "managed_read_before_the_wait").out,
-              AllOf(HasSubstr(": Allocates 256 bytes of managed memory as `y`.\n"),
+              AllOf(HasSubstr(": Allocates 256 bytes of managed memory as `cells`.\n"),
                     HasSubstr(": Launches `twice<<<1, 64>>>`.\n\nStep 1: `twice` starts"),
-                    HasSubstr(": Frees `y`.\n"),
+                    HasSubstr(": Frees `cells`.\n"),
                     HasSubstr("Output:\n0.000000\nThe program exited with status 0.\n")));
 
   const Ran recorded = on_case("record -o crash.wwt", "calls", "host_touches_device_memory");

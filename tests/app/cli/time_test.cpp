@@ -65,10 +65,9 @@ TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
   // In lock step, the blocks that are not kept are counted too.
   EXPECT_THAT(run("warpwalk time --record-budget 1" + whole).err,
               AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
-  ASSERT_EQ(run("warpwalk record -o part.wwt --record-budget 1 --schedule serial" + whole).status, 0);
-  const std::string part = " part.wwt";
+  const std::string part = whole + " --record-budget 1 --schedule serial";
   const auto says_so = HasSubstr("only part of the run: the trace holds 64 of 256 threads in full");
-  EXPECT_THAT(run("warpwalk time --record-budget 1 --schedule serial" + whole).err, says_so);
+  EXPECT_THAT(run("warpwalk time" + part).err, says_so);
   EXPECT_THAT(run("warpwalk time" + whole).err, AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
   EXPECT_THAT(run("warpwalk check --costs" + part).out, AllOf(says_so, Not(HasSubstr("in all\n"))));
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + part).out)["totals"]["costs_are_partial"], true);

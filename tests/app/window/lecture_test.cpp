@@ -266,7 +266,9 @@ TEST_F(Window, ARowLabelOfTheTreeRunsToItsLine) {
 }
 
 TEST_F(Window, TheStatusOfAComparisonIsThatOfTheWorseKernel) {
-  const std::string past = write("past.cu", "__global__ void past(int* x) { x[999] = 1; }");
+  write("past.cu", "__global__ void past(int* x) { x[999] = 1; }");
+  const std::string past = write(
+      "past.json", R"j({"source": "past.cu", "buffers": {"x": "zeros(1)"}, "launches": [{"block": 1}]})j");
   for (const auto& [first, second] :
        {std::pair<std::string, std::string>{past, "block_dot"}, {"block_dot", past}}) {
     if (first == past) start_display();

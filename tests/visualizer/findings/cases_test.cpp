@@ -144,6 +144,9 @@ TEST_P(Case, PartlyRecordedFindsNothingFalseAndOwnsUpToWhatItMisses) {
   real.merge(expected.at("errors").get<Kinds>());
   // Without its records, a poll cannot be told from any other endless loop.
   if (real.contains("deadlock")) real.insert("step-limit");
+  // With no data flow, a tail that a reduction loses is only seen to be unread.
+  Kinds allowed = real;
+  if (real.contains("lost-input")) allowed.insert("unread-input");
   for (const std::uint64_t budget : {1U, 300U, 1000U, 3000U, 10'000U, 30'000U}) {
     SCOPED_TRACE(budget);
     const replay::Replay replay(trace_case(GetParam(), DeviceKind::cpu, {}, budget));
@@ -154,7 +157,7 @@ TEST_P(Case, PartlyRecordedFindsNothingFalseAndOwnsUpToWhatItMisses) {
     for (const findings::Finding& finding : report.findings) {
       found_or_unchecked.emplace(to_string(finding.kind));
       if (finding.severity() == findings::Severity::note) continue;
-      EXPECT_THAT(real, testing::Contains(to_string(finding.kind))) << finding.message();
+      EXPECT_THAT(allowed, testing::Contains(to_string(finding.kind))) << finding.message();
     }
     EXPECT_THAT(found_or_unchecked, testing::IsSupersetOf(real));
   }
