@@ -1,3 +1,3 @@
-warpwalk_library(devices PORTABLE warpwalk_lower)
+warpwalk_library(devices PORTABLE warpwalk_lower Threads::Threads)
 add_subdirectory(cpu)
 add_subdirectory(gpu)

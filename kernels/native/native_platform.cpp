@@ -1,7 +1,5 @@
 #include "kernels/native/native_platform.hpp"
 
-#include <unistd.h>
-
 #include "kernels/compiler/source/compile.hpp"
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/includes.hpp"
@@ -12,7 +10,6 @@
 #include "kernels/run/optimised/optimised_build.hpp"
 #include "kernels/system/cores.hpp"
 #include "kernels/system/disk.hpp"
-#include "kernels/system/held_signals.hpp"
 
 namespace warpwalk::native {
 namespace {
@@ -40,15 +37,9 @@ void add_header_places(std::vector<std::string>& places, std::string_view text, 
 }
 
 std::unique_ptr<devices::Device> open_native_cpu() {
-  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return cpu::open_cpu_device(
-      {.threads = system::thread_count(),
-       // Each byte has a second one that says whether it was written, and the program keeps its own copy.
-       .memory_bytes = std::min(installed / 4, std::uint64_t{16} << 30),
-       .start_thread = [](const cpu::ThreadBody& body) {
-         const system::HeldSignals held;  // So that Ctrl-C reaches only the main thread.
-         return std::jthread(body);
-       }});
+  return cpu::open_cpu_device({.threads = system::thread_count(),
+                               .memory_bytes = system::memory_share(),
+                               .start_thread = system::start_thread});
 }
 
 class NativePlatform final : public launch::Platform {

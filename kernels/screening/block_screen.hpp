@@ -45,6 +45,7 @@ class BlockScreen {
 
   // One that runs ahead holds its global accesses back.
   [[nodiscard]] std::size_t accesses_held() const { return report_.pending.size(); }
+  void catch_up() { launch_.catch_up(report_); }
   // For LaunchScreen::end_block.
   BlockReport finish();
 

@@ -1,4 +1,4 @@
-warpwalk_library(cpu PORTABLE warpwalk_devices warpwalk_screening Threads::Threads)
+warpwalk_library(cpu PORTABLE warpwalk_devices warpwalk_screening)
 # Each PTX instruction rounds once, in the mode that it names.
 target_compile_options(warpwalk_cpu PRIVATE -ffp-contract=off -frounding-math -fno-math-errno)
 set_target_properties(warpwalk_cpu PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

@@ -92,7 +92,7 @@ class CpuDevice final : public devices::Device {
  public:
   explicit CpuDevice(const CpuOptions& options)
       : takes_shortcuts_(options.takes_shortcuts),
-        workers_{ThreadPool(options), options.grain},
+        workers_{devices::ThreadPool(options.threads, options.start_thread), options.grain},
         memory_bytes_(options.memory_bytes) {}
 
   [[nodiscard]] DeviceInfo info() const override { return {DeviceKind::cpu, "CPU interpreter"}; }

@@ -3,15 +3,13 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <thread>
 
 #include "kernels/devices/device.hpp"
+#include "kernels/devices/thread_pool.hpp"
 
 namespace warpwalk::cpu {
-
-using ThreadBody = std::function<void(const std::stop_token&)>;
 
 // What the device needs from its host, which asks the operating system. Only `memory_bytes` can change a
 // trace.
@@ -21,10 +19,7 @@ struct CpuOptions {
   // How much work a thread takes at a time. With none, even the smallest launch is shared out.
   std::chrono::microseconds grain{500};
   std::uint64_t memory_bytes = std::uint64_t{256} << 20;  // What a program may allocate.
-  // Throws std::system_error if the system allows no more threads.
-  std::function<std::jthread(const ThreadBody&)> start_thread = [](const ThreadBody& body) {
-    return std::jthread(body);
-  };
+  devices::ThreadStarter start_thread = [](const devices::ThreadBody& body) { return std::jthread(body); };
 };
 
 std::unique_ptr<devices::Device> open_cpu_device(const CpuOptions& options = {});

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "kernels/devices/cpu/block.hpp"
-#include "kernels/devices/cpu/thread_pool.hpp"
+#include "kernels/devices/thread_pool.hpp"
 
 namespace warpwalk::cpu {
 
@@ -18,7 +18,7 @@ using Clock = std::chrono::steady_clock;
 
 // What looking ahead keeps from launch to launch.
 struct Workers {
-  ThreadPool pool;
+  devices::ThreadPool pool;
   Clock::duration grain;  // A thread takes blocks worth about so long at a time.
   std::deque<Transaction> transactions;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/devices/cpu/scheduler.hpp"
+#include "kernels/devices/kept_blocks.hpp"
 #include "kernels/devices/launch_setup.hpp"
 #include "kernels/devices/print_format.hpp"
 
@@ -31,20 +32,6 @@ std::vector<screening::GlobalArray> global_arrays(std::vector<DeviceArray>& arra
 bool has_every_record(const devices::LaunchResult& result, const LaunchConfig& config) {
   return result.blocks.size() == config.grid.count() &&
          std::ranges::all_of(result.blocks, &RecordedBlock::complete);
-}
-
-// Once all blocks are screened, more than a sample would only make the trace slow to open.
-void keep_a_sample(std::vector<RecordedBlock>& blocks, std::span<const std::uint64_t> wanted,
-                   std::uint64_t budget) {
-  constexpr std::uint64_t least_sample_bytes = std::uint64_t{16} << 20;
-  const std::uint64_t room = std::max(budget / 16, least_sample_bytes);
-  const std::uint64_t last = blocks.back().index;
-  std::uint64_t bytes = 0;
-  std::erase_if(blocks, [&](const RecordedBlock& block) {
-    if (bytes > room) return block.index != last && std::ranges::count(wanted, block.index) == 0;
-    for (const Bytes& stream : block.warps) bytes += sizeof(Bytes) + stream.size();
-    return false;
-  });
 }
 
 class LaunchRuns {
@@ -140,7 +127,7 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
     result.screening = std::move(found);
   }
   if (!has_every_record(result, launch.config))
-    keep_a_sample(result.blocks, wanted, launch.options.record_budget);
+    devices::keep_a_sample(result.blocks, wanted, launch.options.record_budget);
   return result;
 }
 

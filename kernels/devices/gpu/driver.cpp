@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <ranges>
 #include <utility>
 
@@ -74,6 +75,8 @@ Driver::Driver(Use use) : use_(use) {
 Driver::~Driver() { close(); }
 
 void Driver::load() {
+  // A launch that blocked could be neither drained of its records nor stopped.
+  unsetenv("CUDA_LAUNCH_BLOCKING");
   // Never closed: the driver keeps threads of its own running.
   void* library = dlopen("libcuda.so.1", RTLD_NOW);
   if (library == nullptr) throw InputError(msg::no_driver());

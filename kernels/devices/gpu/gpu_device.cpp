@@ -13,8 +13,11 @@
 #include "kernels/devices/gpu/probe_resources.hpp"
 #include "kernels/devices/gpu/probed_launch.hpp"
 #include "kernels/devices/gpu/probed_ptx.hpp"
+#include "kernels/devices/gpu/streamed_screening.hpp"
 #include "kernels/devices/gpu_unable.hpp"
+#include "kernels/devices/kept_blocks.hpp"
 #include "kernels/devices/launch_setup.hpp"
+#include "kernels/system/cores.hpp"
 #include "kernels/trace/conflicts.hpp"
 #include "messages/devices.hpp"
 
@@ -23,6 +26,9 @@ namespace {
 
 constexpr std::size_t modules_kept = 64;
 
+// A loop that streams its records is slow to reach the step limit, so at first it gets only this long.
+constexpr std::uint64_t first_patience_ns = 1'000'000'000;
+
 // For a caller that is watching, a longer launch keeps what it recorded rather than run again.
 constexpr std::chrono::seconds longest_repeated{2};
 
@@ -30,6 +36,8 @@ struct DeviceArray {
   Space space;
   Memory bytes;
   Memory written;
+  std::optional<Bytes>
+      known_written{};  // A copy for the screening, until it changes. Empty if all bytes are.
 };
 
 // Copies of everything that a launch may change, for trying it again.
@@ -43,12 +51,15 @@ class Backup {
     }
   }
 
-  void restore() const {
+  // Call it before each run.
+  void restore() {
+    if (!std::exchange(has_run_, true)) return;
     for (const auto& [original, copy] : copies_) original->copy_from(copy);
   }
 
  private:
   std::vector<std::pair<const Memory*, Memory>> copies_;
+  bool has_run_ = false;
 };
 
 // A GPU does not say in which order plain accesses took effect, and its caches may give values that no order
@@ -99,6 +110,7 @@ class GpuDevice final : public devices::Device {
   void renew(std::uint32_t array, std::uint64_t size) override {
     driver_.make_current();
     DeviceArray& memory = arrays_.at(array);
+    memory.known_written.reset();
     memory.bytes = Memory(driver_, size);
     memory.bytes.fill(unwritten_byte);
     memory.written = cleared(driver_, size);
@@ -112,6 +124,7 @@ class GpuDevice final : public devices::Device {
   void write(std::uint32_t array, std::uint64_t offset, Contents contents) override {
     driver_.make_current();
     DeviceArray& memory = arrays_.at(array);
+    if (!contents.written.empty() || memory.known_written != Bytes()) memory.known_written.reset();
     memory.bytes.write_part(offset, contents.bytes);
     if (!contents.written.empty()) {
       if (memory.written.size() == 0) {
@@ -135,13 +148,14 @@ class GpuDevice final : public devices::Device {
   devices::LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                                const devices::RunOptions& options) override {
     driver_.make_current();
-    const Backup backup(driver_, arrays_);
-    bool has_run = false;
+    Backup backup(driver_, arrays_);
     try {
-      return run_with_order_of_conflicts(program, config, [&](const lower::Program& version) {
-        if (std::exchange(has_run, true)) backup.restore();
-        return run_until_it_fits(version, config, options, backup);
-      });
+      const Memory regions = region_table(program, config);
+      const std::shared_ptr<const Module> module = module_for(program, config);
+      const LoadedLaunch loaded{driver_, program, config, options, *module, regions};
+      devices::LaunchResult result = screen_and_record(loaded, backup);
+      forget_written(program, result.screening);
+      return result;
     } catch (const devices::GpuUnable&) {
       // So that another device can make the launch. After a failure that ends the context, this throws too.
       backup.restore();
@@ -150,22 +164,84 @@ class GpuDevice final : public devices::Device {
   }
 
  private:
-  devices::LaunchResult run_until_it_fits(const lower::Program& program, const LaunchConfig& config,
-                                          const devices::RunOptions& options, const Backup& backup) {
-    const Module& module = module_for(program, registers_for(program, config));
-    const Memory regions = region_table(program, config);
-    const RecordBudget guess = guess_record_budget(config, options);
+  // The run that is recorded comes last, so that memory is left as its records say.
+  devices::LaunchResult screen_and_record(const LoadedLaunch& launch, Backup& backup) {
+    if (!launch.options.screens || !screening::LaunchScreen::can_screen(launch.config))
+      return record(launch, backup, nullptr);
+    if (!ring_) ring_.emplace(driver_);
+    const ScreeningJob job{launch, global_arrays(),        *ring_,
+                           pool_,  system::memory_share(), [&] { backup.restore(); }};
+    std::optional<Screened> screened = screen_launch(job, first_patience_ns);
+    if (!screened) {
+      if (devices::LaunchResult result = record(launch, backup, nullptr); result.stopped) return result;
+      screened = screen_launch(job, longest_patience_ns);
+    }
+    devices::LaunchResult result = record(launch, backup, screened ? &*screened : nullptr);
+    if (!screened || result.stopped) return result;
+    if (result.blocks.size() < launch.config.grid.count())
+      devices::keep_a_sample(result.blocks, screened->wanted, launch.options.record_budget);
+    result.screening = std::move(screened->screening);
+    return result;
+  }
+
+  std::vector<screening::GlobalArray> global_arrays() {
+    std::vector<screening::GlobalArray> described;
+    described.reserve(arrays_.size());
+    for (DeviceArray& array : arrays_) {
+      if (!array.known_written) {
+        array.known_written = array.written.read(array.written.size());
+        if (std::ranges::find(*array.known_written, 0) == array.known_written->end())
+          array.known_written = Bytes();
+      }
+      described.push_back({array.space, *array.known_written});
+    }
+    return described;
+  }
+
+  // Of the arrays that a launch may have written.
+  void forget_written(const lower::Program& program, const std::optional<Screening>& screening) {
+    for (std::uint32_t k = 0; k < arrays_.size(); ++k) {
+      const auto writes_it = [&](const SiteTotal& total) {
+        return total.region == first_device_region + k &&
+               program.kernel.sites[total.site].kind != SiteKind::load;
+      };
+      if (arrays_[k].known_written != Bytes() &&
+          (!screening || std::ranges::any_of(screening->totals, writes_it)))
+        arrays_[k].known_written.reset();
+    }
+  }
+
+  devices::LaunchResult record(const LoadedLaunch& launch, Backup& backup, const Screened* screened) {
+    if (screened != nullptr && !screened->may_have_conflicts)
+      return run_until_it_fits(launch, backup, screened);
+    return run_with_order_of_conflicts(launch.program, launch.config, [&](const lower::Program& version) {
+      const std::shared_ptr<const Module> module = module_for(version, launch.config);
+      return run_until_it_fits({driver_, version, launch.config, launch.options, *module, launch.regions},
+                               backup, screened);
+    });
+  }
+
+  devices::LaunchResult run_until_it_fits(const LoadedLaunch& launch, Backup& backup,
+                                          const Screened* screened) {
+    const lower::Program& program = launch.program;
+    const LaunchConfig& config = launch.config;
+    const devices::RunOptions& options = launch.options;
+    const RecordBudget guess = screened != nullptr
+                                   ? sample_record_budget(config, options, screened->streamed_bytes)
+                                   : guess_record_budget(config, options);
     // A launch that is repeated starts from what fitted the last time.
     RecordBudget& fitting = allowances_
-                                .try_emplace({&module, config.grid.count(), config.warps_per_block(),
+                                .try_emplace({&launch.module, config.grid.count(), config.warps_per_block(),
                                               options.record_budget, guess.first_blocks},
                                              guess)
                                 .first->second;
-    for (RetryPolicy retries(fitting, options.record_budget);; backup.restore()) {
+    for (RetryPolicy retries(fitting, options.record_budget);;) {
       fitting = retries.record_budget();
-      ProbedLaunch probed(driver_, program, config, fitting);
+      backup.restore();
+      ProbedLaunch probed(launch);
       const auto start = std::chrono::steady_clock::now();
-      probed.run(module, regions, options);
+      probed.record(fitting,
+                    screened != nullptr ? std::span(screened->wanted) : std::span<const std::uint64_t>());
       const bool is_long = options.goes_on && std::chrono::steady_clock::now() - start > longest_repeated;
       // Recorded atomics queue, which can make a sound kernel too slow.
       if (probed.ran_out_of_time() && options.goes_on && program.has(lower::Action::atomic) &&
@@ -193,7 +269,8 @@ class GpuDevice final : public devices::Device {
     return needs_room ? registers_at_full_occupancy : registers_for_any_block;
   }
 
-  const Module& module_for(const lower::Program& program, std::uint32_t max_registers) {
+  std::shared_ptr<const Module> module_for(const lower::Program& program, const LaunchConfig& config) {
+    const std::uint32_t max_registers = registers_for(program, config);
     const int needed = std::stoi(program.ptx_target.substr(program.ptx_target.find('_') + 1));
     if (needed > driver_.info().architecture) {
       throw devices::GpuUnable(
@@ -203,11 +280,11 @@ class GpuDevice final : public devices::Device {
     // The comment keeps its two builds apart.
     std::string ptx = probed_ptx(program, probes_) + fmt::format("\n// {} registers\n", max_registers);
     for (const auto& [text, module] : modules_) {
-      if (text == ptx) return *module;
+      if (text == ptx) return module;
     }
     if (modules_.size() == modules_kept) modules_.pop_front();
-    auto module = std::make_unique<Module>(driver_, ptx, max_registers);
-    return *modules_.emplace_back(std::move(ptx), std::move(module)).second;
+    auto module = std::make_shared<const Module>(driver_, ptx, max_registers);
+    return modules_.emplace_back(std::move(ptx), std::move(module)).second;
   }
 
   [[nodiscard]] Memory region_table(const lower::Program& program, const LaunchConfig& config) const {
@@ -220,8 +297,10 @@ class GpuDevice final : public devices::Device {
   }
 
   Driver driver_{Driver::Use::trace};
+  std::optional<RecordRing> ring_;
+  devices::ThreadPool pool_{system::thread_count(), system::start_thread};
   std::string probes_;
-  std::deque<std::pair<std::string, std::unique_ptr<Module>>> modules_;
+  std::deque<std::pair<std::string, std::shared_ptr<const Module>>> modules_;
   std::vector<DeviceArray> arrays_;
   std::map<std::tuple<const Module*, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t>,
            RecordBudget>

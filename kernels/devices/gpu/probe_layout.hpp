@@ -5,12 +5,21 @@ namespace warpwalk::gpu {
 
 using DeviceAddress = unsigned long;
 
+// A streamed launch writes its records round a ring of chunks, which the host drains. A record lies wholly in
+// the chunk where it starts, so each has room to spare at its end.
+constexpr unsigned ring_chunks = 8;
+constexpr unsigned chunk_words = 1U << 20;
+constexpr unsigned chunk_stride = chunk_words + 512;
+
 // Starts as zeros, like all that the probes write.
 struct Control {
   unsigned long record_words;  // Handed out, whether or not they fitted.
   unsigned long unused_words;  // Left at the end by the first record that did not fit.
   unsigned long printed_bytes;
   unsigned long blocks_done;
+  unsigned long drained_chunks;  // The host writes this.
+  // For each place in the ring, over all laps. What overhangs a chunk is not counted.
+  unsigned long written_words[ring_chunks];  // NOLINT(modernize-avoid-c-arrays)
   unsigned stop;
   unsigned out_of_time;
 };
@@ -60,9 +69,10 @@ struct RecordHeader {
   unsigned site;
   unsigned lanes;
   unsigned skipped;
-  unsigned forms;  // Two bits a column, under the number of columns.
+  unsigned forms;  // Two bits a column, under the number of columns, under the record's words.
 };
 constexpr unsigned column_count_shift = 16;
+constexpr unsigned record_length_shift = 20;
 
 enum class ColumnForm : unsigned char {
   uniform,    // The value: 2 words.
@@ -88,9 +98,12 @@ struct ProbeSettings {
   DeviceAddress ticket_locks;
   DeviceAddress records;
   DeviceAddress prints;
+  DeviceAddress later_blocks;     // Rising. They are recorded, as the first blocks are.
   unsigned long record_capacity;  // In words.
-  unsigned long first_blocks;     // These are recorded, and the last one.
-  unsigned long time_limit_ns;    // For one block.
+  unsigned long first_blocks;
+  unsigned long time_limit_ns;  // For one block.
+  unsigned later_block_count;
+  unsigned streaming;  // 0, or one of the two flags below.
   unsigned print_capacity;
   unsigned own_regions;
   unsigned region_count;
@@ -105,7 +118,15 @@ struct ProbeSettings {
 // Shared memory opens with the time at which the block began.
 constexpr unsigned first_guard_offset = 16;
 
+// In a streamed launch a warp's number is that in the grid, with one of these. It records only what the
+// screening needs. In turn, ordered accesses queue, and are recorded in the order in which they took effect.
+constexpr unsigned streamed = 2U << 30;
+constexpr unsigned streamed_in_turn = 3U << 30;
+constexpr unsigned warp_number_bits = ~streamed_in_turn;
 constexpr unsigned not_recorded = ~0U;
+
+// Added to the site of a load, of which the screening needs only the address.
+constexpr unsigned load_site = 1U << 31;
 
 // What warpwalk_turn takes and gives.
 enum class Turn : unsigned char { waiting, mine, had, all_had };

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstring>
 #include <functional>
+#include <numeric>
+#include <set>
 #include <span>
 #include <thread>
 #include <utility>
@@ -14,7 +16,6 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/compiler/lower/program.hpp"
-#include "kernels/devices/atomic_rule.hpp"
 #include "kernels/devices/gpu/probe_resources.hpp"
 #include "kernels/devices/gpu/probed_ptx.hpp"
 #include "kernels/devices/gpu/stream.hpp"
@@ -35,6 +36,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto between_looks = 200ms;
+constexpr auto between_looks_for_chunks = 100us;
 
 // False if it is still running by then.
 bool ends_before(const Driver& driver, Clock::time_point deadline) {
@@ -45,26 +47,6 @@ bool ends_before(const Driver& driver, Clock::time_point deadline) {
   return true;
 }
 
-// Follows a launch from beside it until it ends, and stops it when asked to. `control` holds its Control.
-void watch_launch(const Driver& driver, const Memory& control, std::uint64_t blocks,
-                  const std::function<bool(double)>& goes_on) {
-  constexpr const char* doing = "watching the kernel";
-  if (!goes_on || ends_before(driver, Clock::now() + between_looks)) return driver.wait();
-  const Stream beside(driver);
-  do {
-    Control now{};
-    driver.check(driver.cuMemcpyDtoHAsync(&now, control.address(), sizeof now, beside.handle()), doing);
-    beside.wait();
-    if (goes_on(static_cast<double>(now.blocks_done) / static_cast<double>(blocks))) continue;
-    now.stop = 1;
-    driver.check(driver.cuMemcpyHtoDAsync(control.address() + offsetof(Control, stop), &now.stop,
-                                          sizeof now.stop, beside.handle()),
-                 doing);
-    beside.wait();
-  } while (!ends_before(driver, Clock::now() + between_looks));
-  driver.wait();
-}
-
 static_assert(sizeof(PrintHeader) == devices::print_overhead);
 static_assert(static_cast<int>(FaultKind::outside_mask) == 2 &&
                   static_cast<int>(FaultKind::step_limit) == 4 &&
@@ -72,79 +54,18 @@ static_assert(static_cast<int>(FaultKind::outside_mask) == 2 &&
                   static_cast<int>(FaultKind::unset_variable) == 7,
               "probes.cu and rules.hpp repeat these");
 
-class BufferReader {
- public:
-  explicit BufferReader(std::span<const std::uint32_t> words) : words_(words) {}
-
-  [[nodiscard]] bool at_end() const { return position_ == words_.size(); }
-
-  // Gives the record's warp.
-  std::uint32_t next(Record& record) {
-    const RecordHeader header{word(), word(), word(), word(), word()};
-    record.site = header.site;
-    record.lanes = header.lanes;
-    record.skipped = header.skipped;
-    record.column_count = header.forms >> column_count_shift;
-    for (std::size_t k = 0; k < record.column_count; ++k) {
-      read_column(static_cast<ColumnForm>((header.forms >> (2 * k)) & 3), record.lanes, record.columns.at(k));
-    }
-    return header.warp;
-  }
-
- private:
-  std::uint32_t word() {
-    require(!at_end(), "the trace buffer ends within a record");
-    return words_[position_++];
-  }
-
-  Bits two_words() {
-    const Bits low = word();
-    return low | (Bits{word()} << 32);
-  }
-
-  void read_column(ColumnForm form, LaneMask lanes, LaneValues& values) {
-    if (form == ColumnForm::whole) {
-      for_each_lane(lanes, [&](std::uint32_t lane) { values[lane] = two_words(); });
-    } else if (form == ColumnForm::low_words) {
-      const Bits high = Bits{word()} << 32;
-      for_each_lane(lanes, [&](std::uint32_t lane) { values[lane] = high | word(); });
-    } else {
-      const Bits base = two_words();
-      const Bits step = form == ColumnForm::spaced ? two_words() : 0;
-      const auto first = static_cast<Bits>(std::countr_zero(lanes));
-      for (Bits lane = 0; lane < warp_size; ++lane) values[lane] = base + (step * (lane - first));
-    }
-  }
-
-  std::span<const std::uint32_t> words_;
-  std::size_t position_ = 0;
-};
-
-// The probe writes what a compare-exchange compared where the trace has the new value.
-void work_out_new_values(const lower::Instruction& atomic, Record& record) {
-  for_each_lane(record.lanes, [&](std::uint32_t lane) {
-    const bool is_shared = region_of(record.columns[column::address][lane]) >= first_launch_region;
-    Bits& value = record.columns[column::new_value][lane];
-    value = has_lane(record.skipped, lane)
-                ? 0
-                : devices::apply_atomic(atomic, is_shared ? Space::shared : Space::global,
-                                        record.columns[column::old_value][lane],
-                                        record.columns[column::operand][lane], value);
-  });
-}
-
-// `reports` are of the first blocks and then the last. Blocks that never began are left out.
+// `reports` are of the blocks that `indices` names. Those that never began are left out.
 std::vector<RecordedBlock> read_blocks(const lower::Program& program, const LaunchConfig& config,
-                                       std::span<const BlockReport> reports,
-                                       std::span<const std::uint32_t> records, bool complete) {
+                                       std::span<const std::uint64_t> indices,
+                                       std::span<const BlockReport> reports, Words records, bool complete) {
   const std::uint32_t warps = config.warps_per_block();
   std::vector<std::vector<Bytes>> streams(reports.size(), std::vector<Bytes>(warps));
   Record record;
-  for (BufferReader reader(records); !reader.at_end();) {
-    const std::uint32_t warp = reader.next(record);
-    const lower::Instruction& instruction = program.instructions.at(record.site);
-    if (instruction.action == lower::Action::atomic) work_out_new_values(instruction, record);
-    append_record(streams.at(warp / warps)[warp % warps], record);
+  while (!records.empty()) {
+    const RecordHeader header = header_of(records);
+    read_record(program, records, record);
+    append_record(streams.at(header.warp / warps)[header.warp % warps], record);
+    records = records.subspan(length_of(header));
   }
 
   std::uint64_t earliest = ~std::uint64_t{0};
@@ -156,7 +77,7 @@ std::vector<RecordedBlock> read_blocks(const lower::Program& program, const Laun
     const BlockReport& report = reports[k];
     if (report.started == 0) continue;
     for (Bytes& stream : streams[k]) stream.shrink_to_fit();
-    blocks.push_back({.index = k + 1 == reports.size() ? config.grid.count() - 1 : k,
+    blocks.push_back({.index = indices[k],
                       .warps = std::move(streams[k]),
                       .complete = complete,
                       .multiprocessor = report.multiprocessor,
@@ -200,41 +121,100 @@ Memory cleared(const Driver& driver, std::size_t size) {
   return memory;
 }
 
-ProbedLaunch::ProbedLaunch(const Driver& driver, const lower::Program& program, const LaunchConfig& config,
-                           RecordBudget record_budget)
-    : driver_(driver),
-      program_(program),
-      config_(config),
-      first_blocks_(record_budget.first_blocks),
-      control_memory_(cleared(driver, sizeof(Control))),
-      faults_(cleared(driver, program.instructions.size() * tallies_per_site * sizeof(FaultTally))),
-      reports_(cleared(driver, (record_budget.first_blocks + 1) * sizeof(BlockReport))),
-      ticket_locks_(cleared(driver, ticket_lock_count * sizeof(TicketLock))),
-      prints_(cleared(driver, program.has(lower::Action::print) ? devices::print_budget : 0)),
-      records_(driver, record_budget.buffer_bytes) {}
+ProbedLaunch::ProbedLaunch(const LoadedLaunch& launch)
+    : launch_(launch),
+      control_memory_(cleared(driver_, sizeof(Control))),
+      faults_(cleared(driver_, program_.instructions.size() * tallies_per_site * sizeof(FaultTally))),
+      ticket_locks_(cleared(driver_, ticket_lock_count * sizeof(TicketLock))),
+      prints_(cleared(driver_, program_.has(lower::Action::print) ? devices::print_budget : 0)) {}
 
-void ProbedLaunch::run(const Module& module, const Memory& regions, const devices::RunOptions& options) {
-  const std::uint32_t step_limit = options.step_limit;
-  const ProbeSettings settings{
-      .control = control_memory_.address(),
-      .regions = regions.address(),
-      .faults = faults_.address(),
-      .reports = reports_.address(),
-      .ticket_locks = ticket_locks_.address(),
-      .records = records_.address(),
-      .prints = prints_.address(),
-      .record_capacity = capacity(),
-      .first_blocks = first_blocks_,
-      .time_limit_ns = std::max(least_time_limit_ns, step_limit * time_limit_ns_per_iteration),
-      .print_capacity = static_cast<unsigned>(prints_.size()),
-      .own_regions = static_cast<unsigned>(program_.arrays.size()),
-      .region_count = static_cast<unsigned>(regions.size() / sizeof(lower::Region)),
-      .step_limit = step_limit,
-      .may_pass_step_limit = options.may_pass_step_limit ? 1U : 0U,
-      .guard_bytes = guard_bytes(config_.warps_per_block()),
-      .shared_bytes = program_.static_shared_bytes + config_.shared_bytes,
-      .dynamic_bytes = config_.shared_bytes,
-      .unwritten_byte = unwritten_byte};
+void ProbedLaunch::record(RecordBudget budget, std::span<const std::uint64_t> wanted) {
+  std::set<std::uint64_t> later(wanted.begin(), wanted.end());
+  later.insert(config_.grid.count() - 1);
+  recorded_blocks_.resize(budget.first_blocks);
+  std::iota(recorded_blocks_.begin(), recorded_blocks_.end(), 0);
+  recorded_blocks_.insert(recorded_blocks_.end(), later.lower_bound(budget.first_blocks), later.end());
+  const std::span listed = std::span(recorded_blocks_).subspan(budget.first_blocks);
+  const Memory list(driver_, listed.data(), listed.size_bytes());
+  reports_ = cleared(driver_, recorded_blocks_.size() * sizeof(BlockReport));
+  records_ = Memory(driver_, budget.buffer_bytes);
+  start({.reports = reports_.address(),
+         .records = records_.address(),
+         .later_blocks = list.address(),
+         .record_capacity = capacity(),
+         .first_blocks = budget.first_blocks,
+         .time_limit_ns =
+             std::max(least_time_limit_ns, launch_.options.step_limit * time_limit_ns_per_iteration),
+         .later_block_count = static_cast<unsigned>(listed.size())});
+  watch({});
+}
+
+void ProbedLaunch::stream(const Streaming& streaming) {
+  streaming.ring.rewind();
+  const auto drain = [&](bool has_ended) {
+    if (stopped() || is_refused_ ||
+        !streaming.ring.drain(control_, control_memory_.address(), has_ended, streaming.visit))
+      return false;
+    is_refused_ = !streaming.end_chunk();
+    return true;
+  };
+  start({.records = streaming.ring.address(),
+         .time_limit_ns = streaming.patience_ns,
+         .streaming = streaming.in_turn ? streamed_in_turn : streamed});
+  watch([&] { return drain(false); });
+  while (drain(true)) continue;
+  if (is_refused_) control_.stop = 1;
+}
+
+// Follows the launch from beside it until it ends, and stops it when asked to. `drain` is false if it found
+// nothing to do.
+void ProbedLaunch::watch(const std::function<bool()>& drain) {
+  const std::function<bool(double)>& goes_on = launch_.options.goes_on;
+  const Clock::duration pause = drain ? between_looks_for_chunks : between_looks;
+  if ((goes_on || drain) && !ends_before(driver_, Clock::now() + pause)) {
+    const Stream beside(driver_);
+    const auto stop = [&] {
+      const unsigned yes = 1;
+      beside.copy_in(control_memory_.address() + offsetof(Control, stop), &yes, sizeof yes);
+    };
+    try {
+      Clock::time_point next_question = Clock::now() + between_looks - pause;
+      do {
+        beside.copy_out(&control_, control_memory_.address(), sizeof control_);
+        if (goes_on && Clock::now() >= next_question) {
+          next_question = Clock::now() + between_looks;
+          is_refused_ = is_refused_ || !goes_on(static_cast<double>(control_.blocks_done) /
+                                                static_cast<double>(config_.grid.count()));
+        }
+        if (is_refused_) stop();
+      } while ((drain && drain()) || !ends_before(driver_, Clock::now() + pause));
+    } catch (...) {
+      stop();  // Or it would wait for room in the ring.
+      driver_.wait();
+      throw;
+    }
+  }
+  driver_.wait();
+  control_memory_.read(&control_, sizeof control_);
+}
+
+void ProbedLaunch::start(ProbeSettings settings) {
+  settings.control = control_memory_.address();
+  settings.regions = launch_.regions.address();
+  settings.faults = faults_.address();
+  settings.ticket_locks = ticket_locks_.address();
+  settings.prints = prints_.address();
+  settings.print_capacity = static_cast<unsigned>(prints_.size());
+  settings.own_regions = static_cast<unsigned>(program_.arrays.size());
+  settings.region_count = static_cast<unsigned>(launch_.regions.size() / sizeof(lower::Region));
+  settings.step_limit = launch_.options.step_limit;
+  settings.may_pass_step_limit = launch_.options.may_pass_step_limit ? 1U : 0U;
+  settings.guard_bytes = guard_bytes(config_.warps_per_block());
+  settings.shared_bytes = program_.static_shared_bytes + config_.shared_bytes;
+  settings.dynamic_bytes = config_.shared_bytes;
+  settings.unwritten_byte = unwritten_byte;
+  time_limit_ns_ = settings.time_limit_ns;
+  const Module& module = launch_.module;
   const std::optional<DeviceSpan> place = module.variable(probe_settings_symbol);
   require(place.has_value(), "a probed module lacks its settings");
   driver_.copy_in(place->address, &settings, sizeof settings);
@@ -253,18 +233,22 @@ void ProbedLaunch::run(const Module& module, const Memory& regions, const device
   Bytes arguments = devices::pack_arguments(program_, config_);
   if (arguments.empty()) arguments.push_back(0);
   void* parameter = arguments.data();
+  // A look from beside does not wait for what clears the counts.
+  if (settings.streaming != 0) driver_.wait();
   driver_.launch(kernel, config_, shared_bytes, &parameter);
-  watch_launch(driver_, control_memory_, config_.grid.count(), options.goes_on);
-  control_memory_.read(&control_, sizeof control_);
-  time_limit_ns_ = settings.time_limit_ns;
+}
+
+std::vector<Fault> ProbedLaunch::faults() const {
+  return read_faults(config_, faults_.read<FaultTally>(faults_.size() / sizeof(FaultTally)));
 }
 
 devices::LaunchResult ProbedLaunch::result() const {
   const std::uint64_t words = std::min(control_.record_words, capacity() - control_.unused_words);
   devices::LaunchResult result{
-      .blocks = read_blocks(program_, config_, reports_.read<BlockReport>(first_blocks_ + 1),
+      .blocks = read_blocks(program_, config_, recorded_blocks_,
+                            reports_.read<BlockReport>(recorded_blocks_.size()),
                             records_.read<std::uint32_t>(words), !overflowed() && !stopped()),
-      .faults = read_faults(config_, faults_.read<FaultTally>(faults_.size() / sizeof(FaultTally))),
+      .faults = faults(),
       .printed = read_prints(prints_.read(std::min(control_.printed_bytes, prints_.size()))),
       .stopped = stopped()};
   if (control_.printed_bytes > devices::print_budget)

@@ -13,6 +13,7 @@
 #include "kernels/compiler/ptx/module.hpp"
 #include "kernels/devices/gpu/probe_layout.hpp"
 #include "kernels/devices/launch_setup.hpp"
+#include "kernels/screening/record_screen.hpp"
 
 // Besides the program's registers, the kernel has these:
 //   %warp     its number in the trace buffer    %iterations, %limit  loop iterations made and allowed
@@ -236,13 +237,24 @@ class Printer {
   }
 
   void record(std::size_t columns, const char* skipped = "0") {
+    const Site& site = program_.kernel.sites[site_];
+    unsigned least_left_out = not_recorded;
+    if (is_ordered(site)) least_left_out = streamed_in_turn;
+    if (!screening::is_screened(site)) least_left_out = streamed;
+    line("setp.ge.u32 %test, %warp, {}", least_left_out);
+    record_unless("%test", "%active", columns, skipped);
+  }
+
+  // Leaves the lanes that record together in `lanes`.
+  void record_unless(const char* condition, const char* lanes, std::size_t columns, const char* skipped) {
     std::string arguments;
     for (std::size_t k = 0; k < columns; ++k) arguments += fmt::format(", %column{}", k);
-    line("setp.eq.u32 %test, %warp, {}", not_recorded);
-    line("@%test bra recorded{}", site_);
-    line("activemask.b32 %active");
-    line("call (%warp), warpwalk_record{}, (%warp, %active, {}, {}{})", columns, site_, skipped, arguments);
-    text_ += fmt::format("recorded{}:\n", site_);
+    const bool loads = program_.instructions[site_].action == Action::load;
+    line("@{} bra recorded{}", condition, ++records_);
+    line("activemask.b32 {}", lanes);
+    line("call (%warp), warpwalk_record{}, (%warp, {}, {}, {}{})", columns, lanes,
+         site_ | (loads ? load_site : 0), skipped, arguments);
+    text_ += fmt::format("recorded{}:\n", records_);
   }
 
   void branch(const Instruction& instruction) {
@@ -294,28 +306,38 @@ class Printer {
       column(column::new_value, instruction.inputs.front(), instruction.type);
     }
     if (is_ordered(site)) {
-      access_in_turn(instruction, order_column(site));
+      access_in_turn(instruction, site);
     } else {
       line("@%truth {}", access_text(instruction, "", "%real"));
     }
+    fill_value_columns(instruction);
+    record(column_count(site), "%skipped");
+  }
+
+  void fill_value_columns(const Instruction& instruction) {
     for (const Value& result : instruction.results)
       line("@!%truth mov.{} {}, 0", name_of(result.type), text_of(result));
     const std::vector<Value>& parts =
         instruction.action == Action::store ? instruction.inputs : instruction.results;
     for (std::size_t k = 0; k < parts.size(); ++k) column(column::first_part + k, parts[k], instruction.type);
-    record(column_count(site), "%skipped");
   }
 
-  void access_in_turn(const Instruction& instruction, std::size_t order) {
+  void access_in_turn(const Instruction& instruction, const Site& site) {
     line("call (%wide), warpwalk_take_ticket, (%warp, %column0)");
+    line("and.b64 %column{}, %wide, 0xffffffff", order_column(site));
     line("mov.b32 %answer, {}", static_cast<int>(Turn::waiting));
     text_ += fmt::format("queue{}:\n", site_);
     line("call (%answer), warpwalk_turn, (%active, %wide, %answer)");
     line("setp.eq.and.u32 %test, %answer, {}, %truth", static_cast<int>(Turn::mine));
     line("@%test {}", access_text(instruction, "", "%real"));
+    // A warp that streams in turn records before it lets the next lane go.
+    fill_value_columns(instruction);
+    line("setp.ne.u32 %test, %answer, {}", static_cast<int>(Turn::mine));
+    line("setp.lt.or.u32 %test, %warp, {}, %test", streamed_in_turn);
+    line("setp.eq.or.u32 %test, %warp, {}, %test", not_recorded);
+    record_unless("%test", "%word", column_count(site), "%skipped");
     line("setp.ne.u32 %test, %answer, {}", static_cast<int>(Turn::all_had));
     line("@%test bra queue{}", site_);
-    line("and.b64 %column{}, %wide, 0xffffffff", order);
   }
 
   // The barrier is never the aligned kind, and all of a kernel's are alike, so threads may wait at different
@@ -361,6 +383,10 @@ class Printer {
       exchange(instruction);
     }
     record(column_count(program_.kernel.sites[site_]), "%skipped");
+    // The screening needs the records of all that took part before any that follow.
+    line("mov.b64 {{%active, %answer}}, %wide");
+    line("setp.ne.u32 %test, %active, 0");
+    line("@%test bar.warp.sync %active");
   }
 
   // The real shuffle or vote, among the lanes in %active, by those for which %test holds.
@@ -402,6 +428,7 @@ class Printer {
   bool has_queues_;
   bool has_counting_barrier_;
   std::uint32_t site_ = 0;
+  std::uint32_t records_ = 0;
   std::string text_;
 };
 

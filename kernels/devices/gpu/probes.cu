@@ -26,6 +26,8 @@ constexpr unsigned deadlock_fault = 5;
 constexpr unsigned overflow_fault = 6;
 
 constexpr unsigned long no_ticket = ~0UL;
+constexpr unsigned long no_room = ~0UL;
+constexpr unsigned long longest_wait_for_host_ns = 60'000'000'000;
 constexpr unsigned long must_stop = 1UL << 32;
 // Polls for which a whole warp must be seen waiting, since a lane that a barrier released says so a little
 // later.
@@ -50,7 +52,6 @@ unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 unsigned thread_index() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 unsigned lane() { return thread_index() % 32; }
 unsigned warps_per_block() { return (block_size() + 31) / 32; }
-unsigned long block_count() { return 1UL * gridDim.x * gridDim.y * gridDim.z; }
 unsigned long block_index() { return blockIdx.x + gridDim.x * (blockIdx.y + 1UL * gridDim.y * blockIdx.z); }
 
 unsigned long now_ns() {
@@ -79,8 +80,15 @@ WarpGuard& guard() {
 
 BlockReport* report() {
   const unsigned long first = warpwalk_settings.first_blocks;
-  if (block_index() >= first && block_index() + 1 != block_count()) return nullptr;
-  return at<BlockReport>(warpwalk_settings.reports) + min(block_index(), first);
+  BlockReport* reports = at<BlockReport>(warpwalk_settings.reports);
+  if (block_index() < first) return reports + block_index();
+  for (unsigned low = 0, high = warpwalk_settings.later_block_count; low < high;) {
+    const unsigned middle = (low + high) / 2;
+    const unsigned long index = at<const unsigned long>(warpwalk_settings.later_blocks)[middle];
+    if (index == block_index()) return reports + first + middle;
+    index < block_index() ? low = middle + 1 : high = middle;
+  }
+  return nullptr;
 }
 
 const Region* find_region(Address address) {
@@ -139,7 +147,35 @@ struct Column {
   unsigned words;
 };
 
-// Gives back `warp`, or `not_recorded` once the buffer is full. Each thread's records then simply end.
+// Gives where a record goes, in words, or `no_room`. One lane calls it.
+__noinline__ unsigned long claim_room(unsigned words) {
+  unsigned long drained = fresh(control().drained_chunks);
+  const unsigned long start = atomicAdd(atomic(control().record_words), words);
+  if (warpwalk_settings.streaming == 0) {
+    const unsigned long capacity = warpwalk_settings.record_capacity;
+    if (start + words <= capacity) return start;
+    if (start < capacity) control().unused_words = capacity - start;
+    return no_room;
+  }
+  const unsigned long chunk = start / chunk_words;
+  if (chunk >= drained + ring_chunks) {
+    for (const unsigned long since = now_ns(); chunk >= drained + ring_chunks; __nanosleep(20'000)) {
+      if (now_ns() - since > longest_wait_for_host_ns) atomicExch(&control().stop, 1);
+      if (stopped()) return no_room;
+      drained = fresh(control().drained_chunks);
+    }
+  }
+  return chunk % ring_chunks * chunk_stride + start % chunk_words;
+}
+
+// Tells the host that a record in the ring is written.
+__noinline__ void publish(unsigned place, unsigned words) {
+  __threadfence();
+  atomicAdd(atomic(control().written_words[place / chunk_stride]),
+            min(words, chunk_words - place % chunk_stride));
+}
+
+// Gives back `warp`, or `not_recorded` once there is no room. Each thread's records then simply end.
 template <typename... Columns>
 unsigned write_record(unsigned warp, unsigned active, unsigned site, unsigned skipped,
                       const Columns&... columns) {
@@ -148,20 +184,20 @@ unsigned write_record(unsigned warp, unsigned active, unsigned site, unsigned sk
   const unsigned rank = __popc(active & ((1U << lane()) - 1));
   const unsigned skipped_lanes = __ballot_sync(active, skipped != 0);
   unsigned long start = 0;
-  if (rank == 0) start = atomicAdd(atomic(control().record_words), words);
+  if (rank == 0) start = claim_room(words);
   start = __shfl_sync(active, start, __ffs(active) - 1);
-  const unsigned long capacity = warpwalk_settings.record_capacity;
-  if (start + words > capacity) {
-    if (start < capacity) control().unused_words = capacity - start;
-    return not_recorded;
-  }
+  if (start == no_room) return not_recorded;
   unsigned* out = at<unsigned>(warpwalk_settings.records) + start;
-  unsigned forms = sizeof...(Columns) << column_count_shift;
+  unsigned forms = words << record_length_shift | sizeof...(Columns) << column_count_shift;
   [[maybe_unused]] unsigned shift = 0;
   ((forms |= static_cast<unsigned>(columns.form) << shift, shift += 2), ...);
-  if (rank == 0) *reinterpret_cast<RecordHeader*>(out) = {warp, site, active, skipped_lanes, forms};
+  if (rank == 0)
+    *reinterpret_cast<RecordHeader*>(out) = {warp, site & ~load_site, active, skipped_lanes, forms};
   out += header_words;
   ((out = columns.write(out, rank)), ...);
+  __syncwarp(active);
+  if (warpwalk_settings.streaming == 0) return warp;
+  if (rank == 0) publish(start, words);
   __syncwarp(active);
   return warp;
 }
@@ -202,23 +238,28 @@ using Bits = unsigned long;
 
 RECORD_PROBE(0) { return write_record(warp, active, site, skipped); }
 RECORD_PROBE(1, Bits a) { return write_record(warp, active, site, skipped, Column(active, a)); }
-RECORD_PROBE(2, Bits a, Bits b) {
-  return write_record(warp, active, site, skipped, Column(active, a), Column(active, b));
+
+namespace {
+
+template <typename... Values>
+unsigned write_columns(unsigned warp, unsigned active, unsigned site, unsigned skipped, Bits first,
+                       Values... others) {
+  if (warp >= streamed && site >= load_site) return warpwalk_record1(warp, active, site, skipped, first);
+  return write_record(warp, active, site, skipped, Column(active, first), Column(active, others)...);
 }
-RECORD_PROBE(3, Bits a, Bits b, Bits c) {
-  return write_record(warp, active, site, skipped, Column(active, a), Column(active, b), Column(active, c));
-}
+
+}  // namespace
+
+RECORD_PROBE(2, Bits a, Bits b) { return write_columns(warp, active, site, skipped, a, b); }
+RECORD_PROBE(3, Bits a, Bits b, Bits c) { return write_columns(warp, active, site, skipped, a, b, c); }
 RECORD_PROBE(4, Bits a, Bits b, Bits c, Bits d) {
-  return write_record(warp, active, site, skipped, Column(active, a), Column(active, b), Column(active, c),
-                      Column(active, d));
+  return write_columns(warp, active, site, skipped, a, b, c, d);
 }
 RECORD_PROBE(5, Bits a, Bits b, Bits c, Bits d, Bits e) {
-  return write_record(warp, active, site, skipped, Column(active, a), Column(active, b), Column(active, c),
-                      Column(active, d), Column(active, e));
+  return write_columns(warp, active, site, skipped, a, b, c, d, e);
 }
 RECORD_PROBE(6, Bits a, Bits b, Bits c, Bits d, Bits e, Bits f) {
-  return write_record(warp, active, site, skipped, Column(active, a), Column(active, b), Column(active, c),
-                      Column(active, d), Column(active, e), Column(active, f));
+  return write_columns(warp, active, site, skipped, a, b, c, d, e, f);
 }
 
 // Faults that end the launch also tell every loop, barrier and wait to give up.
@@ -267,6 +308,8 @@ PROBE Bits warpwalk_begin(unsigned char* stack, unsigned stack_bytes) {
   if (thread_index() == 0) block_start_ns() = now_ns();
   if (__syncthreads_or(thread_index() == 0 && stopped())) return must_stop | not_recorded;
 
+  if (settings.streaming != 0)
+    return settings.streaming | (block_index() * warps_per_block() + thread_index() / 32);
   BlockReport* own = report();
   if (own == nullptr) return not_recorded;
   if (thread_index() == 0) {
@@ -327,7 +370,7 @@ PROBE unsigned char* warpwalk_locate(unsigned site, Address address, unsigned si
 
 // The ticket lock in the high word, and the ticket in the low one. Only recorded accesses need an order.
 PROBE Bits warpwalk_take_ticket(unsigned warp, Address address) {
-  if (warp == not_recorded) return no_ticket;
+  if (warp == not_recorded || warpwalk_settings.streaming == streamed) return no_ticket;
   const bool is_blocks_own = region_of(address) >= first_launch_region;
   const Bits key = (address >> 4) + (is_blocks_own ? block_index() << 12 : 0);
   const unsigned slot = (key * 0x9e3779b97f4a7c15 >> 40) % ticket_lock_count;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "kernels/devices/kept_blocks.hpp"
+
 namespace warpwalk::gpu {
 namespace {
 
@@ -21,6 +23,16 @@ RecordBudget guess_record_budget(const LaunchConfig& config, const devices::RunO
                                          std::max<std::uint64_t>(budget / least_bytes_per_warp / warps, 1)});
   return {std::min(budget, std::max(least_buffer_bytes, (blocks + 1) * warps * guessed_bytes_per_warp)),
           blocks};
+}
+
+RecordBudget sample_record_budget(const LaunchConfig& config, const devices::RunOptions& options,
+                                  std::uint64_t streamed_bytes) {
+  const RecordBudget guess = guess_record_budget(config, options);
+  if (guess.first_blocks + 1 == config.grid.count() && streamed_bytes <= options.record_budget) return guess;
+  const std::uint64_t room =
+      std::min(options.record_budget / 2, devices::sample_bytes(options.record_budget));
+  const std::uint64_t blocks = room / ((streamed_bytes / config.grid.count()) + 1);
+  return {options.record_budget, std::min(guess.first_blocks, std::max<std::uint64_t>(blocks, 1))};
 }
 
 bool RetryPolicy::make_room() {

@@ -18,6 +18,11 @@ struct RecordBudget {
 
 RecordBudget guess_record_budget(const LaunchConfig& config, const devices::RunOptions& options);
 
+// The same, but for only a sample of the blocks where not all can be kept. `streamed_bytes` is what the
+// screening took of all, which is less than their records.
+RecordBudget sample_record_budget(const LaunchConfig& config, const devices::RunOptions& options,
+                                  std::uint64_t streamed_bytes);
+
 class RetryPolicy {
  public:
   RetryPolicy(RecordBudget first, std::uint64_t budget) : record_budget_(first), budget_(budget) {}

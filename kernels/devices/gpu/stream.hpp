@@ -21,6 +21,16 @@ class Stream {
   [[nodiscard]] CUstream handle() const { return stream_; }
   void wait() const { driver_.wait(stream_); }
 
+  // Both are done on return, even while a kernel runs.
+  void copy_in(CUdeviceptr to, const void* from, std::size_t size) const {
+    driver_.check(driver_.cuMemcpyHtoDAsync(to, from, size, stream_), "receiving data");
+    wait();
+  }
+  void copy_out(void* to, CUdeviceptr from, std::size_t size) const {
+    driver_.check(driver_.cuMemcpyDtoHAsync(to, from, size, stream_), "sending data");
+    wait();
+  }
+
  private:
   const Driver& driver_;
   CUstream stream_ = nullptr;

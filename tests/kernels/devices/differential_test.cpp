@@ -14,6 +14,7 @@
 #include "kernels/system/locations.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "tests/kernels/devices/differences.hpp"
+#include "tests/kernels/devices/screenings.hpp"
 #include "tests/support/on_both_devices.hpp"
 
 namespace warpwalk::tests {
@@ -46,6 +47,7 @@ TEST_P(Differential, GpuAgreesWithUnprobedCodeAndTheCpu) {
     if (const auto folder = system::environment_variable("WARPWALK_SAVE_GPU_TRACES"))
       system::write_file(std::filesystem::path(*folder) / file_name(subject, run), encode_trace(trace));
     expect_none(differences(trace, trace_plan(plan), subject.leeway), "the CPU device against the GPU");
+    expect_same_screening(trace, trace_plan(plan), subject.leeway);
     // Without guards, a faulty kernel could hang the GPU.
     for (const Launch& launch : trace.launches) ASSERT_TRUE(is_safe_unguarded(launch));
     optimised::NativeRun native(plan, plan.code->compiled.ptx);
@@ -66,6 +68,10 @@ TEST_P(Differential, CpuAgreesWithRecordedGpuTraces) {
                                    &SourceFile::text))
         << "the kernel has changed; record its traces again, as tests/corpus/README.md says";
     const Trace in_order = trace_plan(plan);
+    expect_same_screening(screened_from_records(expected), in_order, subject.leeway);
+    expect_same_screening(
+        screened_from_records(trace_plan(plan, {.schedule = {devices::Schedule::Kind::serial}})), in_order,
+        subject.leeway);
     expect_none(differences(expected, in_order, subject.leeway), "in order");
     EXPECT_TRUE(in_order ==
                 record(plan, *cpu::open_cpu_device({.threads = 3, .takes_shortcuts = false, .grain = {}})))

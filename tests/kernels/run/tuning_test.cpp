@@ -141,7 +141,7 @@ TEST(Shortcuts, AgreeWithTheHandlersOnEveryPairOfHardNumbers) {
 TEST(CpuOptions, GiveTheMemoryAndStartTheThreads) {
   int started = 0;
   const auto device = cpu::open_cpu_device(
-      {.threads = 3, .grain = {}, .memory_bytes = 4096, .start_thread = [&](const cpu::ThreadBody& body) {
+      {.threads = 3, .grain = {}, .memory_bytes = 4096, .start_thread = [&](const devices::ThreadBody& body) {
          ++started;
          return std::jthread(body);
        }});

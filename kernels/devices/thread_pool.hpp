@@ -7,17 +7,20 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
-#include "kernels/devices/cpu/cpu_device.hpp"
+namespace warpwalk::devices {
 
-namespace warpwalk::cpu {
+using ThreadBody = std::function<void(const std::stop_token&)>;
+// Throws std::system_error if the system allows no more threads.
+using ThreadStarter = std::function<std::jthread(const ThreadBody&)>;
 
 class ThreadPool {
  public:
   // The caller's thread counts as one. The others start with the first job.
-  explicit ThreadPool(const CpuOptions& options)
-      : size_(options.threads), start_thread_(options.start_thread) {}
+  ThreadPool(std::uint32_t size, ThreadStarter start_thread)
+      : size_(size), start_thread_(std::move(start_thread)) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
@@ -30,7 +33,7 @@ class ThreadPool {
   void attempt(const std::function<void()>& call);
 
   std::uint32_t size_;
-  std::function<std::jthread(const ThreadBody&)> start_thread_;
+  ThreadStarter start_thread_;
   std::mutex mutex_;
   std::condition_variable_any posted_;
   std::condition_variable done_;
@@ -41,4 +44,4 @@ class ThreadPool {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace warpwalk::cpu
+}  // namespace warpwalk::devices

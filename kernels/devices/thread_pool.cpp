@@ -1,9 +1,9 @@
-#include "kernels/devices/cpu/thread_pool.hpp"
+#include "kernels/devices/thread_pool.hpp"
 
 #include <system_error>
 #include <utility>
 
-namespace warpwalk::cpu {
+namespace warpwalk::devices {
 
 void ThreadPool::run(const std::function<void(std::uint32_t)>& work, const std::function<void()>& meanwhile) {
   constexpr std::chrono::milliseconds patience{20};
@@ -55,4 +55,4 @@ void ThreadPool::attempt(const std::function<void()>& call) {
   }
 }
 
-}  // namespace warpwalk::cpu
+}  // namespace warpwalk::devices

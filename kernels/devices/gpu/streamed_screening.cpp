@@ -1,0 +1,83 @@
+#include "kernels/devices/gpu/streamed_screening.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "kernels/base/error.hpp"
+#include "kernels/devices/gpu/stream_screen.hpp"
+#include "kernels/devices/launch_setup.hpp"
+#include "kernels/screening/actionable_sites.hpp"
+
+namespace warpwalk::gpu {
+namespace {
+
+struct StreamedRun {
+  screening::ScreenPlan next_plan;
+  std::optional<std::uint64_t> watched_block;
+  std::vector<Fault> faults;
+  bool stopped = false;
+  Screened screened;
+};
+
+StreamedRun run_streamed(const ScreeningJob& job, const screening::ScreenPlan& plan,
+                         std::uint64_t patience_ns) {
+  const LoadedLaunch& launch = job.launch;
+  const Kernel& kernel = launch.program.kernel;
+  const bool searches = !plan.searched.empty();
+  const std::vector<bool> actionable = screening::actionable_sites(kernel);
+  screening::LaunchScreen screen(kernel, launch.config, devices::launch_arrays(launch.program, launch.config),
+                                 job.arrays, plan, job.shadow_budget, searches ? nullptr : &actionable);
+  StreamScreen blocks(launch.program, launch.config, screen, job.pool);
+  job.restore_memory();
+  ProbedLaunch probed(launch);
+  // Only a release makes the order of atomics matter, and queueing them is slow.
+  probed.stream({job.ring, [&](Words words) { blocks.add(words); }, [&] { return blocks.end_chunk(); },
+                 searches && screening::can_release(kernel), patience_ns});
+  require(probed.stopped() || blocks.has_seen_every_block_end(), "the records of a block end before it does");
+  StreamedRun run{screen.next_plan(), screen.writer_of(launch.options.watched), probed.faults(),
+                  probed.stopped()};
+  run.screened.may_have_conflicts = screen.may_have_conflicts();
+  run.screened.streamed_bytes = probed.recorded_bytes();
+  run.screened.screening = std::move(screen).finish();
+  return run;
+}
+
+// A search sees a warp's lanes apart, so it is believed only where the order across blocks matters.
+void take_from_search(Screening& found, const StreamedRun& search) {
+  const auto needs_order = [](const Suspect& suspect) {
+    return is_race(suspect.kind) || suspect.kind == SuspectKind::unwritten_read;
+  };
+  const Screening& searched = search.screened.screening;
+  for (const SuspectKind kind : {SuspectKind::race, SuspectKind::unwritten_read}) {
+    if (!searched.has_all(kind) || (search.stopped && !found.rules_out(kind))) found.give_up(kind);
+  }
+  std::erase_if(found.suspects, needs_order);
+  std::ranges::copy_if(searched.suspects, std::back_inserter(found.suspects), needs_order);
+  std::ranges::stable_sort(found.suspects, {}, &Suspect::kind);
+}
+
+}  // namespace
+
+std::optional<Screened> screen_launch(const ScreeningJob& job, std::uint64_t patience_ns) {
+  screening::ScreenPlan plan;
+  StreamedRun run = run_streamed(job, plan, patience_ns);
+  while (!run.stopped && run.next_plan.followed != plan.followed) {
+    plan.followed = run.next_plan.followed;
+    run = run_streamed(job, plan, patience_ns);
+  }
+  if (run.stopped) return std::nullopt;
+
+  std::optional<StreamedRun> search;
+  for (screening::ScreenPlan next = run.next_plan; next != plan; next = search->next_plan) {
+    plan = next;
+    search = run_streamed(job, plan, longest_patience_ns);
+  }
+  Screened& screened = run.screened;
+  if (search) take_from_search(screened.screening, *search);
+  screened.wanted = blocks_of_interest(run.faults, screened.screening);
+  if (run.watched_block) screened.wanted.push_back(*run.watched_block);
+  return std::move(screened);
+}
+
+}  // namespace warpwalk::gpu
