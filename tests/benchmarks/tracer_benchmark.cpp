@@ -32,6 +32,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr std::uint32_t dot_threads = 1U << 20;
+constexpr std::uint32_t gpu_dot_threads = 1U << 24;
 
 std::string product() { return system::running_program().parent_path().parent_path() / "warpwalk"; }
 
@@ -39,18 +40,19 @@ std::string product() { return system::running_program().parent_path().parent_pa
 std::string novelty() { return std::to_string(std::random_device()()); }
 
 Words dot_flags(std::uint32_t threads) {
-  return {"--set", fmt::format("n={}", threads), "--set", "threads=256", "--record-budget", "4G"};
+  return {"--set", fmt::format("n={}", threads), "--set", "threads=256"};
 }
 
 run::Plan dot_plan(std::uint32_t threads) {
   return plan_for(flags::parse_request("block_dot", dot_flags(threads)), native::native_platform());
 }
 
-Finished check_dot(const char* device) {
+Finished check_dot(const char* device, std::uint32_t threads) {
   Words command{product(), "check", "block_dot", "--json", "--device", device, "-D", "RUN=" + novelty()};
-  std::ranges::copy(dot_flags(dot_threads), std::back_inserter(command));
+  std::ranges::copy(dot_flags(threads), std::back_inserter(command));
   Finished finished = run_program(command);
-  expect_output(finished, fmt::format("\"recorded_threads\":{}", dot_threads));
+  expect_output(finished, R"("findings": [],)");
+  require(finished.output.find("not_fully_checked") == std::string::npos, "the dot was not fully checked");
   return finished;
 }
 
@@ -64,7 +66,7 @@ void against_oclgrind(Targets& targets) {
   const Finished theirs =
       run_program({"oclgrind-kernel", "--data-races", "--uninitialized", "dot.sim"}, folder.path());
   expect_output(theirs, "total[0] = 524288");
-  const double ours = median_of(3, [] { return check_dot("cpu").seconds; });
+  const double ours = median_of(3, [] { return check_dot("cpu", dot_threads).seconds; });
   targets.at_least(fmt::format("Oclgrind, {:.1f} s, over check on the CPU, {:.2f} s", theirs.seconds, ours),
                    theirs.seconds / ours, 40);
 }
@@ -83,9 +85,9 @@ void against_racecheck(Targets& targets) {
     expect_output(finished, "RACECHECK SUMMARY: 0 hazards");
     return finished.seconds;
   });
-  const double ours = median_of(3, [] { return check_dot("gpu").seconds; });
+  const double ours = median_of(3, [] { return check_dot("gpu", gpu_dot_threads).seconds; });
   targets.at_least(fmt::format("racecheck, {:.2f} s, over check on a GPU, {:.2f} s", theirs, ours),
-                   theirs / ours, 1);
+                   theirs / ours, 3);
 }
 
 // The window's way from a request to a picture: through its worker, to the layout of the tree.
@@ -155,7 +157,7 @@ run::Plan add_plan(std::uint32_t n) {
 }
 
 double bytes_per_event(const run::Plan& plan) {
-  const Trace trace = trace_plan(plan);
+  const Trace trace = trace_plan(plan, {.record_budget = std::uint64_t{4} << 30});
   double bytes = 0;
   double events = 0;
   Record record;
@@ -280,7 +282,7 @@ constexpr std::array parts{Part{"growth", growth},
 int run_benchmark(const Words& names) {
   // These three are how it runs itself as a process to be measured.
   if (names == Words{"--unguarded-dot"}) {
-    const run::Plan plan = dot_plan(dot_threads);
+    const run::Plan plan = dot_plan(gpu_dot_threads);
     optimised::NativeRun(plan, plan.code->compiled.ptx).run();
     return 0;
   }

@@ -10,6 +10,7 @@ using DeviceAddress = unsigned long;
 constexpr unsigned ring_chunks = 8;
 constexpr unsigned chunk_words = 1U << 20;
 constexpr unsigned chunk_stride = chunk_words + 512;
+constexpr unsigned overhang_shift = 32;
 
 // Starts as zeros, like all that the probes write.
 struct Control {
@@ -18,8 +19,8 @@ struct Control {
   unsigned long printed_bytes;
   unsigned long blocks_done;
   unsigned long drained_chunks;  // The host writes this.
-  // For each place in the ring, over all laps. What overhangs a chunk is not counted.
-  unsigned long written_words[ring_chunks];  // NOLINT(modernize-avoid-c-arrays)
+  // For each place in the ring, over all laps. The words within the chunk, under those that overhang it.
+  unsigned long written[ring_chunks];  // NOLINT(modernize-avoid-c-arrays)
   unsigned stop;
   unsigned out_of_time;
 };
@@ -57,6 +58,7 @@ struct WarpGuard {
   unsigned at_collective;
   unsigned converged;  // The lanes that last passed a convergence point.
   unsigned has_garbage;
+  unsigned queued_ns;        // How long it last waited for a turn.
   unsigned long converging;  // Those that wait at one, below a count of the passes.
   unsigned masks[32];        // At a convergence point, its site.
   unsigned char kinds[32];

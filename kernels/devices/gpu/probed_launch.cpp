@@ -152,10 +152,10 @@ void ProbedLaunch::record(RecordBudget budget, std::span<const std::uint64_t> wa
 void ProbedLaunch::stream(const Streaming& streaming) {
   streaming.ring.rewind();
   const auto drain = [&](bool has_ended) {
-    if (stopped() || is_refused_ ||
-        !streaming.ring.drain(control_, control_memory_.address(), has_ended, streaming.visit))
-      return false;
-    is_refused_ = !streaming.end_chunk();
+    if (stopped() || is_refused_) return false;
+    const Words records = streaming.ring.drain(control_, control_memory_.address(), has_ended);
+    if (records.empty()) return false;
+    is_refused_ = !streaming.take(records);
     return true;
   };
   start({.records = streaming.ring.address(),

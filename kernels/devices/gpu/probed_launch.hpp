@@ -29,8 +29,7 @@ struct LoadedLaunch {
 
 struct Streaming {
   RecordRing& ring;
-  std::function<void(Words)> visit;
-  std::function<bool()> end_chunk;  // False stops the launch.
+  std::function<bool(Words)> take;  // The records of a chunk. False stops the launch.
   bool in_turn = false;             // As in probe_layout.hpp.
   std::uint64_t patience_ns = 0;
 };

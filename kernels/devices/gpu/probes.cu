@@ -28,6 +28,8 @@ constexpr unsigned overflow_fault = 6;
 constexpr unsigned long no_ticket = ~0UL;
 constexpr unsigned long no_room = ~0UL;
 constexpr unsigned long longest_wait_for_host_ns = 60'000'000'000;
+constexpr unsigned long short_queue_ns = 200'000;
+constexpr unsigned long longest_backoff_ns = 50'000'000;
 constexpr unsigned long must_stop = 1UL << 32;
 // Polls for which a whole warp must be seen waiting, since a lane that a barrier released says so a little
 // later.
@@ -171,8 +173,9 @@ __noinline__ unsigned long claim_room(unsigned words) {
 // Tells the host that a record in the ring is written.
 __noinline__ void publish(unsigned place, unsigned words) {
   __threadfence();
-  atomicAdd(atomic(control().written_words[place / chunk_stride]),
-            min(words, chunk_words - place % chunk_stride));
+  const unsigned within = min(words, chunk_words - place % chunk_stride);
+  atomicAdd(atomic(control().written[place / chunk_stride]),
+            within + (1UL * (words - within) << overhang_shift));
 }
 
 // Gives back `warp`, or `not_recorded` once there is no room. Each thread's records then simply end.
@@ -200,6 +203,17 @@ unsigned write_record(unsigned warp, unsigned active, unsigned site, unsigned sk
   if (rank == 0) publish(start, words);
   __syncwarp(active);
   return warp;
+}
+
+// A loop that has queued stays away for longer still. Otherwise the threads that spin on a lock would fill
+// the queue, and each that takes or frees the lock would wait for them all.
+void back_off() {
+  const unsigned long queued = fresh(guard().queued_ns);
+  if (queued == 0) return;
+  guard().queued_ns = 0;
+  if (queued < short_queue_ns) return;
+  const unsigned long until = now_ns() + min(64 * queued, longest_backoff_ns);
+  while (now_ns() < until) __nanosleep(20'000);
 }
 
 // Whether every lane in `needed` waits for the same operation, with the same mask.
@@ -303,6 +317,7 @@ PROBE Bits warpwalk_begin(unsigned char* stack, unsigned stack_bytes) {
     guard().at_barrier = 0;
     guard().at_collective = 0;
     guard().has_garbage = 0;
+    guard().queued_ns = 0;
     guard().converging = 0;
   }
   if (thread_index() == 0) block_start_ns() = now_ns();
@@ -338,6 +353,7 @@ PROBE unsigned warpwalk_dynamic_bytes() { return warpwalk_settings.dynamic_bytes
 // Called now and then in loops, with `count` gaps filled in. Gives the same again, or 0 if the thread must
 // end.
 PROBE unsigned warpwalk_check_loop(unsigned site, unsigned iterations, LoopWatch* watch, unsigned count) {
+  back_off();
   if (stopped()) return 0;
   const auto patience = static_cast<long>((watch->misses + 1) * (warpwalk_settings.time_limit_ns / 2));
   if (iterations <= watch->next_look && static_cast<long>(now_ns() - fresh(block_start_ns())) < patience)
@@ -390,6 +406,7 @@ PROBE unsigned warpwalk_turn(unsigned active, Bits ticket, unsigned last_answer)
   if (turn == Turn::mine) turn = Turn::had;
   const unsigned waiting = __ballot_sync(active, turn == Turn::waiting);
   if (waiting == 0) return static_cast<unsigned>(Turn::all_had);
+  const unsigned long since = now_ns();
   while (true) {
     const unsigned ahead =
         turn == Turn::waiting && queues ? static_cast<unsigned>(ticket) - fresh(ticket_lock.serving) : 0;
@@ -403,6 +420,7 @@ PROBE unsigned warpwalk_turn(unsigned active, Bits ticket, unsigned last_answer)
     for (unsigned rest = waiting; rest != 0; rest &= rest - 1)
       nearest = min(nearest, __shfl_sync(active, ahead, __ffs(rest) - 1));
     __nanosleep(200 * (nearest - 1));
+    guard().queued_ns = min(now_ns() - since, longest_backoff_ns);
   }
   if (turn == Turn::mine && queues) __threadfence();
   __syncwarp(active);

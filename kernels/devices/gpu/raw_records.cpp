@@ -1,15 +1,11 @@
 #include "kernels/devices/gpu/raw_records.hpp"
 
 #include <bit>
-#include <cstring>
 
-#include "kernels/base/error.hpp"
 #include "kernels/devices/atomic_rule.hpp"
 
 namespace warpwalk::gpu {
 namespace {
-
-constexpr std::size_t header_words = sizeof(RecordHeader) / sizeof(std::uint32_t);
 
 // Gives the word after it.
 const std::uint32_t* read_column(const std::uint32_t* next, ColumnForm form, LaneMask lanes,
@@ -49,14 +45,6 @@ void work_out_new_values(const lower::Instruction& atomic, Record& record) {
 }
 
 }  // namespace
-
-RecordHeader header_of(Words words) {
-  RecordHeader header{};
-  if (words.size() >= header_words) std::memcpy(&header, words.data(), sizeof header);
-  require(length_of(header) >= header_words && length_of(header) <= words.size(),
-          "the trace buffer ends within a record");
-  return header;
-}
 
 void read_record(const lower::Program& program, Words words, Record& record) {
   const RecordHeader header = header_of(words);

@@ -3,9 +3,8 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
-#include <vector>
 
+#include "kernels/devices/gpu/host_memory.hpp"
 #include "kernels/devices/gpu/raw_records.hpp"
 #include "kernels/devices/gpu/stream.hpp"
 
@@ -20,19 +19,18 @@ class RecordRing {
   // Before each launch.
   void rewind();
 
-  // Shows `visit` each record of the next chunk, and gives the chunk back to the launch. The words last until
-  // the next call. False if `control` shows no chunk that is full, or has any record after the launch's end.
-  bool drain(const Control& control, DeviceAddress control_address, bool has_ended,
-             const std::function<void(Words)>& visit);
+  // The records of the next chunk, which goes back to the launch. They last until the next call. Empty if
+  // `control` shows no chunk that is full or, after the launch's end, has any.
+  Words drain(const Control& control, DeviceAddress control_address, bool has_ended);
 
  private:
   const Driver& driver_;
   Memory chunks_;
   Stream beside_;
-  std::vector<std::uint32_t> words_;
+  HostMemory<std::uint32_t> words_;
   std::uint64_t drained_ = 0;   // Chunks.
   std::uint64_t overhang_ = 0;  // Words by which the last record reached into the next chunk's count.
-  std::array<std::uint64_t, ring_chunks> taken_words_{};
+  std::array<std::uint64_t, ring_chunks> taken_{};
 };
 
 }  // namespace warpwalk::gpu

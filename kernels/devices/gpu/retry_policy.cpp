@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "kernels/devices/kept_blocks.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t guessed_bytes_per_warp = 8U << 10;
 constexpr std::uint64_t least_bytes_per_warp = 256;
+constexpr std::uint64_t recorded_per_streamed = 4;
 constexpr std::uint64_t growth = 8;
 constexpr std::uint64_t shrinkage = 4;
 
@@ -28,7 +30,10 @@ RecordBudget guess_record_budget(const LaunchConfig& config, const devices::RunO
 RecordBudget sample_record_budget(const LaunchConfig& config, const devices::RunOptions& options,
                                   std::uint64_t streamed_bytes) {
   const RecordBudget guess = guess_record_budget(config, options);
-  if (guess.first_blocks + 1 == config.grid.count() && streamed_bytes <= options.record_budget) return guess;
+  if (guess.first_blocks + 1 == config.grid.count() && streamed_bytes <= options.record_budget) {
+    const std::uint64_t likely = std::bit_ceil(recorded_per_streamed * streamed_bytes);
+    return {std::min(options.record_budget, std::max(guess.buffer_bytes, likely)), guess.first_blocks};
+  }
   const std::uint64_t room =
       std::min(options.record_budget / 2, devices::sample_bytes(options.record_budget));
   const std::uint64_t blocks = room / ((streamed_bytes / config.grid.count()) + 1);

@@ -7,8 +7,7 @@
 namespace warpwalk::gpu {
 namespace {
 
-constexpr std::size_t shards_per_thread = 4;
-constexpr std::size_t least_records_to_share = 4096;
+constexpr std::size_t least_words_to_share = 1U << 15;
 
 }  // namespace
 
@@ -20,20 +19,21 @@ StreamScreen::StreamScreen(const lower::Program& program, const LaunchConfig& co
       launch_(launch),
       pool_(pool),
       searches_(launch.searches()),
-      shards_(searches_ ? 1 : shards_per_thread * pool.size()) {}
+      shards_(searches_ ? 1 : pool.size()) {}
 
-void StreamScreen::add(Words words) {
-  const std::uint32_t block = (words.front() & warp_number_bits) / shape_.warps_per_block();
-  shards_[block % shards_.size()].records.push_back(words);
-  ++records_;
-}
-
-void StreamScreen::screen(Shard& shard) {
+// Each shard picks out its own records, since one thread could not hand them out fast enough.
+void StreamScreen::screen(Words records, std::uint32_t number) {
+  Shard& shard = shards_[number];
+  const std::uint32_t warps = shape_.warps_per_block();
+  const auto shards = static_cast<std::uint32_t>(shards_.size());
   Record record;
-  for (const Words words : shard.records) {
-    if (searches_ && !launch_.searches()) break;
-    const std::uint32_t warp = words.front() & warp_number_bits;
-    const auto [entry, is_new] = shard.running.try_emplace(warp / shape_.warps_per_block());
+  while (!records.empty()) {
+    const RecordHeader header = header_of(records);
+    const Words words = std::exchange(records, records.subspan(length_of(header)));
+    const std::uint32_t warp = header.warp & warp_number_bits;
+    if (warp / warps % shards != number) continue;
+    if (launch_.searches() != searches_) return;
+    const auto [entry, is_new] = shard.running.try_emplace(warp / warps);
     auto& [index, block] = *entry;
     if (is_new) {
       if (shard.spare.empty())
@@ -43,21 +43,20 @@ void StreamScreen::screen(Shard& shard) {
       block->start(index);
     }
     read_record(program_, words, record);
-    block->take(warp % shape_.warps_per_block(), record);
+    block->take(warp % warps, record);
     if (!block->has_ended()) continue;
     shard.ended.push_back(block->screen().finish());
     shard.spare.push_back(std::move(block));
     shard.running.erase(entry);
   }
-  shard.records.clear();
 }
 
-bool StreamScreen::end_chunk() {
-  std::atomic<std::size_t> next = 0;
+bool StreamScreen::take(Words records) {
+  std::atomic<std::uint32_t> next = 0;
   const auto work = [&](std::uint32_t) {
-    for (std::size_t k = next++; k < shards_.size(); k = next++) screen(shards_[k]);
+    for (std::uint32_t k = next++; k < shards_.size(); k = next++) screen(records, k);
   };
-  if (std::exchange(records_, 0) < least_records_to_share || searches_) {
+  if (records.size() < least_words_to_share || searches_) {
     work(0);
   } else {
     pool_.run(work, [] {});

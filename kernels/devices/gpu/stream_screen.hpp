@@ -17,10 +17,8 @@ class StreamScreen {
   StreamScreen(const lower::Program& program, const LaunchConfig& config, screening::LaunchScreen& launch,
                devices::ThreadPool& pool);
 
-  // `words` start with the record, and must last until end_chunk.
-  void add(Words words);
   // False once there is no more to be learnt.
-  bool end_chunk();
+  bool take(Words records);
 
   // Of those that began.
   [[nodiscard]] bool has_seen_every_block_end() const;
@@ -28,13 +26,12 @@ class StreamScreen {
  private:
   // Some of the blocks. One thread at a time has it.
   struct Shard {
-    std::vector<Words> records;
     std::unordered_map<std::uint32_t, std::unique_ptr<screening::RecordScreen>> running;
     std::vector<std::unique_ptr<screening::RecordScreen>> spare;
     std::vector<screening::BlockReport> ended;
   };
 
-  void screen(Shard& shard);
+  void screen(Words records, std::uint32_t number);
 
   const lower::Program& program_;
   screening::LaunchShape shape_;
@@ -43,7 +40,6 @@ class StreamScreen {
   devices::ThreadPool& pool_;
   bool searches_;  // Then there is one shard, since the order of records matters across blocks.
   std::vector<Shard> shards_;
-  std::size_t records_ = 0;
 };
 
 }  // namespace warpwalk::gpu

@@ -32,7 +32,7 @@ StreamedRun run_streamed(const ScreeningJob& job, const screening::ScreenPlan& p
   job.restore_memory();
   ProbedLaunch probed(launch);
   // Only a release makes the order of atomics matter, and queueing them is slow.
-  probed.stream({job.ring, [&](Words words) { blocks.add(words); }, [&] { return blocks.end_chunk(); },
+  probed.stream({job.ring, [&](Words records) { return blocks.take(records); },
                  searches && screening::can_release(kernel), patience_ns});
   require(probed.stopped() || blocks.has_seen_every_block_end(), "the records of a block end before it does");
   StreamedRun run{screen.next_plan(), screen.writer_of(launch.options.watched), probed.faults(),

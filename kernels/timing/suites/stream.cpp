@@ -9,9 +9,9 @@
 #include <thread>
 #include <vector>
 
+#include "kernels/devices/gpu/host_memory.hpp"
 #include "kernels/devices/gpu/stream.hpp"
 #include "kernels/timing/chunked_file.hpp"
-#include "kernels/timing/host_memory.hpp"
 #include "kernels/timing/results/result.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/suites/definitions.hpp"
@@ -125,12 +125,12 @@ class Pipeline {
  private:
   struct Slot {
     Slot(const gpu::Driver& driver, std::size_t words)
-        : host(pinned_memory<std::uint32_t>(driver, words)),
+        : host(gpu::pinned_memory<std::uint32_t>(driver, words)),
           device(driver, words * sizeof(std::uint32_t)),
           copied(driver),
           stream(driver) {}
 
-    HostMemory<std::uint32_t> host;
+    gpu::HostMemory<std::uint32_t> host;
     gpu::Memory device;
     gpu::Event copied;
     gpu::Stream stream;  // After the memory, so that its work ends before that goes.

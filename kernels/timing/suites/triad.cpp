@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/timing/host_memory.hpp"
+#include "kernels/devices/gpu/host_memory.hpp"
 #include "kernels/timing/sampling.hpp"
 #include "kernels/timing/suites/definitions.hpp"
 #include "messages/timing.hpp"
@@ -69,7 +69,7 @@ class Triad {
 
   void time_stages() {
     std::vector<float> pageable(layout_.floats());
-    const auto pinned = pinned_memory<float>(run_.bench().driver(), layout_.floats());
+    const auto pinned = gpu::pinned_memory<float>(run_.bench().driver(), layout_.floats());
     run_.time_kernel("the kernel", 3 * layout_.bytes_each(), layout_.call("wide_triad", on_gpu_->address()),
                      {part(2), c_});
     time_copies("pageable", pageable);
@@ -79,7 +79,7 @@ class Triad {
   void time_whole_jobs() {
     std::vector<float> pageable(layout_.floats());
     time_with_copies("pageable", pageable);
-    time_with_copies("pinned", pinned_memory<float>(run_.bench().driver(), layout_.floats()).items());
+    time_with_copies("pinned", gpu::pinned_memory<float>(run_.bench().driver(), layout_.floats()).items());
     time_unified();
   }
 
@@ -146,7 +146,7 @@ class Triad {
     }
     if (driver.attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) == 0)
       run_.remarks().notice(msg::no_page_faults());
-    const auto memory = unified_memory<float>(driver, layout_.floats());
+    const auto memory = gpu::unified_memory<float>(driver, layout_.floats());
     const Workload triad = run_.bench().load(layout_.call("wide_triad", memory.address()));
     const auto job = [&] {
       triad.launch();

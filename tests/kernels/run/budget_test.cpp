@@ -54,7 +54,7 @@ TEST_P(Budget, KeepsTheStartOfABlockThatIsTooLongByItself) {
 }
 
 TEST_P(Budget, GrowsToHoldALongRun) {
-  const Trace trace = run(bump, {{1}, {2}, {zeros(2), zeros(1), 50'000}});
+  const Trace trace = run(bump, {{1}, {2}, {zeros(2), zeros(1), 50'000}}, {.screens = false});
   const Launch& launch = trace.launches[0];
   EXPECT_THAT(final_values(trace, "x"), Each(50'000));
   EXPECT_TRUE(launch.blocks.at(0).complete);

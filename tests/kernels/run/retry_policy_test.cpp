@@ -24,6 +24,15 @@ TEST(RetryPolicy, GrowTheBufferAndThenRecordFewerBlocks) {
             "16 MB for 2 blocks.");
 }
 
+TEST(RetryPolicy, StartFromWhatTheScreeningSaw) {
+  const LaunchConfig config{.grid = {1000}, .block = {32}};
+  const RecordBudget whole = sample_record_budget(config, {}, 16 * megabyte);
+  EXPECT_EQ(whole.first_blocks, 999U);
+  EXPECT_EQ(whole.buffer_bytes, 64 * megabyte);
+  EXPECT_EQ(sample_record_budget(config, {}, 1000 * megabyte).first_blocks, 15U);
+  EXPECT_EQ(sample_record_budget(config, {}, 1'000'000 * megabyte).first_blocks, 1U);
+}
+
 TEST(RetryPolicy, NameQueuedAtomicsAsTheCause) {
   RetryPolicy retries({4 * megabyte, 8}, 16 * megabyte);
   ASSERT_TRUE(retries.shorten_queues());

@@ -9,7 +9,7 @@
 #include "kernels/devices/gpu_unable.hpp"
 #include "messages/timing.hpp"
 
-namespace warpwalk::timing {
+namespace warpwalk::gpu {
 
 template <typename T>
 struct HostMemory {
@@ -22,7 +22,7 @@ struct HostMemory {
 
 // The GPU can copy it by itself, while the host goes on.
 template <typename T>
-HostMemory<T> pinned_memory(const gpu::Driver& driver, std::size_t count) {
+HostMemory<T> pinned_memory(const Driver& driver, std::size_t count) {
   void* start = nullptr;
   const CUresult result = driver.cuMemAllocHost(&start, count * sizeof(T));
   if (result == CUDA_ERROR_OUT_OF_MEMORY) throw devices::GpuUnable(msg::cannot_pin());
@@ -32,11 +32,11 @@ HostMemory<T> pinned_memory(const gpu::Driver& driver, std::size_t count) {
 
 // The driver moves it to whichever side uses it.
 template <typename T>
-HostMemory<T> unified_memory(const gpu::Driver& driver, std::size_t count) {
+HostMemory<T> unified_memory(const Driver& driver, std::size_t count) {
   CUdeviceptr address = 0;
   driver.check(driver.cuMemAllocManaged(&address, count * sizeof(T), CU_MEM_ATTACH_GLOBAL),
                "allocating unified memory");
   return {{std::bit_cast<void*>(address), [&driver, address](void*) { driver.cuMemFree(address); }}, count};
 }
 
-}  // namespace warpwalk::timing
+}  // namespace warpwalk::gpu
