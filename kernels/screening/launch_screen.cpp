@@ -25,8 +25,15 @@ bool is_block_scoped_atomic(const Site& site) {
 bool count_with_its_like(std::vector<Suspect>& suspects, const Suspect& suspect) {
   const auto like = std::find_if(suspects.rbegin(), suspects.rend(),
                                  [&](const Suspect& each) { return each.is_like(suspect); });
-  if (like != suspects.rend()) like->count += suspect.count;
-  return like != suspects.rend();
+  if (like == suspects.rend()) return false;
+  const std::uint64_t count = like->count + suspect.count;
+  // The lowest block stands for all, since those of a GPU end in any order.
+  if (suspect.at.block < like->at.block && !is_race(suspect.kind)) {
+    *like = suspect;
+    std::ranges::sort(like->unwritten);
+  }
+  like->count = count;
+  return true;
 }
 
 }  // namespace
