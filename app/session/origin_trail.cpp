@@ -1,8 +1,9 @@
 #include "app/session/origin_trail.hpp"
 
-#include <chrono>
 #include <new>
 #include <utility>
+
+#include "app/session/background.hpp"
 
 namespace warpwalk::session {
 
@@ -36,7 +37,7 @@ void OriginTrail::close() {
 bool OriginTrail::collect() {
   if (search_.valid()) {
     // Letting go of an unfinished search would wait for it, so even an unwanted one is seen out.
-    if (search_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return true;
+    if (is_running(search_)) return true;
     Answer answer = search_.get();
     if (searched_ == changes_) {
       trail_.push_back(std::move(answer));
@@ -47,7 +48,7 @@ bool OriginTrail::collect() {
   if (!wanted_) return false;
   searched_ = changes_;
   const std::shared_ptr<const replay::Flow> known = trail_.empty() ? run_->report.flow : trail_.back().flow;
-  search_ = std::async(std::launch::async, [run = run_, known, value = *wanted_]() -> Answer {
+  search_ = in_background([run = run_, known, value = *wanted_]() -> Answer {
     const replay::Replay& replay = run->replay;
     try {
       const std::shared_ptr<const replay::Flow> flow =

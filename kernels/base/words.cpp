@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 #include "kernels/base/utf8.hpp"
@@ -102,6 +105,20 @@ std::optional<std::uint32_t> whole_number(std::string_view text) {
   std::uint32_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+// The browser's C++ library has no from_chars for floating types.
+std::optional<double> real_number(std::string_view text) {
+  // strtod would also take spaces, signs and hexadecimal digits.
+  if (text.empty() || (text[0] != '.' && !is_name_character(text[0])) ||
+      text.find_first_of("xX") != std::string_view::npos)
+    return std::nullopt;
+  const std::string terminated(text);
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(terminated.c_str(), &end);
+  const bool is_lost = errno == ERANGE && (number == 0 || std::isinf(number));
+  return end == std::to_address(terminated.end()) && !is_lost ? std::optional(number) : std::nullopt;
 }
 
 std::string shell_word(std::string_view text) {

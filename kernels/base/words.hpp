@@ -36,6 +36,9 @@ std::string nearest(std::string_view word, const std::vector<std::string>& known
 // None unless it is all digits, and fits.
 std::optional<std::uint32_t> whole_number(std::string_view text);
 
+// A decimal number with no sign, "inf" or "nan". None for anything else, or if a double cannot hold it.
+std::optional<double> real_number(std::string_view text);
+
 // As one word of a shell command.
 std::string shell_word(std::string_view text);
 

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "kernels/base/words.hpp"
+
 namespace warpwalk::replay {
 namespace {
 
@@ -33,9 +35,8 @@ std::optional<Evaluation> literal(std::string text) {
   text.erase(text.find_last_not_of(is_hex ? "uUlL" : "uUlLfF") + 1);
   const char* const end = text.data() + text.size();
   if (!is_hex && text.find_first_of(".eE") != std::string::npos) {
-    double real = 0;
-    if (std::from_chars(text.data(), end, real).ptr != end) return std::nullopt;
-    return Evaluation{fmt::format("{}", real), real, false};
+    const std::optional<double> real = words::real_number(text);
+    return real ? std::optional(Evaluation{fmt::format("{}", *real), *real, false}) : std::nullopt;
   }
   std::uint64_t whole = 0;
   const int base = text.starts_with('0') ? 8 : 10;

@@ -21,10 +21,9 @@ bool is_word_part(char c) {
          static_cast<unsigned char>(c) >= 0x80;
 }
 
-template <typename Number, typename... Base>
-bool read_whole(std::string_view text, Number& number, Base... base) {
+bool read_whole(std::string_view text, Bits& number, int base) {
   const char* end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, number, base...);
+  const auto result = std::from_chars(std::to_address(text.begin()), end, number, base);
   return result.ec == std::errc{} && result.ptr == end;
 }
 
@@ -35,11 +34,10 @@ bool read_number(std::string_view text, Operand& number) {
     return read_whole(text.substr(2), number.bits, 16);
   }
   if (marker != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
-    double value = 0;
-    const bool readable = read_whole(text, value);
+    const std::optional<double> value = words::real_number(text);
     number.kind = Operand::Kind::real;
-    number.bits = std::bit_cast<Bits>(value);
-    return readable;
+    number.bits = std::bit_cast<Bits>(value.value_or(0));
+    return value.has_value();
   }
   number.kind = Operand::Kind::integer;
   if (text.ends_with('U')) text.remove_suffix(1);

@@ -13,11 +13,10 @@
 namespace warpwalk::spec {
 namespace {
 
-template <typename Value, typename... Base>
-std::optional<Value> parse_all(std::string_view text, Base... base) {
-  Value value{};
+std::optional<std::uint64_t> parse_whole(std::string_view text, int base) {
+  std::uint64_t value = 0;
   const char* const end = std::to_address(text.end());
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value, base...);
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value, base);
   if (error != std::errc() || stop != end) return std::nullopt;
   return value;
 }
@@ -47,10 +46,9 @@ std::optional<Number> parse_number(std::string_view text) {
   if (negative || digits.starts_with('+')) digits.remove_prefix(1);
   if (digits.starts_with('-')) return std::nullopt;
 
-  const auto whole = digits.starts_with("0x") ? parse_all<std::uint64_t>(digits.substr(2), 16)
-                                              : parse_all<std::uint64_t>(digits);
+  const auto whole = digits.starts_with("0x") ? parse_whole(digits.substr(2), 16) : parse_whole(digits, 10);
   if (whole) return Number::of_integer(negative ? -WideInteger{*whole} : WideInteger{*whole});
-  if (const auto real = parse_all<double>(digits)) return Number::of_real(negative ? -*real : *real);
+  if (const auto real = words::real_number(digits)) return Number::of_real(negative ? -*real : *real);
   return std::nullopt;
 }
 

@@ -1,0 +1,21 @@
+// Work that a front end does not wait for. Where no thread can be started, as in a browser, it is done when
+// its result is taken.
+#pragma once
+
+#include <chrono>
+#include <future>
+#include <utility>
+
+namespace warpwalk::session {
+
+template <typename Work>
+auto in_background(Work work) {
+  return std::async(std::launch::async | std::launch::deferred, std::move(work));
+}
+
+template <typename Future>
+bool is_running(const Future& future) {
+  return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
+}  // namespace warpwalk::session
