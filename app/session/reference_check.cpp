@@ -4,8 +4,10 @@
 
 #include "kernels/launch/expected_values.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/trace/expectation.hpp"
 #include "messages/expected.hpp"
 #include "visualizer/findings/report.hpp"
+#include "visualizer/findings/wrong_results.hpp"
 #include "visualizer/replay/memory.hpp"
 
 namespace warpwalk::session {
@@ -40,30 +42,62 @@ std::vector<std::uint32_t> reference_results(const replay::Replay& replay) {
   return results;
 }
 
-}  // namespace
+// For a replay that ends before the trace does.
+std::shared_ptr<const Trace> borrowed(const Trace& trace) { return {std::shared_ptr<void>(), &trace}; }
 
-void expect_as_reference(const spec::Request& request, launch::Runner& runner, Trace& trace,
-                         launch::Remarks& remarks) {
-  const spec::Recipe recipe = launch::recipe_for(request, runner.files());
+// None unless the recipe names one.
+std::optional<launch::ReferenceRun> expect_as_reference(const spec::Recipe& recipe,
+                                                        const spec::Request& request, launch::Runner& runner,
+                                                        Trace& trace, launch::Remarks& remarks) {
   const spec::InputValue* given = recipe.expected.reference_given();
-  // A run that was stopped has no result, and has its own error.
-  if (given == nullptr || std::ranges::any_of(trace.launches, &Launch::stopped)) return;
+  if (given == nullptr) return std::nullopt;
   try {
-    const auto reference =
-        std::make_shared<const launch::ReferenceRun>(runner.trace_reference(recipe, request, trace, remarks));
-    const replay::Replay replay(std::shared_ptr<const Trace>(reference, &reference->trace));
+    launch::ReferenceRun reference = runner.trace_reference(recipe, request, trace, remarks);
+    const replay::Replay replay(borrowed(reference.trace));
     refuse_faulty_reference(replay, remarks);
-    add_reference_values(recipe, *reference, reference_results(replay), trace, remarks);
+    add_reference_values(recipe, reference, reference_results(replay), trace, remarks);
     std::vector<std::string> theirs;
     std::vector<std::string> ours;
-    for (const auto& [their_name, name] : reference->renamed) {
+    for (const auto& [their_name, name] : reference.renamed) {
       theirs.push_back(their_name);
       ours.push_back(name);
     }
     if (!ours.empty()) remarks.notice(msg::reference_renamed(theirs, ours));
+    return reference;
   } catch (const InputError& error) {
     given->fail(msg::reference_unusable(error.message()));
   }
+}
+
+void keep_writer_of_first_wrong(const spec::Request& request, launch::Runner& runner, Trace& trace) {
+  const auto is_unmet = [&](const Expectation& expected) {
+    const Contents& got = contents_after(trace, expected.array, trace.launches.size());
+    return next_wrong_slot(trace.arrays[expected.array], expected, got).has_value();
+  };
+  if (trace.device.kind != DeviceKind::cpu || std::ranges::all_of(trace.launches, is_recorded_whole) ||
+      std::ranges::none_of(trace.expectations, is_unmet))
+    return;
+  const std::optional<Address> wrong =
+      findings::wrong_element_with_no_writer(replay::Replay(borrowed(trace)));
+  if (!wrong) return;
+  std::vector<Expectation> expectations = std::move(trace.expectations);
+  trace = runner.trace_keeping_writer(request, *wrong);
+  trace.expectations = std::move(expectations);
+}
+
+}  // namespace
+
+void settle_expectations(const spec::Request& request, launch::Runner& runner, Trace& trace,
+                         launch::Remarks& remarks) {
+  // A run that was stopped has no result, and has its own error.
+  if (std::ranges::any_of(trace.launches, &Launch::stopped)) return;
+  const spec::Recipe recipe = launch::recipe_for(request, runner.files());
+  {
+    const auto reference = expect_as_reference(recipe, request, runner, trace, remarks);
+    if (recipe.expected.tolerance.text.empty())
+      runner.allow_for_rounding(request, reference ? &*reference : nullptr, trace, remarks);
+  }
+  keep_writer_of_first_wrong(request, runner, trace);
 }
 
 }  // namespace warpwalk::session

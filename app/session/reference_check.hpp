@@ -1,13 +1,13 @@
-// Runs a reference kernel for the results that another should give, and makes sure that it can be trusted.
+// Settles what a kernel's results should be. It runs a reference kernel for them, if that can be trusted.
 #pragma once
 
 #include "kernels/launch/runner.hpp"
 
 namespace warpwalk::session {
 
-// Does nothing unless the request, which is for a kernel, names a reference. `trace` is the request's. Throws
-// InputError, also if the reference has an error finding.
-void expect_as_reference(const spec::Request& request, launch::Runner& runner, Trace& trace,
+// `trace` is the request's, which is for a kernel. If it lacks the block that wrote its first wrong element,
+// it is made again. Throws InputError, also if the reference has an error finding.
+void settle_expectations(const spec::Request& request, launch::Runner& runner, Trace& trace,
                          launch::Remarks& remarks);
 
 }  // namespace warpwalk::session

@@ -4,7 +4,6 @@
 
 #include "app/session/fixes/fix_search.hpp"
 #include "app/session/reference_check.hpp"
-#include "app/session/wrong_writer.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
 #include "messages/commands.hpp"
@@ -30,8 +29,7 @@ std::string first_error(const Trace& trace) {
 
 // The kernel may be right and the guess wrong, so the user is asked before any error is shown as the
 // kernel's.
-void refuse_faulty_guess(const spec::LaunchSpec& guess, const std::shared_ptr<const Trace>& trace) {
-  const findings::Findings found = findings::analyse(replay::Replay(trace), {.keeps_flow = false}).findings;
+void refuse_faulty_guess(const spec::LaunchSpec& guess, const findings::Findings& found) {
   const auto error = std::ranges::find(found, findings::Severity::error, &findings::Finding::severity);
   if (error == found.end()) return;
   spec::InputValue{"--block", guess.block}.fail(
@@ -68,13 +66,8 @@ void refuse_build_flags_of_suite(const spec::Request& request) {
 Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
                      const run::ProgressListener& on_progress) {
   Trace traced = runner_.trace(request, remarks, on_progress);
-  if (launch::input_kind(request, files()) != launch::InputKind::kernel) return traced;
-  expect_as_reference(request, runner_, traced, remarks);
-  if (const std::optional<Address> wrong = wrong_element_with_no_writer(traced)) {
-    std::vector<Expectation> expectations = std::move(traced.expectations);
-    traced = runner_.trace_keeping_writer(request, *wrong);
-    traced.expectations = std::move(expectations);
-  }
+  if (launch::input_kind(request, files()) == launch::InputKind::kernel)
+    settle_expectations(request, runner_, traced, remarks);
   return traced;
 }
 
@@ -166,7 +159,11 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
   if (job.task == Task::trace) {
     const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
     auto traced = std::make_shared<const Trace>(trace(request, result.remarks, tell));
-    if (!had_launch && request.launch.is_given()) refuse_faulty_guess(request.launch, traced);
+    if (!had_launch && request.launch.is_given()) {
+      findings::Report analysed = findings::analyse(replay::Replay(traced), {.keeps_flow = false});
+      refuse_faulty_guess(request.launch, analysed.findings);
+      result.report = std::move(analysed);
+    }
     result.trace = std::move(traced);
   } else if (job.task == Task::try_orders) {
     if (launch::input_kind(request, files()) != launch::InputKind::kernel)

@@ -1,8 +1,10 @@
 #include "kernels/devices/atomic_rule.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "kernels/base/error.hpp"
+#include "kernels/devices/rounding.hpp"
 
 namespace warpwalk::devices {
 namespace {
@@ -14,19 +16,26 @@ constexpr Bits single_nan = 0x7fffffff;
 Bits flushed(Bits single) { return (single & 0x7f800000) == 0 ? single & 0x80000000 : single; }
 
 // A double holds the exact sum of two halves, and enough of that of two floats to round it correctly.
-Bits add_floating(Scalar scalar, Bits a, Bits b) {
-  const double sum = to_double(scalar, a) + to_double(scalar, b);
-  return scalar == Scalar::f32 && std::isnan(sum) ? single_nan : from_double(scalar, sum);
+Bits add_floating(Scalar scalar, Bits a, Bits b, Rounding rounding) {
+  const double x = to_double(scalar, a);
+  const double y = to_double(scalar, b);
+  const double sum = x + y;
+  if (scalar == Scalar::f64 && !rounding.is_nearest())
+    return std::bit_cast<Bits>(rounded_multiply_add(sum, x, 1.0, y, rounding));
+  return scalar == Scalar::f32 && std::isnan(sum) ? single_nan : rounded_to(scalar, sum, rounding);
 }
 
-Bits add(Type type, Space space, Bits a, Bits b) {
+Bits add(const lower::Instruction& atomic, Space space, Bits a, Bits b) {
+  const Type type = atomic.type;
   if (!ptx::is_floating(type)) return truncate(a + b, size_of(type));
+  const Rounding rounding = atomic.perturbation == 0 ? Rounding{} : rounding_of(atomic);
   if (type == Type::f16x2)
-    return add_floating(Scalar::f16, a, b) | (add_floating(Scalar::f16, a >> 16, b >> 16) << 16);
+    return add_floating(Scalar::f16, a, b, rounding) |
+           (add_floating(Scalar::f16, a >> 16, b >> 16, rounding) << 16);
   // The adder in global memory takes and gives no subnormal floats.
   if (type == Type::f32 && space == Space::global)
-    return flushed(add_floating(Scalar::f32, flushed(a), flushed(b)));
-  return add_floating(scalar_of(type), a, b);
+    return flushed(add_floating(Scalar::f32, flushed(a), flushed(b), rounding));
+  return add_floating(scalar_of(type), a, b, rounding);
 }
 
 }  // namespace
@@ -38,7 +47,7 @@ Bits apply_atomic(const lower::Instruction& atomic, Space space, Bits old_value,
   const Bits b = truncate(operand, size);
   const bool is_lower = is_signed(atomic.type) ? sign_extend(b, size) < sign_extend(a, size) : b < a;
   switch (atomic.operation) {
-    case Operation::add: return add(atomic.type, space, a, b);
+    case Operation::add: return add(atomic, space, a, b);
     case Operation::minimum: return is_lower ? b : a;
     case Operation::maximum: return is_lower ? a : b;
     case Operation::increment: return a >= b ? 0 : a + 1;

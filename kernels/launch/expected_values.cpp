@@ -141,7 +141,7 @@ void add_expected_values(const spec::Recipe& recipe, const spec::NamedValues& se
   }
 }
 
-void add_reference_values(const spec::Recipe& recipe, const ReferenceRun& reference,
+void add_reference_values(const spec::Recipe& recipe, ReferenceRun& reference,
                           const std::vector<std::uint32_t>& results, Trace& trace, Remarks& remarks) {
   const Trace& theirs = reference.trace;
   const std::string name =
@@ -165,6 +165,7 @@ void add_reference_values(const spec::Recipe& recipe, const ReferenceRun& refere
       remarks.notice(msg::reference_changes_input(trace.arrays[number].name));
       continue;
     }
+    reference.compared[number] = result;
     const Contents& left = contents_after(theirs, result, theirs.launches.size());
     add_expectation(recipe, {number, converted(theirs.arrays[result], left, trace.arrays[number]), {}, name},
                     trace);

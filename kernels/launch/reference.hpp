@@ -21,6 +21,9 @@ struct ReferencePlan {
 struct ReferenceRun {
   Trace trace;
   Renamings renamed;
+  run::Plan plan;
+  std::map<std::uint32_t, std::uint32_t>
+      compared;  // For an array of ours that is held to one of its, that one.
 };
 
 // Of a reference's parameter, of a member of one, or of the buffer that has its name.

@@ -1,10 +1,16 @@
 #include "kernels/launch/runner.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "kernels/devices/gpu_unable.hpp"
 #include "kernels/launch/expected_values.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/run/record.hpp"
+#include "kernels/run/rounding_noise.hpp"
 #include "messages/commands.hpp"
+#include "messages/expected.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::launch {
@@ -38,7 +44,31 @@ ReferenceRun Runner::trace_reference(const spec::Recipe& recipe, const spec::Req
                                      const Trace& trace, Remarks& remarks) {
   ReferencePlan planned =
       plan_reference(recipe, choose_values(recipe.description, request.settings), trace, platform_, remarks);
-  return {trace_plan(planned.plan, planned.build, request, remarks), std::move(planned.renamed)};
+  Trace traced = trace_plan(planned.plan, planned.build, request, remarks);
+  return {std::move(traced), std::move(planned.renamed), std::move(planned.plan)};
+}
+
+void Runner::allow_for_rounding(const spec::Request& request, const ReferenceRun* reference, Trace& trace,
+                                Remarks& remarks) {
+  run::Mismatches found;
+  for (const Expectation& expected : trace.expectations) {
+    run::add_mismatches(trace.arrays[expected.array], expected,
+                        contents_after(trace, expected.array, trace.launches.size()), found);
+  }
+  if (found.empty()) return;
+  const run::Plan plan = plan_again(request);
+  std::vector<run::ComparedRun> runs{{plan, trace}};
+  if (reference != nullptr) runs.push_back({reference->plan, reference->trace, reference->compared});
+  found = explained_by_rounding(std::move(found), runs, *device(devices::DeviceChoice::cpu).device,
+                                options_for(request));
+  for (Expectation& expected : trace.expectations) {
+    if (!found.contains(expected.array)) continue;
+    const std::vector<run::Mismatch>& explained = found[expected.array];
+    const Array& array = trace.arrays[expected.array];
+    stop_expecting(array, explained, expected);
+    const double widest = std::ranges::max(explained, {}, &run::Mismatch::gap).gap;
+    remarks.notice(msg::rounding_explains(array.name, explained.size(), fmt::format("{:.2g}", widest)));
+  }
 }
 
 Trace Runner::trace_program(const spec::Request& request, Remarks& remarks,

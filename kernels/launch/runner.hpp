@@ -31,6 +31,9 @@ class Runner {
   // Likewise, if its recipe names a reference.
   ReferenceRun trace_reference(const spec::Recipe& recipe, const spec::Request& request, const Trace& trace,
                                Remarks& remarks);
+  // Likewise. Stops expecting the values whose mismatch is explained by rounding, here or in the reference.
+  void allow_for_rounding(const spec::Request& request, const ReferenceRun* reference, Trace& trace,
+                          Remarks& remarks);
 
   [[nodiscard]] const Files& files() const { return platform_.files(); }
   Planner& planner() { return planner_; }

@@ -135,7 +135,7 @@ void LaunchRecorder::trim(Kept& kept, bool may_stay_whole) const {
   std::vector<RecordedBlock>& blocks = kept.launch.blocks;
   if (kept.launch.stopped) run::keep_only_the_start(blocks);
   if (blocks.empty()) return;
-  if (may_stay_whole && run::is_recorded_whole(kept.launch)) {
+  if (may_stay_whole && is_recorded_whole(kept.launch)) {
     for (const RecordedBlock& block : blocks) kept.records += count_records(block);
     if (kept.records <= records_left()) return;
   }
@@ -212,7 +212,7 @@ std::map<std::uint64_t, std::uint32_t> LaunchRecorder::finish(Trace& trace) {
     }
     for (const auto& [array, version] : kept.after) launch.results.push_back({array, *version});
     for (const std::string& notice : kept.notices) {
-      if (run::is_recorded_whole(launch) || launch.stopped || !launch.printed.empty()) {
+      if (is_recorded_whole(launch) || launch.stopped || !launch.printed.empty()) {
         if (std::ranges::count(trace.notices, notice) == 0) trace.notices.push_back(notice);
       }
     }
@@ -230,7 +230,7 @@ void LaunchRecorder::add_notices(Trace& trace) const {
   }
   std::set<std::string> sampled;
   for (const Launch& launch : trace.launches) {
-    if (!run::is_recorded_whole(launch) && !launch.stopped) sampled.insert(trace.kernels[launch.kernel].name);
+    if (!is_recorded_whole(launch) && !launch.stopped) sampled.insert(trace.kernels[launch.kernel].name);
   }
   if (!sampled.empty()) {
     trace.notices.push_back(

@@ -1,74 +1,46 @@
 #include "kernels/run/comparison.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "kernels/base/error.hpp"
-#include "kernels/trace/events.hpp"
+#include "kernels/trace/expectation.hpp"
 
 namespace warpwalk::run {
 namespace {
 
-double relative_tolerance(Scalar scalar) {
-  // Ten steps in the last place for 16 bits. For 8 bits one step is already an eighth or more.
-  if (size_of(scalar) <= 2) return std::ldexp(size_of(scalar) == 2 ? 10 : 1, 1 - significand_bits(scalar));
-  return scalar == Scalar::f32 ? 1e-3 : 1e-9;
-}
-
-// Cancellation can leave a value near zero with an error the size of its neighbours'. The median stands for
-// them, because one huge value would raise a mean until anything passed.
-double typical_size(const Array& array, const Field& field, const Contents& contents) {
-  constexpr std::uint64_t sample_count = 1000;
-  const std::uint64_t stride = (array.length() / sample_count) + 1;
-  std::vector<double> sizes;
-  for (std::uint64_t index = 0; index < array.length(); index += stride) {
-    const std::uint64_t offset = (index * array.element.size) + field.offset;
-    const double value = to_double(field.scalar, read_bits(contents.bytes, offset, size_of(field.scalar)));
-    if (contents.is_written(offset) && std::isfinite(value)) sizes.push_back(std::fabs(value));
-  }
-  if (sizes.empty()) return 0;
-  std::ranges::sort(sizes);
-  return sizes[(sizes.size() - 1) / 2];
-}
-
-bool agree(Scalar scalar, Bits expected, Bits actual, double typical) {
-  if (!is_floating(scalar)) return expected == actual;
-  const double a = to_double(scalar, expected);
-  const double b = to_double(scalar, actual);
-  if (!std::isfinite(a) || !std::isfinite(b)) return a == b;
-  return std::fabs(a - b) <= relative_tolerance(scalar) * std::max(std::fabs(a), typical);
-}
-
-std::optional<Difference> compare_member(const Array& array, const Field& field, const Contents& expected,
-                                         const Bytes& actual, bool is_result) {
-  const std::uint32_t size = size_of(field.scalar);
-  const double typical = typical_size(array, field, expected);
-  for (std::uint64_t index = 0; index < array.length(); ++index) {
-    const std::uint64_t offset = (index * array.element.size) + field.offset;
-    const Bits traced = read_bits(expected.bytes, offset, size);
-    const Bits other = read_bits(actual, offset, size);
-    // A NaN in an input that is left alone is the user's data, not a result.
-    if (!expected.is_written(offset) || (!is_result && traced == other)) continue;
-    if (agree(field.scalar, traced, other, typical)) continue;
-    return Difference{cell_text(array, static_cast<std::int64_t>(offset), size),
-                      format_value(field.scalar, traced), format_value(field.scalar, other)};
+std::optional<std::uint64_t> first_nan(const Array& array, const Contents& contents) {
+  for (std::uint64_t slot = 0, count = slot_count(array); slot < count; ++slot) {
+    const Scalar scalar = slot_field(array, slot).scalar;
+    if (is_floating(scalar) && std::isnan(to_double(scalar, slot_bits(array, contents, slot).value_or(0))))
+      return slot;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Difference> first_difference(const Trace& trace, const std::vector<Bytes>& buffers, Nans nans) {
+std::optional<Difference> first_difference(const Trace& trace, std::vector<Bytes> buffers, Nans nans,
+                                           const std::function<Mismatches(Mismatches)>& excused) {
   for (std::uint32_t number = 0; number < buffers.size(); ++number) {
     const Array& array = trace.arrays.at(number);
     require(buffers[number].size() == array.size, "a buffer changed its size");
-    const Contents& expected = contents_after(trace, number, trace.launches.size());
-    const bool is_result = nans == Nans::never_pass && expected.bytes != array.initial.bytes;
-    for (const Field& field : array.element.fields) {
-      if (field.scalar == Scalar::pointer) continue;
-      if (auto difference = compare_member(array, field, expected, buffers[number], is_result))
-        return difference;
+    const Contents& traced = contents_after(trace, number, trace.launches.size());
+    const Contents other{std::move(buffers[number])};
+    std::optional<std::uint64_t> slot;
+    // A NaN in an input that is left alone is the user's data, not a result.
+    if (nans == Nans::never_pass && traced.bytes != array.initial.bytes) slot = first_nan(array, traced);
+    if (!slot && traced.bytes != other.bytes) {
+      Expectation expected{number, traced, rounding_tolerances(array, traced, std::nullopt, trace.arrays)};
+      Mismatches found;
+      if (excused) add_mismatches(array, expected, other, found);
+      if (!found.empty()) stop_expecting(array, excused(std::move(found))[number], expected);
+      slot = next_wrong_slot(array, expected, other);
     }
+    if (!slot) continue;
+    const auto text_in = [&](const Contents& contents) {
+      return format_value(slot_field(array, *slot).scalar, slot_bits(array, contents, *slot).value_or(0));
+    };
+    return Difference{slot_text(array, *slot), text_in(traced), text_in(other)};
   }
   return std::nullopt;
 }

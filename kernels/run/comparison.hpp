@@ -1,11 +1,12 @@
 // Holds what another run left in memory to a traced one.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "kernels/trace/trace.hpp"
+#include "kernels/run/rounding_noise.hpp"
 
 namespace warpwalk::run {
 
@@ -17,10 +18,10 @@ struct Difference {
 
 enum class Nans : std::uint8_t { never_pass, agree };
 
-// `buffers` are the trace's first arrays as the other run left them. Integers must be equal. Floating
-// values may differ a little, as fused operations and the order of atomics make them.
-// Cells that nothing wrote, and pointers, are passed over.
-std::optional<Difference> first_difference(const Trace& trace, const std::vector<Bytes>& buffers,
-                                           Nans nans = Nans::never_pass);
+// `buffers` are the trace's first arrays as the other run left them. They are held to the default tolerance
+// of expected results. `excused` gives those of the mismatches that are to pass all the same.
+std::optional<Difference> first_difference(const Trace& trace, std::vector<Bytes> buffers,
+                                           Nans nans = Nans::never_pass,
+                                           const std::function<Mismatches(Mismatches)>& excused = {});
 
 }  // namespace warpwalk::run

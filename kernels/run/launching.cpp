@@ -59,9 +59,13 @@ Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConf
   return launch;
 }
 
-bool is_recorded_whole(const Launch& launch) {
-  return launch.blocks.size() == launch.config.grid.count() &&
-         std::ranges::all_of(launch.blocks, &RecordedBlock::complete);
+std::uint64_t bytes_to_record(const Launch& launch) {
+  std::uint64_t kept = 0;
+  for (const RecordedBlock& block : launch.blocks) {
+    for (const Bytes& stream : block.warps) kept += stream.size();
+  }
+  if (launch.blocks.empty() || launch.blocks.size() == launch.config.grid.count()) return kept;
+  return kept / launch.blocks.size() * std::min<std::uint64_t>(launch.config.grid.count(), no_index);
 }
 
 bool shorten_streams(RecordedBlock& block, std::size_t most_records) {

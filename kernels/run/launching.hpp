@@ -24,7 +24,9 @@ void relocate(const lower::Context& context, const ptx::Variable& variable, Byte
 Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConfig config,
                  devices::LaunchResult& result);
 
-bool is_recorded_whole(const Launch& launch);
+// Of all its blocks, going by those that are kept. It stands for the time that a run takes.
+std::uint64_t bytes_to_record(const Launch& launch);
+
 // False if no stream was longer.
 bool shorten_streams(RecordedBlock& block, std::size_t most_records);
 

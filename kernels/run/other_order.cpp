@@ -21,9 +21,7 @@ std::uint64_t orders_to_try(const Trace& trace) {
   std::uint64_t work = 1;
   for (const Launch& launch : trace.launches) {
     if (launch.stopped || !is_recorded_whole(launch)) return 0;
-    for (const RecordedBlock& block : launch.blocks) {
-      for (const Bytes& stream : block.warps) work += stream.size();
-    }
+    work += bytes_to_record(launch);
   }
   return std::min(most_work / work, most_orders);
 }
@@ -76,7 +74,7 @@ OrderSearch try_other_orders(const Plan& plan, const Trace& trace, devices::Devi
     buffers.reserve(second.arrays.size());
     for (std::uint32_t array = 0; array < second.arrays.size(); ++array)
       buffers.push_back(contents_after(second, array, second.launches.size()).bytes);
-    std::optional<Difference> difference = first_difference(first, buffers, Nans::agree);
+    std::optional<Difference> difference = first_difference(first, std::move(buffers), Nans::agree);
     if (!difference) difference = first_difference_in_output(first, second);
     if (difference)
       return {search.tried,

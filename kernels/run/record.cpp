@@ -6,6 +6,7 @@
 #include <map>
 
 #include "kernels/base/error.hpp"
+#include "kernels/devices/rounding.hpp"
 #include "kernels/run/launching.hpp"
 #include "messages/devices.hpp"
 
@@ -14,10 +15,12 @@ namespace {
 
 class Recorder {
  public:
-  Recorder(const Plan& plan, devices::Device& device, const devices::RunOptions& options)
+  Recorder(const Plan& plan, devices::Device& device, const devices::RunOptions& options,
+           std::uint8_t perturbation)
       : plan_(plan),
         device_(device),
         options_(options),
+        perturbation_(perturbation),
         trace_{.device = device.info(),
                .files = plan.code->compiled.files,
                .arrays = plan.buffers,
@@ -63,7 +66,10 @@ class Recorder {
 
   const lower::Program& program_for(const std::string& symbol) {
     const auto [entry, is_new] = program_indices_.try_emplace(symbol, programs_.size());
-    if (is_new) programs_.push_back(lower_kernel(context_, context_.module.functions.at(symbol)));
+    if (is_new) {
+      programs_.push_back(lower_kernel(context_, context_.module.functions.at(symbol)));
+      devices::perturb_rounding(programs_.back(), perturbation_);
+    }
     return programs_[entry->second];
   }
 
@@ -117,6 +123,7 @@ class Recorder {
   const Plan& plan_;
   devices::Device& device_;
   devices::RunOptions options_;
+  std::uint8_t perturbation_;
   Trace trace_;
   lower::Context context_;
   std::vector<lower::Program> programs_;
@@ -126,8 +133,9 @@ class Recorder {
 
 }  // namespace
 
-Trace record(const Plan& plan, devices::Device& device, const devices::RunOptions& options) {
-  return Recorder(plan, device, options).run();
+Trace record(const Plan& plan, devices::Device& device, const devices::RunOptions& options,
+             std::uint8_t perturbation) {
+  return Recorder(plan, device, options, perturbation).run();
 }
 
 }  // namespace warpwalk::run

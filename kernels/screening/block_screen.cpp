@@ -9,8 +9,6 @@
 namespace warpwalk::screening {
 namespace {
 
-std::uint32_t lowest_lane(LaneMask lanes) { return static_cast<std::uint32_t>(std::countr_zero(lanes)); }
-
 std::uint64_t offset_in_array(const ScreenedAccess& access, std::uint32_t lane) {
   return static_cast<std::uint64_t>(offset_of(access.addresses[lane] + access.shift));
 }
@@ -56,7 +54,7 @@ BlockReport BlockScreen::finish() {
 }
 
 ThreadAtSite BlockScreen::thread_at(std::uint32_t warp, LaneMask lanes, std::uint32_t site) const {
-  return {block_, (warp * warp_size) + lowest_lane(lanes), site};
+  return {block_, (warp * warp_size) + first_lane(lanes), site};
 }
 
 SiteTotal& BlockScreen::total_of(std::uint32_t site, unsigned region) {
@@ -150,7 +148,7 @@ void BlockScreen::access(const ScreenedAccess& access) {
   ScreenedAccess part = access;
   LaneMask counted = 0;
   for (LaneMask left = access.lanes; left != 0; left &= ~part.lanes) {
-    const Address first = access.addresses[lowest_lane(left)] + access.shift;
+    const Address first = access.addresses[first_lane(left)] + access.shift;
     const unsigned region = region_of(first);
     const Space space = space_of(region);
     const auto fit = [&](LaneMask lanes) {
@@ -170,7 +168,7 @@ void BlockScreen::access(const ScreenedAccess& access) {
     };
     fit(left);
     // Lanes in several arrays of one memory are served together.
-    if (!has_lane(counted, lowest_lane(left)) && (space == Space::global || space == Space::shared)) {
+    if (!has_lane(counted, first_lane(left)) && (space == Space::global || space == Space::shared)) {
       narrow_to([&](unsigned other) { return space_of(other) == space; });
       count(part, first, *pattern);
       counted |= part.lanes;
@@ -287,8 +285,7 @@ void BlockScreen::access_local(const ScreenedAccess& access, unsigned region) {
   for (LaneMask left = access.lanes; left != 0;) {
     const LaneMask lanes = is_uniform ? left : left & (0 - left);
     left &= ~lanes;
-    LaneMask* written =
-        &all_written[(access.warp * array.size) + offset_in_array(access, lowest_lane(lanes))];
+    LaneMask* written = &all_written[(access.warp * array.size) + offset_in_array(access, first_lane(lanes))];
     for (std::uint32_t part = 0; part < site.parts; ++part) {
       LaneMask missing = 0;
       for (std::uint32_t byte = 0; byte < size; ++byte, ++written) {

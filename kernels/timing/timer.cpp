@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <memory>
 #include <tuple>
@@ -12,6 +13,7 @@
 #include "kernels/compiler/source/compile.hpp"
 #include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/devices/gpu_unable.hpp"
+#include "kernels/native/native_platform.hpp"
 #include "kernels/run/comparison.hpp"
 #include "kernels/run/optimised/native_run.hpp"
 #include "kernels/run/optimised/optimised_build.hpp"
@@ -54,21 +56,28 @@ Stopwatch gpu_stopwatch(const run::Plan& plan, compiler::CompileRequest request)
   return {[native] { return native->run(); }, [native] { return native->buffers(); }};
 }
 
-void check_result(const spec::Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch) {
-  const std::optional<run::Difference> difference = run::first_difference(trace, stopwatch.buffers());
+void check_result(const spec::Recipe& recipe, const run::Plan& plan, const Trace& trace,
+                  const Stopwatch& stopwatch) {
+  const auto by_rounding = [&](run::Mismatches found) {
+    const std::array runs{run::ComparedRun{plan, trace}};
+    const auto interpreter = native::native_platform().open_device(DeviceKind::cpu);
+    return explained_by_rounding(std::move(found), runs, *interpreter, {});
+  };
+  const std::optional<run::Difference> difference =
+      first_difference(trace, stopwatch.buffers(), run::Nans::never_pass, by_rounding);
   if (!difference) return;
   throw InputError(recipe.source_name, 0,
                    msg::builds_differ(difference->cell, difference->actual, difference->expected));
 }
 
 // A kernel with an error has no one right result, so it is not `checked`.
-results::TimedRun time_plan(const spec::Recipe& recipe, const Trace& trace, const Stopwatch& stopwatch,
-                            bool checked) {
+results::TimedRun time_plan(const spec::Recipe& recipe, const run::Plan& plan, const Trace& trace,
+                            const Stopwatch& stopwatch, bool checked) {
   const SilencedOutput silenced;
   stopwatch.run();
-  if (checked) check_result(recipe, trace, stopwatch);
+  if (checked) check_result(recipe, plan, trace, stopwatch);
   results::TimedRun run = summarise(take_samples(stopwatch.run));
-  if (checked) check_result(recipe, trace, stopwatch);
+  if (checked) check_result(recipe, plan, trace, stopwatch);
   return run;
 }
 
@@ -94,7 +103,7 @@ results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& 
     Message refusal =
         timing_policy.refusal(has_error, std::ranges::any_of(trace.launches, &Launch::stopped), run.size);
     if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
-    run = time_plan(recipe, trace, make_stopwatch(plan, launch::compile_request(recipe, shape.values)),
+    run = time_plan(recipe, plan, trace, make_stopwatch(plan, launch::compile_request(recipe, shape.values)),
                     !has_error);
     label_run(run, recipe, shape, plan.launches.front().config);
     if (has_error) remarks.notice(msg::kernel_timed_by_force());

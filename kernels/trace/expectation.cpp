@@ -114,6 +114,15 @@ bool is_as_expected(const Array& array, const Expectation& expected, std::uint64
                        expected.tolerances[slot % expected.tolerances.size()]);
 }
 
+std::optional<std::uint64_t> next_wrong_slot(const Array& array, const Expectation& expected,
+                                             const Contents& got, std::uint64_t from) {
+  if (from == 0 && got == expected.contents) return std::nullopt;
+  for (std::uint64_t slot = from, count = slot_count(array); slot < count; ++slot) {
+    if (!is_as_expected(array, expected, slot, slot_bits(array, got, slot))) return slot;
+  }
+  return std::nullopt;
+}
+
 std::vector<Tolerance> rounding_tolerances(const Array& array, const Contents& right,
                                            std::optional<double> share, const std::vector<Array>& inputs) {
   // Where a type has this many bits to spare, rounding hardly ever leads from one whole number to another.

@@ -29,6 +29,10 @@ bool agrees(long double got, long double right, const Tolerance& tolerance);
 bool is_as_expected(const Array& array, const Expectation& expected, std::uint64_t slot,
                     std::optional<Bits> got);
 
+// The first from `from` on that will not do.
+std::optional<std::uint64_t> next_wrong_slot(const Array& array, const Expectation& expected,
+                                             const Contents& got, std::uint64_t from = 0);
+
 // For each member of an element. Integers must be equal. A floating value may be off by `share` of the right
 // one, or of a typical one; with no share, by what another order of operations may cause in its type. If
 // the right values are mostly rounding errors, the typical one is taken from what `inputs` start with.

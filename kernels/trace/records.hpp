@@ -21,6 +21,11 @@ void for_each_lane(LaneMask lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
 }
 
+// 0 if there is none.
+constexpr std::uint32_t first_lane(LaneMask lanes) {
+  return static_cast<std::uint32_t>(std::countr_zero(lanes)) % warp_size;
+}
+
 constexpr bool has_lane(LaneMask lanes, std::uint32_t lane) { return ((lanes >> lane) & 1) != 0; }
 
 // Which of a record's columns holds what, by the kind of its site. Fences and prints have none.

@@ -63,6 +63,12 @@ std::vector<std::uint64_t> blocks_of_interest(std::span<const Fault> faults, con
   return blocks;
 }
 
+bool has_every_record(std::span<const RecordedBlock> blocks, const LaunchConfig& config) {
+  return blocks.size() == config.grid.count() && std::ranges::all_of(blocks, &RecordedBlock::complete);
+}
+
+bool is_recorded_whole(const Launch& launch) { return has_every_record(launch.blocks, launch.config); }
+
 bool is_sound(const Launch& launch) {
   return !launch.stopped && std::ranges::all_of(launch.faults, [](const Fault& fault) {
     return fault.kind == FaultKind::overflow || fault.kind == FaultKind::unset_variable ||

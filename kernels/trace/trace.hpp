@@ -236,6 +236,10 @@ std::string_view line_of(const SourceFile& file, std::uint32_t line);
 // Null if the trace does not keep that block.
 const RecordedBlock* find_block(std::span<const RecordedBlock> blocks, std::uint64_t index);
 
+// Whether the records of every block of the grid are there, and complete.
+bool has_every_record(std::span<const RecordedBlock> blocks, const LaunchConfig& config);
+bool is_recorded_whole(const Launch& launch);
+
 // The blocks without which some fault or suspect cannot be judged or shown, the most needed first.
 std::vector<std::uint64_t> blocks_of_interest(std::span<const Fault> faults, const Screening& screening);
 

@@ -158,7 +158,7 @@ class CostCounter {
     for (const std::uint32_t index : order.history(excess.warp, end)) {
       const replay::RecordSlice& slice = order.slice(index);
       if (order.site_index(slice.tick) == excess.record.site &&
-          has_lane(slice.lanes, replay::first_lane(excess.record.lanes)))
+          has_lane(slice.lanes, first_lane(excess.record.lanes)))
         ticks.push_back(slice.tick);
     }
     return ticks;
@@ -183,7 +183,7 @@ class CostCounter {
     const Site& site = traced_.kernel.sites[record.site];
     const std::uint32_t first = excess.warp * warp_size;
     const ThreadEvent event{visits(traced_.order, excess, no_index).at(excess.visit),
-                            first + replay::first_lane(record.lanes)};
+                            first + first_lane(record.lanes)};
     Finding finding = traced_.finding_at(kind, event);
     finding.array = array;
     finding.count = excess.count;

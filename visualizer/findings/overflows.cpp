@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernels/screening/launch_screen.hpp"
 #include "kernels/trace/events.hpp"
 #include "messages/findings.hpp"
 #include "visualizer/replay/accesses.hpp"
@@ -19,13 +20,10 @@ void find_atomic_overflows(const TracedLaunch& traced, Findings& findings) {
   std::map<Place, std::size_t> causes;
   for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick) {
     const Site& site = traced.order.site(tick);
-    if (site.kind != SiteKind::atomic || site.operation != Operation::add || !is_signed_integer(site.scalar))
-      continue;
+    if (site.kind != SiteKind::atomic) continue;
     const std::uint32_t size = size_of(site.scalar);
     replay::for_each_access(traced.order, tick, {}, [&](const replay::LaneAccess& access) {
-      if (access.skipped ||
-          sign_extend((access.old_bits ^ access.bits) & (access.operand ^ access.bits), size) >= 0)
-        return;
+      if (access.skipped || !screening::overflows(site, access.old_bits, access.bits)) return;
       const Array* array = traced.array_at(access.address);
       if (!is_signed_integer(scalar_at(array, access.address, Scalar::u32))) return;
       const auto [entry, is_new] = causes.try_emplace(site.place, findings.size());

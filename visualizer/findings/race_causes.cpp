@@ -10,6 +10,7 @@
 #include "messages/findings.hpp"
 #include "visualizer/findings/address_sources.hpp"
 #include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -117,8 +118,7 @@ class RaceCause {
     const Race& race = whole_.first;
     const Site& earlier = site(race.earlier);
     const Site& later = site(race.later);
-    Finding finding =
-        traced_->finding_at(race.same_value ? FindingKind::same_value_race : FindingKind::race, race.later);
+    Finding finding = traced_->finding_at(FindingKind::race, race.later);
     finding.places.push_back(earlier.place);
     for (const Place place : places_) finding.add_place(place);
     finding.threads.push_back(traced_->order.thread_of(race.earlier.lane));
@@ -126,32 +126,15 @@ class RaceCause {
     finding.count = whole_.count;
     finding.mark({race.address, size_of(later.scalar), finding.threads[0]});
     for (const replay::CellRef& cell : whole_.cells) finding.mark(cell);
-    const Message accesses =
-        msg::racing_accesses(traced_->who(race.later.lane), action_of(later),
-                             traced_->element_name(race.address, size_of(later.scalar)),
-                             traced_->line(later.place), traced_->who(race.earlier.lane), action_of(earlier),
-                             earlier.place == later.place ? "" : traced_->line(earlier.place));
-    if (is_only_unfenced) {
-      finding.kind = FindingKind::missing_fence;
-      finding.describe(accesses.then(msg::missing_fence()), msg::missing_fence_fix());
-    } else if (race.same_value) {
-      finding.describe(accesses.then(msg::same_value_race()), msg::same_value_race_fix());
-    } else {
-      finding.describe(
-          accesses.then(msg::race(std::vector<Message>(whole_.hazards.begin(), whole_.hazards.end()))),
-          fix(earlier, later));
-      if (earlier.ordering == Ordering::is_volatile || later.ordering == Ordering::is_volatile)
-        finding.fix = finding.fix.then(msg::volatile_is_no_fix());
-    }
+    const SuspectKind kind = race.same_value ? SuspectKind::same_value_race : SuspectKind::race;
+    word_race(
+        *traced_, is_only_unfenced ? SuspectKind::unfenced : kind, earlier, later, whole_.hazards,
+        [&] { return fix(earlier, later); }, finding);
     return finding;
   }
 
  private:
   [[nodiscard]] const Site& site(ThreadEvent event) const { return traced_->order.site(event.tick); }
-
-  static Message action_of(const Site& access) {
-    return is_atomic(access) ? msg::atomically(verb_of(access)) : verb_of(access);
-  }
 
   [[nodiscard]] Message fix(const Site& earlier, const Site& later) const {
     if (is_atomic(earlier) && is_atomic(later)) return msg::block_scope_fix();
@@ -233,6 +216,32 @@ bool may_yield_to_barrier(const TracedLaunch& traced, const Race& race) {
   return !is_poll(traced.kernel, earlier) && !is_poll(traced.kernel, later) &&
          find_wrong_flags(traced, race, traced.array_at(race.word)->space) == nullptr &&
          !find_signal(traced, race);
+}
+
+void word_race(const TracedLaunch& traced, SuspectKind kind, const Site& earlier, const Site& later,
+               const std::set<std::string_view>& hazards, const std::function<Message()>& fix,
+               Finding& finding) {
+  const auto action_of = [](const Site& access) -> Message {
+    return is_atomic(access) ? msg::atomically(verb_of(access)) : verb_of(access);
+  };
+  const auto who = [&](std::size_t k) {
+    return replay::thread_text(traced.launch.config, finding.threads[k]);
+  };
+  const Message accesses = msg::racing_accesses(
+      who(0), action_of(later), traced.element_name(finding.cells[0].address, size_of(later.scalar)),
+      traced.line(later.place), who(1), action_of(earlier),
+      earlier.place == later.place ? "" : traced.line(earlier.place));
+  if (kind == SuspectKind::unfenced) {
+    finding.kind = FindingKind::missing_fence;
+    finding.describe(accesses.then(msg::missing_fence()), msg::missing_fence_fix());
+  } else if (kind == SuspectKind::same_value_race) {
+    finding.kind = FindingKind::same_value_race;
+    finding.describe(accesses.then(msg::same_value_race()), msg::same_value_race_fix());
+  } else {
+    finding.describe(accesses.then(msg::race(std::vector<Message>(hazards.begin(), hazards.end()))), fix());
+    if (earlier.ordering == Ordering::is_volatile || later.ordering == Ordering::is_volatile)
+      finding.fix = finding.fix.then(msg::volatile_is_no_fix());
+  }
 }
 
 void describe_races(const TracedLaunch& traced, const SitePairs& pairs, bool is_only_unfenced,

@@ -1,6 +1,7 @@
 // Groups races by cause, and words each cause with its fix.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string_view>
@@ -30,6 +31,12 @@ std::string_view hazard_of(const Site& earlier, const Site& later);
 // False where a barrier is the wrong tool, even if it would hide the race on this input: between blocks, for
 // writes at one moment, and for flags and locks.
 bool may_yield_to_barrier(const TracedLaunch& traced, const Race& race);
+
+// Gives a race its kind and its words. `finding` has the two threads and, first, the cell of the later
+// access. `fix` is asked only if it is an error.
+void word_race(const TracedLaunch& traced, SuspectKind kind, const Site& earlier, const Site& later,
+               const std::set<std::string_view>& hazards, const std::function<Message()>& fix,
+               Finding& finding);
 
 void describe_races(const TracedLaunch& traced, const SitePairs& pairs, bool is_only_unfenced,
                     Findings& findings);

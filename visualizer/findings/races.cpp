@@ -4,10 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "messages/findings.hpp"
 #include "messages/large_runs.hpp"
 #include "visualizer/findings/race_causes.hpp"
-#include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -35,21 +33,9 @@ Finding unrecorded_race(const TracedLaunch& traced, const Suspect& suspect) {
       .step = traced.replay.end_step(traced.number),
       .threads = {{suspect.at.block, suspect.at.thread}, {suspect.other.block, suspect.other.thread}}};
   finding.mark({suspect.address, size_of(later.scalar), finding.threads[0]});
-  const Message accesses = msg::racing_accesses(
-      replay::thread_text(traced.launch.config, finding.threads[0]), verb_of(later),
-      traced.element_name(suspect.address, size_of(later.scalar)), traced.line(later.place),
-      replay::thread_text(traced.launch.config, finding.threads[1]), verb_of(earlier),
-      earlier.place == later.place ? "" : traced.line(earlier.place));
-  if (suspect.kind == SuspectKind::unfenced) {
-    finding.kind = FindingKind::missing_fence;
-    finding.describe(accesses.then(msg::missing_fence()), msg::missing_fence_fix());
-  } else if (suspect.kind == SuspectKind::same_value_race) {
-    finding.kind = FindingKind::same_value_race;
-    finding.describe(accesses.then(msg::same_value_race()), msg::same_value_race_fix());
-  } else {
-    finding.describe(accesses.then(msg::race(std::vector<Message>{hazard_of(earlier, later)})),
-                     msg::unrecorded_race_fix(suspect.at.block != suspect.other.block));
-  }
+  word_race(
+      traced, suspect.kind, earlier, later, {hazard_of(earlier, later)},
+      [&] { return msg::unrecorded_race_fix(suspect.at.block != suspect.other.block); }, finding);
   return finding;
 }
 

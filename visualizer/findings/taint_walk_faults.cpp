@@ -1,4 +1,5 @@
 // The garbage that faults make, and the faults that garbage causes.
+#include "kernels/screening/launch_screen.hpp"
 #include "visualizer/findings/fault_causes.hpp"
 #include "visualizer/findings/faults.hpp"
 #include "visualizer/findings/taint_walker.hpp"
@@ -69,9 +70,8 @@ void Walker::watch_arithmetic(const Thread& thread, std::uint32_t index, const I
 // The garbage that an atomic makes by overflowing.
 Id Walker::watch_atomic(const Thread& thread, const replay::LaneAccess& recorded, Id taint) {
   const Site& site = traced_.order.site(tick_);
-  const Bits signs = (recorded.old_bits ^ recorded.bits) & (recorded.operand ^ recorded.bits);
-  if (site.operation != Operation::add || is_floating(site.scalar) ||
-      !seeds_.atomic_overflows.contains(site.place) || sign_extend(signs, size_of(site.scalar)) >= 0)
+  if (!screening::overflows(site, recorded.old_bits, recorded.bits) ||
+      !seeds_.atomic_overflows.contains(site.place))
     return clean;
   bool& is_own = effects_.atomic_overflows[site.place];
   if (taint != clean) return clean;

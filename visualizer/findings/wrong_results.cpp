@@ -30,13 +30,29 @@ class WrongArray {
  public:
   WrongArray(const replay::Replay& replay, const Expectation& expected)
       : replay_(replay), expected_(expected), wrong_slots_(slot_count(array_)), wrong_(array_.length()) {
-    if (got_ == expected.contents) return;
-    for (std::uint64_t slot = 0; slot < wrong_slots_.size(); ++slot) {
-      if (!is_as_expected(array_, expected, slot, slot_bits(array_, got_, slot))) add_wrong(slot);
-    }
+    for (auto slot = next_wrong_slot(array_, expected, got_); slot;
+         slot = next_wrong_slot(array_, expected, got_, *slot + 1))
+      add_wrong(*slot);
   }
 
   [[nodiscard]] bool is_right() const { return count_ == 0; }
+
+  std::optional<Address> first_with_no_writer() {
+    if (is_right() || !slot_bits(array_, got_, first_)) return std::nullopt;
+    find_writers();
+    const std::uint64_t offset = slot_offset(array_, first_);
+    const auto may_write_unseen = [&](const Launch& launch) {
+      const auto covers = [&](const SiteTotal& total) {
+        return total.region == region_ && offset >= total.first && offset < total.end &&
+               trace_.kernels[launch.kernel].sites[total.site].kind != SiteKind::load;
+      };
+      return launch.screening && launch.blocks.size() < launch.config.grid.count() &&
+             std::ranges::any_of(launch.screening->totals, covers);
+    };
+    const std::size_t seen = write_ && write_->slot == first_ ? write_->launch + 1 : 0;
+    if (std::ranges::none_of(std::span(trace_.launches).subspan(seen), may_write_unseen)) return std::nullopt;
+    return address_in(region_, static_cast<std::int64_t>(offset));
+  }
 
   Finding report() {
     find_writers();
@@ -341,6 +357,14 @@ void add_wrong_results(const replay::Replay& replay, Report& report) {
     });
     findings.insert(last_before.base(), std::move(finding));
   }
+}
+
+std::optional<Address> wrong_element_with_no_writer(const replay::Replay& replay) {
+  for (const Expectation& expected : replay.trace().expectations) {
+    if (const std::optional<Address> first = WrongArray(replay, expected).first_with_no_writer())
+      return first;
+  }
+  return std::nullopt;
 }
 
 std::string as_expected_text(const Trace& trace, const Report& report) {

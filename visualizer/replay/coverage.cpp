@@ -41,8 +41,7 @@ std::string partial_cost_text(const Trace& trace) {
   const bool leaves_out = has_left_out_launches(trace);
   const auto is_counted = [&](const Launch& launch) {
     return (launch.screening && launch.screening->has_all(SuspectKind::cost)) ||
-           (!leaves_out && std::cmp_equal(std::ranges::count(launch.blocks, true, &RecordedBlock::complete),
-                                          launch.config.grid.count()));
+           (!leaves_out && is_recorded_whole(launch));
   };
   return trace.finished && std::ranges::all_of(trace.launches, is_counted) ? "" : partial_count_text(trace);
 }

@@ -11,8 +11,7 @@ ExecutionOrder::ExecutionOrder(const Trace& trace, const Launch& launch, Recorde
       paths_(*kernel_),
       ticks_(schedule_ticks(*kernel_, paths_, launch, turns)),
       warps_per_block_(launch.config.warps_per_block()),
-      whole_(launch.blocks.size() == launch.config.grid.count() &&
-             std::ranges::all_of(launch.blocks, &RecordedBlock::complete)),
+      whole_(is_recorded_whole(launch)),
       tick_starts_(ticks_.sites.size() + 1),
       history_starts_(ticks_.cut_short.size() + 1),
       histories_(ticks_.slices.size()) {

@@ -40,10 +40,6 @@ struct RecordIndex {
 // Throws InputError if the records do not fit the kernel or the launch.
 RecordIndex index_records(const Kernel& kernel, const Launch& launch, RecordedOrder turns);
 
-inline std::uint32_t first_lane(LaneMask lanes) {
-  return static_cast<std::uint32_t>(std::countr_zero(lanes));
-}
-
 // Of a branch's record.
 LaneMask taken_lanes(const Record& record);
 

@@ -69,6 +69,7 @@ struct Instruction {
   bool negated = false;
   bool may_overflow = false;  // A signed add, sub or mul, which a guard watches.
   FaultKind fault = FaultKind::failed_assert;
+  std::uint8_t perturbation = 0;  // Of its rounding: see devices/rounding.hpp.
 
   Value address;
   Bits offset = 0;  // Added to `address`.

@@ -1,12 +1,10 @@
-// cvt, between every pair of types. The rounding mode is already set when a handler runs.
-#include <cfenv>
-
+// cvt, between every pair of types.
 #include "kernels/devices/cpu/lanewise.hpp"
 
 namespace warpwalk::cpu {
 namespace {
 
-__extension__ using Wide = __int128;
+using Wide = devices::WideInteger;
 
 Wide integer_value(Bits bits, Type type) {
   return is_signed(type) ? Wide{sign_extend(bits, size_of(type))} : Wide{truncate(bits, size_of(type))};
@@ -21,7 +19,7 @@ Bits clamped(Wide value, Type type) {
 double floating_value(Bits bits, Settings settings) {
   const double value = settings.source_type == Type::f32 ? flushed(from_bits<float>(bits), settings)
                                                          : to_double(scalar_of(settings.source_type), bits);
-  return settings.to_integer ? std::nearbyint(value) : value;
+  return settings.to_integer ? devices::rounded_to_whole(value, settings.rounding) : value;
 }
 
 Bits rounded_half(double value, Settings settings) {
@@ -30,23 +28,24 @@ Bits rounded_half(double value, Settings settings) {
     const Bits bits = to_bits(value);
     return ((bits >> 48) & 0x8000) | 0x7e00 | ((bits >> 42) & 0x1ff);
   }
-  std::fesetround(FE_TONEAREST);
-  const Bits nearest = from_double(Scalar::f16, value);
-  std::fesetround(settings.rounding);
-  if (settings.rounding == FE_TONEAREST || std::isnan(value)) return nearest;
-  // Neighbouring halves of one sign have neighbouring bits.
-  const double excess = std::fabs(to_double(Scalar::f16, nearest)) - std::fabs(value);
-  const bool outwards = settings.rounding == (std::signbit(value) ? FE_DOWNWARD : FE_UPWARD);
-  if (outwards) return excess < 0 ? nearest + 1 : nearest;
-  return excess > 0 ? nearest - 1 : nearest;
+  return devices::rounded_to(Scalar::f16, value, settings.rounding);
+}
+
+template <typename To, typename Number>
+To converted_to(Number value, devices::Rounding rounding) {
+  if (rounding.is_nearest()) return static_cast<To>(value);
+  using Exact = std::conditional_t<std::is_integral_v<Number>, Wide, double>;
+  const Scalar scalar = std::is_same_v<To, float> ? Scalar::f32 : Scalar::f64;
+  return from_bits<To>(devices::rounded_to(scalar, Exact{value}, rounding));
 }
 
 template <typename Number>
 Bits to_floating(Number value, Settings settings) {
   if (settings.type == Type::f32) {
-    return to_bits(static_cast<float>(saturated(flushed(static_cast<float>(value), settings), settings)));
+    const auto single = converted_to<float>(value, settings.rounding);
+    return to_bits(static_cast<float>(saturated(flushed(single, settings), settings)));
   }
-  const double wide = saturated(static_cast<double>(value), settings);
+  const double wide = saturated(converted_to<double>(value, settings.rounding), settings);
   return settings.type == Type::f64 ? to_bits(wide) : rounded_half(wide, settings);
 }
 

@@ -26,7 +26,7 @@ bool same_value(const Value& a, const Value& b) {
 bool same_instruction(const Instruction& a, const Instruction& b) {
   const auto plain_fields = [](const Instruction& x) {
     return std::tie(x.action, x.type, x.source_type, x.operation, x.index, x.negated, x.may_overflow, x.fault,
-                    x.offset, x.direct, x.ordering, x.name, x.modifiers);
+                    x.offset, x.direct, x.ordering, x.name, x.modifiers, x.perturbation);
   };
   return plain_fields(a) == plain_fields(b) && same_value(a.address, b.address) &&
          std::ranges::equal(a.results, b.results, same_value) &&

@@ -1,6 +1,4 @@
-#include <cfenv>
 #include <map>
-#include <utility>
 
 #include "kernels/base/error.hpp"
 #include "kernels/compiler/lower/modifiers.hpp"
@@ -12,26 +10,15 @@
 namespace warpwalk::cpu {
 namespace {
 
-void run_with_rounding(const Op& op, Row* registers, LaneMask lanes) {
-  std::fesetround(op.settings.rounding);
-  op.inner(op, registers, lanes);
-  std::fesetround(FE_TONEAREST);
-}
-
 Settings settings_of(const Instruction& instruction) {
-  Settings settings{.type = instruction.type,
-                    .source_type = instruction.source_type,
-                    .flush = instruction.has("ftz"),
-                    .saturate = instruction.has("sat"),
-                    .rectify = instruction.has("relu"),
-                    .rounding = FE_TONEAREST};
-  for (const auto& [word, mode] : {std::pair{"rn", FE_TONEAREST}, std::pair{"rz", FE_TOWARDZERO},
-                                   std::pair{"rm", FE_DOWNWARD}, std::pair{"rp", FE_UPWARD}}) {
-    const bool to_integer = instruction.has(std::string(word) + 'i');
-    settings.to_integer = settings.to_integer || to_integer;
-    if (to_integer || instruction.has(word)) settings.rounding = mode;
-  }
-  return settings;
+  return {.type = instruction.type,
+          .source_type = instruction.source_type,
+          .flush = instruction.has("ftz"),
+          .saturate = instruction.has("sat"),
+          .rectify = instruction.has("relu"),
+          .to_integer = instruction.has("rni") || instruction.has("rzi") || instruction.has("rmi") ||
+                        instruction.has("rpi"),
+          .rounding = devices::rounding_of(instruction)};
 }
 
 Handler handler_of(const Instruction& instruction, Settings& settings) {
@@ -70,7 +57,6 @@ Op decode(const Instruction& instruction, const lower::Program& program, RowOf r
     throw InputError(program.file_names.at(place.file), static_cast<int>(place.line),
                      msg::cpu_lacks_instruction(ptx::mnemonic_of(instruction.name, instruction.modifiers)));
   }
-  if (op.settings.rounding != FE_TONEAREST) op.inner = std::exchange(op.run, run_with_rounding);
   return op;
 }
 

@@ -8,6 +8,7 @@
 #include "kernels/compiler/lower/rules.hpp"
 #include "kernels/devices/cpu/rows.hpp"
 #include "kernels/devices/cpu/simplify.hpp"
+#include "kernels/devices/rounding.hpp"
 
 namespace warpwalk::cpu {
 
@@ -33,15 +34,14 @@ struct Settings {
   bool saturate = false;
   bool rectify = false;
   bool to_integer = false;
-  int rounding = 0;            // As <cfenv> names it.
+  devices::Rounding rounding;
   std::uint8_t relations = 0;  // Of a comparison: which outcomes make it true.
   Bits truth = 1;              // And what it then gives.
 };
 
 struct Op {
   Shortcut shortcut = nullptr;
-  Handler run = nullptr;    // For a compute instruction.
-  Handler inner = nullptr;  // What is called once the rounding mode is set.
+  Handler run = nullptr;  // For a compute instruction.
   Action action = Action::compute;
   std::uint8_t type_size = 0;
   std::uint8_t parts = 0;  // These three are of an access.

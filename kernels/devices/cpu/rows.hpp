@@ -13,10 +13,6 @@ constexpr LaneMask all_lanes = ~LaneMask{0};
 
 struct alignas(64) Row : LaneValues {};
 
-inline std::uint32_t first_lane(LaneMask lanes) {
-  return static_cast<std::uint32_t>(std::countr_zero(lanes)) % warp_size;
-}
-
 // Those whose lowest bit is set.
 LaneMask lanes_where(const Row& predicate);
 

@@ -1,7 +1,6 @@
 // The commonest instructions in AVX2, four lanes at a time. The handlers say what is right: a shortcut gives
 // the same bits within the result's width, or gives up. It does so for an overflow, and for a NaN, whose bits
 // depend on the order of operands.
-#include <cfenv>
 
 #include "kernels/devices/cpu/op.hpp"
 
@@ -289,7 +288,7 @@ Shortcut choose(const Instruction& instruction, const Settings& settings) {
   if (instruction.has("rzi") && instruction.type == Type::s32 && instruction.source_type == Type::f32 &&
       instruction.results[0].type == Type::b32)
     return of([](Four x) { return truncated(x.a); });
-  if (settings.to_integer || settings.rounding != FE_TONEAREST) return nullptr;
+  if (settings.to_integer || !settings.rounding.is_nearest()) return nullptr;
   if (name == "mov") return of([](Four x) { return Outcome{x.a}; });
   if (name == "selp") return of([](Four x) { return Outcome{(x.c & 1) != 0 ? x.a : x.b}; });
   if (name == "setp") return comparison(instruction.source_type);

@@ -83,7 +83,7 @@ bool is_fully_recorded(const Trace& trace) {
     return call.calls_left_out_before != 0 ||
            (call.kind == HostCallKind::launch && call.launch == no_index && call.error.empty());
   };
-  return trace.finished && std::ranges::all_of(trace.launches, run::is_recorded_whole) &&
+  return trace.finished && std::ranges::all_of(trace.launches, is_recorded_whole) &&
          (!trace.host || std::ranges::none_of(trace.host->calls, leaves_a_gap));
 }
 

@@ -109,6 +109,56 @@ TEST_F(ExpectedResults, ThatAreRoundingErrorsTakeTheirScaleFromTheInput) {
   EXPECT_EQ(status("--arg 'x=ones(3)' --arg by=0 --expect 'y=[1e-5,2e-5,3e-5]'"), 1);
 }
 
+TEST_F(ExpectedResults, MayDifferByAsMuchAsRoundingMovesEitherKernel) {
+  folder.write("norm.cu", R"(__device__ float total(float mine) {
+  __shared__ float part[32];
+  part[threadIdx.x] = mine;
+  for (int s = 16; __syncthreads(), s > 0; s /= 2)
+    if (threadIdx.x < s) part[threadIdx.x] += part[threadIdx.x + s];
+  const float all = part[0];
+  __syncthreads();
+  return all;
+}
+__global__ void parallel(const float* x, float* y, int n) {
+  float sum = 0, squares = 0;
+  for (int i = threadIdx.x + DROPPED; i < n; i += 32) sum += x[i];
+  const float mean = total(sum) / n;
+  for (int i = threadIdx.x; i < n; i += 32) squares += (x[i] - mean) * (x[i] - mean);
+  const float scale = rsqrtf(total(squares) / n + EPSILON);
+  for (int i = threadIdx.x; i < n; i += 32) y[i] = (x[i] - mean) * scale;
+}
+__global__ void serial(const float* x, float* y, int n) {
+  float sum = 0, squares = 0;
+  for (int i = 0; i < n; ++i) sum += x[i];
+  const float mean = sum / n;
+  for (int i = 0; i < n; ++i) squares += (x[i] - mean) * (x[i] - mean);
+  for (int i = 0; i < n; ++i) y[i] = (x[i] - mean) / sqrtf(squares / n + 1e-5f);
+})");
+  const auto normalised = [&](const std::string& flags) {
+    return check(
+        "norm.cu --kernel parallel --block 32 --against-kernel serial --against-block 1 "
+        "--arg n=1000 --arg 'y=uninit(n)' " +
+        flags);
+  };
+  const std::string right = "-D DROPPED=0 -D EPSILON=1e-5f ";
+  const Ran ran = normalised(right + "--arg 'x=fill(n,0.1)'");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+  EXPECT_THAT(ran.err, HasSubstr("In 1,000 values, y is off by up to 0.00029. That is within what rounding"));
+  for (const std::string& flags :
+       std::vector<std::string>{right + "--arg 'x=fill(n,0.1)' --tolerance 1e-3",
+                                "-D DROPPED=1 -D EPSILON=1e-5f --arg 'x=fill(n,0.1)'",
+                                "-D DROPPED=0 -D EPSILON=1e-3f --arg 'x=fractions(n)'"})
+    EXPECT_THAT(normalised(flags).out, HasSubstr("[wrong-result")) << flags;
+}
+
+TEST_F(ExpectedResults, AllowForTheRoundingOfAtomics) {
+  folder.write("add.cu", R"(#include <cuda_fp16.h>
+__global__ void add(__half* sum) { atomicAdd(sum, __float2half(0.1f)); })");
+  const std::string sum = "add.cu --block 1000 --arg sum=[0] --expect sum=";
+  EXPECT_THAT(check(sum + "100").err, HasSubstr("within what rounding"));
+  EXPECT_THAT(check(sum + "1000").out, HasSubstr("[wrong-result"));
+}
+
 TEST_F(ExpectedResults, RefusesWhatCannotBeCompared) {
   folder.write("main.cu", "int main() {}");
   for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{
@@ -181,8 +231,9 @@ TEST_F(ExpectedResults, FollowTheirLikelyCause) {
 TEST_F(ExpectedResults, AreComparedInBlocksThatWereNotRecorded) {
   const std::string large =
       "copy.cu --grid 256 --block 64 --arg n=2^14 --arg 'x=iota(n)' --arg 'y=zeros(n)' --record-budget 20K ";
-  EXPECT_THAT(check(large + "--expect 'y=put(iota(n),9000,0)'").out,
-              AllOf(HasSubstr("`y[9000]` should be 0, but it is 9000."), Not(HasSubstr("never written"))));
+  EXPECT_THAT(
+      check(large + "--expect 'y=put(iota(n),9000,0)'").out,
+      AllOf(HasSubstr("`y[9000]` should be 0, but it is 9000."), HasSubstr("Thread 40 of block 140 wrote")));
   EXPECT_THAT(check(large + "--expect y=x").out, HasSubstr("`y` matches the expected values."));
 }
 

@@ -209,6 +209,23 @@ TEST_F(Measure, RefusesAWrongResult) {
               HasSubstr("not timed, because y[7] is 0"));
 }
 
+TEST_F(Measure, AllowsAResultThatRoundingExplains) {
+  // A fused multiply-add leaves the product's rounding error, where two operations leave 0.
+  folder.write("k.cu", "__global__ void k(float* y, float a) { *y = 1e6f * (a * a - __fmul_rn(a, a)); }");
+  const spec::Request request = cpu_request(folder.path() / "k.cu", "--block 1 --arg y=[0] --arg a=1.1");
+  const auto measure_giving = [&](double result) {
+    const auto make = [&](const run::Plan&, const compiler::CompileRequest&) {
+      return timing::Stopwatch{[] { return 1.0; },
+                               [&] { return std::vector<Bytes>{bytes_of({result}, Scalar::f32)}; }};
+    };
+    launch::Remarks remarks;
+    return timing::measure(launch::recipe_for(request, system::disk()), request, runner.planner(),
+                           *runner.device(devices::DeviceChoice::cpu).device, make, remarks, timing_policy);
+  };
+  EXPECT_TRUE(measure_giving(0.0143).timing);
+  EXPECT_THAT(input_error_of([&] { measure_giving(5); }), HasSubstr("not timed"));
+}
+
 TEST(GpuTiming, AFullGridBeatsOneThread) {
   const gpu::GpuSearch search = gpu::find_gpu();
   if (!search.gpu) GTEST_SKIP() << search.problem.text();
