@@ -8,8 +8,8 @@
 
 namespace warpwalk::fixes {
 
-// `trace` is the request's, and `launches` are its racy_launches(). It gives the same on every machine, and
-// nothing for a saved trace, a large launch, or a race that is no matter for a barrier.
+// `trace` is the request's, and `launches` are its racy_launches(). It gives nothing for a saved trace,
+// or for a race that is no matter for a barrier.
 TestedFixes test_fixes(const launch::Platform& platform, const spec::Request& request, const Trace& trace,
                        std::span<const std::uint32_t> launches);
 

@@ -31,17 +31,15 @@ Array array_before(const Trace& trace, std::uint32_t number, std::uint32_t launc
 
 }  // namespace
 
+bool is_large(const Launch& launch) {
+  return !is_recorded_whole(launch) || run::bytes_to_record(launch) > large_work;
+}
+
 std::optional<std::uint64_t> work_to_repeat(const Trace& trace, std::uint32_t launch) {
   constexpr std::uint64_t copied_bytes_per_record_byte = 16;
   const Launch& made = trace.launches.at(launch);
-  if (made.stopped || made.blocks.empty() || !std::ranges::all_of(made.blocks, &RecordedBlock::complete))
-    return std::nullopt;
-  std::uint64_t recorded = 0;
-  for (const RecordedBlock& block : made.blocks) {
-    for (const Bytes& stream : block.warps) recorded += stream.size();
-  }
-  std::uint64_t work =
-      ((recorded / made.blocks.size()) + 1) * std::min<std::uint64_t>(made.config.grid.count(), no_index);
+  if (made.stopped) return std::nullopt;
+  std::uint64_t work = run::bytes_to_record(made) + 1;
   for (std::uint32_t array = 0; array < trace.arrays.size(); ++array) {
     const Contents& contents = contents_before(trace, array, launch);
     const auto points_to_it = [&](const Argument& argument) {
@@ -57,7 +55,9 @@ std::optional<std::uint64_t> work_to_repeat(const Trace& trace, std::uint32_t la
 
 LaunchRepeater::LaunchRepeater(const launch::Platform& platform, const spec::Request& request,
                                const Trace& trace)
-    : trace_(trace),
+    : platform_(platform),
+      request_(request),
+      trace_(trace),
       build_(build_of(request, trace, platform.files())),
       planner_(platform),
       cpu_(platform.open_device(DeviceKind::cpu)) {}
@@ -96,22 +96,37 @@ run::Plan LaunchRepeater::plan(std::uint32_t launch, const EditedText& source) {
   return plan;
 }
 
-std::optional<Trace> LaunchRepeater::repeat(std::uint32_t launch, const EditedText& source) {
+devices::RunOptions LaunchRepeater::options_for(const Launch& launch) const {
+  // Enough to place a barrier by, and quick to analyse.
+  constexpr std::uint64_t record_budget = std::uint64_t{8} << 20;
+  devices::RunOptions options{
+      .step_limit = request_.step_limit,
+      .record_budget = std::min(record_budget, request_.record_budget.value_or(record_budget))};
+  if (is_large(launch)) return options;
   // A barrier in the wrong place can keep a loop from ending. Every iteration leaves a record.
   constexpr std::uint64_t slack = 4096;
-  constexpr std::uint64_t record_budget = std::uint64_t{64} << 20;
   std::uint64_t longest = 0;
-  for (const RecordedBlock& block : trace_.launches.at(launch).blocks) {
+  for (const RecordedBlock& block : launch.blocks) {
     for (const Bytes& stream : block.warps) longest = std::max<std::uint64_t>(longest, stream.size());
   }
-  const devices::RunOptions options{
-      .step_limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(longest + slack, run::max_step_limit)),
-      .record_budget = record_budget};
+  options.step_limit =
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(longest + slack, run::max_step_limit));
+  return options;
+}
+
+std::optional<Trace> LaunchRepeater::repeat(std::uint32_t launch, const EditedText& source, Dim3 grid) {
+  // A user of a GPU is not kept waiting for what takes the CPU device minutes.
+  constexpr std::uint64_t largest_for_cpu = std::uint64_t{1} << 30;
+  const Launch& made = trace_.launches.at(launch);
+  const bool needs_gpu = trace_.device.kind == DeviceKind::gpu && grid == made.config.grid &&
+                         run::bytes_to_record(made) > largest_for_cpu;
   try {
-    const run::Plan planned = plan(launch, source);
+    run::Plan planned = plan(launch, source);
     if (planned.launches.empty()) return std::nullopt;
-    Trace trace = run::record(planned, *cpu_, options);
-    if (trace.launches.at(0).stopped || !run::is_recorded_whole(trace.launches[0])) return std::nullopt;
+    planned.launches[0].config.grid = grid;
+    const std::unique_ptr<devices::Device> gpu = needs_gpu ? platform_.open_device(DeviceKind::gpu) : nullptr;
+    Trace trace = run::record(planned, gpu ? *gpu : *cpu_, options_for(made));
+    if (trace.launches.at(0).stopped) return std::nullopt;
     return trace;
   } catch (const InputError&) {
     return std::nullopt;

@@ -14,6 +14,11 @@ namespace warpwalk::fixes {
 // what that needs.
 std::optional<std::uint64_t> work_to_repeat(const Trace& trace, std::uint32_t launch);
 
+constexpr std::uint64_t large_work = std::uint64_t{2} << 20;
+
+// Whether it is worth trying on a few blocks first.
+bool is_large(const Launch& launch);
+
 class LaunchRepeater {
  public:
   // `trace` is the request's. Throws InputError.
@@ -22,13 +27,16 @@ class LaunchRepeater {
   // The one that is compiled for the launch, and is the first file of its repeats. Into Trace::files.
   [[nodiscard]] std::uint32_t file_of(std::uint32_t launch) const;
 
-  // On the CPU device, with `source` for that file. None if it does not compile, or outgrows the launch by
-  // far.
-  std::optional<Trace> repeat(std::uint32_t launch, const EditedText& source);
+  // With `source` for that file. Every block of `grid` runs and is screened, though few may be kept. None if
+  // it does not compile, or does not end.
+  std::optional<Trace> repeat(std::uint32_t launch, const EditedText& source, Dim3 grid);
 
  private:
   run::Plan plan(std::uint32_t launch, const EditedText& source);
+  [[nodiscard]] devices::RunOptions options_for(const Launch& launch) const;
 
+  const launch::Platform& platform_;
+  const spec::Request& request_;
   const Trace& trace_;
   compiler::CompileRequest build_;
   launch::Planner planner_;

@@ -208,6 +208,38 @@ TEST_F(TestedFix, MustSuitTheKernelsOtherLaunches) {
   EXPECT_TRUE(first_error("k.cu", two_warps + " --arg n=64 --arg step=1").contains("edits"));
 }
 
+// With this budget, a trace keeps only a few of the 100 blocks.
+class TestedFixOfALargeLaunch : public TestedFix {
+ protected:
+  static std::string reversal(const std::string& test) {
+    return R"(__global__ void k(int* x, int n) {
+  __shared__ int cell[64];
+  const int i = blockIdx.x * 64 + threadIdx.x;
+  if ()" + test +
+           R"() {
+    cell[threadIdx.x] = x[i];
+    x[i] = cell[threadIdx.x ^ 32];
+  }
+})";
+  }
+
+  const std::string many = "--grid 100 --block 64 --arg 'x=ones(6400)' --record-budget 4K --arg n=";
+};
+
+TEST_F(TestedFixOfALargeLaunch, IsFoundThoughFewBlocksAreKept) {
+  EXPECT_THAT(fixed(reversal("i < n"), many + "6400"), HasSubstr("= x[i];\n    __syncthreads();\n"));
+  EXPECT_LT(report["totals"]["recorded_threads"], 6400);
+}
+
+TEST_F(TestedFixOfALargeLaunch, IsFoundForARaceInOneLateBlock) {
+  EXPECT_THAT(fixed(reversal("blockIdx.x == n"), many + "70"), HasSubstr("= x[i];\n    __syncthreads();\n"));
+}
+
+TEST_F(TestedFixOfALargeLaunch, IsNoBarrierThatDivergesInABlockThatIsNotKept) {
+  EXPECT_THAT(unfixed(reversal("blockIdx.x != n || threadIdx.x % 32 < 8"), many + "70"),
+              HasSubstr("none removed this race"));
+}
+
 TEST_F(TestedFix, IsPrintedButNotClaimedForASavedTrace) {
   folder.write("k.cu", "__global__ void k(int* x) {\n  x[threadIdx.x] = x[63 - threadIdx.x];\n}\n");
   EXPECT_THAT(run("warpwalk check k.cu --device cpu " + two_warps).out,
