@@ -65,7 +65,7 @@ class AmbiguityFinder {
     const std::size_t column = reading_.column.value_or(0);
     const bool stands_out =
         hold_only_reals(rows_.subspan(1), column, reading_.column ? column + 1 : width_) ||
-        ((has_label || first.cells[0] == "0") && first.cells.size() > 2 && !counts_up(rows_[1])) ||
+        (has_label && first.cells.size() > 2 && !counts_up(rows_[1])) ||
         (first.cells[0].empty() && !rows_[1].cells[0].empty());
     if (!stands_out) return std::nullopt;
     return either(first.line, msg::may_be_header(), "header");
