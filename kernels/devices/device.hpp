@@ -15,6 +15,10 @@ namespace warpwalk::lower {
 struct Program;
 }
 
+namespace warpwalk::screening {
+struct UsedBytes;
+}
+
 namespace warpwalk::devices {
 
 // The CPU device's order of blocks, warps and lanes. A GPU chooses its own.
@@ -67,6 +71,7 @@ struct RunOptions {
   bool screens = true;               // Whether blocks are checked as they run, on a device that can.
   bool may_be_left_out = false;      // Of the trace, so that the screening may not count on its records.
   Address watched = 0;  // In global memory. The screening has the block that last writes it recorded.
+  screening::UsedBytes* used_bytes = nullptr;  // As in ScreenPlan.
 };
 
 struct LaunchResult {

@@ -89,6 +89,23 @@ void watch_rest(const CallResult& call, const HostBuffer& buffer) {
   }
 }
 
+// A variable starts as zeros, so a kernel that reads past a short copy to one reads nothing that is
+// unwritten.
+bool leaves_values_behind(const CallResult& call, const HostBuffer& buffer) {
+  ProgramMemory& memory = call.runtime.memory;
+  const MemoryRange& target = call.record.target;
+  if (target.array == no_index || memory[target.array].origin != Origin::variable) return false;
+  const Array& array = memory[target.array].array;
+  if (target.offset != 0 || target.rows != 1 || buffer.room != array.size || target.size >= array.size ||
+      (target.size != array.length() && target.size != sizeof(Address)))
+    return false;
+  const auto is_zero_after = [&](const MemoryRange& range) {
+    const Contents rest = memory.read({range.kind, range.array, range.end(), array.size - range.size});
+    return std::ranges::all_of(rest.bytes, [](std::uint8_t byte) { return byte == 0; });
+  };
+  return is_zero_after(target) && !is_zero_after(call.record.source);
+}
+
 void note_unwritten(HostCall& record, const Bytes& written) {
   const auto first = std::ranges::find(written, 0);
   if (first == written.end()) return;
@@ -120,7 +137,7 @@ void copy_between(const CallResult& call, MemoryRange target, MemoryRange source
   check_range(call, source);
   check_direction(call.record, kind);
   if (!call.record.is_async) call.runtime.wait();
-  fit_to_buffer(call, source, target);
+  call.record.checks.leaves_values_behind = leaves_values_behind(call, fit_to_buffer(call, source, target));
   const HostBuffer buffer = fit_to_buffer(call, target, source);
   call.record.overwrites_pointer = holds_heap_address(call, buffer);
   Contents contents = call.runtime.memory.read(source);
@@ -141,7 +158,7 @@ void fill(const CallResult& call, const MemoryRange& target, std::uint64_t value
   check_pitch(target, cudaErrorInvalidValue);
   check_range(call, target);
   expect(target.array != no_index, cudaErrorInvalidValue, Misuse::host_pointer);
-  if (!call.record.is_async && target.kind != MemoryKind::device) call.runtime.wait();
+  if (!call.record.is_async && target.kind == MemoryKind::pinned) call.runtime.wait();
   call.runtime.memory.write(target, {Bytes(target.bytes(), static_cast<std::uint8_t>(value))});
 }
 

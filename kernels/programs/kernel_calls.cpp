@@ -139,7 +139,7 @@ void check_launch(const CallResult& call, RegisteredKernel& kernel, std::uint64_
   }
   if (const auto refusal = kernel.module->optimised->register_refusal(kernel.function->name, block.count()))
     refuse_launch(refusal->text(), cudaErrorLaunchOutOfResources);
-  if (call[10] != 0) refuse_launch("a traced device has no clusters", cudaErrorNotSupported);
+  if (call[10] != 0) throw InputError(msg::launch_in_clusters(call.record.text));
   if (!cooperative) return;
   const std::uint64_t multiprocessors = attribute(call.runtime, cudaDevAttrMultiProcessorCount);
   const std::uint64_t most = resident_blocks(call.runtime, kernel, block.count(), shared) * multiprocessors;
@@ -290,6 +290,7 @@ void launch_kernel(const CallResult& call) {
   devices::RunOptions options = runtime.options;
   options.may_pass_step_limit = options.step_limit == 0;
   if (options.step_limit == 0) options.step_limit = step_limit_for(runtime, launch);
+  options.used_bytes = runtime.conflicts.begin_launch(record.stream);
 
   runtime.running_kernel = record.text;
   record.launch = static_cast<std::uint32_t>(runtime.launches.count());

@@ -11,6 +11,7 @@
 
 #include "kernels/base/mapped.hpp"
 #include "kernels/compiler/text.hpp"
+#include "kernels/programs/loaded_values.hpp"
 #include "kernels/programs/runtime_state.hpp"
 #include "kernels/system/files.hpp"
 #include "kernels/system/locations.hpp"
@@ -115,6 +116,17 @@ void drop_frames_of_clock_helpers(const std::vector<HostCall>& calls,
   }
 }
 
+template <typename Predicate>
+void erase_calls(std::vector<HostCall>& calls, const Predicate& is_erased) {
+  std::vector<std::uint32_t> new_indices;
+  std::uint32_t kept = 0;
+  for (HostCall& call : calls) {
+    new_indices.push_back(is_erased(call) ? kept : kept++);
+    for (CallConflict& conflict : call.checks.conflicts) conflict.earlier = new_indices[conflict.earlier];
+  }
+  std::erase_if(calls, is_erased);
+}
+
 // Backwards, so that a kernel that several calls launch ends up at the first.
 void place_library_kernels(Trace& trace) {
   for (const HostCall& call : std::views::reverse(trace.host->calls)) {
@@ -143,6 +155,7 @@ class ProgramRun {
                  host_,
                  modules_,
                  launches_,
+                 conflicts_,
                  {.schedule = options.schedule,
                   .step_limit = std::min(options.step_limit, lower::max_step_limit),
                   .goes_on = [this](double share) { return goes_on(share); }}} {
@@ -203,6 +216,7 @@ class ProgramRun {
       record.misuse = failure.misuse;
       record.detail = failure.detail;
     } catch (const ProgramEnded&) {
+      record.calls_left_out_before = left_out_;
       if (handler.is_recorded) story_.calls.push_back(std::move(record));
       last_callers_ = call.callers;
       throw;
@@ -233,6 +247,7 @@ class ProgramRun {
     if (!entry) return;
     entry->site = site_of(access.callers);
     story_.calls.push_back(std::move(*entry));
+    conflicts_.follow_last_call();
   }
 
   void keep(HostCall record) {
@@ -240,6 +255,7 @@ class ProgramRun {
     const bool is_routine = record.error.empty() && record.misuse == Misuse::none &&
                             record.kind != HostCallKind::allocate && record.kind != HostCallKind::free;
     if (calls_kept_ >= (is_routine ? most_routine_calls : most_calls)) {
+      last_left_out_ = std::move(record);
       ++left_out_;
       ++left_out_in_all_;
       host_.lose_track();
@@ -250,6 +266,7 @@ class ProgramRun {
     story_.calls.push_back(std::move(record));
     ++calls_kept_;
     host_.follow_last_call();
+    conflicts_.follow_last_call();
   }
 
   Ending ending_of(const ProcessExit& death) {
@@ -264,14 +281,34 @@ class ProgramRun {
                               memory_.resolve(death.crash_report.address + heap_header, 0).array)};
   }
 
+  // Clock readings that time nothing, and loads of unwritten values that are not used.
+  void drop_idle_entries() {
+    std::optional<MachineCode> code;
+    std::map<std::uint32_t, bool> is_used;  // By site.
+    for (const HostCall& call : story_.calls) {
+      if (call.kind != HostCallKind::use_unwritten || is_used.contains(call.site)) continue;
+      if (!code) code.emplace(built_.executable);
+      is_used[call.site] = is_load_used(*code, chains_[call.site], story_.ending == Ending{});
+    }
+    erase_calls(story_.calls, [&](const HostCall& call) {
+      return (call.kind == HostCallKind::read_clock && !host_.needs_clock_readings()) ||
+             (call.kind == HostCallKind::use_unwritten && !is_used.at(call.site));
+    });
+  }
+
   Trace finish(const ProcessExit& death) {
+    // It tells the findings that a free or a wait may be missing from the trace.
+    if (left_out_ > 0 && !last_callers_) {
+      story_.calls.push_back(std::move(last_left_out_));
+      --left_out_in_all_;
+    }
     Trace trace{.device = runtime_.device.info(),
                 .files = built_.sources.files,
                 .finished = !is_interrupted_,
                 .language = built_.language};
     const std::map<std::uint64_t, std::uint32_t> kept = launches_.finish(trace);
-    if (!host_.needs_clock_readings())
-      std::erase_if(story_.calls, [](const HostCall& call) { return call.kind == HostCallKind::read_clock; });
+    story_.ending = ending_of(death);
+    drop_idle_entries();
     drop_frames_of_clock_helpers(story_.calls, chains_);
     chains_.push_back(last_callers_.value_or(death.crash_report.callers));
     const std::vector<Place> places = places_of(built_, chains_);
@@ -282,7 +319,6 @@ class ProgramRun {
     }
     story_.output = process_.output();
     if (is_interrupted_ || runtime_.was_stopped) story_.output += runtime_.unseen_output;
-    story_.ending = ending_of(death);
     story_.ending.place = places.back();
     trace.host = std::move(story_);
     place_library_kernels(trace);
@@ -322,12 +358,14 @@ class ProgramRun {
   ProgramMemory memory_;
   HostLog story_;
   HostWatch host_;
+  StreamConflicts conflicts_{story_.calls};
   Modules modules_;
   LaunchRecorder launches_;
   RuntimeState runtime_;
   std::map<protocol::Callers, std::uint32_t> sites_;
   std::vector<protocol::Callers> chains_;
   std::optional<protocol::Callers> last_callers_;  // If it ended inside a call.
+  HostCall last_left_out_;
   std::uint64_t calls_kept_ = 0;
   std::uint64_t left_out_ = 0;
   std::uint64_t left_out_in_all_ = 0;

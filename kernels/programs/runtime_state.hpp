@@ -12,6 +12,7 @@
 #include "kernels/programs/host_watch.hpp"
 #include "kernels/programs/launch_recorder.hpp"
 #include "kernels/programs/modules.hpp"
+#include "kernels/programs/stream_conflicts.hpp"
 
 namespace warpwalk::programs {
 
@@ -33,6 +34,7 @@ struct RuntimeState {
   HostWatch& host;
   Modules& modules;
   LaunchRecorder& launches;
+  StreamConflicts& conflicts;
   devices::RunOptions options;
 
   std::vector<Stream> streams{1};  // By number, from the default stream.

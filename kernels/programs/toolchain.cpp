@@ -50,13 +50,15 @@ Toolchain find_toolchain() {
     return {tools / "nvcc",
             tools / "x86_64-conda-linux-gnu-g++",
             tools / "x86_64-conda-linux-gnu-addr2line",
+            tools / "x86_64-conda-linux-gnu-objdump",
             libraries,
             {"-Wl,-rpath," + (*environment / "lib").string()},
             {environment->string()}};
   }
   const fs::path root = system::environment_variable("CUDA_PATH").value_or("/usr/local/cuda");
   const fs::path nvcc = is_program(root / "bin/nvcc") ? fs::absolute(root / "bin/nvcc") : on_path("nvcc");
-  return {nvcc, on_path("g++"), on_path("addr2line"), libraries, {}, {root.string(), "/usr/"}};
+  return {nvcc, on_path("g++"),          on_path("addr2line"), on_path("objdump"), libraries,
+          {},   {root.string(), "/usr/"}};
 }
 
 ToolResult run_tool(const std::vector<std::string>& words, const fs::path& folder) {

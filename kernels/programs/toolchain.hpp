@@ -15,6 +15,7 @@ struct Toolchain {
   std::filesystem::path nvcc;
   std::filesystem::path host_compiler;
   std::filesystem::path addr2line;
+  std::filesystem::path objdump;
   std::filesystem::path cuda_libraries;  // The folder of libcudart.
   std::vector<std::string> link_flags;   // For the host compiler, so that its programs find its libraries.
   std::vector<std::string> own_folders;  // The headers under these are not the user's.

@@ -177,6 +177,8 @@ void BlockScreen::access(const ScreenedAccess& access) {
     }
     narrow_to([&](unsigned other) { return other == region; });
     if (region >= first_launch_region) mix_in(access.warp, first + pattern->hash);
+    if (launch_.plan_.used_bytes != nullptr && region < first_launch_region)
+      report_.used_bytes.add(site, first, *pattern);
     if (space == Space::local) {
       access_local(part, region);
     } else if (space != Space::constant) {

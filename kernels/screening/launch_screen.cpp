@@ -58,6 +58,7 @@ LaunchScreen::LaunchScreen(const Kernel& kernel, const LaunchConfig& config, std
       followed_(global_arrays_.size()),
       stored_to_(global_arrays_.size()),
       shadows_(global_arrays_.size()) {
+  if (plan_.used_bytes != nullptr) *plan_.used_bytes = {};
   if (actionable == nullptr) result_.give_up(SuspectKind::cost);
   for (const unsigned region : plan_.followed) followed_[region - first_device_region] = 1;
   if (plan_.searched.empty()) return;
@@ -158,6 +159,7 @@ void LaunchScreen::end_block(BlockReport& report) {
   if (probation_ > 0 && shape_.blocks > 1) end_probation();
   has_partial_barrier_ = has_partial_barrier_ || report.has_partial_barrier;
   if (report.has_left_lockstep) result_.give_up(SuspectKind::cost);
+  if (plan_.used_bytes != nullptr) plan_.used_bytes->add(report.used_bytes);
   for (const SiteTotal& total : report.totals) add_total(result_.totals, total);
   for (Suspect& suspect : report.suspects) {
     if (depends_on_behaviour(suspect.kind)) suspect.behaviour += report.behaviour;
@@ -220,6 +222,7 @@ std::optional<std::uint64_t> LaunchScreen::writer_of(Address address) {
 }
 
 Screening LaunchScreen::finish() && {
+  if (plan_.used_bytes != nullptr) plan_.used_bytes->is_whole = true;
   std::vector<Suspect>& suspects = result_.suspects;
   std::set<unsigned> raced;
   for (const Suspect& suspect : suspects) {

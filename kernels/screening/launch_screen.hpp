@@ -11,6 +11,7 @@
 
 #include "kernels/screening/race_search.hpp"
 #include "kernels/screening/shadow_array.hpp"
+#include "kernels/screening/used_bytes.hpp"
 
 namespace warpwalk::screening {
 
@@ -34,8 +35,9 @@ inline bool overflows(const Site& atomic, Bits old_value, Bits new_value) {
 
 // What one run of a launch found that the next must watch from its start.
 struct ScreenPlan {
-  std::set<unsigned> followed;  // Regions whose loads matter, since the launch writes them.
-  std::set<unsigned> searched;  // Regions with conflicts that a lock, a flag or part of a warp may order.
+  std::set<unsigned> followed;      // Regions whose loads matter, since the launch writes them.
+  std::set<unsigned> searched;      // Regions with conflicts that a lock, a flag or part of a warp may order.
+  UsedBytes* used_bytes = nullptr;  // If set, it is given those of every block.
 
   bool operator==(const ScreenPlan&) const = default;
 };
@@ -60,6 +62,7 @@ struct BlockReport {
   std::vector<Suspect> suspects;
   std::vector<SiteTotal> totals;
   std::vector<ShadowAccess> pending;  // To global memory, which the blocks share.
+  UsedBytes used_bytes;
 
   // Counts it with one that is like it, if there is any.
   void add(const Suspect& suspect);

@@ -82,6 +82,36 @@ enum class Misuse : std::uint8_t {
 // The legacy default stream, which waits for all blocking streams, as they wait for it.
 constexpr std::uint32_t default_stream = 0;
 
+enum class MemoryUse : std::uint8_t { read, write, atomic };
+
+// Whether two uses of one byte race if nothing orders them.
+constexpr bool is_conflict(MemoryUse one, MemoryUse other) { return one != other || one == MemoryUse::write; }
+
+// Bytes that a call uses in conflict with an earlier one whose work may not have ended.
+struct CallConflict {
+  std::uint32_t earlier = 0;  // Into HostLog::calls.
+  MemoryUse earlier_use = MemoryUse::read;
+  MemoryUse later_use = MemoryUse::read;
+  std::uint32_t array = 0;
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+
+  bool operator==(const CallConflict&) const = default;
+};
+
+// What was found out about a call as the program ran, from more than the trace keeps.
+struct CallChecks {
+  // Of a launch: the bytes of all its blocks were compared with those of copies, of the host's accesses, and
+  // of other such launches.
+  bool is_compared = false;
+  std::vector<CallConflict> conflicts;  // From those comparisons.
+  // Of a copy to the start of a variable, from a buffer of the same size: the rest of the variable has only
+  // zeros, and the rest of the buffer has other values.
+  bool leaves_values_behind = false;
+
+  bool operator==(const CallChecks&) const = default;
+};
+
 struct HostCall {
   HostCallKind kind = HostCallKind::other;
   std::string function;  // "cudaMemcpyAsync". A launch with <<< >>> has "cudaLaunchKernel".
@@ -117,6 +147,7 @@ struct HostCall {
   std::uint64_t host_buffer_size = 0;
   // Of a copy: its pageable target held the address of a heap block, as `&pointer` and `&vector` do.
   bool overwrites_pointer = false;
+  CallChecks checks;
 
   bool operator==(const HostCall&) const = default;
 };

@@ -6,6 +6,7 @@
 #include "kernels/base/compression.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/base/fields.hpp"
+#include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/trace/order_recovery.hpp"
 #include "kernels/trace/trace_file_check.hpp"
@@ -23,7 +24,17 @@ constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
 constexpr std::uint32_t format_version = 3;
 constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
 
-enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host, expectation, screening };
+enum class Chunk : std::uint8_t {
+  header,
+  kernel,
+  launch,
+  end,
+  updates,
+  host,
+  expectation,
+  screening,
+  checks
+};
 
 template <typename Number>
 void append_number(std::string& file, Number number) {
@@ -157,6 +168,13 @@ class Decoder {
         read(trace.launches.back().screening.emplace());
         break;
       case Chunk::host: read(trace.host.emplace()); break;
+      case Chunk::checks: {
+        std::vector<CallChecks> checks;
+        read(checks);
+        if (!trace.host || trace.host->calls.size() != checks.size()) damaged("a chunk is out of place");
+        for (std::size_t k = 0; k < checks.size(); ++k) trace.host->calls[k].checks = std::move(checks[k]);
+        break;
+      }
       case Chunk::expectation: read(trace.expectations.emplace_back()); break;
       case Chunk::end: {
         std::uint64_t kernels = 0;
@@ -189,7 +207,12 @@ std::string encode_trace(const Trace& trace) {
     if (!launch.updates.empty()) append_chunk(file, Chunk::updates, launch.updates);
     if (launch.screening) append_chunk(file, Chunk::screening, *launch.screening);
   }
-  if (trace.host) append_chunk(file, Chunk::host, *trace.host);
+  if (trace.host) {
+    append_chunk(file, Chunk::host, *trace.host);
+    const auto checks = mapped<CallChecks>(trace.host->calls, &HostCall::checks);
+    if (std::ranges::any_of(checks, [](const CallChecks& each) { return each != CallChecks{}; }))
+      append_chunk(file, Chunk::checks, checks);
+  }
   for (const Expectation& expected : trace.expectations) append_chunk(file, Chunk::expectation, expected);
   if (trace.finished) append_chunk(file, Chunk::end, trace.kernels.size(), trace.launches.size());
   return file;

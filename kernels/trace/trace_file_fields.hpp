@@ -57,11 +57,8 @@ WARPWALK_FIELDS(ThreadAtSite, block, thread, site)
 WARPWALK_FIELDS(Suspect, kind, at, other, address, count, behaviour, unwritten)
 WARPWALK_FIELDS(Screening, totals, suspects, incomplete, left_out_totals)
 WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
-WARPWALK_GROWN_FIELDS(HostCall,
-                      (kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
-                       target, source, unwritten_bytes, first_unwritten, launch, arrays, grid, block,
-                       calls_left_out_before),
-                      (follows_clock_reading, host_buffer_size, overwrites_pointer))
+WARPWALK_FIELDS(CallConflict, earlier, earlier_use, later_use, array, first, end)
+WARPWALK_FIELDS(CallChecks, is_compared, conflicts, leaves_values_behind)
 WARPWALK_FIELDS(Ending, kind, code, place, array)
 WARPWALK_FIELDS(HostLog, calls, output, ending)
 
@@ -70,6 +67,17 @@ template <typename Visit>
 void visit_fields(Visit& visit, Launch& whole) {
   auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates, screening] = whole;
   visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
+}
+
+// So have the checks of a program's calls.
+template <typename Visit>
+void visit_fields(Visit& visit, HostCall& whole) {
+  auto& [kind, function, place, site, error, misuse, detail, text, stream, event, is_async, target, source,
+         unwritten_bytes, first_unwritten, launch, arrays, grid, block, calls_left_out_before,
+         follows_clock_reading, host_buffer_size, overwrites_pointer, checks] = whole;
+  visit(kind, function, place, site, error, misuse, detail, text, stream, event, is_async, target, source,
+        unwritten_bytes, first_unwritten, launch, arrays, grid, block, calls_left_out_before);
+  if (visit.has_version(3)) visit(follows_clock_reading, host_buffer_size, overwrites_pointer);
 }
 
 #undef WARPWALK_FIELDS

@@ -39,8 +39,7 @@ bool describes_machine(const HostCall& call) {
        "cudaErrorCooperativeLaunchTooLarge"});
   // The size is that of the shared memory asked for.
   return std::ranges::count(errors, call.error) != 0 ||
-         (call.function == "cudaFuncSetAttribute" && call.target.size != 0) ||
-         (call.kind == HostCallKind::launch && call.error == "cudaErrorNotSupported");
+         (call.function == "cudaFuncSetAttribute" && call.target.size != 0);
 }
 
 template <typename Key>
@@ -172,7 +171,6 @@ class Failure {
     Message fix = call_.block.count() > most_threads ? msg::large_block_fix() : msg::invalid_launch_fix();
     if (call_.error == "cudaErrorLaunchOutOfResources") fix = msg::launch_bounds_fix(call_.block.count());
     if (call_.error == "cudaErrorCooperativeLaunchTooLarge") fix = msg::cooperative_grid_fix();
-    if (call_.error == "cudaErrorNotSupported") fix = msg::clusters_fix();
     if (call_.grid.count() == 0) fix = msg::empty_grid_fix();
     finding_.describe(
         msg::invalid_launch(subject(), detail(), checked == no_index ? "" : program_.line(checked), error()),

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/screening/happens_before.hpp"
+#include "kernels/screening/used_bytes.hpp"
+#include "visualizer/replay/execution_order.hpp"
 #include "visualizer/replay/host_calls.hpp"
 
 namespace warpwalk::findings {
@@ -30,11 +31,6 @@ void add_rows(Footprint& footprint, const MemoryRange& range, Use use) {
   }
 }
 
-Use use_at(const Site& access) {
-  if (screening::is_atomic(access)) return Use::atomic;
-  return access.kind == SiteKind::load ? Use::read : Use::write;
-}
-
 void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
   for (std::uint32_t tick = 0; tick < order.tick_count(); ++tick) {
     const Site& site = order.site(tick);
@@ -48,7 +44,7 @@ void add_launch(Footprint& footprint, const replay::ExecutionOrder& order) {
         if (region_of(address) >= first_launch_region || region_of(address) < first_device_region) return;
         if (region_of(address) != region) {
           region = region_of(address);
-          ranges = &footprint[{region - first_device_region, use_at(site)}];
+          ranges = &footprint[{region - first_device_region, screening::use_at(site)}];
         }
         const auto first = static_cast<std::uint64_t>(offset_of(address));
         // Tidying as it fills keeps a matrix product's repeated reads from piling up.
@@ -97,7 +93,7 @@ Footprint widest_footprint_of(const replay::Replay& replay, const HostCall& call
          is_left_out ? launch.screening->left_out_totals : launch.screening->totals) {
       const std::uint32_t array = total.region - first_device_region;
       if (array < trace.arrays.size() && (!is_left_out || std::ranges::count(call.arrays, array) != 0))
-        add(footprint[{array, use_at(trace.kernels[launch.kernel].sites[total.site])}],
+        add(footprint[{array, screening::use_at(trace.kernels[launch.kernel].sites[total.site])}],
             {total.first, total.end});
     }
   }
@@ -108,8 +104,7 @@ Footprint widest_footprint_of(const replay::Replay& replay, const HostCall& call
 std::optional<Overlap> find_overlap(const Footprint& earlier, const Footprint& later) {
   for (const auto& [first, some] : earlier) {
     for (const auto& [second, others] : later) {
-      if (first.first != second.first || (first.second == second.second && first.second != Use::write))
-        continue;
+      if (first.first != second.first || !is_conflict(first.second, second.second)) continue;
       if (const std::optional<ByteRange> bytes = first_overlap(some, others))
         return Overlap{first.first, *bytes, first.second, second.second};
     }

@@ -10,7 +10,7 @@
 
 namespace warpwalk::findings {
 
-enum class Use : std::uint8_t { read, write, atomic };
+using Use = MemoryUse;
 
 struct ByteRange {
   std::uint64_t first = 0;

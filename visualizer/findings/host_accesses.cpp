@@ -129,6 +129,11 @@ void find_bad_host_accesses(const TracedProgram& program, Findings& findings) {
              [&] { return overrun_by_host(program, index); });
     if (call.kind != HostCallKind::use_unwritten) continue;
     const UnwrittenOrigin origin = origin_of_use(program, index);
+    // A value that was moved may be one whose use is reported already.
+    if (origin.range.array == no_index && !known.contains({FindingKind::uninitialized_read, no_index}) &&
+        std::ranges::any_of(
+            known, [](const auto& entry) { return entry.first.first == FindingKind::uninitialized_read; }))
+      continue;
     if (follows_an_error(program, findings, origin.range.array, index)) continue;
     report(FindingKind::uninitialized_read, origin.range.array, index,
            [&] { return use_of_unwritten(program, index, origin); });

@@ -121,8 +121,9 @@ class ShortCopy {
     return is_a_count() || range_.size != array_.element.size;
   }
 
-  // Whether a later launch reads past the copy's end before any has written there.
+  // Whether a later launch reads zeros past the copy's end, in place of the host's values there.
   [[nodiscard]] bool leaves_input_unfilled() const {
+    if (!call_.checks.leaves_values_behind) return false;
     for (const HostCall& call : std::span(program_.calls).subspan(index_)) {
       if (!is_launch_with_array(call)) continue;
       const Footprint footprint = is_screened(call) ? widest_footprint_of(program_.replay, call)

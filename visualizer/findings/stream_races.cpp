@@ -41,7 +41,8 @@ class StreamRaceFinder {
       if (call.kind == HostCallKind::allocate) note_allocation(index);
       if (call.kind == HostCallKind::free && call.is_async) judge_free(index);
       const std::map<std::uint32_t, bool> arrays = arrays_of(call);
-      for (const std::uint32_t earlier : rivals(arrays)) judge(earlier, index);
+      for (const auto& [earlier, overlap] : overlaps(index, arrays))
+        report(earlier, index, [&] { return finding(earlier, index, overlap); });
       if (is_plain_access(call)) continue;
       for (const auto& [array, writes] : arrays) {
         judge_use(array, index);
@@ -91,8 +92,8 @@ class StreamRaceFinder {
     return found;
   }
 
-  const Footprint& footprint(std::uint32_t call) {
-    const auto [entry, is_new] = footprints_.try_emplace(call);
+  const Footprint& footprint(std::uint32_t call, bool is_widest) {
+    const auto [entry, is_new] = footprints_.try_emplace({call, is_widest});
     if (!is_new) return entry->second;
     HostCall user = program_.calls[call];
     if (is_plain_access(user)) {
@@ -100,7 +101,7 @@ class StreamRaceFinder {
       if (user.kind == HostCallKind::host_read) std::swap(user.source, user.target);
       user.kind = HostCallKind::copy;
     }
-    entry->second = (is_widest_ ? widest_footprint_of : footprint_of)(program_.replay, user);
+    entry->second = (is_widest ? widest_footprint_of : footprint_of)(program_.replay, user);
     return entry->second;
   }
 
@@ -125,9 +126,22 @@ class StreamRaceFinder {
     }
   }
 
-  void judge(std::uint32_t earlier, std::uint32_t later) {
-    if (const std::optional<Overlap> overlap = find_overlap(footprint(earlier), footprint(later)))
-      report(earlier, later, [&] { return finding(earlier, later, *overlap); });
+  // By earlier call. The records come first, since their bytes can be shown.
+  std::map<std::uint32_t, Overlap> overlaps(std::uint32_t later,
+                                            const std::map<std::uint32_t, bool>& arrays) {
+    std::map<std::uint32_t, Overlap> found;
+    const auto is_compared = [&](std::uint32_t call) {
+      return program_.calls[call].kind != HostCallKind::launch || program_.calls[call].checks.is_compared;
+    };
+    for (const std::uint32_t earlier : rivals(arrays)) {
+      const bool is_widest = is_widest_ && !(is_compared(earlier) && is_compared(later));
+      if (const auto overlap = find_overlap(footprint(earlier, is_widest), footprint(later, is_widest)))
+        found[earlier] = *overlap;
+    }
+    for (const CallConflict& each : program_.calls[later].checks.conflicts)
+      found.try_emplace(each.earlier,
+                        Overlap{each.array, {each.first, each.end}, each.earlier_use, each.later_use});
+    return found;
   }
 
   // Calls that race with a common third one, as those of a loop over one buffer do, have one cause.
@@ -236,8 +250,8 @@ class StreamRaceFinder {
   StreamOrder order_;
   std::map<std::uint32_t, std::map<std::uint32_t, std::vector<User>>> users_;  // By array, then stream.
   std::map<std::uint32_t, std::uint32_t> pool_allocations_;                    // By array.
-  std::map<std::uint32_t, Footprint> footprints_;                              // By call.
-  std::map<std::uint32_t, std::size_t> causes_;                                // By site.
+  std::map<std::pair<std::uint32_t, bool>, Footprint> footprints_;  // By call, and whether it is the widest.
+  std::map<std::uint32_t, std::size_t> causes_;                     // By site.
 };
 
 }  // namespace

@@ -83,7 +83,7 @@ class LaunchRuns {
     const devices::Schedule schedule = launch_.options.schedule;
     const bool is_in_lockstep = schedule.kind != devices::Schedule::Kind::seeded && !schedule.is_serial();
     const std::vector<screening::GlobalArray> globals = global_arrays(arrays_);
-    for (screening::ScreenPlan plan;;) {
+    for (screening::ScreenPlan plan{.used_bytes = launch_.options.used_bytes};;) {
       screening::LaunchScreen screen(launch_.program.kernel, launch_.config,
                                      devices::launch_arrays(launch_.program, launch_.config), globals, plan,
                                      shadow_budget, is_in_lockstep ? &launch_.actionable_sites : nullptr);

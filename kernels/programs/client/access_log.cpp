@@ -79,8 +79,9 @@ void add_run(AccessSite& site, Span bytes) {
       has_dropped = has_dropped || site.kind == AccessKind::read || site.kind == AccessKind::write;
       return;
     }
-    // A helper function may have another caller by now.
-    if (site.runs > 0 && site.runs < most_backtraces_of_a_site) site.callers = callers();
+    // A helper function may have another caller by now. An unwritten value is logged too late to ask.
+    if (site.runs > 0 && site.runs < most_backtraces_of_a_site && site.kind != AccessKind::use_unwritten)
+      site.callers = callers();
     ++site.runs;
     site.previous = site.latest;
     site.latest = &entries[entry_count++];

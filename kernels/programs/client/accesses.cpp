@@ -13,9 +13,12 @@ using namespace protocol::marks;
 constexpr std::uint64_t page_size = 4096;
 // More than it takes to make a call and to read a clock, through any wrapper.
 constexpr std::uint64_t least_accesses_of_work = 200;
+// A read may turn out to be no use, and the next read of those bytes to be one. But marked bytes are slow.
+constexpr std::uint64_t most_reads_that_leave_marks = 1U << 22;
 
 // A hook cannot see what becomes of a value. So a read of an unwritten one waits for a few accesses: if one
-// of those stores the same bits, it was only copied, and the copy is marked instead.
+// of those stores the same bits, it was only copied, and the copy is marked instead. Otherwise it is logged,
+// and warpwalk looks for a use in the code that follows.
 struct UnwrittenRead {
   AccessSite* site = nullptr;
   Span bytes;
@@ -28,6 +31,7 @@ struct ThreadState {
   Span last_write;
   const void* last_writer = nullptr;
   std::uint64_t accesses = 0;
+  std::uint64_t unwritten_reads = 0;
   std::uint64_t intact_page = 0;
 };
 
@@ -46,7 +50,8 @@ bool holds_filler(Span bytes) {
     mark(copy.address, copy.size, unwritten);
   } else if (is_last_chance || --read.accesses_left == 0) {
     log_access(*std::exchange(read.site, nullptr), read.bytes);
-    unmark(read.bytes.address, read.bytes.size, unwritten);
+    if (++self.unwritten_reads > most_reads_that_leave_marks)
+      unmark(read.bytes.address, read.bytes.size, unwritten);
   }
 }
 

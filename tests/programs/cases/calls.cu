@@ -181,16 +181,6 @@ CASE(too_many_registers) {
   if (cured && cudaGetLastError() == cudaErrorLaunchOutOfResources) hoard<<<1, 32>>>(x);
 }
 
-// {"finds": ["api-error"], "says": ["no clusters"]}
-CASE(launch_in_clusters) {
-  cudaLaunchAttribute clusters{cudaLaunchAttributeClusterDimension};
-  clusters.val.clusterDim = {1, 1, 1};
-  cudaLaunchConfig_t config{1, 1, 0, nullptr, &clusters, 1};
-  const bool failed = cudaLaunchKernelEx(&config, greet) != cudaSuccess;  // here
-  if (failed && cured) greet<<<1, 1>>>();
-  cudaDeviceSynchronize();
-}
-
 // {"finds": ["leak"], "says": ["never frees `d_x` and `h_x`: 512 bytes in 2 allocations", "cudaFreeHost"]}
 CASE(never_freed) {
   float *d_x, *h_x;

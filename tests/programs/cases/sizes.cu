@@ -58,14 +58,40 @@ CASE(only_a_quarter_is_used) {
 // {"finds": ["lost-input"], "says": ["The rest is never filled"]}
 CASE(count_copied_to_a_symbol) {
   Floats y;
-  cudaMemcpyToSymbol(weights, data, cured ? bytes : n);  // here
+  const std::vector<float> all(n, 1);
+  cudaMemcpyToSymbol(weights, all.data(), cured ? bytes : n);  // here
   weigh<<<1, n>>>(y, n);
+}
+
+// {"finds": []}
+CASE(the_rest_of_a_symbol_is_meant_to_be_zero) {
+  Floats y;
+  const float taps[n] = {1, 2, 1};
+  cudaMemcpyToSymbol(weights, taps, n / 4 * sizeof(float));
+  weigh<<<1, n>>>(y, n);
+}
+
+__device__ float defaults[n] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+
+__global__ void take_defaults(float* y) { y[threadIdx.x] = defaults[threadIdx.x]; }
+
+// {"finds": []}
+CASE(a_quarter_of_what_has_values_is_replaced) {
+  Zeros x;
+  Floats y, z;
+  const std::vector<float> all(n, 2);
+  twice<<<1, n>>>(x, y, n);
+  cudaMemcpy(y, all.data(), n / 4 * sizeof(float), in);
+  twice<<<1, n>>>(y, z, n);
+  cudaMemcpyToSymbol(defaults, all.data(), n / 4 * sizeof(float));
+  take_defaults<<<1, n>>>(z);
 }
 
 // {"finds": []}
 CASE(only_a_quarter_of_a_symbol_is_used) {
   Floats y;
-  cudaMemcpyToSymbol(weights, data, n);
+  const std::vector<float> all(n, 1);
+  cudaMemcpyToSymbol(weights, all.data(), n);
   weigh<<<1, n>>>(y, n / 4);
 }
 

@@ -7,6 +7,7 @@
 
 #include "kernels/compiler/tokens.hpp"
 #include "kernels/native/native_platform.hpp"
+#include "kernels/trace/trace_file.hpp"
 #include "tests/support/on_both_devices.hpp"
 #include "tests/support/requests.hpp"
 #include "tests/visualizer/findings/rewriting.hpp"
@@ -27,6 +28,7 @@ class Programs : public OnBothDevices {
 
   Trace trace(const std::string& file, const std::string& name, bool cured = false) {
     Words flags{"--device", on_gpu() ? "gpu" : "cpu", "--", name};
+    if (budget_) flags.insert(flags.begin(), {"--record-budget", *budget_});
     if (cured) flags.emplace_back("cured");
     launch::Remarks remarks;
     spec::Request request = flags::parse_request(path_of(file), flags);
@@ -39,7 +41,13 @@ class Programs : public OnBothDevices {
     const replay::Replay replay(trace(file, name, cured));
     Words kinds;
     std::string words;
-    for (const findings::Finding& finding : findings::analyse(replay).findings) {
+    const findings::Report report = findings::analyse(replay);
+    if (budget_) {
+      EXPECT_LT(replay.launch(0).blocks.size(), replay.launch(0).config.grid.count());
+      EXPECT_FALSE(report.not_fully_checked.contains(findings::FindingKind::race));
+      EXPECT_TRUE(decode_trace(encode_trace(replay.trace()), name) == replay.trace());
+    }
+    for (const findings::Finding& finding : report.findings) {
       if (finding.severity() == findings::Severity::note && finding.kind != findings::FindingKind::host_wait)
         continue;
       kinds.emplace_back(to_string(finding.kind));
@@ -95,7 +103,10 @@ class Programs : public OnBothDevices {
            static_cast<unsigned>(std::ranges::find(arrays, name, &Array::name) - arrays.begin());
   }
 
+  void set_budget(const std::string& budget) { budget_ = budget; }
+
  private:
+  std::optional<std::string> budget_;
   launch::Runner runner_{native::native_platform()};
   std::optional<std::string> rewritten_;
 };
@@ -104,9 +115,25 @@ TEST_P(Programs, Calls) { EXPECT_GT(expect_cases("calls"), 0); }
 TEST_P(Programs, Causes) { EXPECT_GT(expect_cases("causes"), 0); }
 TEST_P(Programs, Functions) { EXPECT_GT(expect_cases("functions"), 0); }
 TEST_P(Programs, HostCode) { EXPECT_GT(expect_cases("host_code"), 0); }
+TEST_P(Programs, HostValues) { EXPECT_GT(expect_cases("host_values"), 0); }
 TEST_P(Programs, Results) { EXPECT_GT(expect_cases("results"), 0); }
 TEST_P(Programs, Sizes) { EXPECT_GT(expect_cases("sizes"), 0); }
 TEST_P(Programs, Streams) { EXPECT_GT(expect_cases("streams"), 0); }
+
+// The budget is so small that only the first blocks and the last are kept.
+TEST_P(Programs, StreamsAreCheckedInWhatIsNotKept) {
+  set_budget("1M");
+  EXPECT_GT(expect_cases("large_streams"), 0);
+}
+
+TEST_P(Programs, ALaunchInClustersIsRefusedAndNoMistake) {
+  EXPECT_THAT([&] { trace("untraced", "launch_in_clusters"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("greet is launched in clusters")));
+}
+
+TEST_P(Programs, AWaitThatIsLeftOutIsNotMissed) {
+  expect_case("untraced", "late_wait", Json::object(), false);
+}
 
 TEST_P(Programs, FindTheSameHoweverTheyAreWritten) {
   for (const char* file : {"calls", "results", "sizes", "streams"}) expect_rewritten_cases(file);
