@@ -74,14 +74,14 @@ void keep_writer_of_first_wrong(const spec::Request& request, launch::Runner& ru
     const Contents& got = contents_after(trace, expected.array, trace.launches.size());
     return next_wrong_slot(trace.arrays[expected.array], expected, got).has_value();
   };
-  if (trace.device.kind != DeviceKind::cpu || std::ranges::all_of(trace.launches, is_recorded_whole) ||
+  if (std::ranges::all_of(trace.launches, is_recorded_whole) ||
       std::ranges::none_of(trace.expectations, is_unmet))
     return;
   const std::optional<Address> wrong =
       findings::wrong_element_with_no_writer(replay::Replay(borrowed(trace)));
   if (!wrong) return;
   std::vector<Expectation> expectations = std::move(trace.expectations);
-  trace = runner.trace_keeping_writer(request, *wrong);
+  trace = runner.trace_keeping_writer(request, *wrong, trace.device.kind);
   trace.expectations = std::move(expectations);
 }
 

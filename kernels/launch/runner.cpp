@@ -128,10 +128,11 @@ run::OrderSearch Runner::try_other_orders(const spec::Request& request, const Tr
                                options_for(request));
 }
 
-Trace Runner::trace_keeping_writer(const spec::Request& request, Address address) {
+Trace Runner::trace_keeping_writer(const spec::Request& request, Address address, DeviceKind kind) {
   devices::RunOptions options = options_for(request);
   options.watched = address;
-  return record(plan_again(request), *device(devices::DeviceChoice::cpu).device, options);
+  const devices::DeviceChoice choice = kind == DeviceKind::gpu ? request.device : devices::DeviceChoice::cpu;
+  return record(plan_again(request), *device(choice).device, options);
 }
 
 run::Plan Runner::plan_again(const spec::Request& request) {

@@ -40,7 +40,7 @@ class Runner {
   OpenedDevice& device(devices::DeviceChoice choice);
 
   // A kernel's run again on the CPU device, with the block that last writes this element recorded.
-  Trace trace_keeping_writer(const spec::Request& request, Address address);
+  Trace trace_keeping_writer(const spec::Request& request, Address address, DeviceKind kind);
 
  private:
   run::Plan plan_again(const spec::Request& request);

@@ -169,7 +169,7 @@ void RecordScreen::wait_at_collective(Warp& warp, const Record& record) {
 void RecordScreen::pass_collectives(std::uint32_t number) {
   Warp& warp = warps_[number];
   for (LaneMask unchecked = warp.at_collective; unchecked != 0;) {
-    const auto first = static_cast<std::uint32_t>(std::countr_zero(unchecked));
+    const auto first = first_lane(unchecked);
     const LaneMask mask = warp.masks[first];
     const LaneMask present =
         lanes_for_which(unchecked, [&](std::uint32_t lane) { return warp.masks[lane] == mask; });
@@ -185,7 +185,7 @@ void RecordScreen::pass_collectives(std::uint32_t number) {
     screen_.meet_in_warp(number, warp.sites[first], present, mask, read);
     warp.at_collective &= ~present;
     for (LaneMask left = present; left != 0;) {
-      const std::uint32_t site = warp.sites[static_cast<std::size_t>(std::countr_zero(left))];
+      const std::uint32_t site = warp.sites[first_lane(left)];
       const LaneMask here =
           lanes_for_which(left, [&](std::uint32_t lane) { return warp.sites[lane] == site; });
       move(warp, site + 1, here);

@@ -29,11 +29,6 @@ std::vector<screening::GlobalArray> global_arrays(std::vector<DeviceArray>& arra
   return described;
 }
 
-bool has_every_record(const devices::LaunchResult& result, const LaunchConfig& config) {
-  return result.blocks.size() == config.grid.count() &&
-         std::ranges::all_of(result.blocks, &RecordedBlock::complete);
-}
-
 class LaunchRuns {
  public:
   LaunchRuns(const PreparedLaunch& launch, std::vector<DeviceArray>& arrays, Workers& workers)
@@ -80,7 +75,7 @@ class LaunchRuns {
       const bool is_settled = next == plan;
       plan = next;
       // The findings search the records of a launch that is kept whole.
-      if (!is_settled && (launch_.options.may_be_left_out || !has_every_record(result, launch_.config)))
+      if (!is_settled && (launch_.options.may_be_left_out || !has_every_record(result.blocks, launch_.config)))
         continue;
       watched_block_ = screen.writer_of(launch_.options.watched);
       Screening& found = result.screening.emplace(std::move(screen).finish());
@@ -126,7 +121,7 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
     if (result.stopped) return result;
     result.screening = std::move(found);
   }
-  if (!has_every_record(result, launch.config))
+  if (!has_every_record(result.blocks, launch.config))
     devices::keep_a_sample(result.blocks, wanted, launch.options.record_budget);
   return result;
 }

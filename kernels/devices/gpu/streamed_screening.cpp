@@ -60,17 +60,19 @@ void take_from_search(Screening& found, const StreamedRun& search) {
 }  // namespace
 
 std::optional<Screened> screen_launch(const ScreeningJob& job, std::uint64_t patience_ns) {
-  screening::ScreenPlan plan;
+  screening::ScreenPlan plan{.used_bytes = job.launch.options.used_bytes};
   StreamedRun run = run_streamed(job, plan, patience_ns);
   while (!run.stopped && run.next_plan.followed != plan.followed) {
     plan.followed = run.next_plan.followed;
     run = run_streamed(job, plan, patience_ns);
   }
+  if (plan.used_bytes != nullptr) plan.used_bytes->is_whole = !run.stopped;
   if (run.stopped) return std::nullopt;
 
   std::optional<StreamedRun> search;
   for (screening::ScreenPlan next = run.next_plan; next != plan; next = search->next_plan) {
     plan = next;
+    plan.used_bytes = nullptr;
     search = run_streamed(job, plan, longest_patience_ns);
   }
   Screened& screened = run.screened;
