@@ -97,7 +97,7 @@ void print_origin(const replay::Provenance& origin) {
 }
 
 void print_text(const CheckResult& checked, const CheckOptions& options) {
-  print_results(checked.trace, checked.buffers);
+  if (checked.report.too_long.empty()) print_results(checked.trace, checked.buffers);
   std::ranges::for_each(checked.origins, print_origin);
   if (options.costs) print_costs(checked.trace, checked.report);
   for (const findings::Finding& finding : checked.report.findings)
@@ -129,13 +129,14 @@ int run_check(const spec::Request& request, const CheckOptions& options) {
     const auto flow = checked.report.flow ? checked.report.flow : flow_around(replay, last, cell);
     checked.origins.push_back(provenance_of(replay, *flow, last, cell));
   }
+  if (!checked.report.too_long.empty()) checked.buffers.clear();
   if (options.json) {
     std::cout << check_json(checked);
   } else {
     print_text(checked, options);
   }
   if (!options.junit.empty()) system::write_file(options.junit, check_junit(request.input, checked));
-  return exit_status(checked.report.findings);
+  return exit_status(checked.report);
 }
 
 }  // namespace warpwalk::cli

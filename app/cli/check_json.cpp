@@ -170,6 +170,7 @@ std::string check_json(const CheckResult& checked) {
             {"totals", totals}};
   for (const findings::FindingKind kind : report.not_fully_checked)
     json["not_fully_checked"].push_back(to_string(kind));
+  if (!report.too_long.empty()) json["too_long"] = report.too_long.text();
   for (const Expectation& expected : trace.expectations)
     json["compared"].push_back(trace.arrays[expected.array].name);
   if (trace.host) json["program"] = program_json(trace, *trace.host);

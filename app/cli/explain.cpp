@@ -91,7 +91,7 @@ int print_ending(const Trace& trace, const findings::Report& report) {
   std::cout << '\n' << (trace.host ? output_text(trace) : "");
   for (const findings::Finding& finding : report.findings) std::cout << finding_text(trace, finding);
   std::cout << verdict_text(trace, report);
-  return exit_status(report.findings);
+  return exit_status(report);
 }
 
 }  // namespace

@@ -124,8 +124,9 @@ std::string verdict_text(const Trace& trace, const findings::Report& report) {
   return text;
 }
 
-int exit_status(const findings::Findings& findings) {
-  return findings::has_error(findings) ? exit_error_finding : exit_clean;
+int exit_status(const findings::Report& report) {
+  if (!report.too_long.empty()) return exit_unusable;
+  return findings::has_error(report.findings) ? exit_error_finding : exit_clean;
 }
 
 int print_errors_and_warnings(const Trace& trace, const findings::Report& report) {
@@ -133,7 +134,7 @@ int print_errors_and_warnings(const Trace& trace, const findings::Report& report
     if (finding.severity() != findings::Severity::note) std::cerr << finding_text(trace, finding);
   }
   if (report.may_miss_bugs()) std::cerr << tally_text(report) << ".\n";
-  return exit_status(report.findings);
+  return exit_status(report);
 }
 
 int print_findings(Trace trace) {

@@ -26,7 +26,7 @@ std::string output_text(const Trace& trace);
 // The tally, and a line each on what was not fully checked and on the results that are right.
 std::string verdict_text(const Trace& trace, const findings::Report& report);
 
-int exit_status(const findings::Findings& findings);
+int exit_status(const findings::Report& report);
 
 // Each prints on standard error, and returns the exit status that the findings call for.
 int print_errors_and_warnings(const Trace& trace, const findings::Report& report);

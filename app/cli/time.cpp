@@ -63,7 +63,7 @@ int run_time(const spec::Request& request, const TimeOptions& options) {
 
   const results::TimingOutcome outcome = time_or_count(request, options);
   if (outcome.faulty) {
-    print_findings(*outcome.faulty);
+    if (const int status = print_findings(*outcome.faulty); status > exit_error_finding) return status;
     const bool would_end = std::ranges::none_of(outcome.faulty->launches, &Launch::stopped);
     std::cerr << outcome.refusal.text() << (would_end ? " --force times it all the same." : "") << '\n';
     return exit_error_finding;

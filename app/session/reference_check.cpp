@@ -13,7 +13,9 @@ namespace {
 
 void refuse_faulty_reference(const replay::Replay& replay, launch::Remarks& remarks) {
   const Trace& trace = replay.trace();
-  for (const findings::Finding& finding : findings::analyse(replay, {.keeps_flow = false}).findings) {
+  const findings::Report report = findings::analyse(replay, {.keeps_flow = false});
+  if (!report.too_long.empty()) throw InputError(report.too_long);
+  for (const findings::Finding& finding : report.findings) {
     const std::string_view kind = to_string(finding.kind);
     const Place& place = finding.places.front();
     const std::string& file = trace.files.at(place.file).name;
@@ -46,7 +48,7 @@ void expect_as_reference(const spec::Request& request, launch::Runner& runner, T
                          launch::Remarks& remarks) {
   const spec::Recipe recipe = launch::recipe_for(request, runner.files());
   const spec::InputValue* given = recipe.expected.reference_given();
-  // A run that was stopped has no result, and has its own error.
+  // A run that was stopped has no result, and its verdict says so.
   if (given == nullptr || std::ranges::any_of(trace.launches, &Launch::stopped)) return;
   try {
     const auto reference =

@@ -9,6 +9,7 @@ namespace warpwalk::devices {
 
 static_assert(static_cast<int>(lower::RegionSpace::local) == static_cast<int>(Space::local));
 static_assert(static_cast<int>(lower::Verdict::misaligned) == static_cast<int>(FaultKind::misaligned));
+static_assert(static_cast<int>(lower::Trend::near) == static_cast<int>(LoopTrend::near));
 
 namespace {
 

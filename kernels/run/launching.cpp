@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/compiler/lower/row_subscripts.hpp"
 #include "kernels/compiler/lower/signed_arithmetic.hpp"
 #include "kernels/devices/launch_setup.hpp"
 #include "kernels/run/compiler_warnings.hpp"
@@ -49,11 +50,12 @@ Launch launch_of(std::uint32_t kernel, const lower::Program& program, LaunchConf
                 .screening = std::move(result.screening)};
   launch.arrays = devices::launch_arrays(program, launch.config);
   std::erase_if(launch.faults, [&](const Fault& fault) {
+    if (fault.kind == FaultKind::row_overrun) return !lower::is_subscript_in_source(program, fault.site);
     return fault.kind == FaultKind::overflow && !lower::is_signed_in_source(program, fault.site);
   });
   for (Fault& fault : launch.faults) {
     if (fault.kind == FaultKind::failed_assert || fault.kind == FaultKind::unset_variable ||
-        fault.kind == FaultKind::unset_suspect)
+        fault.kind == FaultKind::unset_suspect || fault.kind == FaultKind::row_overrun)
       fault.text = program.instructions[fault.site].name;
   }
   return launch;

@@ -127,6 +127,7 @@ enum class FaultKind : std::uint8_t {
   unset_variable,    // A variable is used before it has a value. The thread goes on.
   division_by_zero,  // Of integers. The thread goes on.
   unset_suspect,     // The guard lost sight of an unset value, which may never be used.
+  row_overrun,       // An index is past its row, or past an array in a struct. The access is made.
 };
 
 // What a guard caught at one site, in any block, recorded or not.
@@ -138,12 +139,26 @@ struct Fault {
   std::uint64_t block = 0;
   std::uint32_t thread = 0;
   // The address, the warp mask, or the limit on loop iterations (0 if calls nested too deep). For an
-  // overflow, both 32-bit operands with the first in the high word, or the 64-bit result.
+  // overflow, both 32-bit operands with the first in the high word, or the 64-bit result. For a row, the
+  // index in the high word and the address's low word in the other. A limit's high word is its LoopTrend.
   Bits detail = 0;
-  std::string text;  // An assert's condition, or a variable's name.
+  std::string text;  // An assert's condition, a variable's name, or a row with its length: "tile[...][16]".
 
   bool operator==(const Fault&) const = default;
 };
+
+// Where a thread's loops were heading when they met the step limit.
+enum class LoopTrend : std::uint8_t {
+  unknown,  // The limit was given, so they were not watched.
+  none,
+  far,   // Away from a distant bound, or towards one that is over half its type's range away.
+  slow,  // Towards a bound that would take too long to reach.
+  near,
+};
+
+// These two are for a `step_limit`.
+inline Bits iterations_of(const Fault& stop) { return stop.detail & 0xffffffff; }
+inline LoopTrend trend_of(const Fault& stop) { return static_cast<LoopTrend>(stop.detail >> 32); }
 
 struct Printed {
   std::uint64_t block = 0;

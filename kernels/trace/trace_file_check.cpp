@@ -217,7 +217,7 @@ void check_launch(const Launch& launch, const Trace& trace) {
   };
   expect(std::ranges::all_of(launch.printed, is_thread_at_site), "some output has no thread or site");
   for (const Fault& fault : launch.faults) {
-    expect(fault.kind <= FaultKind::unset_suspect && is_thread_at_site(fault),
+    expect(fault.kind <= FaultKind::row_overrun && is_thread_at_site(fault),
            "a fault has no kind, thread or site");
   }
   for (const Snapshot& result : launch.results) {

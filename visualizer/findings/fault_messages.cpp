@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "kernels/base/error.hpp"
 #include "messages/findings.hpp"
+#include "messages/rows.hpp"
 #include "visualizer/findings/launch_findings.hpp"
 
 namespace warpwalk::findings {
@@ -83,6 +85,18 @@ void describe_overflow(const FaultContext& context, Finding& finding) {
       msg::overflow_fix());
 }
 
+void describe_row_overrun(const FaultContext& context, Finding& finding) {
+  const std::string& text = context.fault.text;
+  const std::size_t bracket = std::min(text.rfind('['), text.size());
+  const std::string row = text.substr(0, bracket);
+  std::int64_t length = 0;
+  std::from_chars(text.data() + std::min(bracket + 1, text.size()), text.data() + text.size(), length);
+  const std::int64_t index = sign_extend(context.fault.detail >> 32, 4);
+  finding.array = row.substr(0, row.find_first_of("[."));
+  finding.describe(msg::row_overrun(context.who, row, index, row.ends_with(']'), length),
+                   index < 0 ? msg::underrun_fix() : msg::row_overrun_fix(row.ends_with(']')));
+}
+
 }  // namespace
 
 void describe_fault(const FaultContext& context, Finding& finding) {
@@ -104,7 +118,7 @@ void describe_fault(const FaultContext& context, Finding& finding) {
       return finding.describe(msg::failed_assert(who, fault.text), msg::failed_assert_fix());
     case FaultKind::step_limit:
       if (fault.detail != 0)
-        return finding.describe(msg::endless_loop(who, fault.detail), msg::endless_loop_fix());
+        return finding.describe(msg::endless_loop(who, iterations_of(fault)), msg::endless_loop_fix());
       return finding.describe(msg::endless_recursion(who),
                               msg::endless_recursion_fix(context.traced.replay.trace().host.has_value()));
     case FaultKind::deadlock:
@@ -118,8 +132,15 @@ void describe_fault(const FaultContext& context, Finding& finding) {
                               msg::uninitialized_variable_fix(fault.text));
     case FaultKind::division_by_zero:
       return finding.describe(msg::division_by_zero(who), msg::division_by_zero_fix());
+    case FaultKind::row_overrun: return describe_row_overrun(context, finding);
   }
   internal_error("a fault of no kind");
+}
+
+bool is_row_overrun(const Finding& finding) {
+  const Message& what = finding.what;
+  const Message& first = what.kind == Message::Kind::sentences ? what.arguments.at(0) : what;
+  return first.value == msg::row_overrun("", "", 0, false, 0).value;
 }
 
 bool is_sized_by_launch(const FaultContext& context) {

@@ -18,6 +18,9 @@ struct FaultContext {
 
 void describe_fault(const FaultContext& context, Finding& finding);
 
+// Whether it is the `out-of-bounds` of a `row_overrun`.
+bool is_row_overrun(const Finding& finding);
+
 // Whether its array, which must not be null, is an extern __shared__ one.
 bool is_sized_by_launch(const FaultContext& context);
 

@@ -20,9 +20,10 @@ namespace {
 
 // By FaultKind.
 constexpr std::array finding_kinds{
-    FindingKind::out_of_bounds,    FindingKind::misaligned,         FindingKind::warp_mask,
-    FindingKind::failed_assert,    FindingKind::step_limit,         FindingKind::deadlock,
-    FindingKind::integer_overflow, FindingKind::uninitialized_read, FindingKind::division_by_zero};
+    FindingKind::out_of_bounds,      FindingKind::misaligned,         FindingKind::warp_mask,
+    FindingKind::failed_assert,      FindingKind::step_limit,         FindingKind::deadlock,
+    FindingKind::integer_overflow,   FindingKind::uninitialized_read, FindingKind::division_by_zero,
+    FindingKind::uninitialized_read, FindingKind::out_of_bounds};
 
 // The skipped access, the visit to the line that shows the wrapped value, or else the thread's last record.
 std::uint32_t step_of(const FaultContext& context) {
@@ -51,6 +52,30 @@ std::uint32_t step_of(const FaultContext& context) {
   }
   return tick == no_index ? traced.replay.end_step(traced.number)
                           : traced.replay.step_of(traced.number, tick);
+}
+
+// Goes to the access that the index was for, and marks the element that it reached instead.
+void show_row_overrun(const FaultContext& context, Finding& finding) {
+  const TracedLaunch& traced = context.traced;
+  const Fault& fault = context.fault;
+  const std::optional<replay::WarpRange> warps = traced.order.warps_of(fault.block);
+  if (!warps) return;
+  const std::uint32_t site = guarded_site(traced.kernel, fault);
+  const std::uint32_t lane = fault.thread % warp_size;
+  Record record;
+  for (const std::uint32_t index : traced.order.history(warps->first + (fault.thread / warp_size))) {
+    const replay::RecordSlice& slice = traced.order.slice(index);
+    if (!has_lane(slice.lanes, lane) || traced.order.site_index(slice.tick) != site) continue;
+    traced.order.read(slice, record);
+    const Address address = record.columns[column::address][lane];
+    if (truncate(address, 4) != truncate(fault.detail, 4)) continue;
+    finding.step = traced.replay.step_of(traced.number, slice.tick);
+    const Array* array = traced.array_at(address);
+    if (array == nullptr) return;
+    finding.array = array->name;
+    finding.mark({address, size_of(traced.kernel.sites[site].scalar), finding.threads[0]});
+    return;
+  }
 }
 
 struct Poll {
@@ -122,7 +147,7 @@ Finding finding_for(const FaultContext& context) {
   const bool is_stopped = fault.kind == FaultKind::step_limit;
   const std::optional<LoopCounter> counter = is_stopped ? find_closing_counter(traced, fault) : std::nullopt;
   if (const std::optional<Poll> poll = is_stopped && !counter ? find_poll(traced, fault.site) : std::nullopt)
-    return finding_for_poll(traced, *poll, fault.detail);
+    return finding_for_poll(traced, *poll, iterations_of(fault));
 
   Finding finding{.kind = finding_kind_of(fault.kind),
                   .places = {context.site.place},
@@ -136,6 +161,7 @@ Finding finding_for(const FaultContext& context) {
     finding.describe(finding.what.then(msg::loop_closes_in(counter->name, counter->first, counter->last)),
                      msg::loop_closes_in_fix());
   if (fault.kind == FaultKind::unset_variable) finding.array = fault.text;
+  if (fault.kind == FaultKind::row_overrun) show_row_overrun(context, finding);
   if (context.array != nullptr)
     finding.mark({fault.detail, size_of(context.site.scalar) * context.site.parts, finding.threads[0]});
   return finding;
@@ -168,6 +194,9 @@ std::uint32_t guarded_site(const Kernel& kernel, const Fault& fault) {
                             (fault.kind == FaultKind::unset_variable &&
                              kernel.sites.at(fault.site).operation == Operation::compare);
   std::uint32_t site = fault.site;
+  while (fault.kind == FaultKind::row_overrun && site + 1 < kernel.sites.size() &&
+         !(is_access(kernel.sites[site].kind) && kernel.sites[site].recorded))
+    ++site;
   while (comes_before && site + 1 < kernel.sites.size() && kernel.sites[site].kind == SiteKind::compute &&
          kernel.sites[site].inputs.empty())
     ++site;
@@ -183,6 +212,7 @@ void explain_faults(const TracedLaunch& traced, std::span<const Fault> faults, F
   std::map<FaultCause, std::size_t> known;
   std::map<std::size_t, std::set<std::string>> other_arrays;
   for (const Fault& fault : faults) {
+    if (is_only_long(traced, fault)) continue;
     const bool is_access = fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
     const FaultContext context{traced, fault, traced.kernel.sites.at(fault.site),
                                is_access ? traced.array_at(fault.detail) : nullptr,

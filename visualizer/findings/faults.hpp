@@ -9,7 +9,7 @@ namespace warpwalk::findings {
 
 FindingKind finding_kind_of(FaultKind kind);
 
-// The site that the fault is about. The guard of a divisor or of an unset variable comes before it.
+// The site that the fault is about. The guard of a divisor, a row or an unset variable comes before it.
 std::uint32_t guarded_site(const Kernel& kernel, const Fault& fault);
 
 // Whether the records hold all of the block of its first thread.

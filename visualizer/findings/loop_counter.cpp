@@ -15,16 +15,58 @@ class CounterSearch {
       : traced_(traced), stop_(stop), sites_(traced.kernel.sites), writers_(traced.kernel) {}
 
   [[nodiscard]] std::optional<LoopCounter> run() const {
-    for (std::uint32_t at = first_; at < stop_.site; ++at) {
-      if (sites_[at].kind != SiteKind::branch || sites_[at].inputs.empty() ||
-          leaves(sites_[at].target) == leaves(at + 1))
-        continue;
-      if (std::optional<LoopCounter> counter = counter_tested_at(at)) return counter;
+    for (const std::uint32_t branch : exits()) {
+      if (std::optional<LoopCounter> counter = counter_tested_at(branch)) return counter;
     }
     return std::nullopt;
   }
 
+  // Whether the loop looks for its end in ever new elements, as in a string or a linked list.
+  [[nodiscard]] bool searches_array() const {
+    return std::ranges::any_of(exits(), [&](std::uint32_t branch) {
+      return std::ranges::any_of(sources(branch, sites_[branch].inputs[0], false), [&](std::uint32_t site) {
+        return sites_[site].kind == SiteKind::load && reads_new_elements(site);
+      });
+    });
+  }
+
  private:
+  [[nodiscard]] std::vector<std::uint32_t> exits() const {
+    std::vector<std::uint32_t> found;
+    for (std::uint32_t at = first_; at < stop_.site; ++at) {
+      if (sites_[at].kind == SiteKind::branch && !sites_[at].inputs.empty() &&
+          leaves(sites_[at].target) != leaves(at + 1))
+        found.push_back(at);
+    }
+    return found;
+  }
+
+  // Visits the stopped thread's records, with its lane.
+  template <typename Visit>
+  void for_each_record(Visit visit) const {
+    const std::optional<replay::WarpRange> warps = traced_.order.warps_of(stop_.block);
+    if (!warps) return;
+    const std::uint32_t lane = stop_.thread % warp_size;
+    Record record;
+    for (const std::uint32_t index : traced_.order.history(warps->first + (stop_.thread / warp_size))) {
+      const replay::RecordSlice& slice = traced_.order.slice(index);
+      if (!has_lane(slice.lanes, lane)) continue;
+      traced_.order.read(slice, record);
+      visit(record, lane);
+    }
+  }
+
+  // As far as the records go, and in an array that has one for each iteration.
+  [[nodiscard]] bool reads_new_elements(std::uint32_t load) const {
+    std::set<Address> seen;
+    bool repeats = false;
+    for_each_record([&](const Record& record, std::uint32_t lane) {
+      if (record.site == load && !seen.insert(record.columns[column::address][lane]).second) repeats = true;
+    });
+    const Array* array = seen.size() < 3 || repeats ? nullptr : traced_.array_at(*seen.begin());
+    return array != nullptr && array->length() >= iterations_of(stop_);
+  }
+
   [[nodiscard]] bool leaves(std::uint32_t at) const {
     return at > stop_.site || (sites_[at].kind == SiteKind::jump && sites_[at].target > stop_.site);
   }
@@ -88,25 +130,19 @@ class CounterSearch {
 
   [[nodiscard]] std::optional<LoopCounter> recorded_counter(std::uint32_t assignment, std::uint32_t branch,
                                                             bool must_rise) const {
-    const std::optional<replay::WarpRange> warps = traced_.order.warps_of(stop_.block);
     const Variable& variable = traced_.kernel.variables.at(sites_[assignment].variable);
-    if (!warps || is_floating(variable.scalar) || variable.scalar == Scalar::pointer) return std::nullopt;
-    const std::uint32_t lane = stop_.thread % warp_size;
+    if (is_floating(variable.scalar) || variable.scalar == Scalar::pointer) return std::nullopt;
     std::vector<Bits> values;
     std::size_t tests = 0;
-    Record record;
-    for (const std::uint32_t index : traced_.order.history(warps->first + (stop_.thread / warp_size))) {
-      const replay::RecordSlice& slice = traced_.order.slice(index);
-      if (!has_lane(slice.lanes, lane)) continue;
-      traced_.order.read(slice, record);
+    for_each_record([&](const Record& record, std::uint32_t lane) {
       if (record.site == branch) ++tests;
       if (record.site == assignment) values.push_back(record.columns[column::value][lane]);
-    }
+    });
     if (values.size() < 3 || values.size() + 1 < tests) return std::nullopt;
     const auto number = [&](Bits bits) { return to_double(variable.scalar, bits); };
     const double step = number(values[1]) - number(values[0]);
     const auto is_uneven = [&](Bits one, Bits next) { return number(next) - number(one) != step; };
-    const double at_stop = number(values[0]) + (step * static_cast<double>(stop_.detail));
+    const double at_stop = number(values[0]) + (step * static_cast<double>(iterations_of(stop_)));
     if ((must_rise ? step <= 0 : step >= 0) ||
         std::ranges::adjacent_find(values, is_uneven) != values.end() ||
         !is_in_type(variable.scalar, at_stop))
@@ -140,6 +176,14 @@ std::optional<LoopCounter> find_closing_counter(const TracedLaunch& traced, cons
       std::any_of(sites.begin() + stop.site + 1, sites.end(), closes_loop_around))
     return std::nullopt;
   return CounterSearch(traced, stop).run();
+}
+
+bool is_only_long(const TracedLaunch& traced, const Fault& fault) {
+  const LoopTrend trend = trend_of(fault);
+  if (fault.kind != FaultKind::step_limit || trend == LoopTrend::unknown) return false;
+  return trend >= LoopTrend::slow || (trend == LoopTrend::far && find_closing_counter(traced, fault)) ||
+         (traced.kernel.sites.at(fault.site).kind == SiteKind::jump &&
+          CounterSearch(traced, fault).searches_array());
 }
 
 }  // namespace warpwalk::findings

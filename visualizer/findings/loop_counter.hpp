@@ -19,4 +19,7 @@ struct LoopCounter {
 // around when the thread was stopped. `stop` is a `step_limit`.
 std::optional<LoopCounter> find_closing_counter(const TracedLaunch& traced, const Fault& stop);
 
+// Whether the default step limit stopped a loop that would have ended. That is no bug of the kernel's.
+bool is_only_long(const TracedLaunch& traced, const Fault& fault);
+
 }  // namespace warpwalk::findings

@@ -6,6 +6,7 @@
 #include "kernels/trace/library_kernel.hpp"
 #include "messages/expected.hpp"
 #include "messages/findings.hpp"
+#include "messages/stops.hpp"
 #include "visualizer/findings/flow_checks.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/launch_checks.hpp"
@@ -74,6 +75,7 @@ std::string tally_text(const Report& report) {
     const auto count = std::ranges::count(report.findings, severity, &Finding::severity);
     if (count > 0) counts.push_back(msg::counted(count, to_string(severity)));
   }
+  if (!report.too_long.empty()) return msg::tally_too_long(counts).text();
   return (report.may_miss_bugs() ? msg::tally_so_far(counts) : msg::tally(counts)).text();
 }
 

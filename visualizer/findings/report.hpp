@@ -17,6 +17,8 @@ struct Report {
   LineCosts costs;
   // Kinds of which there may be more than were found: not every thread was recorded, or memory ran short.
   std::set<FindingKind> not_fully_checked;
+  // Where and why the run was stopped, if that was for its length alone and it has no error.
+  Message too_long;
   // The whole run's data flow. Null if it outgrew the budget, or was neither needed nor worth keeping.
   std::shared_ptr<const replay::Flow> flow;
 

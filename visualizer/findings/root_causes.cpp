@@ -6,6 +6,7 @@
 
 #include "messages/fixes.hpp"
 #include "visualizer/findings/address_sources.hpp"
+#include "visualizer/findings/fault_messages.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 #include "visualizer/findings/traced_program.hpp"
 #include "visualizer/replay/accesses.hpp"
@@ -152,6 +153,21 @@ std::optional<RootCause> overhanging_grid(const StrayAccess& stray) {
   return std::nullopt;
 }
 
+// An access past a row is made, so it may meet another thread's, an unwritten element, or the array's end.
+std::optional<RootCause> index_past_row(const Finding& finding) {
+  if (!is_row_overrun(finding)) return std::nullopt;
+  return RootCause{.fix = finding.fix,
+                   .explains = [place = finding.places[0], launch = finding.launch,
+                                array = finding.array](const Finding& other) {
+                     using enum FindingKind;
+                     const bool is_on_line = std::ranges::count(other.places, place) != 0;
+                     const bool collides = other.kind == race || other.kind == same_value_race;
+                     return other.launch == launch && other.calls.empty() && other.array == array &&
+                            (other.kind == uninitialized_read ||
+                             (is_on_line && (collides || other.kind == out_of_bounds)));
+                   }};
+}
+
 struct StoredPointer {
   std::uint32_t array = 0;
   std::string name;
@@ -278,6 +294,7 @@ std::optional<RootCause> root_cause_of(const replay::Replay& replay, const Findi
     return cause;
   if (finding.kind != FindingKind::out_of_bounds || !finding.calls.empty() || finding.threads.empty())
     return std::nullopt;
+  if (std::optional<RootCause> cause = index_past_row(finding)) return cause;
   const TracedLaunch traced(replay, finding.launch);
   if (finding.cells.empty()) return is_program ? nested_host_pointer(traced, finding) : std::nullopt;
   if (finding.array.empty() || traced.array_at(finding.cells[0].address) == nullptr) return std::nullopt;

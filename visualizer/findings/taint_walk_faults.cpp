@@ -34,7 +34,7 @@ Id Walker::see_fault(const Thread& thread, const Fault& fault, Id taint, std::op
 Id Walker::see_faults(const Thread& thread, std::uint32_t index, Id taint, Bits detail) {
   Id made = taint;
   for (const Fault* fault : faults_[index]) {
-    if (fault->kind != FaultKind::deadlock)
+    if (fault->kind != FaultKind::deadlock && fault->kind != FaultKind::row_overrun)
       made = graph_.join(made, see_fault(thread, *fault, taint, detail));
   }
   return made;

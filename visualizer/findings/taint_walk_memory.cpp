@@ -16,7 +16,12 @@ void Walker::begin_access(Thread& thread, std::uint32_t index) {
   thread.address =
       site.address == no_index ? clean : read(thread, index, thread.registers[site.address]).taint;
   use(thread.address, UseKind::address, site);
-  steer(thread, index, graph_.join(thread.control(), thread.address));
+  const Id taint = graph_.join(thread.control(), thread.address);
+  steer(thread, index, taint);
+  for (const Fault* fault : faults_[index]) {
+    if (fault->kind == FaultKind::row_overrun && taint != clean)
+      see_fault(thread, *fault, taint, std::nullopt);
+  }
 }
 
 Memory::Access Walker::access_of(const Thread& thread, std::uint32_t index, Address address) const {

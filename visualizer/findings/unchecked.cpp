@@ -4,9 +4,12 @@
 #include <iterator>
 
 #include "messages/findings.hpp"
+#include "messages/stops.hpp"
 #include "visualizer/findings/host_findings.hpp"
+#include "visualizer/findings/loop_counter.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 #include "visualizer/replay/coverage.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
 namespace {
@@ -66,6 +69,11 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
   bool is_partial = false;
   for (std::uint32_t number = 0; number < trace.launches.size(); ++number) {
     const TracedLaunch traced(replay, number);
+    for (const Fault& fault : traced.launch.faults) {
+      if (!has_error(report.findings) && is_only_long(traced, fault))
+        report.too_long = msg::loop_too_long(replay::line_text(trace, traced.kernel.sites[fault.site].place),
+                                             iterations_of(fault));
+    }
     if (reads_unknown_memory(replay, number) && unscreened_kinds(traced).contains(uninitialized_read))
       unchecked.insert(uninitialized_read);
     if (traced.order.is_whole() && !leaves_out) continue;
@@ -80,6 +88,7 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
 
 std::string unchecked_text(const Report& report) {
   if (report.not_fully_checked.empty()) return "";
+  if (!report.too_long.empty()) return report.too_long.text();
   if (report.not_fully_checked.contains(out_of_bounds)) return msg::run_cut_short().text();
   constexpr std::size_t most_named = 9;
   std::vector<Message> kinds;

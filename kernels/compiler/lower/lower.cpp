@@ -156,6 +156,7 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
   }
   const bool assigns = here().facts->source.assignments.contains(here().position);
   if (!assigns) check_folded_uses();
+  guard_rows();
   dispatch(instruction);
   if (assigns) check_folded_uses();
   record_assignments();

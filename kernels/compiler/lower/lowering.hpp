@@ -14,6 +14,7 @@
 #include "kernels/compiler/lower/lower.hpp"
 #include "kernels/compiler/lower/reach.hpp"
 #include "kernels/compiler/lower/register_use.hpp"
+#include "kernels/compiler/lower/row_subscripts.hpp"
 #include "kernels/compiler/lower/source_map.hpp"
 
 namespace warpwalk::lower {
@@ -36,12 +37,15 @@ struct FunctionFacts {
       : use(function),
         source(context.module, function, use, context.files),
         unset(context, function, use, source),
-        recursive(reach.is_recursive(function)) {}
+        recursive(reach.is_recursive(function)),
+        // An index is not saved across a recursive call.
+        rows(recursive ? RowGuards{} : find_row_guards(context.module, function, use, source)) {}
 
   RegisterUse use;
   SourceMap source;
   UnsetVariables unset;
   bool recursive;
+  RowGuards rows;
 };
 
 // An argument or result of a call, in pieces, by offset. It takes no memory.
@@ -141,6 +145,7 @@ class Lowering {
   Value generic_from_shared(const Value& address);
   Value shared_from_generic(const Value& address);
   void set_address(Instruction& access, const ptx::Operand& operand);
+  void guard_rows();
   void emit_access(Instruction access);
   void move_on_stack(Action action, const Value& value, std::uint32_t size, std::uint32_t offset);
   void translate_access(const Statement& statement);
@@ -183,7 +188,8 @@ class Lowering {
   std::map<Address, const ptx::Variable*> located_;
   std::uint32_t stack_top_ = 0;
   Value recursion_shift_;  // Bytes by which recursion has moved the frames within it.
-  Value calls_left_;       // Before recursion counts as endless.
+  Value calls_left_;       // Before recursion counts as too long.
+  Value calls_far_;        // A gap that closes only after that, and too slowly.
 };
 
 // The kernel's first array is its whole stack. Its shared arrays follow, then the named parts of the stack.

@@ -46,6 +46,7 @@ enum class Action : std::uint8_t {
   exit,
   fail,   // Raises `fault`, described by `name`, and exits.
   check,  // Raises `fault`, described by `name`, if inputs[0] holds. The thread goes on.
+          // For a `row_overrun`, if that index is not below inputs[1]: see Lowering::guard_rows.
 };
 
 // Where an instruction comes from, as Site says.

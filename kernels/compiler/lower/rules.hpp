@@ -67,6 +67,8 @@ constexpr unsigned max_step_limit = 1U << 31;  // So that a count of iterations 
 constexpr unsigned max_bounds = 8;
 // Fewer than lie between 0 and an unset int, whose bytes are 0xcd, even halved.
 constexpr unsigned most_iterations_to_go = 3U << 27;
+// A gap that grows from less than this is from a count or a bound that has wrapped around, as 0U - 1 does.
+constexpr unsigned most_wrapped_gap = 1U << 24;
 
 // For the values of FaultKind: a bad access, or an unset variable.
 constexpr bool leaves_garbage(unsigned fault) { return fault <= 1 || fault == 7; }
@@ -88,6 +90,9 @@ struct Gap {
   }
 };
 
+// The values are those of LoopTrend.
+enum class Trend : unsigned char { unknown, none, far, slow, near };
+
 // One thread's loops, looked at twice within each step limit. It must stop if it is no nearer an end both
 // times. Device code has no std::array. NOLINTBEGIN(modernize-avoid-c-arrays)
 struct LoopWatch {
@@ -97,6 +102,7 @@ struct LoopWatch {
   unsigned nearest_iteration;
   unsigned misses;
   unsigned next_look;  // Once it has made more iterations than this.
+  Trend trend;         // At the last look.
 
   constexpr void begin(unsigned step_limit, bool may_pass) {
     nearest_count = nearest_iteration = 0;
@@ -107,7 +113,8 @@ struct LoopWatch {
   // False if the thread must stop. `count` is that of `gaps`, or 0 if its warp may be running on garbage.
   constexpr bool look(unsigned count, unsigned iterations, unsigned step_limit) {
     const bool is_first = nearest_iteration == 0;
-    const bool closes_in = !is_first && is_nearer(count, iterations);
+    trend = is_first ? Trend::unknown : find_trend(count, iterations);
+    const bool closes_in = trend == Trend::near;
     if (is_first || closes_in) {
       for (unsigned k = 0; k < count; ++k) nearest[k] = gaps[k];
       nearest_count = count;
@@ -118,17 +125,25 @@ struct LoopWatch {
     return misses < 2 && iterations <= max_step_limit;
   }
 
-  // In an outer loop, or else an inner one, at a pace that ends it soon enough. Or it has
-  // come to a later loop.
-  [[nodiscard]] constexpr bool is_nearer(unsigned count, unsigned iterations) const {
+  // As Fault has it, once look() has said to stop.
+  [[nodiscard]] constexpr std::uint64_t stop_detail(unsigned iterations) const {
+    return (static_cast<std::uint64_t>(trend) << 32) | (iterations > 1 ? iterations - 1 : 1);
+  }
+
+  // The best of any of its loops. It is near too if it has come to a later loop.
+  [[nodiscard]] constexpr Trend find_trend(unsigned count, unsigned iterations) const {
+    Trend best = Trend::none;
     for (unsigned k = 0; k < count; ++k) {
-      if (k == nearest_count || gaps[k].bound > nearest[k].bound) return true;
+      if (k == nearest_count || gaps[k].bound > nearest[k].bound) return Trend::near;
       const double left = gaps[k].distance();
       const double gained = gaps[k].bound == nearest[k].bound ? nearest[k].distance() - left : 0;
-      if (gained > 0 && left / gained * (iterations - nearest_iteration) <= most_iterations_to_go)
-        return true;
+      const double pace = gained / (iterations - nearest_iteration);
+      if (gained > 0 && left / pace <= most_iterations_to_go) return Trend::near;
+      if (gained > 0) best = Trend::slow;
+      if (gained < 0 && best == Trend::none && left + (pace * iterations) > most_wrapped_gap)
+        best = Trend::far;
     }
-    return false;
+    return best;
   }
 };
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -10,6 +10,7 @@ namespace {
 
 // A recursion that fits its stack ends, but one that branches may take for ever.
 constexpr Bits most_recursive_calls = Bits{1} << 25;
+constexpr Bits unreachable_calls = Bits{1} << 50;
 
 }  // namespace
 
@@ -190,8 +191,10 @@ void Lowering::enter(const ptx::Function& function) {
     if (recursion_shift_.is_constant()) {
       recursion_shift_ = builder_.allocate(Type::b64);
       calls_left_ = builder_.allocate(Type::b64);
+      calls_far_ = builder_.allocate(Type::b64);
     }
     builder_.copy(calls_left_, constant(most_recursive_calls), Type::u64);
+    builder_.copy(calls_far_, constant(unreachable_calls), Type::u64);
     builder_.copy(recursion_shift_, constant(0), Type::u64);
   }
 }
@@ -249,6 +252,7 @@ void Lowering::inline_function(const ptx::Function& function, const std::vector<
     const Label after = builder_.new_label();
     builder_.bind(after);
     builder_.add_bound({instance.entry, after, calls_left_, Type::s64});
+    builder_.add_bound({instance.entry, after, calls_far_, Type::s64});
   }
   if (recursive && results != nullptr) copy_slot(instance.returned, *results);
   for (const Value& value : instance.owned) builder_.release(value);
@@ -307,6 +311,8 @@ void Lowering::call_again(std::size_t depth, const std::vector<Slot>& arguments,
   builder_.copy(target.return_number, constant(target.returns.size()), Type::u32);
   builder_.compute(recursion_shift_, "add.u64", {recursion_shift_, stride});
   builder_.compute(calls_left_, "sub.u64", {calls_left_, constant(1)});
+  builder_.compute(calls_far_, "min.s64", {calls_left_, constant(0)});
+  builder_.compute(calls_far_, "add.u64", {calls_far_, constant(unreachable_calls)});
   builder_.branch(builder_.compute("setp.le.u64", {recursion_shift_, constant(recursion_bytes())}), false,
                   target.entry);
   builder_.fail(FaultKind::step_limit, "");

@@ -151,6 +151,33 @@ void Lowering::set_address(Instruction& access, const ptx::Operand& operand) {
   if (!access.address.is_constant() && access.address.type != Type::b64) refuse_instruction();
 }
 
+// The inputs are the index, the row's length and the access's address, less `offset`. The name is the fault's
+// text. The modifiers are the subscript's `roots`, and `index` is its `alike`.
+void Lowering::guard_rows() {
+  const Instance& instance = here();
+  const Origin access = builder_.origin;
+  for (auto [entry, end] = instance.facts->rows.equal_range(instance.position); entry != end; ++entry) {
+    const RowGuard& guard = entry->second;
+    const RowSubscript& subscript = guard.subscript;
+    builder_.origin = {instance.facts->source.place_of[subscript.at].value_or(access.place), false,
+                       access.frame};
+    Value index = subscript.reg == no_index ? constant(subscript.addend) : instance.registers[subscript.reg];
+    if (subscript.reg != no_index && subscript.addend != 0)
+      index = builder_.compute("add.u64", {index, constant(subscript.addend)});
+    const Value address = instance.registers[guard.address];
+    if (size_of(address.type) != sizeof(Address)) continue;
+    builder_.emit({.action = Action::check,
+                   .name = subscript.row + '[' + std::to_string(subscript.length) + ']',
+                   .modifiers = {subscript.roots.begin(), subscript.roots.end()},
+                   .type = ptx::unsigned_type(size_of(index.type)),
+                   .inputs = {index, constant(subscript.length), address},
+                   .index = subscript.alike,
+                   .fault = FaultKind::row_overrun,
+                   .offset = guard.offset});
+  }
+  builder_.origin = access;
+}
+
 void Lowering::emit_access(Instruction access) {
   const Bits offset = access.address.bits + access.offset - stack_base;
   access.direct = access.address.is_constant() && access.action != Action::atomic && offset < stack_top_ &&

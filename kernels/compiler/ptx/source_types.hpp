@@ -28,6 +28,7 @@ class SourceTypes {
 
   // The element of an array of any rank; any other type is its own element.
   [[nodiscard]] std::uint32_t element(std::uint32_t type) const;
+  [[nodiscard]] std::vector<std::uint64_t> extents(std::uint32_t type) const;
 
   [[nodiscard]] Layout layout(std::uint32_t type) const;
 
@@ -51,7 +52,6 @@ class SourceTypes {
   }
   void flatten(const Leaf& node, Spans spans, std::vector<Leaf>& leaves) const;
   void flatten_array(const Leaf& node, Spans spans, std::vector<Leaf>& leaves) const;
-  [[nodiscard]] std::vector<std::uint64_t> extents(std::uint32_t type) const;
   [[nodiscard]] bool is_const(std::uint32_t type) const;
 
   const DebugInfo& debug_;

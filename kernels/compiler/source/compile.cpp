@@ -15,6 +15,7 @@
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/includes.hpp"
 #include "kernels/compiler/source/log.hpp"
+#include "kernels/compiler/source/macros.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
 #include "kernels/compiler/source/opencl_code.hpp"
 #include "kernels/compiler/source/shims.hpp"
@@ -68,7 +69,15 @@ NvrtcJob portable_job(const compiler::CompileRequest& request, const std::vector
     // out the __shared__ arrays that are declared inside functions. NVRTC's manual does not list -Xcudafe.
     job.options.insert(job.options.end(), {"-G", "--fmad=false", "-Xcudafe=--debug_mode"});
   }
-  for (const std::string& define : request.defines) job.options.push_back("-D" + define);
+  if (!request.defines.empty()) {
+    job.headers.push_back(defines_header(request.defines));
+    job.options.push_back(fmt::format("--pre-include={}", defines_name));
+  }
+  for (const std::string& define : request.defines) {
+    // These are meant for the built-in header.
+    if (define.starts_with('_') || define.substr(0, define.find('=')) == "NDEBUG")
+      job.options.push_back("-D" + define);
+  }
   job.options.insert(job.options.end(), request.extra_options.begin(), request.extra_options.end());
   return job;
 }

@@ -8,6 +8,15 @@ std::string define_line(const std::string& define) {
          (equals == std::string::npos ? "1" : define.substr(equals + 1)) + '\n';
 }
 
+SourceFile defines_header(const std::vector<std::string>& defines) {
+  SourceFile header{defines_name};
+  for (const std::string& define : defines) {
+    if (define.starts_with(compiler::local_size_lead)) continue;
+    header.text += "#undef " + define.substr(0, define.find_first_of("(=")) + '\n' + define_line(define);
+  }
+  return header;
+}
+
 void Macros::read(TokenSpan directive) {
   if (directive.size() < 3 || directive[1] != "define") return;
   Macro& macro = macros_[directive[2].text];

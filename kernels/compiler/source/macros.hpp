@@ -5,7 +5,9 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "kernels/compiler/compilation.hpp"
 #include "kernels/compiler/tokens.hpp"
 
 namespace warpwalk::source {
@@ -38,5 +40,9 @@ class Macros {
 
 // What -D makes of NAME or NAME=VALUE.
 std::string define_line(const std::string& define);
+
+// It is included after the compiler's own headers, which the usual -D T=float would break.
+constexpr const char* defines_name = "warpwalk_defines.h";
+SourceFile defines_header(const std::vector<std::string>& defines);
 
 }  // namespace warpwalk::source

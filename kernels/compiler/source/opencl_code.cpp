@@ -91,13 +91,9 @@ compiler::CompileRequest OpenClCode::request() const {
   compiler::CompileRequest request = request_;
   request.defines.clear();
   std::vector<compiler::LocalSize> sizes;
-  // After the built-in headers, which the usual -D T=float would break.
-  SourceFile macros{"warpwalk_defines.h"};
+  const SourceFile macros = defines_header(request_.defines);
   for (const std::string& define : request_.defines) {
-    if (!define.starts_with(compiler::local_size_lead)) {
-      macros.text += define_line(define);
-      continue;
-    }
+    if (!define.starts_with(compiler::local_size_lead)) continue;
     std::istringstream fields(define.substr(compiler::local_size_lead.size()));
     compiler::LocalSize& size = sizes.emplace_back();
     std::getline(std::getline(fields, size.kernel, ':'), size.argument, ':') >> size.amount;

@@ -6,7 +6,9 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
+#include "kernels/base/demangle.hpp"
 #include "kernels/base/fields.hpp"
 #include "kernels/base/language.hpp"
 #include "kernels/compiler/source/cache.hpp"
@@ -14,6 +16,7 @@
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/hip.hpp"
 #include "kernels/compiler/source/includes.hpp"
+#include "kernels/compiler/source/macros.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/system/files.hpp"
@@ -29,6 +32,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view clang_program = "bin/clang-22";
 constexpr std::size_t facts_cached = 500;
+// Raise it whenever the same source would give other facts.
+constexpr int facts_version = 3;
 // In the IR, each `return` has a variable of this name.
 constexpr std::string_view return_mark = "warpwalk_return";
 
@@ -62,6 +67,16 @@ Bits constant_magnitude(std::string_view operand) {
   return magnitude;
 }
 
+// Up to the parenthesis that closes the one before it, or else up to the instruction's metadata.
+std::string_view ir_operands(std::string_view rest) {
+  int depth = 0;
+  for (std::size_t at = 0; at < rest.size(); ++at) {
+    if (rest[at] == '(') ++depth;
+    if (rest[at] == ')' && --depth < 0) return rest.substr(0, at);
+  }
+  return rest.substr(0, rest.find(", !"));
+}
+
 // Reads the few lines of LLVM's IR that hold facts of the source. clang marks signed arithmetic `nsw`.
 class IrReader {
  public:
@@ -86,9 +101,69 @@ class IrReader {
       const std::string name = string_after(function, "name: \"");
       const std::filesystem::path file = string_after(node(function, "file: !"), "filename: \"");
       facts.push_back({name.substr(0, name.find('<')), file.filename().string()});
-    } else if (line.starts_with("  %") && !facts.empty()) {
+      roots_.clear();
+      last_lines_.clear();
+      lines_.clear();
+    } else if (line == "}" && !facts.empty()) {
+      // Closing brackets and constants have no line of their own.
+      for (compiler::Subscript& subscript : facts.back().subscripts) {
+        if (const auto next = lines_.upper_bound(subscript.last_line); next != lines_.end())
+          subscript.last_line = *next - 1;
+      }
+    } else if (line.starts_with("  ") && !facts.empty()) {
+      read_subscripts(line, read_last_line(line));
+      if (!line.starts_with("  %")) return;
       if (line.substr(3).starts_with(return_mark)) facts.back().has_return = true;
-      read_arithmetic(text_after(line, " = "));
+      const std::string_view instruction = text_after(line, " = ");
+      read_arithmetic(instruction);
+      if (instruction.starts_with("load ptr") || instruction.starts_with("getelementptr "))
+        roots_[line.substr(2, line.find(" = ") - 2)] = root_of(instruction);
+    }
+  }
+
+  // The last line of the source that an instruction or its operands come from.
+  std::uint32_t read_last_line(std::string_view line) {
+    std::uint32_t last = number_after(node(line, "!dbg !"), "line: ");
+    lines_.insert(last);
+    for (std::string_view rest = text_after(line, "%"); !rest.empty(); rest = text_after(rest, "%"))
+      last = std::max(last, last_lines_[rest.substr(0, rest.find_first_of(" ,)"))]);
+    if (line.starts_with("  %")) last_lines_[line.substr(3, line.find(" = ") - 3)] = last;
+    return last;
+  }
+
+  // The variable behind an instruction's pointer: %tile, %rows.addr, @_ZZ1kE4tile, or OpenCL's @k.tile.
+  std::string root_of(std::string_view operands) {
+    std::string_view value = text_after(operands, ", ptr ");
+    // A constant expression may name a struct's type first.
+    const bool is_global = compiler::contains(value, "@");
+    value.remove_prefix(std::min(value.find(is_global ? '@' : '%'), value.size()));
+    value = value.substr(0, value.find_first_of(" ,)"));
+    if (const auto known = roots_.find(value); known != roots_.end()) return known->second;
+    std::string name(value.substr(value.empty() ? 0 : 1));
+    if (!is_global) return name.substr(0, name.find('.'));
+    name = demangled(name).value_or(name);
+    return name.substr(name.find_last_of(":.") + 1);
+  }
+
+  // "getelementptr inbounds [8 x float], ptr %row, i64 0, i64 %k". A pointer's has only one index.
+  void read_subscripts(std::string_view line, std::uint32_t last_line) {
+    constexpr std::string_view mark = "getelementptr inbounds ";
+    constexpr std::string_view first_index = ", i64 0, i64 ";
+    for (std::string_view rest = text_after(line, mark); !rest.empty(); rest = text_after(rest, mark)) {
+      if (rest.starts_with("nuw ")) rest.remove_prefix(4);
+      const std::string_view operands = ir_operands(rest.substr(rest.starts_with('(') ? 1 : 0));
+      const std::size_t at = operands.rfind(first_index);
+      if (!operands.starts_with('[') || at == std::string_view::npos) continue;
+      const std::string_view index = operands.substr(at + first_index.size());
+      const Bits magnitude = constant_magnitude(index);
+      const compiler::Subscript subscript{.first_line = number_after(node(line, "!dbg !"), "line: "),
+                                          .last_line = last_line,
+                                          .root = root_of(operands),
+                                          .length = number_after(operands, "["),
+                                          .constant = index.starts_with('-') ? -magnitude : magnitude};
+      if (!compiler::contains(index, ",") &&
+          (index.starts_with('%') || subscript.constant >= subscript.length))
+        facts.back().subscripts.push_back(subscript);
     }
   }
 
@@ -108,6 +183,10 @@ class IrReader {
   }
 
   std::map<std::uint32_t, std::string_view> nodes_;
+  // Of the function at hand. The first two are by value.
+  std::map<std::string_view, std::string> roots_;
+  std::map<std::string_view, std::uint32_t> last_lines_;
+  std::set<std::uint32_t> lines_;
 };
 
 // A name that leads out of the folder is that of a file on disk, which clang reads where it lies.
@@ -122,16 +201,13 @@ std::vector<std::string> language_flags(const compiler::CompileRequest& request,
                                         const fs::path& environment) {
   if (language_of(request.source.name) == Language::opencl) return {"-x", "cl", "--target=spir64", "-O0"};
   const fs::path headers = find_toolkit().headers;
-  std::vector<std::string> flags{"-xcuda",
-                                 "--cuda-device-only",
-                                 "--offload-arch=sm_80",
-                                 "-nocudalib",
-                                 "--cuda-path=" + headers.parent_path().string(),
-                                 "-isystem" + (headers / "cccl").string(),
-                                 "--target=x86_64-conda-linux-gnu",
-                                 "--gcc-toolchain=" + environment.string(),
-                                 "--sysroot=" + (environment / "x86_64-conda-linux-gnu/sysroot").string(),
-                                 "-std=c++20"};
+  std::vector<std::string> flags{
+      "-xcuda", "--cuda-device-only", "--offload-arch=sm_80", "-nocudalib",
+      // Or <<< >>> becomes a call that CUDA has dropped.
+      "-Xclang=-target-sdk-version=12.0", "--cuda-path=" + headers.parent_path().string(),
+      "-isystem" + (headers / "cccl").string(), "--target=x86_64-conda-linux-gnu",
+      "--gcc-toolchain=" + environment.string(),
+      "--sysroot=" + (environment / "x86_64-conda-linux-gnu/sysroot").string(), "-std=c++20"};
   // What the prelude gives a kernel.
   for (const char* header : {"cassert", "cfloat", "cstdint", "cstdio"})
     flags.insert(flags.end(), {"-include", header});
@@ -163,7 +239,8 @@ std::string compile_to_ir(const compiler::CompileRequest& request, const fs::pat
   // The IR has the same jump for a `return` and for a `break` out of a function's last loop.
   words.push_back(fmt::format("-Dreturn=for (int {} = 0;;) return", return_mark));
   for (const fs::path& searched : search_folders(request)) words.push_back("-I" + searched.string());
-  for (const std::string& define : request.defines) words.push_back("-D" + define);
+  write_header(folder.path(), defines_header(request.defines));
+  words.insert(words.end(), {"-include", fmt::format("../{}", defines_name)});
   words.insert(words.end(), {source, "-o", "../code.ll"});
   system::Spawn clang = system::command_in(folder.path() / "source", words);
   clang.limits = compiler_limits();
@@ -175,8 +252,8 @@ compiler::SourceFacts cached_facts(const compiler::CompileRequest& request) {
   if (!environment || !find_clang()) return {};
   const UserHeaders on_disk = find_user_headers(request);
   FieldWriter key;
-  key(environment->string(), request.source, request.defines, request.instantiations, request.headers,
-      on_disk.files);
+  key(facts_version, environment->string(), request.source, request.defines, request.instantiations,
+      request.headers, on_disk.files);
   std::optional<ValueCache<compiler::SourceFacts>> cache;
   if (const auto folder = system::cache_folder(); folder && on_disk.complete)
     cache.emplace(*folder / "facts", facts_cached);

@@ -92,7 +92,8 @@ Decoded::Decoded(const lower::Program& program, bool takes_shortcuts) : code(sim
     op.site = code.sites[k];
     op.collective_kind = kinds[op.site];
     op.converges = points[op.site];
-    if (takes_shortcuts && op.action == Action::compute) op.shortcut = shortcut_for(*op.source, op.settings);
+    if (takes_shortcuts && (op.action == Action::compute || op.action == Action::check))
+      op.shortcut = shortcut_for(*op.source, op.settings);
   }
 }
 

@@ -282,7 +282,20 @@ Outcome truncated(Quad a) {
   return {whole, as<Quad>(whole == int_sign)};
 }
 
+// Whether every lane's int is within its row, even in lanes that do not run.
+bool all_in_row(const Op& op, Row* registers, LaneMask /*lanes*/) {
+  const auto* indices = reinterpret_cast<const Quad*>(registers + op.inputs[0]);
+  auto most = as<Words>(indices[0]);
+#pragma GCC unroll 8
+  for (std::size_t k = 1; k < quads; ++k) most = as<Words>(indices[k]) > most ? as<Words>(indices[k]) : most;
+  const auto length = as<Longs>(*reinterpret_cast<const Quad*>(registers + op.inputs[1]));
+  return _mm256_movemask_pd(as<__m256d>(length > as<Longs>(as<Quad>(most) & low_half))) == 0xf;
+}
+
 Shortcut choose(const Instruction& instruction, const Settings& settings) {
+  if (instruction.action == Action::check)
+    return instruction.fault == FaultKind::row_overrun && instruction.type == Type::u32 ? all_in_row
+                                                                                        : nullptr;
   const std::string& name = instruction.name;
   if (settings.flush || settings.saturate || settings.rectify) return nullptr;
   if (name == "div" && instruction.has("approx")) return nullptr;

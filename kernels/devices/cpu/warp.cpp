@@ -121,6 +121,10 @@ void Warp::run_group(Group group) {
       op.run(op, registers_.data(), lanes);
       return true;
     case Action::check:
+      if (op.source->fault == FaultKind::row_overrun) {
+        guard_row(op, lanes);
+        return true;
+      }
       for_each_lane(lanes & lanes_where(registers_[op.inputs[0]]),
                     [&](std::uint32_t lane) { raise(op.source->fault, op.site, lane, 0); });
       return true;
@@ -198,6 +202,21 @@ void Warp::guard_overflow(const Op& op, LaneMask lanes) {
   if (fault.count > 0) launch_.output.add(fault);
 }
 
+// A flat pointer into a tile passes a row in most lanes, so they are reported together.
+void Warp::guard_row(const Op& op, LaneMask lanes) {
+  const Row& indices = registers_[op.inputs[0]];
+  const Bits length = registers_[op.inputs[1]][0];
+  LaneMask past = 0;
+  for (std::uint32_t lane = 0; lane < warp_size; ++lane)
+    past |= (indices[lane] & op.kept) >= length ? LaneMask{1} << lane : 0;
+  past &= lanes;
+  if (past == 0) return;
+  const std::uint32_t lane = first_lane(past);
+  launch_.output.add({FaultKind::row_overrun, op.site, static_cast<std::uint64_t>(std::popcount(past)),
+                      block_.index, thread_of(lane),
+                      (indices[lane] << 32) | truncate(registers_[op.inputs[2]][lane] + op.offset, 4)});
+}
+
 inline bool Warp::branch(const Op& op, Group& group) {
   const bool negated = op.source->negated;
   if (block_.recording) record_register(op, group.lanes, 1, negated ? 1 : 0);
@@ -238,7 +257,7 @@ std::uint32_t Warp::watch_loops(const Op& op, std::uint32_t lane) {
     watch.gaps[k] = gap_of(*op.source, k, gap.is_constant() ? gap.bits : registers_[gap.reg][lane]);
   }
   if (!watch.look(has_garbage_ ? 0 : count, iterations_[lane], options.step_limit)) {
-    raise(FaultKind::step_limit, op.site, lane, iterations_[lane] - 1);
+    raise(FaultKind::step_limit, op.site, lane, watch.stop_detail(iterations_[lane]));
     launch_.output.stopped = true;
   }
   return 0;

@@ -86,6 +86,7 @@ class Warp {
   bool wait_to_converge(const Op& op, Group group);
   bool release_converged();
   void guard_overflow(const Op& op, LaneMask lanes);
+  void guard_row(const Op& op, LaneMask lanes);
   bool branch(const Op& op, Group& group);
   void count_iteration(const Op& op, LaneMask lanes);
   std::uint32_t watch_loops(const Op& op, std::uint32_t lane);

@@ -184,15 +184,30 @@ class Printer {
       case Action::branch: branch(instruction); break;
       case Action::jump: line("bra site{}", instruction.index); break;
       case Action::loop: close_iteration(instruction); break;
-      case Action::check:
-        line("mov.pred %test, {}", text_of(instruction.inputs[0]));
-        line("@%test call warpwalk_raise, ({}, {}, 0)", site_, static_cast<int>(instruction.fault));
-        break;
+      case Action::check: check(instruction); break;
       case Action::fail:
         line("call warpwalk_raise, ({}, {}, 0)", site_, static_cast<int>(instruction.fault));
         [[fallthrough]];
       case Action::exit: line("bra finish"); break;
     }
+  }
+
+  void check(const Instruction& instruction) {
+    const auto kind = static_cast<int>(instruction.fault);
+    if (instruction.fault != FaultKind::row_overrun) {
+      line("mov.pred %test, {}", text_of(instruction.inputs[0]));
+      line("@%test call warpwalk_raise, ({}, {}, 0)", site_, kind);
+      return;
+    }
+    column(0, instruction.inputs[0], instruction.type);
+    line("setp.ge.u64 %test, %column0, {}", text_of(instruction.inputs[1]));
+    line("add.u64 %wide, {}, {}", text_of(instruction.inputs[2]),
+         text_of(lower::constant(instruction.offset)));
+    line("bfi.b64 %wide, %column0, %wide, 32, 32");
+    // A correct kernel can get here too, and its lanes must stay together.
+    line("activemask.b32 %active");
+    line("@%test call warpwalk_raise, ({}, {}, %wide)", site_, kind);
+    line("bar.warp.sync %active");
   }
 
   void compute(const Instruction& instruction) {

@@ -304,7 +304,7 @@ PROBE unsigned warpwalk_check_loop(unsigned site, unsigned iterations, LoopWatch
     return watch->next_look;
   }
   out_of_time();  // For the notice.
-  warpwalk_raise(site, step_limit_fault, max(iterations - 1, 1U));
+  warpwalk_raise(site, step_limit_fault, watch->stop_detail(iterations));
   return 0;
 }
 

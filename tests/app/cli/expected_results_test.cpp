@@ -186,6 +186,15 @@ TEST_F(ExpectedResults, AreComparedInBlocksThatWereNotRecorded) {
   EXPECT_THAT(check(large + "--expect y=x").out, HasSubstr("`y` matches the expected values."));
 }
 
+TEST_F(ExpectedResults, ARunThatIsTooLongHasNoResultsAndDoesNotPass) {
+  folder.write(
+      "long.cu",
+      "__global__ void k(int* x) { if (threadIdx.x == 0) for (int i = 0; i < 1 << 30; ++i) *x = i; }");
+  const auto checked = check("long.cu --block 1024 --arg x=[0] --expect x=1");
+  EXPECT_THAT(checked.out, AllOf(testing::StartsWith("Not run to its end"), Not(HasSubstr("x = "))));
+  EXPECT_EQ(checked.status, 2);
+}
+
 TEST_F(ExpectedResults, AVerdictOnARunThatWasCutShortSaysSoFirst) {
   folder.write("spin.cu", "__global__ void spin(volatile int* x) { while (*x == 0) {} }");
   const std::string spin = "spin.cu --block 1 --arg x=[0] --step-limit 10 --expect x=1";

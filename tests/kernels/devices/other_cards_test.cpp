@@ -85,6 +85,10 @@ void expect_same_results(const Subject& subject, const std::vector<int>& targets
 // It has barriers, shuffles, atomics and a fence.
 TEST(OtherCards, TakeTheProbesAndATimedKernel) { expect_catalog_kernel_assembles("sum_one_pass"); }
 
+TEST(OtherCards, TakeTheGuardsOfRows) {
+  expect_probed_assembles(plan_for({"tiled_transpose"}, native::native_platform()));
+}
+
 TEST(OtherCards, OneNewerThanTheCompilerGetsTheNewestPtx) {
   const source::Nvrtc nvrtc(source::find_toolkit());
   EXPECT_EQ(nvrtc.architecture_for(86), 86);

@@ -36,9 +36,9 @@
 // HIP's warp functions take no mask: they are among the lanes that come to the call together. The lowering
 // knows this function by name.
 extern "C" __device__ inline unsigned __hip_active_lanes() {
-  unsigned lanes;
-  asm volatile("activemask.b32 %0;" : "=r"(lanes));
-  return lanes;
+  unsigned __lanes;
+  asm volatile("activemask.b32 %0;" : "=r"(__lanes));
+  return __lanes;
 }
 #endif
 #define __activemask __hip_active_lanes

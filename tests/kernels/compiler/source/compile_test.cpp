@@ -210,6 +210,16 @@ TEST_F(Compile, AUsersHeaderHidesAStandardOne) {
   EXPECT_EQ(error_of("#include \"math.h\"\n__global__ void k(int* x) { *x = mine(); }"), "no error");
 }
 
+TEST_F(Compile, AUsersMacrosLeaveTheBuiltInHeadersAlone) {
+  compiler::CompileRequest request = request_for(
+      "#include <algorithm>\n__global__ void k(T* out) { assert(0); *out = std::max<T>(A, M_PI) + a; }");
+  request.defines = {"T=float", "A=1", "a=2", "M_PI=3", "NDEBUG"};
+  const compiler::Compiled compiled = source::compile(request);
+  EXPECT_THAT(compiled.ptx, HasSubstr(".entry _Z1kPf"));
+  EXPECT_THAT(compiled.ptx, testing::Not(HasSubstr("__assertfail")));
+  EXPECT_THAT(compiled.warnings, testing::IsEmpty());
+}
+
 TEST_F(Compile, InstantiatesTemplates) {
   compiler::CompileRequest request =
       request_for("template <typename T, int N> __global__ void fold(T* x) { *x = N + M; }");
