@@ -39,7 +39,7 @@ class Runner {
   Planner& planner() { return planner_; }
   OpenedDevice& device(devices::DeviceChoice choice);
 
-  // A kernel's run again on the CPU device, with the block that last writes this element recorded.
+  // A kernel's run again on that kind of device, with the block that last writes this element recorded.
   Trace trace_keeping_writer(const spec::Request& request, Address address, DeviceKind kind);
 
  private:
