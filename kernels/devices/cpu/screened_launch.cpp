@@ -75,7 +75,8 @@ class LaunchRuns {
       const bool is_settled = next == plan;
       plan = next;
       // The findings search the records of a launch that is kept whole.
-      if (!is_settled && (launch_.options.may_be_left_out || !has_every_record(result.blocks, launch_.config)))
+      if (!is_settled &&
+          (launch_.options.may_be_left_out || !has_every_record(result.blocks, launch_.config)))
         continue;
       watched_block_ = screen.writer_of(launch_.options.watched);
       Screening& found = result.screening.emplace(std::move(screen).finish());

@@ -180,7 +180,8 @@ class GpuDevice final : public devices::Device {
     if (!screened || result.stopped) return result;
     if (!has_every_record(result.blocks, launch.config)) {
       devices::keep_a_sample(result.blocks, screened->wanted, launch.options.record_budget);
-    } else if (!launch.options.may_be_left_out && std::ranges::any_of(launch.program.kernel.sites, is_ordered)) {
+    } else if (!launch.options.may_be_left_out &&
+               std::ranges::any_of(launch.program.kernel.sites, is_ordered)) {
       // A loop that polls went round another number of times, so the costs are left to the records.
       screened->screening.give_up(SuspectKind::cost);
     }
