@@ -66,7 +66,8 @@ struct RunOptions {
   bool may_pass_step_limit = false;  // While a thread's loops close in on their bounds.
   bool screens = true;               // Whether blocks are checked as they run, on a device that can.
   bool may_be_left_out = false;      // Of the trace, so that the screening may not count on its records.
-  Address watched = 0;  // In global memory. The screening has the block that last writes it recorded.
+  Address watched = 0;      // In global memory. The screening has the block that last writes it recorded.
+  bool keeps_sorts = true;  // One block of each, for the data flow. That may take a second run.
 };
 
 struct LaunchResult {

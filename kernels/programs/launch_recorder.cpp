@@ -71,6 +71,7 @@ Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions opt
       config.grid.count() * config.warps_per_block() * least_records_per_warp <= records_left();
   options.record_budget = budget_ / (tries_whole ? whole_launch_share : sample_share);
   options.may_be_left_out = true;
+  options.keeps_sorts = is_early;
   if (!tries_whole) options.most_recorded_blocks = sample_threads / config.block.count();
 
   Kept next{.number = count_++, .program = launch.program, .changed_before = memory_.take_changes()};

@@ -37,6 +37,7 @@ void BlockScreen::start(std::uint64_t block) {
   block_ = static_cast<std::uint32_t>(block);
   tick_ = global_tick_ = shared_tick_ = 0;
   warp_ticks_.fill(0);
+  signer_.start(block);
   for (std::uint32_t warp = 0; warp < warp_size; ++warp) behaviours_.at(warp) = warp;
   for (OwnArray& array : arrays_) {
     array.shared.clear();
@@ -51,6 +52,7 @@ BlockReport BlockScreen::finish() {
   }
   active_.clear();
   for (const std::uint64_t behaviour : behaviours_) report_.behaviour += behaviour;
+  report_.signature = signer_.finish();
   for (RaceSearch& each : launch_.searches_) each.end_block(block_);
   return std::exchange(report_, {});
 }
@@ -74,7 +76,9 @@ SiteTotal& BlockScreen::total_of(std::uint32_t site, unsigned region) {
 }
 
 void BlockScreen::branch(std::uint32_t warp, std::uint32_t site, LaneMask taken, LaneMask others) {
-  mix_in(warp, mixed(site) + ((std::uint64_t{taken} << 32) | others));
+  const Bits way = mixed(site) + ((std::uint64_t{taken} << 32) | others);
+  mix_in(warp, way);
+  if (!launch_.picking_[site]) signer_.mix_in(warp, way);
   if (shape_.kernel.sites[site].in_library) return;
   SiteTotal& total = total_of(site, 0);
   const bool diverges = taken != 0 && others != 0;
@@ -92,6 +96,7 @@ void BlockScreen::shuffle(std::uint32_t warp, const LaneValues& sources) {
   Bits hash = 0;
   for (const Bits source : sources) hash = (hash * 33) + source;
   mix_in(warp, hash);
+  signer_.mix_in(warp, hash);
 }
 
 void BlockScreen::fence(std::uint32_t warp, std::uint32_t site, LaneMask lanes) {
@@ -132,8 +137,10 @@ void BlockScreen::meet_in_warp(std::uint32_t warp, std::uint32_t site, LaneMask 
 }
 
 void BlockScreen::atomic_result(std::uint32_t warp, std::uint32_t lane, std::uint32_t site, Address address,
-                                Bits old_value, Bits new_value) {
+                                Bits old_value, Bits new_value, Bits operand) {
   const ThreadAtSite at = thread_at(warp, LaneMask{1} << lane, site);
+  if (launch_.has_floats_)
+    report_.signs.note_atomic(shape_.kernel.sites[site], {at, address, old_value, new_value, operand});
   if (overflows(shape_.kernel.sites[site], old_value, new_value))
     report_.add({SuspectKind::atomic_overflow, at, at, address});
 }
@@ -177,12 +184,33 @@ void BlockScreen::access(const ScreenedAccess& access) {
     }
     narrow_to([&](unsigned other) { return other == region; });
     if (region >= first_launch_region) mix_in(access.warp, first + pattern->hash);
+    survey(part, first, *pattern);
     if (space == Space::local) {
       access_local(part, region);
     } else if (space != Space::constant) {
       access_one_array(part, first, *pattern);
     }
   }
+}
+
+void BlockScreen::survey(const ScreenedAccess& access, Address first, const AccessPattern& pattern) {
+  const bool is_picking = launch_.picking_[access.site];
+  const unsigned region = region_of(first);
+  if (region >= first_launch_region) {
+    if (!is_picking) signer_.mix_in(access.warp, first + pattern.hash);
+    return;
+  }
+  const Site& site = shape_.kernel.sites[access.site];
+  if (is_picking && site.kind == SiteKind::load) return;
+  signer_.access_global(access.warp,
+                        {access.site, region, site.kind != SiteKind::load,
+                         static_cast<std::uint64_t>(offset_of(first) + pattern.lowest),
+                         static_cast<std::uint64_t>(offset_of(first) + pattern.highest) +
+                             (std::uint64_t{size_of(site.scalar)} * site.parts)},
+                        pattern.hash);
+  if (site.kind != SiteKind::store || !launch_.has_floats_) return;
+  for (std::uint32_t part = 0; part < site.parts; ++part)
+    report_.signs.note_store(site, {block_, 0, access.site}, access.lanes, *access.parts.at(part));
 }
 
 void BlockScreen::count(const ScreenedAccess& access, Address first, const AccessPattern& pattern) {

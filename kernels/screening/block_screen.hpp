@@ -31,8 +31,9 @@ class BlockScreen {
   void start(std::uint64_t block);
   // Before it takes effect.
   void access(const ScreenedAccess& access);
+  // A sum that stops growing is noticed only with the `operand`.
   void atomic_result(std::uint32_t warp, std::uint32_t lane, std::uint32_t site, Address address,
-                     Bits old_value, Bits new_value);
+                     Bits old_value, Bits new_value, Bits operand = 0);
   void branch(std::uint32_t warp, std::uint32_t site, LaneMask taken, LaneMask others);
   // Some lanes go on without others that they would have rejoined, so costs can no longer be counted.
   void leave_lockstep() { report_.has_left_lockstep = true; }
@@ -64,6 +65,7 @@ class BlockScreen {
   void mix_in(std::uint32_t warp, Bits value) { behaviours_[warp] = mixed(behaviours_[warp] + value); }
   SiteTotal& total_of(std::uint32_t site, unsigned region);
   void access_one_array(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
+  void survey(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
   void count(const ScreenedAccess& access, Address first, const AccessPattern& pattern);
   void note_cost(const ThreadAtSite& at, Address address);
   void access_local(const ScreenedAccess& access, unsigned region);
@@ -79,6 +81,7 @@ class BlockScreen {
   std::vector<SiteState> sites_;
   std::vector<std::uint32_t> active_;
   std::vector<OwnArray> arrays_;
+  BlockSigner signer_{sites_.size()};
   BlockReport report_;
   std::uint32_t block_ = 0;
   std::uint32_t tick_ = 0;

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "kernels/screening/picks.hpp"
+
 namespace warpwalk::screening {
 namespace {
 
@@ -55,6 +57,8 @@ LaunchScreen::LaunchScreen(const Kernel& kernel, const LaunchConfig& config, std
       budget_(budget),
       actionable_(actionable),
       has_block_scope_(std::ranges::any_of(kernel.sites, is_block_scoped_atomic)),
+      has_floats_(std::ranges::any_of(kernel.sites, is_floating, &Site::scalar)),
+      picking_(picking_sites(kernel)),
       followed_(global_arrays_.size()),
       stored_to_(global_arrays_.size()),
       shadows_(global_arrays_.size()) {
@@ -159,13 +163,17 @@ void LaunchScreen::end_block(BlockReport& report) {
   has_partial_barrier_ = has_partial_barrier_ || report.has_partial_barrier;
   if (report.has_left_lockstep) result_.give_up(SuspectKind::cost);
   for (const SiteTotal& total : report.totals) add_total(result_.totals, total);
+  sorter_.add(report.signature);
+  signs_.add(report.signs, shape_.kernel);
   for (Suspect& suspect : report.suspects) {
     if (depends_on_behaviour(suspect.kind)) suspect.behaviour += report.behaviour;
     add(std::move(suspect));
   }
 }
 
-void LaunchScreen::note_atomic(const ThreadAtSite& at, Address address, Bits old_value, Bits new_value) {
+void LaunchScreen::note_atomic(const ThreadAtSite& at, Address address, Bits old_value, Bits new_value,
+                               Bits operand) {
+  signs_.note_atomic(shape_.kernel.sites[at.site], {at, address, old_value, new_value, operand});
   if (overflows(shape_.kernel.sites[at.site], old_value, new_value))
     add({SuspectKind::atomic_overflow, at, at, address});
 }
@@ -232,6 +240,7 @@ Screening LaunchScreen::finish() && {
     return std::tuple{each.kind,     each.at.site,    each.other.site, region_of(each.address),
                       each.at.block, each.other.block};
   });
+  signs_.report(shape_.kernel, result_.survey.emplace(Survey{std::move(sorter_).finish(shape_.config.grid)}));
   return std::move(result_);
 }
 

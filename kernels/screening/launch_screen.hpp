@@ -9,16 +9,12 @@
 #include <span>
 #include <vector>
 
+#include "kernels/screening/block_sorts.hpp"
 #include "kernels/screening/race_search.hpp"
 #include "kernels/screening/shadow_array.hpp"
+#include "kernels/screening/value_signs.hpp"
 
 namespace warpwalk::screening {
-
-// Spreads a number over all 64 bits, for a hash.
-constexpr std::uint64_t mixed(std::uint64_t value) {
-  value *= 0x9e3779b97f4a7c15;
-  return (value ^ (value >> 29)) * 0xbf58476d1ce4e5b9;
-}
 
 constexpr Touch touch_of(const Site& access) {
   if (is_atomic(access)) return Touch::atomic;
@@ -60,6 +56,8 @@ struct BlockReport {
   std::vector<Suspect> suspects;
   std::vector<SiteTotal> totals;
   std::vector<ShadowAccess> pending;  // To global memory, which the blocks share.
+  BlockSignature signature;
+  ValueSigns signs;
 
   // Counts it with one that is like it, if there is any.
   void add(const Suspect& suspect);
@@ -92,7 +90,7 @@ class LaunchScreen {
   // In the schedule's order, so that the result does not depend on the number of threads.
   void end_block(BlockReport& report);
   // For an atomic that was made only after its block had ended.
-  void note_atomic(const ThreadAtSite& at, Address address, Bits old_value, Bits new_value);
+  void note_atomic(const ThreadAtSite& at, Address address, Bits old_value, Bits new_value, Bits operand = 0);
 
   // If this differs from the plan that it was given, the launch must be screened again.
   [[nodiscard]] ScreenPlan next_plan() const;
@@ -121,6 +119,8 @@ class LaunchScreen {
   std::uint64_t budget_;
   const std::vector<bool>* actionable_;
   bool has_block_scope_;
+  bool has_floats_;
+  std::vector<bool> picking_;  // By site.
   // Loads of all arrays are followed for so many more accesses, and then only of those written by then.
   std::uint32_t probation_ = 1U << 14;
   std::vector<std::uint8_t> followed_;
@@ -129,6 +129,8 @@ class LaunchScreen {
   std::uint64_t shadow_bytes_ = 0;
   bool has_partial_barrier_ = false;
   std::deque<RaceSearch> searches_;
+  BlockSorter sorter_;
+  ValueSigns signs_;
   Screening result_;
 };
 

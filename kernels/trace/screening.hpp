@@ -81,12 +81,52 @@ struct Suspect {
   bool operator==(const Suspect&) const = default;
 };
 
+// The accesses of one site to one global array.
+struct SortAccess {
+  std::uint32_t site = 0;
+  std::uint32_t region = 0;
+  std::vector<std::uint64_t> firsts;  // The lowest byte, for each block of the sort.
+
+  bool operator==(const SortAccess&) const = default;
+};
+
+// Blocks that do the same, but for where each site's accesses to global memory start and which values they
+// pick. They have the same data flow, so the records of one tell that of all.
+struct BlockSort {
+  std::vector<std::uint64_t> blocks;  // Rising.
+  std::vector<SortAccess> accesses;   // By site and region.
+
+  bool operator==(const BlockSort&) const = default;
+};
+
+// Atomic additions that left a floating-point sum as it was.
+struct StalledSum {
+  ThreadAtSite at;  // The lowest thread that made one.
+  Address address = 0;
+  std::uint64_t sum = 0;  // Its bits.
+  std::uint64_t count = 0;
+  double lost = 0;
+
+  bool operator==(const StalledSum&) const = default;
+};
+
+// What the checks of docs/data-flow.md need to know of the blocks that are not kept.
+struct Survey {
+  std::vector<BlockSort> sorts;  // By their first blocks. Empty if there are too many.
+  // The first block to write a NaN at each site, and the first to write an infinity.
+  std::vector<std::uint64_t> not_finite_blocks;
+  std::vector<StalledSum> stalls;  // The first at each site that loses enough to matter.
+
+  bool operator==(const Survey&) const = default;
+};
+
 struct Screening {
   std::vector<SiteTotal> totals;
   std::vector<Suspect> suspects;        // By kind.
   std::vector<SuspectKind> incomplete;  // A limit kept out some of these. `race` stands for all three.
   // Of the runs of the same kernel that a program's trace leaves out.
   std::vector<SiteTotal> left_out_totals;
+  std::optional<Survey> survey;
 
   [[nodiscard]] bool has_all(SuspectKind kind) const;
   void give_up(SuspectKind kind);

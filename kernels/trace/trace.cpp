@@ -60,6 +60,15 @@ std::vector<std::uint64_t> blocks_of_interest(std::span<const Fault> faults, con
     add(suspect.at.block);
     add(suspect.other.block);
   }
+  if (!screening.survey) return blocks;
+  std::ranges::for_each(screening.survey->not_finite_blocks, add);
+  for (const StalledSum& stall : screening.survey->stalls) add(stall.at.block);
+  // The launch's first and last blocks are kept in any case.
+  std::uint64_t last = 0;
+  for (const BlockSort& sort : screening.survey->sorts) last = std::max(last, sort.blocks.back());
+  for (const BlockSort& sort : screening.survey->sorts) {
+    if (sort.blocks.front() != 0 && sort.blocks.back() != last) add(sort.blocks.front());
+  }
   return blocks;
 }
 

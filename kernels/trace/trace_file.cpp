@@ -23,7 +23,17 @@ constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
 constexpr std::uint32_t format_version = 3;
 constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
 
-enum class Chunk : std::uint8_t { header, kernel, launch, end, updates, host, expectation, screening };
+enum class Chunk : std::uint8_t {
+  header,
+  kernel,
+  launch,
+  end,
+  updates,
+  host,
+  expectation,
+  screening,
+  survey
+};
 
 template <typename Number>
 void append_number(std::string& file, Number number) {
@@ -156,6 +166,13 @@ class Decoder {
         if (trace.launches.empty()) damaged("a chunk is out of place");
         read(trace.launches.back().screening.emplace());
         break;
+      case Chunk::survey: {
+        if (trace.launches.empty()) damaged("a chunk is out of place");
+        std::optional<Screening>& screening = trace.launches.back().screening;
+        if (!screening) damaged("a chunk is out of place");
+        read(screening->survey.emplace());
+        break;
+      }
       case Chunk::host: read(trace.host.emplace()); break;
       case Chunk::expectation: read(trace.expectations.emplace_back()); break;
       case Chunk::end: {
@@ -188,6 +205,8 @@ std::string encode_trace(const Trace& trace) {
     append_chunk(file, Chunk::launch, launch);
     if (!launch.updates.empty()) append_chunk(file, Chunk::updates, launch.updates);
     if (launch.screening) append_chunk(file, Chunk::screening, *launch.screening);
+    if (launch.screening && launch.screening->survey)
+      append_chunk(file, Chunk::survey, *launch.screening->survey);
   }
   if (trace.host) append_chunk(file, Chunk::host, *trace.host);
   for (const Expectation& expected : trace.expectations) append_chunk(file, Chunk::expectation, expected);

@@ -195,6 +195,23 @@ void check_screening(const Screening& screening, const Launch& launch, const Tra
              "a suspect has no kind, thread or site");
     }
   }
+  if (!screening.survey) return;
+  for (const BlockSort& sort : screening.survey->sorts) {
+    expect(!sort.blocks.empty() && std::ranges::is_sorted(sort.blocks) &&
+               sort.blocks.back() < launch.config.grid.count(),
+           "a sort's blocks are out of place");
+    for (const SortAccess& access : sort.accesses) {
+      expect(access.site < sites.size() && access.region < first_launch_region &&
+                 is_access_at(access.site, address_in(access.region)) &&
+                 access.firsts.size() == sort.blocks.size() &&
+                 std::ranges::max(access.firsts) < trace.arrays[access.region - first_device_region].size,
+             "a sort's access is out of place");
+    }
+  }
+  for (const StalledSum& stall : screening.survey->stalls) {
+    expect(stall.at.site < sites.size() && is_access_at(stall.at.site, stall.address),
+           "a stalled sum is at no access");
+  }
 }
 
 void check_launch(const Launch& launch, const Trace& trace) {

@@ -55,7 +55,10 @@ WARPWALK_FIELDS(Cost, actual, ideal)
 WARPWALK_FIELDS(SiteTotal, site, region, cost, turns, excessive, contended, first, end)
 WARPWALK_FIELDS(ThreadAtSite, block, thread, site)
 WARPWALK_FIELDS(Suspect, kind, at, other, address, count, behaviour, unwritten)
-WARPWALK_FIELDS(Screening, totals, suspects, incomplete, left_out_totals)
+WARPWALK_FIELDS(SortAccess, site, region, firsts)
+WARPWALK_FIELDS(BlockSort, blocks, accesses)
+WARPWALK_FIELDS(StalledSum, at, address, sum, count, lost)
+WARPWALK_FIELDS(Survey, sorts, not_finite_blocks, stalls)
 WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
 WARPWALK_GROWN_FIELDS(HostCall,
                       (kind, function, place, site, error, misuse, detail, text, stream, event, is_async,
@@ -70,6 +73,13 @@ template <typename Visit>
 void visit_fields(Visit& visit, Launch& whole) {
   auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates, screening] = whole;
   visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
+}
+
+// So has the survey.
+template <typename Visit>
+void visit_fields(Visit& visit, Screening& whole) {
+  auto& [totals, suspects, incomplete, left_out_totals, survey] = whole;
+  visit(totals, suspects, incomplete, left_out_totals);
 }
 
 #undef WARPWALK_FIELDS

@@ -2,12 +2,14 @@
 // site makes from the same operands are one term, so overlapping threads show, and `x[i] + x[i + 1]` does
 // not.
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <utility>
 
 #include "messages/findings.hpp"
 #include "messages/reductions.hpp"
 #include "visualizer/findings/flow_findings.hpp"
+#include "visualizer/findings/term_tally.hpp"
 #include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
@@ -37,9 +39,11 @@ class UseCounter {
 
   void report(Findings& findings) {
     find_mapping_sites();
-    count_times();
-    if (terms_.empty()) return;
     find_sweeping_sites();
+    TermTally tally;
+    if (analysis_.block_flows() != nullptr) tally = tally_all_blocks(*analysis_.block_flows());
+    count_times();
+    if (terms_.empty() && tally.repeats.empty()) return;
     const std::vector<std::uint64_t> identities = identify();
     std::ranges::stable_sort(terms_, {}, [&](NodeId term) { return identities[term]; });
     std::map<unsigned, std::map<std::int64_t, std::uint64_t>> repeated;
@@ -56,12 +60,88 @@ class UseCounter {
       earliest_twin = origin;
       twins = {origin, {terms_[end - 1], terms_[end - 2]}};
     }
-    if (repeated.empty()) return;
-    findings.push_back(
-        finding(repeated.begin()->first, repeated.begin()->second, twins.value != no_index ? twins : fork_));
+    if (!repeated.empty()) {
+      const auto& [region, seen] = *repeated.begin();
+      Repeats all;
+      std::ranges::set_union(tally.repeats[region], Repeats(seen.begin(), seen.end()),
+                             std::back_inserter(all), {}, &Repeats::value_type::first,
+                             &Repeats::value_type::first);
+      findings.push_back(finding(region, all, twins.value != no_index ? twins : fork_));
+    } else if (!tally.repeats.empty() && tally.first) {
+      findings.push_back(finding(tally.repeats.begin()->first, tally.repeats.begin()->second, *tally.first));
+    }
   }
 
  private:
+  using Repeats = RepeatCounts::mapped_type;
+
+  // Counts the terms of each block's own sums, and carries those counts over to the blocks of its sort.
+  TermTally tally_all_blocks(const BlockFlows& blocks) {
+    blocks_ = &blocks;
+    outlets_.assign(times_.size(), no_index);
+    std::set<LaunchRegion> partial;
+    std::vector<bool> is_sum(times_.size());
+    for (std::uint32_t launch = blocks.sequence.first; launch <= output_.launch; ++launch) {
+      for (const BlockFlow& block : blocks.of(launch)) {
+        for (const NodeId outlet : block.outlets) {
+          const unsigned region = region_of(flow_.nodes[outlet].address);
+          const bool is_result = launch == output_.launch && region == output_.region;
+          if (outlet >= times_.size() || mapping_sites_.contains(analysis_.site_of(outlet))) continue;
+          if (!is_result) partial.emplace(launch, region);
+          const NodeId sum = is_result ? sum_behind(outlet) : outlet;
+          if (sum == no_index) continue;
+          is_sum[sum] = true;
+          outlets_[sum] = outlet;
+        }
+      }
+    }
+    follow_sums(is_sum);
+    std::vector<BlockTerm> terms;
+    for (const NodeId id : std::views::reverse(terms_)) {
+      if (const BlockTerm term = block_term(id, partial); term.loads[0] != no_index) terms.push_back(term);
+    }
+    blocks_ = nullptr;
+    std::ranges::fill(times_, 0);
+    std::ranges::fill(first_use_, no_index);
+    terms_.clear();
+    fork_ = {};
+    return tally_terms(blocks, terms, {output_.launch, output_.region}, partial);
+  }
+
+  // It has no loads if it is made from nothing that the sum reduces.
+  [[nodiscard]] BlockTerm block_term(NodeId id, const std::set<LaunchRegion>& partial) const {
+    constexpr int most_looked_at = 32;
+    BlockTerm term{id, outlets_[id], times_[id]};
+    std::size_t count = 0;
+    std::vector<NodeId> open{id};
+    for (int k = 0; k < most_looked_at && !open.empty() && count < term.loads.size(); ++k) {
+      const NodeId next = open.back();
+      open.pop_back();
+      const Node& node = flow_.nodes[next];
+      if (node.kind == NodeKind::load && blocks_->is_intake(next) &&
+          std::ranges::count(term.loads, next) == 0)
+        term.loads.at(count++) = next;
+      if (node.kind == NodeKind::variable || has_unseen_operand(node)) term.is_plain = false;
+      for (const replay::Edge& edge : std::views::reverse(flow_.edges_into(next))) {
+        if (!is_cut(edge.from, next)) open.push_back(edge.from);
+      }
+    }
+    term.is_plain = term.is_plain && open.empty();
+    auto* const counted = std::ranges::find_if(term.loads, [&](NodeId load) {
+      if (load == no_index) return false;
+      const unsigned region = region_of(flow_.nodes[load].address);
+      return sweeping_sites_.contains(analysis_.site_of(load)) ||
+             std::ranges::count(partial, region, &LaunchRegion::second) != 0;
+    });
+    if (counted == term.loads.end()) return {};
+    std::swap(*counted, term.loads[0]);
+    return term;
+  }
+
+  [[nodiscard]] bool is_cut(NodeId from, NodeId into) const {
+    return blocks_ != nullptr && blocks_->is_foreign(from, into);
+  }
+
   static bool adds(const Node& node) { return node.operation == Operation::add; }
 
   // The one value that a node hands on as it is, if that is all it does.
@@ -77,7 +157,7 @@ class UseCounter {
       if (value != no_index && node.operation == Operation::select) return no_index;
       if (value == no_index) value = edge.from;
     }
-    return value != no_index && is_origin(flow_.nodes[value].kind) ? no_index : value;
+    return value != no_index && (is_origin(flow_.nodes[value].kind) || is_cut(value, id)) ? no_index : value;
   }
 
   // Past a last scaling, as in a mean.
@@ -91,12 +171,21 @@ class UseCounter {
         if (next == no_index) next = edge.from;
       }
       if (next == no_index) return no_index;
+      if (is_cut(next, id)) break;
       id = next;
     }
     return id;
   }
 
+  [[nodiscard]] bool is_same_cell(NodeId one, NodeId other) const {
+    return flow_.nodes[one].address == flow_.nodes[other].address;
+  }
+
   void pass_times(NodeId from, NodeId to) {
+    if (blocks_ != nullptr) {
+      if (is_cut(to, from) || (times_[to] != 0 && !is_same_cell(outlets_[to], outlets_[from]))) return;
+      outlets_[to] = outlets_[from];
+    }
     // A thread that puts one of its own values into two formulas means to.
     if (first_use_[to] != no_index && !is_in_memory(flow_.nodes[to].kind) &&
         flow_.nodes[from].kind == NodeKind::compute &&
@@ -117,6 +206,10 @@ class UseCounter {
     for (const NodeId cell : output_.cells) {
       if (const NodeId sum = sum_behind(cell); sum != no_index) is_sum[sum] = true;
     }
+    follow_sums(is_sum);
+  }
+
+  void follow_sums(const std::vector<bool>& is_sum) {
     for (auto id = static_cast<NodeId>(times_.size()); id-- > 0;) {
       // A sum that goes on into another is counted as part of that.
       if (times_[id] == 0 && is_sum[id]) times_[id] = 1;
@@ -154,6 +247,7 @@ class UseCounter {
       const std::uint32_t block = TracedLaunch(analysis_.replay, node.launch).block_of(node.lane);
       if (first_lanes.try_emplace({site, block}, node.lane).first->second != node.lane)
         mapping_sites_.insert(site);
+      if (mapping_sites_.contains(site)) mapped_regions_.insert(region_of(node.address));
     }
   }
 
@@ -162,7 +256,8 @@ class UseCounter {
     std::map<SiteId, Address> first_addresses;
     for (const Node& node : flow_.nodes) {
       const SiteId site{node.launch, node.site};
-      if (node.kind == NodeKind::load && inputs_.contains(region_of(node.address)) &&
+      const unsigned region = region_of(node.address);
+      if (node.kind == NodeKind::load && (inputs_.contains(region) || mapped_regions_.contains(region)) &&
           first_addresses.try_emplace(site, node.address).first->second != node.address)
         sweeping_sites_.insert(site);
     }
@@ -209,17 +304,10 @@ class UseCounter {
                             one_line == other_line ? "" : other_line);
   }
 
-  [[nodiscard]] Finding finding(unsigned region, const std::map<std::int64_t, std::uint64_t>& repeated,
-                                const Fork& fork) const {
+  void list(unsigned region, const Repeats& repeated, Finding& finding) const {
     const Array& array = analysis_.array(region);
-    const auto [earlier, later] = std::minmax(fork.uses[0], fork.uses[1]);
-    Finding finding = analysis_.finding_at(FindingKind::double_counted, later);
-    const Finding other = analysis_.finding_at(FindingKind::double_counted, earlier);
-    finding.add_place(other.places[0]);
-    if (other.launch == finding.launch) finding.threads.push_back(other.threads[0]);
     finding.array = array.name;
     finding.count = repeated.size();
-    if (is_in_memory(flow_.nodes[fork.value].kind)) finding.mark(analysis_.cell_of(fork.value));
     std::vector<std::int64_t> elements;
     for (const auto& [element, times] : repeated) {
       elements.push_back(element);
@@ -228,11 +316,40 @@ class UseCounter {
     const std::uint64_t times = repeated.begin()->second;
     finding.what = msg::double_counted(analysis_.array(output_.region).name, elements.size(), array.name,
                                        replay::elements_text(array, elements),
-                                       replay::element_text(array, elements[0]), times == 2, times)
-                       .then(fork_message(fork.value, earlier, later));
-    if (analysis_.is_sampled()) finding.what = finding.what.then(msg::found_in_sample());
+                                       replay::element_text(array, elements[0]), times == 2, times);
+  }
+
+  [[nodiscard]] Finding finding(unsigned region, const Repeats& repeated, const Fork& fork) const {
+    const auto [earlier, later] = std::minmax(fork.uses[0], fork.uses[1]);
+    Finding finding = analysis_.finding_at(FindingKind::double_counted, later);
+    const Finding other = analysis_.finding_at(FindingKind::double_counted, earlier);
+    finding.add_place(other.places[0]);
+    if (other.launch == finding.launch) finding.threads.push_back(other.threads[0]);
+    if (is_in_memory(flow_.nodes[fork.value].kind)) finding.mark(analysis_.cell_of(fork.value));
+    list(region, repeated, finding);
+    finding.what = finding.what.then(fork_message(fork.value, earlier, later));
+    if (analysis_.is_sampled() && analysis_.fates() == nullptr)
+      finding.what = finding.what.then(msg::found_in_sample());
     finding.fix = is_origin(flow_.nodes[fork.value].kind) ? msg::double_counted_input_fix()
                                                           : msg::double_counted_sum_fix();
+    return finding;
+  }
+
+  // Where the flow has at most one of the two uses.
+  [[nodiscard]] Finding finding(unsigned region, const Repeats& repeated, const RepeatedTerm& term) const {
+    const Node& load = flow_.nodes[term.counterpart];
+    const TracedLaunch traced(analysis_.replay, load.launch);
+    Finding finding = analysis_.finding_at(FindingKind::double_counted, term.counterpart);
+    const replay::ThreadId shown = finding.threads[0];
+    finding.mark({term.address, size_of(load.scalar)});
+    list(region, repeated, finding);
+    finding.what = finding.what.then(msg::added_again(
+        replay::thread_text(traced.launch.config, {term.block, shown.thread}),
+        traced.element_name(term.address, size_of(load.scalar)), analysis_.line_of(term.counterpart)));
+    if (shown.block != term.block)
+      finding.what = finding.what.then(msg::shown_in_like_block(term.block, shown.block));
+    finding.fix =
+        region_of(term.address) == region ? msg::double_counted_input_fix() : msg::double_counted_sum_fix();
     return finding;
   }
 
@@ -245,7 +362,11 @@ class UseCounter {
   std::vector<NodeId> terms_;
   std::set<SiteId> mapping_sites_;
   std::set<SiteId> sweeping_sites_;
+  std::set<unsigned> mapped_regions_;
   Fork fork_;
+  // While each block is counted by itself: the blocks, and for each node the write that it goes into.
+  const BlockFlows* blocks_ = nullptr;
+  std::vector<NodeId> outlets_;
 };
 
 }  // namespace

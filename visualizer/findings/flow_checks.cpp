@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "kernels/screening/picks.hpp"
 #include "visualizer/findings/flow_findings.hpp"
 #include "visualizer/findings/screened_span.hpp"
 #include "visualizer/findings/value_findings.hpp"
@@ -79,8 +80,11 @@ void examine_totals(const OutputAnalysis& analysis, const std::set<unsigned>& ju
     const std::size_t before = report.findings.size();
     if (analysis.inputs().contains(reduction.input) && !judged.contains(reduction.input))
       find_lost_input(totals, reduction, report.findings);
-    if (reduction.combining == Combining::extreme && report.findings.size() == before)
-      find_wrong_identity(totals, reduction, report.findings);
+    if (reduction.combining != Combining::extreme || report.findings.size() != before) continue;
+    find_wrong_identity(totals, reduction, report.findings);
+    if (analysis.is_sampled() && report.findings.size() == before &&
+        may_hide_wrong_identity(totals, reduction))
+      report.not_fully_checked.insert(wrong_identity);
   }
 }
 
@@ -118,51 +122,145 @@ bool may_fit(const replay::Replay& replay, std::uint32_t launch, std::uint64_t e
       .complete;
 }
 
-void examine_sample(const replay::Replay& replay, const LaunchSequence& sequence, std::uint64_t budget,
-                    const taint::Tracker& tracker, Report& report) {
-  // Choosing the sample takes a word for each element of an array.
-  const auto is_too_long = [&](const Array& array) { return array.length() > budget / word_size; };
-  if (std::ranges::any_of(replay.trace().arrays, is_too_long)) return;
-  FlowSample sample = sample_blocks(replay, sequence);
-  std::uint64_t events = 0;
-  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
-    const replay::ExecutionOrder& order = replay.order(launch);
-    if (!sample.blocks.contains(launch)) {
-      events += count_events(order, {});
-      continue;
-    }
-    for (const std::uint64_t block : sample.blocks.at(launch))
-      events += count_events(order, *order.warps_of(block));
-  }
-  // A sample is to be quick, so it must be well within the budget.
-  if (sample.blocks.empty() || events * flow_bytes_per_event > budget / 8) return;
-  const Flow flow = build_flow(replay, {.launch = sequence.first,
-                                        .budget = budget,
-                                        .launch_count = sequence.end - sequence.first,
-                                        .samples = sample.blocks});
-  if (flow.complete)
-    examine_reductions(OutputAnalysis(replay, flow, sequence, std::move(sample)), tracker, report);
+bool reduces_anything(const OutputAnalysis& analysis) {
+  return analysis.outputs().size() > most_outputs_examined ||
+         std::ranges::any_of(analysis.outputs(),
+                             [&](const Output& output) {
+                               return !output.is_partial && !analysis.reduced_inputs(output).empty();
+                             }) ||
+         !Totals(analysis).reductions().empty();
 }
+
+// Whether each load and atomic that any block of the launch runs is among the sites, picks apart.
+bool are_all_reads(const TracedLaunch& traced, const std::set<std::uint32_t>& sites) {
+  if (!traced.launch.screening) return false;
+  const std::vector<bool> picking = screening::picking_sites(traced.kernel);
+  return std::ranges::all_of(traced.launch.screening->totals, [&](const SiteTotal& total) {
+    const SiteKind kind = traced.kernel.sites[total.site].kind;
+    return (kind != SiteKind::load && kind != SiteKind::atomic) || picking[total.site] ||
+           sites.contains(total.site);
+  });
+}
+
+bool keeps_every_read(const TracedLaunch& traced) {
+  if (traced.order.is_whole()) return true;
+  std::set<std::uint32_t> sites;
+  for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick)
+    sites.insert(traced.order.site_index(tick));
+  return is_whole_or_screened(traced) && are_all_reads(traced, sites);
+}
+
+// The checks of a sequence whose whole flow is not to be had.
+class SampledChecks {
+ public:
+  SampledChecks(const replay::Replay& replay, const LaunchSequence& sequence, std::uint64_t budget,
+                const taint::Tracker& tracker, Report& report)
+      : replay_(replay), sequence_(sequence), budget_(budget), tracker_(tracker), report_(report) {}
+
+  // False unless every block is judged, by its sort.
+  bool examine_sorts(const std::vector<UnwrittenPart>& parts) {
+    std::optional<FlowSample> sample = sample_sorts(replay_, sequence_, true);
+    if (!sample || sample->blocks.empty() || has_longer_array(budget_ / (2 * sizeof(std::uint64_t))))
+      return false;
+    // Fewer blocks show that a product of matrices is no reduction.
+    if (parts.empty() && least_bytes(*sample) > budget_ / quick_share) {
+      FlowSample fewer = sample_sorts(replay_, sequence_, false).value_or(*sample);
+      fewer.stand_ins.clear();
+      const Flow flow = follow(fewer);
+      if (!flow.complete) return false;
+      if (!reduces_anything(OutputAnalysis(replay_, flow, sequence_, std::move(fewer)))) return true;
+    }
+    const Flow flow = follow(*sample);
+    if (!flow.complete) return false;
+    const OutputAnalysis analysis(replay_, flow, sequence_, std::move(*sample));
+    if (!analysis.fates()->is_complete()) return false;
+    examine_reductions(analysis, tracker_, report_);
+    if (analysis.fates()->unused_write() &&
+        std::ranges::count(report_.findings, lost_input, &Finding::kind) == 0 && reduces_anything(analysis))
+      report_.not_fully_checked.insert(lost_input);
+    for (const UnwrittenPart& part : parts) find_unwritten_output(analysis, part, true, report_.findings);
+    return true;
+  }
+
+  // Where the data steers the work. False unless the blocks that are followed do all that the others do, and
+  // reduce nothing.
+  bool examine_some_blocks() {
+    const auto launches = std::views::iota(sequence_.first, sequence_.end);
+    const auto can_be_sampled = [&](std::uint32_t launch) {
+      return is_whole_or_screened(TracedLaunch(replay_, launch));
+    };
+    // Choosing the sample takes a word for each element of an array.
+    if (!std::ranges::all_of(launches, can_be_sampled) || has_longer_array(budget_ / word_size)) return false;
+    FlowSample sample = sample_blocks(replay_, sequence_);
+    if (sample.blocks.empty() || least_bytes(sample) > budget_ / quick_share) return false;
+    const Flow flow = follow(sample);
+    if (!flow.complete) return false;
+    const OutputAnalysis analysis(replay_, flow, sequence_, std::move(sample));
+    examine_reductions(analysis, tracker_, report_);
+    std::map<std::uint32_t, std::set<std::uint32_t>> sites;
+    for (const Node& node : flow.nodes) sites[node.launch].insert(node.site);
+    return !reduces_anything(analysis) && std::ranges::all_of(launches, [&](std::uint32_t launch) {
+      return are_all_reads(TracedLaunch(replay_, launch), sites[launch]);
+    });
+  }
+
+ private:
+  // A flow within this part of the budget is quickly built.
+  static constexpr std::uint64_t quick_share = 8;
+
+  [[nodiscard]] bool has_longer_array(std::uint64_t length) const {
+    return std::ranges::any_of(replay_.trace().arrays,
+                               [&](const Array& array) { return array.length() > length; });
+  }
+
+  [[nodiscard]] std::uint64_t least_bytes(const FlowSample& sample) const {
+    std::uint64_t events = 0;
+    for (std::uint32_t launch = sequence_.first; launch < sequence_.end; ++launch) {
+      const replay::ExecutionOrder& order = replay_.order(launch);
+      if (!sample.blocks.contains(launch)) {
+        events += count_events(order, {});
+        continue;
+      }
+      for (const std::uint64_t block : sample.blocks.at(launch))
+        events += count_events(order, *order.warps_of(block));
+    }
+    return events * flow_bytes_per_event;
+  }
+
+  [[nodiscard]] Flow follow(const FlowSample& sample) const {
+    if (least_bytes(sample) > budget_) return {.complete = false};
+    return build_flow(replay_, {.launch = sequence_.first,
+                                .budget = budget_,
+                                .launch_count = sequence_.end - sequence_.first,
+                                .samples = sample.blocks});
+  }
+
+  const replay::Replay& replay_;
+  const LaunchSequence& sequence_;
+  std::uint64_t budget_;
+  const taint::Tracker& tracker_;
+  Report& report_;
+};
 
 // `flow` is the sequence's, or null if that is too large.
 void examine_episode(const replay::Replay& replay, const LaunchSequence& sequence, const Flow* flow,
                      const std::vector<UnwrittenPart>& parts, std::uint64_t budget,
                      const taint::Tracker& tracker, Report& report) {
-  const bool is_whole = flow != nullptr && is_all_recorded(replay, sequence);
-  if (!is_whole)
-    report.not_fully_checked.insert({lost_input, double_counted, wrong_identity, unwritten_output});
   const bool is_spoiled =
       std::ranges::any_of(std::span(replay.trace().launches).first(sequence.end), ends_threads_early) ||
       std::ranges::any_of(report.findings, [&](const Finding& finding) {
         return finding.kind == api_error && finding.launch < sequence.end;
       });
   if (is_spoiled || !replay.trace().finished) return;
-  const auto can_be_sampled = [&](std::uint32_t launch) {
-    return is_whole_or_screened(TracedLaunch(replay, launch));
-  };
-  if (!is_whole && std::ranges::all_of(std::views::iota(sequence.first, sequence.end), can_be_sampled))
-    examine_sample(replay, sequence, budget, tracker, report);
-  if (!is_whole && parts.empty()) return;
+  const bool is_whole = flow != nullptr && is_all_recorded(replay, sequence);
+  if (!is_whole) {
+    SampledChecks sampled(replay, sequence, budget, tracker, report);
+    if (sampled.examine_sorts(parts)) return;
+    if (!sampled.examine_some_blocks())
+      report.not_fully_checked.insert({lost_input, double_counted, wrong_identity});
+    if (parts.empty()) return;
+    report.not_fully_checked.insert(unwritten_output);
+  }
   const replay::FlowScope first_block{sequence.first, 0, budget, sequence.end - sequence.first};
   const Flow sample = flow != nullptr ? Flow{} : build_flow(replay, first_block);
   const OutputAnalysis analysis(replay, flow != nullptr ? *flow : sample, sequence);
@@ -203,7 +301,9 @@ void FlowChecks::examine(const taint::Tracker& tracker, Report& report) {
           !tracker.may_miss(tracker.missed_writes, first_device_region + part.array))
         parts.push_back(std::move(part));
     }
-    if (parts.empty() && (sequence.is_repeat || is_a_map(replay_, sequence))) continue;
+    if (parts.empty() && (sequence.is_repeat || (is_a_map(replay_, sequence) &&
+                                                 keeps_every_read(TracedLaunch(replay_, sequence.first)))))
+      continue;
     std::shared_ptr<const Flow> flow;
     if (sequences_.size() == 1 && whole_) {
       flow = *whole_;

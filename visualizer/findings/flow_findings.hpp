@@ -22,6 +22,8 @@ void find_double_counting(const OutputAnalysis& analysis, const Output& output,
 void find_lost_input(const Totals& totals, const Reduction& reduction, Findings& findings);
 // wrong_identity.cpp: `reduction` is a minimum or a maximum.
 void find_wrong_identity(const Totals& totals, const Reduction& reduction, Findings& findings);
+// Whether a constant could win in the blocks that a sample does not follow, whose values it does not know.
+bool may_hide_wrong_identity(const Totals& totals, const Reduction& reduction);
 
 // unwritten_parts.cpp: elements that nothing wrote by the end of a launch file.
 struct UnwrittenPart {

@@ -12,6 +12,10 @@ constexpr std::size_t most_blocks_followed_whole = 16;
 // Where the data decides the path, every block has its own.
 constexpr std::size_t most_paths_sampled = 8;
 
+bool is_followed_whole(const TracedLaunch& traced) {
+  return traced.order.is_whole() && traced.launch.blocks.size() <= most_blocks_followed_whole;
+}
+
 // The first two, the last, and the first to take each path.
 std::set<std::uint64_t> blocks_by_path(const TracedLaunch& traced) {
   const std::vector<RecordedBlock>& kept = traced.launch.blocks;
@@ -62,11 +66,27 @@ void add_unrecorded_reads(const TracedLaunch& traced, unsigned region, std::vect
 
 }  // namespace
 
+std::optional<FlowSample> sample_sorts(const replay::Replay& replay, const LaunchSequence& sequence,
+                                       bool with_ends) {
+  FlowSample sample;
+  for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
+    const TracedLaunch traced(replay, launch);
+    std::set<std::uint64_t> ends;
+    if (with_ends) ends = {0, 1, traced.launch.config.grid.count() - 1};
+    std::optional<std::vector<StandIn>> stand_ins = find_stand_ins(traced, ends);
+    if (!stand_ins && is_followed_whole(traced)) continue;
+    if (!stand_ins) return std::nullopt;
+    for (const StandIn& stand_in : *stand_ins) sample.blocks[launch].insert(stand_in.block);
+    sample.stand_ins[launch] = std::move(*stand_ins);
+  }
+  return sample;
+}
+
 FlowSample sample_blocks(const replay::Replay& replay, const LaunchSequence& sequence) {
   FlowSample sample;
   for (std::uint32_t launch = sequence.first; launch < sequence.end; ++launch) {
     const TracedLaunch traced(replay, launch);
-    if (traced.order.is_whole() && traced.launch.blocks.size() <= most_blocks_followed_whole) continue;
+    if (is_followed_whole(traced)) continue;
     std::set<std::uint64_t>& blocks = sample.blocks[launch] = blocks_by_path(traced);
     std::set<unsigned> regions = traced.order.regions().read;
     if (!traced.order.is_whole()) {

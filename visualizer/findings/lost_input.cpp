@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "messages/findings.hpp"
 #include "messages/reductions.hpp"
@@ -37,13 +38,44 @@ class Loss {
       trace_mixtures();
       const NodeId end = dead_end();
       if (!may_be_filtered(end) && !is_set_aside(end) && !may_be_masked(end))
-        findings.push_back(dropped(end));
-    } else if (output_ != nullptr && !analysis_.is_steered_by_data() && has_unread_tail()) {
-      findings.push_back(unread());
+        return findings.push_back(dropped(end));
+    }
+    if (output_ == nullptr || analysis_.is_steered_by_data()) return;
+    const std::vector<std::int64_t> all = lost_in_all_blocks();
+    if (all.empty()) {
+      if (has_unread_part()) findings.push_back(unread());
+    } else if (lost_.empty() || all[0] < lost_[0]) {
+      const ElementFates* fates = analysis_.fates();
+      if (fates == nullptr || is_given_as_size(analysis_.replay.trace(), static_cast<std::uint64_t>(all[0])))
+        return;
+      if (const std::optional<UnusedWrite>& write = fates->unused_write())
+        findings.push_back(left_unused(*write));
     }
   }
 
  private:
+  // `lost_`, and those of the blocks that are not followed.
+  [[nodiscard]] std::vector<std::int64_t> lost_in_all_blocks() const {
+    if (analysis_.fates() == nullptr) return lost_;
+    std::vector<bool> is_read(used_.size());
+    if (totals_ != nullptr) {
+      is_read = analysis_.read_like(input_, [&](NodeId load) {
+        const NodeId origin = flow_.edges_into(load)[0].from;
+        return flow_.nodes[origin].kind == NodeKind::input &&
+               region_of(flow_.nodes[origin].address) == input_ && is_lost(origin);
+      });
+    }
+    for (const std::int64_t element : lost_) is_read[static_cast<std::size_t>(element)] = true;
+    const std::span<const Fate> fates = analysis_.fates()->of(input_);
+    std::vector<std::int64_t> lost;
+    for (std::size_t element = 0; element < used_.size(); ++element) {
+      if (!used_[element] &&
+          (is_read[element] || (element < fates.size() && fates[element] == Fate::dropped)))
+        lost.push_back(static_cast<std::int64_t>(element));
+    }
+    return lost;
+  }
+
   // A scan's offset is used only by threads that gave nothing to it, and the last part goes into none.
   [[nodiscard]] bool is_an_offset() const {
     const SiteId use = analysis_.site_of(reduction_->use);
@@ -161,27 +193,57 @@ class Loss {
   // Pooling drops what fills no window, or what the output has no room for. One result for each block is
   // rather a reduction whose grid was rounded down.
   [[nodiscard]] bool is_pooled(std::uint64_t read) const {
-    const std::uint64_t results = output_->cells.size();
+    const std::uint64_t results = analysis_.size_of_output(*output_);
     if (results < 2 || results == analysis_.replay.launch(output_->launch).config.grid.count() ||
         flow_.nodes[output_->cells.front()].kind == NodeKind::atomic)
       return false;
     return results == analysis_.array(output_->region).length() || used_.size() - read < read / results;
   }
 
-  // Any other pattern, such as a diagonal or every second element, is more likely meant.
-  bool has_unread_tail() {
+  // Gaps between stretches that each fill a block, where the length is the only size that any launch is
+  // given. So no argument asks for rows, a stride or an exception.
+  [[nodiscard]] bool has_stray_gaps() const {
+    const replay::Replay& replay = analysis_.replay;
+    const std::uint32_t reader = flow_.nodes[analysis_.inputs().at(input_).front()].launch;
+    const LaunchConfig& config = replay.launch(reader).config;
+    const auto is_length = [&](const Argument& argument) { return argument.bits == used_.size(); };
+    const auto is_other_size = [&](const Argument& argument) {
+      return !is_floating(argument.scalar) && argument.scalar != Scalar::pointer && !is_length(argument);
+    };
+    const std::uint64_t results = analysis_.size_of_output(*output_);
+    if (config.grid.x < 2 || config.grid.x != config.grid.count() || config.block.x < warp_size ||
+        std::ranges::none_of(config.arguments, is_length) ||
+        std::ranges::any_of(config.arguments, is_other_size) ||
+        (results > 1 && results != config.grid.count()))
+      return false;
+    for (auto first = used_.begin(); first != used_.end();) {
+      const auto end = std::find(first, used_.end(), false);
+      const bool is_short = end - first < config.block.x;
+      first = std::find(end, used_.end(), true);
+      if (is_short && first != used_.end()) return false;
+    }
+    return true;
+  }
+
+  // A tail, or such gaps. Any other pattern, such as a diagonal or every second element, is more likely
+  // meant.
+  bool has_unread_part() {
     const auto first = std::ranges::find(used_, false);
     const auto read = static_cast<std::uint64_t>(first - used_.begin());
     const Trace& trace = analysis_.replay.trace();
-    if (first == used_.end() || std::find(first, used_.end(), true) != used_.end()) return false;
-    if (!is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read) || is_pooled(read))
+    if (first == used_.end()) return false;
+    has_gaps_ = std::find(first, used_.end(), true) != used_.end();
+    if (has_gaps_
+            ? !has_stray_gaps()
+            : !is_given_as_size(trace, used_.size()) || is_given_as_size(trace, read) || is_pooled(read))
       return false;
     const Contents& given = contents_before(trace, input_ - first_device_region, output_->launch);
     if (!given.is_written(read * array_.element.size) || output_->region == input_ || is_gathered() ||
         is_taken_in_parts())
       return false;
-    for (std::uint64_t element = read; element < used_.size(); ++element)
-      lost_.push_back(static_cast<std::int64_t>(element));
+    for (std::uint64_t element = read; element < used_.size(); ++element) {
+      if (!used_[element]) lost_.push_back(static_cast<std::int64_t>(element));
+    }
     return true;
   }
 
@@ -250,16 +312,17 @@ class Loss {
 
   [[nodiscard]] Finding opening(NodeId at, std::vector<replay::CellRef> cells) const {
     Finding finding = analysis_.finding_at(FindingKind::lost_input, at);
+    const std::vector<std::int64_t> lost = lost_in_all_blocks();
     finding.array = array_.name;
-    finding.count = lost_.size();
+    finding.count = lost.size();
     finding.cells = std::move(cells);
-    for (const std::int64_t element : lost_)
+    for (const std::int64_t element : lost)
       finding.mark({address_in(input_, element * array_.element.size), array_.element.size});
-    const std::string elements = replay::elements_text(array_, lost_);
-    finding.what = output_ != nullptr ? msg::lost_input(analysis_.array(output_->region).name, lost_.size(),
+    const std::string elements = replay::elements_text(array_, lost);
+    finding.what = output_ != nullptr ? msg::lost_input(analysis_.array(output_->region).name, lost.size(),
                                                         array_.length(), array_.name, elements)
                                       : msg::lost_from_total(reduction_->combining == Combining::sum,
-                                                             analysis_.line_of(reduction_->use), lost_.size(),
+                                                             analysis_.line_of(reduction_->use), lost.size(),
                                                              array_.length(), array_.name, elements);
     return finding;
   }
@@ -289,15 +352,44 @@ class Loss {
       finding.describe(loss.then(msg::left_behind(moment(next))),
                        is_combined() ? msg::odd_count_fix() : msg::first_stride_fix());
     }
-    if (analysis_.is_sampled()) finding.what = finding.what.then(msg::found_in_sample());
+    if (analysis_.is_sampled() && analysis_.fates() == nullptr)
+      finding.what = finding.what.then(msg::found_in_sample());
     return finding;
   }
 
+  // It opens where the next pass starts to read the partial results.
+  [[nodiscard]] Finding left_unused(const UnusedWrite& write) const {
+    const Node& store = flow_.nodes[write.counterpart];
+    NodeId at = write.counterpart;
+    for (NodeId id = at + 1; at == write.counterpart && id < flow_.nodes.size(); ++id) {
+      const Node& node = flow_.nodes[id];
+      if (node.launch > store.launch && node.kind == NodeKind::load &&
+          region_of(node.address) == region_of(store.address))
+        at = id;
+    }
+    const TracedLaunch traced(analysis_.replay, store.launch);
+    const replay::ThreadId writer{write.block, traced.order.thread_of(store.lane).thread};
+    Finding finding = opening(at, {{write.address, size_of(store.scalar)}});
+    finding.add_place(analysis_.site(write.counterpart).place);
+    finding.describe(
+        finding.what
+            .then(msg::partial_result_lost(traced.element_name(write.address, size_of(store.scalar)),
+                                           replay::thread_text(traced.launch.config, writer),
+                                           analysis_.line_of(write.counterpart)))
+            .then(msg::lost_between_launches()),
+        msg::lost_between_launches_fix());
+    return finding;
+  }
+
+  // It opens at the nearest element that is read.
   [[nodiscard]] Finding unread() const {
-    Finding finding = opening(std::ranges::max(analysis_.inputs().at(input_), {},
-                                               [&](NodeId origin) { return analysis_.element_of(origin); }),
-                              {});
-    finding.describe(finding.what.then(msg::never_read(lost_.size())), msg::never_read_fix());
+    Finding finding = opening(
+        std::ranges::min(
+            analysis_.inputs().at(input_), {},
+            [&](NodeId origin) { return std::abs((2 * (analysis_.element_of(origin) - lost_[0])) + 1); }),
+        {});
+    finding.describe(finding.what.then(msg::never_read(lost_.size())),
+                     has_gaps_ ? msg::gap_never_read_fix() : msg::never_read_fix());
     return finding;
   }
 
@@ -311,6 +403,7 @@ class Loss {
   std::vector<bool> used_;
   std::vector<std::int64_t> lost_;
   std::vector<std::uint8_t> mixtures_;
+  bool has_gaps_ = false;
 };
 
 }  // namespace
@@ -330,7 +423,7 @@ void find_unread_partial_results(const OutputAnalysis& analysis, const Output& o
   const replay::Replay& replay = analysis.replay;
   const std::uint32_t second = output.launch + 1;
   const std::uint64_t count = replay.launch(output.launch).config.grid.count();
-  if (!analysis.sequence.contains(second) || count < 2 || output.cells.size() > count ||
+  if (!analysis.sequence.contains(second) || count < 2 || analysis.size_of_output(output) > count ||
       replay.launch(second).config.grid.count() >= count)
     return;
   if (replay.order(second).regions().read.contains(output.region)) return;
@@ -340,20 +433,22 @@ void find_unread_partial_results(const OutputAnalysis& analysis, const Output& o
   if (result == analysis.outputs().end()) return;
 
   const Array& array = analysis.array(input);
-  std::set<std::int64_t> read_again;
+  std::vector<bool> read_again =
+      analysis.read_like(input, [&](NodeId load) { return analysis.flow.nodes[load].launch == second; });
   NodeId first_load = no_index;
   for (NodeId id = 0; id < analysis.flow.nodes.size(); ++id) {
     const Node& node = analysis.flow.nodes[id];
     if (node.launch != second || node.kind != NodeKind::load || region_of(node.address) != input) continue;
-    read_again.insert(analysis.element_of(id));
+    if (const auto element = static_cast<std::size_t>(analysis.element_of(id)); element < read_again.size())
+      read_again[element] = true;
     first_load = std::min(first_load, id);
   }
   const std::vector<bool> used = analysis.used_elements(input);
   std::vector<std::int64_t> lost;
-  for (std::int64_t element = 0; element < std::ssize(used); ++element) {
-    if (used[static_cast<std::size_t>(element)] && !read_again.contains(element)) lost.push_back(element);
+  for (std::size_t element = 0; element < used.size(); ++element) {
+    if (used[element] && !read_again[element]) lost.push_back(static_cast<std::int64_t>(element));
   }
-  if (read_again.size() != count || lost.empty()) return;
+  if (std::cmp_not_equal(std::ranges::count(read_again, true), count) || lost.empty()) return;
 
   Finding& finding = findings.emplace_back(analysis.finding_at(FindingKind::lost_input, first_load));
   finding.add_place(analysis.site(output.cells.front()).place);

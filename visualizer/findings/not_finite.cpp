@@ -241,6 +241,16 @@ class NotFiniteSearch {
       if (its_write == earlier.flow.nodes.end()) break;
       return follow(earlier, static_cast<NodeId>(its_write - earlier.flow.nodes.begin()), launches_left - 1);
     }
+    // The block that wrote it may not be kept.
+    const auto may_hide_its_write = [&](const Launch& launch) {
+      return launch.screening && launch.screening->survey &&
+             !launch.screening->survey->not_finite_blocks.empty() &&
+             launch.blocks.size() < launch.config.grid.count();
+    };
+    if (origin.kind == NodeKind::elsewhere &&
+        std::ranges::any_of(std::span(replay_.trace().launches).first(found.traced.number + 1),
+                            may_hide_its_write))
+      report_.not_fully_checked.insert(FindingKind::not_finite);
     return std::nullopt;
   }
 

@@ -142,11 +142,15 @@ void OutputAnalysis::find_uses() {
     if (!leads_on[condition] || (!picks && !filters)) used_[condition] = true;
   }
   for (const NodeId condition : flow.loose_conditions) used_[condition] = true;
-  // The host may have read them between the launches.
-  for (const NodeId cell : replaced_results_) used_[cell] = used_[cell] || !leads_on[cell];
-  for (const Output& output : outputs_) {
-    if (output.is_partial && !sequence.handed_on.contains(output.region)) continue;
-    for (const NodeId cell : output.cells) used_[cell] = true;
+  if (!sample_.stand_ins.empty()) {
+    find_fates();
+  } else {
+    // The host may have read them between the launches.
+    for (const NodeId cell : replaced_results_) used_[cell] = used_[cell] || !leads_on[cell];
+    for (const Output& output : outputs_) {
+      if (output.is_partial && !sequence.handed_on.contains(output.region)) continue;
+      for (const NodeId cell : output.cells) used_[cell] = true;
+    }
   }
   for (NodeId id = 0; is_sampled() && id < used_.size(); ++id) {
     const auto read = sample_.read_elsewhere.find(region_of(flow.nodes[id].address));
@@ -158,6 +162,16 @@ void OutputAnalysis::find_uses() {
     if (!used_[node]) continue;
     for (const replay::Edge& edge : flow.edges_into(node)) used_[edge.from] = true;
   }
+}
+
+void OutputAnalysis::find_fates() {
+  std::set<LaunchRegion> partial;
+  for (const Output& output : outputs_) {
+    if (output.is_partial && !sequence.handed_on.contains(output.region))
+      partial.emplace(output.launch, output.region);
+  }
+  block_flows_ = std::make_unique<BlockFlows>(replay, flow, sequence, sample_);
+  fates_ = std::make_unique<ElementFates>(*block_flows_, std::move(partial), used_);
 }
 
 void OutputAnalysis::find_steering() {
@@ -206,15 +220,62 @@ std::int64_t OutputAnalysis::element_of(NodeId node) const {
   return offset_of(address) / array(region_of(address)).element.size;
 }
 
-std::vector<bool> OutputAnalysis::elements_among(unsigned region, const std::vector<bool>& nodes) const {
-  const auto read = sample_.read_elsewhere.find(region);
-  std::vector<bool> used =
-      read != sample_.read_elsewhere.end() ? read->second : std::vector<bool>(array(region).length());
+std::uint64_t OutputAnalysis::size_of_output(const Output& output) const {
+  return std::max<std::uint64_t>(output.cells.size(),
+                                 fates_ ? fates_->count_left({output.launch, output.region}) : 0);
+}
+
+void OutputAnalysis::add_inputs_among(unsigned region, const std::vector<bool>& nodes,
+                                      std::vector<bool>& elements) const {
   for (const NodeId input : inputs_.at(region)) {
     const auto element = static_cast<std::size_t>(element_of(input));
-    if (nodes[input] && element < used.size()) used[element] = true;
+    if (nodes[input] && element < elements.size()) elements[element] = true;
   }
+}
+
+// The data then decides which of its elements each block reads.
+bool OutputAnalysis::is_read_only_in_picks(unsigned region) const {
+  return std::ranges::any_of(sample_.stand_ins, [&](const auto& entry) {
+    const auto is_sorted_by_it = [&](const StandIn& each) {
+      return each.sort != nullptr &&
+             std::ranges::count(each.sort->accesses, region, &SortAccess::region) != 0;
+    };
+    const std::optional<Screening>& screening = replay.launch(entry.first).screening;
+    return screening && std::ranges::count(screening->totals, region, &SiteTotal::region) != 0 &&
+           std::ranges::none_of(entry.second, is_sorted_by_it);
+  });
+}
+
+std::vector<bool> OutputAnalysis::used_elements(unsigned region) const {
+  if (!fates_) return elements_among(region, used_);
+  std::vector<bool> used(array(region).length(), is_read_only_in_picks(region));
+  const std::span<const Fate> fates = fates_->of(region);
+  for (std::size_t element = 0; element < std::min(used.size(), fates.size()); ++element) {
+    if (fates[element] == Fate::used) used[element] = true;
+  }
+  add_inputs_among(region, used_, used);
   return used;
+}
+
+std::vector<bool> OutputAnalysis::elements_among(unsigned region, const std::vector<bool>& nodes) const {
+  const auto read = sample_.read_elsewhere.find(region);
+  std::vector<bool> used = read != sample_.read_elsewhere.end()
+                               ? read->second
+                               : read_like(region, [&](NodeId load) { return nodes[load]; });
+  add_inputs_among(region, nodes, used);
+  return used;
+}
+
+std::vector<bool> OutputAnalysis::read_like(unsigned region, const std::function<bool(NodeId)>& test) const {
+  std::vector<bool> read(array(region).length());
+  for (std::uint32_t launch = sequence.first; block_flows_ && launch < sequence.end; ++launch) {
+    for (const BlockFlow& block : block_flows_->of(launch)) {
+      std::vector<NodeId> loads;
+      if (block.stand_in.members() > 1) std::ranges::copy_if(block.intakes, std::back_inserter(loads), test);
+      block_flows_->mark_counterparts(block, loads, region, read);
+    }
+  }
+  return read;
 }
 
 std::set<unsigned> OutputAnalysis::reduced_inputs(const Output& output) const {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <vector>
 
-#include "visualizer/findings/flow_sample.hpp"
+#include "visualizer/findings/element_fates.hpp"
 #include "visualizer/findings/launch_sequences.hpp"
 #include "visualizer/findings/traced_launch.hpp"
 #include "visualizer/replay/flow.hpp"
@@ -40,7 +42,13 @@ class OutputAnalysis {
   // Whether the flow leaves out some blocks.
   [[nodiscard]] bool is_sampled() const { return !sample_.blocks.empty(); }
 
+  // Both are null unless those that it has stand in for them.
+  [[nodiscard]] const BlockFlows* block_flows() const { return block_flows_.get(); }
+  [[nodiscard]] const ElementFates* fates() const { return fates_.get(); }
+
   [[nodiscard]] const std::vector<Output>& outputs() const { return outputs_; }
+  // Its elements, in all blocks if they are known.
+  [[nodiscard]] std::uint64_t size_of_output(const Output& output) const;
 
   // Whether it goes into an output that is not partial, or decides a branch for its own sake.
   [[nodiscard]] bool is_used(NodeId node) const { return used_[node]; }
@@ -60,10 +68,11 @@ class OutputAnalysis {
   [[nodiscard]] const std::map<unsigned, std::vector<NodeId>>& inputs() const { return inputs_; }
 
   // For each element of an input, whether any part of it is used.
-  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const {
-    return elements_among(region, used_);
-  }
+  [[nodiscard]] std::vector<bool> used_elements(unsigned region) const;
+  // The same for whether it is among `nodes`, or for the blocks that are not followed, may be.
   [[nodiscard]] std::vector<bool> elements_among(unsigned region, const std::vector<bool>& nodes) const;
+  // Those that blocks which are not followed read, where their stand-ins have loads that pass the test.
+  [[nodiscard]] std::vector<bool> read_like(unsigned region, const std::function<bool(NodeId)>& test) const;
 
   // The inputs that the output reduces: it combines their elements, and none goes into two of its results.
   [[nodiscard]] std::set<unsigned> reduced_inputs(const Output& output) const;
@@ -89,9 +98,14 @@ class OutputAnalysis {
   void find_outputs();
   void find_partial_outputs();
   void find_uses();
+  void find_fates();
   void find_steering();
+  void add_inputs_among(unsigned region, const std::vector<bool>& nodes, std::vector<bool>& elements) const;
+  [[nodiscard]] bool is_read_only_in_picks(unsigned region) const;
 
   FlowSample sample_;
+  std::unique_ptr<BlockFlows> block_flows_;
+  std::unique_ptr<ElementFates> fates_;
   std::vector<Output> outputs_;
   std::vector<bool> used_;
   std::vector<NodeId> replaced_results_;  // The same line writes over them in a later launch.

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "kernels/screening/value_signs.hpp"
 #include "messages/reductions.hpp"
 #include "visualizer/findings/output_analysis.hpp"
 #include "visualizer/findings/value_findings.hpp"
@@ -15,8 +16,7 @@
 namespace warpwalk::findings {
 namespace {
 
-// Each loses at most half of the sum's last place.
-constexpr std::uint32_t least_stalled_additions = 16;
+using screening::least_stalled_additions;
 
 // Additions to one sum that changed nothing.
 struct Stall {
@@ -35,11 +35,7 @@ struct Stall {
     lost += term;
   }
 
-  [[nodiscard]] bool matters() const {
-    constexpr double least_share = 1e-4;
-    const double places = std::ldexp(least_stalled_additions / 2, 1 - significand_bits(scalar));
-    return std::isfinite(sum) && std::fabs(lost) > std::fabs(sum) * std::max(least_share, places);
-  }
+  [[nodiscard]] bool matters() const { return screening::is_loss_that_matters(scalar, sum, lost); }
 };
 
 bool adds_floats(const Site& site) {
@@ -72,6 +68,11 @@ Finding stall_finding(const TracedLaunch& traced, const Stall& stall) {
   return finding;
 }
 
+std::span<const StalledSum> surveyed_stalls(const TracedLaunch& traced) {
+  const std::optional<Screening>& screened = traced.launch.screening;
+  return screened && screened->survey ? screened->survey->stalls : std::span<const StalledSum>();
+}
+
 // An atomic's record has its term.
 std::optional<Stall> stalled_atomic(const TracedLaunch& traced) {
   std::map<std::pair<Address, std::uint32_t>, Stall> stalls;
@@ -98,12 +99,28 @@ std::optional<Stall> stalled_atomic(const TracedLaunch& traced) {
       stall.add(term);
     });
   }
+  // The blocks that are not kept lose their terms too.
+  for (const StalledSum& all :
+       traced.order.is_whole() ? std::span<const StalledSum>() : surveyed_stalls(traced)) {
+    for (auto& [cell, stall] : stalls) {
+      if (region_of(cell.first) >= first_launch_region || cell.first != all.address ||
+          stall.sum != to_double(stall.scalar, all.sum))
+        continue;
+      stall.count = all.count;
+      stall.lost = all.lost;
+    }
+  }
   const auto found = std::ranges::find_if(stalls, [](const auto& entry) { return entry.second.matters(); });
   return found == stalls.end() ? std::nullopt : std::optional(found->second);
 }
 
-// The assignments and stores that are run often, on a line that adds floats.
-std::vector<std::uint32_t> accumulating_sites(const TracedLaunch& traced) {
+// How many additions it takes to lose enough, if each loses all that it can.
+double fewest_stalled_additions(Scalar scalar) {
+  return std::ldexp(screening::least_share_lost(scalar), significand_bits(scalar));
+}
+
+// The assignments and stores that are run often, on a line that adds floats; and how often.
+std::map<std::uint32_t, std::uint32_t> accumulating_sites(const TracedLaunch& traced) {
   std::vector<std::uint32_t> ticks(traced.kernel.sites.size());
   for (std::uint32_t tick = 0; tick < traced.order.tick_count(); ++tick)
     ++ticks[traced.order.site_index(tick)];
@@ -111,12 +128,12 @@ std::vector<std::uint32_t> accumulating_sites(const TracedLaunch& traced) {
   for (const Site& site : traced.kernel.sites) {
     if (adds_floats(site)) adding.insert(site.place);
   }
-  std::vector<std::uint32_t> sites;
+  std::map<std::uint32_t, std::uint32_t> sites;
   for (std::uint32_t index = 0; index < ticks.size(); ++index) {
     const Site& site = traced.kernel.sites[index];
     if (ticks[index] >= least_stalled_additions && adding.contains(site.place) &&
         (site.kind == SiteKind::store || (site.kind == SiteKind::set && is_floating(site.scalar))))
-      sites.push_back(index);
+      sites.emplace(index, ticks[index]);
   }
   return sites;
 }
@@ -224,7 +241,7 @@ std::optional<Stall> stall_in(const Flow& flow, const Kernel& kernel) {
 // The blocks in which each site's value stands still at its largest.
 std::set<std::uint64_t> suspect_blocks(const TracedLaunch& traced) {
   std::set<std::uint64_t> blocks;
-  for (const std::uint32_t site : accumulating_sites(traced)) {
+  for (const auto& [site, visits] : accumulating_sites(traced)) {
     Bits largest = 0;
     std::uint32_t suspect = 0;
     for (std::uint32_t warp = 0; warp < traced.order.warp_count(); ++warp) {
@@ -235,6 +252,16 @@ std::set<std::uint64_t> suspect_blocks(const TracedLaunch& traced) {
     if (largest != 0) blocks.insert(traced.order.block_of(suspect).index);
   }
   return blocks;
+}
+
+// The screening sees no variables, so a thread's own sum is known only in the blocks that are kept.
+bool may_stall_unseen(const TracedLaunch& traced) {
+  return !traced.order.is_whole() && (!surveyed_stalls(traced).empty() ||
+                                      std::ranges::any_of(accumulating_sites(traced), [&](const auto& entry) {
+                                        const Scalar scalar = traced.kernel.sites[entry.first].scalar;
+                                        return is_floating(scalar) &&
+                                               entry.second >= fewest_stalled_additions(scalar);
+                                      }));
 }
 
 }  // namespace
@@ -257,6 +284,7 @@ void find_stalled_sums(const replay::Replay& replay, std::uint64_t budget, Repor
       if (!flow.complete) report.not_fully_checked.insert(FindingKind::rounding);
       stall = stall_in(flow, traced.kernel);
     }
+    if (!stall && may_stall_unseen(traced)) report.not_fully_checked.insert(FindingKind::rounding);
     if (!stall) continue;
     report.findings.push_back(stall_finding(traced, *stall));
     is_wrong = launches_with_wrong_values(replay, report.findings);

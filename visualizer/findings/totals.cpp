@@ -73,6 +73,7 @@ bool Totals::gather(Reduction& reduction, std::vector<NodeId>& visited_from) con
   std::erase_if(reduction.totals, [&](NodeId total) { return !different.insert(extents_[total]).second; });
   std::array<std::unordered_map<Address, NodeId>, 2> owners;
   std::array<Address, 2> a_term{};
+  std::array<Address, 2> chosen{};
   std::array<bool, 2> is_shared{};
   for (const NodeId total : reduction.totals) {
     for (std::vector<NodeId> open{total}; !open.empty();) {
@@ -87,6 +88,8 @@ bool Totals::gather(Reduction& reduction, std::vector<NodeId>& visited_from) con
             !has_data(edge.from) || edge.kind != replay::EdgeKind::value)
           continue;
         a_term = {extents_[edge.from].low, extents_[edge.from].high};
+        // In a sample, the partial results of the blocks that are not followed look like terms too.
+        if (!analysis.is_sampled() || analysis.inputs().contains(region_of(a_term[0]))) chosen = a_term;
         for (std::size_t k = 0; k < 2; ++k)
           is_shared.at(k) =
               is_shared.at(k) || owners.at(k).try_emplace(a_term.at(k), total).first->second != total;
@@ -95,7 +98,7 @@ bool Totals::gather(Reduction& reduction, std::vector<NodeId>& visited_from) con
     }
   }
   const bool takes_high = is_shared[0] || (!is_shared[1] && owners[1].size() > owners[0].size());
-  reduction.input = region_of(a_term.at(takes_high ? 1 : 0));
+  reduction.input = region_of(chosen.at(takes_high ? 1 : 0));
   return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include "messages/findings.hpp"
 #include "visualizer/findings/host_findings.hpp"
-#include "visualizer/findings/traced_launch.hpp"
+#include "visualizer/findings/screened_span.hpp"
 #include "visualizer/replay/coverage.hpp"
 
 namespace warpwalk::findings {
@@ -71,6 +71,10 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
     if (traced.order.is_whole() && !leaves_out) continue;
     is_partial = true;
     unchecked.merge(unscreened_kinds(traced));
+    // Given a survey, each of these checks says for itself where it falls short.
+    if (!leaves_out && traced.launch.screening && traced.launch.screening->survey &&
+        is_whole_or_screened(traced))
+      continue;
     unchecked.insert(
         {lost_input, double_counted, wrong_identity, unread_input, unwritten_output, not_finite, rounding});
   }

@@ -2,12 +2,14 @@
 // one of two mistakes leaves: it ends where the grid does, or its rows overlap. Both leave the last element
 // unread, which is quick to rule out.
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "messages/reductions.hpp"
 #include "visualizer/findings/element_accesses.hpp"
 #include "visualizer/findings/output_analysis.hpp"
 #include "visualizer/findings/screened_span.hpp"
+#include "visualizer/findings/stand_ins.hpp"
 #include "visualizer/findings/value_findings.hpp"
 #include "visualizer/replay/host_calls.hpp"
 #include "visualizer/replay/memory.hpp"
@@ -31,7 +33,10 @@ class ReadPart {
     for (std::uint32_t launch = 0; launch <= traced.number; ++launch) {
       const TracedLaunch reader(traced.replay, launch);
       const bool is_whole = reader.order.is_whole();
-      if (!is_whole && reader.launch.screening) {
+      const std::optional<std::vector<StandIn>> stand_ins = is_whole ? std::nullopt : find_stand_ins(reader);
+      if (stand_ins) {
+        count_in_all_blocks(reader, *stand_ins);
+      } else if (!is_whole && reader.launch.screening) {
         const ScreenedSpan span = screened_span(reader, SiteKind::load, region);
         for (std::uint64_t element = span.first; element < std::min(span.end, length_); ++element)
           ++times_[element];
@@ -46,18 +51,39 @@ class ReadPart {
         return true;
       });
     }
+    // A block that is not kept may have read further than the records show.
+    for (std::uint64_t element = end_; element < length_; ++element) {
+      if (times_[element] != 0) end_ = element + 1;
+    }
   }
 
   [[nodiscard]] std::optional<Finding> judge() const {
-    // A block that is not kept may have read further than the records show.
-    if (end_ < 2 || last_reader_ != traced_.number ||
-        std::any_of(times_.begin() + static_cast<std::ptrdiff_t>(end_), times_.end(), std::identity{}))
-      return std::nullopt;
+    if (end_ < 2 || last_reader_ != traced_.number) return std::nullopt;
     if (std::optional<Finding> overlap = overlapping_rows()) return overlap;
     return short_grid();
   }
 
  private:
+  void count_in_all_blocks(const TracedLaunch& reader, const std::vector<StandIn>& stand_ins) {
+    std::map<std::pair<std::uint64_t, std::uint32_t>, std::vector<std::uint64_t>> read;  // By block and site.
+    for_each_element(reader, SiteKind::load, region_, [&](std::uint64_t element, ThreadEvent event) {
+      const std::uint64_t block = reader.order.thread_of(event.lane).block;
+      if (std::ranges::binary_search(stand_ins, block, {}, &StandIn::block))
+        read[{block, reader.order.site_index(event.tick)}].push_back(element);
+      return true;
+    });
+    for (const auto& [where, elements] : read) {
+      const StandIn& stand_in = *std::ranges::lower_bound(stand_ins, where.first, {}, &StandIn::block);
+      const SortAccess* access = stand_in.access(where.second, region_);
+      for (std::size_t member = 0; access != nullptr && member < stand_in.members(); ++member) {
+        const auto shift = static_cast<std::uint64_t>(stand_in.shift(access, member) / array_.element.size);
+        for (const std::uint64_t element : elements) {
+          if (element + shift < length_) ++times_[element + shift];
+        }
+      }
+    }
+  }
+
   [[nodiscard]] bool is_argument(std::uint64_t size) const {
     return std::ranges::count(traced_.launch.config.arguments, size, &Argument::bits) != 0;
   }
@@ -204,13 +230,15 @@ class ReadPart {
   ThreadEvent last_read_;
 };
 
-// Whether threads of which there are no records may have read it, other than once all along a known span.
+// Whether threads of which there are no records may have read it, other than as their stand-ins do, or once
+// all along a known span.
 bool may_be_read_unseen(const replay::Replay& replay, std::uint32_t array) {
   const Trace& trace = replay.trace();
   for (std::uint32_t launch = 0; launch < trace.launches.size(); ++launch) {
     const TracedLaunch traced(replay, launch);
     if (traced.order.is_whole() || !can_reach(replay, launch, first_device_region + array)) continue;
     if (!traced.launch.screening) return true;
+    if (find_stand_ins(traced)) continue;
     const ScreenedSpan span = screened_span(traced, SiteKind::load, first_device_region + array);
     if (span.end != 0 &&
         !(span.has_no_gaps && traced.order.regions().read.contains(first_device_region + array)))
@@ -253,12 +281,11 @@ void find_unread_input(const replay::Replay& replay, std::uint64_t budget, Repor
   std::vector<bool> is_wrong = launches_with_wrong_values(replay, report.findings);
   for (std::uint32_t index = 0; trace.finished && index < trace.arrays.size(); ++index) {
     const Array& array = trace.arrays[index];
-    if (array.name.empty() || array.space != Space::global || array.length() < 2 ||
-        may_be_read_unseen(replay, index))
-      continue;
+    if (array.name.empty() || array.space != Space::global || array.length() < 2) continue;
     const std::optional<std::uint32_t> reader = last_partial_reader(replay, index, is_wrong);
     if (!reader) continue;
-    if (array.length() * (sizeof(std::uint32_t) + sizeof(std::int64_t)) > budget) {
+    if (array.length() * (sizeof(std::uint32_t) + sizeof(std::int64_t)) > budget ||
+        may_be_read_unseen(replay, index)) {
       report.not_fully_checked.insert(FindingKind::unread_input);
       continue;
     }

@@ -10,6 +10,8 @@
 namespace warpwalk::findings {
 namespace {
 
+constexpr double near_infinity = 1e4;  // The least that stands in for infinity, in a mask for halves.
+
 // One step at which the constant beats a term.
 struct ConstantWin {
   NodeId step = no_index;
@@ -145,8 +147,7 @@ class IdentityCheck {
   }
 
   [[nodiscard]] bool may_be_meant(const ConstantWin& win) const {
-    constexpr double near_zero = 1e-30;    // FLT_MIN is often taken for the lowest float.
-    constexpr double near_infinity = 1e4;  // The least that stands in for infinity, in a mask for halves.
+    constexpr double near_zero = 1e-30;  // FLT_MIN is often taken for the lowest float.
     const bool is_maximum = win.value > value_of(terms_.back());
     const double best = value_of(is_maximum ? terms_.back() : terms_.front());
     const bool is_zero = std::fabs(win.value) < near_zero;
@@ -235,6 +236,25 @@ void find_wrong_identity(const Totals& totals, const Reduction& reduction, Findi
     if (!first) first = std::move(finding);
   }
   if (first) findings.push_back(std::move(*first));
+}
+
+bool may_hide_wrong_identity(const Totals& totals, const Reduction& reduction) {
+  const Flow& flow = totals.analysis.flow;
+  // One total for all blocks shows whether the constant has won.
+  const bool is_one = reduction.totals.size() == 1;
+  const std::optional<double> total = is_one ? number_in(flow, reduction.totals[0]) : std::nullopt;
+  for (NodeId id = 0; id < flow.nodes.size(); ++id) {
+    if (totals.combining_of(id) != Combining::extreme ||
+        !reduction.sites.contains(totals.analysis.site_of(id)))
+      continue;
+    for (const replay::Edge& edge : flow.edges_into(id)) {
+      if (edge.kind != replay::EdgeKind::value || totals.has_data(edge.from)) continue;
+      const std::optional<double> constant = number_in(flow, edge.from);
+      if (constant && std::fabs(*constant) < near_infinity && total.value_or(*constant) == *constant)
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace warpwalk::findings

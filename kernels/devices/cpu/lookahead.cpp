@@ -179,7 +179,7 @@ void Lookahead::commit(Batch& batch) {
     for (screening::BlockReport& report : output.reports) launch_.screen->end_block(report);
     output.reports.clear();
     for (const DeferredAtomic& atomic : batch.transaction.deferred())
-      launch_.screen->note_atomic(atomic.at, atomic.address, atomic.found, atomic.given);
+      launch_.screen->note_atomic(atomic.at, atomic.address, atomic.found, atomic.given, atomic.operand);
   }
   settle_records(output, total.next_order, batch.transaction.deferred());
   std::ranges::move(output.blocks, std::back_inserter(total.blocks));

@@ -124,6 +124,7 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
     return runs.run(nullptr);
   devices::LaunchResult result = runs.screen(shadow_budget);
   if (!result.screening) return result;
+  if (!launch.options.keeps_sorts && result.screening->survey) result.screening->survey->sorts.clear();
 
   std::vector<std::uint64_t> wanted = blocks_of_interest(result.faults, *result.screening);
   if (const std::optional<std::uint64_t> block = runs.watched_block()) wanted.push_back(*block);

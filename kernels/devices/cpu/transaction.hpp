@@ -23,6 +23,7 @@ struct DeferredAtomic {
   Bits given = 0;
   Bits found = 0;
   ThreadAtSite at;
+  Bits operand = given;
 };
 
 // Each is used by one thread at a time, and has cache lines of its own.

@@ -276,8 +276,7 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
     const Space space = has_lane(access.global, lane) ? Space::global : Space::shared;
     return devices::apply_atomic(instruction, space, old_value, operands[lane], compared[lane]);
   };
-  const bool may_overflow =
-      block_.screen && instruction.operation == Operation::add && !is_floating(instruction.type);
+  const bool is_screened = block_.screen && instruction.operation == Operation::add;
   LaneValues old_values{};
   LaneValues new_values{};
   for (const std::uint32_t lane : launch_.lane_order) {
@@ -303,9 +302,9 @@ void Warp::atomic(const Op& op, LaneMask lanes) {
       Bytes& written = launch_.arrays[region_of(addresses[lane]) - first_device_region].contents.written;
       if (!written.empty()) std::memset(written.data() + offset_of(addresses[lane]), 1, op.type_size);
     }
-    if (may_overflow)
-      block_.screen->atomic_result(index_, lane, op.site, addresses[lane], old_values[lane],
-                                   new_values[lane]);
+    if (is_screened)
+      block_.screen->atomic_result(index_, lane, op.site, addresses[lane], old_values[lane], new_values[lane],
+                                   operands[lane]);
     // A blind one counts as a store, since a transaction does not know what it met.
     wrote_ = wrote_ || is_blind || new_values[lane] != old_values[lane];
   }

@@ -66,7 +66,7 @@ TEST_F(Window, TellsALinesCostsAndKeepsNotesQuiet) {
 }
 
 TEST_F(Window, SaysWhatWasNotFullyChecked) {
-  open({"block_dot", "--set", "n=65536", "--set", "threads=256", "--record-budget", "1M"});
+  open({"block_dot", "--set", "n=65536", "--set", "threads=256", "--record-budget", "1"});
   EXPECT_TRUE(state.shows("Not fully checked"));
   EXPECT_FALSE(state.shows("No findings"));
   EXPECT_TRUE(state.shows("too large to check fully for"));

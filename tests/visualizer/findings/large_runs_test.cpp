@@ -106,11 +106,13 @@ TEST(LargeRuns, FencesOrderBlocksThatAreNotKept) {
 }
 
 TEST(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
-  const replay::Replay replay(sample_of(R"(if (blockIdx.x == 1) y[9] = 1;
+  Trace trace = sample_of(R"(if (blockIdx.x == 1) y[9] = 1;
   if (i == 0) { y[0] = 1; __threadfence(); atomicExch(x + 1, -1); }
   if (odd && t == 0) { while (atomicAdd(x + 1, 0) != -1) {} __threadfence(); atomicExch(x + 2, -1); }
-  if (i == 32) { while (atomicAdd(x + 2, 0) != -1) {} __threadfence(); y[1] = y[0]; })"));
-  ASSERT_EQ(find_block(replay.launch(0).blocks, odd_block), nullptr);
+  if (i == 32) { while (atomicAdd(x + 2, 0) != -1) {} __threadfence(); y[1] = y[0]; })");
+  std::erase_if(trace.launches[0].blocks,
+                [](const RecordedBlock& block) { return block.index == odd_block; });
+  const replay::Replay replay(std::move(trace));
   EXPECT_THAT(bugs_in(replay),
               testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::same_value_race)));
 }
@@ -127,8 +129,7 @@ TEST(LargeRuns, ACleanOneIsCheckedForEveryError) {
   const findings::Report report = findings::analyse(replay);
   EXPECT_EQ(replay.launch(0).blocks.size(), 2U);
   EXPECT_THAT(report.findings, testing::IsEmpty());
-  for (const FindingKind kind : report.not_fully_checked)
-    EXPECT_EQ(severity_of(kind), findings::Severity::warning) << to_string(kind);
+  EXPECT_THAT(report.not_fully_checked, testing::IsEmpty());
 }
 
 TEST(LargeRuns, TooManyKindsOfSuspectBlockAreOwnedUpTo) {

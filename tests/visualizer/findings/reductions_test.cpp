@@ -182,7 +182,7 @@ std::vector<std::string> found_in_sample(std::string_view term, std::string_view
       source, "--grid 400 --block 32 --arg n=12800 --arg x=ones(12800) --arg y=zeros(402)", DeviceKind::cpu));
   const findings::Report report = findings::analyse(replay, {.budget = 6 << 20});
   EXPECT_EQ(report.flow, nullptr);
-  EXPECT_TRUE(report.not_fully_checked.contains(findings::FindingKind::lost_input));
+  EXPECT_THAT(report.not_fully_checked, IsEmpty());
   std::vector<std::string> messages;
   for (const findings::Finding& finding : report.findings) {
     if (finding.severity() != findings::Severity::note) messages.push_back(finding.message());
@@ -212,9 +212,8 @@ TEST(SampledFlow, FindsNothingWhereBlocksHandOnTheirSums) {
 }
 
 TEST(SampledFlow, FindsALossInTheOneBlockThatHasIt) {
-  EXPECT_THAT(
-      found_in_sample("x[i]", "TREE if (h > 1 || blockIdx.x != 77)"),
-      ElementsAre(AllOf(HasSubstr("misses 16 of"), HasSubstr("block 77"), HasSubstr("a few blocks"))));
+  EXPECT_THAT(found_in_sample("x[i]", "TREE if (h > 1 || blockIdx.x != 77)"),
+              ElementsAre(AllOf(HasSubstr("misses 16 of"), HasSubstr("block 77"))));
 }
 
 TEST(SampledFlow, FindsWhatTwoBlocksBothAdd) {
