@@ -293,6 +293,16 @@ std::set<unsigned> OutputAnalysis::reduced_inputs(const Output& output) const {
                        : static_cast<std::uint32_t>(element_of(cell));
   spread_backwards(flow, labels);
 
+  // A partial result of a block that is not followed stands for more elements of what its launch reads.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> takes_others;  // By label and that launch.
+  for (NodeId id = 0; fates_ && id < labels.size(); ++id) {
+    if (flow.nodes[id].kind != NodeKind::elsewhere || labels[id] == no_index) continue;
+    for (const Output& other : outputs_) {
+      if (other.is_partial && other.region == region_of(flow.nodes[id].address))
+        takes_others.emplace(labels[id], other.launch);
+    }
+  }
+
   std::set<unsigned> reduced;
   for (const auto& [region, origins] : inputs_) {
     std::unordered_map<std::uint32_t, std::int64_t> first_elements;
@@ -302,8 +312,9 @@ std::set<unsigned> OutputAnalysis::reduced_inputs(const Output& output) const {
       if (origin >= labels.size() || labels[origin] == no_index) continue;
       spreads = labels[origin] == several;
       if (spreads) break;
-      combines = combines || first_elements.try_emplace(labels[origin], element_of(origin)).first->second !=
-                                 element_of(origin);
+      combines =
+          combines || takes_others.contains({labels[origin], flow.nodes[origin].launch}) ||
+          first_elements.try_emplace(labels[origin], element_of(origin)).first->second != element_of(origin);
     }
     if (combines && !spreads) reduced.insert(region);
   }

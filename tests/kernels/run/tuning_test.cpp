@@ -60,7 +60,7 @@ TEST(AnyThreads, RecordTheSameBlocksUnderABudget) {
   const std::size_t recorded =
       expect_one_trace(sums, launch, {.record_budget = 80'000, .screens = false}).launches[0].blocks.size();
   EXPECT_THAT(recorded, testing::AllOf(testing::Gt(20U), testing::Lt(180U)));
-  const Trace sample = expect_one_trace(sums, launch, {.most_recorded_blocks = 3});
+  const Trace sample = expect_one_trace(sums, launch, {.most_recorded_blocks = 3, .keeps_sorts = false});
   EXPECT_THAT(sample.launches[0].blocks.size(), testing::AllOf(testing::Gt(4U), testing::Lt(8U)));
   EXPECT_NE(find_block(sample.launches[0].blocks, 5000 / 40), nullptr) << "it has a race";
 }
