@@ -247,8 +247,11 @@ bool may_hide_wrong_identity(const Totals& totals, const Reduction& reduction) {
     if (totals.combining_of(id) != Combining::extreme ||
         !reduction.sites.contains(totals.analysis.site_of(id)))
       continue;
+    // A tie is broken by comparing two indexes.
+    const auto brings_data = [&](const replay::Edge& edge) { return totals.has_data(edge.from); };
+    if (std::ranges::none_of(flow.edges_into(id), brings_data)) continue;
     for (const replay::Edge& edge : flow.edges_into(id)) {
-      if (edge.kind != replay::EdgeKind::value || totals.has_data(edge.from)) continue;
+      if (edge.kind != replay::EdgeKind::value || brings_data(edge)) continue;
       const std::optional<double> constant = number_in(flow, edge.from);
       if (constant && std::fabs(*constant) < near_infinity && total.value_or(*constant) == *constant)
         return true;

@@ -70,6 +70,10 @@ constexpr std::array sorted_sums{
     SortedSum{"maximum_by_if", 760,
               "s[t] = i < n ? x[i] : -INFINITY; TREE if (s[t + h] > s[t]) s[t] = s[t + h]; "
               "if (t == 0) part[b] = s[0];"},
+    SortedSum{"argmax", 760,
+              "__shared__ int at[32]; s[t] = i < n ? x[i] : -INFINITY; at[t] = i; TREE { float v = s[t + h]; "
+              "int j = at[t + h]; if (v > s[t] || (v == s[t] && j < at[t])) { s[t] = v; at[t] = j; } } "
+              "if (t == 0) part[b] = at[0];"},
     SortedSum{"minimum_in_a_loop", 1900,
               "float v = INFINITY; for (int j = i; j < n; j += gridDim.x * 32) { if (x[j] < v) v = x[j]; } "
               "s[t] = v; TREE s[t] = s[t] < s[t + h] ? s[t] : s[t + h]; if (t == 0) part[b] = s[0];"}};
