@@ -6,6 +6,7 @@
 #include "messages/findings.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/screened_span.hpp"
+#include "visualizer/findings/stand_ins.hpp"
 #include "visualizer/replay/coverage.hpp"
 
 namespace warpwalk::findings {
@@ -51,6 +52,18 @@ std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced) {
   return kinds;
 }
 
+// If so, each check of docs/data-flow.md says for itself where it falls short.
+bool is_surveyed(const TracedLaunch& traced) {
+  const std::optional<Screening>& screening = traced.launch.screening;
+  const auto is_kept = [&](std::uint64_t index) {
+    const RecordedBlock* block = find_block(traced.launch.blocks, index);
+    return block != nullptr && block->complete;
+  };
+  return screening && screening->survey &&
+         std::ranges::all_of(screening->survey->not_finite_blocks, is_kept) &&
+         (is_whole_or_screened(traced) || find_stand_ins(traced));
+}
+
 }  // namespace
 
 void note_unchecked(const replay::Replay& replay, Report& report) {
@@ -71,10 +84,7 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
     if (traced.order.is_whole() && !leaves_out) continue;
     is_partial = true;
     unchecked.merge(unscreened_kinds(traced));
-    // Given a survey, each of these checks says for itself where it falls short.
-    if (!leaves_out && traced.launch.screening && traced.launch.screening->survey &&
-        is_whole_or_screened(traced))
-      continue;
+    if (!leaves_out && is_surveyed(traced)) continue;
     unchecked.insert(
         {lost_input, double_counted, wrong_identity, unread_input, unwritten_output, not_finite, rounding});
   }
