@@ -72,6 +72,7 @@ struct RunOptions {
   bool may_be_left_out = false;      // Of the trace, so that the screening may not count on its records.
   Address watched = 0;  // In global memory. The screening has the block that last writes it recorded.
   screening::UsedBytes* used_bytes = nullptr;  // As in ScreenPlan.
+  bool keeps_sorts = true;  // One block of each, for the data flow. That may take a second run.
 };
 
 struct LaunchResult {

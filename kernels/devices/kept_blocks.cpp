@@ -4,6 +4,14 @@
 
 namespace warpwalk::devices {
 
+std::vector<std::uint64_t> choose_blocks(std::span<const Fault> faults, Screening& screening,
+                                         std::optional<std::uint64_t> watched_block, const RunOptions& options) {
+  if (!options.keeps_sorts && screening.survey) screening.survey->sorts.clear();
+  std::vector<std::uint64_t> wanted = blocks_of_interest(faults, screening);
+  if (watched_block) wanted.push_back(*watched_block);
+  return wanted;
+}
+
 std::uint64_t sample_bytes(std::uint64_t record_budget) {
   return std::max(record_budget / 16, std::uint64_t{16} << 20);
 }

@@ -151,7 +151,7 @@ void RecordScreen::access(std::uint32_t number, const Record& record) {
   screen_.access(access);
   for_each_lane(site.kind == SiteKind::atomic ? access.lanes : 0, [&](std::uint32_t lane) {
     screen_.atomic_result(number, lane, record.site, addresses[lane], record.columns[column::old_value][lane],
-                          record.columns[column::new_value][lane]);
+                          record.columns[column::new_value][lane], record.columns[column::operand][lane]);
   });
 }
 

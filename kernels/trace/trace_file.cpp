@@ -33,7 +33,8 @@ enum class Chunk : std::uint8_t {
   host,
   expectation,
   screening,
-  checks
+  checks,
+  survey
 };
 
 template <typename Number>
@@ -167,6 +168,13 @@ class Decoder {
         if (trace.launches.empty()) damaged("a chunk is out of place");
         read(trace.launches.back().screening.emplace());
         break;
+      case Chunk::survey: {
+        if (trace.launches.empty()) damaged("a chunk is out of place");
+        std::optional<Screening>& screening = trace.launches.back().screening;
+        if (!screening) damaged("a chunk is out of place");
+        read(screening->survey.emplace());
+        break;
+      }
       case Chunk::host: read(trace.host.emplace()); break;
       case Chunk::checks: {
         std::vector<CallChecks> checks;
@@ -206,6 +214,8 @@ std::string encode_trace(const Trace& trace) {
     append_chunk(file, Chunk::launch, launch);
     if (!launch.updates.empty()) append_chunk(file, Chunk::updates, launch.updates);
     if (launch.screening) append_chunk(file, Chunk::screening, *launch.screening);
+    if (launch.screening && launch.screening->survey)
+      append_chunk(file, Chunk::survey, *launch.screening->survey);
   }
   if (trace.host) {
     append_chunk(file, Chunk::host, *trace.host);

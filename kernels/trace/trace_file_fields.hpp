@@ -55,7 +55,10 @@ WARPWALK_FIELDS(Cost, actual, ideal)
 WARPWALK_FIELDS(SiteTotal, site, region, cost, turns, excessive, contended, first, end)
 WARPWALK_FIELDS(ThreadAtSite, block, thread, site)
 WARPWALK_FIELDS(Suspect, kind, at, other, address, count, behaviour, unwritten)
-WARPWALK_FIELDS(Screening, totals, suspects, incomplete, left_out_totals)
+WARPWALK_FIELDS(SortAccess, site, region, firsts)
+WARPWALK_FIELDS(BlockSort, blocks, accesses)
+WARPWALK_FIELDS(StalledSum, at, address, sum, count, lost)
+WARPWALK_FIELDS(Survey, sorts, not_finite_blocks, stalls)
 WARPWALK_FIELDS(MemoryRange, kind, array, offset, size, rows, pitch)
 WARPWALK_FIELDS(CallConflict, earlier, earlier_use, later_use, array, first, end)
 WARPWALK_FIELDS(CallChecks, is_compared, conflicts, leaves_values_behind)
@@ -78,6 +81,13 @@ void visit_fields(Visit& visit, HostCall& whole) {
   visit(kind, function, place, site, error, misuse, detail, text, stream, event, is_async, target, source,
         unwritten_bytes, first_unwritten, launch, arrays, grid, block, calls_left_out_before);
   if (visit.has_version(3)) visit(follows_clock_reading, host_buffer_size, overwrites_pointer);
+}
+
+// So has the survey.
+template <typename Visit>
+void visit_fields(Visit& visit, Screening& whole) {
+  auto& [totals, suspects, incomplete, left_out_totals, survey] = whole;
+  visit(totals, suspects, incomplete, left_out_totals);
 }
 
 #undef WARPWALK_FIELDS

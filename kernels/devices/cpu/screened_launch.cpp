@@ -108,8 +108,8 @@ devices::LaunchResult run_screened(const PreparedLaunch& launch, std::vector<Dev
   devices::LaunchResult result = runs.screen(shadow_budget);
   if (!result.screening) return result;
 
-  std::vector<std::uint64_t> wanted = blocks_of_interest(result.faults, *result.screening);
-  if (const std::optional<std::uint64_t> block = runs.watched_block()) wanted.push_back(*block);
+  const std::vector<std::uint64_t> wanted =
+      devices::choose_blocks(result.faults, *result.screening, runs.watched_block(), launch.options);
   const bool is_missing = std::ranges::any_of(wanted, [&](std::uint64_t index) {
     const RecordedBlock* block = find_block(result.blocks, index);
     // A block that was cut short has a chance only if others took its room.

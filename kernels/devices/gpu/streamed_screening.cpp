@@ -6,6 +6,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/devices/gpu/stream_screen.hpp"
+#include "kernels/devices/kept_blocks.hpp"
 #include "kernels/devices/launch_setup.hpp"
 #include "kernels/screening/actionable_sites.hpp"
 
@@ -77,8 +78,7 @@ std::optional<Screened> screen_launch(const ScreeningJob& job, std::uint64_t pat
   }
   Screened& screened = run.screened;
   if (search) take_from_search(screened.screening, *search);
-  screened.wanted = blocks_of_interest(run.faults, screened.screening);
-  if (run.watched_block) screened.wanted.push_back(*run.watched_block);
+  screened.wanted = devices::choose_blocks(run.faults, screened.screening, run.watched_block, job.launch.options);
   return std::move(screened);
 }
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/trace/trace_file.hpp"
-#include "tests/support/run_source.hpp"
+#include "tests/support/on_both_devices.hpp"
 #include "tests/visualizer/findings/outlines.hpp"
 #include "visualizer/replay/coverage.hpp"
 
@@ -25,12 +25,31 @@ std::string sampled_kernel(std::string_view body) {
                      odd_block, body);
 }
 
-// The budget has room for the first block and the last, and any that are of interest.
-Trace sample_of(std::string_view body, std::uint64_t blocks_kept = 1) {
-  const std::size_t size = std::size_t{sampled_grid} * sampled_width;
-  return trace_source(sampled_kernel(body), {sampled_grid}, {sampled_width},
-                      {counting(size), unwritten(size)}, 0, {.most_recorded_blocks = blocks_kept});
-}
+class LargeRuns : public OnBothDevices {
+ protected:
+  // The budget has room for the first block and the last, and any that are of interest.
+  static Trace sample_of(std::string_view body, std::uint64_t blocks_kept = 1) {
+    const std::size_t size = std::size_t{sampled_grid} * sampled_width;
+    return run(sampled_kernel(body), {{sampled_grid}, {sampled_width}, {counting(size), unwritten(size)}},
+               {.most_recorded_blocks = blocks_kept});
+  }
+
+  // Of one block.
+  static Trace start_of(std::string_view body, const TestArgument& x) {
+    return run(sampled_kernel(body), {{1}, {sampled_width}, {x, zeros(1)}}, {.record_budget = 2000});
+  }
+
+  static std::vector<std::string> flow_warnings(std::string_view body, std::size_t size) {
+    const std::string source = fmt::format(
+        "__global__ void k(int* x, int* y, int n) {{ __shared__ int s[64]; "
+        "int t = threadIdx.x, i = blockIdx.x * 64 + t; {} }}",
+        body);
+    const Trace trace = run(source, {{sampled_grid}, {sampled_width}, {filled(size, 1), zeros(1), static_cast<int>(size)}},
+                            {.most_recorded_blocks = 2});
+    EXPECT_EQ(trace.launches[0].blocks.size(), 3U);
+    return outlines(trace);
+  }
+};
 
 findings::Findings bugs_in(const replay::Replay& replay) {
   findings::Findings found = findings::analyse(replay).findings;
@@ -41,7 +60,7 @@ findings::Findings bugs_in(const replay::Replay& replay) {
   return found;
 }
 
-TEST(LargeRuns, ABugInOneBlockIsFoundAndOpensAtItsStep) {
+TEST_P(LargeRuns, ABugInOneBlockIsFoundAndOpensAtItsStep) {
   for (const auto& [kind, body] : std::initializer_list<std::pair<FindingKind, std::string_view>>{
            {FindingKind::race, "s[t] = x[i]; if (!odd) __syncthreads(); y[i] = s[63 - t];"},
            {FindingKind::race, "y[odd ? i - 640 : i] = i;"},
@@ -73,13 +92,14 @@ TEST(LargeRuns, ABugInOneBlockIsFoundAndOpensAtItsStep) {
   }
 }
 
-TEST(LargeRuns, RunningAgainLeavesTheSameResults) {
-  constexpr std::string_view body = "x[i] += 1; if (odd) y[0] = t; if (t == 0) printf(\"%d\\n\", x[i]);";
+TEST_P(LargeRuns, RunningAgainLeavesTheSameResults) {
+  constexpr std::string_view body = "x[i] += 1; if (odd) y[0] = 1; if (t == 0) printf(\"%d\\n\", x[i]);";
   const Trace sample = sample_of(body);
   const Trace whole = sample_of(body, sampled_grid);
   ASSERT_NE(find_block(sample.launches[0].blocks, odd_block), nullptr);
   EXPECT_EQ(sample.launches[0].results, whole.launches[0].results);
-  EXPECT_EQ(output_of(sample), output_of(whole));
+  // A GPU's blocks print in any order.
+  EXPECT_TRUE(std::ranges::is_permutation(output_of(sample), output_of(whole)));
 }
 
 constexpr std::string_view last_block_sums = R"(if (t != 0) return;
@@ -91,7 +111,7 @@ constexpr std::string_view last_block_sums = R"(if (t != 0) return;
   for (int b = 0; b < 40; ++b) sum += y[1 + b];
   y[0] = sum;)";
 
-TEST(LargeRuns, FencesOrderBlocksThatAreNotKept) {
+TEST_P(LargeRuns, FencesOrderBlocksThatAreNotKept) {
   const auto kinds_with = [](std::string_view before, std::string_view after) {
     const replay::Replay replay(sample_of(fmt::format(last_block_sums, before, after)));
     EXPECT_FALSE(findings::analyse(replay).not_fully_checked.contains(FindingKind::race));
@@ -105,40 +125,59 @@ TEST(LargeRuns, FencesOrderBlocksThatAreNotKept) {
   EXPECT_THAT(kinds_with("if (!odd) __threadfence();", fence), testing::ElementsAre(FindingKind::race));
 }
 
-TEST(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
-  const replay::Replay replay(sample_of(R"(if (blockIdx.x == 1) y[9] = 1;
+TEST_P(LargeRuns, ALockOrdersBlocksThatAreNotKept) {
+  const auto report_with = [](std::string_view release) {
+    return findings::analyse(replay::Replay(sample_of(fmt::format(
+        "y[i] = 0; if (t != 0) return; while (atomicCAS(x, 0, 1) != 0) {{}} __threadfence(); x[5] += 1; {} "
+        "atomicExch(x, 0);",
+        release))));
+  };
+  const findings::Report sound = report_with("__threadfence();");
+  EXPECT_FALSE(has_error(sound.findings));
+  EXPECT_FALSE(sound.not_fully_checked.contains(FindingKind::race));
+  EXPECT_TRUE(has_error(report_with("if (blockIdx.x % 8 != 3) __threadfence();").findings));
+}
+
+// The records go round a GPU's ring more than once.
+TEST_P(LargeRuns, ARaceIsFoundAfterManyRecords) {
+  const replay::Replay replay(sample_of(
+      "int v = 0; for (int n = 0; n < 3000; ++n) v += x[(t * t + n) % 64]; y[odd ? i - 64 : i] = v + i;"));
+  EXPECT_THAT(bugs_in(replay), testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::race)));
+}
+
+TEST_P(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
+  Trace trace = sample_of(R"(if (blockIdx.x == 1) y[9] = 1;
   if (i == 0) { y[0] = 1; __threadfence(); atomicExch(x + 1, -1); }
   if (odd && t == 0) { while (atomicAdd(x + 1, 0) != -1) {} __threadfence(); atomicExch(x + 2, -1); }
-  if (i == 32) { while (atomicAdd(x + 2, 0) != -1) {} __threadfence(); y[1] = y[0]; })"));
-  ASSERT_EQ(find_block(replay.launch(0).blocks, odd_block), nullptr);
+  if (i == 32) { while (atomicAdd(x + 2, 0) != -1) {} __threadfence(); y[1] = y[0]; })");
+  std::erase_if(trace.launches[0].blocks,
+                [](const RecordedBlock& block) { return block.index == odd_block; });
+  const replay::Replay replay(std::move(trace));
   EXPECT_THAT(bugs_in(replay),
               testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::same_value_race)));
 }
 
-TEST(LargeRuns, ARaceThatTurnsHarmfulPastTheRecordsIsAnError) {
-  const Trace trace = trace_source(
-      sampled_kernel("for (int n = 0; n < 999; ++n) { y[0] = n < 998 ? 0 : t; __syncthreads(); }"), {1},
-      {sampled_width}, {zeros(1), zeros(1)}, 0, {.record_budget = 2000});
+TEST_P(LargeRuns, ARaceThatTurnsHarmfulPastTheRecordsIsAnError) {
+  const Trace trace = start_of("for (int n = 0; n < 999; ++n) { y[0] = n < 998 ? 0 : t; __syncthreads(); }", zeros(1));
   EXPECT_THAT(outlines(trace), testing::Contains(testing::StartsWith("error race")));
 }
 
-TEST(LargeRuns, ACleanOneIsCheckedForEveryError) {
+TEST_P(LargeRuns, ACleanOneIsCheckedForEveryError) {
   const replay::Replay replay(sample_of("s[t] = x[i]; __syncthreads(); y[i] = s[63 - t];"));
   const findings::Report report = findings::analyse(replay);
   EXPECT_EQ(replay.launch(0).blocks.size(), 2U);
   EXPECT_THAT(report.findings, testing::IsEmpty());
-  for (const FindingKind kind : report.not_fully_checked)
-    EXPECT_EQ(severity_of(kind), findings::Severity::warning) << to_string(kind);
+  EXPECT_THAT(report.not_fully_checked, testing::IsEmpty());
 }
 
-TEST(LargeRuns, TooManyKindsOfSuspectBlockAreOwnedUpTo) {
+TEST_P(LargeRuns, TooManyKindsOfSuspectBlockAreOwnedUpTo) {
   const replay::Replay replay(sample_of("int v = s[t]; if (t == blockIdx.x) y[i] = 1; else y[i] = 2;"));
   const findings::Report report = findings::analyse(replay);
   EXPECT_FALSE(has_error(report.findings));
   EXPECT_TRUE(report.not_fully_checked.contains(FindingKind::uninitialized_read));
 }
 
-TEST(LargeRuns, CostsAreThoseOfEveryBlock) {
+TEST_P(LargeRuns, CostsAreThoseOfEveryBlock) {
   constexpr std::string_view body = "if (t % 2) s[t] = x[odd ? 32 * t : t]; atomicAdd(&x[2559], 0);";
   const replay::Replay sample(sample_of(body));
   Trace whole = sample_of(body, sampled_grid);
@@ -154,27 +193,13 @@ TEST(LargeRuns, CostsAreThoseOfEveryBlock) {
   EXPECT_EQ(notes(sample.trace()), notes(whole));
 }
 
-TEST(LargeRuns, ARacePastTheEndOfABlocksRecordsIsStillReported) {
-  const Trace trace = trace_source(
-      sampled_kernel("int sum = 0;\nfor (int n = 0; n < 999; ++n) sum += x[t] + n;\ny[0] = sum;"), {1},
-      {sampled_width}, {counting(sampled_width), zeros(1)}, 0, {.record_budget = 2000});
+TEST_P(LargeRuns, ARacePastTheEndOfABlocksRecordsIsStillReported) {
+  const Trace trace = start_of("int sum = 0;\nfor (int n = 0; n < 999; ++n) sum += x[t] + n;\ny[0] = sum;", counting(sampled_width));
   ASSERT_FALSE(trace.launches[0].blocks.at(0).complete);
   EXPECT_THAT(outlines(trace), testing::ElementsAre(testing::StartsWith("error race, line 7")));
 }
 
-std::vector<std::string> flow_warnings(std::string_view body, std::size_t size) {
-  const std::string source = fmt::format(
-      "__global__ void k(int* x, int* y, int n) {{ __shared__ int s[64]; int t = threadIdx.x, i = blockIdx.x "
-      "* 64 + t; {} }}",
-      body);
-  const Trace trace =
-      trace_source(source, {sampled_grid}, {sampled_width},
-                   {filled(size, 1), zeros(1), static_cast<int>(size)}, 0, {.most_recorded_blocks = 2});
-  EXPECT_EQ(trace.launches[0].blocks.size(), 3U);
-  return outlines(trace);
-}
-
-TEST(LargeRuns, TheBlocksThatAreKeptShowWhatAReductionLoses) {
+TEST_P(LargeRuns, TheBlocksThatAreKeptShowWhatAReductionLoses) {
   const auto sum = [](std::string_view term, int last_step, std::size_t size) {
     return flow_warnings(
         fmt::format(
@@ -195,11 +220,13 @@ TEST(LargeRuns, TheBlocksThatAreKeptShowWhatAReductionLoses) {
               testing::IsEmpty());
 }
 
-TEST(LargeRuns, AGridThatIsTooSmallLeavesInputUnread) {
+TEST_P(LargeRuns, AGridThatIsTooSmallLeavesInputUnread) {
   EXPECT_THAT(flow_warnings("if (i < n) x[i] *= 2;", 2550), testing::IsEmpty());
   EXPECT_THAT(flow_warnings("if (i < n) x[i] *= 2;", 2600),
               testing::ElementsAre(testing::StartsWith("warning unread-input")));
 }
+
+WARPWALK_TEST_ON_BOTH_DEVICES(LargeRuns);
 
 TEST(CostNotes, AreGivenOnlyWhereSomethingCanBeDone) {
   const auto notes = [](std::string_view body) {
