@@ -5,7 +5,8 @@
 namespace warpwalk::devices {
 
 std::vector<std::uint64_t> choose_blocks(std::span<const Fault> faults, Screening& screening,
-                                         std::optional<std::uint64_t> watched_block, const RunOptions& options) {
+                                         std::optional<std::uint64_t> watched_block,
+                                         const RunOptions& options) {
   if (!options.keeps_sorts && screening.survey) screening.survey->sorts.clear();
   std::vector<std::uint64_t> wanted = blocks_of_interest(faults, screening);
   if (watched_block) wanted.push_back(*watched_block);

@@ -12,7 +12,8 @@ namespace warpwalk::devices {
 
 // Those to record besides the first and the last. The screening loses its sorts if they are not to be kept.
 std::vector<std::uint64_t> choose_blocks(std::span<const Fault> faults, Screening& screening,
-                                         std::optional<std::uint64_t> watched_block, const RunOptions& options);
+                                         std::optional<std::uint64_t> watched_block,
+                                         const RunOptions& options);
 
 // Once all blocks are screened, more than a sample would only make the trace slow to open.
 std::uint64_t sample_bytes(std::uint64_t record_budget);

@@ -2,6 +2,7 @@
 // through all the blocks that are checked.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "kernels/trace/trace.hpp"
@@ -28,5 +29,10 @@ struct LaunchShape {
     return {block_of(lane), lane % lanes_per_block, site};
   }
 };
+
+// Whether the threads of two runs from the same memory may do different things.
+inline bool may_depend_on_order(const Kernel& kernel, const Screening& screening) {
+  return !screening.rules_out(SuspectKind::race) || std::ranges::any_of(kernel.sites, is_ordered);
+}
 
 }  // namespace warpwalk::screening

@@ -5,7 +5,9 @@
 #include "kernels/screening/launch_screen.hpp"
 #include "kernels/trace/events.hpp"
 #include "messages/findings.hpp"
+#include "messages/large_runs.hpp"
 #include "visualizer/replay/accesses.hpp"
+#include "visualizer/replay/names.hpp"
 
 namespace warpwalk::findings {
 
@@ -41,6 +43,26 @@ void find_atomic_overflows(const TracedLaunch& traced, Findings& findings) {
                                sign_extend(access.bits, size)),
           msg::atomic_overflow_fix());
     });
+  }
+  // On a GPU the sum wraps in another block each time.
+  for (const Suspect& suspect : traced.suspects()) {
+    const Site& site = traced.kernel.sites[suspect.at.site];
+    if (suspect.kind != SuspectKind::atomic_overflow || traced.order.is_whole() || causes.contains(site.place))
+      continue;
+    const Array* array = traced.array_at(suspect.address);
+    if (!is_signed_integer(scalar_at(array, suspect.address, Scalar::u32))) continue;
+    causes[site.place] = findings.size();
+    Finding& finding = findings.emplace_back(Finding{.kind = FindingKind::integer_overflow,
+                                                     .places = {site.place},
+                                                     .array = array->name,
+                                                     .count = suspect.count,
+                                                     .launch = traced.number,
+                                                     .step = traced.replay.end_step(traced.number),
+                                                     .threads = {{suspect.at.block, suspect.at.thread}}});
+    finding.mark({suspect.address, size_of(site.scalar), finding.threads[0]});
+    finding.describe(msg::unrecorded_overflow(replay::thread_text(traced.launch.config, finding.threads[0]),
+                                              traced.element_name(suspect.address, size_of(site.scalar))),
+                     msg::atomic_overflow_fix());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "messages/large_runs.hpp"
@@ -21,7 +22,7 @@ bool may_be_ordered_unseen(const TracedLaunch& traced, const Race& race, Acquiri
   });
 }
 
-// For a race that lies past the end of its block's records, and so has no step of its own.
+// For a race that the records do not show, and so has no step of its own.
 Finding unrecorded_race(const TracedLaunch& traced, const Suspect& suspect) {
   const Site& later = traced.kernel.sites[suspect.at.site];
   const Site& earlier = traced.kernel.sites[suspect.other.site];
@@ -35,12 +36,13 @@ Finding unrecorded_race(const TracedLaunch& traced, const Suspect& suspect) {
   finding.mark({suspect.address, size_of(later.scalar), finding.threads[0]});
   word_race(
       traced, suspect.kind, earlier, later, {hazard_of(earlier, later)},
-      [&] { return msg::unrecorded_race_fix(suspect.at.block != suspect.other.block); }, finding);
+      [&] { return msg::unrecorded_race_fix(suspect.at.block != suspect.other.block, traced.holds(suspect)); }, finding);
   return finding;
 }
 
-// Adds the races that the records could not show, and counts those of all blocks.
-void add_screened_races(const TracedLaunch& traced, bool is_searched, Findings& findings) {
+// Adds the races that the records could not show, and counts those of all blocks. The records show some
+// race in each region of `raced`.
+void add_screened_races(const TracedLaunch& traced, bool is_searched, const std::set<unsigned>& raced, Findings& findings) {
   std::map<std::size_t, std::uint64_t> counts;
   for (const Suspect& suspect : traced.suspects()) {
     if (!is_race(suspect.kind)) continue;
@@ -55,7 +57,9 @@ void add_screened_races(const TracedLaunch& traced, bool is_searched, Findings& 
     const auto index = static_cast<std::size_t>(found - findings.begin());
     if (found == findings.end()) {
       // Otherwise it follows from another finding's garbage.
-      if (is_searched && traced.holds(suspect)) continue;
+      if (is_searched && traced.holds(suspect) &&
+          (!traced.was_screened_apart || raced.contains(region_of(suspect.address))))
+        continue;
       findings.push_back(unrecorded_race(traced, suspect));
     }
     counts[index] += suspect.count;
@@ -92,8 +96,13 @@ bool collect(const TracedLaunch& traced, Acquiring acquiring, std::uint64_t budg
 bool find_races(const TracedLaunch& traced, std::uint64_t budget, Findings& findings,
                 const std::function<bool(const Race&)>& counts) {
   if (traced.rules_out(SuspectKind::race)) return true;
+  std::set<unsigned> raced;
+  const auto note = [&](const Race& race) {
+    raced.insert(region_of(race.word));
+    return counts(race);
+  };
   SitePairs strict;
-  bool complete = collect(traced, Acquiring::needs_fence, budget, counts, strict);
+  bool complete = collect(traced, Acquiring::needs_fence, budget, note, strict);
   SitePairs real;
   if (!strict.empty() && can_release(traced.kernel)) {
     complete = collect(traced, Acquiring::by_any_update, budget, counts, real) && complete;
@@ -107,7 +116,7 @@ bool find_races(const TracedLaunch& traced, std::uint64_t budget, Findings& find
     real = std::move(strict);
   }
   describe_races(traced, real, false, findings);
-  if (!complete || !traced.order.is_whole()) add_screened_races(traced, complete, findings);
+  if (!complete || !traced.order.is_whole()) add_screened_races(traced, complete, raced, findings);
   return complete || (traced.launch.screening && traced.launch.screening->has_all(SuspectKind::race));
 }
 

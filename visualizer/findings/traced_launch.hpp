@@ -36,9 +36,13 @@ struct TracedLaunch {
     return array.space == Space::shared ? block_of(lane) : 0;
   }
 
+  // Whether the screening saw another run than the records hold, in which the order gave threads other work.
+  bool was_screened_apart = launch.screening && replay.trace().device.kind == DeviceKind::gpu &&
+                            screening::may_depend_on_order(kernel, *launch.screening);
+
   // Whether the screening shows that no block has a suspect of that kind, so that the records need no search.
   [[nodiscard]] bool rules_out(SuspectKind kind) const {
-    return launch.screening && launch.screening->rules_out(kind);
+    return launch.screening && !was_screened_apart && launch.screening->rules_out(kind);
   }
   [[nodiscard]] std::span<const Suspect> suspects() const {
     return launch.screening ? std::span(launch.screening->suspects) : std::span<const Suspect>();

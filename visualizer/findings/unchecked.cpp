@@ -1,7 +1,6 @@
 #include "visualizer/findings/unchecked.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "messages/findings.hpp"
 #include "messages/stops.hpp"
@@ -40,17 +39,24 @@ std::vector<FindingKind> kinds_behind(SuspectKind kind) {
 }
 
 // Of the kinds that a screening looks for.
-std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced) {
+std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced, const Findings& findings) {
   std::set<FindingKind> kinds;
   for (int number = 0; number <= static_cast<int>(SuspectKind::cost); ++number) {
     const auto kind = static_cast<SuspectKind>(number);
-    // A race is certain, and is reported even with no records.
+    const std::vector<FindingKind> behind = kinds_behind(kind);
+    const auto shows_it = [&](const Finding& finding) {
+      return finding.launch == traced.number && std::ranges::count(behind, finding.kind) != 0;
+    };
+    // What its block did in the screening's run may have fallen to one that is not kept.
+    const bool may_have_moved =
+        traced.was_screened_apart && !traced.order.is_whole() && std::ranges::none_of(findings, shows_it);
+    // A race or an overflow is reported even with no records.
     const auto is_unjudged = [&](const Suspect& suspect) {
-      return suspect.kind == kind && !is_race(kind) && kind != SuspectKind::cost && !traced.holds(suspect);
+      return suspect.kind == kind && !is_race(kind) && kind < SuspectKind::atomic_overflow && (may_have_moved || !traced.holds(suspect));
     };
     if (!traced.launch.screening || !traced.launch.screening->has_all(kind) ||
         std::ranges::any_of(traced.suspects(), is_unjudged))
-      std::ranges::copy(kinds_behind(kind), std::inserter(kinds, kinds.end()));
+      kinds.insert(behind.begin(), behind.end());
   }
   return kinds;
 }
@@ -87,11 +93,11 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
         report.too_long = msg::loop_too_long(replay::line_text(trace, traced.kernel.sites[fault.site].place),
                                              iterations_of(fault));
     }
-    if (reads_unknown_memory(replay, number) && unscreened_kinds(traced).contains(uninitialized_read))
+    if (reads_unknown_memory(replay, number) && unscreened_kinds(traced, report.findings).contains(uninitialized_read))
       unchecked.insert(uninitialized_read);
     if (traced.order.is_whole() && !leaves_out) continue;
     is_partial = true;
-    unchecked.merge(unscreened_kinds(traced));
+    unchecked.merge(unscreened_kinds(traced, report.findings));
     if (!leaves_out && is_surveyed(traced)) continue;
     unchecked.insert(
         {lost_input, double_counted, wrong_identity, unread_input, unwritten_output, not_finite, rounding});

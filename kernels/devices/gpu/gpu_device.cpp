@@ -173,7 +173,8 @@ class GpuDevice final : public devices::Device {
                            pool_,  system::memory_share(), [&] { backup.restore(); }};
     std::optional<Screened> screened = screen_launch(job, first_patience_ns);
     if (!screened) {
-      if (devices::LaunchResult result = record(launch, backup, nullptr); result.stopped) return result;
+      devices::LaunchResult result = record(launch, backup, nullptr);
+      if (result.stopped || (launch.options.goes_on && !launch.options.goes_on(1))) return result;
       screened = screen_launch(job, longest_patience_ns);
     }
     devices::LaunchResult result = record(launch, backup, screened ? &*screened : nullptr);
@@ -181,7 +182,7 @@ class GpuDevice final : public devices::Device {
     if (!has_every_record(result.blocks, launch.config)) {
       devices::keep_a_sample(result.blocks, screened->wanted, launch.options.record_budget);
     } else if (!launch.options.may_be_left_out &&
-               std::ranges::any_of(launch.program.kernel.sites, is_ordered)) {
+               screening::may_depend_on_order(launch.program.kernel, screened->screening)) {
       // A loop that polls went round another number of times, so the costs are left to the records.
       screened->screening.give_up(SuspectKind::cost);
     }
@@ -204,14 +205,15 @@ class GpuDevice final : public devices::Device {
   }
 
   // Of the arrays that a launch may have written.
-  void forget_written(const lower::Program& program, const std::optional<Screening>& screening) {
+  void forget_written(const lower::Program& program, const std::optional<Screening>& found) {
+    const bool has_run_alike = found && !screening::may_depend_on_order(program.kernel, *found);
     for (std::uint32_t k = 0; k < arrays_.size(); ++k) {
       const auto writes_it = [&](const SiteTotal& total) {
         return total.region == first_device_region + k &&
                program.kernel.sites[total.site].kind != SiteKind::load;
       };
       if (arrays_[k].known_written != Bytes() &&
-          (!screening || std::ranges::any_of(screening->totals, writes_it)))
+          (!has_run_alike || std::ranges::any_of(found->totals, writes_it)))
         arrays_[k].known_written.reset();
     }
   }

@@ -6,8 +6,7 @@
 namespace warpwalk::gpu {
 
 RecordRing::RecordRing(const Driver& driver)
-    : driver_(driver),
-      chunks_(driver, sizeof(std::uint32_t) * ring_chunks * chunk_stride),
+    : chunks_(driver, sizeof(std::uint32_t) * ring_chunks * chunk_stride),
       beside_(driver),
       words_(pinned_memory<std::uint32_t>(driver, chunk_stride)) {}
 

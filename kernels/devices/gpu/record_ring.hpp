@@ -24,7 +24,6 @@ class RecordRing {
   Words drain(const Control& control, DeviceAddress control_address, bool has_ended);
 
  private:
-  const Driver& driver_;
   Memory chunks_;
   Stream beside_;
   HostMemory<std::uint32_t> words_;

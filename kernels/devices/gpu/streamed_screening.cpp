@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "kernels/base/error.hpp"
@@ -44,16 +45,35 @@ StreamedRun run_streamed(const ScreeningJob& job, const screening::ScreenPlan& p
   return run;
 }
 
+// Blocks are screened side by side, so a read may seem to come before another block's atomic store.
+void search_where_atomics_store(const Kernel& kernel, const Screening& found, screening::ScreenPlan& plan) {
+  std::set<unsigned> unwritten;
+  for (const Suspect& suspect : found.suspects) {
+    for (const Address address : suspect.unwritten) unwritten.insert(region_of(address));
+  }
+  for (const SiteTotal& total : found.totals) {
+    const Site& site = kernel.sites[total.site];
+    if (unwritten.contains(total.region) && screening::is_atomic(site) &&
+        (site.kind == SiteKind::store || site.operation == Operation::exchange))
+      plan.searched.insert(total.region);
+  }
+}
+
 // A search sees a warp's lanes apart, so it is believed only where the order across blocks matters.
 void take_from_search(Screening& found, const StreamedRun& search) {
   const auto needs_order = [](const Suspect& suspect) {
     return is_race(suspect.kind) || suspect.kind == SuspectKind::unwritten_read;
   };
+  const auto is_searched = [&](Address address) { return search.next_plan.searched.contains(region_of(address)); };
   const Screening& searched = search.screened.screening;
   for (const SuspectKind kind : {SuspectKind::race, SuspectKind::unwritten_read}) {
     if (!searched.has_all(kind) || (search.stopped && !found.rules_out(kind))) found.give_up(kind);
   }
-  std::erase_if(found.suspects, needs_order);
+  // One that was stopped has not seen every block, so what needed no search stands.
+  std::erase_if(found.suspects, [&](const Suspect& suspect) {
+    return needs_order(suspect) &&
+           (!search.stopped || is_searched(suspect.address) || std::ranges::any_of(suspect.unwritten, is_searched));
+  });
   std::ranges::copy_if(searched.suspects, std::back_inserter(found.suspects), needs_order);
   std::ranges::stable_sort(found.suspects, {}, &Suspect::kind);
 }
@@ -70,6 +90,7 @@ std::optional<Screened> screen_launch(const ScreeningJob& job, std::uint64_t pat
   if (plan.used_bytes != nullptr) plan.used_bytes->is_whole = !run.stopped;
   if (run.stopped) return std::nullopt;
 
+  search_where_atomics_store(job.launch.program.kernel, run.screened.screening, run.next_plan);
   std::optional<StreamedRun> search;
   for (screening::ScreenPlan next = run.next_plan; next != plan; next = search->next_plan) {
     plan = next;
@@ -78,7 +99,8 @@ std::optional<Screened> screen_launch(const ScreeningJob& job, std::uint64_t pat
   }
   Screened& screened = run.screened;
   if (search) take_from_search(screened.screening, *search);
-  screened.wanted = devices::choose_blocks(run.faults, screened.screening, run.watched_block, job.launch.options);
+  screened.wanted =
+      devices::choose_blocks(run.faults, screened.screening, run.watched_block, job.launch.options);
   return std::move(screened);
 }
 

@@ -44,8 +44,9 @@ class LargeRuns : public OnBothDevices {
         "__global__ void k(int* x, int* y, int n) {{ __shared__ int s[64]; "
         "int t = threadIdx.x, i = blockIdx.x * 64 + t; {} }}",
         body);
-    const Trace trace = run(source, {{sampled_grid}, {sampled_width}, {filled(size, 1), zeros(1), static_cast<int>(size)}},
-                            {.most_recorded_blocks = 2});
+    const Trace trace =
+        run(source, {{sampled_grid}, {sampled_width}, {filled(size, 1), zeros(1), static_cast<int>(size)}},
+            {.most_recorded_blocks = 2});
     EXPECT_EQ(trace.launches[0].blocks.size(), 3U);
     return outlines(trace);
   }
@@ -138,11 +139,36 @@ TEST_P(LargeRuns, ALockOrdersBlocksThatAreNotKept) {
   EXPECT_TRUE(has_error(report_with("if (blockIdx.x % 8 != 3) __threadfence();").findings));
 }
 
+// On a GPU, the block that was screened with the bug is seldom the one that is recorded with it.
+TEST_P(LargeRuns, ABugThatTheOrderPlacesIsNotPassedOver) {
+  for (const auto& [kind, body] : std::initializer_list<std::pair<FindingKind, std::string_view>>{
+           {FindingKind::race, "if (t == 0) y[min(atomicAdd(x, 1), 38)] = i;"},
+           {FindingKind::integer_overflow, "atomicAdd(x, 1'000'000);"},
+           {FindingKind::uninitialized_read, "if (t == 0 && atomicAdd(x, 1) == 20) y[0] = s[0];"}}) {
+    const findings::Report report = findings::analyse(replay::Replay(sample_of(body)));
+    const bool is_found = std::ranges::count(report.findings, kind, &findings::Finding::kind) == 1;
+    EXPECT_TRUE(is_found ||
+                (on_gpu() && kind == FindingKind::uninitialized_read && report.not_fully_checked.contains(kind)))
+        << body;
+  }
+}
+
+TEST_P(LargeRuns, AnotherBlocksAtomicStoreGivesAValue) {
+  const replay::Replay replay(sample_of(R"(if (t != 0) return;
+  atomicExch(&y[blockIdx.x], 1); __threadfence(); atomicAdd(x, 1);
+  if (i != 0) return;
+  while (atomicAdd(x, 0) < 40) {}
+  __threadfence();
+  for (int b = 0; b < 40; ++b) x[1] += atomicAdd(&y[b], 0);)"));
+  EXPECT_THAT(bugs_in(replay), testing::IsEmpty());
+}
+
 // The records go round a GPU's ring more than once.
 TEST_P(LargeRuns, ARaceIsFoundAfterManyRecords) {
   const replay::Replay replay(sample_of(
       "int v = 0; for (int n = 0; n < 3000; ++n) v += x[(t * t + n) % 64]; y[odd ? i - 64 : i] = v + i;"));
-  EXPECT_THAT(bugs_in(replay), testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::race)));
+  EXPECT_THAT(bugs_in(replay),
+              testing::ElementsAre(testing::Field(&findings::Finding::kind, FindingKind::race)));
 }
 
 TEST_P(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
@@ -158,7 +184,8 @@ TEST_P(LargeRuns, ABlockThatIsNotKeptMayOrderTwoThreadsOfOneThatIs) {
 }
 
 TEST_P(LargeRuns, ARaceThatTurnsHarmfulPastTheRecordsIsAnError) {
-  const Trace trace = start_of("for (int n = 0; n < 999; ++n) { y[0] = n < 998 ? 0 : t; __syncthreads(); }", zeros(1));
+  const Trace trace =
+      start_of("for (int n = 0; n < 999; ++n) { y[0] = n < 998 ? 0 : t; __syncthreads(); }", zeros(1));
   EXPECT_THAT(outlines(trace), testing::Contains(testing::StartsWith("error race")));
 }
 
@@ -194,7 +221,8 @@ TEST_P(LargeRuns, CostsAreThoseOfEveryBlock) {
 }
 
 TEST_P(LargeRuns, ARacePastTheEndOfABlocksRecordsIsStillReported) {
-  const Trace trace = start_of("int sum = 0;\nfor (int n = 0; n < 999; ++n) sum += x[t] + n;\ny[0] = sum;", counting(sampled_width));
+  const Trace trace = start_of("int sum = 0;\nfor (int n = 0; n < 999; ++n) sum += x[t] + n;\ny[0] = sum;",
+                               counting(sampled_width));
   ASSERT_FALSE(trace.launches[0].blocks.at(0).complete);
   EXPECT_THAT(outlines(trace), testing::ElementsAre(testing::StartsWith("error race, line 7")));
 }
