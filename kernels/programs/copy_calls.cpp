@@ -1,5 +1,6 @@
 // Copying and filling memory.
 #include <algorithm>
+#include <span>
 
 #include "kernels/programs/runtime_state.hpp"
 
@@ -77,13 +78,31 @@ bool holds_heap_address(const CallResult& call, const HostBuffer& buffer) {
   return block.base == held && block.size >= target.size;
 }
 
+// Whether the host has put values of its own past the end of a copy back, other than the array's input. Its
+// earlier writes were not watched, but memory that it never filled is full of zeros, or strewn with them.
+bool rest_has_own_values(const CallResult& call, const Allocation& source) {
+  constexpr std::uint64_t elements_for_each_zero = 8;
+  ProgramMemory& memory = call.runtime.memory;
+  const MemoryRange& target = call.record.target;
+  const std::uint32_t element = source.array.element.size;
+  if (target.size % element != 0 || memory.host_address(target) == source.copied_from) return false;
+  const Bytes rest =
+      memory.read({target.kind, target.array, target.end(), source.array.size - target.size}).bytes;
+  std::uint64_t zeros = 0;
+  for (std::size_t at = 0; at + element <= rest.size(); at += element) {
+    if (std::ranges::count(std::span(rest).subspan(at, element), 0) == element) ++zeros;
+  }
+  return zeros * elements_for_each_zero <= rest.size() / element;
+}
+
 // A size that may be a count of elements or a pointer's size is a mistake if the host reads the rest.
 void watch_rest(const CallResult& call, const HostBuffer& buffer) {
   const MemoryRange& source = call.record.source;
   if (is_on_host(source) || source.offset != 0 || source.rows != 1) return;
   const Array& array = call.runtime.memory[source.array].array;
   if (source.size < array.size && buffer.room >= array.size &&
-      (source.size == array.length() || source.size == sizeof(Address))) {
+      (source.size == array.length() || source.size == sizeof(Address)) &&
+      !rest_has_own_values(call, call.runtime.memory[source.array])) {
     call.runtime.host.watch_uncopied(call.runtime.memory.host_address(call.record.target) + source.size,
                                      array.size - source.size, buffer);
   }
@@ -147,6 +166,8 @@ void copy_between(const CallResult& call, MemoryRange target, MemoryRange source
   memory.write(target, std::move(contents));
   if (source.kind != MemoryKind::device && target.kind != MemoryKind::device && source.rows == 1)
     call.runtime.program.copy_marks(memory.host_address(target), memory.host_address(source), source.size);
+  if (!is_on_host(target) && is_on_host(source))
+    memory[target.array].copied_from = memory.host_address(source);
   watch_rest(call, buffer);
 }
 

@@ -21,6 +21,7 @@ struct Allocation {
   std::uint32_t site = 0;
   std::uint64_t pitch = 0;
   std::uint64_t host_address = 0;  // Of pinned and managed memory.
+  std::uint64_t copied_from = 0;   // The host's address in the last copy to it.
   bool is_live = true;
   bool is_from_pool = false;  // By cudaMallocAsync. It outlives a reset, and freeing it never waits.
   bool was_given_pointers = false;

@@ -53,7 +53,49 @@ struct StrayAccess {
   std::int64_t index = offset_of(address) / std::int64_t{array.element.size};
 };
 
-std::optional<RootCause> allocation_in_elements(const StrayAccess& stray) {
+// What the host's own use of an array shows of the length that it meant.
+enum class MeantLength : std::uint8_t { unknown, as_allocated, longer };
+
+MeantLength meant_length(const TracedProgram& program, std::uint32_t number) {
+  const Array& array = program.trace.arrays[number];
+  if (array.size % array.element.size != 0) return MeantLength::longer;
+  MeantLength meant = MeantLength::unknown;
+  bool is_managed = false;
+  bool is_filled_by_call = false;
+  for (const HostCall& call : program.calls) {
+    const bool is_target = call.target.array == number;
+    if (!is_target && call.source.array != number) continue;
+    const MemoryRange& own = is_target ? call.target : call.source;
+    const MemoryRange& other = is_target ? call.source : call.target;
+    if (own.end() > array.size) return MeantLength::longer;
+    is_managed |= own.kind == MemoryKind::managed;
+    is_filled_by_call |= is_target && (call.kind == HostCallKind::copy || call.kind == HostCallKind::set);
+    if (call.kind != HostCallKind::copy || own.bytes() != array.size) continue;
+    const std::uint64_t room = other.kind == MemoryKind::pinned
+                                   ? program.trace.arrays[other.array].size - other.offset
+                                   : call.host_buffer_size;
+    if (room >= array.size * array.element.size) return MeantLength::longer;
+    if (room != 0) meant = MeantLength::as_allocated;
+  }
+  // The host's own code wrote every element, and stopped there.
+  const bool is_filled = !array.initial.bytes.empty() && std::ranges::count(array.initial.written, 0) == 0;
+  return is_managed && is_filled && !is_filled_by_call ? MeantLength::as_allocated : meant;
+}
+
+// An array that the host never touches, such as scratch space, goes by those of the same size and type.
+bool is_allocated_as_meant(const TracedProgram& program, std::uint32_t number) {
+  const std::vector<Array>& arrays = program.trace.arrays;
+  MeantLength meant = meant_length(program, number);
+  for (std::uint32_t other = 0; other < arrays.size() && meant == MeantLength::unknown; ++other) {
+    if (arrays[other].size == arrays[number].size &&
+        arrays[other].element.size == arrays[number].element.size)
+      meant = meant_length(program, other);
+  }
+  return meant == MeantLength::as_allocated;
+}
+
+// A kernel that works on as many elements as its array has bytes.
+std::optional<RootCause> bytes_taken_for_elements(const StrayAccess& stray) {
   const Array& array = stray.array;
   const Trace& trace = stray.traced.replay.trace();
   if (!trace.host || array.space != Space::global || array.element.size == 1 || stray.index < 0)
@@ -73,15 +115,24 @@ std::optional<RootCause> allocation_in_elements(const StrayAccess& stray) {
       return std::nullopt;
   }
   const TracedProgram program(stray.traced.replay);
+  const auto is_overrun = [region](const Finding& other) {
+    return is_kernels(other, FindingKind::out_of_bounds, region - first_device_region);
+  };
+  if (is_allocated_as_meant(program, region - first_device_region)) {
+    if (!is_given_count(config, array.size) || is_given_count(config, array.length())) return std::nullopt;
+    return RootCause{
+        .what = msg::given_size_in_bytes(stray.traced.kernel.name, array.size,
+                                         program.name(region - first_device_region), array.length()),
+        .fix = msg::given_size_in_bytes_fix(array.length(), array.size, array.element.name),
+        .explains = is_overrun};
+  }
   const Message function = program.name(program.calls[call]);
   return RootCause{
       .what = msg::allocated_in_elements(function, program.name(region - first_device_region), array.size,
                                          array.length(), array.element.size, stray.traced.kernel.name),
       .fix = msg::allocated_in_elements_fix(function, array.element.name, array.length()),
       .call = call,
-      .explains = [region](const Finding& other) {
-        return is_kernels(other, FindingKind::out_of_bounds, region - first_device_region);
-      }};
+      .explains = is_overrun};
 }
 
 std::optional<RootCause> signed_byte_index(const StrayAccess& stray) {
@@ -281,7 +332,7 @@ std::optional<RootCause> root_cause_of(const replay::Replay& replay, const Findi
   const TracedLaunch traced(replay, finding.launch);
   if (finding.cells.empty()) return is_program ? nested_host_pointer(traced, finding) : std::nullopt;
   if (finding.array.empty() || traced.array_at(finding.cells[0].address) == nullptr) return std::nullopt;
-  for (const auto find : {signed_byte_index, allocation_in_elements, overhanging_grid}) {
+  for (const auto find : {signed_byte_index, bytes_taken_for_elements, overhanging_grid}) {
     if (std::optional<RootCause> cause = find({traced, finding})) return cause;
   }
   return std::nullopt;

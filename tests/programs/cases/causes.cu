@@ -12,6 +12,10 @@ __global__ void fill_some(float* y, int count) {
   y[threadIdx.x] = count;  // here
 }
 
+__global__ void fill_below(float* y, int count) {
+  if (threadIdx.x < count) y[threadIdx.x] = 1;  // here
+}
+
 __global__ void scale_list(List* list) {
   list->items[threadIdx.x] = 2;
   list->items[threadIdx.x + 4] = 3;
@@ -45,6 +49,33 @@ CASE(count_is_in_no_argument) {
 CASE(four_times_the_threads_and_no_test) {
   Zeros y;
   fill_some<<<1, cured ? n : 4 * n>>>(y, n);
+}
+
+// {"finds": ["out-of-bounds"], "says": ["Test that the index is less than the length"]}
+CASE(right_size_and_four_times_the_threads) {
+  Floats y;
+  float mine[n] = {};
+  cudaMemcpy(y, mine, bytes, in);
+  fill_some<<<1, cured ? n : 4 * n>>>(y, 1);
+}
+
+// {"finds": ["out-of-bounds"], "says": ["is given 256, which is the size of `y` in bytes", "elements, 64"]}
+CASE(kernel_is_given_the_size_in_bytes) {
+  float* y;
+  cudaMallocManaged(&y, bytes);
+  for (int k = 0; k < n; ++k) y[k] = k;
+  fill_below<<<1, 8 * n>>>(y, cured ? n : bytes);
+  cudaDeviceSynchronize();
+  cudaFree(y);
+}
+
+// {"finds": ["out-of-bounds"], "says": ["cudaMalloc counts in bytes"]}
+CASE(host_buffer_has_all_the_elements) {
+  float *y, mine[n] = {};
+  cudaMalloc(&y, cured ? bytes : n);  // here
+  cudaMemcpy(y, mine, cured ? bytes : n, in);
+  fill_all<<<1, n>>>(y);
+  cudaFree(y);
 }
 
 // {"finds": ["api-error"], "says": ["`list[0].items` is a pointer to the host's memory", "also explains"]}

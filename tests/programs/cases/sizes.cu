@@ -48,6 +48,25 @@ CASE(only_the_first_quarter_is_wanted) {
 }
 
 // {"finds": []}
+CASE(a_quarter_joins_values_of_the_host) {
+  Zeros x, y;
+  std::vector<float> all(n, 3);
+  twice<<<1, n>>>(x, y, n);
+  cudaMemcpy(all.data(), y, n / 4 * sizeof(float), out);
+  printf("%f\n", all[n - 1]);
+}
+
+// {"finds": ["unwritten-output"], "says": ["The size is in bytes"]}
+CASE(the_rest_is_still_the_input) {
+  Floats x;
+  std::vector<float> all(n, 3);
+  cudaMemcpy(x, all.data(), bytes, in);
+  twice<<<1, n>>>(x, x, n);
+  cudaMemcpy(all.data(), x, cured ? bytes : n, out);  // here
+  printf("%f\n", all[n - 1]);
+}
+
+// {"finds": []}
 CASE(only_a_quarter_is_used) {
   Floats x, y;
   cudaMemcpy(x, data, n, in);
