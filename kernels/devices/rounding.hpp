@@ -32,7 +32,7 @@ T rounded_root(T nearest, T a, Rounding rounding);
 
 __extension__ using WideInteger = __int128;
 
-// To a half, a float or a double.
+// To any floating type.
 Bits rounded_to(Scalar scalar, double value, Rounding rounding);
 // To a float or a double.
 Bits rounded_to(Scalar scalar, WideInteger value, Rounding rounding);

@@ -7,6 +7,7 @@
 
 #include "kernels/base/error.hpp"
 #include "kernels/devices/rounding.hpp"
+#include "kernels/run/float_literals.hpp"
 #include "kernels/run/launching.hpp"
 #include "messages/devices.hpp"
 
@@ -26,7 +27,9 @@ class Recorder {
                .arrays = plan.buffers,
                .language = plan.code->language},
         context_(lowering_context(*plan.code,
-                                  [this](const ptx::Variable& variable) { return locate(variable); })) {}
+                                  [this](const ptx::Variable& variable) { return locate(variable); })) {
+    context_.exposes_narrowing = perturbation != 0;
+  }
 
   Trace run() {
     for (const ptx::ModuleVariable& variable : plan_.variables)
@@ -43,6 +46,7 @@ class Recorder {
     }
     device_.free_all();
     for (lower::Program& program : programs_) trace_.kernels.push_back(std::move(program.kernel));
+    retype_float_literals(trace_);
     return std::move(trace_);
   }
 

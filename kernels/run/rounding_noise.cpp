@@ -14,10 +14,9 @@ namespace {
 // Each perturbed run is only one sample of the error, and both sides have one.
 constexpr double noise_margin = 4;
 
-// None if it has nothing to round, or if only a GPU is fast enough for it.
+// None if it has nothing to round.
 std::uint8_t perturbations_for(const Trace& trace) {
   constexpr std::uint64_t small_run = std::uint64_t{32} << 20;
-  constexpr std::uint64_t largest_for_cpu = std::uint64_t{8} << 30;
   const auto rounds = [](const Kernel& kernel) {
     return std::ranges::any_of(kernel.sites, [](const Site& site) { return is_floating(site.scalar); });
   };
@@ -28,7 +27,6 @@ std::uint8_t perturbations_for(const Trace& trace) {
     if (!std::ranges::all_of(launch.blocks, &RecordedBlock::complete)) work += small_run;
   }
   if (std::ranges::none_of(trace.kernels, rounds)) return 0;
-  if (trace.device.kind == DeviceKind::gpu && work > largest_for_cpu) return 0;
   return work <= small_run ? 10 : 2;
 }
 

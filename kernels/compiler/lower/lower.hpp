@@ -32,6 +32,9 @@ struct Context {
   std::uint32_t stack_limit = 0;     // Bytes of stack that the program asked for, if it did.
   std::vector<Place> zero_divisors;  // Where the compiler warned of a constant one.
   compiler::LazyFacts facts;
+  // The toolkit rounds to bfloat16 and smaller types with integers. For the CPU device alone, this puts a cvt
+  // before that, which names the type and changes nothing unless its rounding is perturbed.
+  bool exposes_narrowing = false;
 };
 
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.

@@ -160,6 +160,7 @@ class Lowering {
   void inline_function(const ptx::Function& function, const std::vector<Slot>& arguments, Slot* results);
   void enter(const ptx::Function& function);
   void spill_addressed_parameters();
+  void expose_narrowing(const std::vector<Slot>& arguments);
   [[nodiscard]] std::uint32_t recursion_bytes() const;
   void call_again(std::size_t depth, const std::vector<Slot>& arguments, Slot* results);
   Value read_parameter(std::uint32_t variable, std::uint32_t offset, std::uint32_t size);

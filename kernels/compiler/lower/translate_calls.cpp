@@ -209,6 +209,39 @@ void Lowering::spill_addressed_parameters() {
   }
 }
 
+void Lowering::expose_narrowing(const std::vector<Slot>& arguments) {
+  struct Narrowing {
+    std::string_view mangled;
+    Type type;
+    std::vector<std::string> targets;  // Of two, the argument `chooser` says which.
+    std::size_t chooser = 0;
+  };
+  static const std::vector<Narrowing> all{{"16__float2bfloat16", Type::f32, {"bf16"}},
+                                          {"19__float2bfloat16_rn", Type::f32, {"bf16"}},
+                                          {"22__nv_cvt_double_to_fp8", Type::f64, {"e4m3", "e5m2"}, 2},
+                                          {"22__nv_cvt_double_to_fp6", Type::f64, {"e2m3", "e3m2"}, 1},
+                                          {"22__nv_cvt_double_to_fp4", Type::f64, {"e2m1"}}};
+  const ptx::Function& function = *here().function;
+  for (const auto& [mangled, type, targets, chooser] : all) {
+    if (function.name.find(mangled) == std::string::npos || chooser >= arguments.size()) continue;
+    std::vector<Value> results;
+    for (const std::string& target : targets) {
+      builder_.emit({.name = "cvt",
+                     .modifiers = {target},
+                     .type = type,
+                     .source_type = type,
+                     .results = {results.emplace_back(own(ptx::bits_type(size_of(type))))},
+                     .inputs = {read_slot(arguments[0], 0, size_of(type))}});
+    }
+    if (results.size() == 2) {
+      const Value is_first =
+          builder_.compute("setp.eq.u32", {read_slot(arguments[chooser], 0, 4), constant(0)});
+      builder_.compute(results[0], "selp.b64", {results[0], results[1], is_first});
+    }
+    here().slots[function.result_count] = {{0, {results[0], size_of(type)}}};
+  }
+}
+
 void Lowering::inline_function(const ptx::Function& function, const std::vector<Slot>& arguments,
                                Slot* results) {
   if (!instances_.empty() && (function.is_kernel || arguments.size() != function.parameter_count ||
@@ -236,6 +269,7 @@ void Lowering::inline_function(const ptx::Function& function, const std::vector<
     instance.entry = builder_.new_label();
     builder_.bind(instance.entry);
   }
+  if (context_.exposes_narrowing) expose_narrowing(arguments);
   spill_addressed_parameters();
   translate_body();
   builder_.bind(instance.end);

@@ -58,6 +58,20 @@ Bits floating_to_integer(Bits bits, Settings settings) {
   return static_cast<Bits>(integer_value(Bits{1} << ((8 * size) - 1), settings.type));
 }
 
+// See lower::Context::exposes_narrowing. The library's own rounding then leaves a moved value as it is.
+template <Scalar Target>
+Handler before_narrowing() {
+  return lanewise([](Bits a, Settings s) {
+    const double value = to_double(scalar_of(s.type), a);
+    if (s.rounding.is_nearest() || !std::isfinite(value)) return a;
+    const double nearest = to_double(Target, from_double(Target, value));
+    const double other = to_double(Target, devices::rounded_to(Target, value, s.rounding));
+    // The largest value has no neighbour beyond it.
+    const bool is_neighbour = std::isfinite(other) && (nearest - value) * (other - value) < 0;
+    return is_neighbour ? from_double(scalar_of(s.type), other) : a;
+  });
+}
+
 Handler between_integers(const Instruction& instruction) {
   if (instruction.has("sat")) {
     return lanewise([](Bits a, Settings s) { return clamped(integer_value(a, s.source_type), s.type); });
@@ -75,6 +89,12 @@ Handler between_integers(const Instruction& instruction) {
 }  // namespace
 
 Handler conversion_handler(const Instruction& instruction) {
+  if (instruction.has("bf16")) return before_narrowing<Scalar::bf16>();
+  if (instruction.has("e4m3")) return before_narrowing<Scalar::e4m3>();
+  if (instruction.has("e5m2")) return before_narrowing<Scalar::e5m2>();
+  if (instruction.has("e2m3")) return before_narrowing<Scalar::e2m3>();
+  if (instruction.has("e3m2")) return before_narrowing<Scalar::e3m2>();
+  if (instruction.has("e2m1")) return before_narrowing<Scalar::e2m1>();
   if (instruction.type == Type::f16x2) {
     return lanewise([](float high, float low, Settings s) {
       return (rounded_half(saturated(high, s), s) << 16) | rounded_half(saturated(low, s), s);

@@ -159,6 +159,23 @@ __global__ void add(__half* sum) { atomicAdd(sum, __float2half(0.1f)); })");
   EXPECT_THAT(check(sum + "1000").out, HasSubstr("[wrong-result"));
 }
 
+TEST_F(ExpectedResults, AllowForTheRoundingOfNarrowTypes) {
+  folder.write("sum.cu", R"(#include <cuda_bf16.h>
+#include <cuda_fp8.h>
+__global__ void sum(float* total, int n) {
+  ITEM each = ITEM(0.f);
+  for (int i = 0; i < n; ++i) each = ITEM(float(each) + 0.13f);
+  *total = float(each);
+})");
+  for (const std::string type : {"__nv_bfloat16", "__nv_fp8_e4m3", "__nv_fp8_e5m2"}) {
+    const std::string sum =
+        "sum.cu -D ITEM=" + type + " --block 1 --arg n=20 --arg total=[0] --expect total=";
+    const Ran ran = check(sum + "2.6");
+    EXPECT_THAT(ran.err, HasSubstr("within what rounding")) << type << ran.out;
+    EXPECT_THAT(check(sum + "200").out, HasSubstr("[wrong-result")) << type;
+  }
+}
+
 TEST_F(ExpectedResults, RefusesWhatCannotBeCompared) {
   folder.write("main.cu", "int main() {}");
   for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{
