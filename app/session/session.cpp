@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/session/fixes/fix_search.hpp"
+#include "app/session/memory_check.hpp"
 #include "app/session/reference_check.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
@@ -57,7 +58,13 @@ bool has_main(const spec::Request& request, const Files& files) {
 
 }  // namespace
 
-results::TimingPolicy timing_policy(bool forced) { return {first_error, forced}; }
+results::TimingPolicy timing_policy(bool forced) {
+  return {[forced](const Trace& trace) {
+            if (!forced) refuse_if_short_of_memory(trace);
+            return first_error(trace);
+          },
+          forced};
+}
 
 void refuse_build_flags_of_suite(const spec::Request& request) {
   if (has_build_flags(request)) throw InputError(msg::suite_takes_no_flags());
@@ -66,8 +73,9 @@ void refuse_build_flags_of_suite(const spec::Request& request) {
 Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
                      const run::ProgressListener& on_progress) {
   Trace traced = runner_.trace(request, remarks, on_progress);
-  if (launch::input_kind(request, files()) == launch::InputKind::kernel)
-    settle_expectations(request, runner_, traced, remarks);
+  const launch::InputKind kind = launch::input_kind(request, files());
+  if (kind == launch::InputKind::kernel) settle_expectations(request, runner_, traced, remarks);
+  if (kind == launch::InputKind::program) refuse_if_short_of_memory(traced);
   return traced;
 }
 

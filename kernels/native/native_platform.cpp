@@ -74,10 +74,10 @@ class NativePlatform final : public launch::Platform {
     for (const Diagnostic& warning : program.warnings) remarks.warn(warning);
     return [request, program = std::move(program)](devices::Device& device, const auto& on_progress,
                                                    const auto& on_fallback) {
-      return trace_program(
-          program, device,
-          {request.program_arguments, request.schedule.value_or(devices::Schedule{}), request.step_limit,
-           request.record_budget, request.time_limit_s, on_progress, on_fallback, open_native_cpu});
+      return trace_program(program, device,
+                           {request.program_arguments, request.schedule.value_or(devices::Schedule{}),
+                            request.step_limit, request.record_budget, request.time_limit_s, on_progress,
+                            on_fallback, open_native_cpu, request.keeps_every_launch});
     };
   }
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "kernels/run/float_literals.hpp"
 #include "kernels/run/launching.hpp"
 
 namespace warpwalk::programs {
@@ -62,9 +63,11 @@ std::uint64_t LaunchRecorder::records_left() const {
 Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions options) {
   const LaunchConfig& config = launch.shown;
   Site& site = sites_[launch.site];
-  const bool is_early =
-      ++runs_[{launch.site, launch.program, config.grid.count(), config.block.count()}] <= first_runs_kept &&
-      site.kept_for_good < most_kept_from_one_site;
+  const std::uint32_t runs =
+      ++runs_[{launch.site, launch.program, config.grid.count(), config.block.count()}];
+  const bool has_room = records_left() != 0 && snapshot_bytes_ < budget_ / all_snapshots_share / 2;
+  const bool is_early = (keeps_every_launch_ && has_room) ||
+                        (runs <= first_runs_kept && site.kept_for_good < most_kept_from_one_site);
   // A launch that cannot be checked whole is only sampled, which costs far less time.
   const bool tries_whole =
       is_early && config.grid.count() <= budget_ / bytes_per_thread / config.block.count() &&
@@ -217,6 +220,7 @@ std::map<std::uint64_t, std::uint32_t> LaunchRecorder::finish(Trace& trace) {
       }
     }
   }
+  run::retype_float_literals(trace);
   add_notices(trace);
   return indices;
 }

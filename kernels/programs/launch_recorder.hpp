@@ -27,8 +27,9 @@ struct ProgramLaunch {
 
 class LaunchRecorder {
  public:
-  LaunchRecorder(devices::Device& device, ProgramMemory& memory, std::uint64_t budget)
-      : device_(device), memory_(memory), budget_(budget) {}
+  LaunchRecorder(devices::Device& device, ProgramMemory& memory, std::uint64_t budget,
+                 bool keeps_every_launch)
+      : device_(device), memory_(memory), budget_(budget), keeps_every_launch_(keeps_every_launch) {}
 
   // The result lasts until the next launch. Launches are numbered from 0, kept or not.
   Launch& run(const ProgramLaunch& launch, devices::RunOptions options);
@@ -71,6 +72,7 @@ class LaunchRecorder {
   devices::Device& device_;
   ProgramMemory& memory_;
   std::uint64_t budget_;
+  bool keeps_every_launch_;
   std::uint64_t count_ = 0;
   std::uint64_t records_ = 0;
   std::uint64_t snapshot_bytes_ = 0;  // Before the versions, which count themselves out of it.

@@ -16,6 +16,7 @@ constexpr unsigned first_region_past_host = 512;
 constexpr std::int64_t farthest_overrun = std::int64_t{1} << 36;
 // Mapped after managed and pinned memory, so that the host's overrun is seen and does no harm.
 constexpr std::uint64_t guard_bytes = 4096;
+constexpr std::uint64_t largest_card_bytes = std::uint64_t{512} << 30;
 
 static_assert(protocol::filler == unwritten_byte);
 
@@ -81,7 +82,13 @@ void ProgramMemory::make_room(std::uint32_t array) {
 }
 
 std::uint32_t ProgramMemory::allocate(MemoryKind kind, std::uint64_t size, std::uint32_t site) {
-  expect(size <= available_bytes(), cudaErrorMemoryAllocation);
+  if (size > available_bytes()) {
+    // Only a size that some card has room for is held against our limit, and not against the program.
+    const bool fits_a_card = size <= largest_card_bytes - std::min(largest_card_bytes, live_bytes_);
+    const Message why = msg::memory_offered(device_.info().kind == DeviceKind::gpu,
+                                            (available_bytes() + live_bytes_) >> 20, live_bytes_ >> 20);
+    throw Failure{cudaErrorMemoryAllocation, Misuse::none, fits_a_card ? why.text() : ""};
+  }
   std::uint32_t array = 0;
   if (const auto freed = freed_.find({site, size}); freed != freed_.end()) {
     array = freed_.extract(freed).mapped();

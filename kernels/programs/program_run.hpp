@@ -24,6 +24,7 @@ struct ProgramOptions {
   // If set, the CPU device carries on where a GPU gives out, and this is told why.
   std::function<void(const Message&)> on_fallback;
   std::function<std::unique_ptr<devices::Device>()> open_cpu;  // For that.
+  bool keeps_every_launch = false;                             // While the budget lasts.
 };
 
 // What its main() is given.

@@ -58,7 +58,8 @@ struct Request {
   // For a whole program.
   std::vector<std::string> more_sources;
   std::vector<std::string> program_arguments;
-  std::uint32_t time_limit_s = 0;  // 0 for none.
+  std::uint32_t time_limit_s = 0;   // 0 for none.
+  bool keeps_every_launch = false;  // While the record budget lasts, however often one is repeated.
 
   bool operator==(const Request&) const = default;
 };

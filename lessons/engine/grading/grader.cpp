@@ -56,6 +56,7 @@ std::shared_ptr<const Trace> run_trial(const exercise::Exercise& exercise, std::
       throw InputError(msg::needs_whole_program());
     request.program_arguments = exercise.trials[trial].arguments;
     request.time_limit_s = options.time_limit_s;
+    request.keeps_every_launch = true;  // The budget counts them all.
     return std::make_shared<Trace>(runner.trace(request, unheard));
   }
   spec::Recipe recipe = *exercise.recipe;

@@ -62,6 +62,24 @@ template <class T> constexpr int bit<0, T> = 1;
 __global__ void k(int* x) { *x = bit<40, int>; }
 )";
 
+TEST_F(Limits, AProgramThatNeedsMoreMemoryIsRefusedUnlessItCopes) {
+  folder.write("large.cu", R"(int main(int, char** words) {
+  size_t size, total;
+  char* x;
+  cudaMemGetInfo(&size, &total);
+  if (cudaMalloc(&x, *words[1] == 'n' ? -4096 : size + 1) != cudaSuccess && *words[1] == 'c') return 0;
+  cudaMemset(x, 0, 1);
+})");
+  const Ran ran = run("warpwalk check large.cu --device cpu -- ignores");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err,
+              testing::AllOf(testing::HasSubstr("large.cu:5: this program cannot be traced at this size"),
+                             testing::HasSubstr("a quarter of the machine's memory")));
+  EXPECT_THAT(ran.out, testing::Not(testing::HasSubstr("api-error")));
+  EXPECT_EQ(run("warpwalk check large.cu --device cpu -- copes").status, 0);
+  EXPECT_THAT(run("warpwalk check large.cu --device cpu -- negative").out, testing::HasSubstr("[api-error"));
+}
+
 TEST_F(Limits, ACompilerThatTakesTooLongIsStopped) {
   folder.write("kernel.cu", std::string(endless_template));
   folder.write("program.cu", std::string(endless_template) + "int main() {}");

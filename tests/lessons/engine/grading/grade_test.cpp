@@ -149,6 +149,15 @@ TEST_F(Grade, FindsAProgramsResultThatAHelperMetFirst) {
   EXPECT_THAT(run("warpwalk grade pinned_triad '-my answer' --run-host-code").out, HasSubstr("passed"));
 }
 
+TEST_F(Grade, PassesAProgramThatRepeatsALaunchOften) {
+  std::string text = system::read_file(exercise::find_exercise("stop_waiting", system::disk()).solution);
+  const std::string launch = "sum_chunk<<<1, 32>>>(seed + 32 * k, gpu + k);";
+  text.replace(text.find(launch), launch.size(),
+               "for (int at = 0; at < 32; at += 4) sum_chunk<<<1, 4>>>(seed + 32 * k + at, gpu + k);");
+  folder.write("often.cu", text);
+  EXPECT_EQ(run("warpwalk grade stop_waiting often.cu --run-host-code").out, "often.cu: passed 4 runs.\n");
+}
+
 TEST_F(Grade, FailsALostInputEvenIfTheResultIsRight) {
   exercise::Exercise maximum = exercise::find_exercise("one_pass_maximum", system::disk());
   maximum.trials = {maximum.trials.at(2)};  // Its largest element is in the first warp.
