@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <functional>
+#include <iterator>
 #include <numeric>
 #include <optional>
 #include <set>
@@ -79,9 +80,53 @@ std::uint64_t distance_between_iterations(const Visits& visits) {
   return usual(std::move(distances));
 }
 
+// Between a thread's first element at one access and its others in that array, there and at other accesses.
+std::set<std::uint64_t> own_distances(const Visits& visits, unsigned region, const VisitsBySite& all) {
+  std::set<std::uint64_t> found;
+  for (const auto& [access, others] : all) {
+    if (access.second != region) continue;
+    std::vector<std::int64_t> distances;
+    for (const auto& [position, elements] : others) {
+      if (const auto own = visits.find(position); own != visits.end())
+        distances.push_back(elements.front() - own->second.front());
+    }
+    found.insert({usual(std::move(distances)), distance_between_iterations(others)});
+  }
+  return found;
+}
+
+// A row must be longer than this, to have a column for each thread. Only a grid's last block may overhang.
+std::uint64_t least_row_length(const Visits& visits, const LaunchConfig& config, std::uint64_t step,
+                               std::uint64_t width) {
+  std::set<std::uint64_t> columns;
+  for (const auto& [position, elements] : visits)
+    columns.insert(static_cast<std::uint64_t>(elements.front()) % width);
+  std::uint64_t least = std::max<std::uint64_t>(*columns.rbegin() - *columns.begin(), 1);
+  for (std::size_t axis = 0; axis < Position().size(); ++axis) {
+    if (distance_along(visits, axis, 1) == step)
+      least = std::max(least, step * (sizes_of(config.grid).at(axis) - 1) * sizes_of(config.block).at(axis));
+  }
+  return least;
+}
+
+// A thread that takes several rows looks like one that takes several columns of a longer row. Then only an
+// argument can tell the width, and without one this gives 0.
+std::uint64_t settled_width(std::uint64_t width, std::uint64_t least, const std::set<std::uint64_t>& own,
+                            const LaunchConfig& config) {
+  std::vector<std::uint64_t> widths{width};
+  std::ranges::copy_if(own, std::back_inserter(widths), [&](std::uint64_t distance) {
+    return distance > least && distance < width && width % distance == 0;
+  });
+  if (widths.size() == 1) return width;
+  std::erase_if(widths, [&](std::uint64_t each) {
+    return std::ranges::count(config.arguments, each, &Argument::bits) == 0;
+  });
+  return widths.size() == 1 ? widths.front() : 0;
+}
+
 // In `row * width + column`, neighbours lie 1 and `width` apart, whichever axis or loop gives each term.
-std::optional<IndexSpace> indexed_shape(const Visits& visits, const LaunchConfig& config,
-                                        std::uint64_t length) {
+std::optional<IndexSpace> indexed_shape(const Visits& visits, unsigned region, const VisitsBySite& all,
+                                        const LaunchConfig& config, std::uint64_t length) {
   // Blocks that each take one stretch of the array only number their threads in rows.
   if (config.block.count() > config.block.x && distance_along(visits, 0, 1) == 1 &&
       distance_along(visits, 0, config.block.x) == config.block.count() &&
@@ -94,9 +139,15 @@ std::optional<IndexSpace> indexed_shape(const Visits& visits, const LaunchConfig
   if (found.size() == 1) found.insert(distance_between_iterations(visits));
   found.erase(0);
   if (found.size() < 2) return std::nullopt;
-  const std::uint64_t width = *std::next(found.begin());
+  const std::uint64_t apart = *std::next(found.begin());
   const std::uint64_t layer = found.size() == 3 ? *found.rbegin() : length;
-  if (width >= length || layer % width != 0 || length % layer != 0) return std::nullopt;
+  if (apart >= length || layer % apart != 0 || length % layer != 0) return std::nullopt;
+  // Each block has its own shared memory, so its rows need not span the grid.
+  const LaunchConfig users{.grid = region < first_launch_region ? config.grid : Dim3{},
+                           .block = config.block};
+  const std::uint64_t width = settled_width(apart, least_row_length(visits, users, *found.begin(), apart),
+                                            own_distances(visits, region, all), config);
+  if (width == 0) return std::nullopt;
   return IndexSpace{width, layer / width, length / layer};
 }
 
@@ -130,11 +181,13 @@ std::map<unsigned, IndexSpace> find_array_shapes(const Replay& replay, std::uint
   std::map<unsigned, IndexSpace> shapes;
   for (const unsigned region : named_regions(replay, launch))
     shapes[region] = declared_shape(array_in(replay, launch, region));
-  for (const auto& [access, visits] : sample_visits(replay, launch)) {
+  const VisitsBySite all = sample_visits(replay, launch);
+  for (const auto& [access, visits] : all) {
     const auto shape = shapes.find(access.second);
     if (shape == shapes.end() || !shape->second.is_flat()) continue;
     shape->second =
-        indexed_shape(visits, replay.launch(launch).config, shape->second.width).value_or(shape->second);
+        indexed_shape(visits, access.second, all, replay.launch(launch).config, shape->second.width)
+            .value_or(shape->second);
   }
   for (auto& [region, shape] : shapes) shape.width *= array_in(replay, launch, region).element.fields.size();
   return shapes;

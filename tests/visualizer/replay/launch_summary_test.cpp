@@ -132,9 +132,30 @@ INSTANTIATE_TEST_SUITE_P(
                  {6},
                  {4, 5},
                  {120}},
+        Indexing{"TwoRowsOrTwoHalves", "a[2 * y * 12 + x] = a[(2 * y + 1) * 12 + x];", {3}, {4, 5}, {120}},
+        Indexing{
+            "TwoRowsInALoop", "for (int k = 0; k < 2; ++k) a[(2 * y + k) * 12 + x] = 1;", {3}, {4, 5}, {120}},
+        Indexing{"TilesOfARow",
+                 "for (int k = 0; k < 24; k += 4) a[y * 24 + k + threadIdx.x] = 1;",
+                 {3},
+                 {4, 5},
+                 {24, 5}},
         Indexing{"OneValueForEachRow", "a[y] = x;", {1, 30}, {4, 4}, {120}},
         Indexing{"Scattered", "a[(x * x * 7 + y * y * x * 13) % 120] = 1;", {2, 2}, {4, 4}, {120}}),
     [](const auto& each) { return each.param.name; });
+
+TEST(InferredShape, IsSettledByAnArgument) {
+  const auto shape = [](const std::string& loop, int width) {
+    const std::string source =
+        "__global__ void k(int* a, int width) {\n"
+        "const int x = threadIdx.x, y = threadIdx.y;\nfor (int k = 0; k < 2; ++k) " +
+        loop + " = 1;\n}";
+    const replay::Replay replay(trace_source(source, {1}, {12, 5}, {zeros(120), width}));
+    return find_array_shapes(replay, 0).at(first_device_region);
+  };
+  EXPECT_EQ(shape("a[(2 * y + k) * width + x]", 12), (replay::IndexSpace{12, 10}));
+  EXPECT_EQ(shape("a[y * width + k * blockDim.x + x]", 24), (replay::IndexSpace{24, 5}));
+}
 
 }  // namespace
 }  // namespace warpwalk::tests

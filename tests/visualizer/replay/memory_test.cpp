@@ -37,6 +37,25 @@ TEST(Memory, ALoadThatNoRecordedOrderExplainsIsMarked) {
             final_values(replay.trace(), "total").at(0));
 }
 
+TEST(Memory, ALiteralInScratchWordsIsAFloatIfItIsLoadedAsOne) {
+  const replay::Replay replay(trace_source(R"(__global__ void k(float* y) {
+    __shared__ unsigned words[3];
+    float* floats = (float*)words;
+    floats[0] = 1.5f;
+    words[1] = 1069547520;
+    floats[2] = 2.5f;
+    y[0] = floats[0] + words[1] + floats[2];
+    words[2] = 7;
+  })",
+                                           {1}, {1}, {zeros(1)}));
+  const auto shown = [&](std::uint64_t element) {
+    return number(replay.memory().cell(replay.end_step(0), array_named(replay, "words"), element));
+  };
+  EXPECT_EQ(shown(0), 1.5);
+  EXPECT_EQ(shown(1), 1069547520);
+  EXPECT_EQ(shown(2), 7);
+}
+
 TEST(Memory, AFloatInScratchWordsIsAFloat) {
   const replay::Replay replay(trace_source(R"(__global__ void k(int* y) {
     __shared__ unsigned words[2];
