@@ -219,11 +219,11 @@ void Lowering::expose_narrowing(const std::vector<Slot>& arguments) {
     std::vector<std::string> targets;  // Of two, the argument `chooser` says which.
     std::size_t chooser = 0;
   };
-  static const std::vector<Narrowing> all{{"16__float2bfloat16Ef", Type::f32, {"bf16"}},
-                                          {"19__float2bfloat16_rnEf", Type::f32, {"bf16"}},
-                                          {"22__nv_cvt_double_to_fp8Ed", Type::f64, {"e4m3", "e5m2"}, 2},
-                                          {"22__nv_cvt_double_to_fp6Ed", Type::f64, {"e2m3", "e3m2"}, 1},
-                                          {"22__nv_cvt_double_to_fp4Ed", Type::f64, {"e2m1"}}};
+  static const std::vector<Narrowing> all{{"16__float2bfloat16", Type::f32, {"bf16"}},
+                                          {"19__float2bfloat16_rn", Type::f32, {"bf16"}},
+                                          {"22__nv_cvt_double_to_fp8", Type::f64, {"e4m3", "e5m2"}, 2},
+                                          {"22__nv_cvt_double_to_fp6", Type::f64, {"e2m3", "e3m2"}, 1},
+                                          {"22__nv_cvt_double_to_fp4", Type::f64, {"e2m1"}}};
   const ptx::Function& function = *here().function;
   for (const auto& [mangled, type, targets, chooser] : all) {
     if (function.name.find(mangled) == std::string::npos || chooser >= arguments.size()) continue;

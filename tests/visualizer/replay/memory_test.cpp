@@ -48,10 +48,12 @@ TEST(Memory, ALiteralInScratchWordsIsAFloatIfItIsLoadedAsOne) {
     words[2] = 7;
   })",
                                            {1}, {1}, {zeros(1)}));
-  std::vector<double> shown;
-  for (std::uint64_t element = 0; element < 3; ++element)
-    shown.push_back(number(replay.memory().cell(replay.end_step(0), array_named(replay, "words"), element)));
-  EXPECT_THAT(shown, testing::ElementsAre(1.5, 1069547520, 7));
+  const auto shown = [&](std::uint64_t element) {
+    return number(replay.memory().cell(replay.end_step(0), array_named(replay, "words"), element));
+  };
+  EXPECT_EQ(shown(0), 1.5);
+  EXPECT_EQ(shown(1), 1069547520);
+  EXPECT_EQ(shown(2), 7);
 }
 
 TEST(Memory, AFloatInScratchWordsIsAFloat) {
