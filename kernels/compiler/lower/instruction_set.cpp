@@ -17,6 +17,10 @@ constexpr std::string_view atomics =
     "global shared shared::cta v2 v4 relaxed acquire release acq_rel cta gpu sys noftz "
     "add min max inc dec and or xor exch cas";
 constexpr std::string_view barriers = "cta sync aligned warp red popc and or";
+// `libm` is ours, for the headers in compiler/ir. Only the CPU device has it.
+constexpr std::string_view maths_functions =
+    "exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan sinpi cospi sinh cosh tanh asinh "
+    "acosh atanh erf erfc tgamma lgamma cbrt round pow atan2 hypot fmod remainder fdim nextafter ldexp";
 
 constexpr auto opcodes = std::to_array<Opcode>({
     {"abs", Family::compute, "ftz", 1},
@@ -51,6 +55,7 @@ constexpr auto opcodes = std::to_array<Opcode>({
     {"isspacep", Family::space, "global shared shared::cta local const"},
     {"ld", Family::memory, accesses},
     {"lg2", Family::compute, "approx ftz", 1},
+    {"libm", Family::compute, maths_functions, 2},
     {"lop3", Family::compute, "", 4},
     {"mad", Family::compute, "lo hi wide rn rz rm rp ftz sat cc", 3, Operation::multiply_add},
     {"mad24", Family::compute, "lo hi sat", 3, Operation::multiply_add},

@@ -36,6 +36,7 @@ Settings settings_of(const Instruction& instruction) {
 
 Handler handler_of(const Instruction& instruction, Settings& settings) {
   if (instruction.name == "cvt") return conversion_handler(instruction);
+  if (instruction.name == "libm") return maths_handler(instruction);
   if (instruction.operation == Operation::compare || instruction.name == "slct") {
     return comparison_handler(instruction, settings);
   }

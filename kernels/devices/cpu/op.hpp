@@ -82,6 +82,7 @@ Handler bit_handler(const Instruction& instruction);
 Handler floating_handler(const Instruction& instruction);
 Handler comparison_handler(const Instruction& instruction, Settings& settings);
 Handler conversion_handler(const Instruction& instruction);
+Handler maths_handler(const Instruction& instruction);
 
 // Null too on a processor that lacks AVX2.
 Shortcut shortcut_for(const Instruction& instruction, const Settings& settings);

@@ -1,0 +1,84 @@
+// Branches and returns.
+#include "kernels/compiler/ir/translation.hpp"
+
+namespace warpwalk::ir {
+
+std::string FunctionTranslation::label_of(const std::string& block) {
+  return labels_.try_emplace(block, fmt::format("$block{}", labels_.size())).first->second;
+}
+
+const Block& FunctionTranslation::block_named(const std::string& label) {
+  const auto found = std::ranges::find(blocks_, label, &Block::label);
+  require(found != blocks_.end(), "a branch leads to no block");
+  return *found;
+}
+
+const FunctionTranslation::Parts& FunctionTranslation::incoming(const Instruction& phi) {
+  const auto [known, is_new] = incoming_.try_emplace(phi.result);
+  if (is_new) {
+    for (const Leaf& leaf : leaves_of(*phi.type)) known->second.push_back(new_register(leaf));
+  }
+  return known->second;
+}
+
+void FunctionTranslation::translate_branch(const Instruction& branch) {
+  const std::vector<std::string>& targets = branch.labels;
+  const std::vector<Instruction>& next = block_named(targets[0]).instructions;
+  const bool is_in_return = return_scopes_.contains(&metadata_.at(metadata_.at(branch.location), "scope"));
+  if (is_in_return && targets.size() == 1 && next.back().opcode == "ret" &&
+      (next.size() == 1 || (next.size() == 2 && next[0].opcode == "load"))) {
+    if (next.size() == 2) translate(next[0]);
+    translate_return(next.back(), true);
+    return;
+  }
+
+  for (const std::string& target : std::set(targets.begin(), targets.end())) {
+    for (const Instruction& phi : block_named(target).instructions) {
+      if (phi.opcode != "phi" || !phi.unreadable.empty()) break;
+      const auto from = std::ranges::find(phi.labels, block_->label) - phi.labels.begin();
+      const Parts value = parts(phi.operands.at(static_cast<std::size_t>(from)));
+      const std::vector<Leaf> leaves = leaves_of(*phi.type);
+      for (std::size_t k = 0; k < leaves.size(); ++k)
+        emit("mov.{} {}, {}", leaves[k].type(), incoming(phi)[k], value[k]);
+    }
+  }
+
+  std::size_t otherwise = 0;
+  if (branch.opcode == "switch") {
+    for (std::size_t k = 1; k < targets.size(); ++k) {
+      const Parts matches = result_of({.opcode = "icmp",
+                                       .type = branch.operands[0].type,
+                                       .operands = {branch.operands[0], branch.operands[k]},
+                                       .predicate = "eq"});
+      emit("@{} bra {}", matches[0], label_of(targets[k]));
+    }
+  } else if (targets.size() == 2) {
+    // The lanes that do not take a branch are those that go on with the next line.
+    otherwise = block_ != &blocks_.back() && block_[1].label == targets[1] ? 1 : 0;
+    std::string taken = scalar(branch.operands[0]);
+    if (otherwise == 0) taken = compute({1}, "not.pred", {taken});
+    if (!taken.starts_with('%')) taken = copy({1}, taken);
+    emit("@{} bra {}", taken, label_of(targets[1 - otherwise]));
+  }
+  emit("bra.uni {}", label_of(targets[otherwise]));
+}
+
+void FunctionTranslation::translate_return(const Instruction& instruction, bool is_early) {
+  if (!instruction.unreadable.empty()) unit_.refuse(instruction.unreadable);
+  const std::vector<Leaf> leaves = leaves_of(*function_.result);
+  const Parts value = leaves.empty() ? Parts() : parts(instruction.operands.at(0));
+  for (std::size_t k = 0; k < leaves.size(); ++k) emit("mov.{} {}, {}", leaves[k].type(), result_[k], value[k]);
+  reaches_end_ = reaches_end_ || !is_early;
+  if (is_early || block_ != &blocks_.back()) emit("bra.uni {}", is_early ? "$return" : "$last");
+}
+
+// The lowering takes each jump to the last block for a `return`, but for the one just before it.
+void FunctionTranslation::finish_body() {
+  enter_scope(nullptr);
+  if (reaches_end_ || !code_.substr(0, code_.rfind(';')).ends_with("$return")) emit("$last:\nbra.uni $return");
+  code_ += "$return:\n";
+  store(*function_.result, "$result", result_, ".param");
+  emit("ret");
+}
+
+}  // namespace warpwalk::ir

@@ -1,0 +1,166 @@
+// Holds clang's builds to NVRTC's. docs/compilers.md says how to run all of these, and not only a sample.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <set>
+#include <sstream>
+
+#include "kernels/catalog/catalog.hpp"
+#include "kernels/system/disk.hpp"
+#include "kernels/system/files.hpp"
+#include "kernels/system/locations.hpp"
+#include "lessons/engine/grading/grader.hpp"
+#include "tests/kernels/compiler/ir/comparison.hpp"
+#include "tests/kernels/compiler/ir/platforms.hpp"
+#include "tests/kernels/compiler/random_kernels/generator.hpp"
+#include "tests/support/requests.hpp"
+
+namespace warpwalk::tests {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string>;
+
+// Each line has a subject and its aspects, and then the reason after a #.
+std::map<std::string, Names> known_disagreements() {
+  std::map<std::string, Names> known;
+  std::istringstream text(system::read_file("tests/kernels/compiler/ir/disagreements.txt"));
+  for (std::string line, subject; std::getline(text, line);) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    if (words >> subject) known[subject] = {std::istream_iterator<std::string>(words), {}};
+  }
+  return known;
+}
+
+void expect_as_listed(const std::string& subject, const Disagreement& found) {
+  const Names listed = known_disagreements()[subject];
+  for (const auto& [aspect, difference] : found)
+    EXPECT_TRUE(listed.contains(aspect)) << subject << ' ' << aspect << "\n  " << difference;
+  for (const std::string& aspect : listed)
+    EXPECT_TRUE(found.contains(aspect)) << subject << ' ' << aspect << " agrees; take it off the list";
+}
+
+Names kernels_in(const fs::path& folder) {
+  Names names;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".cu") names.insert(entry.path().stem());
+  }
+  return names;
+}
+
+Names catalog_kernels() {
+  const std::vector<std::string> names = catalog::catalog_names(system::disk());
+  return {names.begin(), names.end()};
+}
+
+Names kernel_exercises() {
+  Names names;
+  for (const exercise::Exercise& exercise : exercise::shipped_exercises(system::disk())) {
+    if (!exercise.runs_host_code()) names.insert(exercise.name);
+  }
+  return names;
+}
+
+// About one in `step`. It goes by the name, so that a new subject does not move the others in or out.
+auto sample_of(const Names& names, unsigned step) {
+  std::vector<std::string> chosen;
+  for (const std::string& name : names) {
+    unsigned sum = 0;
+    for (const char letter : name) sum += static_cast<unsigned char>(letter);
+    if (sum % step == 0 || system::environment_variable("WARPWALK_ALL_SUBJECTS")) chosen.push_back(name);
+  }
+  return testing::ValuesIn(chosen);
+}
+
+std::string name_of_subject(const testing::TestParamInfo<std::string>& test) { return test.param; }
+
+// With the first launch of its header, or with its launch file.
+spec::Request request_of_file(fs::path file) {
+  constexpr std::string_view mark = "// launch: ";
+  const std::string text = system::read_file(file);
+  const std::size_t start = std::min(text.find(mark), text.size() - mark.size()) + mark.size();
+  if (fs::exists(fs::path(file).replace_extension(".json"))) file.replace_extension(".json");
+  return cpu_request(file, text.substr(start, text.find('\n', start) - start));
+}
+
+using ClangOnCatalog = testing::TestWithParam<std::string>;
+using ClangOnCases = testing::TestWithParam<std::string>;
+using ClangOnCorpus = testing::TestWithParam<std::string>;
+using ClangOnExercises = testing::TestWithParam<std::string>;
+using ClangOnRandomKernels = testing::TestWithParam<std::string>;
+
+TEST_P(ClangOnCatalog, AgreesWithNvrtc) {
+  expect_as_listed("catalog/" + GetParam(), compare_compilers(cpu_request(GetParam())));
+}
+
+TEST_P(ClangOnCases, AgreesWithNvrtc) {
+  expect_as_listed("cases/" + GetParam(), compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu")));
+}
+
+TEST_P(ClangOnCorpus, AgreesWithNvrtc) {
+  expect_as_listed("corpus/" + GetParam(), compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu")));
+}
+
+// The expected results are NVRTC's, as those that a site ships are.
+TEST_P(ClangOnExercises, AgreesWithNvrtc) {
+  const exercise::Exercise exercise = exercise::find_exercise(GetParam(), system::disk());
+  const NvrtcPlatform nvrtc;
+  const ClangPlatform clang;
+  launch::Runner by_nvrtc(nvrtc);
+  launch::Runner by_clang(clang);
+  const grading::Expected expected = grading::expected_results(exercise, by_nvrtc, {});
+  const auto verdict_on = [&](const fs::path& answer, launch::Runner& runner) {
+    const exercise::Verdict verdict =
+        grade(exercise, expected, {answer.string(), system::read_file(answer)}, runner, {}).verdict;
+    std::string text = fmt::format("{} runs passed", verdict.runs_passed);
+    for (const exercise::Reason& reason : verdict.reasons)
+      text += fmt::format("; {} {} on line {}", reason.kind, reason.subject, reason.line);
+    return text;
+  };
+  Disagreement found;
+  const auto compare = [&](const fs::path& answer, const std::string& wanted) {
+    const std::string got = verdict_on(answer, by_clang);
+    if (got != wanted) found[answer.stem()] = fmt::format("NVRTC: {}\n  clang: {}", wanted, got);
+  };
+  compare(exercise.solution, fmt::format("{} runs passed", exercise.trials.size()));
+  std::vector<fs::path> answers{exercise.starter};
+  answers.insert(answers.end(), fs::directory_iterator("tests/lessons/exercises/wrong/" + GetParam()), {});
+  for (const fs::path& answer : answers) compare(answer, verdict_on(answer, by_nvrtc));
+  expect_as_listed("exercises/" + GetParam(), found);
+}
+
+TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
+  const ScratchFolder folder;
+  folder.write("random.cu", random_source(static_cast<std::uint32_t>(std::stoi(GetParam()))));
+  std::string launches;
+  for (std::uint32_t k = 0; k < kernel_count; ++k)
+    launches += fmt::format(R"({}{{"kernel": "k{}", "grid": 1, "block": {}, "args": {{"out": "out"}}}})", k == 0 ? "" : ",", k, thread_count);
+  folder.write("random.json",
+               fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
+                           result_count, launches));
+  Disagreement found = compare_compilers(cpu_request(folder.path() / "random.json"));
+  // C++ leaves the order of operands open, and NVRTC drops code that has no effect.
+  std::erase_if(found, [](const auto& entry) { return entry.first != "buffers" && entry.first != "refusal"; });
+  expect_as_listed("random/" + GetParam(), found);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of(catalog_kernels(), 2), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCases, sample_of(kernels_in("tests/cases"), 2), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCorpus, sample_of(kernels_in("tests/corpus"), 2), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnExercises, sample_of(kernel_exercises(), 4), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Seed, ClangOnRandomKernels, sample_of({"1", "2", "3", "4", "5", "6", "7", "8"}, 7),
+                         name_of_subject);
+
+TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {
+  const std::map<std::string, Names> subjects{{"catalog", catalog_kernels()},
+                                              {"cases", kernels_in("tests/cases")},
+                                              {"corpus", kernels_in("tests/corpus")},
+                                              {"exercises", kernel_exercises()}};
+  for (const auto& [subject, aspects] : known_disagreements()) {
+    const fs::path path = subject;
+    EXPECT_TRUE(subjects.at(path.parent_path()).contains(path.filename())) << subject;
+  }
+}
+
+}  // namespace
+}  // namespace warpwalk::tests

@@ -1,0 +1,22 @@
+// Where the runs of one request differ between the two compilers.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "kernels/launch/spec/request.hpp"
+
+namespace warpwalk::tests {
+
+// For each aspect that differs, its first difference. The aspects are:
+//   refusal    clang's build does not run
+//   buffers    final contents, and what was printed
+//   findings   the kind, array and lines of each, notes too
+//   words      what they say
+//   arrays     the names, types and shapes of the arguments, arrays and variables
+//   events     each thread's, in the first block of each launch
+using Disagreement = std::map<std::string, std::string>;
+
+Disagreement compare_compilers(const spec::Request& request);
+
+}  // namespace warpwalk::tests
