@@ -4,6 +4,7 @@
 
 #include "kernels/base/language.hpp"
 #include "kernels/compiler/ir/headers.hpp"
+#include "kernels/compiler/ir/opencl.hpp"
 #include "kernels/compiler/ir/translation.hpp"
 #include "kernels/compiler/tokens.hpp"
 
@@ -86,6 +87,8 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files) {
   finder.add_includes(request.source.text, home);
   for (const SourceFile& header : request.headers) finder.add_includes(header.text, home);
 
+  const bool is_opencl = language_of(request.source.name) == Language::opencl;
+  if (is_opencl) rewrite_opencl(job.files, request.defines);
   for (std::size_t k = 0; k < job.files.size(); ++k)
     job.files[k].text = under_name(job.user_files[k].name, job.files[k].text);
   for (std::size_t k = 0; k < request.instantiations.size(); ++k) {
@@ -96,8 +99,9 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files) {
 
   // After our headers, which a macro such as T or N would break. The IR has the same jump for a `return` as
   // for a `break` out of a function's last loop, so each gets a mark.
-  std::string macros = fmt::format("#define return if ([[maybe_unused]] char {}; false) {{}} else return\n", return_mark);
+  std::string macros = fmt::format("{}#define return if ([[maybe_unused]] char {}; false) {{}} else return\n", is_opencl ? opencl_opening : "", return_mark);
   for (std::string define : request.defines) {
+    if (define.starts_with(compiler::local_size_lead)) continue;
     const std::size_t equals = define.find('=');
     macros += fmt::format("#define {}\n", equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " "));
   }

@@ -11,20 +11,22 @@ bool ends_in_choice(const Block& block) {
   return last.opcode == "br" && last.labels.size() == 2;
 }
 
-bool has_plain_block(std::span<const Block> blocks, const std::string& label) {
+// Where a condition is a value, its side starts with a phi that takes the same from each short cut.
+bool has_side(std::span<const Block> blocks, const std::string& label) {
   const auto found = std::ranges::find(blocks, label, &Block::label);
-  return found != blocks.end() && found->instructions.front().opcode != "phi";
+  if (found == blocks.end()) return false;
+  const Instruction& first = found->instructions.front();
+  return first.opcode != "phi" || (first.unreadable.empty() && first.type->bits == 1);
 }
 
 }  // namespace
 
 void join_conditions(std::vector<Block>& blocks) {
-  // Backwards, since the last operand's branch is the one that has both sides.
-  for (std::size_t at = blocks.size(); at-- > 0;) {
+  for (std::size_t at = 0; at < blocks.size(); ++at) {
     if (!ends_in_choice(blocks[at])) continue;
     Instruction branch = blocks[at].instructions.back();
     const auto later = std::span(blocks).subspan(at + 1);
-    if (!has_plain_block(later, branch.labels[0]) || !has_plain_block(later, branch.labels[1])) continue;
+    if (!has_side(later, branch.labels[0]) || !has_side(later, branch.labels[1])) continue;
 
     const std::string join = blocks[at].label + " join";
     const Type* truth = branch.operands[0].type;
@@ -41,6 +43,10 @@ void join_conditions(std::vector<Block>& blocks) {
     if (phi.labels.empty()) continue;
     phi.operands.push_back(branch.operands[0]);
     phi.labels.push_back(blocks[at].label);
+    for (Block& side : later) {
+      Instruction& first = side.instructions.front();
+      if (first.opcode == "phi") std::ranges::replace(first.labels, blocks[at].label, join);
+    }
     blocks[at].instructions.back() = {.opcode = "br", .labels = {join}};
     branch.operands = {{Value::Kind::local, truth, join}};
     blocks.insert(blocks.begin() + static_cast<std::ptrdiff_t>(at) + 1, {join, {phi, branch}});

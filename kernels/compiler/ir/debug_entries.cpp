@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "kernels/base/demangle.hpp"
+#include "kernels/compiler/tokens.hpp"
 
 namespace warpwalk::ir {
 namespace {
@@ -32,6 +33,20 @@ std::uint8_t encoding_named(std::string_view name) {
   return name.starts_with("DW_ATE_signed") ? 5 : 7;
 }
 
+// The IR's integers have no sign, so an extern array's is taken from its declaration.
+bool is_declared_unsigned(std::string_view name, const SourceFile& file) {
+  bool is_extern = false;
+  bool is_unsigned = false;
+  for (const compiler::Token& token : compiler::tokenise(file.text).code) {
+    if (token == ";" || token == "{") is_extern = is_unsigned = false;
+    is_extern = is_extern || token == "extern";
+    if (token == name && is_extern) return is_unsigned;
+    for (const char* start : {"unsigned", "uint", "uchar", "ushort", "ulong", "size_t"})
+      is_unsigned = is_unsigned || token.text.starts_with(start);
+  }
+  return false;
+}
+
 // NVRTC writes "span<float,4>".
 std::string without_spaced_commas(std::string name) {
   for (std::size_t at = 0; (at = name.find(", ", at)) != std::string::npos;) name.erase(++at, 1);
@@ -54,6 +69,11 @@ std::uint32_t DebugEntries::file_number(const Node& node) {
 
 bool DebugEntries::mentions_file(std::uint32_t number) const {
   return std::ranges::any_of(file_numbers_, [&](const auto& file) { return file.second == number; });
+}
+
+std::uint64_t DebugEntries::size_of(std::uint32_t type) const {
+  while (type != no_index && entries[type].size == 0) type = entries[type].type;
+  return type == no_index ? 0 : entries[type].size;
 }
 
 std::uint32_t DebugEntries::append(std::uint32_t parent, ptx::DebugEntry entry) {
@@ -81,36 +101,36 @@ void DebugEntries::add_global(const Global& global, const std::string& symbol) {
     // clang describes no extern variable.
     std::string name = global.name.starts_with("_Z") ? demangled(global.name).value_or("") : global.name;
     name.erase(0, name.rfind(':') + 1);
+    const auto says_unsigned = [&](const SourceFile& file) { return is_declared_unsigned(name, file); };
     append(0, {.tag = Tag::variable,
                .name = name,
-               .type = type_entry(*global.initial.type),
+               .type = type_entry(*global.initial.type, std::ranges::any_of(user_files_, says_unsigned)),
                .file = 1,
                .line = 1,
                .symbol = symbol});
   }
 }
 
-std::uint32_t DebugEntries::type_entry(const Type& type) {
+std::uint32_t DebugEntries::type_entry(const Type& type, bool is_unsigned) {
   if (type.kind == Type::Kind::record) {
     const Node* record = metadata_.find_record(type.name.substr(type.name.rfind(':') + 1));
     return record != nullptr ? type_entry(*record) : no_index;
   }
   if (type.kind == Type::Kind::pointer) return append(0, {.tag = Tag::pointer});
   if (type.kind == Type::Kind::array) {
-    const std::uint32_t element = type_entry(type.member(0));
+    const std::uint32_t element = type_entry(type.member(0), is_unsigned);
     if (element == no_index) return no_index;
     const std::uint32_t array = append(0, {.tag = Tag::array, .type = element});
     append(array, {.tag = Tag::subrange, .count = type.count});
     return array;
   }
-  const bool is_floating = type.kind == Type::Kind::floating;
-  const char* integer = type.size == 1 ? "char" : type.size == 2 ? "short" : type.size == 4 ? "int" : "long long";
+  if (type.kind == Type::Kind::floating)
+    return append(0, {.tag = Tag::base_type, .name = type.size == 4 ? "float" : "double", .size = type.size, .encoding = encoding_named("DW_ATE_float")});
+  const std::string name = type.size == 1 ? "char" : type.size == 2 ? "short" : type.size == 4 ? "int" : "long long";
   return append(0, {.tag = Tag::base_type,
-                    .name = !is_floating     ? integer
-                            : type.size == 4 ? "float"
-                                             : "double",
+                    .name = is_unsigned ? "unsigned " + name : name,
                     .size = type.size,
-                    .encoding = encoding_named(is_floating ? "DW_ATE_float" : "DW_ATE_signed")});
+                    .encoding = encoding_named(is_unsigned ? "DW_ATE_unsigned" : "DW_ATE_signed")});
 }
 
 std::uint32_t DebugEntries::type_entry(const Node& node) {
@@ -137,11 +157,7 @@ void DebugEntries::add_member(std::uint32_t parent, const Node& node) {
   const std::uint32_t type = type_entry(metadata_.at(node, "baseType"));
   std::uint64_t offset = node.number("offset") / 8;
   // A bit field lies in a whole number of its type.
-  if (node.has_flag("DIFlagBitField")) {
-    std::uint32_t sized = type;
-    while (entries[sized].size == 0 && entries[sized].type != no_index) sized = entries[sized].type;
-    offset -= offset % std::max<std::uint64_t>(entries[sized].size, 1);
-  }
+  if (node.has_flag("DIFlagBitField")) offset -= offset % std::max<std::uint64_t>(size_of(type), 1);
   append(parent, {.tag = is_base ? Tag::inheritance : Tag::member,
                   .name = node.text("name"),
                   .type = type,

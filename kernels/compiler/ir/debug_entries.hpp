@@ -24,12 +24,14 @@ class DebugEntries {
   std::uint32_t add(std::uint32_t parent, ptx::Tag tag, const Node& node);
   void add_global(const Global& global, const std::string& symbol);
 
+  [[nodiscard]] std::uint64_t size_of(std::uint32_t type) const;
+
   std::vector<ptx::DebugEntry> entries;
 
  private:
   std::uint32_t append(std::uint32_t parent, ptx::DebugEntry entry);
   std::uint32_t type_entry(const Node& node);
-  std::uint32_t type_entry(const Type& type);
+  std::uint32_t type_entry(const Type& type, bool is_unsigned);
   void add_member(std::uint32_t parent, const Node& node);
 
   const Metadata& metadata_;

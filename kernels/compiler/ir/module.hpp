@@ -76,7 +76,6 @@ struct Function {
 };
 
 constexpr std::uint64_t shared_space = 3;
-constexpr std::uint64_t constant_space = 4;
 
 struct Global {
   std::string name;

@@ -21,6 +21,23 @@ const FunctionTranslation::Parts& FunctionTranslation::incoming(const Instructio
   return known->second;
 }
 
+void FunctionTranslation::assign(const Parts& registers, const Value& value) {
+  const std::vector<Leaf> leaves = leaves_of(*value.type);
+  const Parts sources = parts(value);
+  for (std::size_t k = 0; k < leaves.size(); ++k) emit("mov.{} {}, {}", leaves[k].type(), registers[k], sources[k]);
+}
+
+// A ?: of two constants is a branch too, in NVRTC's code.
+FunctionTranslation::Parts FunctionTranslation::translate_choice(const Instruction& select) {
+  const std::uint32_t number = label_count_++;
+  emit("@{} bra $else{}", compute({1}, "not.pred", {scalar(select.operands[0])}), number);
+  assign(incoming(select), select.operands[1]);
+  code_ += fmt::format("bra.uni $chosen{0};\n$else{0}:\n", number);
+  assign(incoming(select), select.operands[2]);
+  code_ += fmt::format("$chosen{}:\n", number);
+  return incoming(select);
+}
+
 void FunctionTranslation::translate_branch(const Instruction& branch) {
   const std::vector<std::string>& targets = branch.labels;
   const std::vector<Instruction>& next = block_named(targets[0]).instructions;
@@ -36,10 +53,7 @@ void FunctionTranslation::translate_branch(const Instruction& branch) {
     for (const Instruction& phi : block_named(target).instructions) {
       if (phi.opcode != "phi" || !phi.unreadable.empty()) break;
       const auto from = std::ranges::find(phi.labels, block_->label) - phi.labels.begin();
-      const Parts value = parts(phi.operands.at(static_cast<std::size_t>(from)));
-      const std::vector<Leaf> leaves = leaves_of(*phi.type);
-      for (std::size_t k = 0; k < leaves.size(); ++k)
-        emit("mov.{} {}, {}", leaves[k].type(), incoming(phi)[k], value[k]);
+      assign(incoming(phi), phi.operands.at(static_cast<std::size_t>(from)));
     }
   }
 
@@ -65,9 +79,7 @@ void FunctionTranslation::translate_branch(const Instruction& branch) {
 
 void FunctionTranslation::translate_return(const Instruction& instruction, bool is_early) {
   if (!instruction.unreadable.empty()) unit_.refuse(instruction.unreadable);
-  const std::vector<Leaf> leaves = leaves_of(*function_.result);
-  const Parts value = leaves.empty() ? Parts() : parts(instruction.operands.at(0));
-  for (std::size_t k = 0; k < leaves.size(); ++k) emit("mov.{} {}, {}", leaves[k].type(), result_[k], value[k]);
+  if (!result_.empty()) assign(result_, instruction.operands.at(0));
   reaches_end_ = reaches_end_ || !is_early;
   if (is_early || block_ != &blocks_.back()) emit("bra.uni {}", is_early ? "$return" : "$last");
 }

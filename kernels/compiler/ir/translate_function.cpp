@@ -17,6 +17,12 @@ std::string constant_text(const Leaf& leaf, Bits bits) {
   return leaf.bits == 32 ? fmt::format("0f{:08X}", bits) : fmt::format("0d{:016X}", bits);
 }
 
+// shims/opencl.cuh packs a reqd_work_group_size into a launch bound.
+std::string block_size_directive(std::uint64_t bound) {
+  if (bound >> 30 != 0) return fmt::format(".reqntid {}, {}, {}\n", bound & 2047, (bound >> 11) & 2047, (bound >> 22) & 255);
+  return bound == 0 ? "" : fmt::format(".maxntid {}\n", bound);
+}
+
 // Which of an aggregate's leaves belong to the member at `indices`.
 std::pair<std::ptrdiff_t, std::ptrdiff_t> leaves_of_member(const Type* type,
                                                            const std::vector<std::uint64_t>& indices) {
@@ -70,7 +76,7 @@ std::string FunctionTranslation::run() {
   if (function_.result->kind != Type::Kind::none)
     text += fmt::format("(.param .align {} .b8 $result[{}]) ", function_.result->alignment, function_.result->size);
   text += fmt::format("{}({})\n", symbol, parameters);
-  if (function_.max_threads != 0) text += fmt::format(".maxntid {}\n", function_.max_threads);
+  text += block_size_directive(function_.max_threads);
   text += "{\n";
   for (const auto& [bits, count] : register_counts_)
     text += fmt::format(".reg .{} {}<{}>;\n", Leaf{bits}.type('b'), register_prefix(bits), count);
@@ -154,15 +160,10 @@ FunctionTranslation::Parts FunctionTranslation::result_of(const Instruction& ins
     std::ranges::copy(parts(operands[1]), whole.begin() + first);
     return whole;
   }
-  if (opcode == "phi" || opcode == "select") {
+  if (opcode == "select") return translate_choice(instruction);
+  if (opcode == "phi") {
     Parts chosen;
-    for (const Leaf& leaf : leaves_of(*instruction.type)) {
-      const std::size_t k = chosen.size();
-      chosen.push_back(opcode == "phi"
-                           ? copy(leaf, incoming(instruction)[k])
-                           : compute(leaf, "selp." + leaf.type(),
-                                     {parts(operands[1])[k], parts(operands[2])[k], scalar(operands[0])}));
-    }
+    for (const Leaf& leaf : leaves_of(*instruction.type)) chosen.push_back(copy(leaf, incoming(instruction)[chosen.size()]));
     return chosen;
   }
   if (instruction.type->bits > 64 || operands[0].type->bits > 64) return translate_wide(instruction);

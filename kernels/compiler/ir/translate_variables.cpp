@@ -53,21 +53,32 @@ std::string FunctionTranslation::reserve(std::uint64_t size, std::uint64_t align
   const std::uint64_t offset = round_up(stack_size_, alignment);
   stack_size_ = offset + std::max<std::uint64_t>(size, 1);
   std::string address = compute({}, "add.u64", {"%SP", std::to_string(offset)});
-  stack_offsets_[address] = offset;
+  stack_slots_[address] = {offset, size};
   return address;
+}
+
+// An alloca has no line, so that of its first use is named.
+void FunctionTranslation::refuse_local(const Instruction& allocation) {
+  const std::string what = allocation.unreadable.empty() ? "an array whose length is not a constant" : allocation.unreadable;
+  for (const Block& block : blocks_) {
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.location.empty() || std::ranges::count(instruction.operands, allocation.result, &Value::name) == 0) continue;
+      unit_.move_to(metadata_.at(instruction.location));
+      unit_.refuse(what);
+    }
+  }
+  unit_.refuse(what);
 }
 
 void FunctionTranslation::place_locals() {
   std::vector<const Instruction*> declarations;
   for (const Block& block : blocks_) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.opcode == "alloca" && !instruction.operands.empty()) {
-        unit_.move_to(metadata_.at(instruction.location));
-        unit_.refuse("an array whose length is not a constant");
-      }
+      if (instruction.opcode == "alloca" && (!instruction.operands.empty() || !instruction.unreadable.empty()))
+        refuse_local(instruction);
       if (const auto local = locals_.find(instruction.result); local != locals_.end()) {
         local->second.holder = new_register(local->second.leaf);
-      } else if (instruction.opcode == "alloca" && instruction.unreadable.empty()) {
+      } else if (instruction.opcode == "alloca") {
         values_[instruction.result] = {reserve(instruction.element->size, instruction.alignment)};
       }
       if (instruction.variable.empty() || !is_users_) continue;
@@ -109,9 +120,12 @@ void FunctionTranslation::describe(const Instruction& declaration) {
     local->second.entry = index;
     local->second.is_constant = metadata_.at(variable, "type").word("tag") == "DW_TAG_const_type";
     entry.registers = {local->second.holder};
-  } else if (values_.contains(name) && stack_offsets_.contains(values_.at(name).at(0))) {
+  } else if (values_.contains(name) && stack_slots_.contains(values_.at(name).at(0))) {
+    // The first of a structured binding's names would pass for the whole.
+    const auto [offset, size] = stack_slots_.at(values_.at(name)[0]);
+    if (unit_.debug.size_of(entry.type) != size) return;
     entry.symbol = "$stack";
-    entry.offset = stack_offsets_.at(values_.at(name)[0]);
+    entry.offset = offset;
   }
 }
 
@@ -120,6 +134,13 @@ void FunctionTranslation::locate(const Instruction& instruction) {
   if (!is_users_ || location.number("line") == 0 || instruction.opcode.starts_with("#dbg_")) return;
   unit_.move_to(location);
   enter_scope(&metadata_.at(location, "scope"));
+  // NVRTC leaves these on the line of their last operand.
+  const auto is_computed = [](const Value& operand) { return operand.kind == Value::Kind::local; };
+  const bool has_operand = std::ranges::any_of(instruction.operands, is_computed);
+  const bool takes_output = instruction.opcode == "extractvalue" || instruction.opcode == "store";
+  const bool stays = (instruction.opcode == "asm" && has_operand) || (takes_output && &location == assembly_);
+  assembly_ = stays ? &location : nullptr;
+  if (stays || (instruction.opcode == "br" && has_operand)) return;
   const std::string line = fmt::format(".loc {} {} 0\n", unit_.debug.file_number(location), location.number("line"));
   if (std::exchange(line_, line) != line) code_ += line;
 }

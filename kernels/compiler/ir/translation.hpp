@@ -48,6 +48,7 @@ class ModuleTranslation {
 
   const std::vector<SourceFile>& user_files_;
   Place place_;  // The last in the user's code, or that which first used the library code at hand.
+  std::set<std::string> constants_;  // The __constant__ variables.
   std::set<std::string> wanted_;
   std::vector<std::pair<std::string, Place>> pending_;
 };
@@ -87,12 +88,15 @@ class FunctionTranslation {
   std::string label_of(const std::string& block);
   const Block& block_named(const std::string& label);
   const Parts& incoming(const Instruction& phi);
+  void assign(const Parts& registers, const Value& value);
+  Parts translate_choice(const Instruction& select);
   void translate_branch(const Instruction& branch);
   void translate_return(const Instruction& instruction, bool is_early);
   void finish_body();
 
   // translate_variables.cpp
   void find_locals();
+  [[noreturn]] void refuse_local(const Instruction& allocation);
   void place_locals();
   std::string reserve(std::uint64_t size, std::uint64_t alignment);
   std::uint32_t scope_entry(const Node& scope);
@@ -145,7 +149,7 @@ class FunctionTranslation {
   std::map<std::string, Local> locals_;
   std::set<const Instruction*> overwritten_loads_;  // Their local changes while their value is needed.
   std::map<std::string, std::string> arguments_;    // For each register of a parameter, the one it was read to.
-  std::map<std::string, std::uint64_t> stack_offsets_;
+  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> stack_slots_;  // By register: offset and size.
   std::uint64_t stack_size_ = 0;
 
   std::uint32_t entry_ = no_index;
@@ -154,6 +158,7 @@ class FunctionTranslation {
   std::map<const Node*, std::uint32_t> scope_entries_;
   std::set<const Node*> return_scopes_;
   const Node* scope_ = nullptr;
+  const Node* assembly_ = nullptr;  // The location of inline PTX whose outputs are being stored.
   std::string line_;
   std::uint32_t label_count_ = 0;
 };

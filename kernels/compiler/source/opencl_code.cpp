@@ -29,7 +29,7 @@ constexpr std::string_view other_opencl_names =
     "islessgreater isnormal isordered isunordered";
 
 bool is_opencl_name(std::string_view name) {
-  return is_vector_type(name) || std::ranges::count(prefixed_words("", other_opencl_names), name) != 0 ||
+  return compiler::is_vector_type(name) || std::ranges::count(prefixed_words("", other_opencl_names), name) != 0 ||
          std::ranges::any_of(prefixed_words("", opencl_name_starts),
                              [&](const std::string& start) { return name.starts_with(start); });
 }
@@ -45,7 +45,7 @@ std::optional<std::string> opencl_lack(std::string_view message) {
   const auto lacks = [](std::string_view what) {
     return fmt::format("{} is a part of OpenCL that warpwalk lacks", what);
   };
-  if (compiler::contains(message, hidden_local))
+  if (compiler::contains(message, compiler::hidden_local))
     return "warpwalk cannot follow __local through a typedef or a macro; write it in the declaration itself";
   if (message.starts_with("identifier") && message.ends_with("is undefined") && is_opencl_name(name))
     return lacks(name);
@@ -68,6 +68,12 @@ bool asks_for_cast(std::string_view message) {
   return compiler::contains_any(
       message, {"cannot be used to initialize an entity", "cannot be assigned to an entity",
                 "is incompatible with parameter of type", "return value type does not match"});
+}
+
+bool marks_opencl_kernel(const Token& token, const Macros& macros) {
+  Words words;
+  macros.add_expansion(token.text, words);
+  return words.contains("kernel") || words.contains("__kernel");
 }
 
 bool share_a_line(const Diagnostic& a, const Diagnostic& b) { return a.file == b.file && a.line == b.line; }
@@ -104,10 +110,11 @@ compiler::CompileRequest OpenClCode::request() const {
   }
   tree_.write_to(request);
   request.headers.push_back(macros);
+  const auto is_mark = [&](const Token& token) { return marks_opencl_kernel(token, tree_.macros); };
   request.source.text =
-      converted(opencl_as_cuda(request.source.text, tree_.macros, sizes), tree_.source().path);
+      converted(opencl_as_cuda(request.source.text, is_mark, sizes), tree_.source().path);
   for (SourceFile& header : request.headers)
-    header.text = converted(opencl_as_cuda(header.text, tree_.macros, sizes), header.name);
+    header.text = converted(opencl_as_cuda(header.text, is_mark, sizes), header.name);
   // The warnings are of good C: narrowing in braces, a literal as a char*, and uses of volatile.
   request.extra_options.insert(
       request.extra_options.end(),

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/compiler/opencl_text.hpp"
 #include "kernels/compiler/source/log.hpp"
-#include "kernels/compiler/source/opencl_text.hpp"
 #include "kernels/compiler/source/source_tree.hpp"
 
 namespace warpwalk::source {

@@ -8,7 +8,7 @@
   typedef unsigned Fast uint_fast##bits##_t;                                                   \
   namespace cuda::std { using ::int##bits##_t, ::uint##bits##_t; }
 __SIZED(8, signed char, unsigned char, char) __SIZED(16, short, unsigned short, long)
-__SIZED(32, int, unsigned, long) __SIZED(64, long, unsigned long, long)
+__SIZED(32, int, unsigned, long) __SIZED(64, long long, unsigned long long, long long)
 typedef long intptr_t, intmax_t;
 typedef unsigned long uintptr_t, uintmax_t;
 namespace cuda::std { using ::intptr_t, ::uintptr_t, ::size_t, ::ptrdiff_t; }
@@ -22,11 +22,11 @@ namespace cuda::std { using ::intptr_t, ::uintptr_t, ::size_t, ::ptrdiff_t; }
 #define INT32_MIN INT_MIN
 #define INT32_MAX INT_MAX
 #define UINT32_MAX UINT_MAX
-#define INT64_MIN LONG_MIN
-#define INT64_MAX LONG_MAX
-#define UINT64_MAX ULONG_MAX
+#define INT64_MIN LLONG_MIN
+#define INT64_MAX LLONG_MAX
+#define UINT64_MAX ULLONG_MAX
 #define SIZE_MAX ULONG_MAX
 #define INT32_C(number) number
 #define UINT32_C(number) number##U
-#define INT64_C(number) number##L
-#define UINT64_C(number) number##UL
+#define INT64_C(number) number##LL
+#define UINT64_C(number) number##ULL

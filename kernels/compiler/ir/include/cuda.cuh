@@ -8,7 +8,8 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
+// clang puts any constant table in constant memory. The annotation tells those that the user put there.
+#define __constant__ __attribute__((constant, annotate("constant")))
 #define __managed__ __device__
 #define __grid_constant__
 #define __forceinline__ __inline__

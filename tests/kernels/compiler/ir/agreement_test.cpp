@@ -21,6 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
+constexpr const char* fixture_folder = "tests/kernels/compiler/ir/fixtures/";
+
 // Each line has a subject and its aspects, and then the reason after a #.
 std::map<std::string, Names> known_disagreements() {
   std::map<std::string, Names> known;
@@ -86,19 +88,33 @@ spec::Request request_of_file(fs::path file) {
 using ClangOnCatalog = testing::TestWithParam<std::string>;
 using ClangOnCases = testing::TestWithParam<std::string>;
 using ClangOnCorpus = testing::TestWithParam<std::string>;
+using ClangOnFixtures = testing::TestWithParam<std::string>;
 using ClangOnExercises = testing::TestWithParam<std::string>;
 using ClangOnRandomKernels = testing::TestWithParam<std::string>;
 
 TEST_P(ClangOnCatalog, AgreesWithNvrtc) {
-  expect_as_listed("catalog/" + GetParam(), compare_compilers(cpu_request(GetParam())));
+  expect_as_listed("catalog/" + GetParam(), compare_compilers(cpu_request(GetParam()), Depth::events));
 }
 
 TEST_P(ClangOnCases, AgreesWithNvrtc) {
-  expect_as_listed("cases/" + GetParam(), compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu")));
+  expect_as_listed("cases/" + GetParam(), compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu"), Depth::words_and_arrays));
 }
 
 TEST_P(ClangOnCorpus, AgreesWithNvrtc) {
-  expect_as_listed("corpus/" + GetParam(), compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu")));
+  expect_as_listed("corpus/" + GetParam(), compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu"), Depth::findings));
+}
+
+TEST_P(ClangOnFixtures, AgreesWithNvrtc) {
+  expect_as_listed("fixtures/" + GetParam(), compare_compilers(request_of_file(fixture_folder + GetParam() + ".cu"), Depth::words_and_arrays));
+}
+
+TEST(ClangOnOpenCl, AgreesWithNvrtc) {
+  for (const char* name : {"sum", "triad"}) {
+    const spec::Request request = cpu_request(fmt::format("kernels/portability/examples/opencl/{}.json", name));
+    EXPECT_THAT(compare_compilers(request, Depth::events), testing::IsEmpty()) << name;
+  }
+  const spec::Request features = cpu_request("tests/kernels/portability/fixtures/features.json");
+  EXPECT_THAT(compare_compilers(features, Depth::buffers), testing::IsEmpty());
 }
 
 // The expected results are NVRTC's, as those that a site ships are.
@@ -138,15 +154,13 @@ TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
   folder.write("random.json",
                fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
                            result_count, launches));
-  Disagreement found = compare_compilers(cpu_request(folder.path() / "random.json"));
-  // C++ leaves the order of operands open, and NVRTC drops code that has no effect.
-  std::erase_if(found, [](const auto& entry) { return entry.first != "buffers" && entry.first != "refusal"; });
-  expect_as_listed("random/" + GetParam(), found);
+  expect_as_listed("random/" + GetParam(), compare_compilers(cpu_request(folder.path() / "random.json"), Depth::buffers));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of(catalog_kernels(), 2), name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCases, sample_of(kernels_in("tests/cases"), 2), name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCorpus, sample_of(kernels_in("tests/corpus"), 2), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnFixtures, sample_of(kernels_in(fixture_folder), 1), name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnExercises, sample_of(kernel_exercises(), 4), name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Seed, ClangOnRandomKernels, sample_of({"1", "2", "3", "4", "5", "6", "7", "8"}, 7),
                          name_of_subject);
@@ -155,7 +169,8 @@ TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {
   const std::map<std::string, Names> subjects{{"catalog", catalog_kernels()},
                                               {"cases", kernels_in("tests/cases")},
                                               {"corpus", kernels_in("tests/corpus")},
-                                              {"exercises", kernel_exercises()}};
+                                              {"fixtures", kernels_in(fixture_folder)},
+{"exercises", kernel_exercises()}};
   for (const auto& [subject, aspects] : known_disagreements()) {
     const fs::path path = subject;
     EXPECT_TRUE(subjects.at(path.parent_path()).contains(path.filename())) << subject;

@@ -36,9 +36,10 @@ class Comparison {
     compare("buffers", {output_of(nvrtc_)}, {output_of(clang_)});
     for (std::uint32_t index = 0; index < nvrtc_.arrays.size(); ++index) {
       const Array& array = nvrtc_.arrays[index];
-      const auto twin = std::ranges::find(clang_.arrays, array.name, &Array::name);
+      const auto twin = std::ranges::find_if(clang_.arrays, [&](const Array& other) {
+ return other.name == array.name && other.initial == array.initial; });
       if (array.name.empty()) continue;
-      if (twin == clang_.arrays.end() || twin->size != array.size) return add("buffers", array.name, "none");
+      if (twin == clang_.arrays.end()) return add("buffers", array.name, "none");
       const Contents& wanted = contents_after(nvrtc_, index, nvrtc_.launches.size());
       const Contents& got =
           contents_after(clang_, static_cast<std::uint32_t>(twin - clang_.arrays.begin()), clang_.launches.size());
@@ -89,8 +90,9 @@ class Comparison {
       return a == b || (a.scalar == Scalar::pointer && offset_of(a.bits) == offset_of(b.bits));
     const double x = to_double(a.scalar, a.bits);
     const double y = to_double(b.scalar, b.bits);
-    const double unit = std::ldexp(1.0, std::ilogb(x) - (a.scalar == Scalar::f64 ? 52 : 23));
-    return (std::isnan(x) && std::isnan(y)) || (uses_maths_ && std::isnormal(x) && std::abs(x - y) <= maths_units * unit);
+    const bool were_floats = x == static_cast<float>(x) && y == static_cast<float>(y);
+    const double unit = std::isnormal(x) ? std::ldexp(1.0, std::ilogb(x) - (were_floats ? 23 : 52)) : 0;
+    return (std::isnan(x) && std::isnan(y)) || (uses_maths_ && unit > 0 && std::abs(x - y) <= maths_units * unit);
   }
 
   [[nodiscard]] bool agree(Event a, const Event& b) const {
@@ -146,7 +148,7 @@ std::pair<Lines, Lines> findings_of(const Trace& trace) {
 
 }  // namespace
 
-Disagreement compare_compilers(const spec::Request& request) {
+Disagreement compare_compilers(const spec::Request& request, Depth depth) {
   launch::Remarks remarks;
   const Trace nvrtc = launch::Runner(NvrtcPlatform()).trace(request, remarks);
   Trace clang;
@@ -157,12 +159,14 @@ Disagreement compare_compilers(const spec::Request& request) {
   }
   Comparison comparison(nvrtc, clang);
   comparison.compare_buffers();
-  comparison.compare("arrays", arrays_of(nvrtc), arrays_of(clang));
-  comparison.compare_events();
+  if (depth == Depth::buffers) return comparison.found;
   const auto wanted = findings_of(nvrtc);
   const auto got = findings_of(clang);
   comparison.compare("findings", wanted.first, got.first);
+  if (depth == Depth::findings) return comparison.found;
   if (wanted.first == got.first) comparison.compare("words", wanted.second, got.second);
+  comparison.compare("arrays", arrays_of(nvrtc), arrays_of(clang));
+  if (depth == Depth::events) comparison.compare_events();
   return comparison.found;
 }
 

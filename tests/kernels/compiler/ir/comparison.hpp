@@ -17,6 +17,9 @@ namespace warpwalk::tests {
 //   events     each thread's, in the first block of each launch
 using Disagreement = std::map<std::string, std::string>;
 
-Disagreement compare_compilers(const spec::Request& request);
+// Each depth adds to those before it.
+enum class Depth : std::uint8_t { buffers, findings, words_and_arrays, events };
+
+Disagreement compare_compilers(const spec::Request& request, Depth depth);
 
 }  // namespace warpwalk::tests

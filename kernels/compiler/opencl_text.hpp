@@ -2,14 +2,15 @@
 // where they stand, __local arguments, vector literals and shifts. Every line keeps its number.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "kernels/compiler/compilation.hpp"
-#include "kernels/compiler/source/macros.hpp"
+#include "kernels/compiler/tokens.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::compiler {
 
 // Stands where a typedef or a macro hides what __local applies to, so that only a use of it is an error.
 constexpr std::string_view hidden_local = "__opencl_hidden_local";
@@ -18,9 +19,9 @@ constexpr std::string_view hidden_local = "__opencl_hidden_local";
 bool is_vector_type(std::string_view name);
 
 // Whether the token is __kernel, in either spelling or through a macro.
-bool marks_opencl_kernel(const Token& token, const Macros& macros);
+using KernelMark = std::function<bool(const Token&)>;
 
-std::string opencl_as_cuda(const std::string& text, const Macros& macros,
-                           const std::vector<compiler::LocalSize>& sizes);
+std::string opencl_as_cuda(const std::string& text, const KernelMark& is_mark,
+                           const std::vector<LocalSize>& sizes);
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::compiler

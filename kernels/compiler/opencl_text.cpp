@@ -1,4 +1,4 @@
-#include "kernels/compiler/source/opencl_text.hpp"
+#include "kernels/compiler/opencl_text.hpp"
 
 #include <fmt/format.h>
 
@@ -9,12 +9,12 @@
 #include "kernels/base/language.hpp"
 #include "kernels/compiler/text.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::compiler {
 namespace {
 
 // `list` has a space at each end.
 bool is_listed(std::string_view word, std::string_view list) {
-  return compiler::contains(list, fmt::format(" {} ", word));
+  return contains(list, fmt::format(" {} ", word));
 }
 
 // OpenCL's keywords have two spellings.
@@ -35,7 +35,7 @@ constexpr std::string_view work_item_queries =
 bool is_small_count(TokenSpan code) {
   if (code.size() < 2 || !is_listed(code[1].text, " ) ] } ; , : ? | & ^ < > = ! ")) return false;
   std::string_view digits = code[0].text;
-  return digits.size() <= 2 && compiler::take_number(digits) < 32 && digits.empty();
+  return digits.size() <= 2 && take_number(digits) < 32 && digits.empty();
 }
 
 // Between the brackets at `open` and `close`, the stretches that commas part.
@@ -44,7 +44,7 @@ std::vector<TokenSpan> items_between(TokenSpan code, std::size_t open, std::size
   std::size_t start = open + 1;
   for (std::size_t at = start; at < close; ++at) {
     if (code[at] == "(") {
-      at = compiler::closing_bracket(code, at);
+      at = closing_bracket(code, at);
     } else if (code[at] == ",") {
       items.push_back(code.subspan(start, at - start));
       start = at + 1;
@@ -60,7 +60,7 @@ std::string_view declarator_after(TokenSpan code, std::size_t at) {
   for (++at; at < code.size(); ++at) {
     if (is_listed(code[at].text, " * [ ; , = ) ")) return code[at].text;
     if (code[at] == "(" && at + 1 < code.size() && code[at + 1] != "*")
-      at = compiler::closing_bracket(code, at);
+      at = closing_bracket(code, at);
   }
   return "";
 }
@@ -92,13 +92,13 @@ TokenSpan macro_body(TokenSpan directive) {
   const bool has_parameters =
       directive.size() > 3 && directive[3] == "(" && directive[3].text.begin() == directive[2].text.end();
   return directive.subspan(
-      std::min(has_parameters ? compiler::closing_bracket(directive, 3) + 1 : 3, directive.size()));
+      std::min(has_parameters ? closing_bracket(directive, 3) + 1 : 3, directive.size()));
 }
 
 class OpenClRewriter {
  public:
-  OpenClRewriter(const std::string& text, const Macros& macros, const std::vector<compiler::LocalSize>& sizes)
-      : text_(text), tokens_(compiler::tokenise(text)), macros_(macros), sizes_(sizes) {}
+  OpenClRewriter(const std::string& text, const KernelMark& is_mark, const std::vector<LocalSize>& sizes)
+      : text_(text), tokens_(tokenise(text)), is_mark_(is_mark), sizes_(sizes) {}
 
   std::string run() {
     rewrite(tokens_.code);
@@ -138,7 +138,7 @@ class OpenClRewriter {
       if (token == "<" || token == ">") rewrite_shift(code.subspan(at));
       if (token == "?") promote_choice(code.subspan(at + 1), token, open_brackets > 0);
       if (!token.is_name()) continue;
-      if (marks_opencl_kernel(token, macros_)) rewrite_kernel(code.subspan(at));
+      if (is_mark_(token)) rewrite_kernel(code.subspan(at));
       rewrite_address_space(code, at, open_brackets > 0 && token.depth == 0);
       if (is_listed(token.text, cpp_keywords)) replace(token, fmt::format("{}_", token.text));
       if (token == "register") replace(token, " ");
@@ -180,7 +180,7 @@ class OpenClRewriter {
     const TokenSpan choice(code.begin(), std::ranges::find(code, ":", &Token::text));
     const auto bars_it = [](const Token& token) { return is_listed(token.text, " = void NULL "); };
     if (is_in_brackets && !choice.empty() && choice[0].kind != Token::Kind::number &&
-        std::ranges::none_of(choice, bars_it) && compiler::text_of(choice) != "(0)")
+        std::ranges::none_of(choice, bars_it) && text_of(choice) != "(0)")
       replace(mark, "? + ");
   }
 
@@ -196,7 +196,7 @@ class OpenClRewriter {
       return;
     if (at > 0 && code[at - 1].is_name() && code[at - 1] != "return") return;
     if (!is_vector_type(code[at + 1].text) &&
-        items_between(code, at + 3, compiler::closing_bracket(code, at + 3)).size() < 2)
+        items_between(code, at + 3, closing_bracket(code, at + 3)).size() < 2)
       return;
     replace(code[at], " ");
     replace(code[at + 2], " ");
@@ -207,7 +207,7 @@ class OpenClRewriter {
     const TokenSpan code = tokens_.code;
     for (std::size_t at = 2; at < code.size(); ++at) {
       if (code[at] != "{" || (code[at - 1] != "struct" && code[at - 2] != "struct")) continue;
-      if (std::ranges::count(code.subspan(at, compiler::closing_bracket(code, at) - at), name.text,
+      if (std::ranges::count(code.subspan(at, closing_bracket(code, at) - at), name.text,
                              &Token::text) != 0)
         return true;
     }
@@ -222,13 +222,13 @@ class OpenClRewriter {
     for (; at < code.size() && code[at] != "{" && code[at] != ";"; ++at) {
       if (code[at] != "(") continue;
       if (code[at - 1] != "__attribute__") open = at;
-      at = compiler::closing_bracket(code, at);
+      at = closing_bracket(code, at);
     }
     if (open == 0 || at >= code.size() || code[at] != "{") return;
 
-    const TokenSpan body = code.subspan(at, compiler::closing_bracket(code, at) - at);
+    const TokenSpan body = code.subspan(at, closing_bracket(code, at) - at);
     std::string opening = "{";
-    for (const TokenSpan parameter : items_between(code, open, compiler::closing_bracket(code, open))) {
+    for (const TokenSpan parameter : items_between(code, open, closing_bracket(code, open))) {
       const auto is_local = [](const Token& token) { return is_keyword(token.text, "local"); };
       const TokenSpan head(parameter.begin(), std::ranges::find(parameter, "[", &Token::text));
       if (std::ranges::none_of(head, is_local)) continue;
@@ -242,10 +242,10 @@ class OpenClRewriter {
   // The parameter stays, unused, so that the kernel's signature has its name and type.
   [[nodiscard]] std::string local_array(std::string_view kernel, std::string_view name, bool moves) const {
     // A macro may hide the kernel's name.
-    const bool is_named = std::ranges::count(sizes_, kernel, &compiler::LocalSize::kernel) != 0;
+    const bool is_named = std::ranges::count(sizes_, kernel, &LocalSize::kernel) != 0;
     std::int64_t length = 1;
     std::int64_t bytes = 0;
-    for (const compiler::LocalSize& size : sizes_) {
+    for (const LocalSize& size : sizes_) {
       if (is_named && size.kernel != kernel) continue;
       if (size.argument == name) length = std::max(length, size.amount);
       if (size.argument.empty()) bytes = std::max(bytes, size.amount);
@@ -258,9 +258,9 @@ class OpenClRewriter {
   }
 
   const std::string& text_;
-  compiler::Tokens tokens_;
-  const Macros& macros_;
-  const std::vector<compiler::LocalSize>& sizes_;
+  Tokens tokens_;
+  const KernelMark& is_mark_;
+  const std::vector<LocalSize>& sizes_;
   std::map<const char*, Edit> edits_;
 };
 
@@ -272,15 +272,9 @@ bool is_vector_type(std::string_view name) {
          is_listed(name.substr(0, digits), " char uchar short ushort int uint long ulong half float double ");
 }
 
-bool marks_opencl_kernel(const Token& token, const Macros& macros) {
-  Words words;
-  macros.add_expansion(token.text, words);
-  return words.contains("kernel") || words.contains("__kernel");
+std::string opencl_as_cuda(const std::string& text, const KernelMark& is_mark,
+                           const std::vector<LocalSize>& sizes) {
+  return OpenClRewriter(text, is_mark, sizes).run();
 }
 
-std::string opencl_as_cuda(const std::string& text, const Macros& macros,
-                           const std::vector<compiler::LocalSize>& sizes) {
-  return OpenClRewriter(text, macros, sizes).run();
-}
-
-}  // namespace warpwalk::source
+}  // namespace warpwalk::compiler
