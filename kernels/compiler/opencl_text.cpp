@@ -59,8 +59,7 @@ std::vector<TokenSpan> items_between(TokenSpan code, std::size_t open, std::size
 std::string_view declarator_after(TokenSpan code, std::size_t at) {
   for (++at; at < code.size(); ++at) {
     if (is_listed(code[at].text, " * [ ; , = ) ")) return code[at].text;
-    if (code[at] == "(" && at + 1 < code.size() && code[at + 1] != "*")
-      at = closing_bracket(code, at);
+    if (code[at] == "(" && at + 1 < code.size() && code[at + 1] != "*") at = closing_bracket(code, at);
   }
   return "";
 }
@@ -207,8 +206,7 @@ class OpenClRewriter {
     const TokenSpan code = tokens_.code;
     for (std::size_t at = 2; at < code.size(); ++at) {
       if (code[at] != "{" || (code[at - 1] != "struct" && code[at - 2] != "struct")) continue;
-      if (std::ranges::count(code.subspan(at, closing_bracket(code, at) - at), name.text,
-                             &Token::text) != 0)
+      if (std::ranges::count(code.subspan(at, closing_bracket(code, at) - at), name.text, &Token::text) != 0)
         return true;
     }
     return false;

@@ -55,7 +55,8 @@ Case source_cases() {
     source::Macros macros;
     for (const compiler::TokenSpan directive : tokens.directives) macros.read(directive);
     for (const source::Declaration& declaration : declarations_in(tokens.code, macros)) title_of(declaration);
-    compiler::opencl_as_cuda(text, [](const compiler::Token& token) { return token.text.ends_with("kernel"); }, {});
+    compiler::opencl_as_cuda(text,
+                             [](const compiler::Token& token) { return token.text.ends_with("kernel"); }, {});
   };
 }
 

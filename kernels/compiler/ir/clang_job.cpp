@@ -16,9 +16,11 @@ using Path = std::filesystem::path;
 constexpr int lowest_architecture = 75;
 
 constexpr std::string_view fixed_arguments =
-    "-cc1 -triple nvptx64-nvidia-cuda -aux-triple x86_64-unknown-linux-gnu -fcuda-is-device -target-cpu sm_75 "
+    "-cc1 -triple nvptx64-nvidia-cuda -aux-triple x86_64-unknown-linux-gnu -fcuda-is-device -target-cpu "
+    "sm_75 "
     "-nostdsysteminc -nobuiltininc -x cuda -std=c++20 -O0 -disable-llvm-passes -emit-llvm "
-    "-debug-info-kind=standalone -fdebug-compilation-dir=. -ffp-contract=off -fno-threadsafe-statics -fno-rtti "
+    "-debug-info-kind=standalone -fdebug-compilation-dir=. -ffp-contract=off -fno-threadsafe-statics "
+    "-fno-rtti "
     "-fno-strict-return -fno-caret-diagnostics -fno-show-column -ferror-limit 20 -Wno-c++11-narrowing "
     "-Wno-dangling-else -Wno-register -Wno-unknown-attributes -Wno-deprecated-volatile -Wuninitialized "
     "-U__CUDA_ARCH__ -isystem include -include warpwalk/cuda.cuh";
@@ -26,7 +28,8 @@ constexpr std::string_view fixed_arguments =
 // So that messages, debug information and __FILE__ all have the name that the user knows.
 std::string under_name(const std::string& name, const std::string& text) {
   std::string literal;
-  for (const char c : name) literal += c == '"' || c == '\\' || c == '\n' ? fmt::format("\\{:03o}", c) : std::string(1, c);
+  for (const char c : name)
+    literal += c == '"' || c == '\\' || c == '\n' ? fmt::format("\\{:03o}", c) : std::string(1, c);
   return fmt::format("#line 1 \"{}\"\n{}\n", literal, text);
 }
 
@@ -51,7 +54,8 @@ class UserFileFinder {
     for (const std::vector<compiler::Token>& directive : compiler::tokenise(text).directives) {
       if (directive.size() < 3 || directive[1] != "include") continue;
       const std::string_view spelled = compiler::text_of(std::span(directive).subspan(2));
-      if (spelled.size() > 2) add_header(spelled.substr(1, spelled.size() - 2), spelled[0] == '"' ? home : folders[0]);
+      if (spelled.size() > 2)
+        add_header(spelled.substr(1, spelled.size() - 2), spelled[0] == '"' ? home : folders[0]);
     }
   }
 
@@ -92,18 +96,20 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files) {
   for (std::size_t k = 0; k < job.files.size(); ++k)
     job.files[k].text = under_name(job.user_files[k].name, job.files[k].text);
   for (std::size_t k = 0; k < request.instantiations.size(); ++k) {
-    job.files[0].text += under_name(
-        "<launch>", fmt::format("__device__ void* {}{} = (void*)&{};", instance_prefix, k, request.instantiations[k]));
+    job.files[0].text += under_name("<launch>", fmt::format("__device__ void* {}{} = (void*)&{};",
+                                                            instance_prefix, k, request.instantiations[k]));
   }
   for (const SourceFile& header : own_headers()) job.files.push_back({"include/" + header.name, header.text});
 
   // After our headers, which a macro such as T or N would break. The IR has the same jump for a `return` as
   // for a `break` out of a function's last loop, so each gets a mark.
-  std::string macros = fmt::format("{}#define return if ([[maybe_unused]] char {}; false) {{}} else return\n", is_opencl ? opencl_opening : "", return_mark);
+  std::string macros = fmt::format("{}#define return if ([[maybe_unused]] char {}; false) {{}} else return\n",
+                                   is_opencl ? opencl_opening : "", return_mark);
   for (std::string define : request.defines) {
     if (define.starts_with(compiler::local_size_lead)) continue;
     const std::size_t equals = define.find('=');
-    macros += fmt::format("#define {}\n", equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " "));
+    macros += fmt::format("#define {}\n",
+                          equals == std::string::npos ? define + " 1" : define.replace(equals, 1, " "));
   }
   job.files.push_back({"include/warpwalk/macros.cuh", macros + "#include <cassert>\n"});
   job.arguments.insert(job.arguments.end(), {"-include", "warpwalk/macros.cuh",

@@ -58,9 +58,10 @@ std::vector<Diagnostic> errors_in(std::string_view log, const ClangJob& job) {
   for (const Logged& error : logged_as("error: ", log, job)) {
     const std::string& said = error.said;
     const bool lacks_header = said.starts_with('\'') && compiler::contains(said, "' file not found");
-    add_once(errors, {error.file.empty() ? source : error.file, error.line,
-                      lacks_header ? msg::clang_lacks_header(said.substr(1, said.find("' file not found") - 1))
-                                   : Message(said)});
+    add_once(errors,
+             {error.file.empty() ? source : error.file, error.line,
+              lacks_header ? msg::clang_lacks_header(said.substr(1, said.find("' file not found") - 1))
+                           : Message(said)});
   }
   if (errors.empty()) errors.push_back({source, 0, msg::compiler_failed(log)});
   return errors;

@@ -10,7 +10,8 @@ Translated translate(const ClangJob& job, const ClangOutput& output) {
   if (output.ir.empty()) throw InputError(errors_in(output.log, job));
   const Module module(output.ir);
   ModuleTranslation translation(module, job.user_files);
-  compiler::Compiled compiled{.architecture = job.architecture, .warnings = warnings_in(output.log, job, module)};
+  compiler::Compiled compiled{.architecture = job.architecture,
+                              .warnings = warnings_in(output.log, job, module)};
   for (std::size_t k = 0; k < job.instance_count; ++k) {
     const Global& instance = module.globals.at(fmt::format("{}{}", instance_prefix, k));
     compiled.instantiated.push_back(translation.symbol(instance.initial.name));

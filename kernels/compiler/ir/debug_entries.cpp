@@ -125,8 +125,14 @@ std::uint32_t DebugEntries::type_entry(const Type& type, bool is_unsigned) {
     return array;
   }
   if (type.kind == Type::Kind::floating)
-    return append(0, {.tag = Tag::base_type, .name = type.size == 4 ? "float" : "double", .size = type.size, .encoding = encoding_named("DW_ATE_float")});
-  const std::string name = type.size == 1 ? "char" : type.size == 2 ? "short" : type.size == 4 ? "int" : "long long";
+    return append(0, {.tag = Tag::base_type,
+                      .name = type.size == 4 ? "float" : "double",
+                      .size = type.size,
+                      .encoding = encoding_named("DW_ATE_float")});
+  const std::string name = type.size == 1   ? "char"
+                           : type.size == 2 ? "short"
+                           : type.size == 4 ? "int"
+                                            : "long long";
   return append(0, {.tag = Tag::base_type,
                     .name = is_unsigned ? "unsigned " + name : name,
                     .size = type.size,

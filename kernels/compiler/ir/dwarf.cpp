@@ -104,8 +104,8 @@ std::string dwarf_sections(const std::vector<ptx::DebugEntry>& entries) {
   for (const int tag : tags) abbreviations += fmt::format(".b8 {0},{0},1, {1}\n", tag, entry_attributes);
   DwarfWriter writer(entries);
   writer.pass();
-  return fmt::format(".section .debug_abbrev {{\n{}.b8 0\n}}\n.section .debug_info {{\n{}\n}}\n", abbreviations,
-                     writer.pass());
+  return fmt::format(".section .debug_abbrev {{\n{}.b8 0\n}}\n.section .debug_info {{\n{}\n}}\n",
+                     abbreviations, writer.pass());
 }
 
 }  // namespace warpwalk::ir

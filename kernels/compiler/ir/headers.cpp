@@ -34,30 +34,30 @@ namespace warpwalk::ir {
 
 std::vector<SourceFile> own_headers() {
   std::vector<SourceFile> headers{{"warpwalk/cuda.cuh", embedded::cuda_for_clang},
-{"warpwalk/vectors.cuh", embedded::vectors_for_clang},
-{"warpwalk/intrinsics.cuh", embedded::intrinsics_for_clang},
-{"warpwalk/maths.cuh", embedded::maths_for_clang},
-{"warpwalk/atomics.cuh", embedded::atomics_for_clang},
-{"warpwalk/warps.cuh", embedded::warps_for_clang},
-{"warpwalk/wide.cuh", embedded::wide_for_clang},
-{"warpwalk/narrow.cuh", embedded::narrow_for_clang},
-{"warpwalk/standard.cuh", embedded::standard_for_clang},
-{"warpwalk/prelude.cuh", embedded::prelude_for_clang},
-{"warpwalk/opencl.cuh", embedded::opencl_for_clang},
-{"warpwalk_opencl_types.h", embedded::opencl_types_for_clang},
-{"warpwalk_opencl_functions.h", embedded::opencl_functions_for_clang},
-{"cassert", embedded::assert_for_clang},
-{"cfloat", embedded::float_for_clang},
-{"cstdint", embedded::stdint_for_clang},
-{"algorithm", embedded::algorithm_for_clang},
-{"cuda_fp16.h", embedded::half_for_clang},
-{"cuda_bf16.h", embedded::bfloat16_for_clang},
-{"cuda_fp8.h", embedded::fp8_for_clang},
-{"cooperative_groups.h", embedded::groups_for_clang},
-{"cub/block/block_reduce.cuh", embedded::block_reduce_for_clang},
-{"cuda/atomic", embedded::atomic_ref_for_clang},
-{"cuda/std/cstdint", embedded::cstdint_for_clang},
-{"hip/hip_runtime.h", embedded::hip_for_clang}};
+                                  {"warpwalk/vectors.cuh", embedded::vectors_for_clang},
+                                  {"warpwalk/intrinsics.cuh", embedded::intrinsics_for_clang},
+                                  {"warpwalk/maths.cuh", embedded::maths_for_clang},
+                                  {"warpwalk/atomics.cuh", embedded::atomics_for_clang},
+                                  {"warpwalk/warps.cuh", embedded::warps_for_clang},
+                                  {"warpwalk/wide.cuh", embedded::wide_for_clang},
+                                  {"warpwalk/narrow.cuh", embedded::narrow_for_clang},
+                                  {"warpwalk/standard.cuh", embedded::standard_for_clang},
+                                  {"warpwalk/prelude.cuh", embedded::prelude_for_clang},
+                                  {"warpwalk/opencl.cuh", embedded::opencl_for_clang},
+                                  {"warpwalk_opencl_types.h", embedded::opencl_types_for_clang},
+                                  {"warpwalk_opencl_functions.h", embedded::opencl_functions_for_clang},
+                                  {"cassert", embedded::assert_for_clang},
+                                  {"cfloat", embedded::float_for_clang},
+                                  {"cstdint", embedded::stdint_for_clang},
+                                  {"algorithm", embedded::algorithm_for_clang},
+                                  {"cuda_fp16.h", embedded::half_for_clang},
+                                  {"cuda_bf16.h", embedded::bfloat16_for_clang},
+                                  {"cuda_fp8.h", embedded::fp8_for_clang},
+                                  {"cooperative_groups.h", embedded::groups_for_clang},
+                                  {"cub/block/block_reduce.cuh", embedded::block_reduce_for_clang},
+                                  {"cuda/atomic", embedded::atomic_ref_for_clang},
+                                  {"cuda/std/cstdint", embedded::cstdint_for_clang},
+                                  {"hip/hip_runtime.h", embedded::hip_for_clang}};
   const auto add = [&](std::string_view folder, std::string_view names, const std::string& text) {
     for (const std::string& name : prefixed_words(folder, names)) headers.push_back({name, text});
   };
@@ -75,7 +75,8 @@ std::vector<SourceFile> own_headers() {
   add("hip/", "hip_cooperative_groups.h", "#include <hip/hip_runtime.h>\n#include <cooperative_groups.h>\n");
   // A kernel has all that it can use of these already.
   add("",
-      "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h hip/warpwalk_names.h climits "
+      "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h hip/warpwalk_names.h "
+      "climits "
       "limits.h cmath math.h cstddef stddef.h cstdio stdio.h cstdlib stdlib.h cstring string.h stdbool.h "
       "initializer_list iostream",
       "");

@@ -28,7 +28,9 @@ class Metadata {
 
   // By a word such as "!12".
   [[nodiscard]] const Node& at(std::string_view reference) const;
-  [[nodiscard]] const Node& at(const Node& node, std::string_view field) const { return at(node.word(field)); }
+  [[nodiscard]] const Node& at(const Node& node, std::string_view field) const {
+    return at(node.word(field));
+  }
 
   // That of a location, or of anything that is declared.
   [[nodiscard]] std::string file_of(const Node& node) const;

@@ -69,7 +69,8 @@ void parse_body(std::string_view& text, Types& types, Function& function) {
       if (!line.starts_with(' ')) continue;
     }
     // A switch has a line for each case.
-    for (std::string_view last = line; line.starts_with("  switch ") && !last.starts_with("  ]") && !text.empty();) {
+    for (std::string_view last = line;
+         line.starts_with("  switch ") && !last.starts_with("  ]") && !text.empty();) {
       last = compiler::take_line(text);
       line = {line.data(), last.data() + last.size()};
     }

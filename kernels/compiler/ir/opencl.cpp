@@ -21,7 +21,8 @@ void rewrite_opencl(std::vector<SourceFile>& files, const std::vector<std::strin
   for (std::size_t known = 0; std::exchange(known, marks.size()) != marks.size();) {
     for (const SourceFile& file : files) {
       for (const std::vector<compiler::Token>& directive : compiler::tokenise(file.text).directives) {
-        if (directive[1] == "define" && std::ranges::any_of(directive, is_mark)) marks.emplace(directive[2].text);
+        if (directive[1] == "define" && std::ranges::any_of(directive, is_mark))
+          marks.emplace(directive[2].text);
       }
     }
   }

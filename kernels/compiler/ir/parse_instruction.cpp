@@ -7,12 +7,13 @@
 namespace warpwalk::ir {
 namespace {
 
-constexpr auto binary_opcodes =
-    std::to_array<std::string_view>({"add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "shl", "lshr",
-                                     "ashr", "and", "or", "xor", "fadd", "fsub", "fmul", "fdiv", "icmp", "fcmp"});
+constexpr auto binary_opcodes = std::to_array<std::string_view>(
+    {"add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "shl", "lshr", "ashr", "and", "or", "xor", "fadd",
+     "fsub", "fmul", "fdiv", "icmp", "fcmp"});
 constexpr auto listing_opcodes = std::to_array<std::string_view>(
-    {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "inttoptr",
-     "bitcast", "addrspacecast", "fneg", "select", "store", "br", "switch", "ret", "extractvalue", "insertvalue"});
+    {"trunc",  "zext",   "sext",     "fptrunc",  "fpext",   "fptoui",        "fptosi",
+     "uitofp", "sitofp", "ptrtoint", "inttoptr", "bitcast", "addrspacecast", "fneg",
+     "select", "store",  "br",       "switch",   "ret",     "extractvalue",  "insertvalue"});
 
 class InstructionParser {
  public:

@@ -92,7 +92,9 @@ Value parse_value(Words& words, Types& types, const Type* type) {
   const std::string_view word = words.take();
   if (word.empty()) throw Unreadable{};
   if (word[0] == '%' || word[0] == '@' || word.starts_with("c\"")) {
-    value.kind = word[0] == '%' ? Value::Kind::local : word[0] == '@' ? Value::Kind::global : Value::Kind::text;
+    value.kind = word[0] == '%'   ? Value::Kind::local
+                 : word[0] == '@' ? Value::Kind::global
+                                  : Value::Kind::text;
     value.name = unquoted(word);
   } else if (word == "[" || word == "{" || word == "<") {
     if (word == "<") words.expect("{");

@@ -12,7 +12,8 @@ std::string FunctionTranslation::extended(const Leaf& leaf, const std::string& v
   return compute(leaf, "shr." + leaf.type(sign), {raised, std::to_string(spare)});
 }
 
-std::string FunctionTranslation::resized(const Leaf& from, const Leaf& to, const std::string& value, char sign) {
+std::string FunctionTranslation::resized(const Leaf& from, const Leaf& to, const std::string& value,
+                                         char sign) {
   if (from.bits == to.bits) return value;
   if (from.bits == 1) return compute(to, "selp." + to.type(), {sign == 's' ? "-1" : "1", "0", value});
   if (to.bits == 1) {
@@ -30,21 +31,26 @@ std::string FunctionTranslation::translate_binary(const Instruction& instruction
   const Leaf leaf = leaf_of(*instruction.type);
   const std::string left = scalar(instruction.operands[0]);
   std::string right = scalar(instruction.operands[1]);
-  if (leaf.is_floating) return compute(leaf, fmt::format("{}.rn.{}", opcode.substr(1), leaf.type()), {left, right});
+  if (leaf.is_floating)
+    return compute(leaf, fmt::format("{}.rn.{}", opcode.substr(1), leaf.type()), {left, right});
   if (opcode == "xor" && instruction.operands[1].is(leaf.bits == 1 ? 1 : -1))
     return compute(leaf, "not." + leaf.type('b'), {left});
   if (opcode == "and" || opcode == "or" || opcode == "xor")
     return compute(leaf, opcode + '.' + leaf.type('b'), {left, right});
-  if (opcode == "sub" && instruction.operands[0].is(0)) return compute(leaf, "neg." + leaf.type('s'), {right});
+  if (opcode == "sub" && instruction.operands[0].is(0))
+    return compute(leaf, "neg." + leaf.type('s'), {right});
   // Unlike NVRTC's, these tell whether the source's arithmetic is signed.
   if (opcode == "add" || opcode == "sub" || opcode == "mul") {
-    return compute(leaf, opcode + (opcode == "mul" ? ".lo." : ".") + leaf.type(instruction.is_signed ? 's' : 'u'),
+    return compute(leaf,
+                   opcode + (opcode == "mul" ? ".lo." : ".") + leaf.type(instruction.is_signed ? 's' : 'u'),
                    {left, right});
   }
   if (opcode.ends_with("div") || opcode.ends_with("rem")) {
     const char sign = opcode[0];
-    return compute(leaf, opcode.substr(1) + '.' + leaf.type(sign),
-                   {extended(leaf, left, sign), extended(leaf, right, sign)});
+    const std::string result = compute(leaf, opcode.substr(1) + '.' + leaf.type(sign),
+                                       {extended(leaf, left, sign), extended(leaf, right, sign)});
+    // NVRTC folds a division by a constant zero, which leaves 0.
+    return instruction.operands[1].is(0) ? "0" : result;
   }
   if (right.starts_with('%')) right = resized(leaf, {32}, right, 'u');
   if (opcode == "shl") return compute(leaf, "shl." + leaf.type('b'), {left, right});

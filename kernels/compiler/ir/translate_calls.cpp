@@ -7,7 +7,9 @@
 namespace warpwalk::ir {
 namespace {
 
-const Type& passed_type(const Value& value) { return value.by_value != nullptr ? *value.by_value : *value.type; }
+const Type& passed_type(const Value& value) {
+  return value.by_value != nullptr ? *value.by_value : *value.type;
+}
 
 std::string parameter_text(const Type& type, const std::string& name) {
   return fmt::format(".param .align {} .b8 {}[{}]", type.alignment, name, type.size);
@@ -43,7 +45,8 @@ FunctionTranslation::Parts FunctionTranslation::translate_call(const Instruction
     const Type& type = passed_type(argument);
     names.push_back(fmt::format("$out{}", k));
     emit("{}", parameter_text(type, names[k]));
-    store(type, names[k], argument.by_value != nullptr ? load(type, scalar(argument)) : parts(argument), ".param");
+    store(type, names[k], argument.by_value != nullptr ? load(type, scalar(argument)) : parts(argument),
+          ".param");
   }
   const bool gives = call.type->kind != Type::Kind::none;
   if (gives) emit("{}", parameter_text(*call.type, "$back"));

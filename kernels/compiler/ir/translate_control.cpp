@@ -24,7 +24,8 @@ const FunctionTranslation::Parts& FunctionTranslation::incoming(const Instructio
 void FunctionTranslation::assign(const Parts& registers, const Value& value) {
   const std::vector<Leaf> leaves = leaves_of(*value.type);
   const Parts sources = parts(value);
-  for (std::size_t k = 0; k < leaves.size(); ++k) emit("mov.{} {}, {}", leaves[k].type(), registers[k], sources[k]);
+  for (std::size_t k = 0; k < leaves.size(); ++k)
+    emit("mov.{} {}, {}", leaves[k].type(), registers[k], sources[k]);
 }
 
 // A ?: of two constants is a branch too, in NVRTC's code.
@@ -87,7 +88,8 @@ void FunctionTranslation::translate_return(const Instruction& instruction, bool 
 // The lowering takes each jump to the last block for a `return`, but for the one just before it.
 void FunctionTranslation::finish_body() {
   enter_scope(nullptr);
-  if (reaches_end_ || !code_.substr(0, code_.rfind(';')).ends_with("$return")) emit("$last:\nbra.uni $return");
+  if (reaches_end_ || !code_.substr(0, code_.rfind(';')).ends_with("$return"))
+    emit("$last:\nbra.uni $return");
   code_ += "$return:\n";
   store(*function_.result, "$result", result_, ".param");
   emit("ret");

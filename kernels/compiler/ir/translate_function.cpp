@@ -19,7 +19,8 @@ std::string constant_text(const Leaf& leaf, Bits bits) {
 
 // shims/opencl.cuh packs a reqd_work_group_size into a launch bound.
 std::string block_size_directive(std::uint64_t bound) {
-  if (bound >> 30 != 0) return fmt::format(".reqntid {}, {}, {}\n", bound & 2047, (bound >> 11) & 2047, (bound >> 22) & 255);
+  if (bound >> 30 != 0)
+    return fmt::format(".reqntid {}, {}, {}\n", bound & 2047, (bound >> 11) & 2047, (bound >> 22) & 255);
   return bound == 0 ? "" : fmt::format(".maxntid {}\n", bound);
 }
 
@@ -61,9 +62,7 @@ std::string FunctionTranslation::run() {
   for (const Block& block : blocks_) {
     block_ = &block;
     // Each early return has a copy of its own of the last block, so nothing may be left that leads there.
-    if (block.instructions.back().opcode == "ret" && &block != blocks_.data() && !labels_.contains(block.label) &&
-        block.instructions.size() <= 2)
-      continue;
+    if (&block == &blocks_.back() && blocks_.size() > 1 && !labels_.contains(block.label)) continue;
     code_ += label_of(block.label) + ":\n";
     for (const Instruction& instruction : block.instructions) {
       locate(instruction);
@@ -74,7 +73,8 @@ std::string FunctionTranslation::run() {
 
   std::string text = function_.is_kernel ? ".entry " : ".func ";
   if (function_.result->kind != Type::Kind::none)
-    text += fmt::format("(.param .align {} .b8 $result[{}]) ", function_.result->alignment, function_.result->size);
+    text += fmt::format("(.param .align {} .b8 $result[{}]) ", function_.result->alignment,
+                        function_.result->size);
   text += fmt::format("{}({})\n", symbol, parameters);
   text += block_size_directive(function_.max_threads);
   text += "{\n";
@@ -163,7 +163,8 @@ FunctionTranslation::Parts FunctionTranslation::result_of(const Instruction& ins
   if (opcode == "select") return translate_choice(instruction);
   if (opcode == "phi") {
     Parts chosen;
-    for (const Leaf& leaf : leaves_of(*instruction.type)) chosen.push_back(copy(leaf, incoming(instruction)[chosen.size()]));
+    for (const Leaf& leaf : leaves_of(*instruction.type))
+      chosen.push_back(copy(leaf, incoming(instruction)[chosen.size()]));
     return chosen;
   }
   if (instruction.type->bits > 64 || operands[0].type->bits > 64) return translate_wide(instruction);

@@ -72,7 +72,9 @@ FunctionTranslation::Parts FunctionTranslation::load(const Type& type, const std
                                                      std::string_view how) {
   Parts loaded;
   for (const Leaf& leaf : leaves_of(type)) {
-    const auto place = [&](std::uint64_t byte) { return fmt::format("[{}+{}]", address, leaf.offset + byte); };
+    const auto place = [&](std::uint64_t byte) {
+      return fmt::format("[{}+{}]", address, leaf.offset + byte);
+    };
     std::string value = "0";
     if (std::has_single_bit(leaf.bits)) {
       value = compute({std::max(leaf.bits, 8U)}, fmt::format("ld{}.{}", how, stored_type(leaf)), {place(0)});
@@ -124,9 +126,10 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
   const std::uint64_t size = call.operands[2].bits;
   if (size == 0) return;
   const auto literal = unit_.module.globals.find(source.name);
-  const bool is_literal = source.kind == Value::Kind::global && literal != unit_.module.globals.end() &&
-                          literal->second.is_literal && source.bits == 0;
+  bool is_literal = source.kind == Value::Kind::global && literal != unit_.module.globals.end() &&
+                    literal->second.is_literal && source.bits == 0;
   Image image = is_literal ? image_of(literal->second.initial) : Image{};
+  is_literal = is_literal && image.addresses.empty();
   image.bytes.resize(is_literal ? size : 8, is_literal ? 0 : static_cast<std::uint8_t>(source.bits));
   const bool is_known = fills || is_literal;
 
@@ -150,9 +153,7 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
   }
   Parts pieces;
   for (std::uint64_t offset = 0; offset < (loops ? width : size); offset += width) {
-    if (image.addresses.contains(offset)) {
-      pieces.push_back(address_of(image.addresses.at(offset)));
-    } else if (is_known) {
+    if (is_known) {
       pieces.push_back(std::to_string(read_bits(image.bytes, fills ? 0 : offset, leaf.bits / 8)));
     } else {
       Parts registers(count);
@@ -161,7 +162,8 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
       emit("ld{}.{} {}, [{}+{}]", how, type, pieces.back(), from, offset);
     }
   }
-  for (std::size_t k = 0; k < pieces.size(); ++k) emit("st{}.{} [{}+{}], {}", how, type, to, k * width, pieces[k]);
+  for (std::size_t k = 0; k < pieces.size(); ++k)
+    emit("st{}.{} [{}+{}], {}", how, type, to, k * width, pieces[k]);
   if (!loops) return;
   emit("add.u64 {0}, {0}, {1}", done, width);
   emit("@{} bra {}", compute({1}, "setp.lt.u64", {done, std::to_string(size)}), again);

@@ -41,7 +41,8 @@ ModuleTranslation::ModuleTranslation(const Module& parsed, const std::vector<Sou
     : module(parsed), debug(parsed.metadata, user_files), user_files_(user_files) {
   const auto annotated = module.globals.find("llvm.global.annotations");
   if (annotated == module.globals.end()) return;
-  for (const Value& annotation : annotated->second.initial.items) constants_.insert(annotation.items.at(0).name);
+  for (const Value& annotation : annotated->second.initial.items)
+    constants_.insert(annotation.items.at(0).name);
 }
 
 std::string ModuleTranslation::symbol(const std::string& name) {
@@ -73,7 +74,9 @@ std::string ModuleTranslation::translate_global(const Global& global) {
     }
   }
   debug.add_global(global, symbol(global.name));
-  const char* space = global.space == shared_space ? "shared" : constants_.contains(global.name) ? "const" : "global";
+  const char* space = global.space == shared_space       ? "shared"
+                      : constants_.contains(global.name) ? "const"
+                                                         : "global";
   return fmt::format("{}.{} .align {} .b8 {}[{}]{};\n", global.is_external ? ".extern " : "", space,
                      global.alignment, symbol(global.name), global.initial.type->size,
                      bytes.empty() ? "" : fmt::format(" = {{{}}}", fmt::join(bytes, ",")));

@@ -18,7 +18,8 @@ void FunctionTranslation::find_locals() {
   std::vector<const Instruction*> all;
   for (const Block& block : blocks_) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.unreadable.empty() && !instruction.opcode.starts_with("#dbg_")) all.push_back(&instruction);
+      if (instruction.unreadable.empty() && !instruction.opcode.starts_with("#dbg_"))
+        all.push_back(&instruction);
     }
   }
   for (std::size_t at = 0; at < all.size(); ++at) {
@@ -59,10 +60,13 @@ std::string FunctionTranslation::reserve(std::uint64_t size, std::uint64_t align
 
 // An alloca has no line, so that of its first use is named.
 void FunctionTranslation::refuse_local(const Instruction& allocation) {
-  const std::string what = allocation.unreadable.empty() ? "an array whose length is not a constant" : allocation.unreadable;
+  const std::string what =
+      allocation.unreadable.empty() ? "an array whose length is not a constant" : allocation.unreadable;
   for (const Block& block : blocks_) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.location.empty() || std::ranges::count(instruction.operands, allocation.result, &Value::name) == 0) continue;
+      if (instruction.location.empty() ||
+          std::ranges::count(instruction.operands, allocation.result, &Value::name) == 0)
+        continue;
       unit_.move_to(metadata_.at(instruction.location));
       unit_.refuse(what);
     }
@@ -74,7 +78,8 @@ void FunctionTranslation::place_locals() {
   std::vector<const Instruction*> declarations;
   for (const Block& block : blocks_) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.opcode == "alloca" && (!instruction.operands.empty() || !instruction.unreadable.empty()))
+      if (instruction.opcode == "alloca" &&
+          (!instruction.operands.empty() || !instruction.unreadable.empty()))
         refuse_local(instruction);
       if (const auto local = locals_.find(instruction.result); local != locals_.end()) {
         local->second.holder = new_register(local->second.leaf);
@@ -112,8 +117,9 @@ std::uint32_t FunctionTranslation::scope_entry(const Node& scope) {
 void FunctionTranslation::describe(const Instruction& declaration) {
   const Node& variable = metadata_.at(declaration.variable);
   const bool is_parameter = variable.number("arg") != 0;
-  const std::uint32_t index = unit_.debug.add(scope_entry(metadata_.at(variable, "scope")),
-                                              is_parameter ? ptx::Tag::parameter : ptx::Tag::variable, variable);
+  const std::uint32_t index =
+      unit_.debug.add(scope_entry(metadata_.at(variable, "scope")),
+                      is_parameter ? ptx::Tag::parameter : ptx::Tag::variable, variable);
   ptx::DebugEntry& entry = unit_.debug.entries[index];
   const std::string& name = declaration.operands[0].name;
   if (const auto local = locals_.find(name); local != locals_.end()) {
@@ -141,7 +147,8 @@ void FunctionTranslation::locate(const Instruction& instruction) {
   const bool stays = (instruction.opcode == "asm" && has_operand) || (takes_output && &location == assembly_);
   assembly_ = stays ? &location : nullptr;
   if (stays || (instruction.opcode == "br" && has_operand)) return;
-  const std::string line = fmt::format(".loc {} {} 0\n", unit_.debug.file_number(location), location.number("line"));
+  const std::string line =
+      fmt::format(".loc {} {} 0\n", unit_.debug.file_number(location), location.number("line"));
   if (std::exchange(line_, line) != line) code_ += line;
 }
 
@@ -185,7 +192,8 @@ void FunctionTranslation::write_local(Local& local, const Value& value) {
     } else if (is_argument && is_only) {
       registers = {source};
     } else if (is_argument || is_byte || !is_only) {
-      if (!is_argument) source = is_byte ? compute(local.leaf, "cvt.u16.u16", {source}) : copy(local.leaf, source);
+      if (!is_argument)
+        source = is_byte ? compute(local.leaf, "cvt.u16.u16", {source}) : copy(local.leaf, source);
       registers.push_back(source);
     }
   }

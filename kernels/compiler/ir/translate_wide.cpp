@@ -33,8 +33,9 @@ FunctionTranslation::Parts FunctionTranslation::wide_shift(const Instruction& in
   const std::string given =
       compute({}, rises ? "shr.u64" : "shl.b64", {giver, compute({32}, "sub.u32", {"64", count})});
   const std::string far = compute({}, shift, {giver, compute({32}, "sub.u32", {count, "64"})});
-  const std::string taker = compute(
-      {}, "selp.u64", {compute({}, "or.b64", {kept, given}), far, compute({1}, "setp.lt.u32", {count, "64"})});
+  const std::string taker =
+      compute({}, "selp.u64",
+              {compute({}, "or.b64", {kept, given}), far, compute({1}, "setp.lt.u32", {count, "64"})});
   const std::string rest = compute({}, shift, {giver, count});
   return rises ? Parts{rest, taker} : Parts{taker, rest};
 }
@@ -55,7 +56,8 @@ FunctionTranslation::Parts FunctionTranslation::translate_wide(const Instruction
                      compute({1}, "setp.eq.u64", {a[1], b[1]})})};
   }
   if (opcode == "mul") {
-    const std::string carried = compute({}, "mad.lo.u64", {a[0], b[1], compute({}, "mul.hi.u64", {a[0], b[0]})});
+    const std::string carried =
+        compute({}, "mad.lo.u64", {a[0], b[1], compute({}, "mul.hi.u64", {a[0], b[0]})});
     return {compute({}, "mul.lo.u64", {a[0], b[0]}), compute({}, "mad.lo.u64", {a[1], b[0], carried})};
   }
   const bool carries = opcode == "add" || opcode == "sub";

@@ -148,8 +148,9 @@ class FunctionTranslation {
 
   std::map<std::string, Local> locals_;
   std::set<const Instruction*> overwritten_loads_;  // Their local changes while their value is needed.
-  std::map<std::string, std::string> arguments_;    // For each register of a parameter, the one it was read to.
-  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> stack_slots_;  // By register: offset and size.
+  std::map<std::string, std::string> arguments_;  // For each register of a parameter, the one it was read to.
+  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>>
+      stack_slots_;  // By register: offset and size.
   std::uint64_t stack_size_ = 0;
 
   std::uint32_t entry_ = no_index;

@@ -17,7 +17,8 @@ Type scalar_type(Type::Kind kind, std::uint64_t bits) {
 
 void add_leaves(const Type& type, std::uint64_t offset, std::vector<Leaf>& leaves) {
   for (std::uint32_t done = 0; done < type.bits; done += 64)
-    leaves.push_back({std::min(type.bits - done, 64U), type.kind == Type::Kind::floating, offset + (done / 8)});
+    leaves.push_back(
+        {std::min(type.bits - done, 64U), type.kind == Type::Kind::floating, offset + (done / 8)});
   const std::uint64_t count = type.kind == Type::Kind::array ? type.count : type.members.size();
   for (std::uint64_t k = 0; k < count; ++k) add_leaves(type.member(k), offset + type.offset_of(k), leaves);
 }

@@ -36,7 +36,7 @@ struct Leaf {
   bool is_floating = false;
   std::uint64_t offset = 0;
 
-  [[nodiscard]] std::uint32_t register_bits() const;   // 1, 16, 32 or 64.
+  [[nodiscard]] std::uint32_t register_bits() const;      // 1, 16, 32 or 64.
   [[nodiscard]] std::string type(char sign = 'u') const;  // Its register's, in PTX: "s32", "f64", "pred".
 };
 

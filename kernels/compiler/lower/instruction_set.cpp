@@ -19,7 +19,8 @@ constexpr std::string_view atomics =
 constexpr std::string_view barriers = "cta sync aligned warp red popc and or";
 // `libm` is ours, for the headers in compiler/ir. Only the CPU device has it.
 constexpr std::string_view maths_functions =
-    "exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan sinpi cospi sinh cosh tanh asinh "
+    "exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan sinpi cospi sinh cosh tanh "
+    "asinh "
     "acosh atanh erf erfc tgamma lgamma cbrt round pow atan2 hypot fmod remainder fdim nextafter ldexp";
 
 constexpr auto opcodes = std::to_array<Opcode>({

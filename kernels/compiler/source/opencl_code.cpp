@@ -29,7 +29,8 @@ constexpr std::string_view other_opencl_names =
     "islessgreater isnormal isordered isunordered";
 
 bool is_opencl_name(std::string_view name) {
-  return compiler::is_vector_type(name) || std::ranges::count(prefixed_words("", other_opencl_names), name) != 0 ||
+  return compiler::is_vector_type(name) ||
+         std::ranges::count(prefixed_words("", other_opencl_names), name) != 0 ||
          std::ranges::any_of(prefixed_words("", opencl_name_starts),
                              [&](const std::string& start) { return name.starts_with(start); });
 }
@@ -111,8 +112,7 @@ compiler::CompileRequest OpenClCode::request() const {
   tree_.write_to(request);
   request.headers.push_back(macros);
   const auto is_mark = [&](const Token& token) { return marks_opencl_kernel(token, tree_.macros); };
-  request.source.text =
-      converted(opencl_as_cuda(request.source.text, is_mark, sizes), tree_.source().path);
+  request.source.text = converted(opencl_as_cuda(request.source.text, is_mark, sizes), tree_.source().path);
   for (SourceFile& header : request.headers)
     header.text = converted(opencl_as_cuda(header.text, is_mark, sizes), header.name);
   // The warnings are of good C: narrowing in braces, a literal as a char*, and uses of volatile.

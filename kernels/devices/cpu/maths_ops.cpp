@@ -64,7 +64,8 @@ constexpr auto maths_table = std::to_array<MathsFunction>({
     {"sinpi", [](double a, double) { return sine_of_half_turns(a, false); }},
     {"cospi", [](double a, double) { return sine_of_half_turns(a, true); }},
     {"lgamma", log_gamma},
-    {"ldexp", [](double a, double b) { return std::ldexp(a, static_cast<int>(std::fmax(std::fmin(b, 1e4), -1e4))); }},
+    {"ldexp",
+     [](double a, double b) { return std::ldexp(a, static_cast<int>(std::fmax(std::fmin(b, 1e4), -1e4))); }},
     {"nextafter", [](double a, double b) { return std::nextafter(a, b); }},
 });
 
@@ -75,7 +76,8 @@ Handler tabled_handler(const Instruction& instruction) {
   } else {
     if (!instruction.has(maths_table[k].name)) return tabled_handler<k + 1>(instruction);
     return lanewise([](Bits a, Bits b, Settings s) {
-      if (s.type == Type::f64) return to_bits(maths_table[k].compute(from_bits<double>(a), from_bits<double>(b)));
+      if (s.type == Type::f64)
+        return to_bits(maths_table[k].compute(from_bits<double>(a), from_bits<double>(b)));
       return to_bits(static_cast<float>(maths_table[k].compute(from_bits<float>(a), from_bits<float>(b))));
     });
   }
@@ -86,7 +88,8 @@ Handler tabled_handler(const Instruction& instruction) {
 Handler maths_handler(const Instruction& instruction) {
   if (instruction.type == Type::f32 && instruction.has("nextafter"))
     return lanewise([](float a, float b) { return std::nextafter(a, b); });
-  return instruction.type == Type::f32 || instruction.type == Type::f64 ? tabled_handler(instruction) : nullptr;
+  return instruction.type == Type::f32 || instruction.type == Type::f64 ? tabled_handler(instruction)
+                                                                        : nullptr;
 }
 
 }  // namespace warpwalk::cpu

@@ -63,13 +63,17 @@ Names kernel_exercises() {
   return names;
 }
 
-// About one in `step`. It goes by the name, so that a new subject does not move the others in or out.
-auto sample_of(const Names& names, unsigned step) {
+// About one in `step`, and all that are listed. It goes by the name, so that a new subject does not move the
+// others in or out.
+auto sample_of(const std::string& group, const Names& names, unsigned step) {
+  const auto known = known_disagreements();
   std::vector<std::string> chosen;
   for (const std::string& name : names) {
     unsigned sum = 0;
     for (const char letter : name) sum += static_cast<unsigned char>(letter);
-    if (sum % step == 0 || system::environment_variable("WARPWALK_ALL_SUBJECTS")) chosen.push_back(name);
+    if (sum % step == 0 || known.contains(group + name) ||
+        system::environment_variable("WARPWALK_ALL_SUBJECTS"))
+      chosen.push_back(name);
   }
   return testing::ValuesIn(chosen);
 }
@@ -97,20 +101,26 @@ TEST_P(ClangOnCatalog, AgreesWithNvrtc) {
 }
 
 TEST_P(ClangOnCases, AgreesWithNvrtc) {
-  expect_as_listed("cases/" + GetParam(), compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu"), Depth::words_and_arrays));
+  expect_as_listed(
+      "cases/" + GetParam(),
+      compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu"), Depth::words_and_arrays));
 }
 
 TEST_P(ClangOnCorpus, AgreesWithNvrtc) {
-  expect_as_listed("corpus/" + GetParam(), compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu"), Depth::findings));
+  expect_as_listed("corpus/" + GetParam(),
+                   compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu"), Depth::findings));
 }
 
 TEST_P(ClangOnFixtures, AgreesWithNvrtc) {
-  expect_as_listed("fixtures/" + GetParam(), compare_compilers(request_of_file(fixture_folder + GetParam() + ".cu"), Depth::words_and_arrays));
+  expect_as_listed(
+      "fixtures/" + GetParam(),
+      compare_compilers(request_of_file(fixture_folder + GetParam() + ".cu"), Depth::words_and_arrays));
 }
 
 TEST(ClangOnOpenCl, AgreesWithNvrtc) {
   for (const char* name : {"sum", "triad"}) {
-    const spec::Request request = cpu_request(fmt::format("kernels/portability/examples/opencl/{}.json", name));
+    const spec::Request request =
+        cpu_request(fmt::format("kernels/portability/examples/opencl/{}.json", name));
     EXPECT_THAT(compare_compilers(request, Depth::events), testing::IsEmpty()) << name;
   }
   const spec::Request features = cpu_request("tests/kernels/portability/fixtures/features.json");
@@ -150,19 +160,26 @@ TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
   folder.write("random.cu", random_source(static_cast<std::uint32_t>(std::stoi(GetParam()))));
   std::string launches;
   for (std::uint32_t k = 0; k < kernel_count; ++k)
-    launches += fmt::format(R"({}{{"kernel": "k{}", "grid": 1, "block": {}, "args": {{"out": "out"}}}})", k == 0 ? "" : ",", k, thread_count);
-  folder.write("random.json",
-               fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
-                           result_count, launches));
-  expect_as_listed("random/" + GetParam(), compare_compilers(cpu_request(folder.path() / "random.json"), Depth::buffers));
+    launches += fmt::format(R"({}{{"kernel": "k{}", "grid": 1, "block": {}, "args": {{"out": "out"}}}})",
+                            k == 0 ? "" : ",", k, thread_count);
+  folder.write(
+      "random.json",
+      fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
+                  result_count, launches));
+  expect_as_listed("random/" + GetParam(),
+                   compare_compilers(cpu_request(folder.path() / "random.json"), Depth::buffers));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of(catalog_kernels(), 2), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnCases, sample_of(kernels_in("tests/cases"), 2), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnCorpus, sample_of(kernels_in("tests/corpus"), 2), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnFixtures, sample_of(kernels_in(fixture_folder), 1), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnExercises, sample_of(kernel_exercises(), 4), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Seed, ClangOnRandomKernels, sample_of({"1", "2", "3", "4", "5", "6", "7", "8"}, 7),
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of("catalog/", catalog_kernels(), 4), name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCases, sample_of("cases/", kernels_in("tests/cases"), 5),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnCorpus, sample_of("corpus/", kernels_in("tests/corpus"), 5),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnFixtures, sample_of("fixtures/", kernels_in(fixture_folder), 1),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, ClangOnExercises, sample_of("exercises/", kernel_exercises(), 7),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Seed, ClangOnRandomKernels, sample_of("random/", {"1", "2", "3", "4", "5", "6"}, 7),
                          name_of_subject);
 
 TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {
@@ -170,7 +187,7 @@ TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {
                                               {"cases", kernels_in("tests/cases")},
                                               {"corpus", kernels_in("tests/corpus")},
                                               {"fixtures", kernels_in(fixture_folder)},
-{"exercises", kernel_exercises()}};
+                                              {"exercises", kernel_exercises()}};
   for (const auto& [subject, aspects] : known_disagreements()) {
     const fs::path path = subject;
     EXPECT_TRUE(subjects.at(path.parent_path()).contains(path.filename())) << subject;

@@ -37,12 +37,13 @@ class Comparison {
     for (std::uint32_t index = 0; index < nvrtc_.arrays.size(); ++index) {
       const Array& array = nvrtc_.arrays[index];
       const auto twin = std::ranges::find_if(clang_.arrays, [&](const Array& other) {
- return other.name == array.name && other.initial == array.initial; });
+        return other.name == array.name && other.initial == array.initial;
+      });
       if (array.name.empty()) continue;
       if (twin == clang_.arrays.end()) return add("buffers", array.name, "none");
       const Contents& wanted = contents_after(nvrtc_, index, nvrtc_.launches.size());
-      const Contents& got =
-          contents_after(clang_, static_cast<std::uint32_t>(twin - clang_.arrays.begin()), clang_.launches.size());
+      const Contents& got = contents_after(clang_, static_cast<std::uint32_t>(twin - clang_.arrays.begin()),
+                                           clang_.launches.size());
       for (std::uint64_t start = 0; start < array.size; start += array.element.size) {
         for (const Field& field : array.element.fields) {
           const std::uint64_t at = start + field.offset;
@@ -50,7 +51,8 @@ class Comparison {
           const TypedValue a{field.scalar, read_bits(wanted.bytes, at, size)};
           const TypedValue b{field.scalar, read_bits(got.bytes, at, size)};
           if (agree(a, b) && wanted.is_written(at) == got.is_written(at)) continue;
-          return add("buffers", fmt::format("{} = {:#x}", cell_text(array, at, size), a.bits), fmt::format("{:#x}", b.bits));
+          return add("buffers", fmt::format("{} = {:#x}", cell_text(array, at, size), a.bits),
+                     fmt::format("{:#x}", b.bits));
         }
       }
     }
@@ -66,8 +68,8 @@ class Comparison {
         const auto wanted = warp_events(nvrtc_, one, one.blocks[0], warp);
         const auto got = warp_events(clang_, other, other.blocks[0], warp);
         for (std::uint32_t lane = 0; lane < wanted.size(); ++lane) {
-          const auto [a, b] = std::ranges::mismatch(wanted[lane], got[lane],
-                                                    [&](const Event& x, const Event& y) { return agree(x, y); });
+          const auto [a, b] = std::ranges::mismatch(
+              wanted[lane], got[lane], [&](const Event& x, const Event& y) { return agree(x, y); });
           if (a == wanted[lane].end() && b == got[lane].end()) continue;
           const std::uint32_t thread = (warp * warp_size) + lane;
           return add("events", a == wanted[lane].end() ? "nothing" : event_json(nvrtc_, k, 0, thread, *a),
@@ -92,7 +94,8 @@ class Comparison {
     const double y = to_double(b.scalar, b.bits);
     const bool were_floats = x == static_cast<float>(x) && y == static_cast<float>(y);
     const double unit = std::isnormal(x) ? std::ldexp(1.0, std::ilogb(x) - (were_floats ? 23 : 52)) : 0;
-    return (std::isnan(x) && std::isnan(y)) || (uses_maths_ && unit > 0 && std::abs(x - y) <= maths_units * unit);
+    return (std::isnan(x) && std::isnan(y)) ||
+           (uses_maths_ && unit > 0 && std::abs(x - y) <= maths_units * unit);
   }
 
   [[nodiscard]] bool agree(Event a, const Event& b) const {

@@ -19,7 +19,8 @@ std::string refusal_of(const std::string& source, const std::string& header = ""
   try {
     launch::Remarks remarks;
     launch::Runner(ClangPlatform())
-        .trace(cpu_request(folder.path() / "k.cu", std::string("--block 1 --arg y=zeros(4)") + flags), remarks);
+        .trace(cpu_request(folder.path() / "k.cu", std::string("--block 1 --arg y=zeros(4)") + flags),
+               remarks);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -49,20 +50,25 @@ TEST(ClangRefuses, WhatItCannotTranslate) {
 
 TEST(ClangRefuses, WhatOurHeadersLackAtTheLineThatAsksForIt) {
   const std::string groups = "#include <cooperative_groups.h>";
-  EXPECT_THAT(refusal_of_statement("*y = erfinvf(0.5f);"), AllOf(HasSubstr("k.cu:3: "), HasSubstr("erfinvf")));
-  EXPECT_THAT(refusal_of_statement("using namespace cooperative_groups; tiled_partition<64>(this_thread_block());", groups),
+  EXPECT_THAT(refusal_of_statement("*y = erfinvf(0.5f);"),
+              AllOf(HasSubstr("k.cu:3: "), HasSubstr("erfinvf")));
+  EXPECT_THAT(refusal_of_statement(
+                  "using namespace cooperative_groups; tiled_partition<64>(this_thread_block());", groups),
               AllOf(HasSubstr("k.cu:3: "), HasSubstr("only tiles of")));
   EXPECT_THAT(refusal_of_statement("cooperative_groups::this_grid().sync();", groups),
               AllOf(HasSubstr("k.cu:3: "), HasSubstr("cooperative launch")));
 }
 
 TEST(ClangRefuses, AMistakeInAHeaderOfTheUsersOrInALaunch) {
-  const std::string source = "#include \"own.cuh\"\ntemplate <int N> __global__ void k(int* y) { *y = f(); }\n";
+  const std::string source =
+      "#include \"own.cuh\"\ntemplate <int N> __global__ void k(int* y) { *y = f(); }\n";
   EXPECT_EQ(refusal_of(source, "__device__ int f() { return T; }", " --kernel k<2> -DT=3"), "");
   EXPECT_THAT(refusal_of(source, "\n__device__ int f() { return none; }", " --kernel k<2>"),
               HasSubstr("own.cuh:2: use of undeclared identifier 'none'"));
-  EXPECT_THAT(refusal_of(source, "__device__ int f();", " --kernel k<2>"), HasSubstr("k.cu:2: f() has no definition"));
-  EXPECT_THAT(refusal_of(source, "__device__ int f();", " --kernel k<int>"), HasSubstr("k.cu:2: address of overloaded function 'k'"));
+  EXPECT_THAT(refusal_of(source, "__device__ int f();", " --kernel k<2>"),
+              HasSubstr("k.cu:2: f() has no definition"));
+  EXPECT_THAT(refusal_of(source, "__device__ int f();", " --kernel k<int>"),
+              HasSubstr("k.cu:2: address of overloaded function 'k'"));
 }
 
 }  // namespace
