@@ -71,11 +71,21 @@ struct IntegerOperation {
   bool is_signed = false;
 };
 
+// An index into an array, as opposed to one that is added to a pointer.
+struct Subscript {
+  std::uint32_t first_line = 0;
+  std::uint32_t last_line = 0;
+  std::string root;  // The variable that its expression starts from.
+  std::uint64_t length = 0;
+  Bits constant = 0;  // 0 if it varies. Constants that are in range are not listed.
+};
+
 struct FunctionSource {
   std::string name;  // With no scope and no template arguments.
   std::string file;  // With no folder.
   bool has_return = false;
   std::vector<IntegerOperation> operations;  // In the order in which they are evaluated.
+  std::vector<Subscript> subscripts;
 };
 
 // What a source means and its PTX does not show. Empty if clang is not installed, or refuses the source.
@@ -96,8 +106,13 @@ void visit_fields(Visit& visit, IntegerOperation& operation) {
 }
 
 template <typename Visit>
+void visit_fields(Visit& visit, Subscript& subscript) {
+  visit(subscript.first_line, subscript.last_line, subscript.root, subscript.length, subscript.constant);
+}
+
+template <typename Visit>
 void visit_fields(Visit& visit, FunctionSource& function) {
-  visit(function.name, function.file, function.has_return, function.operations);
+  visit(function.name, function.file, function.has_return, function.operations, function.subscripts);
 }
 
 }  // namespace warpwalk::compiler

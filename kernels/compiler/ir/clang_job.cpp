@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "kernels/base/language.hpp"
 #include "kernels/compiler/ir/headers.hpp"
 #include "kernels/compiler/ir/opencl.hpp"

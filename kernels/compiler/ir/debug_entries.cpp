@@ -4,7 +4,6 @@
 #include <array>
 #include <filesystem>
 
-#include "kernels/base/demangle.hpp"
 #include "kernels/compiler/tokens.hpp"
 
 namespace warpwalk::ir {
@@ -99,8 +98,7 @@ void DebugEntries::add_global(const Global& global, const std::string& symbol) {
     entries[index].symbol = symbol;
   } else if (global.space == shared_space) {
     // clang describes no extern variable.
-    std::string name = global.name.starts_with("_Z") ? demangled(global.name).value_or("") : global.name;
-    name.erase(0, name.rfind(':') + 1);
+    const std::string name = source_name(global.name);
     const auto says_unsigned = [&](const SourceFile& file) { return is_declared_unsigned(name, file); };
     append(0, {.tag = Tag::variable,
                .name = name,

@@ -1,5 +1,6 @@
 #include "kernels/compiler/ir/module.hpp"
 
+#include "kernels/base/demangle.hpp"
 #include "kernels/compiler/text.hpp"
 
 namespace warpwalk::ir {
@@ -61,24 +62,24 @@ Function parse_heading(std::string_view line, Types& types, const AttributeGroup
 }
 
 void parse_body(std::string_view& text, Types& types, Function& function) {
-  for (std::string_view line = compiler::take_line(text); line != "}" && !text.empty();
-       line = compiler::take_line(text)) {
-    if (line.empty()) continue;
-    if (!line.starts_with(' ') || function.blocks.empty()) {
-      function.blocks.push_back({unquoted(Words(line).peek())});
-      if (!line.starts_with(' ')) continue;
-    }
+  while (!text.empty() && !text.starts_with('}')) {
     // A switch has a line for each case.
-    for (std::string_view last = line;
-         line.starts_with("  switch ") && !last.starts_with("  ]") && !text.empty();) {
-      last = compiler::take_line(text);
-      line = {line.data(), last.data() + last.size()};
-    }
-    function.blocks.back().instructions.push_back(parse_instruction(line, types));
+    const std::size_t last_line = text.starts_with("  switch ") ? text.find("\n  ]") + 1 : 0;
+    const std::string_view line = text.substr(0, text.find('\n', last_line));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (line.empty()) continue;
+    if (!line.starts_with(' ') || function.blocks.empty())
+      function.blocks.push_back({unquoted(Words(line).peek())});
+    if (line.starts_with(' ')) function.blocks.back().instructions.push_back(parse_instruction(line, types));
   }
 }
 
 }  // namespace
+
+std::string source_name(const std::string& symbol) {
+  const std::string name = symbol.starts_with("_Z") ? demangled(symbol).value_or(symbol) : symbol;
+  return name.substr(name.rfind(':') + 1);
+}
 
 Module::Module(std::string_view text) {
   AttributeGroups groups;

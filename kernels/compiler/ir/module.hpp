@@ -101,6 +101,9 @@ struct Module {
   std::map<std::string, Function, std::less<>> functions;
 };
 
+// A global variable's, with no scope.
+std::string source_name(const std::string& symbol);
+
 // These two throw Unreadable. The first reads attributes too.
 Value parse_value(Words& words, Types& types, const Type* type);
 inline Value parse_typed_value(Words& words, Types& types) {

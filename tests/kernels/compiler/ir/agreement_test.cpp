@@ -124,7 +124,7 @@ TEST(ClangOnOpenCl, AgreesWithNvrtc) {
     EXPECT_THAT(compare_compilers(request, Depth::events), testing::IsEmpty()) << name;
   }
   const spec::Request features = cpu_request("tests/kernels/portability/fixtures/features.json");
-  EXPECT_THAT(compare_compilers(features, Depth::buffers), testing::IsEmpty());
+  EXPECT_THAT(compare_compilers(features, Depth::arguments), testing::IsEmpty());
 }
 
 // The expected results are NVRTC's, as those that a site ships are.
@@ -155,6 +155,7 @@ TEST_P(ClangOnExercises, AgreesWithNvrtc) {
   expect_as_listed("exercises/" + GetParam(), found);
 }
 
+// Their variables are left out, since the bits between bit-fields may hold anything.
 TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
   const ScratchFolder folder;
   folder.write("random.cu", random_source(static_cast<std::uint32_t>(std::stoi(GetParam()))));
@@ -167,7 +168,7 @@ TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
       fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
                   result_count, launches));
   expect_as_listed("random/" + GetParam(),
-                   compare_compilers(cpu_request(folder.path() / "random.json"), Depth::buffers));
+                   compare_compilers(cpu_request(folder.path() / "random.json"), Depth::arguments));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of("catalog/", catalog_kernels(), 4), name_of_subject);

@@ -32,14 +32,16 @@ class Comparison {
       add(aspect, wanted == expected.end() ? "nothing" : *wanted, got == actual.end() ? "nothing" : *got);
   }
 
-  void compare_buffers() {
+  void compare_buffers(Depth depth) {
     compare("buffers", {output_of(nvrtc_)}, {output_of(clang_)});
     for (std::uint32_t index = 0; index < nvrtc_.arrays.size(); ++index) {
       const Array& array = nvrtc_.arrays[index];
       const auto twin = std::ranges::find_if(clang_.arrays, [&](const Array& other) {
         return other.name == array.name && other.initial == array.initial;
       });
-      if (array.name.empty()) continue;
+      const bool is_argument =
+          std::ranges::count(nvrtc_.launches.at(0).config.arguments, array.name, &Argument::name) != 0;
+      if (array.name.empty() || (depth == Depth::arguments && !is_argument)) continue;
       if (twin == clang_.arrays.end()) return add("buffers", array.name, "none");
       const Contents& wanted = contents_after(nvrtc_, index, nvrtc_.launches.size());
       const Contents& got = contents_after(clang_, static_cast<std::uint32_t>(twin - clang_.arrays.begin()),
@@ -161,8 +163,8 @@ Disagreement compare_compilers(const spec::Request& request, Depth depth) {
     return {{"refusal", error.what()}};
   }
   Comparison comparison(nvrtc, clang);
-  comparison.compare_buffers();
-  if (depth == Depth::buffers) return comparison.found;
+  comparison.compare_buffers(depth);
+  if (depth == Depth::arguments) return comparison.found;
   const auto wanted = findings_of(nvrtc);
   const auto got = findings_of(clang);
   comparison.compare("findings", wanted.first, got.first);

@@ -17,8 +17,8 @@ namespace warpwalk::tests {
 //   events     each thread's, in the first block of each launch
 using Disagreement = std::map<std::string, std::string>;
 
-// Each depth adds to those before it.
-enum class Depth : std::uint8_t { buffers, findings, words_and_arrays, events };
+// Each depth adds to those before it. The first has only the buffers that are arguments.
+enum class Depth : std::uint8_t { arguments, findings, words_and_arrays, events };
 
 Disagreement compare_compilers(const spec::Request& request, Depth depth);
 
