@@ -47,7 +47,8 @@ void find_atomic_overflows(const TracedLaunch& traced, Findings& findings) {
   // On a GPU the sum wraps in another block each time.
   for (const Suspect& suspect : traced.suspects()) {
     const Site& site = traced.kernel.sites[suspect.at.site];
-    if (suspect.kind != SuspectKind::atomic_overflow || traced.order.is_whole() || causes.contains(site.place))
+    if (suspect.kind != SuspectKind::atomic_overflow || traced.order.is_whole() ||
+        causes.contains(site.place))
       continue;
     const Array* array = traced.array_at(suspect.address);
     if (!is_signed_integer(scalar_at(array, suspect.address, Scalar::u32))) continue;

@@ -36,13 +36,17 @@ Finding unrecorded_race(const TracedLaunch& traced, const Suspect& suspect) {
   finding.mark({suspect.address, size_of(later.scalar), finding.threads[0]});
   word_race(
       traced, suspect.kind, earlier, later, {hazard_of(earlier, later)},
-      [&] { return msg::unrecorded_race_fix(suspect.at.block != suspect.other.block, traced.holds(suspect)); }, finding);
+      [&] {
+        return msg::unrecorded_race_fix(suspect.at.block != suspect.other.block, traced.holds(suspect));
+      },
+      finding);
   return finding;
 }
 
 // Adds the races that the records could not show, and counts those of all blocks. The records show some
 // race in each region of `raced`.
-void add_screened_races(const TracedLaunch& traced, bool is_searched, const std::set<unsigned>& raced, Findings& findings) {
+void add_screened_races(const TracedLaunch& traced, bool is_searched, const std::set<unsigned>& raced,
+                        Findings& findings) {
   std::map<std::size_t, std::uint64_t> counts;
   for (const Suspect& suspect : traced.suspects()) {
     if (!is_race(suspect.kind)) continue;

@@ -52,7 +52,8 @@ std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced, const Finding
         traced.was_screened_apart && !traced.order.is_whole() && std::ranges::none_of(findings, shows_it);
     // A race or an overflow is reported even with no records.
     const auto is_unjudged = [&](const Suspect& suspect) {
-      return suspect.kind == kind && !is_race(kind) && kind < SuspectKind::atomic_overflow && (may_have_moved || !traced.holds(suspect));
+      return suspect.kind == kind && !is_race(kind) && kind < SuspectKind::atomic_overflow &&
+             (may_have_moved || !traced.holds(suspect));
     };
     if (!traced.launch.screening || !traced.launch.screening->has_all(kind) ||
         std::ranges::any_of(traced.suspects(), is_unjudged))
@@ -93,7 +94,8 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
         report.too_long = msg::loop_too_long(replay::line_text(trace, traced.kernel.sites[fault.site].place),
                                              iterations_of(fault));
     }
-    if (reads_unknown_memory(replay, number) && unscreened_kinds(traced, report.findings).contains(uninitialized_read))
+    if (reads_unknown_memory(replay, number) &&
+        unscreened_kinds(traced, report.findings).contains(uninitialized_read))
       unchecked.insert(uninitialized_read);
     if (traced.order.is_whole() && !leaves_out) continue;
     is_partial = true;

@@ -64,15 +64,17 @@ void take_from_search(Screening& found, const StreamedRun& search) {
   const auto needs_order = [](const Suspect& suspect) {
     return is_race(suspect.kind) || suspect.kind == SuspectKind::unwritten_read;
   };
-  const auto is_searched = [&](Address address) { return search.next_plan.searched.contains(region_of(address)); };
+  const auto is_searched = [&](Address address) {
+    return search.next_plan.searched.contains(region_of(address));
+  };
   const Screening& searched = search.screened.screening;
   for (const SuspectKind kind : {SuspectKind::race, SuspectKind::unwritten_read}) {
     if (!searched.has_all(kind) || (search.stopped && !found.rules_out(kind))) found.give_up(kind);
   }
   // One that was stopped has not seen every block, so what needed no search stands.
   std::erase_if(found.suspects, [&](const Suspect& suspect) {
-    return needs_order(suspect) &&
-           (!search.stopped || is_searched(suspect.address) || std::ranges::any_of(suspect.unwritten, is_searched));
+    return needs_order(suspect) && (!search.stopped || is_searched(suspect.address) ||
+                                    std::ranges::any_of(suspect.unwritten, is_searched));
   });
   std::ranges::copy_if(searched.suspects, std::back_inserter(found.suspects), needs_order);
   std::ranges::stable_sort(found.suspects, {}, &Suspect::kind);

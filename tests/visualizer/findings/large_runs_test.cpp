@@ -147,8 +147,8 @@ TEST_P(LargeRuns, ABugThatTheOrderPlacesIsNotPassedOver) {
            {FindingKind::uninitialized_read, "if (t == 0 && atomicAdd(x, 1) == 20) y[0] = s[0];"}}) {
     const findings::Report report = findings::analyse(replay::Replay(sample_of(body)));
     const bool is_found = std::ranges::count(report.findings, kind, &findings::Finding::kind) == 1;
-    EXPECT_TRUE(is_found ||
-                (on_gpu() && kind == FindingKind::uninitialized_read && report.not_fully_checked.contains(kind)))
+    EXPECT_TRUE(is_found || (on_gpu() && kind == FindingKind::uninitialized_read &&
+                             report.not_fully_checked.contains(kind)))
         << body;
   }
 }
