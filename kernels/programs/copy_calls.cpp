@@ -179,7 +179,7 @@ void fill(const CallResult& call, const MemoryRange& target, std::uint64_t value
   check_pitch(target, cudaErrorInvalidValue);
   check_range(call, target);
   expect(target.array != no_index, cudaErrorInvalidValue, Misuse::host_pointer);
-  if (!call.record.is_async && target.kind == MemoryKind::pinned) call.runtime.wait();
+  if (!call.record.is_async && target.kind != MemoryKind::device) call.runtime.wait();
   call.runtime.memory.write(target, {Bytes(target.bytes(), static_cast<std::uint8_t>(value))});
 }
 

@@ -23,7 +23,7 @@ Blocking blocking_of(const HostCall& call) {
   if (call.kind == copy) return blocking_of_copy(call);
   const bool waits = call.kind == wait_for_event || call.kind == wait_for_stream ||
                      call.kind == wait_for_device || call.kind == reset ||
-                     (call.kind == set && !call.is_async && call.target.kind == MemoryKind::pinned) ||
+                     (call.kind == set && !call.is_async && call.target.kind != MemoryKind::device) ||
                      (call.kind == free && call.target.array != no_index && !call.is_async);
   return waits ? Blocking::until_it_ends : Blocking::not_at_all;
 }

@@ -86,7 +86,7 @@ class UnwrittenReadFinder {
     for_each_word(access.address, size_of(site.scalar), [&](Address word, ByteMask bytes) {
       ByteMask& written = written_.at(word, owner);
       for_each_lane(is_judged ? bytes & ~written : 0, [&](std::uint32_t byte) {
-        if (is_missing(word + byte, access))
+        if (is_missing(word + byte, site, access))
           read.bytes |= static_cast<std::uint8_t>(1U << (word + byte - access.address));
       });
       if (site.kind != SiteKind::load) written |= bytes;
@@ -94,9 +94,15 @@ class UnwrittenReadFinder {
     if (read.bytes != 0) reads_.push_back(read);
   }
 
-  [[nodiscard]] bool was_screened(const replay::LaneAccess& access) const {
-    const auto found = screened_.find(traced_.order.block_of(access.warp).index);
-    if (found == screened_.end() || !std::ranges::binary_search(found->second, access.address)) return false;
+  [[nodiscard]] bool was_screened(const Site& site, const replay::LaneAccess& access) const {
+    // Another block's atomic may have come first in the screening's run.
+    const bool may_be_anothers = traced_.was_screened_apart && site.kind == SiteKind::atomic;
+    const std::uint64_t own = traced_.order.block_of(access.warp).index;
+    const auto has_it = [&](const auto& reads) {
+      return (reads.first == own || may_be_anothers) &&
+             std::ranges::binary_search(reads.second, access.address);
+    };
+    if (std::ranges::none_of(screened_, has_it)) return false;
     // The screening does not say which bytes of the scalar, so the contents do if they can.
     const Contents& before =
         contents_before(traced_.replay.trace(), region_ - first_device_region, traced_.number);
@@ -105,9 +111,9 @@ class UnwrittenReadFinder {
   }
 
   // The padding of a struct is copied with it, but holds nothing.
-  [[nodiscard]] bool is_missing(Address byte, const replay::LaneAccess& access) const {
+  [[nodiscard]] bool is_missing(Address byte, const Site& site, const replay::LaneAccess& access) const {
     if (given_ != nullptr && given_->is_written(static_cast<std::uint64_t>(offset_of(byte))) &&
-        !was_screened(access))
+        !was_screened(site, access))
       return false;
     bool in_field = false;
     replay::for_each_field(*array_, offset_of(byte), 1, [&](std::int64_t, const Field&) { in_field = true; });

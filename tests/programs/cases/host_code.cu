@@ -113,11 +113,9 @@ CASE(host_polls_a_flag) {
   printf("%f\n", y[0]);
 }
 
-// {"finds": ["race"], "says": ["while cudaMemset on line"]}
-CASE(only_pinned_memory_is_set_at_once) {
-  Pinned pinned;
-  Managed managed;
-  float* x = cured ? pinned.cells : managed.cells;
+// {"finds": []}
+CASE(managed_memory_is_set_at_once) {
+  Managed x;
   cudaMemset(x, 0, bytes);
   printf("%f\n", total_of(x, n));
 }

@@ -153,6 +153,14 @@ TEST_P(LargeRuns, ABugThatTheOrderPlacesIsNotPassedOver) {
   }
 }
 
+TEST_P(LargeRuns, ATotalThatNothingZeroedIsFoundWhicheverBlockIsFirst) {
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    const replay::Replay replay(sample_of("if (t == 0) atomicAdd(y, x[i]);", sampled_grid / 2));
+    EXPECT_THAT(bugs_in(replay), testing::ElementsAre(testing::Field(&findings::Finding::kind,
+                                                                     FindingKind::uninitialized_read)));
+  }
+}
+
 TEST_P(LargeRuns, AnotherBlocksAtomicStoreGivesAValue) {
   const replay::Replay replay(sample_of(R"(if (t != 0) return;
   atomicExch(&y[blockIdx.x], 1); __threadfence(); atomicAdd(x, 1);
