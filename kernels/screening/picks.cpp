@@ -13,9 +13,10 @@ namespace {
 class PickFinder {
  public:
   explicit PickFinder(const Kernel& kernel)
-      : sites_(kernel.sites), sources_(kernel.register_count), last_reads_(kernel.register_count) {
+      : sites_(kernel.sites), deciders_(sites_.size()), last_reads_(kernel.register_count) {
     // The second pass brings in what a loop's last iteration left.
     for (int pass = 0; pass < 2; ++pass) {
+      now_ = {std::vector<Source>(kernel.register_count)};
       for (std::uint32_t index = 0; index < sites_.size(); ++index) step(index);
     }
   }
@@ -23,7 +24,7 @@ class PickFinder {
   // Where the sides of the branch meet, if it is a pick.
   [[nodiscard]] std::optional<std::uint32_t> join_of(std::uint32_t branch) const {
     const bool is_in_library = sites_[branch].in_library;
-    if (decided_by(sites_[branch]) == Source::indexes) return std::nullopt;
+    if (deciders_[branch] == Source::indexes) return std::nullopt;
     std::set<std::uint32_t> computed;
     const auto is_computed = [&](std::uint32_t reg) { return computed.contains(reg); };
     std::uint32_t join = branch + 1;
@@ -46,12 +47,18 @@ class PickFinder {
  private:
   enum class Source : std::uint8_t { indexes, data, comparison_of_data };
 
-  [[nodiscard]] Source source_in(std::uint32_t reg) const {
-    return reg == no_index ? Source::indexes : sources_[reg];
-  }
-  [[nodiscard]] Source decided_by(const Site& branch) const {
-    return branch.inputs.empty() ? Source::indexes : source_in(branch.inputs[0]);
-  }
+  // At one site, since registers and places on the stack are used again for other values.
+  struct Sources {
+    std::vector<Source> registers;
+    std::map<Address, Source> stack{};
+
+    void merge(const Sources& other) {
+      registers.resize(other.registers.size());
+      for (std::size_t k = 0; k < registers.size(); ++k)
+        registers[k] = std::max(registers[k], other.registers[k]);
+      for (const auto& [address, source] : other.stack) stack[address] = std::max(stack[address], source);
+    }
+  };
 
   static bool stays_in_library(const Site& site) {
     return site.in_library && (site.kind == SiteKind::compute || site.target != no_index ||
@@ -60,7 +67,7 @@ class PickFinder {
 
   [[nodiscard]] bool may_be_in_pick(const Site& site, std::uint32_t index) const {
     switch (site.kind) {
-      case SiteKind::branch: return site.target > index && decided_by(site) == Source::comparison_of_data;
+      case SiteKind::branch: return site.target > index && deciders_[index] == Source::comparison_of_data;
       case SiteKind::jump: return site.target > index;
       case SiteKind::compute:
       case SiteKind::set:
@@ -72,32 +79,39 @@ class PickFinder {
 
   void step(std::uint32_t index) {
     const Site& site = sites_[index];
+    if (const auto arriving = jumped_.extract(index)) now_.merge(arriving.mapped());
     Source source = Source::indexes;
     int data_inputs = 0;
     for (const std::uint32_t reg : site.inputs) {
       if (reg == no_index) continue;
       last_reads_[reg] = index;
-      source = std::max(source, sources_[reg]);
-      if (sources_[reg] != Source::indexes) ++data_inputs;
+      source = std::max(source, now_.registers[reg]);
+      if (now_.registers[reg] != Source::indexes) ++data_inputs;
     }
+    deciders_[index] = source;
     if (site.operation == Operation::compare && data_inputs >= 2) {
       source = Source::comparison_of_data;
     } else if (is_access(site.kind) && !site.recorded) {
-      source = stack_[site.fixed_address] = std::max(stack_[site.fixed_address], source);
+      Source& place = now_.stack[site.fixed_address];
+      source = place = site.kind == SiteKind::store ? source : place;
     } else if (is_access(site.kind)) {
       source = Source::data;
     } else if (site.operation != Operation::copy && site.scalar != Scalar::boolean) {
       source = std::min(source, Source::data);
     }
     for (const std::uint32_t reg : site.results) {
-      if (reg != no_index) sources_[reg] = std::max(sources_[reg], source);
+      if (reg != no_index) now_.registers[reg] = source;
     }
+    if (site.target != no_index) jumped_[site.target].merge(now_);
+    if (site.kind == SiteKind::jump || site.kind == SiteKind::exit)
+      now_ = {std::vector<Source>(now_.registers.size())};
   }
 
   const std::vector<Site>& sites_;
-  std::vector<Source> sources_;  // By register, as is the next.
-  std::vector<std::uint32_t> last_reads_;
-  std::map<Address, Source> stack_;
+  std::vector<Source> deciders_;           // By site: what its inputs come from.
+  std::vector<std::uint32_t> last_reads_;  // By register.
+  Sources now_;
+  std::map<std::uint32_t, Sources> jumped_;  // By the site that is jumped to.
 };
 
 }  // namespace

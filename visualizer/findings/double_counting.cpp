@@ -181,15 +181,21 @@ class UseCounter {
     return flow_.nodes[one].address == flow_.nodes[other].address;
   }
 
+  // A thread that puts one of its own values into two formulas means to. So does code that loads a term from
+  // a shared tile at two places, as in `tile[t] + tile[t + 1]`.
+  [[nodiscard]] bool is_meant_twice(NodeId value, const Node& one, const Node& other) const {
+    const Node& node = flow_.nodes[value];
+    if (!is_in_memory(node.kind)) return one.kind == NodeKind::compute && other.kind == NodeKind::compute;
+    return node.kind == NodeKind::store && region_of(node.address) >= first_launch_region &&
+           one.site != other.site && !adds(flow_.nodes[source_of(flow_, value)]);
+  }
+
   void pass_times(NodeId from, NodeId to) {
     if (blocks_ != nullptr) {
       if (is_cut(to, from) || (times_[to] != 0 && !is_same_cell(outlets_[to], outlets_[from]))) return;
       outlets_[to] = outlets_[from];
     }
-    // A thread that puts one of its own values into two formulas means to.
-    if (first_use_[to] != no_index && !is_in_memory(flow_.nodes[to].kind) &&
-        flow_.nodes[from].kind == NodeKind::compute &&
-        flow_.nodes[first_use_[to]].kind == NodeKind::compute) {
+    if (first_use_[to] != no_index && is_meant_twice(to, flow_.nodes[first_use_[to]], flow_.nodes[from])) {
       times_[to] = std::max(times_[to], times_[from]);
       return;
     }
@@ -228,7 +234,10 @@ class UseCounter {
 
   // Arithmetic on indexes leaves no node, so two such results may differ with nothing to show it.
   [[nodiscard]] bool has_unseen_operand(const Node& node) const {
-    if (node.kind != NodeKind::compute || node.known || node.operation == Operation::select) return false;
+    // Their values tell them apart, but 0 times anything is 0.
+    if (node.kind != NodeKind::compute || (node.known && to_double(node.scalar, node.bits) != 0) ||
+        node.operation == Operation::select)
+      return false;
     const Site& site = analysis_.replay.kernel(node.launch).sites[node.site];
     return std::cmp_greater(
         std::ranges::count_if(site.inputs, [](std::uint32_t reg) { return reg != no_index; }),

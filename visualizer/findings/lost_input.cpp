@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "messages/findings.hpp"
 #include "messages/reductions.hpp"
@@ -216,13 +217,20 @@ class Loss {
         std::ranges::any_of(config.arguments, is_other_size) ||
         (results > 1 && results != config.grid.count()))
       return false;
+    std::map<std::pair<std::int64_t, std::int64_t>, int> patterns;  // A stretch's length, and its gap's.
     for (auto first = used_.begin(); first != used_.end();) {
       const auto end = std::find(first, used_.end(), false);
-      const bool is_short = end - first < config.block.x;
-      first = std::find(end, used_.end(), true);
-      if (is_short && first != used_.end()) return false;
+      const auto next = std::find(end, used_.end(), true);
+      if (next != used_.end()) ++patterns[{end - first, next - end}];
+      first = next;
     }
-    return true;
+    // Regular gaps may be the padding of rows, or other planes, unless each block stops short by whole loads.
+    return std::ranges::all_of(patterns, [&](const auto& pattern) {
+      const auto [length, gap] = pattern.first;
+      return length >= config.block.x &&
+             (pattern.second == 1 ||
+              (length % config.block.x == 0 && gap % config.block.x == 0 && gap <= length));
+    });
   }
 
   // A tail, or such gaps. Any other pattern, such as a diagonal or every second element, is more likely

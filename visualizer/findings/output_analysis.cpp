@@ -233,22 +233,32 @@ void OutputAnalysis::add_inputs_among(unsigned region, const std::vector<bool>& 
   }
 }
 
-// The data then decides which of its elements each block reads.
-bool OutputAnalysis::is_read_only_in_picks(unsigned region) const {
+// The data then decides which of its elements each block reads. A pick that stays among those that another
+// access reads, as in `if (x[j] < v) v = x[j]`, adds none.
+bool OutputAnalysis::is_read_in_picks(unsigned region) const {
   return std::ranges::any_of(sample_.stand_ins, [&](const auto& entry) {
-    const auto is_sorted_by_it = [&](const StandIn& each) {
-      return each.sort != nullptr &&
-             std::ranges::count(each.sort->accesses, region, &SortAccess::region) != 0;
-    };
     const std::optional<Screening>& screening = replay.launch(entry.first).screening;
-    return screening && std::ranges::count(screening->totals, region, &SiteTotal::region) != 0 &&
-           std::ranges::none_of(entry.second, is_sorted_by_it);
+    if (!screening) return false;
+    const auto is_sorted = [&](const SiteTotal& total) {
+      return std::ranges::any_of(entry.second, [&](const StandIn& each) {
+        return each.sort != nullptr &&
+               std::ranges::any_of(each.sort->accesses, [&](const SortAccess& access) {
+                 return access.region == region && access.site == total.site;
+               });
+      });
+    };
+    return std::ranges::any_of(screening->totals, [&](const SiteTotal& total) {
+      return total.region == region && std::ranges::none_of(screening->totals, [&](const SiteTotal& other) {
+               return other.region == region && other.first <= total.first && total.end <= other.end &&
+                      is_sorted(other);
+             });
+    });
   });
 }
 
 std::vector<bool> OutputAnalysis::used_elements(unsigned region) const {
   if (!fates_) return elements_among(region, used_);
-  std::vector<bool> used(array(region).length(), is_read_only_in_picks(region));
+  std::vector<bool> used(array(region).length(), is_read_in_picks(region));
   const std::span<const Fate> fates = fates_->of(region);
   for (std::size_t element = 0; element < std::min(used.size(), fates.size()); ++element) {
     if (fates[element] == Fate::used) used[element] = true;

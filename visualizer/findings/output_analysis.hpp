@@ -101,7 +101,7 @@ class OutputAnalysis {
   void find_fates();
   void find_steering();
   void add_inputs_among(unsigned region, const std::vector<bool>& nodes, std::vector<bool>& elements) const;
-  [[nodiscard]] bool is_read_only_in_picks(unsigned region) const;
+  [[nodiscard]] bool is_read_in_picks(unsigned region) const;
 
   FlowSample sample_;
   std::unique_ptr<BlockFlows> block_flows_;

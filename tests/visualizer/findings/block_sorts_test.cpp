@@ -185,6 +185,24 @@ TEST(BlockSorts, GapsBetweenBlocksAreLostUnlessAnArgumentMayAskForThem) {
   EXPECT_THAT(sorted_verdict_of("atomicAdd(y, x[2 * i]);", 1536), IsEmpty());
 }
 
+TEST(BlockSorts, CorrectSumsThatLookLikeFaultsAreQuiet) {
+  for (const auto& [length, term] : std::initializer_list<std::pair<int, std::string_view>>{
+           {1536,
+            "int j = i + b * 32; float v = j < n ? x[j] : 0; if (j + 32 < n) v += x[j + 32]; v = fabsf(v);"},
+           {1536, "float v = 0; for (int c = t; c < 50; c += 32) v += x[b * 64 + c];"},
+           {2304, "float v = x[b * 96 + t];"},
+           {32, "float v = (x[t] - 1) * (float)b;"},
+           {769,
+            "__shared__ float tile[33]; tile[t] = x[i]; if (t == 0) tile[32] = x[i + 32]; __syncthreads(); "
+            "float v = tile[t] + tile[t + 1];"}}) {
+    const std::string code =
+        fmt::format("{} s[t] = v; TREE s[t] += s[t + h]; if (t == 0) atomicAdd(y, s[0]);", term);
+    const run::Plan plan = sorted_plan({"", length, code.c_str()});
+    EXPECT_THAT(sorted_verdict(trace_plan(plan)), IsEmpty()) << term;
+    EXPECT_THAT(sorted_verdict(trace_of_sorts(plan)), IsEmpty()) << term;
+  }
+}
+
 TEST(BlockSorts, AnOverlapOfBlocksFarApartIsFound) {
   const Trace trace = trace_of_sorts(sorted_plan({"", 768, "atomicAdd(y, x[(b == 17 ? 9 : b) * 32 + t]);"}));
   ASSERT_EQ(find_block(trace.launches[0].blocks, 9), nullptr);
