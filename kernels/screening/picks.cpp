@@ -32,7 +32,8 @@ class PickFinder {
       const Site& site = sites_[index];
       if (is_in_library ? !stays_in_library(site) : !may_be_in_pick(site, index)) return std::nullopt;
       if (site.target != no_index) join = std::max(join, site.target);
-      if (is_in_library || site.operation == Operation::compare) continue;
+      // With no inputs, it reads a built-in such as threadIdx.
+      if (is_in_library || site.operation == Operation::compare || site.inputs.empty()) continue;
       const bool takes_computed = std::ranges::any_of(site.inputs, is_computed);
       if (takes_computed && (site.kind == SiteKind::set || site.kind == SiteKind::store)) return std::nullopt;
       if (takes_computed || (site.kind == SiteKind::compute && site.operation != Operation::copy &&

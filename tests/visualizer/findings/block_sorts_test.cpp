@@ -70,6 +70,9 @@ constexpr std::array sorted_sums{
     SortedSum{"maximum_by_if", 760,
               "s[t] = i < n ? x[i] : -INFINITY; TREE if (s[t + h] > s[t]) s[t] = s[t + h]; "
               "if (t == 0) part[b] = s[0];"},
+    SortedSum{"maximum_by_built_ins", 760,
+              "s[t] = i < n ? x[i] : -INFINITY; TREE if (s[threadIdx.x + h] > s[threadIdx.x]) "
+              "s[threadIdx.x] = s[threadIdx.x + h]; if (t == 0) part[b] = s[0];"},
     SortedSum{"argmax", 760,
               "__shared__ int at[32]; s[t] = i < n ? x[i] : -INFINITY; at[t] = i; TREE { float v = s[t + h]; "
               "int j = at[t + h]; if (v > s[t] || (v == s[t] && j < at[t])) { s[t] = v; at[t] = j; } } "
