@@ -354,7 +354,7 @@ class Loss {
       finding.describe(loss.then(msg::lost_between_launches()), msg::lost_between_launches_fix());
     } else if (is_total_of_warp(end)) {
       finding.describe(loss.then(msg::warp_total_unread()), msg::warp_total_unread_fix());
-    } else if (next == no_index) {
+    } else if (next == no_index || flow_.nodes[next].kind == NodeKind::atomic) {
       finding.describe(loss.then(msg::lost_at_end()), msg::lost_at_end_fix());
     } else {
       finding.describe(loss.then(msg::left_behind(moment(next))),

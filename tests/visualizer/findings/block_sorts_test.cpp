@@ -206,6 +206,11 @@ TEST(BlockSorts, CorrectSumsThatLookLikeFaultsAreQuiet) {
   }
 }
 
+TEST(BlockSorts, ATreeThatEndsEarlyIsNotBlamedOnAnOddCount) {
+  EXPECT_THAT(outlines(trace_of_sorts(sorted_plan(sorted_sums[0], {11, -1, -1, -1}))),
+              ElementsAre(HasSubstr("No later iteration takes it further")));
+}
+
 TEST(BlockSorts, AnOverlapOfBlocksFarApartIsFound) {
   const Trace trace = trace_of_sorts(sorted_plan({"", 768, "atomicAdd(y, x[(b == 17 ? 9 : b) * 32 + t]);"}));
   ASSERT_EQ(find_block(trace.launches[0].blocks, 9), nullptr);
