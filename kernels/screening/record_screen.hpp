@@ -23,9 +23,9 @@ class RecordScreen {
   RecordScreen(LaunchScreen& launch, const LaunchShape& shape, const std::vector<std::uint32_t>& stops);
 
   void start(std::uint64_t block);
-  // All that lanes recorded up to and at a barrier or a warp operation must come before what follows it. Of a
-  // load, only the address is read.
-  void take(std::uint32_t warp, const Record& record);
+  // Takes a record of the warp with that number. All that lanes recorded up to and at a barrier or a warp
+  // operation must come before what follows it. Of a load, only the address is read.
+  void take(std::uint32_t number, const Record& record);
 
   [[nodiscard]] bool has_ended() const { return living_ == 0; }
   [[nodiscard]] BlockScreen& screen() { return screen_; }
@@ -56,11 +56,11 @@ class RecordScreen {
     LaneMask held_lanes = 0;
   };
 
-  void release(std::uint32_t warp, Group group);
-  void pass(std::uint32_t warp, const Record& record);
-  void access(std::uint32_t warp, const Record& record);
+  void release(std::uint32_t number, Group group);
+  void pass(std::uint32_t number, const Record& record);
+  void access(std::uint32_t number, const Record& record);
   void wait_at_collective(Warp& warp, const Record& record);
-  void pass_collectives(std::uint32_t warp);
+  void pass_collectives(std::uint32_t number);
   void pass_barrier();
   void move(Warp& warp, std::uint32_t site, LaneMask lanes);
   void close_loops(Warp& warp);
