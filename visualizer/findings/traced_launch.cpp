@@ -1,8 +1,5 @@
 #include "visualizer/findings/traced_launch.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "kernels/trace/events.hpp"
 #include "messages/findings.hpp"
 #include "visualizer/replay/host_calls.hpp"
@@ -11,11 +8,13 @@
 
 namespace warpwalk::findings {
 
+bool TracedLaunch::holds_block(std::uint64_t index) const {
+  const RecordedBlock* block = find_block(launch.blocks, index);
+  return block != nullptr && block->complete;
+}
+
 bool TracedLaunch::holds(const Suspect& suspect) const {
-  return std::ranges::all_of(std::array{suspect.at.block, suspect.other.block}, [&](std::uint64_t index) {
-    const RecordedBlock* block = find_block(launch.blocks, index);
-    return block != nullptr && block->complete;
-  });
+  return holds_block(suspect.at.block) && holds_block(suspect.other.block);
 }
 
 std::string TracedLaunch::who(std::uint32_t lane) const {

@@ -47,7 +47,8 @@ struct TracedLaunch {
   [[nodiscard]] std::span<const Suspect> suspects() const {
     return launch.screening ? std::span(launch.screening->suspects) : std::span<const Suspect>();
   }
-  // Whether the trace has all the records of the suspect's blocks.
+  // Whether the trace has all the records of that block, or of the suspect's blocks.
+  [[nodiscard]] bool holds_block(std::uint64_t index) const;
   [[nodiscard]] bool holds(const Suspect& suspect) const;
 
   // "thread 3 of block 1".

@@ -65,10 +65,7 @@ std::set<FindingKind> unscreened_kinds(const TracedLaunch& traced, const Finding
 // If so, each check of docs/data-flow.md says for itself where it falls short.
 bool is_surveyed(const TracedLaunch& traced) {
   const std::optional<Screening>& screening = traced.launch.screening;
-  const auto is_kept = [&](std::uint64_t index) {
-    const RecordedBlock* block = find_block(traced.launch.blocks, index);
-    return block != nullptr && block->complete;
-  };
+  const auto is_kept = [&](std::uint64_t index) { return traced.holds_block(index); };
   return screening && screening->survey &&
          std::ranges::all_of(screening->survey->not_finite_blocks, is_kept) &&
          (is_whole_or_screened(traced) || find_stand_ins(traced));
