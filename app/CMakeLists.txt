@@ -1,3 +1,1 @@
-foreach(folder session services worker web cli window)
-  add_subdirectory(${folder})
-endforeach()
+warpwalk_folders(session services worker cli/flags web/packs web cli window)

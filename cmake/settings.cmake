@@ -10,6 +10,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(EMSCRIPTEN)
+  # A lesson waits for the download. warpwalk_hot() marks what is built for speed.
+  set(CMAKE_CXX_FLAGS_RELEASE "-Oz")
+  set(CMAKE_C_FLAGS_RELEASE "-Os")
+endif()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)

@@ -9,8 +9,21 @@ function(warpwalk_precompile name)
 endfunction()
 
 warpwalk_precompile(common_headers)
-warpwalk_precompile(test_headers GTest::gmock nlohmann_json::nlohmann_json)
-target_compile_options(test_headers PRIVATE -O0)
+if(NOT EMSCRIPTEN)
+  warpwalk_precompile(test_headers GTest::gmock nlohmann_json::nlohmann_json)
+  target_compile_options(test_headers PRIVATE -O0)
+endif()
+
+# warpwalk_folders(FOLDER...): adds them. A build for WebAssembly leaves out those whose own library or program is
+# not portable.
+function(warpwalk_folders)
+  foreach(folder ${ARGN})
+    file(STRINGS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt" own REGEX "^(warpwalk_library|add_executable)")
+    if(NOT EMSCRIPTEN OR NOT own OR own MATCHES PORTABLE)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()
 
 # warpwalk_library(NAME [PORTABLE] DEPENDENCY...): the sources of the current folder, as the library warpwalk_NAME.
 # It may include only its own headers and those of its dependencies, which must be defined already. A portable one
@@ -41,6 +54,14 @@ function(warpwalk_library name)
   target_include_directories(warpwalk_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(warpwalk_${name} PUBLIC ${is_UNPARSED_ARGUMENTS})
   target_precompile_headers(warpwalk_${name} REUSE_FROM common_headers)
+endfunction()
+
+# warpwalk_hot(NAME): the library runs for every thread's every step, so it is optimised for speed in any build.
+function(warpwalk_hot name)
+  if(EMSCRIPTEN)
+    target_compile_options(warpwalk_${name} PRIVATE -O2)
+    set_target_properties(warpwalk_${name} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
 endfunction()
 
 # warpwalk_tests(NAME DEPENDENCY...): the sources of the current folder, as the test program NAME_tests.

@@ -1,5 +1,3 @@
-add_subdirectory(flags)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(warpwalk ${sources})
 target_compile_definitions(warpwalk PRIVATE WARPWALK_VERSION="${PROJECT_VERSION}")

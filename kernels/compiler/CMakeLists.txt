@@ -1,5 +1,2 @@
 warpwalk_library(compiler PORTABLE warpwalk_trace)
-add_subdirectory(source)
-add_subdirectory(ptx)
-add_subdirectory(lower)
-add_subdirectory(ir)
+warpwalk_folders(source ptx lower ir)

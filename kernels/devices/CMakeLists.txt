@@ -1,3 +1,2 @@
 warpwalk_library(devices PORTABLE warpwalk_lower Threads::Threads)
-add_subdirectory(cpu)
-add_subdirectory(gpu)
+warpwalk_folders(cpu gpu)

@@ -1,2 +1,2 @@
 warpwalk_library(run PORTABLE warpwalk_devices)
-add_subdirectory(optimised)
+warpwalk_folders(optimised)

@@ -1,1 +1,2 @@
 warpwalk_library(screening PORTABLE warpwalk_trace)
+warpwalk_hot(screening)

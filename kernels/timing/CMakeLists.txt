@@ -1,5 +1,3 @@
-add_subdirectory(results)
-
 warpwalk_library(timing warpwalk_timing_results warpwalk_native Threads::Threads)
 # The sources in baselines/ are left out: nvcc is slow on them, so they are built when a GPU first needs them.
 file(GLOB suites CONFIGURE_DEPENDS suites/*.cpp)

@@ -1,1 +1,2 @@
 warpwalk_library(trace PORTABLE warpwalk_base)
+warpwalk_hot(trace)

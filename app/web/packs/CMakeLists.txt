@@ -1,0 +1,2 @@
+# What `warpwalk site` writes and the page's engine reads.
+warpwalk_library(packs PORTABLE warpwalk_ir)
