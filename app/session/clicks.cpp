@@ -68,4 +68,28 @@ std::string click(Workspace& workspace, const diagrams::Hit& hit) {
   return "";
 }
 
+void show_value(Player& player, const replay::HeldValue& value) {
+  player.seek(value.step);
+  if (value.writer) player.select({value.writer->block});
+  player.keep_in_sight(value.cell);
+}
+
+void move_block(Player& player, bool up) {
+  diagrams::Selection selection = player.selection();
+  if (up && selection.block + 1 < player.config().grid.count()) ++selection.block;
+  if (!up && selection.block > 0) --selection.block;
+  player.select(selection);
+}
+
+void move_thread(Player& player, bool up) {
+  diagrams::Selection selection = player.selection();
+  const auto last = static_cast<std::uint32_t>(player.config().block.count() - 1);
+  if (!selection.thread) {
+    selection.thread = up ? 0 : last;
+  } else {
+    selection.thread = up ? std::min(*selection.thread + 1, last) : std::max(*selection.thread, 1U) - 1;
+  }
+  player.select(selection);
+}
+
 }  // namespace warpwalk::session

@@ -20,4 +20,11 @@ std::string click(Workspace& workspace, const diagrams::Hit& hit);
 // Goes to a finding that marks cells, and asks where the value of its first came from.
 void follow_finding(Workspace& workspace, std::size_t finding);
 
+// Goes to the step that wrote the value.
+void show_value(Player& player, const replay::HeldValue& value);
+
+// Each selects the next or the one before.
+void move_block(Player& player, bool up);
+void move_thread(Player& player, bool up);
+
 }  // namespace warpwalk::session

@@ -122,12 +122,17 @@ bool CourseController::may_close() {
   return false;
 }
 
-void CourseController::settle(bool gives_up) {
+void CourseController::settle(bool gives_up, bool reveals) {
   if (!learner_.is_asking() || learner_.is_busy()) return;
   learner_.predicting.gave_up = gives_up;
   const bool right = judge_guess(learner_);
   store_.change([key = last_page_.value(), answer = gives_up ? "" : guess_text(learner_),
                  right](progress::CourseProgress& progress) { progress.pages[key].predict(answer, right); });
+  if (!right && !reveals) {
+    learner_.predicting.judgement.reset();
+    learner_.predicting.missed = learner_.predicting.guess;
+    return;
+  }
   show_page_runs(learner_);
   play_answer(learner_);
 }
@@ -169,7 +174,8 @@ bool CourseController::apply(const CourseCommands& commands) {
   if (commands.has(CourseAction::run_program)) runner_.run_programs();
   if (commands.ui.main.cancel) runner_.stop_or_cancel();
   if (commands.has(CourseAction::check) || commands.has(CourseAction::give_up))
-    settle(commands.has(CourseAction::give_up));
+    settle(commands.has(CourseAction::give_up), true);
+  if (commands.has(CourseAction::try_guess)) settle(false, false);
   if ((chose || commands.has(CourseAction::try_again)) && learner_.shown.prediction) {
     learner_.predicting = {};
     show_page_runs(learner_);

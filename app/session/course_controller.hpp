@@ -22,6 +22,7 @@ class CourseController {
   // Returns whether the learner's state changed.
   bool apply(const CourseCommands& commands);
   bool may_close();
+  void change_progress(progress::ProgressStore::Change change) { store_.change(std::move(change)); }
 
   // The open page's run, for the workspace.
   [[nodiscard]] std::optional<spec::Request> page_request() const { return runner_.own_request(); }
@@ -32,7 +33,7 @@ class CourseController {
   bool apply_choices(const CourseCommands& commands);
   void accept_runs();
   void accept_timing();
-  void settle(bool gives_up);
+  void settle(bool gives_up, bool reveals);
 
   LearnerState& learner_;
   const Files& files_;

@@ -14,6 +14,7 @@ struct PredictionState {
   std::string typed;
   std::optional<lesson::Judgement> judgement;  // None while the prediction is open.
   bool gave_up = false;
+  std::optional<lesson::Guess> missed;  // The last that was tried, while the prediction is still open.
 
   [[nodiscard]] bool has_guess() const { return guess != lesson::Guess{}; }
 };
@@ -84,6 +85,7 @@ enum class CourseAction : std::uint8_t {
   take_to_workspace,
 
   check,
+  try_guess,  // As check, but a wrong guess leaves the prediction open.
   give_up,
   try_again,
 

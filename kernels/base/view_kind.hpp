@@ -20,7 +20,7 @@ constexpr auto view_names =
 inline std::string_view to_string(ViewKind view) { return view_names.at(static_cast<std::size_t>(view)); }
 
 inline std::optional<ViewKind> view_named(std::string_view name) {
-  const auto* found = std::ranges::find(view_names, name);
+  const auto found = std::ranges::find(view_names, name);
   if (found == view_names.end()) return std::nullopt;
   return static_cast<ViewKind>(found - view_names.begin());
 }

@@ -115,7 +115,7 @@ class Recorder {
     }
     for (const RecordedBlock& block : launch.blocks) {
       for (const Bytes& stream : block.warps)
-        options_.record_budget -= std::min(options_.record_budget, stream.size());
+        options_.record_budget -= std::min<std::uint64_t>(options_.record_budget, stream.size());
     }
   }
 

@@ -128,7 +128,7 @@ int significand_bits(Scalar scalar) {
 }
 
 std::optional<Scalar> narrow_float_named(std::string_view name) {
-  const auto* found = std::ranges::find(scalar_facts, name, &ScalarFacts::name);
+  const auto found = std::ranges::find(scalar_facts, name, &ScalarFacts::name);
   if (found == scalar_facts.end() || !name.starts_with("__")) return std::nullopt;
   return static_cast<Scalar>(found - scalar_facts.begin());
 }

@@ -82,32 +82,6 @@ void add_rows(std::vector<ListingRow>& rows, const GlyphLine& line, std::uint32_
   }
 }
 
-struct ThreadAtLine {
-  std::uint32_t thread = 0;
-  bool waiting = false;
-};
-
-// The threads of the selected block that run or wait at each line of a file.
-std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input,
-                                                                   std::uint32_t file) {
-  std::map<std::uint32_t, std::vector<ThreadAtLine>> lines;
-  if (input.replay.steps().empty()) return lines;
-  const replay::Step& step = input.replay.steps().at(input.step);
-  for (std::uint32_t warp = 0; warp < input.replay.launch(step.launch).config.warps_per_block(); ++warp) {
-    std::uint32_t thread = warp * warp_size;
-    for (const replay::ThreadState& state :
-         warp_state(input.replay, input.step, input.selection.block, warp)) {
-      if (state.status == replay::ThreadStatus::active && step.place.file == file)
-        lines[step.place.line].push_back({thread, false});
-      if (state.status == replay::ThreadStatus::waiting && state.place.file == file) {
-        lines[state.place.line].push_back({thread, true});
-      }
-      ++thread;
-    }
-  }
-  return lines;
-}
-
 // A dot for each thread that runs the line and a square for each that waits there; a count if they are many.
 void add_thread_dots(Drawing& drawing, const ViewInput& input, Rect room,
                      const std::vector<ThreadAtLine>& threads) {
@@ -161,6 +135,26 @@ std::optional<Colour> add_finding_mark(Drawing& drawing, const ViewInput& input,
 }
 
 }  // namespace
+
+std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input,
+                                                                   std::uint32_t file) {
+  std::map<std::uint32_t, std::vector<ThreadAtLine>> lines;
+  if (input.replay.steps().empty()) return lines;
+  const replay::Step& step = input.replay.steps().at(input.step);
+  for (std::uint32_t warp = 0; warp < input.replay.launch(step.launch).config.warps_per_block(); ++warp) {
+    std::uint32_t thread = warp * warp_size;
+    for (const replay::ThreadState& state :
+         warp_state(input.replay, input.step, input.selection.block, warp)) {
+      if (state.status == replay::ThreadStatus::active && step.place.file == file)
+        lines[step.place.line].push_back({thread, false});
+      if (state.status == replay::ThreadStatus::waiting && state.place.file == file) {
+        lines[state.place.line].push_back({thread, true});
+      }
+      ++thread;
+    }
+  }
+  return lines;
+}
 
 float Listing::top_of(std::uint32_t line) const {
   return row_height *

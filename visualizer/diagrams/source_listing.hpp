@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,14 @@ struct Listing {
   // The top of a line's first row.
   [[nodiscard]] float top_of(std::uint32_t line) const;
 };
+
+struct ThreadAtLine {
+  std::uint32_t thread = 0;
+  bool waiting = false;
+};
+
+// The threads of the selected block that run or wait at each line of a file.
+std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input, std::uint32_t file);
 
 // Takes the largest type at which the code needs no wrapping, down to a size that can still be read.
 Listing make_listing(const Style& style, std::string_view source, float width);

@@ -8,7 +8,7 @@
 #include "messages/files.hpp"
 #include "visualizer/export/raster.hpp"
 #include "visualizer/export/slides.hpp"
-#include "visualizer/export/svg.hpp"
+#include "visualizer/diagrams/svg.hpp"
 
 namespace warpwalk::exports {
 namespace {

@@ -8,7 +8,7 @@
 #include "visualizer/diagrams/caption_box.hpp"
 #include "visualizer/diagrams/prose.hpp"
 #include "visualizer/diagrams/source_tokens.hpp"
-#include "visualizer/export/svg.hpp"
+#include "visualizer/diagrams/svg.hpp"
 #include "visualizer/replay/host_caption.hpp"
 #include "visualizer/replay/host_names.hpp"
 
@@ -60,7 +60,7 @@ std::string colour_variables(const diagrams::Theme& theme) {
       {"cuda", theme.cuda_word},  {"literal", theme.literal},     {"comment", theme.comment},
       {"good", theme.good}};
   std::string variables;
-  for (const auto& [name, colour] : colours) variables += fmt::format("--{}: {}; ", name, css_colour(colour));
+  for (const auto& [name, colour] : colours) variables += fmt::format("--{}: {}; ", name, diagrams::css_colour(colour));
   return variables;
 }
 

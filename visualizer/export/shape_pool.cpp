@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "visualizer/diagrams/overlays.hpp"
-#include "visualizer/export/svg.hpp"
+#include "visualizer/diagrams/svg.hpp"
 
 namespace warpwalk::exports {
 namespace {
@@ -50,7 +50,7 @@ std::string motion_element(const diagrams::ValueMotion& motion, const diagrams::
   std::string group = fmt::format(R"html(<g class="motion" style="offset-path:path('M0 0C{} {} {}')">)html",
                                   offset(path.from_control), offset(path.to_control), offset(path.to));
   for (const diagrams::Shape& shape : moving_values({.motions = {motion}}, style, 0))
-    group += svg_element(shape, style.fonts);
+    group += diagrams::svg_element(shape, style.fonts);
   return group + "</g>";
 }
 
@@ -110,13 +110,13 @@ std::size_t ShapePool::shape_number(const diagrams::Shape& light, const diagrams
     std::visit(FieldBytes{fields}, *shape);
   }
   const auto [entry, fresh] = known_.try_emplace(std::move(fields));
-  if (fresh) entry->second = element_number(svg_element(light, light_.fonts), svg_element(dark, dark_.fonts));
+  if (fresh) entry->second = element_number(diagrams::svg_element(light, light_.fonts), diagrams::svg_element(dark, dark_.fonts));
   return entry->second;
 }
 
 std::string ShapePool::add(const diagrams::Drawing& light, const diagrams::Drawing& dark,
                            std::span<const std::string> on_top) {
-  const std::string opening = svg_opening(light.size, light.size);
+  const std::string opening = diagrams::svg_opening(light.size, light.size);
   std::vector<std::size_t> numbers{element_number(opening, opening)};
   for_each_pair(light.shapes, dark.shapes, diagrams::Shape{diagrams::Box{}},
                 [&](const auto& one, const auto& other) { numbers.push_back(shape_number(one, other)); });

@@ -127,7 +127,7 @@ class UseCounter {
       }
     }
     term.is_plain = term.is_plain && open.empty();
-    auto* const counted = std::ranges::find_if(term.loads, [&](NodeId load) {
+    const auto counted = std::ranges::find_if(term.loads, [&](NodeId load) {
       if (load == no_index) return false;
       const unsigned region = region_of(flow_.nodes[load].address);
       return sweeping_sites_.contains(analysis_.site_of(load)) ||

@@ -46,10 +46,10 @@ Computation::Computation(const Site& site)
                              "sub", "mul", "and", "or",  "xor", "not", "selp", "setp", "neg"};
   if (site.kind != SiteKind::compute || site.instruction.empty()) return;
   const std::vector<std::string> parts = ptx::split_at_dots(site.instruction);
-  const auto* name = std::ranges::find(names, parts.front());
+  const auto name = std::ranges::find(names, parts.front());
   bool is_plain = name != names.end();
   constexpr std::array comparisons{"", "lt", "eq", "le", "gt", "ne", "ge"};
-  if (const auto* comparison = std::ranges::find(comparisons, parts.size() > 1 ? parts[1] : "");
+  if (const auto comparison = std::ranges::find(comparisons, parts.size() > 1 ? parts[1] : "");
       comparison != comparisons.end())
     outcomes_ = static_cast<unsigned>(comparison - comparisons.begin());
   bool is_first = true;

@@ -58,7 +58,7 @@ int rank(const Effect& effect) {
   constexpr std::array rising{SiteKind::load, SiteKind::fence,   SiteKind::warp_barrier,
                               SiteKind::set,  SiteKind::print,   SiteKind::store,
                               SiteKind::vote, SiteKind::shuffle, SiteKind::atomic};
-  const auto* found = std::ranges::find(rising, effect.kind);
+  const auto found = std::ranges::find(rising, effect.kind);
   return found == rising.end() ? -1 : static_cast<int>(found - rising.begin());
 }
 

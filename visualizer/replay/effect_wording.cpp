@@ -195,7 +195,7 @@ class EffectDescriber {
   [[nodiscard]] std::string combining() const {
     const std::uint32_t producer = producer_of(effect_.site, 0);
     if (producer == no_index) return "";
-    const auto* combination =
+    const auto combination =
         std::ranges::find(combinations, sites_[producer].operation, &Combination::operation);
     const Effect* a = load_at(producer_of(producer, 0));
     const Effect* b = load_at(producer_of(producer, 1));

@@ -122,7 +122,7 @@ void Walker::write(Thread& thread, const LaneAccess& access, Scalar scalar,
   const NodeId written = graph_.add(node);
   graph_.hold(access.address, size_of(scalar), thread.lane, written);
   if (atomic || region_of(access.address) < first_launch_region) return;
-  auto* const slot = std::ranges::find_if(thread.shared_stores, [&](NodeId store) {
+  const auto slot = std::ranges::find_if(thread.shared_stores, [&](NodeId store) {
     return store == no_index || graph_[store].address == access.address;
   });
   if (slot != thread.shared_stores.end()) *slot = written;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/window/course/verdict_panel.hpp"
+#include "app/session/lesson_labels.hpp"
 #include "kernels/compiler/source/stray_characters.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 
@@ -105,7 +105,7 @@ void AnswerPanel::show_editor(const CourseContext& context, session::Attempt& at
     if (reason.line == 0) continue;
     // The verdict has the whole of it. A compiler's remark is best read at its line.
     const bool is_compilers = reason.kind == "does-not-run";
-    notes.push_back({reason.line - 1, true, is_compilers ? reason.message : reason_heading(reason)});
+    notes.push_back({reason.line - 1, true, is_compilers ? reason.message : session::reason_heading(reason)});
   }
   const char* while_typing = context.learner.notice.empty()
                                  ? "Esc leaves the editor. Your text is kept as you type."

@@ -4,6 +4,8 @@
 
 #include "app/window/panels/top_bar.hpp"
 #include "app/window/panels/transport.hpp"
+#include "app/session/run_labels.hpp"
+#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -71,15 +73,6 @@ void show_talk_sliders(const CourseContext& context, Rect& room) {
 }
 
 }  // namespace
-
-std::string order_text(const LearnerState& learner) {
-  const std::optional<lesson::PageInput>& run = learner.page().run;
-  const std::optional<devices::Schedule> schedule =
-      learner.choices.schedule || !run ? learner.choices.schedule : run->schedule;
-  if (!schedule) return "The usual order";
-  if (schedule->kind == devices::Schedule::Kind::seeded) return fmt::format("Order: seed {}", schedule->seed);
-  return "Order: " + to_string(*schedule);
-}
 
 void show_course_bar(const CourseContext& context, Rect rect, std::span<const Pane> panes, Pane shown) {
   Canvas& canvas = context.canvas;

@@ -13,7 +13,4 @@ void show_course_bar(const CourseContext& context, Rect rect, std::span<const Pa
 
 void show_talk_footer(const CourseContext& context, Rect rect);
 
-// The order of threads that the page runs in.
-std::string order_text(const LearnerState& learner);
-
 }  // namespace warpwalk::course

@@ -23,14 +23,6 @@ void show_prose(Canvas& canvas, Rect& room, const std::string& name, const lesso
   show_with_terms(canvas, name, drawing, {rect.x, rect.y});
 }
 
-lesson::Prose lenient_prose(const std::string& text, const lesson::Glossary& glossary) {
-  try {
-    return lesson::set_prose(text, glossary);
-  } catch (const InputError&) {
-    return {lesson::Paragraph{{lesson::ProseSpan{text}}}};
-  }
-}
-
 bool row_button(Canvas& canvas, Rect& row, Align end, const std::string& text, ButtonLook look,
                 const std::string& tooltip) {
   const float width = canvas.text_width(text) + (canvas.size().width < 980 ? 16 : 28);

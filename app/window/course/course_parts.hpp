@@ -45,9 +45,6 @@ void show_with_terms(Canvas& canvas, const std::string& name, const Drawing& dra
 void show_prose(Canvas& canvas, Rect& room, const std::string& name, const lesson::Prose& prose,
                 diagrams::Font font);
 
-// For words that were not written as a page's, where a lone mark is no mistake.
-lesson::Prose lenient_prose(const std::string& text, const lesson::Glossary& glossary);
-
 // A button as wide as its words, at one end of `row`, which is cut back.
 bool row_button(Canvas& canvas, Rect& row, Align end, const std::string& text,
                 ButtonLook look = ButtonLook::plain, const std::string& tooltip = {});

@@ -12,6 +12,7 @@
 #include "app/window/panels/settings_box.hpp"
 #include "app/window/panels/trouble_panel.hpp"
 #include "kernels/base/words.hpp"
+#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -56,7 +57,7 @@ void show_glossary(const CourseContext& context, Scroller& scroller) {
       right.cut_left(190);
       left.width = 180;
       add_text(canvas, left, term->term, font::heading, canvas.theme().accent);
-      show_prose(canvas, right, name, lenient_prose(term->meaning, {}), font::body);
+      show_prose(canvas, right, name, session::lenient_prose(term->meaning, {}), font::body);
       room.cut_top(std::max(left.y, right.y) - room.y + 12);
     }
   });
@@ -75,7 +76,7 @@ void show_lecturers_notes(const CourseContext& context, Scroller& scroller) {
     };
     add("page notes", "This page: " + learner.page().title, learner.shown.notes);
     add("lesson notes", "This lesson: " + learner.lesson().title,
-        lenient_prose(learner.lesson().notes.text, {}));
+        session::lenient_prose(learner.lesson().notes.text, {}));
   });
 }
 

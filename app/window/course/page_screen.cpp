@@ -9,6 +9,8 @@
 #include "app/window/course/prediction_panel.hpp"
 #include "app/window/panels/transport.hpp"
 #include "app/window/panels/trouble_panel.hpp"
+#include "app/session/run_labels.hpp"
+#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -57,24 +59,6 @@ Rect cut_column(Rect& room, Align side, float width) {
 }
 
 std::string file_name_of(const std::string& path) { return std::filesystem::path(path).filename().string(); }
-
-// "sum.cu, n = 8": the values are those that tell the two runs apart.
-std::string half_title(const LearnerState& learner, bool second, const diagrams::LoadedRun& run) {
-  const lesson::LessonPage& page = learner.page();
-  const lesson::PageInput& own = second ? page.beside.value() : page.run.value();
-  const lesson::PageInput& other = second ? page.run.value() : page.beside.value();
-  std::string title = own.recipe ? own.recipe->description.title : "";
-  if (title.empty()) title = file_name_of(run.replay.trace().files.at(0).name);
-  if (own.input.text != other.input.text) return title;
-  const spec::NamedValues ours = values_of(own, learner.runs.choices);
-  const spec::NamedValues theirs = values_of(other, learner.runs.choices);
-  for (const auto& [name, value] : own.values) {
-    if (ours.at(name) != theirs.at(name)) title += fmt::format(", {} = {}", name, ours.at(name));
-  }
-  if (own.schedule && own.schedule != other.schedule && !learner.runs.choices.schedule)
-    title += ", order " + to_string(*own.schedule);
-  return title;
-}
 
 void show_run_offer(const CourseContext& context, Rect rect) {
   Canvas& canvas = context.canvas;
@@ -265,7 +249,7 @@ void PageScreen::show_half(const CourseContext& context, const panels::PanelCont
   RunPanels& own = runs_.at(second ? 1 : 0);
   Rect heading = rect.cut_top(28).inset(6, 0);
   heading.cut_bottom(4);
-  add_right_label(canvas, heading, panels::position_in_run(player), 12, canvas.theme().muted);
+  add_right_label(canvas, heading, position_in_run(player), 12, canvas.theme().muted);
   canvas.label(heading, half_title(context.learner, second, *player.run()), font::heading,
                canvas.theme().text);
   const bool tabs = !context.presenting();
@@ -282,16 +266,10 @@ void PageScreen::show_half(const CourseContext& context, const panels::PanelCont
 void PageScreen::show_paused_source(const CourseContext& context, bool second, Rect rect) {
   const LearnerState& learner = context.learner;
   const replay::Replay& replay = (second ? learner.runs.beside : learner.runs.run)->replay;
-  const std::uint32_t step = second ? learner.shown.beside_step : learner.shown.step;
-  const diagrams::Selection selection = second ? diagrams::Selection{} : learner.shown.selection;
-  const Place place =
-      replay.steps().empty() && !selection.call ? Place{} : place_in_focus(replay, step, selection);
-  const replay::StepKind kind = replay.steps().empty() ? replay::StepKind::end : replay.steps().at(step).kind;
-  const bool is_at_line =
-      selection.call || kind == replay::StepKind::line || kind == replay::StepKind::barrier;
+  const Place place = paused_place(learner, second);
   const SourceFile& file = replay.trace().files.at(place.file);
   runs_.at(second ? 1 : 0)
-      .plain.show(context.canvas, rect, file_name_of(file.name), file.text, is_at_line ? place.line : 0);
+      .plain.show(context.canvas, rect, file_name_of(file.name), file.text, place.line);
 }
 
 void PageScreen::show_code(const CourseContext& context, Rect rect) {

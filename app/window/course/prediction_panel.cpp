@@ -8,6 +8,7 @@
 #include "app/window/panels/text_input.hpp"
 #include "lessons/engine/lesson/board.hpp"
 #include "visualizer/replay/wording.hpp"
+#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -86,11 +87,7 @@ void show_judged(const CourseContext& context, const lesson::AskedPrediction& pr
                  const lesson::Judgement& judgement, Rect& room) {
   Canvas& canvas = context.canvas;
   const session::PredictionState& predicting = context.learner.predicting;
-  std::string verdict = judgement.right ? "Right: " + prediction.answer_text : "Not quite";
-  if (predicting.gave_up) verdict = "Answer: " + prediction.answer_text;
-  if (!predicting.gave_up && !judgement.right && !predicting.typed.empty())
-    verdict = "Not " + predicting.typed;
-  add_text(canvas, room, verdict, {Face::bold, context.prose_font().size},
+  add_text(canvas, room, judgement_heading(prediction, predicting), {Face::bold, context.prose_font().size},
            verdict_colour(canvas.theme(), predicting));
   room.cut_top(2);
   show_prose(canvas, room, "reason", judgement.reason, context.prose_font());

@@ -6,9 +6,6 @@
 
 namespace warpwalk::course {
 
-// A few words: "race", "wrong result".
-std::string reason_heading(const exercise::Reason& reason);
-
 class VerdictPanel {
  public:
   void show(const CourseContext& context, const session::Attempt& attempt, Rect rect);

@@ -7,6 +7,7 @@
 #include "app/window/course/prediction_panel.hpp"
 #include "app/window/panels/cards.hpp"
 #include "app/window/panels/side_panel.hpp"
+#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -157,13 +158,13 @@ void WordsPanel::show_task(const CourseContext& context, const exercise::Exercis
     Rect heading = inside.cut_top(22);
     canvas.label(heading, exercise.finds_a_bug ? "FIND THE BUG" : "EXERCISE", {Face::bold, 14}, colour);
     if (record.passed) canvas.label(heading, "Passed", {Face::bold, 14}, colour, Align::right);
-    show_prose(canvas, inside, "task", lenient_prose(exercise.task, glossary), context.prose_font());
+    show_prose(canvas, inside, "task", session::lenient_prose(exercise.task, glossary), context.prose_font());
   });
   const std::size_t shown = std::min(record.hints, exercise.hints.size());
   for (std::size_t k = 0; k < shown; ++k) {
     const Rect rect = boxed(canvas, room, theme.inset, theme.border, [&](Rect& inside) {
       canvas.label(inside.cut_top(22), fmt::format("Hint {}", k + 1), {Face::bold, 14}, theme.muted);
-      show_prose(canvas, inside, fmt::format("hint {}", k), lenient_prose(exercise.hints[k], glossary),
+      show_prose(canvas, inside, fmt::format("hint {}", k), session::lenient_prose(exercise.hints[k], glossary),
                  font::body);
     });
     if (last_ && last_->hints == k) scroller_.reveal(canvas, rect);

@@ -1,12 +1,8 @@
 #include "app/window/panels/cards.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
-#include <set>
 
 #include "app/session/clicks.hpp"
 #include "app/window/panels/fix_offer.hpp"
@@ -14,6 +10,7 @@
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/diagrams/wrong_map.hpp"
 #include "visualizer/replay/wording.hpp"
+#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
@@ -39,33 +36,6 @@ void add_waiting(Canvas& canvas, Rect& room, const char* words) {
   Rect row = room.cut_top(26);
   spinner(canvas, row.cut_left(22).centre());
   canvas.label(row.inset(6, 0), words, font::label, canvas.theme().muted);
-}
-
-// ", lines 4, 9", with the name of any file but the first.
-std::string lines_text(const Trace& trace, const findings::Finding& finding) {
-  std::map<std::uint32_t, std::set<std::uint32_t>> files;
-  for (const Place& place : finding.places) {
-    if (place.line != 0) files[place.file].insert(place.line);
-  }
-  std::string text;
-  for (const auto& [file, lines] : files) {
-    text += fmt::format(", line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
-    if (file != 0) text += " of " + std::filesystem::path(trace.files.at(file).name).filename().string();
-  }
-  return text;
-}
-
-std::string order_name(const devices::Schedule& schedule) {
-  if (schedule.kind == devices::Schedule::Kind::seeded)
-    return fmt::format("Shuffled order {}", schedule.seed);
-  return replay::capitalised(to_string(schedule)) + " order";
-}
-
-void show_value(const PanelContext& context, const replay::HeldValue& value) {
-  session::Player& player = context.workspace.player;
-  player.seek(value.step);
-  if (value.writer) player.select({value.writer->block});
-  player.keep_in_sight(value.cell);
 }
 
 // Returns the one that was clicked.
@@ -96,13 +66,6 @@ std::optional<replay::HeldValue> add_sources(const PanelContext& context, Rect& 
 
 }  // namespace
 
-std::optional<std::size_t> first_race(const diagrams::LoadedRun& run) {
-  if (run.replay.trace().host) return std::nullopt;
-  const findings::Findings& findings = run.report.findings;
-  const auto race = std::ranges::find(findings, findings::FindingKind::race, &findings::Finding::kind);
-  return race == findings.end() ? std::nullopt : std::optional<std::size_t>(race - findings.begin());
-}
-
 Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   Canvas& canvas = context.canvas;
   const diagrams::Theme& theme = canvas.theme();
@@ -115,10 +78,7 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   return boxed(canvas, room, ground, marked ? colour : theme.tint(colour), [&](Rect& inside) {
     Rect words = inside;
     canvas.label(inside.cut_top(22), to_string(finding.kind), card_heading, colour);
-    std::string facts =
-        fmt::format("{}{}", to_string(finding.severity()), lines_text(player.run()->replay.trace(), finding));
-    if (finding.count > 1) facts += " (" + replay::count_of(finding.count, counted_noun(finding.kind)) + ")";
-    add_text(canvas, inside, facts, font::note, colour);
+    add_text(canvas, inside, session::finding_facts(player.run()->replay.trace(), finding), font::note, colour);
     inside.cut_top(3);
     const bool is_wrong_result = finding.kind == findings::FindingKind::wrong_result;
     if (is_wrong_result) {
@@ -138,7 +98,7 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
     }
     if (pointer.clicked) player.go_to_finding(index);
     show_fix_button(context, inside, index);
-    if (context.workspace.offers_orders && first_race(*player.run()) == index &&
+    if (context.workspace.offers_orders && session::first_race(*player.run()) == index &&
         !context.workspace.orders.asked()) {
       context.commands.try_orders |=
           button(canvas, next_button(inside), "Show it going wrong", ButtonLook::primary,
@@ -172,7 +132,7 @@ Rect show_orders(const PanelContext& context, Rect& room) {
     if (!orders.found || orders.found->cell.empty()) return;
     for (std::size_t k = 0; k < orders.found->runs.size(); ++k) {
       const run::OrderedRun& run = orders.found->runs.at(k);
-      if (button(canvas, next_button(inside), order_name(run.schedule),
+      if (button(canvas, next_button(inside), session::order_name(run.schedule),
                  orders.shown == k ? ButtonLook::chosen : ButtonLook::plain,
                  "On the command line: --schedule " + to_string(run.schedule))) {
         context.commands.show_order = k;
@@ -209,10 +169,10 @@ Rect show_origin(const PanelContext& context, Rect& room) {
     const replay::Provenance* previous = trail.previous();
     if (previous != nullptr &&
         button(canvas, next_button(inside), "Previous value", ButtonLook::plain, previous->value.text)) {
-      show_value(context, previous->value);
+      show_value(context.workspace.player, previous->value);
       trail.retreat();
     } else if (chosen) {
-      show_value(context, *chosen);
+      show_value(context.workspace.player, *chosen);
       trail.follow(*chosen);
     }
   });

@@ -10,7 +10,4 @@ Rect show_orders(const PanelContext& context, Rect& room);
 Rect show_origin(const PanelContext& context, Rect& room);
 Rect show_question(const PanelContext& context, Rect& room, Font font = font::body);
 
-// Into the run's findings. None in a whole program, which is never run again unasked.
-std::optional<std::size_t> first_race(const diagrams::LoadedRun& run);
-
 }  // namespace warpwalk::panels

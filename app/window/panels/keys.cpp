@@ -6,6 +6,8 @@
 
 #include "app/window/panels/cards.hpp"
 #include "app/window/panels/picker.hpp"
+#include "app/session/clicks.hpp"
+#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
@@ -31,24 +33,6 @@ void handle_overlay_keys(const PanelContext& context) {
   if (enter || pressed(ImGuiKey_Escape)) focus = {};
   if (ImGui::GetIO().InputQueueCharacters.contains('?'))
     focus = {focus.overlay == Overlay::keys ? Overlay::none : Overlay::keys};
-}
-
-void move_block(session::Player& player, bool up) {
-  diagrams::Selection selection = player.selection();
-  if (up && selection.block + 1 < player.config().grid.count()) ++selection.block;
-  if (!up && selection.block > 0) --selection.block;
-  player.select(selection);
-}
-
-void move_thread(session::Player& player, bool up) {
-  diagrams::Selection selection = player.selection();
-  const auto last = static_cast<std::uint32_t>(player.config().block.count() - 1);
-  if (!selection.thread) {
-    selection.thread = up ? 0 : last;
-  } else {
-    selection.thread = up ? std::min(*selection.thread + 1, last) : std::max(*selection.thread, 1U) - 1;
-  }
-  player.select(selection);
 }
 
 template <typename Act>
@@ -87,7 +71,7 @@ void handle_run_character(const PanelContext& context, ImWchar character) {
   if (character == '[' || character == ']') move_block(player, character == ']');
   if (character == 't') player.toggle_following();
   if (character == 'f') player.next_finding();
-  if (character == 'w' && first_race(*player.run())) context.commands.try_orders = true;
+  if (character == 'w' && session::first_race(*player.run())) context.commands.try_orders = true;
   if (character == '+' || character == '=') ++context.focus.zoom;
   if (character == '-') --context.focus.zoom;
   if (character == 'h' || character == 'l') context.focus.pan += character == 'l' ? 1 : -1;

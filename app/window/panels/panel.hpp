@@ -8,6 +8,7 @@
 
 #include "app/session/ui_state.hpp"
 #include "app/window/panels/canvas.hpp"
+#include "app/session/drawing_cache.hpp"
 
 namespace warpwalk::panels {
 
@@ -49,39 +50,16 @@ struct PanelContext {
 // For Canvas::set_prefix, in the panels of the second of two kernels.
 constexpr const char* compared_prefix = "compared ";
 
-// A Drawing that is laid out again only when what it shows has changed.
 class CachedDrawing {
  public:
-  // `variant` stands for anything else that the picture depends on.
   template <typename Draw>
   const Drawing& get(const PanelContext& context, diagrams::Size frame, std::size_t variant, Draw draw) {
-    const session::Player& player = context.workspace.player;
-    Key key{player.step(), frame, player.selection(), variant, context.canvas.theme().page, player.finding()};
-    if (run_.lock() != player.run() || key != key_) {
-      const findings::Findings findings = player.findings_to_draw();
-      drawing_ = draw(diagrams::ViewInput{player.run()->replay, key.step, frame, key.selection,
-                                          context.canvas.style(), findings});
-      run_ = player.run();
-      key_ = std::move(key);
-    }
-    return drawing_;
+    cache_.update(context.workspace.player, context.canvas.style(), frame, variant, draw);
+    return cache_.drawing();
   }
 
  private:
-  struct Key {
-    std::uint32_t step = 0;
-    diagrams::Size frame;
-    diagrams::Selection selection;
-    std::size_t variant = 0;
-    Colour page;  // Stands for the theme.
-    std::optional<std::size_t> finding;
-
-    bool operator==(const Key&) const = default;
-  };
-
-  std::weak_ptr<const diagrams::LoadedRun> run_;
-  Key key_;
-  Drawing drawing_;
+  session::DrawingCache cache_;
 };
 
 }  // namespace warpwalk::panels

@@ -14,6 +14,7 @@
 #include "app/window/panels/transport.hpp"
 #include "app/window/panels/trouble_panel.hpp"
 #include "app/window/panels/widgets.hpp"
+#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {

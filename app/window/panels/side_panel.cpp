@@ -7,11 +7,10 @@
 #include "app/window/panels/cards.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/host_caption.hpp"
+#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
-
-constexpr std::size_t most_output_bytes = 8000;
 
 // A file's name has no space to break at, so it shrinks instead.
 void add_title(Canvas& canvas, Rect& room, const std::string& title) {
@@ -25,20 +24,6 @@ void add_title(Canvas& canvas, Rect& room, const std::string& title) {
 void add_heading(Canvas& canvas, Rect& room, std::string_view text) {
   room.cut_top(14);
   canvas.label(room.cut_top(28), text, font::heading, canvas.theme().text);
-}
-
-// A program tells its result last, so a long output loses its middle.
-std::string output_to_show(std::string_view output) {
-  constexpr std::size_t half = most_output_bytes / 2;
-  std::string shown(output.substr(0, most_output_bytes));
-  if (output.size() > most_output_bytes) {
-    const std::string_view tail = output.substr(output.size() - half);
-    shown = fmt::format("{}\n…\n{}", output.substr(0, std::min(output.rfind('\n', half), half)),
-                        tail.substr(tail.substr(0, half - 1).find('\n') + 1));
-  }
-  std::erase(shown, '\r');
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
-  return shown;
 }
 
 void show_notes(Canvas& canvas, Rect& room, const char* heading, const std::vector<std::string>& notes,
@@ -100,12 +85,12 @@ void show_output(Canvas& canvas, Rect& room, const diagrams::LoadedRun& run) {
     room.cut_top(4);
   }
   if (run.output.empty()) return;
-  const std::string shown = output_to_show(run.output);
+  const std::string shown = session::output_to_show(run.output);
   const Rect rect =
       room.cut_top(paragraph_height(canvas.style(), shown, font::index, room.width - 8) + 14).inset(-6, 0);
   canvas.paint(Box{rect, theme.inset, {}, 8});
   canvas.paragraph(rect.inset(10, 6), shown, font::index, theme.text);
-  if (run.output.size() > most_output_bytes)
+  if (run.output.size() > session::most_output_bytes)
     add_text(canvas, room, "There is more: warpwalk check prints it all.", font::note, theme.muted);
 }
 

@@ -10,13 +10,10 @@
 #include "visualizer/diagrams/scrubber.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/wording.hpp"
+#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
-
-std::string step_of_steps(std::uint32_t step, std::uint32_t last_step) {
-  return fmt::format("Step {} of {}", diagrams::with_commas(step + 1), diagrams::with_commas(last_step + 1));
-}
 
 void show_buttons(Canvas& canvas, session::Player& player, Rect& room) {
   // The scrubber reaches both ends too.
@@ -58,13 +55,6 @@ void show_pace(const PanelContext& context, Rect room) {
                   : session::next_choice(session::speed_percents, percent, true);
 }
 
-// The first need not be: a warning that is the likely cause of an error comes before it.
-findings::Severity gravest_in(const findings::Findings& all) {
-  findings::Severity gravest = findings::Severity::note;
-  for (const findings::Finding& finding : all) gravest = std::min(gravest, finding.severity());
-  return gravest;
-}
-
 // Of two kernels that are compared, the one with the gravest finding.
 session::Player& worse_off(const PanelContext& context) {
   session::Player& first = context.ui.main.player;
@@ -73,7 +63,7 @@ session::Player& worse_off(const PanelContext& context) {
   session::Player& second = context.ui.compared->player;
   const findings::Findings& ours = first.run()->report.findings;
   const findings::Findings& theirs = second.run()->report.findings;
-  return !theirs.empty() && (ours.empty() || gravest_in(theirs) < gravest_in(ours)) ? second : first;
+  return !theirs.empty() && (ours.empty() || session::gravest_in(theirs) < session::gravest_in(ours)) ? second : first;
 }
 
 void show_status(const PanelContext& context, Rect& room) {
@@ -82,24 +72,16 @@ void show_status(const PanelContext& context, Rect& room) {
   const diagrams::Theme& theme = canvas.theme();
   session::Player& judged = worse_off(context);
   const findings::Report& report = judged.run()->report;
-  const findings::Severity gravest = gravest_in(report.findings);
-  const auto count =
-      static_cast<std::uint64_t>(std::ranges::count(report.findings, gravest, &findings::Finding::severity));
-  const Font font = count == 0 ? font::label : Font{Face::bold, 15};
-  std::string verdict = count == 0 ? "No findings" : replay::count_of(count, to_string(gravest));
-  Colour colour = count == 0 ? theme.good : severity_colour(theme, gravest);
-  if (report.may_miss_bugs()) {
-    // Notes would only hide the news.
-    verdict = gravest == findings::Severity::note ? "Not fully checked" : "Not fully checked: " + verdict;
-    if (gravest != findings::Severity::error) colour = theme.warning;
-  }
+  const auto [verdict, severity] = session::run_status(report);
+  const Font font = report.findings.empty() ? font::label : Font{Face::bold, 15};
+  const Colour colour = severity ? severity_colour(theme, *severity) : theme.good;
 
-  const float width = std::max({canvas.text_width(step_of_steps(player.last_step(), player.last_step())) + 2,
+  const float width = std::max({canvas.text_width(session::step_of_steps(player.last_step(), player.last_step())) + 2,
                                 canvas.text_width(verdict, font) + 2, 124.0F});
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
   canvas.label(status.cut_top(24), position_in_run(player), font::label, theme.text, Align::right);
   canvas.label(status, verdict, font, colour, Align::right);
-  if (count == 0) return;
+  if (report.findings.empty()) return;
   const Pointer pointer = canvas.region("findings", status);
   if (pointer.hovering) canvas.tooltip(tally_text(report) + ". Click to go to the next (F).");
   if (pointer.clicked) judged.next_finding();
@@ -135,10 +117,6 @@ void show_scrubber(const PanelContext& context, Rect rect, CachedDrawing& cache)
 }
 
 }  // namespace
-
-std::string position_in_run(const session::Player& player) {
-  return player.has_steps() ? step_of_steps(player.step(), player.last_step()) : "No launch";
-}
 
 void show_transport(const PanelContext& context, Rect rect, CachedDrawing& scrubber) {
   card(context.canvas, rect);

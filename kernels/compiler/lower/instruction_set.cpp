@@ -110,8 +110,8 @@ bool Opcode::allows(std::string_view modifier) const {
 std::span<const Opcode> supported_opcodes() { return opcodes; }
 
 const Opcode* find_opcode(std::string_view name) {
-  const auto* found = std::ranges::find(opcodes, name, &Opcode::name);
-  return found == opcodes.end() ? nullptr : found;
+  const auto found = std::ranges::find(opcodes, name, &Opcode::name);
+  return found == opcodes.end() ? nullptr : &*found;
 }
 
 }  // namespace warpwalk::lower

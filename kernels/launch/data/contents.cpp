@@ -72,7 +72,7 @@ constexpr std::array<GeneratorForm, 9> generator_forms{
      {"uninit", 1, 1, "uninit(N)"}}};
 
 const GeneratorForm* find_form(std::string_view name) {
-  const auto* found = std::ranges::find(generator_forms, name, &GeneratorForm::name);
+  const auto found = std::ranges::find(generator_forms, name, &GeneratorForm::name);
   return found == generator_forms.end() ? nullptr : found;
 }
 

@@ -20,7 +20,7 @@ bool take_cells(std::string_view& rest, char separator, std::vector<std::string>
   const auto quoted = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"';
   const auto cell = x3::rule<struct CellRule, std::string>() =
       x3::omit[*(x3::lit(' ') - separator)] >> (quoted | !x3::lit('"')) >> *(~x3::char_('\n') - separator);
-  const auto* at = rest.begin();
+  auto at = rest.begin();
   const bool is_whole = x3::parse(at, rest.end(), cell % separator >> (x3::eol | x3::eoi), cells);
   rest = {at, rest.end()};
   return is_whole;

@@ -32,7 +32,8 @@ std::string set_difference_text(const std::set<Item>& guess, const std::set<Item
   return fmt::format("You {}.", words::listed(parts));
 }
 
-// Empty where there is nothing to add to the answer itself.
+}  // namespace
+
 std::string what_is_off(const AskedPrediction& prediction, const Guess& guess) {
   if (guess == Guess{} || prediction.kind == AnswerKind::choice) return "";
   if (prediction.kind == AnswerKind::threads)
@@ -41,8 +42,6 @@ std::string what_is_off(const AskedPrediction& prediction, const Guess& guess) {
     return set_difference_text(guess.cells, prediction.answer.cells, "cell");
   return guess.number < prediction.answer.number ? "That is too low." : "That is too high.";
 }
-
-}  // namespace
 
 Judgement judge(const AskedPrediction& prediction, const Guess& guess) {
   Judgement judgement{agrees(prediction, guess, prediction.answer)};

@@ -67,6 +67,9 @@ struct Judgement {
 
 Judgement judge(const AskedPrediction& prediction, const Guess& guess);
 
+// What is wrong with a guess, without the answer. May be empty.
+std::string what_is_off(const AskedPrediction& prediction, const Guess& guess);
+
 // A typed number: "1,024", "0.5", "1e6". None if that is not all of the text.
 std::optional<double> read_guess(std::string_view text);
 

@@ -6,18 +6,18 @@
 
 #include "visualizer/diagrams/fonts.hpp"
 
-namespace warpwalk::exports {
+namespace warpwalk::diagrams {
 
 // "#1d5fd6", less its alpha.
-std::string css_colour(diagrams::Colour colour);
+std::string css_colour(Colour colour);
 
 // Empty if the shape paints nothing. It belongs in svg_opening's element.
-std::string svg_element(const diagrams::Shape& shape, const diagrams::Fonts& fonts);
+std::string svg_element(const Shape& shape, const Fonts& fonts);
 
 // The tag that opens a drawing of size `layout`, to be shown at `pixels`.
-std::string svg_opening(diagrams::Size layout, diagrams::Size pixels);
+std::string svg_opening(Size layout, Size pixels);
 
-std::string svg_file(const diagrams::Drawing& drawing, const diagrams::Fonts& fonts, diagrams::Size pixels,
+std::string svg_file(const Drawing& drawing, const Fonts& fonts, Size pixels,
                      std::string_view title);
 
-}  // namespace warpwalk::exports
+}  // namespace warpwalk::diagrams
