@@ -26,4 +26,9 @@ Translated translate(const ClangJob& job, const ClangOutput& output) {
   return {std::move(compiled), facts_in(module)};
 }
 
+Translated compile(const compiler::CompileRequest& request, const Files& files, const RunClang& run_clang) {
+  const ClangJob job = job_for(request, files);
+  return translate(job, run_clang(job));
+}
+
 }  // namespace warpwalk::ir

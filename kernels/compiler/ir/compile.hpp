@@ -4,6 +4,7 @@
 //   const Translated translated = translate(job, run_clang(job));
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "kernels/compiler/ir/clang_job.hpp"
@@ -22,5 +23,10 @@ struct Translated {
 
 // Throws InputError, for clang's errors and for what cannot be translated.
 Translated translate(const ClangJob& job, const ClangOutput& output);
+
+using RunClang = std::function<ClangOutput(const ClangJob&)>;
+
+// Throws InputError. What `run_clang` throws passes through.
+Translated compile(const compiler::CompileRequest& request, const Files& files, const RunClang& run_clang);
 
 }  // namespace warpwalk::ir
