@@ -73,7 +73,7 @@ constexpr std::array<GeneratorForm, 9> generator_forms{
 
 const GeneratorForm* find_form(std::string_view name) {
   const auto found = std::ranges::find(generator_forms, name, &GeneratorForm::name);
-  return found == generator_forms.end() ? nullptr : found;
+  return found == generator_forms.end() ? nullptr : &*found;
 }
 
 // SplitMix64, taken at any position: the same on every platform, and a longer buffer starts like a shorter.
