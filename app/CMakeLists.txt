@@ -1,1 +1,1 @@
-warpwalk_folders(session services worker cli/flags web/packs web cli window)
+warpwalk_folders(session services worker cli/flags check web/packs web cli window)

@@ -1,6 +1,7 @@
 # Libraries from the environment that environment.yml describes.
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(zstd REQUIRED)
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)

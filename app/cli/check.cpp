@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "app/check/results.hpp"
+#include "app/cli/check_junit.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/fix_reports.hpp"
 #include "app/cli/reporting.hpp"
-#include "app/cli/results.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/system/files.hpp"
-#include "messages/commands.hpp"
+#include "messages/fixes.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -20,16 +20,16 @@ constexpr std::uint64_t longest_shown = 32;
 constexpr std::uint64_t end_length = 8;
 constexpr std::size_t most_program_buffers = 12;
 
-std::string element_text(const Trace& trace, const FinalBuffer& buffer, std::uint64_t index) {
+std::string element_text(const Trace& trace, const check::FinalBuffer& buffer, std::uint64_t index) {
   std::vector<std::string> members;
   for (const Field& field : buffer.array->element.fields) {
     const std::optional<Bits> bits = buffer.value(index, field);
-    members.push_back(bits ? cell_value_text(trace, field.scalar, *bits) : "unwritten");
+    members.push_back(bits ? check::cell_value_text(trace, field.scalar, *bits) : "unwritten");
   }
   return members.size() == 1 ? members.front() : fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
-std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
+std::string buffer_text(const Trace& trace, const check::FinalBuffer& buffer) {
   const std::uint64_t length = buffer.array->length();
   if (!buffer.is_kept())
     return fmt::format("{} ({}) is not all in the trace.", buffer.name, words::counted(length, "element"));
@@ -46,14 +46,14 @@ std::string buffer_text(const Trace& trace, const FinalBuffer& buffer) {
   return fmt::format("{} = [{}]", buffer.name, fmt::join(cells, ", "));
 }
 
-void print_results(const Trace& trace, const std::vector<FinalBuffer>& buffers) {
+void print_results(const Trace& trace, const std::vector<check::FinalBuffer>& buffers) {
   const replay::ThreadTotals totals = replay::thread_totals(trace);
   const std::string launches =
       fmt::format(" in {} launch{}", totals.launches, totals.launches == 1 ? "" : "es");
   std::cout << fmt::format("Ran {}{} on {}.\n", words::counted(totals.all, "thread"),
                            trace.host ? launches : "", trace.device.name);
   std::size_t shown = 0;
-  for (const FinalBuffer& buffer : buffers) {
+  for (const check::FinalBuffer& buffer : buffers) {
     if (trace.host && shown >= most_program_buffers && !buffer.is_asked_for) continue;
     std::cout << buffer_text(trace, buffer) << '\n';
     ++shown;
@@ -96,7 +96,20 @@ void print_origin(const replay::Provenance& origin) {
   if (!origin.ending.empty()) std::cout << "  " << origin.ending << '\n';
 }
 
-void print_text(const CheckResult& checked, const CheckOptions& options) {
+// Each fix that works, as the lines that it changes.
+std::string fixes_text(const Trace& trace, const fixes::TestedFixes& tested) {
+  std::string text;
+  for (const fixes::TestedFix& fix : tested) {
+    if (fix.edits.empty()) continue;
+    const std::string block =
+        msg::tested_fix_heading(trace.files.at(fix.file).name).text() + '\n' + changes_text(trace, fix);
+    // Two kernels may need one change to a function that they share.
+    if (text.find(block) == std::string::npos) text += block;
+  }
+  return text;
+}
+
+void print_text(const check::CheckResult& checked, const flags::CheckOptions& options) {
   if (checked.report.too_long.empty()) print_results(checked.trace, checked.buffers);
   std::ranges::for_each(checked.origins, print_origin);
   if (options.costs) print_costs(checked.trace, checked.report);
@@ -109,27 +122,11 @@ void print_text(const CheckResult& checked, const CheckOptions& options) {
 
 }  // namespace
 
-int run_check(const spec::Request& request, const CheckOptions& options) {
+int run_check(const spec::Request& request, const flags::CheckOptions& options) {
   check_report_name({"--junit", options.junit}, ".xml");
   session::Session session(services::native_services());
   const replay::Replay replay(trace_request(request, session));
-  CheckResult checked{replay.trace(), final_buffers(replay.trace(), options),
-                      findings::analyse(replay, {.keeps_flow = !options.origins.empty()})};
-  const auto is_kernels_race = [](const findings::Finding& finding) {
-    return finding.kind == findings::FindingKind::race && finding.calls.empty();
-  };
-  if (std::ranges::any_of(checked.report.findings, is_kernels_race))
-    checked.orders = session.try_orders(request, replay.trace());
-  checked.fixes = session.test_fixes(request, replay.trace(), checked.report.findings);
-  for (findings::Finding& finding : checked.report.findings) finding.fix = advice_for(checked.fixes, finding);
-  for (const std::string& name : options.origins) {
-    const replay::CellRef cell = cell_named(checked.buffers, replay.trace(), name);
-    if (replay.steps().empty()) throw InputError(msg::origin_without_launch());
-    const auto last = static_cast<std::uint32_t>(replay.steps().size() - 1);
-    const auto flow = checked.report.flow ? checked.report.flow : flow_around(replay, last, cell);
-    checked.origins.push_back(provenance_of(replay, *flow, last, cell));
-  }
-  if (!checked.report.too_long.empty()) checked.buffers.clear();
+  const check::CheckResult checked = check::examine(replay, request, options, session);
   if (options.json) {
     std::cout << check_json(checked);
   } else {

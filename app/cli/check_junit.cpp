@@ -1,13 +1,13 @@
-// `warpwalk check --junit`: one test case for each kind of finding. Only errors fail.
+#include "app/cli/check_junit.hpp"
+
 #include <fmt/format.h>
 
 #include "app/cli/reporting.hpp"
-#include "app/cli/results.hpp"
 #include "kernels/base/xml.hpp"
 
 namespace warpwalk::cli {
 
-std::string check_junit(const std::string& input, const CheckResult& checked) {
+std::string check_junit(const std::string& input, const check::CheckResult& checked) {
   std::string cases;
   std::size_t failures = 0;
   std::size_t skips = 0;

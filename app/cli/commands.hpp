@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/launch/spec/request.hpp"
+#include "app/cli/flags/flags.hpp"
 
 namespace warpwalk::cli {
 
@@ -12,14 +12,6 @@ constexpr int exit_clean = 0;
 constexpr int exit_error_finding = 1;
 constexpr int exit_unusable = 2;
 constexpr int exit_own_bug = 70;  // EX_SOFTWARE.
-
-struct CheckOptions {
-  bool json = false;
-  std::vector<std::string> whole_buffers;  // To be given in full, however long.
-  std::string junit;                       // The file to write, if any.
-  bool costs = false;
-  std::vector<std::string> origins;  // Cells whose values are to be followed back.
-};
 
 // The block and thread to show, as typed. Each is empty if its flag was not given.
 struct FocusFlags {
@@ -62,7 +54,7 @@ struct SiteFlags {
 int run_welcome();  // `warpwalk` alone.
 int run_open(const spec::Request& typed, const std::string& view, const std::string& compared);
 int run_record(const spec::Request& request, const std::string& output);
-int run_check(const spec::Request& request, const CheckOptions& options);
+int run_check(const spec::Request& request, const flags::CheckOptions& options);
 int run_events(const spec::Request& request);
 int run_explain(const spec::Request& request, const FocusFlags& flags, bool every_step);
 int run_render(const spec::Request& typed, const RenderOptions& options);

@@ -22,20 +22,6 @@
 namespace warpwalk::cli {
 namespace {
 
-// The library's own words for a flag with too few or too many values are hard to follow.
-Message cause_of(const CLI::ParseError& error, const CLI::App& command) {
-  std::string text = error.what();
-  const CLI::Option* flag = command.get_option_no_throw(text.substr(0, text.find(':')));
-  if (flag == nullptr || error.get_name() != "ArgumentMismatch") return text;
-  return msg::flag_misused(flag->get_name(), text.ends_with("missing"));
-}
-
-// A flag that may be repeated, with one value each time.
-void add_list(CLI::App& command, const char* name, const char* value, std::vector<std::string>& values,
-              const char* help) {
-  command.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
-}
-
 class CommandLine {
  public:
   CommandLine() {
@@ -61,12 +47,7 @@ class CommandLine {
     CLI::App& check = with_input("check", "Print a run's buffers, output and findings", [this] {
       return has_course() ? run_lesson_check(request_, lesson_, check_.json) : run_check(request_, check_);
     });
-    check.add_flag("--json", check_.json, "Print JSON");
-    add_host_code_flag(check);
-    add_list(check, "--buffer", "NAME", check_.whole_buffers, "Give all of this buffer, however long");
-    check.add_option("--junit", check_.junit, "Also write the findings as JUnit XML")->type_name("FILE");
-    check.add_flag("--costs", check_.costs, "Also print what each line costs");
-    add_list(check, "--origin", "ELEMENT", check_.origins, "Say where this element's last value came from");
+    flags::add_check_flags(check, check_, lesson_.runs_host_code);
     with_input("events", "Print every thread's events, as JSON Lines",
                [this] { return run_events(request_); });
     CLI::App& explain = with_input("explain", "Tell a run in words, iteration by iteration", [this] {
@@ -74,7 +55,7 @@ class CommandLine {
       return run_explain(request_, render_.focus, every_step_);
     });
     explain.add_option("--page", lesson_.page, "Only this page of a lesson")->type_name("N");
-    add_host_code_flag(explain);
+    flags::add_host_code_flag(explain, lesson_.runs_host_code);
     add_focus_flags(explain, render_.focus);
     explain.add_flag("--all-steps", every_step_, "Leave no step out, however long the run");
     add_render_flags(with_input("render", "Save a view as a picture, an animation or a web page",
@@ -104,7 +85,7 @@ class CommandLine {
     std::vector<std::string> commands;
     for (const CLI::App* other : program_.get_subcommands({})) commands.push_back(other->get_name());
     typed = with_plain_file_names(std::move(typed), commands);
-    request_.program_arguments = flags::take_program_arguments(typed);
+    request_.program_arguments = flags::take_program_arguments(typed, &system::disk());
     std::ranges::reverse(typed);  // As CLI11 takes them.
     try {
       program_.parse(typed);
@@ -141,11 +122,6 @@ class CommandLine {
     throw InputError(msg::flag_is_for_lesson(lesson_.page.empty() ? "--run-host-code" : "--page"));
   }
 
-  void add_host_code_flag(CLI::App& subcommand) {
-    subcommand.add_flag("--run-host-code", lesson_.runs_host_code,
-                        "Let a lesson's whole programs run, with your rights");
-  }
-
   static void add_focus_flags(CLI::App& subcommand, FocusFlags& focus) {
     subcommand.add_option("--show-block", focus.block, "The block to show; 0 by default")->type_name("N");
     subcommand.add_option("--show-thread", focus.thread, "The thread of it to follow")->type_name("N");
@@ -169,8 +145,8 @@ class CommandLine {
     time.add_flag("--json", time_.json, "Print JSON");
     time.add_option("--csv", time_.csv, "Also write the runs as CSV")->type_name("FILE");
     time.add_flag("--force", time_.force, "Time a kernel even if it has an error finding");
-    add_list(time, "--chart", "NAME", time_.charts, "Measure only this chart of a suite");
-    add_list(time, "--model", "NAME", time_.models, "Time only this model of the portability suite");
+    flags::add_list(time, "--chart", "NAME", time_.charts, "Measure only this chart of a suite");
+    flags::add_list(time, "--model", "NAME", time_.models, "Time only this model of the portability suite");
     time.add_option("--file", time_.file, "The file that the stream suite sums")->type_name("FILE");
   }
 
@@ -197,7 +173,7 @@ class CommandLine {
     site.add_option("-o,--output", site_.folder, "The folder to write")->type_name("DIR")->required();
     site.add_flag("--no-solutions", site_.without_solutions, "Leave out the exercises' solutions");
     site.add_flag("--notes", site_.with_notes, "Include the lecturer's notes");
-    add_host_code_flag(site);
+    flags::add_host_code_flag(site, lesson_.runs_host_code);
   }
 
   void check_command(const std::vector<std::string>& typed) const {
@@ -215,23 +191,9 @@ class CommandLine {
   }
 
   [[nodiscard]] Message explain(const CLI::ParseError& error) const {
-    const std::vector<std::string> extras = program_.remaining(true);
     const std::vector<CLI::App*> parsed = program_.get_subcommands();
-    const std::string name = parsed.empty() ? "warpwalk" : "warpwalk " + parsed.front()->get_name();
-    if (parsed.empty() || extras.empty())
-      return msg::see_help(parsed.empty() ? error.what() : cause_of(error, *parsed.front()), name);
-    const std::string& extra = extras.front();
-    if (!extra.starts_with('-')) {
-      if (parsed.front()->get_option_no_throw("INPUT") == nullptr) return msg::takes_no_input(name);
-      return msg::unexpected_word(name, extra);
-    }
-    std::vector<std::string> known;
-    for (const CLI::Option* option : parsed.front()->get_options()) {
-      // A hidden flag has no name to show.
-      if (option->nonpositional() && !option->get_name().empty()) known.push_back(option->get_name());
-    }
-    const std::string flag = extra.substr(0, extra.find('='));
-    return msg::no_such_flag(name, flag, known);
+    if (parsed.empty()) return msg::see_help(Message(error.what()), "warpwalk");
+    return flags::explain(error, *parsed.front(), program_.remaining(true));
   }
 
   CLI::App program_{"Trace a CUDA kernel on the GPU or the CPU, and step through it.", "warpwalk"};
@@ -239,7 +201,7 @@ class CommandLine {
   spec::Request request_;
   std::string view_;
   std::string path_;
-  CheckOptions check_;
+  flags::CheckOptions check_;
   GradeFlags grade_;
   LessonFlags lesson_;
   RenderOptions render_;

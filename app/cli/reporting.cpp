@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "app/check/results.hpp"
 #include "app/cli/commands.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/run/progress.hpp"
@@ -72,10 +73,7 @@ struct PrintedRemarks : launch::Remarks {
 
 Trace trace_request(const spec::Request& request, session::Session& session) {
   PrintedRemarks remarks;
-  Trace trace = session.trace(request, remarks, ProgressLine());
-  for (const std::string& sentence : trace.notices) remarks.notice(Message(sentence));
-  if (!trace.finished) remarks.notice(msg::trace_unfinished());
-  return trace;
+  return check::trace_with_notices(request, session, remarks, ProgressLine());
 }
 
 Trace trace_request(const spec::Request& request) {

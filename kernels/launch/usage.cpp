@@ -9,6 +9,7 @@
 #include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/outliner.hpp"
+#include "kernels/launch/spec/shell_line.hpp"
 
 namespace warpwalk::launch {
 namespace {
@@ -34,16 +35,8 @@ spec::LaunchSpec completed_flags(const spec::RecipeLaunch& launch, const run::Co
 }
 
 std::string example_command(const spec::Recipe& recipe, const spec::LaunchSpec& flags) {
-  std::string command = recipe.command;
-  for (const auto& [flag, value] : {std::pair{"--kernel", flags.kernel},
-                                    {"--grid", flags.grid},
-                                    {"--block", flags.block},
-                                    {"--shared", flags.shared}}) {
-    if (!value.empty()) command += fmt::format(" {} {}", flag, words::shell_word(value));
-  }
-  for (const spec::LaunchArgument& argument : flags.arguments)
-    command += " --arg " + words::shell_word(argument.name + "=" + argument.value);
-  return command;
+  const std::string line = spec::launch_line(flags);
+  return recipe.command + (line.empty() ? "" : " ") + line;
 }
 
 std::string example_object(const spec::Recipe& recipe, const spec::RecipeLaunch& launch,

@@ -14,8 +14,8 @@
 #include "kernels/compiler/source/includes.hpp"
 #include "kernels/compiler/source/log.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
 #include "kernels/compiler/source_scan.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/compiler/tokens.hpp"
 #include "kernels/programs/build_log.hpp"
@@ -194,7 +194,7 @@ class Builder {
     if (!result.succeeded) {
       std::vector<SourceFile> files = source::find_user_headers(includer).files;
       files.insert(files.begin(), includer.source);
-      throw InputError(source::blame_stray_characters(
+      throw InputError(compiler::blame_stray_characters(
           program_errors(source::diagnostics_of(source::errors_in(result.output, includer, namer))), files));
     }
     for (const Diagnostic& warning : source::warnings_in(result.output, namer)) {

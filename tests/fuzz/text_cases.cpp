@@ -1,8 +1,8 @@
 // What people write: sources, data, launch files, expressions and lessons.
 #include "kernels/compiler/opencl_text.hpp"
 #include "kernels/compiler/source/declarations.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
 #include "kernels/compiler/source_scan.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "kernels/launch/data/contents.hpp"
 #include "kernels/launch/spec/expression.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
@@ -48,7 +48,7 @@ Case source_cases() {
       "__kernel void k(__global float4* x, __local int* s) { x[0] = (float4)(1, 2, 3, 4); }");
   return [samples](Dice& dice) {
     const std::string text = spoilt(samples, dice);
-    source::with_plain_characters(text);
+    compiler::with_plain_characters(text);
     compiler::defines_main(text);
     compiler::check_nesting({"spoilt.cu", text});
     const compiler::Tokens tokens = compiler::tokenise(text);

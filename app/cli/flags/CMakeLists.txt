@@ -1,2 +1,1 @@
-find_package(CLI11 REQUIRED)
-warpwalk_library(flags warpwalk_spec warpwalk_source CLI11::CLI11)
+warpwalk_library(flags PORTABLE warpwalk_spec CLI11::CLI11)

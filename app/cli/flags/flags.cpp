@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "kernels/base/words.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "kernels/launch/spec/recipe.hpp"
 #include "messages/commands.hpp"
 #include "messages/expected.hpp"
@@ -60,11 +60,9 @@ spec::LaunchArgument parse_argument(const spec::InputValue& flag, const Message&
 }
 
 // A command from a slide has its dashes and quotes changed. A file's name may well hold such characters.
-void refuse_pasted_word(const std::string& word) {
-  const std::vector<source::StrayCharacter> strays = source::find_stray_characters(word);
-  std::error_code unreadable;
-  if (strays.empty() || strays[0].offset != 0 || !strays[0].plain ||
-      std::filesystem::exists(word, unreadable))
+void refuse_pasted_word(const std::string& word, const Files* files) {
+  const std::vector<compiler::StrayCharacter> strays = compiler::find_stray_characters(word);
+  if (strays.empty() || strays[0].offset != 0 || !strays[0].plain || (files != nullptr && files->has(word)))
     return;
   throw InputError(msg::stray_in_command(word, strays[0].name));
 }
@@ -107,6 +105,25 @@ void add_expected_flags(CLI::App& command, spec::ExpectedSpec& expected) {
            store_in(expected.kernel));
   add_flag(command, "--against-grid", "X[,Y[,Z]]", "Its grid, if that is another", store_in(expected.grid));
   add_flag(command, "--against-block", "X[,Y[,Z]]", "Its block, likewise", store_in(expected.block));
+}
+
+// The library's own words for a flag with too few or too many values are hard to follow.
+Message cause_of(const CLI::ParseError& error, const CLI::App& command) {
+  std::string text = error.what();
+  const CLI::Option* flag = command.get_option_no_throw(text.substr(0, text.find(':')));
+  if (flag == nullptr || error.get_name() != "ArgumentMismatch") return text;
+  return msg::flag_misused(flag->get_name(), text.ends_with("missing"));
+}
+
+std::string flag_of(const std::string& word) { return word.substr(0, word.find('=')); }
+
+std::vector<std::string> flag_names(const CLI::App& command) {
+  std::vector<std::string> known;
+  for (const CLI::Option* option : command.get_options()) {
+    // A hidden flag has no name to show.
+    if (option->nonpositional() && !option->get_name().empty()) known.push_back(option->get_name());
+  }
+  return known;
 }
 
 }  // namespace
@@ -158,12 +175,40 @@ void add_request_flags(CLI::App& command, spec::Request& request) {
            });
 }
 
-std::vector<std::string> take_program_arguments(std::vector<std::string>& typed) {
+void add_list(CLI::App& command, const char* name, const char* value, std::vector<std::string>& values,
+              const char* help) {
+  command.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
+}
+
+void add_host_code_flag(CLI::App& command, bool& runs_host_code) {
+  command.add_flag("--run-host-code", runs_host_code, "Let a lesson's whole programs run, with your rights");
+}
+
+void add_check_flags(CLI::App& command, CheckOptions& options, bool& runs_host_code) {
+  command.add_flag("--json", options.json, "Print JSON");
+  add_host_code_flag(command, runs_host_code);
+  add_list(command, "--buffer", "NAME", options.whole_buffers, "Give all of this buffer, however long");
+  command.add_option("--junit", options.junit, "Also write the findings as JUnit XML")->type_name("FILE");
+  command.add_flag("--costs", options.costs, "Also print what each line costs");
+  add_list(command, "--origin", "ELEMENT", options.origins, "Say where this element's last value came from");
+}
+
+Message explain(const CLI::ParseError& error, const CLI::App& command,
+                const std::vector<std::string>& extras) {
+  const std::string name = "warpwalk " + command.get_name();
+  if (extras.empty()) return msg::see_help(cause_of(error, command), name);
+  const std::string& extra = extras.front();
+  if (extra.starts_with('-')) return msg::no_such_flag(name, flag_of(extra), flag_names(command));
+  if (command.get_option_no_throw("INPUT") == nullptr) return msg::takes_no_input(name);
+  return msg::unexpected_word(name, extra);
+}
+
+std::vector<std::string> take_program_arguments(std::vector<std::string>& typed, const Files* files) {
   const auto mark = std::ranges::find(typed, "--");
   std::vector<std::string> arguments(mark == typed.end() ? mark : mark + 1, typed.end());
   typed.erase(mark, typed.end());
   for (const std::string& word : typed) {
-    refuse_pasted_word(word);
+    refuse_pasted_word(word, files);
     if (word.starts_with("-rdc") || word.starts_with("--relocatable-device-code") || word == "-dc")
       throw InputError(msg::rdc_flag(word));
   }
@@ -173,17 +218,48 @@ std::vector<std::string> take_program_arguments(std::vector<std::string>& typed)
 spec::Request parse_request(const std::string& input, const std::vector<std::string>& flags) {
   spec::Request request;
   CLI::App command;
+  command.set_help_flag();
   add_request_flags(command, request);
   std::vector<std::string> last_first = flags;
-  request.program_arguments = take_program_arguments(last_first);
+  request.program_arguments = take_program_arguments(last_first, nullptr);
   std::ranges::reverse(last_first);
   last_first.push_back(input);
   try {
     command.parse(last_first);
   } catch (const CLI::ParseError& error) {
-    throw InputError(Message(error.what()));
+    const std::vector<std::string> extras = command.remaining();
+    if (extras.empty()) throw InputError(cause_of(error, command));
+    throw InputError(msg::no_such_launch_flag(flag_of(extras.front()), flag_names(command)));
   }
   return request;
+}
+
+CheckCommand parse_check(std::vector<std::string> typed, const Files& files) {
+  CheckCommand parsed;
+  bool runs_host_code = false;
+  CLI::App command("", "check");
+  add_request_flags(command, parsed.request);
+  add_check_flags(command, parsed.options, runs_host_code);
+  parsed.request.command = command.get_name();
+  parsed.request.program_arguments = take_program_arguments(typed, &files);
+  std::ranges::reverse(typed);
+  try {
+    command.parse(typed);
+  } catch (const CLI::Success&) {
+    throw InputError(msg::only_command_has("--help"));
+  } catch (const CLI::ParseError& error) {
+    throw InputError(explain(error, command, command.remaining()));
+  }
+  if (!parsed.options.junit.empty()) throw InputError(msg::only_command_has("--junit"));
+  if (runs_host_code) throw InputError(msg::only_command_has("--run-host-code"));
+  return parsed;
+}
+
+std::vector<std::string> split_words(std::string_view line) {
+  spec::ShellWords split = spec::shell_words(line);
+  if (split.open_quote != 0)
+    throw InputError(msg::open_quote(std::string(1, split.open_quote), split.words.back()));
+  return std::move(split.words);
 }
 
 }  // namespace warpwalk::flags

@@ -8,34 +8,13 @@
 #include "app/session/editing/expected_fields.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/launch/spec/recipe.hpp"
+#include "kernels/launch/spec/shell_line.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::editing {
 namespace {
 
 std::string value_of(const FormField& field) { return std::string(words::trim(field.value.text())); }
-
-std::vector<std::string> split_words(std::string_view line) {
-  std::vector<std::string> found;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char c = line[at];
-    if (quote == 0 && (c == ' ' || c == '\t')) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) found.emplace_back();
-    if (quote == 0 && c == '\\' && at + 1 < line.size()) {
-      found.back() += line[++at];
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      found.back() += c;
-    }
-  }
-  return found;
-}
 
 std::string type_named(const std::vector<spec::ArgumentOutline>& arguments, const std::string& name) {
   const auto found = std::ranges::find(arguments, name, &spec::ArgumentOutline::name);
@@ -69,7 +48,7 @@ void LaunchForm::choose_whole(bool whole) {
 
 std::vector<std::string> LaunchForm::program_arguments() const {
   if (!is_program_) return {};
-  return split_words((is_whole_ ? fields : other_fields_).front().value.text());
+  return spec::shell_words((is_whole_ ? fields : other_fields_).front().value.text()).words;
 }
 
 void LaunchForm::fill(const spec::LaunchSpec& flags) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/window/course/verdict_panel.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 
 namespace warpwalk::course {
@@ -66,12 +66,12 @@ void show_answer_buttons(const CourseContext& context, const session::Attempt& a
 }
 
 void offer_answer_repair(Canvas& canvas, editing::TextBuffer& text, Rect& room) {
-  const auto has_repair = [](const source::StrayCharacter& stray) { return stray.plain.has_value(); };
-  if (std::ranges::none_of(source::find_stray_characters(text.text()), has_repair)) return;
+  const auto has_repair = [](const compiler::StrayCharacter& stray) { return stray.plain.has_value(); };
+  if (std::ranges::none_of(compiler::find_stray_characters(text.text()), has_repair)) return;
   Rect row = room.cut_bottom(40).inset(12, 4);
   if (row_button(canvas, row, Align::right, "Repair", ButtonLook::plain,
                  "Put plain characters in their place"))
-    text.load(source::with_plain_characters(text.file_contents()));
+    text.load(compiler::with_plain_characters(text.file_contents()));
   canvas.label(row, "Pasting changed some quotes, dashes or spaces.", strip_font, canvas.theme().warning);
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/window/panels/widgets.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 
 namespace warpwalk::panels {
@@ -68,8 +68,8 @@ void show_banner(Canvas& canvas, Rect& room, const std::string& text, Colour col
 
 // The repair is one edit, which Ctrl+Z undoes.
 void offer_repair(Canvas& canvas, Rect& room, EditState& state, EditCommands& commands) {
-  std::vector<source::StrayCharacter> strays = source::find_stray_characters(state.buffer.text());
-  std::erase_if(strays, [](const source::StrayCharacter& stray) { return !stray.plain; });
+  std::vector<compiler::StrayCharacter> strays = compiler::find_stray_characters(state.buffer.text());
+  std::erase_if(strays, [](const compiler::StrayCharacter& stray) { return !stray.plain; });
   if (strays.empty()) return;
   const std::string text =
       fmt::format("Line {} has {}, as pasted code often does{}.", strays[0].line, strays[0].name,
@@ -78,7 +78,7 @@ void offer_repair(Canvas& canvas, Rect& room, EditState& state, EditCommands& co
   show_banner(canvas, room, text, canvas.theme().warning, pressed,
               {{"Repair and run", "Put plain characters in their place", editing::EditAction::run}});
   if (pressed.actions.empty()) return;
-  state.buffer.load(source::with_plain_characters(state.buffer.file_contents()));
+  state.buffer.load(compiler::with_plain_characters(state.buffer.file_contents()));
   commands.actions.push_back(editing::EditAction::run);
 }
 

@@ -19,8 +19,8 @@
 #include "kernels/compiler/source/nvrtc.hpp"
 #include "kernels/compiler/source/opencl_code.hpp"
 #include "kernels/compiler/source/shims.hpp"
-#include "kernels/compiler/source/stray_characters.hpp"
 #include "kernels/compiler/source_scan.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/system/locations.hpp"
 #include "kernels/trace/trace_file_fields.hpp"
@@ -239,7 +239,7 @@ compiler::Compiled compile(const compiler::CompileRequest& request) {
   } catch (const CompilerStopped& stopped) {
     throw InputError(request.source.name, 0, stopped.message());
   } catch (const InputError& error) {
-    throw InputError(blame_stray_characters(error.diagnostics(), files));
+    throw InputError(compiler::blame_stray_characters(error.diagnostics(), files));
   }
 
   // A header that was saved meanwhile may have been compiled in either state.

@@ -204,10 +204,6 @@ std::vector<Diagnostic> warnings_in(std::string_view log, const FileNamer& name)
   return warnings;
 }
 
-const std::string& compilers_words(const Message& message) {
-  return message.arguments.empty() ? message.value : compilers_words(message.arguments[0]);
-}
-
 bool may_need_later_architecture(std::string_view log) {
   // An intrinsic, an overload of one, or a part of a library is missing; or a check of __CUDA_ARCH__ failed.
   return std::ranges::any_of(parse_log(log), [](const Entry& entry) {

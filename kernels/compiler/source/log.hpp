@@ -36,9 +36,6 @@ std::vector<Diagnostic> diagnostics_of(const std::vector<LoggedError>& errors);
 // In the compiler's own words. Those about a library's own code are left out.
 std::vector<Diagnostic> warnings_in(std::string_view log, const FileNamer& name);
 
-// The compiler's own words in a message that quotes them.
-const std::string& compilers_words(const Message& message);
-
 // Whether some error is of a kind that a later architecture may fix. Most mistakes are not.
 bool may_need_later_architecture(std::string_view log);
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "kernels/base/language.hpp"
+#include "kernels/compiler/compilers_words.hpp"
 #include "kernels/compiler/source/remedies.hpp"
 #include "kernels/compiler/source/shims.hpp"
 #include "kernels/compiler/text.hpp"
@@ -180,7 +181,7 @@ std::vector<Diagnostic> OpenClCode::explain(const std::vector<LoggedError>& erro
     const auto tried = std::ranges::find_if(conversions_, is_here);
     if (tried != conversions_.end() && std::ranges::count(first_errors_, error) == 0)
       error = tried->error.diagnostic;
-    if (const std::optional<std::string> lack = opencl_lack(compilers_words(error.message))) {
+    if (const std::optional<std::string> lack = opencl_lack(compiler::compilers_words(error.message))) {
       const Diagnostic named{error.file, error.line, *lack};
       if (std::ranges::count(lacks, named) == 0) lacks.push_back(named);
     }

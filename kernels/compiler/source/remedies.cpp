@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/base/words.hpp"
+#include "kernels/compiler/compilers_words.hpp"
 #include "kernels/compiler/source/log.hpp"
 #include "kernels/compiler/text.hpp"
 #include "messages/compiler.hpp"
@@ -61,7 +62,7 @@ std::vector<Diagnostic> defined_twice(const Diagnostic& error, const SourceTree&
   });
   if (second == tree.parts.end()) return {error};
   // Where there are overloads too, the compiler's own line tells which.
-  std::string_view after = quoted_after(compilers_words(error.message), " at line ");
+  std::string_view after = quoted_after(compiler::compilers_words(error.message), " at line ");
   const int line = compiler::take_number(after);
   const auto first = std::find_if(tree.parts.begin(), second, [&](const Part& part) {
     return part.kind == second->kind && part.names == second->names && part.tokens.back() == "}" &&
@@ -132,7 +133,7 @@ Message explain_undefined_symbol(std::string_view symbol) {
 }
 
 std::vector<Diagnostic> with_remedy(Diagnostic error, const SourceTree& tree) {
-  const std::string said = compilers_words(error.message);
+  const std::string said = compiler::compilers_words(error.message);
   if (compiler::contains_any(said, {"has already been defined", "has \"C\" linkage"}))
     return defined_twice(error, tree);
   if (const std::string_view member = quoted_after(said, "has no member \""); !member.empty()) {

@@ -1,4 +1,4 @@
-#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@ namespace warpwalk::tests {
 namespace {
 
 TEST(StrayCharacters, AreFoundByLineAndColumnOutsideCommentsAndStrings) {
-  const std::vector<source::StrayCharacter> strays = source::find_stray_characters(
+  const std::vector<compiler::StrayCharacter> strays = compiler::find_stray_characters(
       "// \u201ca\u201d\n#if 0\n\u2013\n#endif\n#include <caf\u00e9.h>\n"
       "s = \"\u2013\"; /* \u00a0 */ r = R\"(\u2019)\";\u200b\n\u03b1\uff1b");
   ASSERT_EQ(strays.size(), 3);
@@ -17,17 +17,19 @@ TEST(StrayCharacters, AreFoundByLineAndColumnOutsideCommentsAndStrings) {
 }
 
 TEST(StrayCharacters, ARepairLeavesWhatDoesNoHarm) {
-  EXPECT_EQ(source::with_plain_characters("\u00a0\ufb02oat x = \u22121; // 1\u20132\r\nputs(\u201chi\u201d, "
-                                          "\u2018a\u2019, \"\u201c\"); \u03b1"),
-            " float x = -1; // 1\u20132\r\nputs(\"hi\", 'a', \"\u201c\"); \u03b1");
+  EXPECT_EQ(
+      compiler::with_plain_characters("\u00a0\ufb02oat x = \u22121; // 1\u20132\r\nputs(\u201chi\u201d, "
+                                      "\u2018a\u2019, \"\u201c\"); \u03b1"),
+      " float x = -1; // 1\u20132\r\nputs(\"hi\", 'a', \"\u201c\"); \u03b1");
 }
 
 TEST(StrayCharacters, AreBlamedOnlyForErrorsThatTheyMayHaveCaused) {
   const std::vector<SourceFile> files{{"k.cu", "\u2026\nint x = y;"}};
   const std::vector<Diagnostic> elsewhere{{"k.cu", 2, "identifier \"y\" is undefined"}};
-  EXPECT_EQ(source::blame_stray_characters(elsewhere, files), elsewhere);
-  EXPECT_EQ(InputError(source::blame_stray_characters({{"k.cu", 1, "expected a declaration"}}, files)).what(),
-            std::string("k.cu:1: column 1 has an ellipsis (U+2026); type ... in its place"));
+  EXPECT_EQ(compiler::blame_stray_characters(elsewhere, files), elsewhere);
+  EXPECT_EQ(
+      InputError(compiler::blame_stray_characters({{"k.cu", 1, "expected a declaration"}}, files)).what(),
+      std::string("k.cu:1: column 1 has an ellipsis (U+2026); type ... in its place"));
 }
 
 }  // namespace

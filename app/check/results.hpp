@@ -6,15 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/commands.hpp"
+#include "app/cli/flags/flags.hpp"
 #include "app/session/fixes/tested_fix.hpp"
+#include "app/session/session.hpp"
 #include "kernels/run/other_order.hpp"
 #include "kernels/trace/trace.hpp"
 #include "visualizer/findings/report.hpp"
 #include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/provenance.hpp"
 
-namespace warpwalk::cli {
+namespace warpwalk::check {
 
 struct FinalBuffer {
   std::string name;  // Unique among them.
@@ -38,17 +39,18 @@ struct CheckResult {
   fixes::TestedFixes fixes;
 };
 
-// The element that `text` names, as in "y[3]". Throws InputError.
-replay::CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace,
-                           const std::string& text);
+// Session::trace, with what the trace itself has to say among the remarks.
+Trace trace_with_notices(const spec::Request& request, session::Session& session, launch::Remarks& remarks,
+                         const run::ProgressListener& on_progress = {});
 
-// They point into the trace. Throws InputError if an unknown buffer is asked for.
-std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options);
+// `replay` is of the request's trace, and the result points into it. Throws InputError if the options name
+// a buffer or an element that it lacks.
+CheckResult examine(const replay::Replay& replay, const spec::Request& request,
+                    const flags::CheckOptions& options, session::Session& session);
 
 // As format_value, but a pointer shows where it points.
 std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits);
 
 std::string check_json(const CheckResult& checked);
-std::string check_junit(const std::string& input, const CheckResult& checked);
 
-}  // namespace warpwalk::cli
+}  // namespace warpwalk::check

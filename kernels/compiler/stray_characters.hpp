@@ -10,7 +10,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::compiler {
 
 struct StrayCharacter {
   std::size_t offset = 0;
@@ -30,4 +30,4 @@ std::string with_plain_characters(std::string source);
 std::vector<Diagnostic> blame_stray_characters(std::vector<Diagnostic> errors,
                                                const std::vector<SourceFile>& files);
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::compiler

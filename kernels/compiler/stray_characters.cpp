@@ -1,4 +1,4 @@
-#include "kernels/compiler/source/stray_characters.hpp"
+#include "kernels/compiler/stray_characters.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,12 @@
 #include <tuple>
 
 #include "kernels/base/utf8.hpp"
-#include "kernels/compiler/source/log.hpp"
+#include "kernels/compiler/compilers_words.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/compiler/tokens.hpp"
 #include "messages/compiler.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::compiler {
 namespace {
 
 constexpr std::size_t most_strays_named = 10;
@@ -70,9 +70,11 @@ StrayCharacter stray_at(std::string_view source, std::size_t offset) {
 
   StrayCharacter stray{offset, bytes.size()};
   std::string name = fmt::format("the character {}", bytes);
-  const auto* known = std::ranges::find_if(
-      look_alikes, [&](const LookAlike& alike) { return alike.first <= code && code <= alike.last; });
-  if (known != look_alikes.end()) {
+  const LookAlike* const end = look_alikes.data() + look_alikes.size();
+  const LookAlike* known = std::find_if(look_alikes.data(), end, [&](const LookAlike& alike) {
+    return alike.first <= code && code <= alike.last;
+  });
+  if (known != end) {
     name = known->name;
     stray.plain = known->plain;
   } else if (first_full_width <= code && code <= last_full_width) {
@@ -91,23 +93,24 @@ Message stray_message(const StrayCharacter& stray) {
 }
 
 bool is_about_a_character(const Diagnostic& error) {
-  return compiler::contains_any(compilers_words(error.message),
-                                {"unrecognized token", "stray '", "not valid in an identifier"});
+  return contains_any(compilers_words(error.message),
+                      {"unrecognized token", "stray '", "not valid in an identifier", "unexpected character",
+                       "not allowed in an identifier"});
 }
 
 }  // namespace
 
 std::vector<StrayCharacter> find_stray_characters(std::string_view source) {
   if (std::ranges::none_of(source, is_beyond_ascii)) return {};
-  compiler::Tokens tokens = compiler::tokenise(source);
-  for (const std::vector<compiler::Token>& directive : tokens.directives) {
+  Tokens tokens = tokenise(source);
+  for (const std::vector<Token>& directive : tokens.directives) {
     // These hold prose, or a file's name.
     const bool is_free_text = directive[1] == "error" || directive[1] == "warning" ||
                               (directive[1] == "include" && directive.size() > 2 && directive[2] == "<");
     if (!is_free_text) tokens.code.insert(tokens.code.end(), directive.begin(), directive.end());
   }
   std::set<std::size_t> offsets;
-  for (const compiler::Token& token : tokens.code) {
+  for (const Token& token : tokens.code) {
     if (is_beyond_ascii(token.text[0]) && !utf8::continues_character(token.text[0]))
       offsets.insert(token.text.data() - source.data());
   }
@@ -169,4 +172,4 @@ std::vector<Diagnostic> blame_stray_characters(std::vector<Diagnostic> errors,
   return named;
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::compiler

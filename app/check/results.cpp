@@ -1,4 +1,4 @@
-#include "app/cli/results.hpp"
+#include "app/check/results.hpp"
 
 #include <algorithm>
 
@@ -7,15 +7,10 @@
 #include "kernels/trace/expectation.hpp"
 #include "messages/commands.hpp"
 
-namespace warpwalk::cli {
+namespace warpwalk::check {
+namespace {
 
-std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) const {
-  const std::vector<Field>& fields = array->element.fields;
-  return slot_bits(*array, *contents,
-                   (index * fields.size()) + static_cast<std::uint64_t>(&field - fields.data()));
-}
-
-std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& options) {
+std::vector<FinalBuffer> final_buffers(const Trace& trace, const flags::CheckOptions& options) {
   std::vector<FinalBuffer> buffers;
   std::vector<std::string> names;
   for (std::uint32_t number = 0; number < trace.arrays.size(); ++number) {
@@ -37,6 +32,7 @@ std::vector<FinalBuffer> final_buffers(const Trace& trace, const CheckOptions& o
   return buffers;
 }
 
+// The element that `text` names, as in "y[3]".
 replay::CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace& trace,
                            const std::string& text) {
   const std::string name = text.substr(0, text.find_first_of("[."));
@@ -61,8 +57,46 @@ replay::CellRef cell_named(const std::vector<FinalBuffer>& buffers, const Trace&
   throw InputError(msg::bad_origin(text, name, last));
 }
 
+}  // namespace
+
+std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) const {
+  const std::vector<Field>& fields = array->element.fields;
+  return slot_bits(*array, *contents,
+                   (index * fields.size()) + static_cast<std::uint64_t>(&field - fields.data()));
+}
+
+Trace trace_with_notices(const spec::Request& request, session::Session& session, launch::Remarks& remarks,
+                         const run::ProgressListener& on_progress) {
+  Trace trace = session.trace(request, remarks, on_progress);
+  for (const std::string& sentence : trace.notices) remarks.notice(Message(sentence));
+  if (!trace.finished) remarks.notice(msg::trace_unfinished());
+  return trace;
+}
+
+CheckResult examine(const replay::Replay& replay, const spec::Request& request,
+                    const flags::CheckOptions& options, session::Session& session) {
+  CheckResult checked{replay.trace(), final_buffers(replay.trace(), options),
+                      findings::analyse(replay, {.keeps_flow = !options.origins.empty()})};
+  const auto is_kernels_race = [](const findings::Finding& finding) {
+    return finding.kind == findings::FindingKind::race && finding.calls.empty();
+  };
+  if (std::ranges::any_of(checked.report.findings, is_kernels_race))
+    checked.orders = session.try_orders(request, replay.trace());
+  checked.fixes = session.test_fixes(request, replay.trace(), checked.report.findings);
+  for (findings::Finding& finding : checked.report.findings) finding.fix = advice_for(checked.fixes, finding);
+  for (const std::string& name : options.origins) {
+    const replay::CellRef cell = cell_named(checked.buffers, replay.trace(), name);
+    if (replay.steps().empty()) throw InputError(msg::origin_without_launch());
+    const auto last = static_cast<std::uint32_t>(replay.steps().size() - 1);
+    const auto flow = checked.report.flow ? checked.report.flow : flow_around(replay, last, cell);
+    checked.origins.push_back(provenance_of(replay, *flow, last, cell));
+  }
+  if (!checked.report.too_long.empty()) checked.buffers.clear();
+  return checked;
+}
+
 std::string cell_value_text(const Trace& trace, Scalar scalar, Bits bits) {
   return value_text(trace, Launch{}, {scalar, bits});
 }
 
-}  // namespace warpwalk::cli
+}  // namespace warpwalk::check

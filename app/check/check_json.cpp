@@ -2,12 +2,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/fix_reports.hpp"
-#include "app/cli/results.hpp"
+#include "app/check/results.hpp"
 #include "kernels/launch/spec/number.hpp"
 #include "visualizer/findings/finding.hpp"
 
-namespace warpwalk::cli {
+namespace warpwalk::check {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -57,6 +56,18 @@ Json finding_json(const Trace& trace, const findings::Finding& finding) {
           {"step", finding.has_step() ? Json(finding.step) : Json()},
           {"threads", threads},
           {"message", finding.message() + " " + finding.fix_text()}};
+}
+
+void add_edits(Json& json, const Trace& trace, const fixes::TestedFix* fix) {
+  if (fix == nullptr) return;
+  for (const fixes::SourceEdit& edit : fix->edits) {
+    json["edits"].push_back({{"file", trace.files.at(fix->file).name},
+                             {"line", edit.line},
+                             {"column", edit.column},
+                             {"end_line", edit.end_line},
+                             {"end_column", edit.end_column},
+                             {"text", edit.text}});
+  }
 }
 
 Json program_json(const Trace& trace, const HostLog& host) {
@@ -179,4 +190,4 @@ std::string check_json(const CheckResult& checked) {
   return laid_out(json);
 }
 
-}  // namespace warpwalk::cli
+}  // namespace warpwalk::check

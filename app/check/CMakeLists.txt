@@ -1,0 +1,1 @@
+warpwalk_library(check PORTABLE warpwalk_flags warpwalk_session)

@@ -1,0 +1,2 @@
+warpwalk_tests(check_command warpwalk_check warpwalk_native)
+add_dependencies(check_command_tests warpwalk)
