@@ -1,4 +1,5 @@
-// Holds clang's builds to NVRTC's. docs/compilers.md says how to run all of these, and not only a sample.
+// Holds clang's builds to NVRTC's in what `check --json` does not show, and on the fixtures.
+// tests/app/web/parity has the other subjects. docs/compilers.md says how to run more than a sample.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -9,10 +10,8 @@
 #include "kernels/system/disk.hpp"
 #include "kernels/system/files.hpp"
 #include "kernels/system/locations.hpp"
-#include "lessons/engine/grading/grader.hpp"
+#include "lessons/engine/exercise/exercise.hpp"
 #include "tests/kernels/compiler/ir/comparison.hpp"
-#include "tests/kernels/compiler/ir/platforms.hpp"
-#include "tests/kernels/compiler/random_kernels/generator.hpp"
 #include "tests/support/requests.hpp"
 
 namespace warpwalk::tests {
@@ -90,25 +89,10 @@ spec::Request request_of_file(fs::path file) {
 }
 
 using ClangOnCatalog = testing::TestWithParam<std::string>;
-using ClangOnCases = testing::TestWithParam<std::string>;
-using ClangOnCorpus = testing::TestWithParam<std::string>;
 using ClangOnFixtures = testing::TestWithParam<std::string>;
-using ClangOnExercises = testing::TestWithParam<std::string>;
-using ClangOnRandomKernels = testing::TestWithParam<std::string>;
 
 TEST_P(ClangOnCatalog, AgreesWithNvrtc) {
   expect_as_listed("catalog/" + GetParam(), compare_compilers(cpu_request(GetParam()), Depth::events));
-}
-
-TEST_P(ClangOnCases, AgreesWithNvrtc) {
-  expect_as_listed(
-      "cases/" + GetParam(),
-      compare_compilers(request_of_file("tests/cases/" + GetParam() + ".cu"), Depth::words_and_arrays));
-}
-
-TEST_P(ClangOnCorpus, AgreesWithNvrtc) {
-  expect_as_listed("corpus/" + GetParam(),
-                   compare_compilers(request_of_file("tests/corpus/" + GetParam() + ".cu"), Depth::findings));
 }
 
 TEST_P(ClangOnFixtures, AgreesWithNvrtc) {
@@ -127,60 +111,8 @@ TEST(ClangOnOpenCl, AgreesWithNvrtc) {
   EXPECT_THAT(compare_compilers(features, Depth::arguments), testing::IsEmpty());
 }
 
-// The expected results are NVRTC's, as those that a site ships are.
-TEST_P(ClangOnExercises, AgreesWithNvrtc) {
-  const exercise::Exercise exercise = exercise::find_exercise(GetParam(), system::disk());
-  const NvrtcPlatform nvrtc;
-  const ClangPlatform clang;
-  launch::Runner by_nvrtc(nvrtc);
-  launch::Runner by_clang(clang);
-  const grading::Expected expected = grading::expected_results(exercise, by_nvrtc, {});
-  const auto verdict_on = [&](const fs::path& answer, launch::Runner& runner) {
-    const exercise::Verdict verdict =
-        grade(exercise, expected, {answer.string(), system::read_file(answer)}, runner, {}).verdict;
-    std::string text = fmt::format("{} runs passed", verdict.runs_passed);
-    for (const exercise::Reason& reason : verdict.reasons)
-      text += fmt::format("; {} {} on line {}", reason.kind, reason.subject, reason.line);
-    return text;
-  };
-  Disagreement found;
-  const auto compare = [&](const fs::path& answer, const std::string& wanted) {
-    const std::string got = verdict_on(answer, by_clang);
-    if (got != wanted) found[answer.stem()] = fmt::format("NVRTC: {}\n  clang: {}", wanted, got);
-  };
-  compare(exercise.solution, fmt::format("{} runs passed", exercise.trials.size()));
-  std::vector<fs::path> answers{exercise.starter};
-  answers.insert(answers.end(), fs::directory_iterator("tests/lessons/exercises/wrong/" + GetParam()), {});
-  for (const fs::path& answer : answers) compare(answer, verdict_on(answer, by_nvrtc));
-  expect_as_listed("exercises/" + GetParam(), found);
-}
-
-// Their variables are left out, since the bits between bit-fields may hold anything.
-TEST_P(ClangOnRandomKernels, AgreesWithNvrtc) {
-  const ScratchFolder folder;
-  folder.write("random.cu", random_source(static_cast<std::uint32_t>(std::stoi(GetParam()))));
-  std::string launches;
-  for (std::uint32_t k = 0; k < kernel_count; ++k)
-    launches += fmt::format(R"({}{{"kernel": "k{}", "grid": 1, "block": {}, "args": {{"out": "out"}}}})",
-                            k == 0 ? "" : ",", k, thread_count);
-  folder.write(
-      "random.json",
-      fmt::format(R"json({{"source": "random.cu", "buffers": {{"out": "zeros({})"}}, "launches": [{}]}})json",
-                  result_count, launches));
-  expect_as_listed("random/" + GetParam(),
-                   compare_compilers(cpu_request(folder.path() / "random.json"), Depth::arguments));
-}
-
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of("catalog/", catalog_kernels(), 4), name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnCases, sample_of("cases/", kernels_in("tests/cases"), 5),
-                         name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnCorpus, sample_of("corpus/", kernels_in("tests/corpus"), 5),
-                         name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnFixtures, sample_of("fixtures/", kernels_in(fixture_folder), 1),
-                         name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Each, ClangOnExercises, sample_of("exercises/", kernel_exercises(), 7),
-                         name_of_subject);
-INSTANTIATE_TEST_SUITE_P(Seed, ClangOnRandomKernels, sample_of("random/", {"1", "2", "3", "4", "5", "6"}, 7),
                          name_of_subject);
 
 TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {

@@ -168,7 +168,6 @@ Disagreement compare_compilers(const spec::Request& request, Depth depth) {
   const auto wanted = findings_of(nvrtc);
   const auto got = findings_of(clang);
   comparison.compare("findings", wanted.first, got.first);
-  if (depth == Depth::findings) return comparison.found;
   if (wanted.first == got.first) comparison.compare("words", wanted.second, got.second);
   comparison.compare("arrays", arrays_of(nvrtc), arrays_of(clang));
   if (depth == Depth::events) comparison.compare_events();

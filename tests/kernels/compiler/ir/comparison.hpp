@@ -18,7 +18,7 @@ namespace warpwalk::tests {
 using Disagreement = std::map<std::string, std::string>;
 
 // Each depth adds to those before it. The first has only the buffers that are arguments.
-enum class Depth : std::uint8_t { arguments, findings, words_and_arrays, events };
+enum class Depth : std::uint8_t { arguments, words_and_arrays, events };
 
 Disagreement compare_compilers(const spec::Request& request, Depth depth);
 
