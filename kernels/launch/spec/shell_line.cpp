@@ -45,9 +45,9 @@ std::string launch_line(const LaunchSpec& launch) {
   add("--grid", launch.grid);
   add("--block", launch.block);
   add("--shared", launch.shared);
-  for (const auto& [name, value] : launch.arguments) add("--arg", name + "=" + value);
+  for (const LaunchArgument& each : launch.arguments) add("--arg", each.name + "=" + each.value);
   const ExpectedSpec& expected = launch.expected;
-  for (const auto& [name, value] : expected.values) add("--expect", name + "=" + value);
+  for (const LaunchArgument& each : expected.values) add("--expect", each.name + "=" + each.value);
   add("--tolerance", expected.tolerance);
   add("--against", expected.against);
   add("--against-kernel", expected.kernel);
