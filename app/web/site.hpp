@@ -1,21 +1,23 @@
-// A course as static pages. docs/site.md describes them.
+// A course as a static site: the parts that every site has, and the course's files in packs. docs/site.md
+// describes it.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
-#include "app/session/page_runner.hpp"
-#include "lessons/engine/lesson/course.hpp"
+#include "kernels/launch/platform.hpp"
 
 namespace warpwalk::web {
 
 struct SiteOptions {
-  session::PlayOptions play;
+  bool runs_host_code = false;  // For a program's page that has no recording.
   bool with_solutions = true;
   bool with_notes = false;
-  std::function<void(const lesson::Lesson&)> on_lesson = [](const lesson::Lesson&) {
-  };  // As work on it begins.
+  bool with_catalog_builds = true;  // Without them, the playground needs clang for the catalog too.
+  std::function<void(const std::string& stage)> on_stage = [](const std::string&) {};
 };
 
 // Contents, by path within the site.
@@ -24,11 +26,13 @@ using SiteFiles = std::map<std::string, std::string>;
 struct Website {
   SiteFiles files;
   std::size_t pages = 0;
-  std::vector<Diagnostic> left_out;  // The settings that a page could not be shown at.
+  std::size_t builds = 0;
+  std::vector<Diagnostic> warnings;
 };
 
-// Of the chosen lesson alone, if there is one. Throws InputError with the mistakes of every page that
-// cannot be shown as it opens.
-Website build_site(const lesson::Course& course, session::Session& session, const SiteOptions& options);
+// `input` is as for lesson::find_course; a lesson of a course is shipped alone. Throws InputError with the
+// mistakes of every page that cannot be shown as it opens.
+Website build_site(const std::string& input, SiteFiles parts, const launch::Platform& platform,
+                   const SiteOptions& options);
 
 }  // namespace warpwalk::web

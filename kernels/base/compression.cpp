@@ -8,10 +8,10 @@
 
 namespace warpwalk::inline base {
 
-std::string compress(std::string_view data) {
+std::string compress(std::string_view data, int level) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   require(context != nullptr, "no memory for a compressor");
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   // Not zeroed, so the pages that the frame does not reach are never touched.
   const std::size_t capacity = ZSTD_compressBound(data.size());

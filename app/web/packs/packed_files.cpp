@@ -26,7 +26,8 @@ std::string as_folder(const std::filesystem::path& path) { return (path / "").st
 std::string encode_pack(const std::vector<PackedFile>& files) {
   FieldWriter writer;
   writer(files);
-  return compress(writer.bytes());
+  // The best level takes a second for every few megabytes.
+  return compress(writer.bytes(), writer.bytes().size() < std::size_t{8} << 20 ? 19 : 6);
 }
 
 void PackedFiles::add_pack(std::string_view pack) {
