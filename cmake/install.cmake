@@ -21,6 +21,8 @@ foreach(folder ${data_folders})
 endforeach()
 install(FILES kernels/portability/locate_package.cmake DESTINATION ${home}/kernels/portability)
 install(DIRECTORY kernels/catalog DESTINATION ${home}/kernels REGEX "/catalog/(CMakeLists.txt|[^/]*\\.[ch]pp)$" EXCLUDE)
+# What app/web/build has made, if it has been run.
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/build/web/site" DESTINATION ${home} OPTIONAL)
 
 install(FILES assets/desktop/warpwalk.desktop DESTINATION share/applications)
 install(FILES assets/desktop/warpwalk.svg DESTINATION share/icons/hicolor/scalable/apps)
