@@ -1,1 +1,1 @@
-warpwalk_tests(site warpwalk_web warpwalk_services warpwalk_samples)
+warpwalk_tests(site warpwalk_web warpwalk_native)
