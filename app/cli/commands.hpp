@@ -59,6 +59,12 @@ struct SiteFlags {
   bool with_notes = false;
 };
 
+struct ProgressFlags {
+  std::string exported;  // Files. Each is empty if its flag was not given.
+  std::string imported;
+  std::string course = "course";
+};
+
 int run_welcome();  // `warpwalk` alone.
 int run_open(const spec::Request& typed, const std::string& view, const std::string& compared);
 int run_record(const spec::Request& request, const std::string& output);
@@ -70,6 +76,7 @@ int run_time(const spec::Request& request, const TimeOptions& options);
 int time_portability(const spec::Request& request, const TimeOptions& options);
 int run_list(bool json);
 int run_site(const SiteFlags& flags, bool runs_host_code);
+int run_progress(const ProgressFlags& flags);
 int run_doctor();
 int run_worker(const std::string& folder);
 

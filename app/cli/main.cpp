@@ -86,8 +86,10 @@ class CommandLine {
     }).add_flag("--json", json_, "Print JSON");
     add_grade_flags(command("grade", "Grade answers to an exercise, or show its task",
                             [this] { return run_grade(grade_); }));
-    add_site_flags(command("site", "Write the course as static web pages",
+    add_site_flags(command("site", "Write the course as a static website",
                            [this] { return run_site(site_, lesson_.runs_host_code); }));
+    add_progress_flags(command("progress", "Move your progress in the course to a file, or from one",
+                               [this] { return run_progress(progress_); }));
     command("doctor", "Say what was found on this machine, and how to fix what was not", run_doctor);
     const auto hide = [this](CLI::App& own) { own.group("")->add_option("FOLDER", path_)->required(); };
     hide(command("grader", "Grade one answer in a sandbox",
@@ -200,6 +202,12 @@ class CommandLine {
     add_host_code_flag(site);
   }
 
+  void add_progress_flags(CLI::App& progress) {
+    progress.add_option("COURSE", progress_.course, "The lecturer's course or lesson that an import is of");
+    progress.add_option("--export", progress_.exported, "Write your progress")->type_name("FILE");
+    progress.add_option("--import", progress_.imported, "Add a file's progress to yours")->type_name("FILE");
+  }
+
   void check_command(const std::vector<std::string>& typed) const {
     if (typed.empty() || program_.get_option_no_throw(typed.front()) != nullptr) return;
     const std::string& first = typed.front();
@@ -242,6 +250,7 @@ class CommandLine {
   CheckOptions check_;
   GradeFlags grade_;
   LessonFlags lesson_;
+  ProgressFlags progress_;
   RenderOptions render_;
   SiteFlags site_;
   TimeOptions time_;

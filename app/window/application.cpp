@@ -4,18 +4,18 @@
 #include <utility>
 
 #include "app/window/answer_file.hpp"
-#include "app/window/course/progress_file.hpp"
 #include "app/window/settings_file.hpp"
 #include "app/worker/worker_client.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/system/disk.hpp"
 #include "kernels/system/locations.hpp"
+#include "lessons/engine/progress/file/progress_file.hpp"
 #include "messages/window.hpp"
 
 namespace warpwalk::window {
 
 Application::CourseMode::CourseMode(const session::FrontEnd& front_end, devices::DeviceChoice device)
-    : controller(learner, front_end, device, course::progress_file_in(system::data_folder()),
+    : controller(learner, front_end, device, progress::progress_file_in(system::data_folder()),
                  [&](session::LearnerState& shown, session::ExerciseController& exercise) {
                    return std::make_unique<AnswerFile>(shown, exercise, front_end.wake);
                  }),

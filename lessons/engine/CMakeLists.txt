@@ -1,3 +1,1 @@
-foreach(folder exercise grading lesson progress)
-  add_subdirectory(${folder})
-endforeach()
+warpwalk_folders(exercise grading lesson progress progress/file)

@@ -1,1 +1,1 @@
-warpwalk_library(course warpwalk_layout warpwalk_panels)
+warpwalk_library(course warpwalk_layout warpwalk_panels warpwalk_progress_file)

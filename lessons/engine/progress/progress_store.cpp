@@ -38,7 +38,7 @@ std::string ProgressStore::notice() const {
   if (trouble_.empty()) return set_aside_;
   return (is_closing_ ? "Your answers could not be saved. Make room or copy them; closing again loses them. "
                       : "") +
-         trouble_;
+         fmt::format("Your progress lasts only until this window closes: {}.", trouble_);
 }
 
 CourseProgress ProgressStore::read() {
@@ -70,7 +70,7 @@ void ProgressStore::synchronise() {
     is_closing_ = false;
   } catch (const std::runtime_error& error) {
     apply_unsaved();
-    trouble_ = fmt::format("Your progress lasts only until this window closes: {}.", error.what());
+    trouble_ = error.what();
   }
 }
 

@@ -42,6 +42,8 @@ class ProgressStore {
 
   [[nodiscard]] const CourseProgress& progress() const { return progress_; }
   [[nodiscard]] std::string notice() const;
+  // Why the storage could not be used the last time. Empty if it could.
+  [[nodiscard]] const std::string& trouble() const { return trouble_; }
 
  private:
   void synchronise();

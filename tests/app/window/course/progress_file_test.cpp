@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "app/window/course/progress_file.hpp"
+#include "lessons/engine/progress/file/progress_file.hpp"
 #include "lessons/engine/progress/progress_store.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -23,7 +23,7 @@ class ProgressFile : public testing::Test {
     });
   }
   [[nodiscard]] progress::CourseProgress filed() const {
-    return progress::ProgressStore(course::progress_file_in(data.path())).progress();
+    return progress::ProgressStore(progress::progress_file_in(data.path())).progress();
   }
   [[nodiscard]] std::string text(const char* name) const { return system::read_file(data.path() / name); }
 
@@ -56,7 +56,7 @@ TEST_F(ProgressFile, EachDamagedFileIsSetAsideWhole) {
                                          R"({"version": 1, "recent": [], "pages": [{"lesson": 1}]})"};
   for (const std::string& contents : damaged) {
     data.write("progress.json", contents);
-    progress::ProgressStore store(course::progress_file_in(data.path()));
+    progress::ProgressStore store(progress::progress_file_in(data.path()));
     visit(store, key);
     EXPECT_THAT(store.notice(), HasSubstr("set aside as " + (data.path() / "progress-damaged-").string()));
     EXPECT_THAT(filed().recent, ElementsAre(key));
@@ -67,7 +67,7 @@ TEST_F(ProgressFile, EachDamagedFileIsSetAsideWhole) {
 }
 
 TEST_F(ProgressFile, DamageWhileAWindowIsOpenLosesNothing) {
-  progress::ProgressStore store(course::progress_file_in(data.path()));
+  progress::ProgressStore store(progress::progress_file_in(data.path()));
   edit(store, "", "mine");
   data.write("progress.json", "{");
   visit(store, {"atomics", "first"});
@@ -76,7 +76,7 @@ TEST_F(ProgressFile, DamageWhileAWindowIsOpenLosesNothing) {
 
 TEST_F(ProgressFile, ANewerFileIsLeftAlone) {
   data.write("progress.json", R"({"version": 2})");
-  progress::ProgressStore store(course::progress_file_in(data.path()));
+  progress::ProgressStore store(progress::progress_file_in(data.path()));
   visit(store, key);
   EXPECT_THAT(store.notice(), HasSubstr("newer warpwalk"));
   EXPECT_THAT(store.progress().recent, ElementsAre(key));
@@ -85,21 +85,21 @@ TEST_F(ProgressFile, ANewerFileIsLeftAlone) {
 
 TEST_F(ProgressFile, WhatCannotBeSavedGetsANoticeAndIsSavedLater) {
   data.write("folder", "a file stands in its way");
-  progress::ProgressStore store(course::progress_file_in(data.path() / "folder"));
+  progress::ProgressStore store(progress::progress_file_in(data.path() / "folder"));
   edit(store, "", "mine");
   EXPECT_THAT(store.notice(), HasSubstr("lasts only until this window closes"));
   std::filesystem::remove(data.path() / "folder");
   visit(store, key);
   EXPECT_EQ(store.notice(), "");
   EXPECT_THAT(text("folder/progress.json"), HasSubstr("mine"));
-  EXPECT_THAT(progress::ProgressStore(course::progress_file_in(std::nullopt)).notice(),
+  EXPECT_THAT(progress::ProgressStore(progress::progress_file_in(std::nullopt)).notice(),
               HasSubstr("XDG_DATA_HOME"));
 }
 
 TEST_F(ProgressFile, TwoWindowsKeepBothTextsOfAnExercise) {
-  progress::ProgressStore first(course::progress_file_in(data.path()));
+  progress::ProgressStore first(progress::progress_file_in(data.path()));
   edit(first, "starter", "common");
-  progress::ProgressStore second(course::progress_file_in(data.path()));
+  progress::ProgressStore second(progress::progress_file_in(data.path()));
   edit(first, "common", "a");
   visit(second, key);
   edit(second, "common", "b");
@@ -109,7 +109,7 @@ TEST_F(ProgressFile, TwoWindowsKeepBothTextsOfAnExercise) {
 
 TEST_F(ProgressFile, WindowsThatSaveAtOnceLoseNoPage) {
   const auto browse = [&](const char* lesson) {
-    progress::ProgressStore store(course::progress_file_in(data.path()));
+    progress::ProgressStore store(progress::progress_file_in(data.path()));
     for (int page = 0; page < 20; ++page) visit(store, {lesson, std::to_string(page)});
   };
   std::thread other(browse, "a");

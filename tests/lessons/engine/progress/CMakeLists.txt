@@ -1,1 +1,1 @@
-warpwalk_tests(progress warpwalk_progress)
+warpwalk_tests(progress warpwalk_progress warpwalk_system)

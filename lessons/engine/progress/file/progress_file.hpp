@@ -7,9 +7,9 @@
 
 #include "lessons/engine/progress/progress_store.hpp"
 
-namespace warpwalk::course {
+namespace warpwalk::progress {
 
 // The folder need not exist yet. None for a user with no home.
-std::unique_ptr<progress::ProgressStorage> progress_file_in(std::optional<std::filesystem::path> folder);
+std::unique_ptr<ProgressStorage> progress_file_in(std::optional<std::filesystem::path> folder);
 
-}  // namespace warpwalk::course
+}  // namespace warpwalk::progress

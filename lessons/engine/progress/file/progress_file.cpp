@@ -1,4 +1,4 @@
-#include "app/window/course/progress_file.hpp"
+#include "lessons/engine/progress/file/progress_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -13,10 +13,10 @@
 #include "kernels/system/files.hpp"
 #include "messages/window.hpp"
 
-namespace warpwalk::course {
+namespace warpwalk::progress {
 namespace {
 
-class ProgressFile final : public progress::ProgressStorage {
+class ProgressFile final : public ProgressStorage {
  public:
   explicit ProgressFile(std::optional<std::filesystem::path> folder) : folder_(std::move(folder)) {}
 
@@ -58,8 +58,8 @@ class ProgressFile final : public progress::ProgressStorage {
 
 }  // namespace
 
-std::unique_ptr<progress::ProgressStorage> progress_file_in(std::optional<std::filesystem::path> folder) {
+std::unique_ptr<ProgressStorage> progress_file_in(std::optional<std::filesystem::path> folder) {
   return std::make_unique<ProgressFile>(std::move(folder));
 }
 
-}  // namespace warpwalk::course
+}  // namespace warpwalk::progress

@@ -1,0 +1,1 @@
+warpwalk_library(progress_file warpwalk_progress warpwalk_system)
