@@ -12,7 +12,7 @@ namespace {
 
 // The home folder, or a folder at the root. The way from one to another would spell out the user's name.
 Files::Path region_of(const Files::Path& path) {
-  const Files::Path home = system::environment_variable("HOME").value_or("/");
+  Files::Path home = system::environment_variable("HOME").value_or("/");
   if (home.has_relative_path() && lies_in(path, home)) return home;
   const Files::Path folders = path.parent_path().relative_path();
   return folders.empty() ? "/" : "/" / *folders.begin();

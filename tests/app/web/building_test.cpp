@@ -123,19 +123,27 @@ TEST(ShippedWebsite, NeedsNoCompilerAndTellsNothingOfItsBuilder) {
   EXPECT_THAT(site.site.warnings, IsEmpty());
   EXPECT_LT(site.site.files.at("parts/course.js").size(), 600'000);
   for (const lesson::Lesson& lesson : site.course.lessons) {
+    // What the controllers read is in the course's own pack.
+    site.forget_parts();
     for (const lesson::LessonPage& page : lesson.pages) {
       if (page.run && page.run->kind == lesson::PageInput::Kind::program) {
         EXPECT_NE(site.packed.text(page.run->input.text), "");
       }
       if (!page.exercise) continue;
       EXPECT_NE(site.packed.text(page.exercise->starter), "");
+      EXPECT_NE(site.packed.text(page.exercise->solution), "");
     }
+    const auto first =
+        std::ranges::find_if(lesson.pages, [](const auto& page) { return page.run.has_value(); });
+    if (first == lesson.pages.end()) continue;
+    play(site, *first);
+    EXPECT_LE(site.loaded.size(), first->beside ? 3 : 2) << lesson.name;
   }
   expect_no_need_of_clang(site);
   for (const exercise::Exercise& exercise : exercise::shipped_exercises(site.packed)) {
     if (exercise.runs_host_code()) continue;
-    const auto read = [&] { return grading::read_expected(exercise, exercise.expected, site.packed); };
-    EXPECT_EQ(site.with_parts(read).size(), exercise.trials.size());
+    EXPECT_NE(grade(site, exercise, site.packed.text(exercise.starter)).reasons.at(0).kind, "does-not-run")
+        << exercise.name;
   }
   for (const std::string& name : catalog::catalog_names(site.packed))
     EXPECT_NO_THROW(site.with_parts([&] { return launch::plan_for({name}, site); })) << name;

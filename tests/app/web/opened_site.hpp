@@ -54,6 +54,11 @@ class OpenedSite final : public launch::Platform {
     return cpu::open_cpu_device();
   }
 
+  void forget_parts() {
+    loaded.clear();
+    load("course");
+  }
+
   // Does the work again after each part that it misses.
   template <typename Work>
   auto with_parts(Work work) {

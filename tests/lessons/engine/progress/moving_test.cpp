@@ -12,6 +12,7 @@ namespace warpwalk::tests {
 namespace {
 
 using progress::CourseProgress;
+using progress::merged;
 using progress::PageKey;
 using testing::ElementsAre;
 using testing::HasSubstr;
