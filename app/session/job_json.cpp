@@ -48,8 +48,8 @@ WARPWALK_AS_JSON(warpwalk::session::Job, task, request, describes_input, is_unas
                  charts, racy_launches)
 WARPWALK_AS_JSON(warpwalk::spec::ArgumentOutline, name, type, kind)
 WARPWALK_AS_JSON(warpwalk::spec::KernelOutline, name, arguments, dimensions, uses_grid, uses_warp,
-                 uses_dynamic_shared, required_block)
-WARPWALK_AS_JSON(warpwalk::spec::Outline, headers, kernels, variables, launch)
+                 uses_dynamic_shared, uses_threads, uses_barrier, required_block, suggested)
+WARPWALK_AS_JSON(warpwalk::spec::Outline, headers, kernels, variables, launch, origin, is_guess, is_scaled)
 WARPWALK_AS_JSON(warpwalk::spec::Setting, name, label, default_value, minimum, maximum, step, choices, limit)
 WARPWALK_AS_JSON(warpwalk::spec::Question, text, answer)
 WARPWALK_AS_JSON(warpwalk::spec::Description, title, text, view, settings, question)

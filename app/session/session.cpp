@@ -4,6 +4,7 @@
 
 #include "app/session/fixes/fix_search.hpp"
 #include "app/session/memory_check.hpp"
+#include "app/session/own_launch.hpp"
 #include "app/session/reference_check.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
@@ -26,15 +27,6 @@ std::string first_error(const Trace& trace) {
       return fmt::format("{} on line {}", to_string(finding.kind), finding.places.front().line);
   }
   return "";
-}
-
-// The kernel may be right and the guess wrong, so the user is asked before any error is shown as the
-// kernel's.
-void refuse_faulty_guess(const spec::LaunchSpec& guess, const findings::Findings& found) {
-  const auto error = std::ranges::find(found, findings::Severity::error, &findings::Finding::severity);
-  if (error == found.end()) return;
-  spec::InputValue{"--block", guess.block}.fail(
-      msg::guess_is_faulty(to_string(error->kind), error->places.front().line));
 }
 
 spec::Description file_description(const spec::Request& request) {
@@ -162,14 +154,13 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     result = {.trace = graded.failing_run, .report = std::move(graded.report), .verdict = graded.verdict};
     return;
   }
-  const bool had_launch = request.launch.is_given();
   if (job.describes_input) describe(job, result, report);
   if (job.task == Task::trace) {
     const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
     auto traced = std::make_shared<const Trace>(trace(request, result.remarks, tell));
-    if (!had_launch && request.launch.is_given()) {
+    if (!result.input.is_whole && !result.input.outline.origin.empty()) {
       findings::Report analysed = findings::analyse(replay::Replay(traced), {.keeps_flow = false});
-      refuse_faulty_guess(request.launch, analysed.findings);
+      refuse_faulty_guess(request, result.input.outline, analysed.findings, runner_);
       result.report = std::move(analysed);
     }
     result.trace = std::move(traced);
@@ -190,9 +181,10 @@ void Session::describe(Job& job, JobResult& result, const std::function<void(con
   spec::Request& request = job.request;
   InputSummary& input = result.input;
   const bool is_unlaunched = !request.launch.is_given();
-  input.draft_left_out = job.is_unasked_draft && is_unlaunched && has_main(request, files());
+  const bool runs_programs = services_.platform.runs_programs();
+  input.draft_left_out = runs_programs && job.is_unasked_draft && is_unlaunched && has_main(request, files());
   if (input.draft_left_out) request.source_text.reset();
-  input.has_main = has_main(request, files());
+  input.has_main = runs_programs && has_main(request, files());
   input.is_whole = input.has_main && is_unlaunched;
   if (input.is_whole) {
     input.description = file_description(request);

@@ -1,2 +1,5 @@
 warpwalk_library(compiler PORTABLE warpwalk_trace)
-warpwalk_folders(source ptx lower ir)
+foreach(shim prelude float stdint algorithm cub hip opencl opencl_types opencl_functions)
+  warpwalk_embed(warpwalk_compiler "${CMAKE_CURRENT_SOURCE_DIR}/shims/${shim}.cuh" ${shim}_shim)
+endforeach()
+warpwalk_folders(pruning source ptx lower ir)

@@ -1,2 +1,3 @@
 add_subdirectory(data)
-warpwalk_library(launch PORTABLE warpwalk_data warpwalk_catalog warpwalk_run)
+add_subdirectory(suggestion)
+warpwalk_library(launch PORTABLE warpwalk_data warpwalk_catalog warpwalk_run warpwalk_suggestion)

@@ -8,6 +8,7 @@
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/kernel_choice.hpp"
 #include "kernels/launch/local_arguments.hpp"
+#include "kernels/launch/suggestion/suggester.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::launch {
@@ -23,6 +24,29 @@ std::size_t chosen_kernel(const run::Code& code, const spec::InputValue& name,
     if (code.kernels.empty()) throw;
     remarks.notice(msg::other_kernel_run(name.text, code.kernels[0].name));
     return 0;
+  }
+}
+
+struct Build {
+  compiler::CompileRequest request;
+  std::shared_ptr<const run::Code> code;
+  std::size_t chosen = 0;
+};
+
+// Only that kernel need compile. None if it has no such instance.
+std::optional<Build> build_first_launched(const pruning::SourceTree& tree, compiler::CompileRequest request,
+                                          const Platform& platform) {
+  const std::string name = suggestion::first_launched(tree);
+  if (name.empty()) return std::nullopt;
+  request.kernels = {name};
+  if (compiler::contains(name, "<")) request.instantiations = {name};
+  try {
+    Remarks made_by_the_run;
+    const std::shared_ptr<const run::Code> code = Planner(platform).code(request, made_by_the_run);
+    const ptx::KernelSignature& kernel = choose_kernel(*code, {"--kernel", name}, request.instantiations);
+    return Build{request, code, static_cast<std::size_t>(&kernel - code->kernels.data())};
+  } catch (const InputError&) {
+    return std::nullopt;
   }
 }
 
@@ -68,8 +92,12 @@ void outline_input(const spec::Request& request, const Platform& platform, spec:
     outline.headers.push_back(((against.file.empty() ? "" : recipe.folder) / against.text).string());
   if (!recipe.from_flags()) return;
 
+  const pruning::SourceTree tree(build, pruning::search_in(platform.files(), build));
+  const std::optional<Build> first =
+      request.launch.kernel.empty() ? build_first_launched(tree, build, platform) : std::nullopt;
   Remarks made_by_the_run;
-  const std::shared_ptr<const run::Code> code = Planner(platform).code(build, made_by_the_run);
+  const std::shared_ptr<const run::Code> code =
+      first ? first->code : Planner(platform).code(build, made_by_the_run);
   const std::vector<std::string> names = kernel_names(*code);
   for (std::size_t k = 0; k < names.size(); ++k)
     outline.kernels.push_back(outline_kernel(*code, code->kernels[k], names[k]));
@@ -80,10 +108,21 @@ void outline_input(const spec::Request& request, const Platform& platform, spec:
   }
 
   outline.launch = request.launch;
-  const std::size_t chosen = chosen_kernel(*code, recipe.launches[0].kernel, build, remarks);
+  const std::size_t chosen =
+      first ? first->chosen : chosen_kernel(*code, recipe.launches[0].kernel, build, remarks);
   spec::KernelOutline& kernel = outline.kernels.at(chosen);
   // Only the words that made an instance are sure to make it again.
   if (!build.instantiations.empty()) kernel.name = request.launch.kernel;
+  if (first && !first->request.instantiations.empty()) kernel.name = first->request.instantiations[0];
+  const suggestion::Suggester suggester(tree, code->kernels, code->variables);
+  for (std::size_t k = 0; k < code->kernels.size(); ++k) {
+    const suggestion::Suggestion suggested = suggester.suggest(code->kernels[k], outline.kernels[k]);
+    outline.kernels[k].suggested = suggested.launch;
+    if (k != chosen || has_values(request.launch)) continue;
+    outline.origin = suggested.origin;
+    outline.is_guess = suggested.is_guess;
+    outline.is_scaled = suggested.is_scaled;
+  }
   outline.launch = complete_launch(kernel, outline.variables, request.launch);
   for (const spec::LaunchArgument& argument : request.launch.arguments) {
     if (std::ranges::count(outline.launch.arguments, argument) != 0) continue;
@@ -106,6 +145,8 @@ spec::KernelOutline outline_kernel(const run::Code& code, const ptx::KernelSigna
   if (mentions("threadIdx.z") || mentions("ThreadIdx_z") || mentions("_id(2)")) outline.dimensions = 3;
   outline.uses_grid = mentions("blockIdx") || mentions("hipBlockIdx") || mentions("get_global_id") ||
                       mentions("get_group_id");
+  outline.uses_threads = mentions("hreadIdx") || mentions("_id(") || mentions("thread_rank");
+  outline.uses_barrier = mentions("__syncthreads");
   outline.uses_warp =
       mentions("_sync(") || mentions("warpSize") || mentions("__shfl") || mentions("__ballot");
   outline.uses_dynamic_shared = mentions("extern __shared__") || mentions("HIP_DYNAMIC_SHARED");

@@ -45,6 +45,8 @@ class Platform {
   // Refuses a plan that CUDA would refuse to build or to launch.
   virtual void check_launches(const run::Plan& /*plan*/, const compiler::CompileRequest& /*request*/,
                               const devices::Device& /*device*/) const {}
+  // If not, a file with main() stands for its kernels alone.
+  [[nodiscard]] virtual bool runs_programs() const { return false; }
   [[nodiscard]] virtual ProgramTracer build_program(const spec::Request& request,
                                                     Remarks& /*remarks*/) const {
     throw InputError(request.input, 0, msg::program_needs_installation());

@@ -1,17 +1,12 @@
 // What the user should hear, whether or not the work then fails.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
+#include "kernels/base/add_once.hpp"
 #include "kernels/base/error.hpp"
 
 namespace warpwalk::launch {
-
-template <typename Item>
-void add_once(std::vector<Item>& items, const Item& item) {
-  if (std::ranges::find(items, item) == items.end()) items.push_back(item);
-}
 
 struct Remarks {
   std::vector<Diagnostic> warnings;  // The compiler's.

@@ -68,6 +68,8 @@ class NativePlatform final : public launch::Platform {
     optimised::check_launches(plan, request, device);
   }
 
+  [[nodiscard]] bool runs_programs() const override { return true; }
+
   [[nodiscard]] launch::ProgramTracer build_program(const spec::Request& request,
                                                     launch::Remarks& remarks) const override {
     programs::BuiltProgram program = build_for_tracing(program_sources(request));

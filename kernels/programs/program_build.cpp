@@ -195,7 +195,7 @@ class Builder {
       std::vector<SourceFile> files = source::find_user_headers(includer).files;
       files.insert(files.begin(), includer.source);
       throw InputError(source::blame_stray_characters(
-          program_errors(source::diagnostics_of(source::errors_in(result.output, includer, namer))), files));
+          program_errors(pruning::diagnostics_of(source::errors_in(result.output, includer, namer))), files));
     }
     for (const Diagnostic& warning : source::warnings_in(result.output, namer)) {
       if (std::ranges::count(built_.warnings, warning) == 0) built_.warnings.push_back(warning);

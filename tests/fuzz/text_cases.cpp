@@ -1,6 +1,6 @@
 // What people write: sources, data, launch files, expressions and lessons.
 #include "kernels/compiler/opencl_text.hpp"
-#include "kernels/compiler/source/declarations.hpp"
+#include "kernels/compiler/pruning/declarations.hpp"
 #include "kernels/compiler/source/stray_characters.hpp"
 #include "kernels/compiler/source_scan.hpp"
 #include "kernels/launch/data/contents.hpp"
@@ -52,9 +52,10 @@ Case source_cases() {
     compiler::defines_main(text);
     compiler::check_nesting({"spoilt.cu", text});
     const compiler::Tokens tokens = compiler::tokenise(text);
-    source::Macros macros;
+    pruning::Macros macros;
     for (const compiler::TokenSpan directive : tokens.directives) macros.read(directive);
-    for (const source::Declaration& declaration : declarations_in(tokens.code, macros)) title_of(declaration);
+    for (const pruning::Declaration& declaration : declarations_in(tokens.code, macros))
+      title_of(declaration);
     compiler::opencl_as_cuda(text,
                              [](const compiler::Token& token) { return token.text.ends_with("kernel"); }, {});
   };

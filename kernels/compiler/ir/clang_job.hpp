@@ -6,6 +6,7 @@
 
 #include "kernels/base/files.hpp"
 #include "kernels/compiler/compilation.hpp"
+#include "kernels/compiler/pruning/source_tree.hpp"
 
 namespace warpwalk::ir {
 
@@ -21,10 +22,15 @@ struct ClangJob {
   std::size_t instance_count = 0;
 };
 
+// What the log calls the lines that instantiate templates.
+constexpr std::string_view instance_file = "<launch>";
+
 // The variable that holds the address of an instantiation is this and its number.
 constexpr std::string_view instance_prefix = "__warpwalk_instance";
 
-// The user's headers are read from `files`. Throws InputError.
-ClangJob job_for(const compiler::CompileRequest& request, const Files& files);
+// The user's headers are read from `files`. If there is a `kept`, only what it keeps is compiled. Throws
+// InputError.
+ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
+                 const pruning::SourceTree* kept = nullptr);
 
 }  // namespace warpwalk::ir

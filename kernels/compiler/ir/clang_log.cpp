@@ -11,26 +11,32 @@ struct Logged {
   std::string file;  // Empty if it concerns no file of the user's.
   int line = 0;
   std::string said;
+  std::vector<Diagnostic> places;  // Its own, then each instantiation that led there.
+  bool is_in_instance = false;
 };
 
 // "FILE:LINE: KIND: WORDS". One about a header of ours takes the place of its first note in the user's code.
 std::vector<Logged> logged_as(std::string_view kind, std::string_view log, const ClangJob& job) {
   std::vector<Logged> all;
-  bool lacks_place = false;
+  bool is_wanted = false;
   while (!log.empty()) {
     const std::string_view line = compiler::take_line(log);
     const std::size_t start =
         std::min({line.find("error: "), line.find("warning: "), line.find("note: "), line.size()});
     const std::string_view rest = line.substr(start);
     if (rest.empty() || compiler::contains(rest, "too many errors emitted")) continue;
-    if (!rest.starts_with("note: ")) lacks_place = rest.starts_with(kind);
+    if (!rest.starts_with("note: ")) is_wanted = rest.starts_with(kind);
     if (rest.starts_with(kind)) all.push_back({.said = std::string(rest.substr(rest.find(' ') + 1))});
+    if (!is_wanted) continue;
+    Logged& last = all.back();
+    last.is_in_instance = last.is_in_instance || line.starts_with(instance_file);
+    if (!last.places.empty() && !rest.ends_with("requested here")) continue;
     for (const SourceFile& file : job.user_files) {
-      if (!lacks_place || !line.starts_with(file.name + ':')) continue;
+      if (!line.starts_with(file.name + ':')) continue;
       std::string_view number = line.substr(file.name.size() + 1);
-      all.back().file = file.name;
-      all.back().line = compiler::take_number(number);
-      lacks_place = false;
+      last.places.push_back({file.name, compiler::take_number(number)});
+      last.file = last.places[0].file;
+      last.line = last.places[0].line;
     }
   }
   return all;
@@ -46,24 +52,23 @@ std::string function_ending_at(const Logged& place, const Module& module) {
   return "";
 }
 
-void add_once(std::vector<Diagnostic>& all, Diagnostic diagnostic) {
-  if (std::ranges::count(all, diagnostic) == 0) all.push_back(std::move(diagnostic));
-}
-
 }  // namespace
 
-std::vector<Diagnostic> errors_in(std::string_view log, const ClangJob& job) {
-  std::vector<Diagnostic> errors;
+std::vector<pruning::LoggedError> errors_in(std::string_view log, const ClangJob& job) {
+  std::vector<pruning::LoggedError> errors;
   const std::string& source = job.user_files[0].name;
   for (const Logged& error : logged_as("error: ", log, job)) {
     const std::string& said = error.said;
     const bool lacks_header = said.starts_with('\'') && compiler::contains(said, "' file not found");
-    add_once(errors,
-             {error.file.empty() ? source : error.file, error.line,
-              lacks_header ? msg::clang_lacks_header(said.substr(1, said.find("' file not found") - 1))
-                           : Message(said)});
+    const Message message = lacks_header
+                                ? msg::clang_lacks_header(said.substr(1, said.find("' file not found") - 1))
+                                : Message(said);
+    errors.push_back({.diagnostic = {error.file.empty() ? source : error.file, error.line, message},
+                      .said = said,
+                      .places = error.places,
+                      .is_in_instance = error.is_in_instance});
   }
-  if (errors.empty()) errors.push_back({source, 0, msg::compiler_failed(log)});
+  if (errors.empty()) errors.push_back({{source, 0, msg::compiler_failed(log)}});
   return errors;
 }
 
@@ -76,7 +81,7 @@ std::vector<Diagnostic> warnings_in(std::string_view log, const ClangJob& job, c
       said = fmt::format("missing return statement at end of non-void function \"{}\"",
                          function_ending_at(warning, module));
     }
-    if (!warning.file.empty()) add_once(warnings, {warning.file, warning.line, Message(said)});
+    if (!warning.file.empty()) add_once(warnings, Diagnostic{warning.file, warning.line, Message(said)});
   }
   return warnings;
 }

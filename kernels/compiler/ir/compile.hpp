@@ -1,7 +1,4 @@
-// Compiles a kernel with a clang that has no NVPTX back end and no toolkit. The caller runs clang:
-//
-//   const ClangJob job = job_for(request, files);
-//   const Translated translated = translate(job, run_clang(job));
+// Compiles a kernel with a clang that has no NVPTX back end and no toolkit. The caller runs clang.
 #pragma once
 
 #include <functional>
@@ -21,12 +18,10 @@ struct Translated {
   compiler::SourceFacts facts;
 };
 
-// Throws InputError, for clang's errors and for what cannot be translated.
-Translated translate(const ClangJob& job, const ClangOutput& output);
-
 using RunClang = std::function<ClangOutput(const ClangJob&)>;
 
-// Throws InputError. What `run_clang` throws passes through.
+// Host code is left out, and so is device code with errors that the wanted kernels do not use. Most sources
+// take one run of clang. Throws InputError. What `run_clang` throws passes through.
 Translated compile(const compiler::CompileRequest& request, const Files& files, const RunClang& run_clang);
 
 }  // namespace warpwalk::ir

@@ -1,6 +1,7 @@
 #include "kernels/compiler/ir/headers.hpp"
 
 #include "kernels/base/language.hpp"
+#include "kernels/compiler/common_shims.hpp"
 
 namespace warpwalk::embedded {
 extern const char* const cuda_for_clang;
@@ -20,14 +21,7 @@ extern const char* const block_reduce_for_clang;
 extern const char* const atomic_ref_for_clang;
 extern const char* const cstdint_for_clang;
 extern const char* const standard_for_clang;
-extern const char* const prelude_for_clang;
-extern const char* const float_for_clang;
-extern const char* const stdint_for_clang;
-extern const char* const algorithm_for_clang;
-extern const char* const hip_for_clang;
-extern const char* const opencl_for_clang;
-extern const char* const opencl_types_for_clang;
-extern const char* const opencl_functions_for_clang;
+extern const char* const hip_shim;
 }  // namespace warpwalk::embedded
 
 namespace warpwalk::ir {
@@ -42,14 +36,7 @@ std::vector<SourceFile> own_headers() {
                                   {"warpwalk/wide.cuh", embedded::wide_for_clang},
                                   {"warpwalk/narrow.cuh", embedded::narrow_for_clang},
                                   {"warpwalk/standard.cuh", embedded::standard_for_clang},
-                                  {"warpwalk/prelude.cuh", embedded::prelude_for_clang},
-                                  {"warpwalk/opencl.cuh", embedded::opencl_for_clang},
-                                  {"warpwalk_opencl_types.h", embedded::opencl_types_for_clang},
-                                  {"warpwalk_opencl_functions.h", embedded::opencl_functions_for_clang},
                                   {"cassert", embedded::assert_for_clang},
-                                  {"cfloat", embedded::float_for_clang},
-                                  {"cstdint", embedded::stdint_for_clang},
-                                  {"algorithm", embedded::algorithm_for_clang},
                                   {"cuda_fp16.h", embedded::half_for_clang},
                                   {"cuda_bf16.h", embedded::bfloat16_for_clang},
                                   {"cuda_fp8.h", embedded::fp8_for_clang},
@@ -57,7 +44,7 @@ std::vector<SourceFile> own_headers() {
                                   {"cub/block/block_reduce.cuh", embedded::block_reduce_for_clang},
                                   {"cuda/atomic", embedded::atomic_ref_for_clang},
                                   {"cuda/std/cstdint", embedded::cstdint_for_clang},
-                                  {"hip/hip_runtime.h", embedded::hip_for_clang}};
+                                  {"hip/hip_runtime.h", embedded::hip_shim}};
   const auto add = [&](std::string_view folder, std::string_view names, const std::string& text) {
     for (const std::string& name : prefixed_words(folder, names)) headers.push_back({name, text});
   };
@@ -67,19 +54,19 @@ std::vector<SourceFile> own_headers() {
   add("cuda/std/", "atomic", "#include <cuda/atomic>\n");
   add("cooperative_groups/", "reduce.h scan.h", "#include <cooperative_groups.h>\n");
   add("", "assert.h", "#include <cassert>\n");
-  add("", "float.h", "#include <cfloat>\n");
-  add("", "stdint.h inttypes.h cuda.h", "#include <cstdint>\n");
+  add("", "cuda.h", "#include <cstdint>\n");
   add("hip/", "hip_runtime_api.h hip_common.h hip_vector_types.h device_functions.h math_functions.h",
       "#include <hip/hip_runtime.h>\n");
   add("hip/", "hip_fp16.h", "#include <hip/hip_runtime.h>\n#include <cuda_fp16.h>\n");
   add("hip/", "hip_cooperative_groups.h", "#include <hip/hip_runtime.h>\n#include <cooperative_groups.h>\n");
   // A kernel has all that it can use of these already.
   add("",
-      "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h hip/warpwalk_names.h "
-      "climits "
-      "limits.h cmath math.h cstddef stddef.h cstdio stdio.h cstdlib stdlib.h cstring string.h stdbool.h "
-      "initializer_list iostream",
+      "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h "
+      "device_atomic_functions.h "
+      "vector_types.h vector_functions.h cuda_profiler_api.h hip/warpwalk_names.h",
       "");
+  add("cub/", "cub.cuh", "#include <cub/block/block_reduce.cuh>\n");
+  for (SourceFile& shim : compiler::common_shims()) headers.push_back(std::move(shim));
   return headers;
 }
 

@@ -1,5 +1,2 @@
-warpwalk_library(source warpwalk_compiler warpwalk_system ${CMAKE_DL_LIBS})
+warpwalk_library(source warpwalk_pruning warpwalk_system ${CMAKE_DL_LIBS})
 target_link_libraries(warpwalk_source PRIVATE cuda_headers)
-foreach(shim prelude float stdint algorithm cub hip opencl opencl_types opencl_functions)
-  warpwalk_embed(warpwalk_source "${CMAKE_CURRENT_SOURCE_DIR}/shims/${shim}.cuh" ${shim}_shim)
-endforeach()

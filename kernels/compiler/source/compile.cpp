@@ -8,14 +8,14 @@
 #include "kernels/base/encoding.hpp"
 #include "kernels/base/fields.hpp"
 #include "kernels/base/language.hpp"
+#include "kernels/compiler/pruning/device_code.hpp"
+#include "kernels/compiler/pruning/macros.hpp"
 #include "kernels/compiler/source/cache.hpp"
 #include "kernels/compiler/source/compiler_limits.hpp"
 #include "kernels/compiler/source/decoded_headers.hpp"
-#include "kernels/compiler/source/device_code.hpp"
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/includes.hpp"
 #include "kernels/compiler/source/log.hpp"
-#include "kernels/compiler/source/macros.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
 #include "kernels/compiler/source/opencl_code.hpp"
 #include "kernels/compiler/source/shims.hpp"
@@ -63,15 +63,15 @@ NvrtcJob portable_job(const compiler::CompileRequest& request, const std::vector
   job.headers.insert(job.headers.end(), shims.begin(), shims.end());
   job.source.text = with_plain_line_ends(job.source.text);
   for (SourceFile& header : job.headers) header.text = with_plain_line_ends(header.text);
-  job.options = {"-std=c++20", "--device-int128", fmt::format("--pre-include={}", prelude_name)};
+  job.options = {"-std=c++20", "--device-int128", fmt::format("--pre-include={}", compiler::prelude_name)};
   if (request.build == compiler::Build::debug) {
     // nvcc -G gives its front end --debug_mode, and NVRTC does not. Without it the debug information leaves
     // out the __shared__ arrays that are declared inside functions. NVRTC's manual does not list -Xcudafe.
     job.options.insert(job.options.end(), {"-G", "--fmad=false", "-Xcudafe=--debug_mode"});
   }
   if (!request.defines.empty()) {
-    job.headers.push_back(defines_header(request.defines));
-    job.options.push_back(fmt::format("--pre-include={}", defines_name));
+    job.headers.push_back(pruning::defines_header(request.defines));
+    job.options.push_back(fmt::format("--pre-include={}", pruning::defines_name));
   }
   for (const std::string& define : request.defines) {
     // These are meant for the built-in header.
@@ -109,7 +109,7 @@ class Compiler {
 
   // After whole_source() has failed. Throws InputError.
   compiler::Compiled device_code() {
-    DeviceCode code(request_, names_);
+    pruning::DeviceCode code(request_, names_.header_search());
     if (!code.has_kernel()) {
       // With nothing to keep, the whole source's errors say most.
       if (std::optional<compiler::Compiled> compiled =
@@ -125,13 +125,7 @@ class Compiler {
       compiled->kept = kept.headers;
       compiled->kept.insert(compiled->kept.begin(), kept.source);
       compiled->kept_instantiations = kept.instantiations;
-      compiled->instantiated.resize(request_.instantiations.size());
-      // What referred to it may have been left out.
-      std::erase_if(compiled->warnings, [](const Diagnostic& warning) {
-        return warning.message.value.ends_with("never referenced");
-      });
-      std::ranges::copy(code.warnings(), std::back_inserter(compiled->warnings));
-      compiled->notice = code.notice();
+      code.finish(*compiled);
       return std::move(*compiled);
     }
     throw InputError(code.explain(errors_));

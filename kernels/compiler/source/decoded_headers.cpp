@@ -24,11 +24,12 @@ struct HeaderCopier {
     while (!text.empty()) {
       std::string line(compiler::take_line(text));
       for (const IncludeLine& include : include_lines(line)) {
-        const auto path = include.name.empty() ? std::nullopt : find_header(include, home, *folders);
+        const auto path =
+            include.name.empty() ? std::nullopt : find_header(include, home, *folders, system::disk());
         if (!path) continue;
         const std::string name = copy_of(*path, include.name);
         line.replace(line.find(include.quoted ? '"' : '<', line.find('#')), include.name.size() + 2,
-                     include_spelling(name));
+                     pruning::include_spelling(name));
       }
       result += line + '\n';
     }

@@ -130,6 +130,16 @@ bool FileNames::is_provided(const std::string& header) const {
          });
 }
 
+pruning::HeaderSearch FileNames::header_search() const {
+  const auto read = [this](const fs::path& path) -> std::optional<SourceFile> {
+    const NamedFile header = identify(path.string());
+    if (!header.is_users) return std::nullopt;
+    return SourceFile{header.name, system::read_header(path)};
+  };
+  return {&system::disk(), search_folders(request_),
+          [this](const std::string& header) { return is_provided(header); }, read};
+}
+
 std::string FileNames::rename_in(std::string literal) const {
   if (const std::size_t at = literal.find(source_path_); at != std::string::npos) {
     return literal.replace(at, source_path_.size(), request_.source.name);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/compiler/pruning/header_search.hpp"
 #include "kernels/compiler/source/compile.hpp"
 
 namespace warpwalk::source {
@@ -32,13 +33,15 @@ class FileNames {
   // `path` is as NVRTC gave it: in its log, in a .file directive or as __FILE__.
   [[nodiscard]] NamedFile identify(std::string_view path) const;
 
-  // Whether NVRTC has a header of this name without looking in the user's folders.
-  [[nodiscard]] bool is_provided(const std::string& header) const;
+  // Keeps a reference to this.
+  [[nodiscard]] pruning::HeaderSearch header_search() const;
 
   // A string literal, less the paths that __FILE__ put in it.
   [[nodiscard]] std::string rename_in(std::string literal) const;
 
  private:
+  [[nodiscard]] bool is_provided(const std::string& header) const;
+
   const compiler::CompileRequest& request_;
   const std::vector<SourceFile>& shims_;
   std::string source_path_;

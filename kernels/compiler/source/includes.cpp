@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct HeaderSearch {
+struct HeaderScan {
   std::vector<fs::path> folders;
   std::map<fs::path, std::size_t> seen;
   UserHeaders headers;
@@ -23,7 +23,7 @@ struct HeaderSearch {
     for (const IncludeLine& include : include_lines(text)) {
       if (include.name.empty()) {
         headers.complete = false;
-      } else if (const auto path = find_header(include, home, folders)) {
+      } else if (const auto path = find_header(include, home, folders, system::disk())) {
         add(*path, include.name);
       }
     }
@@ -59,25 +59,8 @@ std::vector<IncludeLine> include_lines(std::string_view text) {
   return includes;
 }
 
-std::string include_spelling(const std::string& path) {
-  return compiler::contains(path, "\"") ? '<' + path + '>' : '"' + path + '"';
-}
-
-std::optional<fs::path> find_header(const IncludeLine& include, const fs::path& home,
-                                    const std::vector<fs::path>& folders) {
-  std::error_code unreadable;
-  if (include.quoted && !home.empty() && fs::is_regular_file(home / include.name, unreadable))
-    return home / include.name;
-  // Beside the source, <vector> is more likely a compiled program than a header.
-  const bool is_standard = !include.quoted && !fs::path(include.name).has_extension();
-  for (std::size_t k = is_standard ? 1 : 0; k < folders.size(); ++k) {
-    if (fs::is_regular_file(folders[k] / include.name, unreadable)) return folders[k] / include.name;
-  }
-  return std::nullopt;
-}
-
 UserHeaders find_user_headers(const compiler::CompileRequest& request) {
-  HeaderSearch search{search_folders(request)};
+  HeaderScan search{search_folders(request)};
   search.scan(request.source.text, {});
   for (const SourceFile& header : request.headers) search.scan(header.text, {});
   for (const std::string& option : request.extra_options) {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "kernels/base/words.hpp"
+#include "kernels/compiler/pruning/remedies.hpp"
 #include "kernels/compiler/source/includes.hpp"
-#include "kernels/compiler/source/remedies.hpp"
 #include "kernels/compiler/text.hpp"
 #include "messages/compiler.hpp"
 
@@ -133,7 +133,8 @@ LoggedError place_error(const Entry& entry, const compiler::CompileRequest& requ
                         msg::cannot_instantiate(entry.message, request.instantiations)};
     return error;
   }
-  Message message = error.is_host_code ? msg::no_kernel_in_host_code() : explain_compile_error(entry.message);
+  Message message =
+      error.is_host_code ? msg::no_kernel_in_host_code() : pruning::explain_compile_error(entry.message);
   if (const NamedFile file = name(origin.path); !file.is_users) {
     error.library_file = file.name;
     message = msg::inside_library(error.is_host_code ? msg::host_header() : message, file.name, origin.line);
@@ -143,11 +144,6 @@ LoggedError place_error(const Entry& entry, const compiler::CompileRequest& requ
                                           : error.places[0];
   error.diagnostic.message = std::move(message);
   return error;
-}
-
-void add_once(std::vector<Diagnostic>& diagnostics, Diagnostic diagnostic) {
-  if (std::ranges::find(diagnostics, diagnostic) == diagnostics.end())
-    diagnostics.push_back(std::move(diagnostic));
 }
 
 }  // namespace
@@ -175,8 +171,9 @@ std::vector<Diagnostic> link_errors_in(std::string_view log, const std::string& 
       line.remove_prefix(tool + 4);
     std::string_view symbol = line.substr(line.find('`') + 1);
     symbol = symbol.substr(0, symbol.find('\''));
-    Diagnostic error{source, 0,
-                     is_undefined ? explain_undefined_symbol(symbol) : msg::symbol_defined_twice(symbol)};
+    Diagnostic error{
+        source, 0,
+        is_undefined ? pruning::explain_undefined_symbol(symbol) : msg::symbol_defined_twice(symbol)};
     const std::optional<Heading> heading = parse_heading(line);
     if (const NamedFile file = heading ? name(heading->position.path) : NamedFile{}; file.is_users)
       error = {file.name, heading->position.line, error.message};
@@ -186,20 +183,11 @@ std::vector<Diagnostic> link_errors_in(std::string_view log, const std::string& 
   return errors;
 }
 
-std::vector<Diagnostic> diagnostics_of(const std::vector<LoggedError>& errors) {
-  std::vector<Diagnostic> diagnostics;
-  for (const LoggedError& error : errors) {
-    if (error.is_host_code) return {error.diagnostic};
-    add_once(diagnostics, error.diagnostic);
-  }
-  return diagnostics;
-}
-
 std::vector<Diagnostic> warnings_in(std::string_view log, const FileNamer& name) {
   std::vector<Diagnostic> warnings;
   for (const Entry& entry : parse_log(log)) {
     const NamedFile file = name(entry.positions[0].path);
-    if (file.is_users) add_once(warnings, {file.name, entry.positions[0].line, entry.message});
+    if (file.is_users) add_once(warnings, Diagnostic{file.name, entry.positions[0].line, entry.message});
   }
   return warnings;
 }

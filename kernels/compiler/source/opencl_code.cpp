@@ -8,12 +8,15 @@
 #include <sstream>
 
 #include "kernels/base/language.hpp"
-#include "kernels/compiler/source/remedies.hpp"
-#include "kernels/compiler/source/shims.hpp"
+#include "kernels/compiler/common_shims.hpp"
+#include "kernels/compiler/pruning/remedies.hpp"
 #include "kernels/compiler/text.hpp"
 #include "messages/compiler.hpp"
 
 namespace warpwalk::source {
+
+using compiler::Token;
+
 namespace {
 
 // How the names of OpenCL's own types and functions start.
@@ -71,8 +74,8 @@ bool asks_for_cast(std::string_view message) {
                 "is incompatible with parameter of type", "return value type does not match"});
 }
 
-bool marks_opencl_kernel(const Token& token, const Macros& macros) {
-  Words words;
+bool marks_opencl_kernel(const Token& token, const pruning::Macros& macros) {
+  pruning::Words words;
   macros.add_expansion(token.text, words);
   return words.contains("kernel") || words.contains("__kernel");
 }
@@ -98,7 +101,7 @@ compiler::CompileRequest OpenClCode::request() const {
   compiler::CompileRequest request = request_;
   request.defines.clear();
   std::vector<compiler::LocalSize> sizes;
-  const SourceFile macros = defines_header(request_.defines);
+  const SourceFile macros = pruning::defines_header(request_.defines);
   for (const std::string& define : request_.defines) {
     if (!define.starts_with(compiler::local_size_lead)) continue;
     std::istringstream fields(define.substr(compiler::local_size_lead.size()));
@@ -115,7 +118,7 @@ compiler::CompileRequest OpenClCode::request() const {
   request.extra_options.insert(
       request.extra_options.end(),
       {"--device-as-default-execution-space", "--diag-suppress=2361,2362,2464,3010,3011,3012,3013",
-       fmt::format("--pre-include={}", opencl_name), "--pre-include=" + macros.name});
+       fmt::format("--pre-include={}", compiler::opencl_name), "--pre-include=" + macros.name});
   return request;
 }
 
@@ -187,7 +190,7 @@ std::vector<Diagnostic> OpenClCode::explain(const std::vector<LoggedError>& erro
   }
   if (!lacks.empty()) return lacks;
   others.erase(std::ranges::unique(others).begin(), others.end());
-  for (const std::string& header : missing_headers(tree_))
+  for (const std::string& header : pruning::missing_headers(tree_))
     others.push_back({request_.source.name, 0, msg::no_header(header)});
   return others;
 }

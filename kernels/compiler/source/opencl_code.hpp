@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "kernels/compiler/opencl_text.hpp"
+#include "kernels/compiler/pruning/source_tree.hpp"
 #include "kernels/compiler/source/log.hpp"
-#include "kernels/compiler/source/source_tree.hpp"
 
 namespace warpwalk::source {
+
+using pruning::SourceTree;
 
 // Turns what shims/opencl.cuh makes of reqd_work_group_size into PTX's own directive for it.
 std::string with_required_sizes(std::string ptx);
@@ -17,7 +19,7 @@ class OpenClCode {
  public:
   // Keeps a reference to `request`.
   OpenClCode(const compiler::CompileRequest& request, const FileNames& names)
-      : request_(request), tree_(request, names) {}
+      : request_(request), tree_(request, names.header_search()) {}
 
   [[nodiscard]] compiler::CompileRequest request() const;
 

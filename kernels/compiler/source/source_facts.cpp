@@ -11,12 +11,12 @@
 #include "kernels/base/demangle.hpp"
 #include "kernels/base/fields.hpp"
 #include "kernels/base/language.hpp"
+#include "kernels/compiler/pruning/macros.hpp"
 #include "kernels/compiler/source/cache.hpp"
 #include "kernels/compiler/source/compiler_limits.hpp"
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/hip.hpp"
 #include "kernels/compiler/source/includes.hpp"
-#include "kernels/compiler/source/macros.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/system/files.hpp"
@@ -239,8 +239,8 @@ std::string compile_to_ir(const compiler::CompileRequest& request, const fs::pat
   // The IR has the same jump for a `return` and for a `break` out of a function's last loop.
   words.push_back(fmt::format("-Dreturn=for (int {} = 0;;) return", return_mark));
   for (const fs::path& searched : search_folders(request)) words.push_back("-I" + searched.string());
-  write_header(folder.path(), defines_header(request.defines));
-  words.insert(words.end(), {"-include", fmt::format("../{}", defines_name)});
+  write_header(folder.path(), pruning::defines_header(request.defines));
+  words.insert(words.end(), {"-include", fmt::format("../{}", pruning::defines_name)});
   words.insert(words.end(), {source, "-o", "../code.ll"});
   system::Spawn clang = system::command_in(folder.path() / "source", words);
   clang.limits = compiler_limits();

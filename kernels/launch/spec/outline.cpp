@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
@@ -58,12 +59,50 @@ void complete_shape(const KernelOutline& kernel, LaunchSpec& flags) {
   if (!flags.block.empty()) return;
   if (!is_flat) {
     flags.block = kernel.dimensions == 2 ? "4,4" : "4,4,4";
+  } else if (kernel.uses_barrier && !kernel.uses_warp) {
+    flags.block = "64";  // With one warp or less, a barrier in a branch may not diverge.
   } else if (kernel.uses_warp) {
     flags.block = "32";
   } else {
     flags.block = kernel.uses_grid ? "8" : "16";
   }
 }
+
+bool is_size(const KernelOutline& kernel, const ArgumentOutline& argument) {
+  const bool is_factor = is_among(factor_names, argument.name) && !is_among(length_names, argument.name);
+  return argument.kind == ArgumentKind::count && (kernel.dimensions > 1 || !is_factor);
+}
+
+struct LaunchSize {
+  std::int64_t side = 1;  // What each size is given.
+  std::string length;     // Of a buffer: a number, or the parameter that gives it.
+  std::int64_t threads = 1;
+  std::int64_t block_threads = 1;
+};
+
+std::string first_value(const KernelOutline& kernel, const ArgumentOutline& argument,
+                        const LaunchSize& size) {
+  if (argument.kind == ArgumentKind::number) return "1";
+  if (argument.kind == ArgumentKind::local) return fmt::format("local({})", size.block_threads);
+  if (argument.kind != ArgumentKind::count)
+    return fmt::format("{}({})", is_result(kernel, argument) ? "zeros" : "random", size.length);
+  return is_size(kernel, argument) ? std::to_string(size.side) : "1";
+}
+
+// Several sizes may be the sides of one array, so each buffer can hold their product.
+void fit_sides(const KernelOutline& kernel, LaunchSize& size) {
+  const auto sizes =
+      std::ranges::count_if(kernel.arguments, [&](const auto& each) { return is_size(kernel, each); });
+  const auto axes = static_cast<double>(
+      sizes <= 3 && kernel.dimensions > 1 ? kernel.dimensions : std::min<std::int64_t>(sizes, 6));
+  if (axes < 2) return;
+  constexpr double longest = 1 << 16;
+  const auto length = [&] { return std::pow(static_cast<double>(size.side), axes); };
+  while (length() > std::max(longest, static_cast<double>(size.threads))) size.side /= 2;
+  size.length = std::to_string(std::max(size.threads, static_cast<std::int64_t>(length())));
+}
+
+}  // namespace
 
 // Without const to go by, the last of several arrays is taken for the result.
 bool is_result(const KernelOutline& kernel, const ArgumentOutline& argument) {
@@ -79,44 +118,26 @@ bool is_result(const KernelOutline& kernel, const ArgumentOutline& argument) {
   return arrays.size() > 1 && arrays.back() == &argument;
 }
 
-struct LaunchSize {
-  std::int64_t side = 1;  // Threads along x.
-  std::string length;     // Of a buffer: a number, or the parameter that gives it.
-  std::int64_t threads = 1;
-  std::int64_t block_threads = 1;
-};
-
-std::string first_value(const KernelOutline& kernel, const ArgumentOutline& argument,
-                        const LaunchSize& size) {
-  if (argument.kind == ArgumentKind::number) return "1";
-  if (argument.kind == ArgumentKind::local) return fmt::format("local({})", size.block_threads);
-  if (argument.kind != ArgumentKind::count)
-    return fmt::format("{}({})", is_result(kernel, argument) ? "zeros" : "random", size.length);
-  if (kernel.dimensions > 1) return std::to_string(size.side);
-  const bool is_factor = is_among(factor_names, argument.name) && !is_among(length_names, argument.name);
-  return is_factor ? "1" : std::to_string(size.threads);
-}
-
-}  // namespace
-
 bool is_within(std::string_view name, std::string_view whole) {
   if (!name.starts_with(whole)) return false;
   return name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[';
 }
 
 LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
-                           const LaunchSpec& given) {
-  LaunchSpec flags{kernel.name, given.grid, given.block, given.shared, {}, given.expected};
+                           const LaunchSpec& asked) {
+  const LaunchSpec& given = has_values(asked) ? asked : kernel.suggested;
+  LaunchSpec flags{kernel.name, given.grid, given.block, given.shared, {}, asked.expected};
   complete_shape(kernel, flags);
   const NamedValues names = whole_numbers(given.arguments);
   const auto grid = sizes_of(flags.grid, names);
   const auto block = sizes_of(flags.block, names);
   constexpr std::int64_t longest = std::int64_t{1} << 26;
   const std::int64_t block_threads = std::min(block[0] * block[1] * block[2], longest);
-  LaunchSize size{grid[0] * block[0]};
+  LaunchSize size{std::max(grid[0] * block[0], grid[1] * block[1])};
   size.threads = std::min(std::min(grid[0] * grid[1] * grid[2], longest) * block_threads, longest);
   size.length = std::to_string(size.threads);
   size.block_threads = block_threads;
+  if (kernel.dimensions == 1) size.side = size.threads;
   if (flags.shared.empty() && kernel.uses_dynamic_shared)
     flags.shared = std::to_string(block_threads * std::int64_t{sizeof(double)});
 
@@ -126,6 +147,7 @@ LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<Argume
            is_among(length_names, argument.name);
   });
   if (kernel.dimensions == 1 && length != kernel.arguments.end()) size.length = length->name;
+  if (names.empty() || !has_values(asked)) fit_sides(kernel, size);
 
   const auto keep_given = [&](const auto& applies) {
     bool found = false;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/base/message.hpp"
 #include "kernels/launch/spec/request.hpp"
 
 namespace warpwalk::spec {
@@ -34,8 +35,11 @@ struct KernelOutline {
   bool uses_grid = false;
   bool uses_warp = false;
   bool uses_dynamic_shared = false;
+  bool uses_threads = false;
+  bool uses_barrier = false;
 
   std::string required_block;  // As --block takes it. Empty if any will do.
+  LaunchSpec suggested;        // As much as the source tells of its launch.
 
   [[nodiscard]] bool needs_template_arguments() const { return name.ends_with("<...>"); }
 };
@@ -47,14 +51,27 @@ struct Outline {
   std::vector<KernelOutline> kernels;
   std::vector<ArgumentOutline> variables;  // __constant__ and __device__.
   LaunchSpec launch;                       // The request's, completed.
+
+  // A sentence on where that launch came from. Empty if the request gave more than a kernel's name.
+  Message origin;
+  bool is_guess = false;   // Some of its sizes are not the source's. Its data never is.
+  bool is_scaled = false;  // It is the source's, made smaller.
 };
 
 // Whether `name` is `whole` itself, or a member or element of it: "box.low" and "box[2]" are within "box".
 bool is_within(std::string_view name, std::string_view whole);
 
-// Keeps what is given, and adds a small launch's value for whatever is not. Arguments come in the kernel's
-// order, then the variables; those that name neither are left out.
+// Beyond a kernel's name.
+inline bool has_values(const LaunchSpec& launch) {
+  return launch != LaunchSpec{.kernel = launch.kernel, .expected = launch.expected};
+}
+
+// Whether the kernel is likely to write this buffer, and not to read it.
+bool is_result(const KernelOutline& kernel, const ArgumentOutline& argument);
+
+// Keeps what is given, or else what is suggested, and adds a small launch's value for whatever is not.
+// Arguments come in the kernel's order, then the variables; those that name neither are left out.
 LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<ArgumentOutline>& variables,
-                           const LaunchSpec& given);
+                           const LaunchSpec& asked);
 
 }  // namespace warpwalk::spec

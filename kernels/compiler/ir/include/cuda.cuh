@@ -82,7 +82,7 @@ template <typename Item> constexpr Item&& forward(__remove_reference_t(Item)& it
 #include "atomics.cuh"
 #include "warps.cuh"
 #include "wide.cuh"
-#include "prelude.cuh"
+#include <warpwalk_prelude.cuh>
 
 #undef offsetof
 #define offsetof __builtin_offsetof

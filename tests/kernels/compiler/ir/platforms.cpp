@@ -38,11 +38,15 @@ std::unique_ptr<devices::Device> NvrtcPlatform::open_device(DeviceKind /*kind*/)
 }
 
 compiler::Compiled ClangPlatform::compile(const compiler::CompileRequest& request) const {
-  ir::ClangJob job = ir::job_for(request, files());
-  if (job.arguments != job_.arguments || job.files != job_.files) {
-    translated_ = std::make_shared<const ir::Translated>(ir::translate(job, run_clang(job)));
-    job_ = std::move(job);
-  }
+  translated_ =
+      std::make_shared<const ir::Translated>(ir::compile(request, files(), [&](const ir::ClangJob& job) {
+        if (job.arguments != job_.arguments || job.files != job_.files) {
+          output_ = run_clang(job);
+          job_ = job;
+          ++clang_runs;
+        }
+        return output_;
+      }));
   return translated_->compiled;
 }
 

@@ -22,8 +22,11 @@ class ClangPlatform final : public NvrtcPlatform {
   [[nodiscard]] compiler::Compiled compile(const compiler::CompileRequest& request) const override;
   [[nodiscard]] compiler::LazyFacts facts(const compiler::CompileRequest& request) const override;
 
+  mutable int clang_runs = 0;
+
  private:
   mutable ir::ClangJob job_;  // The last, and what came of it.
+  mutable ir::ClangOutput output_;
   mutable std::shared_ptr<const ir::Translated> translated_;
 };
 

@@ -11,7 +11,7 @@ source::NamedFile name_logged_file(std::string_view path) {
 
 std::string errors_text(std::string_view log) {
   const compiler::CompileRequest request{.source = {"k.cu", "\n#include <vector>\n"}};
-  return InputError(source::diagnostics_of(source::errors_in(log, request, name_logged_file))).what();
+  return InputError(pruning::diagnostics_of(source::errors_in(log, request, name_logged_file))).what();
 }
 
 TEST(CompilerLog, GivesTheSameAdviceWhicheverCompilerSpeaks) {

@@ -1,15 +1,12 @@
-#include "kernels/compiler/source/source_tree.hpp"
+#include "kernels/compiler/pruning/source_tree.hpp"
 
 #include <algorithm>
 #include <ranges>
 
-#include "kernels/compiler/source/includes.hpp"
-#include "kernels/system/disk.hpp"
+#include "kernels/compiler/source_scan.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool holds(TokenSpan outer, TokenSpan inner) {
   return outer.front().text.data() < inner.front().text.data() &&
@@ -35,22 +32,24 @@ void blank_declaration(std::string& copy, const SourceTree::File& file, TokenSpa
 
 }  // namespace
 
-SourceTree::SourceTree(const compiler::CompileRequest& request, const FileNames& names) {
+SourceTree::SourceTree(const compiler::CompileRequest& request, const HeaderSearch& search) {
   for (const std::string& define : request.defines) defines_.text += define_line(define);
-  for (const TokenSpan directive : compiler::tokenise(defines_.text).directives) macros.read(directive);
-  read_directives(add_file(request.source.name, source_path(request), request.source.text), request, names);
+  defines_.tokens = compiler::tokenise(defines_.text);
+  for (const TokenSpan directive : defines_.tokens.directives) macros.read(directive);
+  const Files::Path path = search.folders[0] / Files::Path(request.source.name).filename();
+  read_directives(add_file(request.source.name, path.string(), request.source.text), search);
   std::vector<const File*> done;
   read_parts(source(), done);
 }
 
 SourceTree::File& SourceTree::add_file(std::string name, std::string path, std::string text) {
+  compiler::check_nesting({name, text});
   File& file = files_.emplace_back(std::move(name), std::move(path), std::move(text));
   file.tokens = compiler::tokenise(file.text);
   return file;
 }
 
-void SourceTree::read_directives(const File& file, const compiler::CompileRequest& request,
-                                 const FileNames& names) {
+void SourceTree::read_directives(const File& file, const HeaderSearch& search) {
   for (const TokenSpan directive : file.tokens.directives) {
     macros.read(directive);
     if (directive[1] != "include" || directive.size() < 3) continue;
@@ -60,16 +59,16 @@ void SourceTree::read_directives(const File& file, const compiler::CompileReques
     if (!line.quoted && written[0] != '<') continue;
 
     Include include{&file, directive, line.name};
-    const auto path = find_header(line, fs::path(file.path).parent_path(), search_folders(request));
+    const auto path = find_header(line, Files::Path(file.path).parent_path(), search.folders, *search.files);
+    const auto known = std::ranges::find_if(
+        files_, [&](const File& other) { return path && search.files->is_same(other.path, *path); });
     if (!path) {
-      include.is_missing = !names.is_provided(line.name);
-    } else if (const NamedFile header = names.identify(path->string()); header.is_users) {
-      std::error_code unreadable;
-      const auto known = std::ranges::find_if(
-          files_, [&](const File& other) { return fs::equivalent(other.path, *path, unreadable); });
-      const bool is_new = known == files_.end();
-      include.target = is_new ? &add_file(header.name, path->string(), system::read_header(*path)) : &*known;
-      if (is_new) read_directives(*include.target, request, names);
+      include.is_missing = !search.is_provided(line.name);
+    } else if (known != files_.end()) {
+      include.target = &*known;
+    } else if (std::optional<SourceFile> header = search.read(*path)) {
+      include.target = &add_file(header->name, path->string(), std::move(header->text));
+      read_directives(*include.target, search);
     }
     includes.push_back(std::move(include));
   }
@@ -92,18 +91,25 @@ void SourceTree::read_parts(const File& file, std::vector<const File*>& done) {
   for (; next != declarations.end(); ++next) parts.push_back({*next, &file});
 }
 
-std::string SourceTree::text_to_compile(const File& file) const {
+std::string SourceTree::kept_text(const File& file) const {
   std::string text = file.text;
   for (const Part& part : parts) {
     if (part.file != &file) continue;
     if (!part.is_kept) blank_declaration(text, file, part.tokens);
     for (const Declaration& member : part.host_members) blank_declaration(text, file, member.tokens);
   }
+  for (const Include& include : includes) {
+    if (include.file == &file && !include.is_kept) blank(text, file.text, include.directive);
+  }
+  return text;
+}
+
+std::string SourceTree::text_to_compile(const File& file) const {
+  std::string text = kept_text(file);
   // NVRTC finds a header in memory only by the name written, and one name can mean two files. Last first,
   // since this moves what follows.
   for (const Include& include : includes | std::views::reverse) {
     if (include.file != &file) continue;
-    if (!include.is_kept) blank(text, file.text, include.directive);
     const std::string_view written = compiler::text_of(include.directive.subspan(2));
     const auto at = static_cast<std::size_t>(written.data() - file.text.data());
     if (include.target == nullptr || text[at] == ' ') continue;
@@ -118,4 +124,4 @@ void SourceTree::write_to(compiler::CompileRequest& request) const {
     request.headers.push_back({file.path, text_to_compile(file)});
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -10,7 +10,7 @@
 #include "kernels/compiler/compilation.hpp"
 #include "kernels/compiler/tokens.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 using compiler::Token;
 using compiler::TokenSpan;
@@ -45,4 +45,4 @@ std::string define_line(const std::string& define);
 constexpr const char* defines_name = "warpwalk_defines.h";
 SourceFile defines_header(const std::vector<std::string>& defines);
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/compiler/source/macros.hpp"
+#include "kernels/compiler/pruning/macros.hpp"
 #include "kernels/compiler/tokens.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 struct Declaration {
   enum class Kind : std::uint8_t {
@@ -33,4 +33,4 @@ std::string_view title_of(const Declaration& declaration);
 // In order. The braces and heads of namespaces and of extern "C" belong to none of them.
 std::vector<Declaration> declarations_in(TokenSpan code, const Macros& macros);
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

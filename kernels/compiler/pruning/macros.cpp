@@ -1,6 +1,6 @@
-#include "kernels/compiler/source/macros.hpp"
+#include "kernels/compiler/pruning/macros.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 std::string define_line(const std::string& define) {
   const std::size_t equals = define.find('=');
@@ -38,4 +38,4 @@ void Macros::add_expansion(std::string_view name, Words& words) const {
   for (const std::string_view inner : found->second.names) add_expansion(inner, words);
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

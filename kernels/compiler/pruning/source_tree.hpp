@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "kernels/compiler/source/declarations.hpp"
-#include "kernels/compiler/source/file_names.hpp"
+#include "kernels/compiler/pruning/declarations.hpp"
+#include "kernels/compiler/pruning/header_search.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 class SourceTree {
  public:
   struct File {
     std::string name;  // As in diagnostics.
-    std::string path;  // As NVRTC is told.
+    std::string path;  // As the compiler is told.
     std::string text;
     compiler::Tokens tokens;
   };
@@ -42,16 +42,20 @@ class SourceTree {
     bool is_kept = true;
   };
 
-  // Missing headers start as left out.
-  SourceTree(const compiler::CompileRequest& request, const FileNames& names);
+  // Missing headers start as left out. Throws InputError.
+  SourceTree(const compiler::CompileRequest& request, const HeaderSearch& search);
   SourceTree(const SourceTree&) = delete;
   SourceTree& operator=(const SourceTree&) = delete;
 
-  // Gives `request` the files with blanks for what is not kept, and for host members. All else keeps its line
-  // and column.
+  // With blanks for what is not kept, and for host members. All else keeps its line and column.
+  [[nodiscard]] std::string kept_text(const File& file) const;
+
+  // Gives `request` those texts, in which each header of the user's is included by its path.
   void write_to(compiler::CompileRequest& request) const;
 
+  [[nodiscard]] const std::deque<File>& files() const { return files_; }
   [[nodiscard]] const File& source() const { return files_.front(); }
+  [[nodiscard]] const File& defines() const { return defines_; }
 
   Macros macros;
   std::vector<Part> parts;  // In the order in which the compiler meets them.
@@ -59,7 +63,7 @@ class SourceTree {
 
  private:
   File& add_file(std::string name, std::string path, std::string text);
-  void read_directives(const File& file, const compiler::CompileRequest& request, const FileNames& names);
+  void read_directives(const File& file, const HeaderSearch& search);
   void read_parts(const File& file, std::vector<const File*>& done);
   [[nodiscard]] std::string text_to_compile(const File& file) const;
 
@@ -67,4 +71,4 @@ class SourceTree {
   File defines_;
 };
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -1,4 +1,4 @@
-#include "kernels/compiler/source/device_code.hpp"
+#include "kernels/compiler/pruning/device_code.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,11 +8,11 @@
 #include <ranges>
 
 #include "kernels/base/words.hpp"
-#include "kernels/compiler/source/remedies.hpp"
+#include "kernels/compiler/pruning/remedies.hpp"
 #include "kernels/compiler/text.hpp"
 #include "messages/compiler.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 namespace {
 
 using Kind = Declaration::Kind;
@@ -64,8 +64,8 @@ std::vector<TokenSpan> launched_instances(TokenSpan code) {
 
 }  // namespace
 
-DeviceCode::DeviceCode(const compiler::CompileRequest& request, const FileNames& names)
-    : request_(request), tree_(request, names) {
+DeviceCode::DeviceCode(const compiler::CompileRequest& request, const HeaderSearch& search)
+    : request_(request), tree_(request, search) {
   if (request.instantiations.empty()) add_launched_instances();
   Parts marked;
   for (const Part& part : tree_.parts) {
@@ -89,6 +89,15 @@ DeviceCode::DeviceCode(const compiler::CompileRequest& request, const FileNames&
 
 bool DeviceCode::has_kernel() const {
   return std::ranges::count(tree_.parts, Kind::kernel, &Part::kind) != 0;
+}
+
+bool DeviceCode::has_host_code() const {
+  return std::ranges::any_of(
+      tree_.parts, [](const Part& part) { return part.kind == Kind::host || !part.host_members.empty(); });
+}
+
+void DeviceCode::suspect(const SourceTree::Include& include, Message why) {
+  suspects_.push_back({include.file->name, include.directive[0].line, std::move(why)});
 }
 
 bool DeviceCode::is_whole_source() const {
@@ -160,10 +169,16 @@ void DeviceCode::add_launched_instances() {
   }
 }
 
+std::vector<std::string> DeviceCode::instantiations() const {
+  std::vector<std::string> all = request_.instantiations;
+  all.insert(all.end(), instances_.begin(), instances_.end());
+  return all;
+}
+
 compiler::CompileRequest DeviceCode::request() const {
   compiler::CompileRequest request = request_;
   tree_.write_to(request);
-  request.instantiations.insert(request.instantiations.end(), instances_.begin(), instances_.end());
+  request.instantiations = instantiations();
   // For constexpr functions and constant tables. No other function or variable without a mark is left.
   request.extra_options.emplace_back("--device-as-default-execution-space");
   return request;
@@ -206,7 +221,7 @@ bool DeviceCode::leave_out_header(const LoggedError& error) {
   }
   if (nearest == nullptr) return false;
   nearest->is_kept = false;
-  suspects_.push_back({nearest->file->name, nearest->directive[0].line, error.diagnostic.message});
+  suspect(*nearest, error.diagnostic.message);
   return true;
 }
 
@@ -254,7 +269,7 @@ std::vector<Diagnostic> DeviceCode::explain(const std::vector<LoggedError>& erro
     std::ranges::copy(with_remedy(error, tree_), std::back_inserter(explained));
   };
   const auto misses_a_name = [](const LoggedError& error) {
-    return compiler::contains_any(error.said, {"undefined", "name", "no operator"});
+    return compiler::contains_any(error.said, {"undefined", "undeclared", "name", "no operator"});
   };
   if (std::ranges::any_of(errors, misses_a_name)) std::ranges::for_each(suspects_, add);
   std::ranges::for_each(diagnostics_of(errors), add);
@@ -268,17 +283,21 @@ std::vector<Diagnostic> DeviceCode::explain(const std::vector<LoggedError>& erro
   return explained;
 }
 
-std::string DeviceCode::notice() const {
+void DeviceCode::finish(compiler::Compiled& compiled) const {
+  compiled.instantiated.resize(request_.instantiations.size());
+  // What referred to it may have been left out.
+  std::erase_if(compiled.warnings, [](const Diagnostic& warning) {
+    return warning.message.value.ends_with("never referenced");
+  });
+  compiled.warnings.insert(compiled.warnings.end(), warnings_.begin(), warnings_.end());
   const std::vector<std::string> missing = missing_headers(tree_);
-  const bool has_host_code = std::ranges::any_of(
-      tree_.parts, [](const Part& part) { return part.kind == Kind::host || !part.host_members.empty(); });
   std::vector<std::string> sentences;
-  if (has_host_code)
+  if (has_host_code())
     sentences.push_back(
         fmt::format("The host code of {} was left out, so its kernels run alone.", request_.source.name));
   if (!missing.empty())
     sentences.push_back(fmt::format("Not found, and left out: {}.", fmt::join(missing, ", ")));
-  return fmt::format("{}", fmt::join(sentences, " "));
+  compiled.notice = fmt::format("{}", fmt::join(sentences, " "));
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -1,9 +1,9 @@
-#include "kernels/compiler/source/declarations.hpp"
+#include "kernels/compiler/pruning/declarations.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 namespace {
 
 using Kind = Declaration::Kind;
@@ -255,4 +255,4 @@ std::vector<Declaration> declarations_in(TokenSpan code, const Macros& macros) {
   return declarations;
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "kernels/base/error.hpp"
-#include "kernels/compiler/source/source_tree.hpp"
+#include "kernels/compiler/pruning/source_tree.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 // The error as it is, unless its words alone show the cause.
 Message explain_compile_error(const std::string& error);
@@ -26,4 +26,4 @@ Diagnostic left_out_for(const SourceTree::Part& part, const Diagnostic& error);
 // Those that were left out, less the system's own, which declare nothing for a kernel.
 std::vector<std::string> missing_headers(const SourceTree& tree);
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

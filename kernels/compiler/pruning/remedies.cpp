@@ -1,14 +1,14 @@
-#include "kernels/compiler/source/remedies.hpp"
+#include "kernels/compiler/pruning/remedies.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "kernels/base/words.hpp"
-#include "kernels/compiler/source/log.hpp"
+#include "kernels/compiler/compilers_words.hpp"
 #include "kernels/compiler/text.hpp"
 #include "messages/compiler.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 namespace {
 
 using Part = SourceTree::Part;
@@ -18,7 +18,7 @@ std::string_view quoted_after(std::string_view message, std::string_view lead) {
   const std::size_t at = message.find(lead);
   if (at == std::string_view::npos) return {};
   message.remove_prefix(at + lead.size());
-  return message.substr(0, message.find('"'));
+  return message.substr(0, message.find_first_of("\"'"));
 }
 
 struct KnownLibrary {
@@ -47,6 +47,8 @@ bool has_prefix_and_capital(std::string_view name, std::string_view prefix) {
 
 // Empty for any other error.
 std::string_view undefined_name(std::string_view error) {
+  if (error.starts_with("use of undeclared identifier '") || error.starts_with("unknown type name '"))
+    return quoted_after(error, "'");
   return error.starts_with("identifier \"") && error.ends_with("is undefined") ? quoted_after(error, "\"")
                                                                                : "";
 }
@@ -61,7 +63,7 @@ std::vector<Diagnostic> defined_twice(const Diagnostic& error, const SourceTree&
   });
   if (second == tree.parts.end()) return {error};
   // Where there are overloads too, the compiler's own line tells which.
-  std::string_view after = quoted_after(compilers_words(error.message), " at line ");
+  std::string_view after = quoted_after(compiler::compilers_words(error.message), " at line ");
   const int line = compiler::take_number(after);
   const auto first = std::find_if(tree.parts.begin(), second, [&](const Part& part) {
     return part.kind == second->kind && part.names == second->names && part.tokens.back() == "}" &&
@@ -132,10 +134,12 @@ Message explain_undefined_symbol(std::string_view symbol) {
 }
 
 std::vector<Diagnostic> with_remedy(Diagnostic error, const SourceTree& tree) {
-  const std::string said = compilers_words(error.message);
-  if (compiler::contains_any(said, {"has already been defined", "has \"C\" linkage"}))
+  const std::string said = compiler::compilers_words(error.message);
+  if (compiler::contains_any(said, {"has already been defined", "redefinition of '", "has \"C\" linkage"}))
     return defined_twice(error, tree);
-  if (const std::string_view member = quoted_after(said, "has no member \""); !member.empty()) {
+  const std::string_view member =
+      quoted_after(said, said.starts_with("no member") ? "named '" : "has no member \"");
+  if (!member.empty()) {
     error.message = remedy_for_member(member, error, tree).value_or(error.message);
   } else if (const std::string_view name = undefined_name(said); !name.empty() && error.message == said) {
     error.message = remedy_for_member(name, error, tree).value_or(remedy_for_name(name, error, tree));
@@ -160,4 +164,4 @@ std::vector<std::string> missing_headers(const SourceTree& tree) {
   return names;
 }
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

@@ -1,24 +1,31 @@
-// The device code of a source that NVRTC refuses as it is: a whole program, or a snippet from slides. Host
-// code is left out by its look. The compiler's errors then show what else must go.
+// The device code of a source that a compiler refuses as it is: a whole program, or a snippet from slides.
+// Host code is left out by its look. The compiler's errors then show what else must go.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "kernels/compiler/source/log.hpp"
-#include "kernels/compiler/source/source_tree.hpp"
+#include "kernels/compiler/pruning/logged_error.hpp"
+#include "kernels/compiler/pruning/source_tree.hpp"
 
-namespace warpwalk::source {
+namespace warpwalk::pruning {
 
 class DeviceCode {
  public:
   // Keeps a reference to `request`.
-  DeviceCode(const compiler::CompileRequest& request, const FileNames& names);
+  DeviceCode(const compiler::CompileRequest& request, const HeaderSearch& search);
 
   [[nodiscard]] bool has_kernel() const;
+  [[nodiscard]] bool has_host_code() const;
   [[nodiscard]] bool is_whole_source() const;
+  [[nodiscard]] const SourceTree& tree() const { return tree_; }
 
-  // For what is kept. Its instantiations start with the original's.
+  // For a header that serves kernels and that the compiler lacks. `why` is given if a name is then missed.
+  void suspect(const SourceTree::Include& include, Message why);
+
+  // The request's, and then those that the host code launches.
+  [[nodiscard]] std::vector<std::string> instantiations() const;
+  // For NVRTC, of what is kept.
   [[nodiscard]] compiler::CompileRequest request() const;
 
   // Leaves out what has errors, unless the wanted kernels rest on it. Returns whether there was any such.
@@ -27,9 +34,8 @@ class DeviceCode {
   // For errors that cannot be left out: each with its cause and remedy, where those are known.
   [[nodiscard]] std::vector<Diagnostic> explain(const std::vector<LoggedError>& errors) const;
 
-  // One for each piece of device code that was left out for an error.
-  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
-  [[nodiscard]] std::string notice() const;
+  // Makes the build of what is kept an answer to the request, which says what was left out.
+  void finish(compiler::Compiled& compiled) const;
 
  private:
   using Part = SourceTree::Part;
@@ -47,8 +53,8 @@ class DeviceCode {
   SourceTree tree_;
   Parts needed_;                        // The wanted kernels, and all that they may use.
   std::vector<std::string> instances_;  // Of template kernels, as the host code launches them.
-  std::vector<Diagnostic> warnings_;
-  std::vector<Diagnostic> suspects_;  // Errors in what was left out, and may yet prove needed.
+  std::vector<Diagnostic> warnings_;    // One for each piece of device code that was left out for an error.
+  std::vector<Diagnostic> suspects_;    // Errors in what was left out, and may yet prove needed.
 };
 
-}  // namespace warpwalk::source
+}  // namespace warpwalk::pruning

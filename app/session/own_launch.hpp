@@ -1,0 +1,15 @@
+// Whether an error is the kernel's, or may have come of a launch that the user did not give.
+#pragma once
+
+#include "kernels/launch/runner.hpp"
+#include "kernels/launch/spec/outline.hpp"
+#include "visualizer/findings/finding.hpp"
+
+namespace warpwalk::session {
+
+// `request` has the outline's launch, and `found` is of its run. Throws InputError, which asks the user to
+// check the launch, unless another launch would not have spared the kernel its errors.
+void refuse_faulty_guess(const spec::Request& request, const spec::Outline& outline,
+                         const findings::Findings& found, launch::Runner& runner);
+
+}  // namespace warpwalk::session

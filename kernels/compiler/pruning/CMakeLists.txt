@@ -1,0 +1,1 @@
+warpwalk_library(pruning PORTABLE warpwalk_compiler)

@@ -1,0 +1,1 @@
+warpwalk_library(suggestion PORTABLE warpwalk_pruning warpwalk_ptx warpwalk_spec)
