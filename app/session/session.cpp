@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/session/fixes/fix_search.hpp"
+#include "app/session/guess_check.hpp"
 #include "app/session/memory_check.hpp"
-#include "app/session/own_launch.hpp"
 #include "app/session/reference_check.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
@@ -161,6 +161,7 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     if (!result.input.is_whole && !result.input.outline.origin.empty()) {
       findings::Report analysed = findings::analyse(replay::Replay(traced), {.keeps_flow = false});
       refuse_faulty_guess(request, result.input.outline, analysed.findings, runner_);
+      drop_warnings_of_guess(result.input.outline, analysed.findings);
       result.report = std::move(analysed);
     }
     result.trace = std::move(traced);

@@ -29,11 +29,13 @@ std::vector<SourceFile> common_shims() {
   // A kernel has all that it can use of these already.
   for (const std::string& name : prefixed_words(
            "",
-           "climits cmath cstddef cstdio cstdlib cstring ctime fstream iomanip iostream limits.h math.h "
-           "memory "
-           "numeric random sstream stdbool.h stddef.h stdexcept stdio.h stdlib.h string string.h sys/time.h "
-           "time.h unistd.h vector initializer_list"))
+           "climits cmath cstddef cstdio cstdlib cstring ctime limits.h math.h stdbool.h stddef.h stdio.h "
+           "stdlib.h string.h sys/time.h time.h unistd.h initializer_list"))
     shims.push_back({name, "\n"});
+  // The real ones bring in these two, and programs rely on it.
+  for (const std::string& name :
+       prefixed_words("", "fstream iomanip iostream memory numeric random sstream stdexcept string vector"))
+    shims.push_back({name, "#include <algorithm>\n#include <cstdint>\n"});
   return shims;
 }
 

@@ -34,9 +34,9 @@ struct Build {
 };
 
 // Only that kernel need compile. None if it has no such instance.
-std::optional<Build> build_first_launched(const pruning::SourceTree& tree, compiler::CompileRequest request,
-                                          const Platform& platform) {
-  const std::string name = suggestion::first_launched(tree);
+std::optional<Build> build_first_kernel(const pruning::SourceTree& tree, compiler::CompileRequest request,
+                                        const Platform& platform) {
+  const std::string name = suggestion::first_kernel(tree);
   if (name.empty()) return std::nullopt;
   request.kernels = {name};
   if (compiler::contains(name, "<")) request.instantiations = {name};
@@ -94,7 +94,7 @@ void outline_input(const spec::Request& request, const Platform& platform, spec:
 
   const pruning::SourceTree tree(build, pruning::search_in(platform.files(), build));
   const std::optional<Build> first =
-      request.launch.kernel.empty() ? build_first_launched(tree, build, platform) : std::nullopt;
+      request.launch.kernel.empty() ? build_first_kernel(tree, build, platform) : std::nullopt;
   Remarks made_by_the_run;
   const std::shared_ptr<const run::Code> code =
       first ? first->code : Planner(platform).code(build, made_by_the_run);

@@ -148,6 +148,9 @@ LaunchSpec complete_launch(const KernelOutline& kernel, const std::vector<Argume
   });
   if (kernel.dimensions == 1 && length != kernel.arguments.end()) size.length = length->name;
   if (names.empty() || !has_values(asked)) fit_sides(kernel, size);
+  // A block may be meant to span one side.
+  if (given.block.empty() && kernel.required_block.empty() && !kernel.uses_warp && kernel.dimensions == 1)
+    flags.block = std::to_string(std::min(size.side, block_threads));
 
   const auto keep_given = [&](const auto& applies) {
     bool found = false;

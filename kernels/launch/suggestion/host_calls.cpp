@@ -65,6 +65,7 @@ Value HostReader::make_call(const Call& call) {
   }
   std::vector<Value> values = evaluate_all(call.arguments);
   if (call_runtime(call, values)) return {};
+  forget_contents(values);
   for (const TokenSpan argument : call.arguments) {
     if (!argument.empty() && argument[0] == "&") assign(argument, {});
   }
@@ -156,17 +157,23 @@ bool HostReader::call_runtime(const Call& call, const std::vector<Value>& values
   return true;
 }
 
+// What is handed a buffer may write it.
+void HostReader::forget_contents(const std::vector<Value>& arguments) {
+  for (const Value& argument : arguments) {
+    if (!argument.buffer) continue;
+    HostBuffer& buffer = buffers_[*argument.buffer];
+    if (buffer.contents == HostBuffer::Contents::unset || buffer.element)
+      buffer = {buffer.bytes, HostBuffer::Contents::unknown};
+  }
+}
+
 void HostReader::launch(TokenSpan kernel, const std::vector<TokenSpan>& shape,
                         const std::vector<TokenSpan>& arguments) {
   if (shape.size() < 2) return;
   HostLaunch made{"", kernel[0].line, evaluate_all(shape), evaluate_all(arguments), buffers_, symbols_};
   made.kernel = instance_name(kernel, made.arguments);
   for (std::size_t k = 0; k < 2; ++k) made.shape[k] = converted(made.shape[k], "dim3");
-  for (const Value& argument : made.arguments) {
-    if (!argument.buffer) continue;
-    HostBuffer& buffer = buffers_[*argument.buffer];
-    if (buffer.contents == HostBuffer::Contents::unset) buffer.contents = HostBuffer::Contents::unknown;
-  }
+  forget_contents(made.arguments);
   if (std::ranges::count(found_.launches, made.kernel, &HostLaunch::kernel) == 0 &&
       found_.launches.size() < most_host_launches)
     found_.launches.push_back(std::move(made));

@@ -87,6 +87,7 @@ class HostReader {
   Value make_call(const Call& call);
   Value call_own(Function& function, const Call& call);
   bool call_runtime(const Call& call, const std::vector<Value>& values);
+  void forget_contents(const std::vector<Value>& arguments);
   void launch(TokenSpan kernel, const std::vector<TokenSpan>& shape, const std::vector<TokenSpan>& arguments);
   std::string instance_name(TokenSpan kernel, const std::vector<Value>& arguments);
 

@@ -238,6 +238,7 @@ void HostReader::declare(const std::string& type, TokenSpan declarator) {
       items.push_back(type == "dim3" ? evaluate(item) : named_value(name, item));
     if (is_list && (is_array || type.starts_with("std :: ") || type.starts_with("vector"))) {
       value.members = std::move(items);
+      if (!is_array) value.members.push_back({.number = value.members.size(), .name = "size"});
     } else {
       value = constructed(type, std::move(items));
     }

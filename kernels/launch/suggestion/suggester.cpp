@@ -59,17 +59,29 @@ spec::LaunchSpec launch_from(const Proposal& proposal, const spec::KernelOutline
   return launch;
 }
 
+// Empty unless its only template parameter is a type.
+std::string float_instance(const SourceTree::Part& kernel) {
+  const TokenSpan head = kernel.tokens;
+  const bool takes_a_type =
+      head.size() > 4 && (head[2] == "typename" || head[2] == "class") && head[4] == ">";
+  return takes_a_type ? fmt::format("{}<float>", title_of(kernel)) : "";
+}
+
 }  // namespace
 
-std::string first_launched(const SourceTree& tree) {
-  for (const HostLaunch& launch : read_launches(tree).launches) {
-    const auto is_it = [&](const SourceTree::Part& part) {
-      return part.kind == pruning::Declaration::Kind::kernel &&
-             part.names.contains(plain_name(launch.kernel));
-    };
-    if (std::ranges::any_of(tree.parts, is_it)) return launch.kernel;
+std::string first_kernel(const SourceTree& tree) {
+  std::vector<const SourceTree::Part*> kernels;
+  for (const SourceTree::Part& part : tree.parts) {
+    if (part.kind == pruning::Declaration::Kind::kernel) kernels.push_back(&part);
   }
-  return "";
+  for (const HostLaunch& launch : read_launches(tree).launches) {
+    for (const SourceTree::Part* kernel : kernels) {
+      if (!kernel->names.contains(plain_name(launch.kernel))) continue;
+      return kernel->is_template && !launch.kernel.ends_with('>') ? float_instance(*kernel) : launch.kernel;
+    }
+  }
+  const auto is_template = [](const SourceTree::Part* kernel) { return kernel->is_template; };
+  return !kernels.empty() && std::ranges::all_of(kernels, is_template) ? float_instance(*kernels[0]) : "";
 }
 
 Suggester::Suggester(const SourceTree& tree, const std::vector<ptx::KernelSignature>& kernels,

@@ -13,8 +13,9 @@ struct Suggestion {
   bool is_scaled = false;
 };
 
-// As --kernel takes it. Empty if the host code launches none of the source's kernels.
-std::string first_launched(const SourceTree& tree);
+// The first that the host code launches, as --kernel takes it. A template's unknown type is taken for float.
+// Empty if the source prefers none.
+std::string first_kernel(const SourceTree& tree);
 
 class Suggester {
  public:

@@ -32,7 +32,8 @@ std::string refusal_of_statement(const std::string& statement, const std::string
 }
 
 TEST(ClangRefuses, AHeaderThatItLacks) {
-  EXPECT_THAT(refusal_of_statement("", "#include <mma.h>"), HasSubstr("k.cu:1: cannot find mma.h"));
+  EXPECT_THAT(refusal_of_statement("using namespace nvcuda;", "#include <mma.h>"),
+              HasSubstr("k.cu:1: cannot find mma.h"));
 }
 
 TEST(ClangRefuses, WhatItCannotTranslate) {

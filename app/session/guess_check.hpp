@@ -12,4 +12,8 @@ namespace warpwalk::session {
 void refuse_faulty_guess(const spec::Request& request, const spec::Outline& outline,
                          const findings::Findings& found, launch::Runner& runner);
 
+// Drops the warnings that only say that our buffers are larger than the kernel needs, or that our data is
+// unfit.
+void drop_warnings_of_guess(const spec::Outline& outline, findings::Findings& found);
+
 }  // namespace warpwalk::session
