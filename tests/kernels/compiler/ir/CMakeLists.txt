@@ -1,1 +1,1 @@
-warpwalk_tests(ir warpwalk_ir warpwalk_grading warpwalk_native warpwalk_flags warpwalk_test_support)
+warpwalk_tests(ir warpwalk_ir warpwalk_session warpwalk_native warpwalk_flags warpwalk_test_support)
