@@ -207,6 +207,24 @@ TEST_F(LecturersWebsite, HoldsOnlyWhatIsUsedAndNoPathOfTheirs) {
     EXPECT_FALSE(holds(all, kept_back)) << kept_back;
 }
 
+TEST_F(LecturersWebsite, ACourseOpensAndGradesWithNoSolutionOfAnyKind) {
+  folder.write("ada/week/withheld/solution.cu", "// The withheld solution.");
+  std::filesystem::copy("tests/lessons/engine/grading/version1", at("ada/week/withheld"));
+  lesson_with(R"({"title": "A", "exercise": "withheld"}, {"title": "B", "exercise": "pinned_triad"},
+                 {"title": "C", "exercise": "raja_forall"})");
+  const std::string file = at("ada/week/course.json");
+  folder.write(file, fmt::format(R"({{"title": "Mine", "parts": [{{"title": "P", "lessons": ["{}"]}}]}})",
+                                 at("ada/week/lesson.json")));
+  OpenedSite site(site_of(file, {.with_solutions = false, .with_catalog_builds = false}));
+  EXPECT_THAT(site.site.files.at("index.html"), StartsWith("Mine "));
+  const std::vector<lesson::LessonPage>& pages = site.course.lessons.at(0).pages;
+  const exercise::Exercise& withheld = pages[0].exercise.value();
+  EXPECT_EQ(grade(site, withheld, site.packed.text(withheld.starter)).reasons.at(0).kind, "result");
+  const std::string all = site.everything();
+  EXPECT_FALSE(holds(all, "solution.c"));
+  EXPECT_FALSE(holds(all, secret()));
+}
+
 TEST_F(LecturersWebsite, RecordsAProgramOnlyIfAllowed) {
   folder.write("ada/week/program.cu", "#include <cstdio>\nint main() { printf(\"in %s\\n\", __FILE__); }");
   const std::string lesson = lesson_with(R"({"title": "A", "input": "program.cu", "schedule": "reverse"})");
