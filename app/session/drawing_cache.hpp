@@ -17,7 +17,8 @@ class DrawingCache {
     Key key{player.step(), frame, player.selection(), variant, style.theme.page, player.finding()};
     if (run_.lock() == player.run() && key == key_) return false;
     const findings::Findings findings = player.findings_to_draw();
-    drawing_ = draw(diagrams::ViewInput{player.run()->replay, key.step, frame, key.selection, style, findings});
+    drawing_ =
+        draw(diagrams::ViewInput{player.run()->replay, key.step, frame, key.selection, style, findings});
     run_ = player.run();
     key_ = std::move(key);
     return true;

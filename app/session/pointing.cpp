@@ -61,7 +61,7 @@ std::string tooltip_of(const Player& player, const Hit& hit) {
     if (const auto cost = costs.find(*hit.line); cost != costs.end())
       add(cost_text(cost->second, player.run()->replay.trace()));
     add(call_at(*player.run(), *hit.line) ? "Click to see this call in the Timeline."
-                                                   : fmt::format("Click to run to line {}.", hit.line->line));
+                                          : fmt::format("Click to run to line {}.", hit.line->line));
   }
   return text;
 }
@@ -79,7 +79,8 @@ diagrams::Spotlight spotlight_on(const Hit& hit) {
   return spotlight;
 }
 
-std::vector<diagrams::Shape> marks_on(const Drawing& drawing, const Workspace& workspace, const diagrams::Theme& theme) {
+std::vector<diagrams::Shape> marks_on(const Drawing& drawing, const Workspace& workspace,
+                                      const diagrams::Theme& theme) {
   const Player& player = workspace.player;
   std::vector<diagrams::Shape> rings;
   const auto ring = [&](const diagrams::Spotlight& spotlight, diagrams::Stroke stroke) {
@@ -145,7 +146,8 @@ const Hit* hit_beside(const Drawing& drawing, const Hit& from, Point stroke) {
 
 std::string press(Workspace& workspace, const Drawing& drawing, const Hit& hit) {
   const diagrams::ZoomArea* area = zoom_area_at(drawing, hit.rect.centre());
-  if (area == nullptr || !hit.cell || hit.turn || is_one_cell(workspace.player, hit)) return click(workspace, hit);
+  if (area == nullptr || !hit.cell || hit.turn || is_one_cell(workspace.player, hit))
+    return click(workspace, hit);
   set_zoom(workspace.player, *area, zoomed(*area, 8, hit.rect.centre().x));
   return "";
 }

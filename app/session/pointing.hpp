@@ -28,8 +28,9 @@ std::string press(Workspace& workspace, const diagrams::Drawing& drawing, const 
 const diagrams::ZoomArea* zoom_area_at(const diagrams::Drawing& drawing, diagrams::Point at);
 void set_zoom(Player& player, const diagrams::ZoomArea& area, diagrams::Extent extent);
 void pan(Player& player, const diagrams::ZoomArea& area, float distance);
-// Doubles the zoom and pans by half an area, so many times each: in the hit's area, or with no hit in the last
-// area of every key.
-void zoom_and_pan(Player& player, const diagrams::Drawing& drawing, const diagrams::Hit* hit, int zooms, int pans);
+// Doubles the zoom and pans by half an area, so many times each: in the hit's area, or with no hit in the
+// last area of every key.
+void zoom_and_pan(Player& player, const diagrams::Drawing& drawing, const diagrams::Hit* hit, int zooms,
+                  int pans);
 
 }  // namespace warpwalk::session

@@ -48,7 +48,8 @@ void append_chunk(std::string& file, Chunk kind, const Values&... values) {
   write(kind, values...);
   const std::string frame = compress(write.bytes());
   append_number<std::uint64_t>(file, frame.size());
-  if (write.bytes().size() > chunk_size_limit || std::uint64_t{file.size()} + frame.size() > trace_limit.mebibytes << 20)
+  if (write.bytes().size() > chunk_size_limit ||
+      std::uint64_t{file.size()} + frame.size() > trace_limit.mebibytes << 20)
     throw InputError(msg::trace_too_large());
   file += frame;
 }
@@ -57,8 +58,7 @@ template <typename Test>
 bool has_word_at(const Trace& trace, Place place, Test test) {
   std::string_view line = line_of(trace.files[place.file], place.line);
   line = line.substr(0, std::min(line.find("//"), line.find("/*")));
-  for (auto at = line.begin();
-       (at = std::find_if(at, line.end(), words::is_name_character)) != line.end();) {
+  for (auto at = line.begin(); (at = std::find_if(at, line.end(), words::is_name_character)) != line.end();) {
     const auto end = std::find_if_not(at, line.end(), words::is_name_character);
     if (test(std::string_view(at, end))) return true;
     at = end;

@@ -266,7 +266,8 @@ void check_host(const HostLog& host, const Trace& trace) {
     for (const std::uint32_t array : call.arrays)
       expect(array < trace.arrays.size(), "a host call names no known memory");
     for (const CallConflict& conflict : call.checks.conflicts) {
-      expect(std::cmp_less(conflict.earlier, &call - host.calls.data()) && conflict.array < trace.arrays.size() &&
+      expect(std::cmp_less(conflict.earlier, &call - host.calls.data()) &&
+                 conflict.array < trace.arrays.size() &&
                  std::max(conflict.earlier_use, conflict.later_use) <= MemoryUse::atomic &&
                  conflict.first < conflict.end && conflict.end <= trace.arrays[conflict.array].size,
              "a conflict is with no known call or memory");

@@ -48,7 +48,8 @@ struct ThreadAtLine {
 };
 
 // The threads of the selected block that run or wait at each line of a file.
-std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input, std::uint32_t file);
+std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInput& input,
+                                                                   std::uint32_t file);
 
 // Takes the largest type at which the code needs no wrapping, down to a size that can still be read.
 Listing make_listing(const Style& style, std::string_view source, float width);

@@ -14,9 +14,7 @@ namespace {
 // To a hundredth, with no trailing zeros.
 double rounded(double length) { return std::round(length * 100) / 100; }
 
-std::string pair_text(Point point) {
-  return fmt::format("{},{}", rounded(point.x), rounded(point.y));
-}
+std::string pair_text(Point point) { return fmt::format("{},{}", rounded(point.x), rounded(point.y)); }
 
 std::string paint(const char* part, Colour colour) {
   if (colour.alpha == 0) return "";
@@ -40,8 +38,7 @@ struct ElementWriter {
   // The outline lies inside the box.
   std::string operator()(const Box& box) const {
     const float half = box.outline.colour.alpha == 0 ? 0 : box.outline.width / 2;
-    const Rect rect =
-        box.rect.inset(std::min(half, box.rect.width / 2), std::min(half, box.rect.height / 2));
+    const Rect rect = box.rect.inset(std::min(half, box.rect.width / 2), std::min(half, box.rect.height / 2));
     if (box.rect.width <= 0 || box.rect.height <= 0) return "";
     const float radius = std::min({box.radius - half, rect.width / 2, rect.height / 2});
     return fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}"{}{}{}/>)", rounded(rect.x),
@@ -105,8 +102,7 @@ std::string svg_opening(Size layout, Size pixels) {
                      pixels.width, pixels.height, rounded(layout.width), rounded(layout.height));
 }
 
-std::string svg_file(const Drawing& drawing, const Fonts& fonts, Size pixels,
-                     std::string_view title) {
+std::string svg_file(const Drawing& drawing, const Fonts& fonts, Size pixels, std::string_view title) {
   std::string text =
       fmt::format("{}\n<title>{}</title>\n", svg_opening(drawing.size, pixels), xml_escaped(title));
   for (const Shape& shape : drawing.shapes) {

@@ -17,7 +17,6 @@ std::string svg_element(const Shape& shape, const Fonts& fonts);
 // The tag that opens a drawing of size `layout`, to be shown at `pixels`.
 std::string svg_opening(Size layout, Size pixels);
 
-std::string svg_file(const Drawing& drawing, const Fonts& fonts, Size pixels,
-                     std::string_view title);
+std::string svg_file(const Drawing& drawing, const Fonts& fonts, Size pixels, std::string_view title);
 
 }  // namespace warpwalk::diagrams

@@ -6,9 +6,9 @@
 #include "kernels/base/words.hpp"
 #include "kernels/system/files.hpp"
 #include "messages/files.hpp"
+#include "visualizer/diagrams/svg.hpp"
 #include "visualizer/export/raster.hpp"
 #include "visualizer/export/slides.hpp"
-#include "visualizer/diagrams/svg.hpp"
 
 namespace warpwalk::exports {
 namespace {

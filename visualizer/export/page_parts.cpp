@@ -60,7 +60,8 @@ std::string colour_variables(const diagrams::Theme& theme) {
       {"cuda", theme.cuda_word},  {"literal", theme.literal},     {"comment", theme.comment},
       {"good", theme.good}};
   std::string variables;
-  for (const auto& [name, colour] : colours) variables += fmt::format("--{}: {}; ", name, diagrams::css_colour(colour));
+  for (const auto& [name, colour] : colours)
+    variables += fmt::format("--{}: {}; ", name, diagrams::css_colour(colour));
   return variables;
 }
 

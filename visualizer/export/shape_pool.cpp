@@ -110,7 +110,9 @@ std::size_t ShapePool::shape_number(const diagrams::Shape& light, const diagrams
     std::visit(FieldBytes{fields}, *shape);
   }
   const auto [entry, fresh] = known_.try_emplace(std::move(fields));
-  if (fresh) entry->second = element_number(diagrams::svg_element(light, light_.fonts), diagrams::svg_element(dark, dark_.fonts));
+  if (fresh)
+    entry->second =
+        element_number(diagrams::svg_element(light, light_.fonts), diagrams::svg_element(dark, dark_.fonts));
   return entry->second;
 }
 

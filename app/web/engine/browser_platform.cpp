@@ -17,8 +17,9 @@ BrowserPlatform::Build BrowserPlatform::build(const compiler::CompileRequest& re
     return found;
   }
   if (files_.has(key)) {
-    return {key, CompilerKind::nvrtc,
-            std::make_shared<const packs::Precompiled>(packs::decode_precompiled(files_.bytes(key, text_limit)))};
+    return {
+        key, CompilerKind::nvrtc,
+        std::make_shared<const packs::Precompiled>(packs::decode_precompiled(files_.bytes(key, text_limit)))};
   }
   ir::Translated built = ir::compile(request, files_, run_clang_);
   return {key, CompilerKind::clang,

@@ -13,7 +13,8 @@ enum class CompilerKind : std::uint8_t { none, nvrtc, clang };
 
 class BrowserPlatform final : public launch::Platform {
  public:
-  BrowserPlatform(const Files& files, ir::RunClang run_clang) : files_(files), run_clang_(std::move(run_clang)) {}
+  BrowserPlatform(const Files& files, ir::RunClang run_clang)
+      : files_(files), run_clang_(std::move(run_clang)) {}
 
   [[nodiscard]] const Files& files() const override { return files_; }
   [[nodiscard]] compiler::Compiled compile(const compiler::CompileRequest& request) const override;

@@ -1,5 +1,5 @@
-// A learner's progress in a browser. A worker cannot reach local storage, so the page sends what is there with
-// each message, and stores what comes back.
+// A learner's progress in a browser. A worker cannot reach local storage, so the page sends what is there
+// with each message, and stores what comes back.
 #pragma once
 
 #include "lessons/engine/progress/progress_store.hpp"

@@ -16,7 +16,8 @@ Json finding_card(const session::Workspace& workspace, const Display& display, s
   const findings::Finding& finding = run.report.findings[index];
   const bool is_marked = workspace.player.finding() == index;
   const bool is_wrong_result = finding.kind == findings::FindingKind::wrong_result;
-  const bool advises = (is_marked || finding.severity() != findings::Severity::note) && !workspace.hides_fixes;
+  const bool advises =
+      (is_marked || finding.severity() != findings::Severity::note) && !workspace.hides_fixes;
   const fixes::TestedFix* fix = fixes::fix_for(workspace.fixes, finding);
   const Message advice = advises && !finding.fix.empty() ? advice_for(workspace.fixes, finding) : Message();
   return {{"index", index},
@@ -30,9 +31,10 @@ Json finding_card(const session::Workspace& workspace, const Display& display, s
           {"isMarked", is_marked},
           {"canFollow", is_wrong_result && !finding.threads.empty()},
           {"isFirstRace", workspace.offers_orders && session::first_race(run) == index},
-          {"map", is_wrong_result ? picture_json(draw_wrong_map(display.style.theme, run, finding, wrong_map_room),
-                                                 display.style.fonts)
-                                  : Json()}};
+          {"map", is_wrong_result
+                      ? picture_json(draw_wrong_map(display.style.theme, run, finding, wrong_map_room),
+                                     display.style.fonts)
+                      : Json()}};
 }
 
 Json origin_card(const session::OriginTrail& trail) {

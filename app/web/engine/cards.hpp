@@ -6,7 +6,7 @@
 namespace warpwalk::engine {
 
 struct CardChoice {
-  bool findings = true;  // If not, only one that the user has marked.
+  bool findings = true;                // If not, only one that the user has marked.
   std::optional<std::size_t> unasked;  // Marked by the page and not by the user, so still left out.
   bool output = true;
 };

@@ -28,13 +28,16 @@ constexpr std::array<std::pair<std::string_view, CourseAction>, 10> course_actio
 
 CourseScreen::CourseScreen(JobList& jobs, StoredProgress& stored)
     : jobs_(jobs),
-      controller_(learner_, jobs.front_end(), devices::DeviceChoice::cpu, std::make_unique<BrowserStorage>(stored)) {
+      controller_(learner_, jobs.front_end(), devices::DeviceChoice::cpu,
+                  std::make_unique<BrowserStorage>(stored)) {
   const Files& files = jobs.front_end().files;
   learner_.course = lesson::find_course(files.text(packs::input_file), files);
 }
 
 void CourseScreen::read_progress() {
-  controller_.change_progress([](progress::CourseProgress&) {});
+  // A lecturer's lessons may have moved within the site since it was stored.
+  controller_.change_progress(
+      [this](progress::CourseProgress& progress) { progress = merged({}, progress, *learner_.course); });
 }
 
 void CourseScreen::go(const Json& command) {
@@ -42,18 +45,22 @@ void CourseScreen::go(const Json& command) {
   close_page();
   if (!command.contains("lesson")) return;
   const std::vector<lesson::Lesson>& lessons = learner_.course->lessons;
-  const auto lesson = std::ranges::find(lessons, command.at("lesson").get<std::string>(), &lesson::Lesson::name);
+  const auto lesson =
+      std::ranges::find(lessons, command.at("lesson").get<std::string>(), &lesson::Lesson::name);
   const auto page = command.at("page").get<std::uint64_t>();
-  if (lesson == lessons.end() || page == 0 || page > lesson->pages.size()) throw InputError(msg::no_such_page_here());
-  controller_.go(progress::PagePlace{static_cast<std::size_t>(lesson - lessons.begin()), static_cast<std::size_t>(page - 1)});
+  if (lesson == lessons.end() || page == 0 || page > lesson->pages.size())
+    throw InputError(msg::no_such_page_here());
+  controller_.go(progress::PagePlace{static_cast<std::size_t>(lesson - lessons.begin()),
+                                     static_cast<std::size_t>(page - 1)});
 }
 
 void CourseScreen::apply_to_progress(const std::string& action, const Json& command) {
   const lesson::Course& course = *learner_.course;
   if (action == "route") is_core_only_ = command.at("isCoreOnly");
   if (action == "carryOver") {
-    controller_.change_progress([&course, done = command.at("done").get<std::vector<std::string>>()](
-                                    progress::CourseProgress& progress) { carry_over(progress, course, done); });
+    controller_.change_progress(
+        [&course, done = command.at("done").get<std::vector<std::string>>()](
+            progress::CourseProgress& progress) { carry_over(progress, course, done); });
   }
   if (action == "recover") {
     const progress::PageKey key{command.at("key").at(0), command.at("key").at(1)};
@@ -77,7 +84,8 @@ void CourseScreen::apply_to_prediction(const std::string& action, const Json& co
     predicting.guess = {lesson::read_guess(predicting.typed)};
   }
   const auto index = command.value("index", std::size_t{0});
-  if (action == "choose" && index < learner_.shown.prediction->choices.size()) predicting.guess.number = index + 1;
+  if (action == "choose" && index < learner_.shown.prediction->choices.size())
+    predicting.guess.number = index + 1;
   if (action == "toggle" && index < targets_.size()) toggle(predicting.guess, targets_[index]);
 }
 
@@ -89,13 +97,15 @@ void CourseScreen::apply(const Json& command) {
   if (learner_.is_asking()) apply_to_prediction(action, command);
 
   // Text that is no number is no guess, and must not count as a wrong one.
-  if (action == "check" && learner_.is_asking() && !is_clicked(learner_.shown.prediction->kind) && !learner_.predicting.has_guess()) return;
+  if (action == "check" && learner_.is_asking() && !is_clicked(learner_.shown.prediction->kind) &&
+      !learner_.predicting.has_guess())
+    return;
   session::CourseCommands commands;
   for (const auto& [name, course_action] : course_actions) commands.add(course_action, name == action);
   if (learner_.attempt && (action == "type" || action == "repair")) {
     if (action == "type") typed_answer_ = command.at("text");
-    learner_.attempt->text =
-        editing::TextBuffer(action == "type" ? typed_answer_ : compiler::with_plain_characters(typed_answer_));
+    learner_.attempt->text = editing::TextBuffer(
+        action == "type" ? typed_answer_ : compiler::with_plain_characters(typed_answer_));
     commands.add(CourseAction::keep_text);
   }
   if (action == "slider") move_slider(learner_.ui.main, command, commands.ui.main);

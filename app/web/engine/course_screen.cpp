@@ -37,7 +37,8 @@ void CourseScreen::show_board(State& state, const Display& display) {
   if (!frame) return;
   const lesson::AskedPrediction& prediction = *learner_.shown.prediction;
   const lesson::Guess& guess = learner_.predicting.guess;
-  const diagrams::Drawing drawing = draw_board(learner_.runs.run->replay, prediction, guess, *frame, display.style);
+  const diagrams::Drawing drawing =
+      draw_board(learner_.runs.run->replay, prediction, guess, *frame, display.style);
   Json& board = state["board"] = picture_json(drawing, display.style.fonts);
   Json& targets = board["targets"] = Json::array();
   targets_.clear();
@@ -47,7 +48,8 @@ void CourseScreen::show_board(State& state, const Display& display) {
     targets.push_back({{"rect", {hit.rect.x, hit.rect.y, hit.rect.width, hit.rect.height}},
                        {"name", hit.tooltip},
                        {"index", counts ? Json(targets_.size()) : Json()},
-                       {"isChosen", toggled.threads.size() + toggled.cells.size() < guess.threads.size() + guess.cells.size()}});
+                       {"isChosen", toggled.threads.size() + toggled.cells.size() <
+                                        guess.threads.size() + guess.cells.size()}});
     if (counts) targets_.push_back(hit);
   }
 }
@@ -71,14 +73,15 @@ void CourseScreen::show_runs(State& state, const Display& display) {
   for (std::size_t side = 0; side < sides; ++side) {
     session::Workspace& shown = workspace(side);
     const diagrams::LoadedRun& run = *shown.player.run();
-    panels_.at(side).show(state, shown, display,
-                          {.title = sides == 2 ? half_title(learner_, side == 1, run) : "",
-                           .diagram = page.table.empty() && page.versions.empty(),
-                           .steps = !is_chart,
-                           .caption = has(PagePanel::caption),
-                           .source = has(PagePanel::source) && !is_chart && !page.listing && page.versions.empty(),
-                           .variables = has(PagePanel::variables) && sides == 1 && !is_chart},
-                          jobs_.compiler_of(run.replay.trace()));
+    panels_.at(side).show(
+        state, shown, display,
+        {.title = sides == 2 ? half_title(learner_, side == 1, run) : "",
+         .diagram = page.table.empty() && page.versions.empty(),
+         .steps = !is_chart,
+         .caption = has(PagePanel::caption),
+         .source = has(PagePanel::source) && !is_chart && !page.listing && page.versions.empty(),
+         .variables = has(PagePanel::variables) && sides == 1 && !is_chart},
+        jobs_.compiler_of(run.replay.trace()));
     // An exercise's verdict has its findings.
     state["cards" + std::to_string(side)] =
         cards_json(shown, display,
@@ -96,7 +99,10 @@ void CourseScreen::show_exercise(State& state, const Display& display) {
   if (is_new_page || editing::TextBuffer(typed_answer_).text() != text) {
     typed_answer_ = text;
     const int revision = answer_.is_null() ? 0 : answer_.at("revision").get<int>() + 1;
-    answer_ = {{"text", text}, {"revision", revision}, {"key", Json::array({key.lesson, key.page})}, {"isNew", is_new_page}};
+    answer_ = {{"text", text},
+               {"revision", revision},
+               {"key", Json::array({key.lesson, key.page})},
+               {"isNew", is_new_page}};
   }
   state["answer"] = answer_;
   state["canRepair"] = compiler::with_plain_characters(text) != text;
@@ -115,7 +121,8 @@ void CourseScreen::show_page(State& state, const Display& display) {
   state["activity"] = main.activity;
   state["sliders"] = sliders_json(main);
   if (page.shuffles)
-    state["shuffle"] = {{"order", order_text(learner_)}, {"isShuffled", learner_.choices.schedule.has_value()}};
+    state["shuffle"] = {{"order", order_text(learner_)},
+                        {"isShuffled", learner_.choices.schedule.has_value()}};
   if (learner_.shown.prediction) state["prediction"] = prediction_json(learner_);
   if (kind == "problems") state["problems"] = problems_json(main.errors);
   if (kind == "board") show_board(state, display);
@@ -128,12 +135,14 @@ void CourseScreen::show_page(State& state, const Display& display) {
   const session::Player& player = main.player;
   if (player.run()) {
     show_runs(state, display);
-    state["isAway"] = (player.step() != learner_.home_step() && !player.playing()) || player.view != page.view;
+    state["isAway"] =
+        (player.step() != learner_.home_step() && !player.playing()) || player.view != page.view;
     state["canEdit"] = page.run->kind == lesson::PageInput::Kind::kernel;
   } else if (page.panels.contains(PagePanel::source) && !page.listing && kind != "versions") {
     show_paused_source(state);
   }
-  if (page.listing) panels_[0].show_plain_source(state, {page.listing->name, page.listing->text}, page.marked_line);
+  if (page.listing)
+    panels_[0].show_plain_source(state, {page.listing->name, page.listing->text}, page.marked_line);
 }
 
 void CourseScreen::show(State& state, const Display& display) {

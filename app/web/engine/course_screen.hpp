@@ -36,8 +36,12 @@ class CourseScreen {
   void show_runs(State& state, const Display& display);
   void keep_together();
   [[nodiscard]] const char* stage() const;
-  [[nodiscard]] std::size_t leader() const { return learner_.ui.compared && lockstep_.second_leads() ? 1 : 0; }
-  session::Workspace& workspace(std::size_t side) { return side == 0 ? learner_.ui.main : *learner_.ui.compared; }
+  [[nodiscard]] std::size_t leader() const {
+    return learner_.ui.compared && lockstep_.second_leads() ? 1 : 0;
+  }
+  session::Workspace& workspace(std::size_t side) {
+    return side == 0 ? learner_.ui.main : *learner_.ui.compared;
+  }
 
   JobList& jobs_;
   session::LearnerState learner_;

@@ -1,6 +1,7 @@
 #include "app/web/engine/engine.hpp"
 
 #include "app/check/check_command.hpp"
+#include "lessons/engine/progress/progress_merge.hpp"
 #include "messages/page.hpp"
 #include "messages/sessions.hpp"
 
@@ -15,13 +16,15 @@ void Engine::read_display(const Json& message) {
   display_->now = message.at("now");
   display_->has_motion = message.at("hasMotion");
   display_->frames.clear();
-  for (const auto& [section, size] : message.at("frames").items()) display_->frames[section] = {size.at(0), size.at(1)};
+  for (const auto& [section, size] : message.at("frames").items())
+    display_->frames[section] = {size.at(0), size.at(1)};
 }
 
 void Engine::apply(const Json& command) {
   const auto action = command.at("do").get<std::string>();
   if (action == "go") playground_.reset();
-  if (action == "run" && (!playground_ || command.value("isNew", false) || playground_->input() != command.at("input").get<std::string>())) {
+  if (action == "run" && (!playground_ || command.value("isNew", false) ||
+                          playground_->input() != command.at("input").get<std::string>())) {
     course_->close_page();
     playground_.emplace(jobs_, command);
   } else if (playground_) {
@@ -36,7 +39,8 @@ void Engine::collect() { playground_ ? playground_->take_replies() : course_->co
 Json Engine::turn(const Json& message) {
   read_display(message);
   const Json& sent_progress = message.at("progress");
-  const auto stored = sent_progress.is_null() ? std::nullopt : std::optional(sent_progress.get<std::string>());
+  const auto stored =
+      sent_progress.is_null() ? std::nullopt : std::optional(sent_progress.get<std::string>());
   const bool has_changed = std::exchange(stored_.text, stored) != stored;
   if (!course_) course_.emplace(jobs_, stored_);
   if (has_changed) course_->read_progress();
@@ -59,7 +63,8 @@ Json Engine::turn(const Json& message) {
     if (!state.contains(section)) changes[section] = nullptr;
   }
   for (const auto& [section, value] : state) {
-    if (const auto old = sent_.find(section); old == sent_.end() || old->second != value) changes[section] = value;
+    if (const auto old = sent_.find(section); old == sent_.end() || old->second != value)
+      changes[section] = value;
   }
   sent_ = std::move(state);
   reply["hasWork"] = jobs_.has_work();
@@ -69,19 +74,25 @@ Json Engine::turn(const Json& message) {
 }
 
 Json Engine::grade(const Json& message) {
-  const session::JobResult result =
-      session_.run({session::Task::grade, {.input = message.at("exercise"), .source_text = message.at("answer").get<std::string>()}});
+  const session::JobResult result = session_.run(
+      {session::Task::grade,
+       {.input = message.at("exercise"), .source_text = message.at("answer").get<std::string>()}});
   if (!result.verdict) throw InputError(result.errors);
   Json reasons = Json::array();
   for (const exercise::Reason& reason : result.verdict->reasons) {
-    reasons.push_back(
-        {{"kind", reason.kind}, {"subject", reason.subject}, {"message", reason.message}, {"line", reason.line}});
+    reasons.push_back({{"kind", reason.kind},
+                       {"subject", reason.subject},
+                       {"message", reason.message},
+                       {"line", reason.line}});
   }
-  return {{"passed", result.verdict->passed()}, {"runs_passed", result.verdict->runs_passed}, {"reasons", reasons}};
+  return {{"passed", result.verdict->passed()},
+          {"runs_passed", result.verdict->runs_passed},
+          {"reasons", reasons}};
 }
 
 void Engine::put(const std::string& name, std::string_view bytes) {
-  if (files_.has(name) && std::ranges::count(user_files_, name) == 0) throw InputError(name, 0, msg::name_is_sites_own());
+  if (files_.has(name) && std::ranges::count(user_files_, name) == 0)
+    throw InputError(name, 0, msg::name_is_sites_own());
   files_.put(name, std::string(bytes));
   user_files_.push_back(name);
 }
@@ -92,16 +103,12 @@ Json Engine::handle(const Json& message, std::string_view attachment) {
   if (type == "grade") return grade(message);
   if (type == "examples") return {{"examples", examples_json(files_)}};
   if (type == "text") return {{"text", decode_source(attachment, message.at("name"))}};
-  if (type == "readProgress") {
-    const std::string text = decode_text(attachment, message.at("name"));
-    const auto decoded = progress::decode_course_progress(text);
-    if (const auto* fault = std::get_if<progress::ProgressFault>(&decoded))
-      throw InputError(message.at("name"), 0, msg::not_a_progress_file(*fault == progress::ProgressFault::newer));
-    return {{"text", text}};
-  }
+  if (type == "readProgress")
+    return {{"text", encode_course_progress(progress::read_progress_file(attachment, message.at("name")))}};
   if (type == "document") {
     const bool is_example = message.contains("input");
-    return document_json(is_example ? spec::Request{message.at("input")} : course_.value().page_request().value(), files_);
+    return document_json(
+        is_example ? spec::Request{message.at("input")} : course_.value().page_request().value(), files_);
   }
   if (type == "check") {
     launch::Remarks remarks;
@@ -122,7 +129,8 @@ std::string Engine::reply(std::string_view message, std::string_view attachment)
     const Json parsed = Json::parse(message);
     if (parsed.at("type") == "font") {
       const diagrams::Fonts fonts(files_);
-      const std::span<const std::uint8_t> file = fonts.file(static_cast<diagrams::Face>(parsed.at("face").get<int>()));
+      const std::span<const std::uint8_t> file =
+          fonts.file(static_cast<diagrams::Face>(parsed.at("face").get<int>()));
       return {file.begin(), file.end()};
     }
     answer = handle(parsed, attachment);

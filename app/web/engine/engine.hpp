@@ -16,8 +16,8 @@ class Engine {
  public:
   explicit Engine(ir::RunClang run_clang);
 
-  // A message is JSON, and may have bytes attached. The reply is JSON too, but for a font. It has `missing` if
-  // the message must be sent again once that part is loaded, and `error` if the input could not be used.
+  // A message is JSON, and may have bytes attached. The reply is JSON too, but for a font. It has `missing`
+  // if the message must be sent again once that part is loaded, and `error` if the input could not be used.
   std::string reply(std::string_view message, std::string_view attachment);
 
  private:

@@ -30,12 +30,15 @@ class JobList::Queue final : public session::JobQueue {
 };
 
 JobList::JobList(session::Session& session, BrowserPlatform& platform)
-    : session_(session), platform_(platform), front_end_{session.files(), [this](session::JobQueue::Deliver deliver) {
+    : session_(session),
+      platform_(platform),
+      front_end_{session.files(), [this](session::JobQueue::Deliver deliver) {
                    return std::make_unique<Queue>(*this, std::move(deliver));
                  }} {}
 
 JobList::Queue* JobList::next() const {
-  const auto found = std::ranges::find_if(queues_, [](const Queue* queue) { return queue->waiting && !queue->is_held; });
+  const auto found =
+      std::ranges::find_if(queues_, [](const Queue* queue) { return queue->waiting && !queue->is_held; });
   return found == queues_.end() ? nullptr : *found;
 }
 

@@ -13,7 +13,8 @@ void LivePicture::show(State& state, const std::string& section, session::Worksp
   const diagrams::Style& style = display.style;
   const diagrams::Drawing& drawing = cache_.drawing();
   bool is_new = cache_.update(player, style, *frame, variant, draw);
-  if (player.pan_to_selection(drawing.zoom_areas)) is_new |= cache_.update(player, style, *frame, variant, draw);
+  if (player.pan_to_selection(drawing.zoom_areas))
+    is_new |= cache_.update(player, style, *frame, variant, draw);
   if (is_new) picture_ = picture_json(drawing, style.fonts);
   state[section] = picture_;
 
@@ -31,7 +32,8 @@ const diagrams::Hit* LivePicture::hit_for(const Json& command, diagrams::Point a
   if (shows_cursor_) {
     // `at` is the arrow's direction.
     const diagrams::Hit* hit = session::hit_near(drawing, cursor_.value_or(diagrams::Point{}));
-    if (const diagrams::Hit* next = hit != nullptr ? session::hit_beside(drawing, *hit, at) : nullptr) hit = next;
+    if (const diagrams::Hit* next = hit != nullptr ? session::hit_beside(drawing, *hit, at) : nullptr)
+      hit = next;
     cursor_ = hit != nullptr ? hit->rect.centre() : diagrams::Point{};
     return hit;
   }

@@ -30,7 +30,8 @@ Json prediction_json(const session::LearnerState& learner) {
           {"choices", std::move(choices)},
           {"hasGuess", predicting.has_guess()},
           {"chosen", predicting.guess.threads.size() + predicting.guess.cells.size()},
-          {"miss", predicting.missed == predicting.guess ? Json(what_is_off(prediction, predicting.guess)) : Json()},
+          {"miss",
+           predicting.missed == predicting.guess ? Json(what_is_off(prediction, predicting.guess)) : Json()},
           {"judged", std::move(judged)}};
 }
 

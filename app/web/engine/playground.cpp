@@ -14,7 +14,8 @@ namespace {
 
 std::string setting_flags(const spec::NamedValues& values) {
   std::string flags;
-  for (const auto& [name, value] : values) flags += fmt::format("{}--set {}={}", flags.empty() ? "" : " ", name, value);
+  for (const auto& [name, value] : values)
+    flags += fmt::format("{}--set {}={}", flags.empty() ? "" : " ", name, value);
   return flags;
 }
 
@@ -43,7 +44,8 @@ void Playground::run(const Json& command) {
   if (controller_) {
     controller_->apply({.run_again = true});
   } else {
-    controller_.emplace(workspace_, static_cast<session::Editor&>(*this), jobs_.front_end(), session::StartOptions{request_});
+    controller_.emplace(workspace_, static_cast<session::Editor&>(*this), jobs_.front_end(),
+                        session::StartOptions{request_});
   }
 }
 
@@ -52,7 +54,8 @@ void Playground::accept(const spec::Request& /*request*/, const session::JobResu
 }
 
 void Playground::replace_text(const std::string& text) {
-  replacement_ = {{"text", text}, {"revision", replacement_.is_null() ? 0 : replacement_.at("revision").get<int>() + 1}};
+  replacement_ = {{"text", text},
+                  {"revision", replacement_.is_null() ? 0 : replacement_.at("revision").get<int>() + 1}};
 }
 
 void Playground::apply(const Json& command) {
@@ -73,7 +76,8 @@ void Playground::apply(const Json& command) {
   panel_.apply(command, workspace_);
   const findings::Findings& findings = workspace_.player.run()->report.findings;
   if (action != "applyFix" || index >= findings.size()) return;
-  if (const fixes::TestedFix* fix = fixes::fix_for(workspace_.fixes, findings[index]); fix != nullptr && can_apply(workspace_, *fix))
+  if (const fixes::TestedFix* fix = fixes::fix_for(workspace_.fixes, findings[index]);
+      fix != nullptr && can_apply(workspace_, *fix))
     replace_text(fixes::edited(workspace_.editing.buffer.text(), fix->edits).text);
 }
 
@@ -116,7 +120,8 @@ void Playground::show(State& state, const Display& display) {
   const auto& run = workspace_.player.run();
   if (!run) {
     state["problems"] = problems_json(workspace_.errors);
-    state["stage"] = !workspace_.activity.empty() ? "busy" : (workspace_.errors.empty() ? "stopped" : "problems");
+    state["stage"] =
+        !workspace_.activity.empty() ? "busy" : (workspace_.errors.empty() ? "stopped" : "problems");
     return;
   }
   state["stage"] = "run";
@@ -135,7 +140,9 @@ Json examples_json(const Files& files) {
 Json document_json(const spec::Request& request, const Files& files) {
   std::string flags = setting_flags(request.settings);
   if (request.schedule) flags += " --schedule " + to_string(*request.schedule);
-  return {{"input", request.input}, {"source", launch::recipe_for(request, files).source_text()}, {"flags", flags}};
+  return {{"input", request.input},
+          {"source", launch::recipe_for(request, files).source_text()},
+          {"flags", flags}};
 }
 
 }  // namespace warpwalk::engine

@@ -5,7 +5,9 @@ namespace warpwalk::engine {
 namespace {
 
 // It cannot be graded in a browser, so it holds nobody back.
-bool needs_installation(const lesson::LessonPage& page) { return page.exercise && page.exercise->runs_host_code(); }
+bool needs_installation(const lesson::LessonPage& page) {
+  return page.exercise && page.exercise->runs_host_code();
+}
 
 bool is_on_route(const lesson::Course& course, std::size_t lesson, bool is_core_only) {
   return !is_core_only || course.lessons[lesson].is_core ||
@@ -28,7 +30,8 @@ Json pages_json(const lesson::Lesson& lesson, const progress::CourseProgress& pr
   return pages;
 }
 
-std::optional<std::size_t> first_open_page(const lesson::Lesson& lesson, const progress::CourseProgress& progress) {
+std::optional<std::size_t> first_open_page(const lesson::Lesson& lesson,
+                                           const progress::CourseProgress& progress) {
   for (std::size_t k = 0; k < lesson.pages.size(); ++k) {
     if (!is_done(lesson, k, progress) && !needs_installation(lesson.pages[k])) return k;
   }
@@ -36,7 +39,8 @@ std::optional<std::size_t> first_open_page(const lesson::Lesson& lesson, const p
 }
 
 // Where the learner left off, or past that lesson if it is finished. None for a newcomer, and at the end.
-std::optional<progress::PagePlace> place_to_continue(const session::LearnerState& learner, bool is_core_only) {
+std::optional<progress::PagePlace> place_to_continue(const session::LearnerState& learner,
+                                                     bool is_core_only) {
   const lesson::Course& course = *learner.course;
   if (learner.progress.pages.empty()) return std::nullopt;
   const std::optional<progress::PagePlace> last = last_place(course, learner.progress);
@@ -71,10 +75,11 @@ Json map_json(const session::LearnerState& learner, bool is_core_only) {
                        {"pages", pages_json(lesson, learner.progress)}});
   }
   const std::optional<progress::PagePlace> next = place_to_continue(learner, is_core_only);
-  return {{"lessons", std::move(lessons)},
-          {"hasCore", course.lessons.size() > 1 && std::ranges::any_of(course.lessons, &lesson::Lesson::is_core)},
-          {"isCoreOnly", is_core_only},
-          {"next", next ? link_json(course, *next) : Json()}};
+  return {
+      {"lessons", std::move(lessons)},
+      {"hasCore", course.lessons.size() > 1 && std::ranges::any_of(course.lessons, &lesson::Lesson::is_core)},
+      {"isCoreOnly", is_core_only},
+      {"next", next ? link_json(course, *next) : Json()}};
 }
 
 Json glossary_json(const lesson::Course& course) {
@@ -94,7 +99,8 @@ Json position_json(const session::LearnerState& learner, bool is_core_only) {
   const lesson::Course& course = *learner.course;
   const auto neighbour = [&](bool forwards) {
     std::optional<progress::PagePlace> place = neighbour_of(course, *learner.place, forwards);
-    while (place && place->lesson != learner.place->lesson && !is_on_route(course, place->lesson, is_core_only))
+    while (place && place->lesson != learner.place->lesson &&
+           !is_on_route(course, place->lesson, is_core_only))
       place = neighbour_of(course, *place, forwards);
     return place ? link_json(course, *place) : Json();
   };

@@ -62,8 +62,8 @@ void move_in_run(const std::string& action, const Json& command, session::Player
     diagrams::Selection selection{
         std::min(command.at("block").get<std::uint64_t>(), player.config().grid.count() - 1)};
     if (const Json& thread = command.at("thread"); !thread.is_null()) {
-      selection.thread =
-          static_cast<std::uint32_t>(std::min(thread.get<std::uint64_t>(), player.config().block.count() - 1));
+      selection.thread = static_cast<std::uint32_t>(
+          std::min(thread.get<std::uint64_t>(), player.config().block.count() - 1));
     }
     player.select(selection);
   }
@@ -97,14 +97,15 @@ void RunPanel::show_view(State& state, session::Workspace& workspace, const Disp
   while (player.view == ViewKind::tree && player.has_steps() && forest == nullptr)
     forest = forests_.get(player.run(), player.selection().block);
   const results::Timing* timing = workspace.timing ? &*workspace.timing : nullptr;
-  const std::size_t variant = static_cast<std::size_t>(player.view) + (timing != nullptr ? view_names.size() : 0);
+  const std::size_t variant =
+      static_cast<std::size_t>(player.view) + (timing != nullptr ? view_names.size() : 0);
   view_.show(state, "view" + side_, workspace, display, variant, [&](const diagrams::ViewInput& input) {
     return draw_view(player.view, input, {*player.run(), forest, timing});
   });
 }
 
-void RunPanel::show(State& state, session::Workspace& workspace, const Display& display, const RunParts& parts,
-                    CompilerKind compiler) {
+void RunPanel::show(State& state, session::Workspace& workspace, const Display& display,
+                    const RunParts& parts, CompilerKind compiler) {
   while (workspace.origin.collect()) {
   }
   const session::Player& player = workspace.player;

@@ -15,7 +15,8 @@ Json prose_json(const lesson::Prose& prose) {
   for (const lesson::Paragraph& paragraph : prose) {
     Json spans = Json::array();
     for (const auto& [text, code, bold, figure, meaning] : paragraph.spans)
-      spans.push_back({{"text", text}, {"code", code}, {"bold", bold}, {"figure", figure}, {"meaning", meaning}});
+      spans.push_back(
+          {{"text", text}, {"code", code}, {"bold", bold}, {"figure", figure}, {"meaning", meaning}});
     paragraphs.push_back({{"bullet", paragraph.bullet}, {"spans", std::move(spans)}});
   }
   return paragraphs;

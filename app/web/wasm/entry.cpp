@@ -1,4 +1,5 @@
-// The engine's exports, and its one import. Bytes cross in numbered buffers, as app/web/client/engine.ts has them.
+// The engine's exports, and its one import. Bytes cross in numbered buffers, as app/web/client/engine.ts has
+// them.
 #include <array>
 #include <string>
 
@@ -17,8 +18,9 @@ std::array<std::string, buffer_count> buffers;
 ir::ClangOutput run_clang(const ir::ClangJob& clang_job) {
   engine::Json files = engine::Json::object();
   for (const SourceFile& file : clang_job.files) files[file.name] = file.text;
-  buffers[job] = engine::Json{{"args", clang_job.arguments}, {"files", std::move(files)}, {"output", ir::output_file}}.dump(
-      -1, ' ', false, engine::Json::error_handler_t::replace);
+  buffers[job] =
+      engine::Json{{"args", clang_job.arguments}, {"files", std::move(files)}, {"output", ir::output_file}}
+          .dump(-1, ' ', false, engine::Json::error_handler_t::replace);
   if (!warpwalk_run_clang()) throw packs::PartMissing{engine::compiler_part};
   return {std::move(buffers[ir]), std::move(buffers[log])};
 }

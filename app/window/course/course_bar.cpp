@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "app/session/lesson_labels.hpp"
+#include "app/session/run_labels.hpp"
 #include "app/window/panels/top_bar.hpp"
 #include "app/window/panels/transport.hpp"
-#include "app/session/run_labels.hpp"
-#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/session/lesson_labels.hpp"
 #include "app/window/course/course_bar.hpp"
 #include "app/window/course/course_keys.hpp"
 #include "app/window/course/map_panel.hpp"
@@ -12,7 +13,6 @@
 #include "app/window/panels/settings_box.hpp"
 #include "app/window/panels/trouble_panel.hpp"
 #include "kernels/base/words.hpp"
-#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {

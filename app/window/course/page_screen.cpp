@@ -4,13 +4,13 @@
 
 #include <cmath>
 
+#include "app/session/lesson_labels.hpp"
+#include "app/session/run_labels.hpp"
 #include "app/window/course/course_bar.hpp"
 #include "app/window/course/layout/prose_layout.hpp"
 #include "app/window/course/prediction_panel.hpp"
 #include "app/window/panels/transport.hpp"
 #include "app/window/panels/trouble_panel.hpp"
-#include "app/session/run_labels.hpp"
-#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -268,8 +268,7 @@ void PageScreen::show_paused_source(const CourseContext& context, bool second, R
   const replay::Replay& replay = (second ? learner.runs.beside : learner.runs.run)->replay;
   const Place place = paused_place(learner, second);
   const SourceFile& file = replay.trace().files.at(place.file);
-  runs_.at(second ? 1 : 0)
-      .plain.show(context.canvas, rect, file_name_of(file.name), file.text, place.line);
+  runs_.at(second ? 1 : 0).plain.show(context.canvas, rect, file_name_of(file.name), file.text, place.line);
 }
 
 void PageScreen::show_code(const CourseContext& context, Rect rect) {

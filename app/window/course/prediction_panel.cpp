@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
+#include "app/session/lesson_labels.hpp"
 #include "app/window/course/layout/prose_layout.hpp"
 #include "app/window/panels/live_drawing.hpp"
 #include "app/window/panels/text_input.hpp"
 #include "lessons/engine/lesson/board.hpp"
 #include "visualizer/replay/wording.hpp"
-#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {

@@ -13,9 +13,10 @@ void show_reason(const CourseContext& context, const exercise::Reason& reason, s
   const diagrams::Theme& theme = canvas.theme();
   session::Player& player = context.main.workspace.player;
   const Rect rect = boxed(canvas, room, theme.wash(theme.error), theme.tint(theme.error), [&](Rect& inside) {
-    canvas.label(inside.cut_top(22),
-                 session::reason_heading(reason) + (reason.line > 0 ? fmt::format(", line {}", reason.line) : ""),
-                 {Face::bold, 15}, theme.error);
+    canvas.label(
+        inside.cut_top(22),
+        session::reason_heading(reason) + (reason.line > 0 ? fmt::format(", line {}", reason.line) : ""),
+        {Face::bold, 15}, theme.error);
     add_text(canvas, inside, message_to_show(reason, context.main.workspace), font::body, theme.text);
   });
   const panels::Pointer pointer = canvas.region(fmt::format("reason {}", index), rect, panels::Arrows::taken);

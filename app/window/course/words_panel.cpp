@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "app/session/lesson_labels.hpp"
 #include "app/window/course/course_bar.hpp"
 #include "app/window/course/layout/map_layout.hpp"
 #include "app/window/course/prediction_panel.hpp"
 #include "app/window/panels/cards.hpp"
 #include "app/window/panels/side_panel.hpp"
-#include "app/session/lesson_labels.hpp"
 
 namespace warpwalk::course {
 namespace {
@@ -164,8 +164,8 @@ void WordsPanel::show_task(const CourseContext& context, const exercise::Exercis
   for (std::size_t k = 0; k < shown; ++k) {
     const Rect rect = boxed(canvas, room, theme.inset, theme.border, [&](Rect& inside) {
       canvas.label(inside.cut_top(22), fmt::format("Hint {}", k + 1), {Face::bold, 14}, theme.muted);
-      show_prose(canvas, inside, fmt::format("hint {}", k), session::lenient_prose(exercise.hints[k], glossary),
-                 font::body);
+      show_prose(canvas, inside, fmt::format("hint {}", k),
+                 session::lenient_prose(exercise.hints[k], glossary), font::body);
     });
     if (last_ && last_->hints == k) scroller_.reveal(canvas, rect);
   }

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "app/session/clicks.hpp"
+#include "app/session/run_labels.hpp"
 #include "app/window/panels/fix_offer.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/diagrams/wrong_map.hpp"
 #include "visualizer/replay/wording.hpp"
-#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
@@ -78,7 +78,8 @@ Rect show_finding(const PanelContext& context, Rect& room, std::size_t index) {
   return boxed(canvas, room, ground, marked ? colour : theme.tint(colour), [&](Rect& inside) {
     Rect words = inside;
     canvas.label(inside.cut_top(22), to_string(finding.kind), card_heading, colour);
-    add_text(canvas, inside, session::finding_facts(player.run()->replay.trace(), finding), font::note, colour);
+    add_text(canvas, inside, session::finding_facts(player.run()->replay.trace(), finding), font::note,
+             colour);
     inside.cut_top(3);
     const bool is_wrong_result = finding.kind == findings::FindingKind::wrong_result;
     if (is_wrong_result) {

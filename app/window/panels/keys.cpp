@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "app/window/panels/cards.hpp"
-#include "app/window/panels/picker.hpp"
 #include "app/session/clicks.hpp"
 #include "app/session/run_labels.hpp"
+#include "app/window/panels/cards.hpp"
+#include "app/window/panels/picker.hpp"
 
 namespace warpwalk::panels {
 namespace {

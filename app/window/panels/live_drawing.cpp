@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "app/session/clicks.hpp"
-#include "app/session/zooming.hpp"
 #include "app/session/pointing.hpp"
+#include "app/session/zooming.hpp"
 
 namespace warpwalk::panels {
 namespace {
@@ -20,7 +20,8 @@ constexpr float least_drag = 5;
 bool zoom_by_mouse(const PanelContext& context, const Drawing& drawing, const Pointer& pointer, Point at) {
   session::Player& player = context.workspace.player;
   Focus& focus = context.focus;
-  if (const diagrams::ZoomArea* area = session::zoom_area_at(drawing, at); area != nullptr && pointer.wheel != 0)
+  if (const diagrams::ZoomArea* area = session::zoom_area_at(drawing, at);
+      area != nullptr && pointer.wheel != 0)
     set_zoom(player, *area, session::zoomed(*area, std::pow(zoom_a_notch, pointer.wheel), at.x));
   if (!pointer.holding) return false;
   if (!focus.drag) focus.drag = Drag{at, at.x};
@@ -68,7 +69,8 @@ void show_drawing(const PanelContext& context, const std::string& name, const Dr
   Canvas& canvas = context.canvas;
   session::Player& player = context.workspace.player;
   canvas.paint(drawing, origin);
-  for (const diagrams::Shape& shape : marks_on(drawing, context.workspace, canvas.theme())) canvas.paint(shape, origin);
+  for (const diagrams::Shape& shape : marks_on(drawing, context.workspace, canvas.theme()))
+    canvas.paint(shape, origin);
   if (const std::optional<float> progress = context.focus.motion; progress && !drawing.motions.empty()) {
     for (const diagrams::Shape& shape : moving_values(drawing, canvas.style(), *progress))
       canvas.paint(shape, origin);
@@ -82,7 +84,8 @@ void show_drawing(const PanelContext& context, const std::string& name, const Dr
   const Point at{pointer.at.x - origin.x, pointer.at.y - origin.y};
   const Hit* hit = nullptr;
   if (pointer.hovering) hit = pointer.focused ? hit_under_cursor(context, drawing) : drawing.hit_at(at);
-  if (pointer.hovering && session::zoom_area_at(drawing, at) != nullptr) ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
+  if (pointer.hovering && session::zoom_area_at(drawing, at) != nullptr)
+    ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
   zoom_and_pan(player, drawing, hit, context.focus.zoom, context.focus.pan);
   if (zoom_by_mouse(context, drawing, pointer, at) || hit == nullptr) return;
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "app/session/drawing_cache.hpp"
 #include "app/session/ui_state.hpp"
 #include "app/window/panels/canvas.hpp"
-#include "app/session/drawing_cache.hpp"
 
 namespace warpwalk::panels {
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/session/run_labels.hpp"
 #include "app/window/panels/cards.hpp"
 #include "app/window/panels/frame.hpp"
 #include "app/window/panels/key_list.hpp"
@@ -14,7 +15,6 @@
 #include "app/window/panels/transport.hpp"
 #include "app/window/panels/trouble_panel.hpp"
 #include "app/window/panels/widgets.hpp"
-#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "app/session/run_labels.hpp"
 #include "app/window/panels/cards.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/replay/host_caption.hpp"
-#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "app/session/run_labels.hpp"
 #include "app/window/panels/live_drawing.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/scrubber.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
 #include "visualizer/replay/wording.hpp"
-#include "app/session/run_labels.hpp"
 
 namespace warpwalk::panels {
 namespace {
@@ -63,7 +63,8 @@ session::Player& worse_off(const PanelContext& context) {
   session::Player& second = context.ui.compared->player;
   const findings::Findings& ours = first.run()->report.findings;
   const findings::Findings& theirs = second.run()->report.findings;
-  return !theirs.empty() && (ours.empty() || session::gravest_in(theirs) < session::gravest_in(ours)) ? second : first;
+  return !theirs.empty() && (ours.empty() || session::gravest_in(theirs) < session::gravest_in(ours)) ? second
+                                                                                                      : first;
 }
 
 void show_status(const PanelContext& context, Rect& room) {
@@ -76,8 +77,9 @@ void show_status(const PanelContext& context, Rect& room) {
   const Font font = report.findings.empty() ? font::label : Font{Face::bold, 15};
   const Colour colour = severity ? severity_colour(theme, *severity) : theme.good;
 
-  const float width = std::max({canvas.text_width(session::step_of_steps(player.last_step(), player.last_step())) + 2,
-                                canvas.text_width(verdict, font) + 2, 124.0F});
+  const float width =
+      std::max({canvas.text_width(session::step_of_steps(player.last_step(), player.last_step())) + 2,
+                canvas.text_width(verdict, font) + 2, 124.0F});
   Rect status = room.cut_right(width).inset(0, (room.height - 48) / 2);
   canvas.label(status.cut_top(24), position_in_run(player), font::label, theme.text, Align::right);
   canvas.label(status, verdict, font, colour, Align::right);
