@@ -164,6 +164,15 @@ class CounterSearch {
   std::uint32_t first_ = sites_[stop_.site].target;  // The stop is at the loop's last site.
 };
 
+// With no host code to work it out, such a value has not wrapped around: the user wrote it.
+bool is_given_huge_argument(const TracedLaunch& traced) {
+  return !traced.replay.trace().host &&
+         std::ranges::any_of(traced.launch.config.arguments, [](const Argument& argument) {
+           return (argument.scalar == Scalar::u32 || argument.scalar == Scalar::u64) &&
+                  sign_extend(argument.bits, size_of(argument.scalar)) < 0;
+         });
+}
+
 }  // namespace
 
 std::optional<LoopCounter> find_closing_counter(const TracedLaunch& traced, const Fault& stop) {
@@ -181,7 +190,8 @@ std::optional<LoopCounter> find_closing_counter(const TracedLaunch& traced, cons
 bool is_only_long(const TracedLaunch& traced, const Fault& fault) {
   const LoopTrend trend = trend_of(fault);
   if (fault.kind != FaultKind::step_limit || trend == LoopTrend::unknown) return false;
-  return trend >= LoopTrend::slow || (trend == LoopTrend::far && find_closing_counter(traced, fault)) ||
+  const bool may_be_far = trend == LoopTrend::far || is_given_huge_argument(traced);
+  return trend >= LoopTrend::slow || (may_be_far && find_closing_counter(traced, fault)) ||
          (traced.kernel.sites.at(fault.site).kind == SiteKind::jump &&
           CounterSearch(traced, fault).searches_array());
 }

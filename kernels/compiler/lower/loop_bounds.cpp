@@ -83,6 +83,82 @@ class BoundFinder {
   std::set<std::uint32_t> comparisons_;
 };
 
+// Finds the loops that were written to cross half of their type's range or more, as up to UINT_MAX. Their
+// signed gap would look like that of a count which has wrapped around.
+class WideLoops {
+ public:
+  explicit WideLoops(const std::vector<Instruction>& code) {
+    for (const Instruction& instruction : code) {
+      if (instruction.action == Action::compute) writers_.emplace(instruction.results[0].reg, &instruction);
+    }
+  }
+
+  // The type in which the two sides give their true distance, if the loop is one of those.
+  [[nodiscard]] std::optional<Type> type_for(const Instruction& comparison) const {
+    const std::uint32_t size = size_of(comparison.source_type);
+    if (ptx::is_floating(comparison.source_type) || size < 4) return std::nullopt;
+    const Type unsigned_type = size == 4 ? Type::u32 : Type::u64;
+    const Bits most = truncate(~Bits{0}, size);
+    const Side a = side_of(comparison.inputs[0], size);
+    const Side b = side_of(comparison.inputs[1], size);
+    const auto is_high = [&](const Side& side) {
+      return !side.starts.empty() && *side.starts.rbegin() > most / 2;
+    };
+    // These compare bits, so only the way that the count goes shows that the value is no small negative one.
+    if (comparison.has("eq") || comparison.has("ne")) {
+      const auto is_wide = [&](const Side& high, const Side& other) {
+        return is_high(high) && (other.steps.contains(1) || high.steps.contains(most));
+      };
+      return is_wide(a, b) || is_wide(b, a) ? std::optional(unsigned_type) : std::nullopt;
+    }
+    if (comparison.source_type != unsigned_type) {
+      const auto is_extreme = [&](const Side& side) {
+        return std::ranges::any_of(side.starts,
+                                   [&](Bits bits) { return bits > most / 4 && bits <= most - (most / 4); });
+      };
+      return is_extreme(a) && is_extreme(b) ? std::optional(comparison.source_type) : std::nullopt;
+    }
+    // No count ever passes the end of its type: `i <= UINT_MAX`, `i >= 0`.
+    const bool asks_if_above = comparison.has("gt") || comparison.has("le");
+    const auto stays_at = [](const Side& side, Bits bits) {
+      return !side.changes && side.starts == std::set{bits};
+    };
+    if (stays_at(asks_if_above ? b : a, most) || stays_at(asks_if_above ? a : b, 0)) return std::nullopt;
+    return is_high(a) || is_high(b) ? std::optional(unsigned_type) : std::nullopt;
+  }
+
+ private:
+  struct Side {
+    std::set<Bits> starts;  // The constants that it is copied or counted from.
+    std::set<Bits> steps;   // Those that are added to it.
+    bool changes = false;
+  };
+
+  [[nodiscard]] Side side_of(const Value& compared, std::uint32_t size) const {
+    Side side;
+    std::set<std::uint32_t> seen;
+    for (std::vector<Value> open{compared}; !open.empty();) {
+      const Value value = open.back();
+      open.pop_back();
+      if (value.is_constant()) side.starts.insert(truncate(value.bits, size));
+      if (value.is_constant() || !seen.insert(value.reg).second) continue;
+      for (auto [entry, end] = writers_.equal_range(value.reg); entry != end; ++entry) {
+        const Instruction& writer = *entry->second;
+        const bool counts = writer.name == "add" || writer.name == "sub";
+        side.changes = side.changes || writer.name != "mov";
+        if (!counts && writer.name != "mov") continue;
+        open.push_back(writer.inputs[0]);
+        if (counts && writer.inputs[1].is_constant())
+          side.steps.insert(
+              truncate(writer.name == "add" ? writer.inputs[1].bits : 0 - writer.inputs[1].bits, size));
+      }
+    }
+    return side;
+  }
+
+  std::multimap<std::uint32_t, const Instruction*> writers_;  // By register.
+};
+
 // Puts each addition before the instruction of its index. Jumps to that instruction pass it by.
 void insert_instructions(std::vector<Instruction>& code,
                          const std::multimap<std::uint32_t, Instruction>& additions) {
@@ -123,6 +199,7 @@ void watch_loop_bounds(Program& program, std::vector<Bound> bounds) {
   }
 
   std::multimap<std::uint32_t, Instruction> additions;
+  const WideLoops wide_loops(code);
   for (const auto& [start, latch] : found) {
     const Instruction& comparison = code[start.second];
     const Type type = gap_type(comparison).value_or(Type::s32);
@@ -130,9 +207,18 @@ void watch_loop_bounds(Program& program, std::vector<Bound> bounds) {
     program.registers.push_back(gap.type);
     bounds.push_back({start.first, latch, gap, type});
     additions.emplace(0, make_gap("mov.", gap.type, gap, {constant(0)}, code[0].origin));
-    additions.emplace(
-        start.second + 1,
-        make_gap("sub.", type, gap, {comparison.inputs[0], comparison.inputs[1]}, comparison.origin));
+    std::vector<Value> sides{comparison.inputs[0], comparison.inputs[1]};
+    // The difference of the halves cannot wrap.
+    if (const std::optional<Type> wide = wide_loops.type_for(comparison)) {
+      for (Value& side : sides) {
+        const Value half{static_cast<std::uint32_t>(program.registers.size()), 0, gap.type};
+        program.registers.push_back(half.type);
+        additions.emplace(start.second + 1,
+                          make_gap("shr.", *wide, half, {side, constant(1, Type::u32)}, comparison.origin));
+        side = half;
+      }
+    }
+    additions.emplace(start.second + 1, make_gap("sub.", type, gap, std::move(sides), comparison.origin));
   }
 
   std::ranges::stable_sort(bounds, {}, &Bound::first);

@@ -80,13 +80,24 @@ struct Gap {
   unsigned char size;
   bool is_floating;
 
-  [[nodiscard]] constexpr double distance() const {
+  [[nodiscard]] constexpr std::uint64_t whole_distance() const {
     const unsigned spare = 64 - (8 * size);
-    auto value = static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
+    const std::int64_t value = static_cast<std::int64_t>(bits << spare) >> spare;
+    return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+  }
+
+  [[nodiscard]] constexpr double distance() const {
+    auto value = static_cast<double>(whole_distance());
     if (is_floating)
       value = size == 4 ? __builtin_bit_cast(float, static_cast<unsigned>(bits))
                         : __builtin_bit_cast(double, bits);
     return value < 0 ? -value : value;
+  }
+
+  // Two doubles would lose a small gain on a 64-bit bound.
+  [[nodiscard]] constexpr double gain_since(const Gap& earlier) const {
+    if (is_floating) return earlier.distance() - distance();
+    return static_cast<double>(static_cast<std::int64_t>(earlier.whole_distance() - whole_distance()));
   }
 };
 
@@ -136,7 +147,7 @@ struct LoopWatch {
     for (unsigned k = 0; k < count; ++k) {
       if (k == nearest_count || gaps[k].bound > nearest[k].bound) return Trend::near;
       const double left = gaps[k].distance();
-      const double gained = gaps[k].bound == nearest[k].bound ? nearest[k].distance() - left : 0;
+      const double gained = gaps[k].bound == nearest[k].bound ? gaps[k].gain_since(nearest[k]) : 0;
       const double pace = gained / (iterations - nearest_iteration);
       if (gained > 0 && left / pace <= most_iterations_to_go) return Trend::near;
       if (gained > 0) best = Trend::slow;

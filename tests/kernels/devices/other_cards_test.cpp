@@ -89,6 +89,13 @@ TEST(OtherCards, TakeTheGuardsOfRows) {
   expect_probed_assembles(plan_for({"tiled_transpose"}, native::native_platform()));
 }
 
+TEST(OtherCards, TakeTheGuardOfALoopOverAWholeRange) {
+  expect_probed_assembles(plan_source(R"(__global__ void k(int* x) {
+    for (unsigned i = 0; i < ~0U; ++i) for (size_t j = ~0UL; j > 0; --j) *x = 1;
+  })",
+                                      {{1}, {1}, {zeros(1)}}));
+}
+
 TEST(OtherCards, OneNewerThanTheCompilerGetsTheNewestPtx) {
   const source::Nvrtc nvrtc(source::find_toolkit());
   EXPECT_EQ(nvrtc.architecture_for(86), 86);

@@ -45,6 +45,9 @@ TEST_P(BoundedLoops, RunToTheirEndWhileTheyCloseIn) {
            {"for (int i = 0; i < 3; ++i) for (int j = 0; j < n / 2; ++j) ++rounds;", 900'000},
            {"for (int i = 0; i < n / 4; ++i) for (int j = 0; j < 4; ++j) ++rounds;", 600'000},
            {"for (int i = 0; i < n / 2; ++i) ++rounds; for (int j = 0; j < n / 2; ++j) ++rounds;", 600'000},
+           {"for (unsigned i = 0; i < 0xFFFFE000u; i += 8192) ++rounds;", 524'287},
+           {"for (size_t i = ~0UL; i > 1UL << 45; i -= 1UL << 45) ++rounds;", 524'287},
+           {"for (unsigned i = n - 1; i != 0xFFFFFFFFu; --i) ++rounds;", 600'000},
            {"rounds = leaves(18);", 262'144}}) {
     const Trace trace = run_body(body);
     EXPECT_THAT(stops(trace), ElementsAre()) << body;
