@@ -62,7 +62,7 @@ results::TimingOutcome measure_program(const spec::Request& request, launch::Run
   const Ending ending = trace.host->ending;
   if (ending.kind == EndingKind::interrupted) throw InputError(request.input, 0, msg::check_interrupted());
   const bool has_error = ending.kind != EndingKind::exited || timing_policy.finds_error(trace);
-  Message refusal = timing_policy.refusal(has_error, ending.kind == EndingKind::stopped, "");
+  Message refusal = timing_policy.refusal(trace, has_error, ending.kind == EndingKind::stopped, "");
   if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
 
   const programs::BuiltProgram program =

@@ -100,8 +100,8 @@ results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& 
     const bool has_error = timing_policy.finds_error(trace);
     results::TimedRun run;
     label_run(run, recipe, shape, plan.launches.front().config);
-    Message refusal =
-        timing_policy.refusal(has_error, std::ranges::any_of(trace.launches, &Launch::stopped), run.size);
+    Message refusal = timing_policy.refusal(trace, has_error,
+                                            std::ranges::any_of(trace.launches, &Launch::stopped), run.size);
     if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
     run = time_plan(recipe, plan, trace, make_stopwatch(plan, launch::compile_request(recipe, shape.values)),
                     !has_error);

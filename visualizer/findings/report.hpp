@@ -45,7 +45,10 @@ std::string tally_text(const Report& report);
 // A sentence on the arrays that hold what was expected. Empty if there are none.
 std::string as_expected_text(const Trace& trace, const Report& report);
 
+// For a report that may miss bugs: "Not fully checked" or "Not run to its end".
+std::string unchecked_heading(const Report& report);
+
 // A sentence on what was not fully checked. Empty if everything was.
-std::string unchecked_text(const Report& report);
+std::string unchecked_text(const Report& report, FrontEndKind front_end = FrontEndKind::command_line);
 
 }  // namespace warpwalk::findings

@@ -89,7 +89,7 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
     for (const Fault& fault : traced.launch.faults) {
       if (!has_error(report.findings) && is_only_long(traced, fault))
         report.too_long = msg::loop_too_long(replay::line_text(trace, traced.kernel.sites[fault.site].place),
-                                             iterations_of(fault));
+                                             iterations_of(fault) != 0, iterations_of(fault));
     }
     if (reads_unknown_memory(replay, number) &&
         unscreened_kinds(traced, report.findings).contains(uninitialized_read))
@@ -105,9 +105,13 @@ void note_unchecked(const replay::Replay& replay, Report& report) {
     unchecked.insert(race);
 }
 
-std::string unchecked_text(const Report& report) {
+std::string unchecked_heading(const Report& report) {
+  return msg::unchecked_heading(!report.too_long.empty()).text();
+}
+
+std::string unchecked_text(const Report& report, FrontEndKind front_end) {
   if (report.not_fully_checked.empty()) return "";
-  if (!report.too_long.empty()) return report.too_long.text();
+  if (!report.too_long.empty()) return report.too_long.text({front_end});
   if (report.not_fully_checked.contains(out_of_bounds)) return msg::run_cut_short().text();
   constexpr std::size_t most_named = 9;
   std::vector<Message> kinds;

@@ -133,10 +133,10 @@ void SidePanel::show_contents(const PanelContext& context, Rect& room, Subject& 
   for (std::size_t k = 0; k < workspace.description.settings.size(); ++k) show_setting(context, room, k);
 
   if (run) {
-    const std::string unchecked = unchecked_text(run->report);
+    const std::string unchecked = unchecked_text(run->report, FrontEndKind::window);
     const std::string right = as_expected_text(run->replay.trace(), run->report);
     if (!run->report.findings.empty() || !unchecked.empty() || !right.empty())
-      add_heading(canvas, room, run->report.may_miss_bugs() ? "Not fully checked" : "Findings");
+      add_heading(canvas, room, run->report.may_miss_bugs() ? unchecked_heading(run->report) : "Findings");
     for (const auto& [words, colour] :
          {std::pair(unchecked, canvas.theme().warning), std::pair(right, canvas.theme().good)}) {
       if (words.empty()) continue;

@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "kernels/devices/cpu/cpu_device.hpp"
 #include "kernels/devices/gpu/driver.hpp"
 #include "kernels/devices/gpu/probe_resources.hpp"
 #include "kernels/devices/gpu/probed_launch.hpp"
@@ -17,6 +18,7 @@
 #include "kernels/devices/gpu_unable.hpp"
 #include "kernels/devices/kept_blocks.hpp"
 #include "kernels/devices/launch_setup.hpp"
+#include "kernels/devices/second_opinion.hpp"
 #include "kernels/system/cores.hpp"
 #include "kernels/trace/conflicts.hpp"
 #include "messages/devices.hpp"
@@ -55,6 +57,12 @@ class Backup {
   void restore() {
     if (!std::exchange(has_run_, true)) return;
     for (const auto& [original, copy] : copies_) original->copy_from(copy);
+  }
+
+  [[nodiscard]] Contents contents(std::size_t array) const {
+    const Memory& bytes = copies_.at(2 * array).second;
+    const Memory& written = copies_.at((2 * array) + 1).second;
+    return {bytes.read(bytes.size()), written.read(written.size())};
   }
 
  private:
@@ -155,6 +163,8 @@ class GpuDevice final : public devices::Device {
       const LoadedLaunch loaded{driver_, program, config, options, *module, regions};
       devices::LaunchResult result = screen_and_record(loaded, backup);
       forget_written(program, result.screening);
+      if (result.stopped && ran_out_of_time_ && !is_endless_on_cpu(loaded, backup))
+        devices::mark_as_only_long(result.faults);
       return result;
     } catch (const devices::GpuUnable&) {
       // So that another device can make the launch. After a failure that ends the context, this throws too.
@@ -164,6 +174,15 @@ class GpuDevice final : public devices::Device {
   }
 
  private:
+  [[nodiscard]] bool is_endless_on_cpu(const LoadedLaunch& launch, const Backup& backup) const {
+    std::uint64_t bytes = 0;
+    for (const DeviceArray& array : arrays_) bytes += array.bytes.size();
+    if (bytes > system::memory_share()) return false;
+    const std::unique_ptr<devices::Device> device = cpu::open_cpu_device();
+    for (std::size_t k = 0; k < arrays_.size(); ++k) device->allocate(arrays_[k].space, backup.contents(k));
+    return is_found_endless(*device, launch.program, launch.config, launch.options);
+  }
+
   // The run that is recorded comes last, so that memory is left as its records say.
   devices::LaunchResult screen_and_record(const LoadedLaunch& launch, Backup& backup) {
     if (!launch.options.screens || !screening::LaunchScreen::can_screen(launch.config))
@@ -256,6 +275,7 @@ class GpuDevice final : public devices::Device {
         continue;
       // A launch that was stopped keeps only its beginning anyway.
       if (probed.overflowed() && !probed.stopped() && !is_long && retries.make_room()) continue;
+      ran_out_of_time_ = probed.ran_out_of_time();
       devices::LaunchResult result = probed.result();
       if (const auto notice = retries.notice(program.kernel.name, result.blocks.size()))
         result.notices.push_back(*notice);
@@ -312,6 +332,7 @@ class GpuDevice final : public devices::Device {
   std::map<std::tuple<const Module*, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t>,
            RecordBudget>
       allowances_;
+  bool ran_out_of_time_ = false;  // In the last run that was recorded.
 };
 
 }  // namespace

@@ -33,7 +33,9 @@ struct TimingPolicy {
     return !std::ranges::all_of(trace.launches, is_sound) || !first_error(trace).empty();
   }
   // For TimingOutcome, or empty if it may be timed. `size` is empty for a whole program.
-  [[nodiscard]] Message refusal(bool has_error, bool is_endless, const std::string& size) const {
+  [[nodiscard]] Message refusal(const Trace& trace, bool has_error, bool is_endless,
+                                const std::string& size) const {
+    if (is_endless && first_error(trace).empty()) return msg::too_long_to_time(size);
     return is_endless || (has_error && !forced) ? msg::timing_refused(size, forced) : Message();
   }
 };

@@ -38,6 +38,21 @@ TEST_P(Bounded, LoopIsStoppedOneRoundPastTheStepLimit) {
   EXPECT_THAT(trace.notices, ElementsAre(HasSubstr("launches after it were not made")));
 }
 
+// Only a GPU's timer starts so high. There the loop takes 25 s, in iterations too slow to reach the limit.
+TEST_P(Bounded, LaunchThatOnlyRunsOutOfTimeIsOnlyLong) {
+  const Trace trace = run(R"(#define FOUR(call) call; call; call; call
+    __device__ long now() { long ns; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns)); return ns; }
+    __global__ void k(unsigned* count) {
+      for (const long start = now(); start > 1L << 36 && now() - start < 25000000000;) {
+        FOUR(FOUR(atomicAdd(count, 1)));
+      }
+    })",
+                          {{1}, {1024}, {zeros(1)}}, {.step_limit = 4'000'000, .record_budget = 1 << 20});
+  ASSERT_EQ(trace.launches[0].stopped, on_gpu());
+  EXPECT_EQ(trace.launches[0].faults.empty(), !on_gpu());
+  for (const Fault& fault : trace.launches[0].faults) EXPECT_EQ(trend_of(fault), LoopTrend::slow);
+}
+
 TEST_P(Bounded, StopReleasesThreadsAtBarriersAndShuffles) {
   const Trace trace = run(R"(__global__ void k(int* out, int n) {
     if (threadIdx.x == 0) for (int i = 0; i < n; ++i) out[1] = i;
@@ -121,7 +136,8 @@ TEST_P(Endless, LockThatIsNeverReleasedIsStopped) {
     while (atomicCAS(lock, 0, 1) != 0) {}
   })",
                           {{4}, {64}, {zeros(1)}}, {.step_limit = 2000});
-  EXPECT_THAT(stops(trace), ElementsAre("step-limit on line 2"));
+  ASSERT_THAT(stops(trace), ElementsAre("step-limit on line 2"));
+  EXPECT_LT(trend_of(trace.launches[0].faults[0]), LoopTrend::slow);
 }
 
 TEST_P(Endless, WarpBarrierAgainstBlockBarrierIsADeadlock) {

@@ -200,6 +200,8 @@ TEST_F(Measure, TimesAKernelWithAnErrorOnlyByForce) {
 TEST_F(Measure, EvenForceTimesNothingThatMayNeverEnd) {
   timing_policy.forced = true;
   step_limit = 4;
+  EXPECT_THAT(measure_at(8, {}).refusal, says("was stopped before its end"));
+  timing_policy.first_error = [](const Trace&) { return "step-limit on line 1"; };
   EXPECT_THAT(measure_at(8, {}).refusal, says("may never end"));
   EXPECT_EQ(runs, 0);
 }
