@@ -190,10 +190,8 @@ int run_grade(const GradeFlags& flags) {
     become_window(
         {.request = {chosen.record}, .step = marks.front().verdict.reasons.front().step.value_or(0)});
 
-  const auto is_unreadable = [](const Mark& mark) {
-    return !mark.verdict.passed() && mark.verdict.reasons.front().kind == "unreadable";
-  };
-  if (std::ranges::any_of(marks, is_unreadable)) return exit_unusable;
+  if (std::ranges::any_of(marks, [](const Mark& mark) { return !mark.verdict.is_graded(); }))
+    return exit_unusable;
   return passes == std::ssize(marks) ? exit_clean : exit_error_finding;
 }
 

@@ -66,7 +66,7 @@ std::string mark_text(const exercise::Exercise& exercise, const GradeFlags& flag
   const std::string file = printable(mark.file);
   if (verdict.passed())
     return fmt::format("{}: passed {}.\n", file, words::counted(verdict.runs_passed, "run"));
-  std::string text = file + ": failed";
+  std::string text = file + (verdict.is_graded() ? ": failed" : ": not graded");
   if (verdict.has_failing_run)
     text += fmt::format(" run {} of {}", verdict.runs_passed + 1, exercise.trials.size());
   if (const std::string label = failing_label(exercise, verdict); !label.empty()) text += ", with " + label;

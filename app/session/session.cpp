@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "app/session/fixes/fix_search.hpp"
-#include "app/session/memory_check.hpp"
 #include "app/session/reference_check.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
 #include "messages/commands.hpp"
 #include "messages/launch.hpp"
 #include "messages/sessions.hpp"
+#include "visualizer/findings/memory_check.hpp"
 
 namespace warpwalk::session {
 namespace {
@@ -60,7 +60,7 @@ bool has_main(const spec::Request& request, const Files& files) {
 
 results::TimingPolicy timing_policy(bool forced) {
   return {[forced](const Trace& trace) {
-            if (!forced) refuse_if_short_of_memory(trace);
+            if (!forced) findings::refuse_if_short_of_memory(trace);
             return first_error(trace);
           },
           forced};
@@ -75,7 +75,7 @@ Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
   Trace traced = runner_.trace(request, remarks, on_progress);
   const launch::InputKind kind = launch::input_kind(request, files());
   if (kind == launch::InputKind::kernel) settle_expectations(request, runner_, traced, remarks);
-  if (kind == launch::InputKind::program) refuse_if_short_of_memory(traced);
+  if (kind == launch::InputKind::program) findings::refuse_if_short_of_memory(traced);
   return traced;
 }
 
@@ -145,6 +145,8 @@ JobResult Session::run(Job job, const std::function<void(const JobProgress&)>& r
   } catch (const InputError& error) {
     result.errors = error.diagnostics();
   } catch (const std::bad_alloc&) {
+    result.errors = {{"", 0, msg::run_out_of_memory()}};
+  } catch (const std::length_error&) {  // What a vector throws instead where size_t has 32 bits.
     result.errors = {{"", 0, msg::run_out_of_memory()}};
   }
   return result;
@@ -255,6 +257,8 @@ std::optional<JobResult> open_saved_trace(const Job& job, const Files& files) {
     result.trace = std::make_shared<const Trace>(launch::saved_trace(job.request, files));
   } catch (const InputError& error) {
     result.errors = error.diagnostics();
+  } catch (const std::bad_alloc&) {
+    result.errors = {{"", 0, msg::run_out_of_memory()}};
   }
   return result;
 }

@@ -10,7 +10,7 @@ namespace warpwalk::exercise {
 
 struct Reason {
   // "finding", "result", "output", "budget", "call", "driver", "partly-recorded", "does-not-run",
-  // "unreadable", "time-limit" or "crash".
+  // "unreadable", "too-large", "time-limit" or "crash".
   std::string kind;
   std::string subject;  // The kind of finding, the buffer, the measure or the call. Else empty.
   std::string message;
@@ -27,6 +27,10 @@ struct Verdict {
   bool has_failing_run = false;
 
   [[nodiscard]] bool passed() const { return reasons.empty(); }
+  // False if the answer could not be judged, which says nothing against it.
+  [[nodiscard]] bool is_graded() const {
+    return passed() || (reasons.front().kind != "unreadable" && reasons.front().kind != "too-large");
+  }
   bool operator==(const Verdict&) const = default;
 };
 

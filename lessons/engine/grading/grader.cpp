@@ -13,6 +13,7 @@
 #include "kernels/launch/input.hpp"
 #include "kernels/run/launching.hpp"
 #include "messages/exercises.hpp"
+#include "visualizer/findings/memory_check.hpp"
 #include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk::grading {
@@ -266,6 +267,7 @@ Expected solve(const exercise::Exercise& exercise, const std::filesystem::path& 
   Expected expected;
   for (const exercise::Trial& trial : exercise.trials) {
     const auto trace = run_trial(exercise, expected.size(), source, runner, options);
+    findings::refuse_if_short_of_memory(*trace);
     RunResults& results = expected.emplace_back(results_of(exercise, *trace));
     Judge judge(exercise, trial, trace);
     results.needs_all_input = !judge.loses_input();
@@ -308,8 +310,10 @@ GradeResult grade(const exercise::Exercise& exercise, const Expected& expected, 
     std::shared_ptr<const Trace> trace;
     try {
       trace = run_trial(exercise, verdict.runs_passed, answer, runner, options);
+      findings::refuse_if_short_of_memory(*trace);
     } catch (const InputError& error) {
       verdict.reasons = reasons_in(error, exercise, answer);
+      if (trace) verdict.reasons.front().kind = "too-large";
       return {verdict};
     }
     Judge judge(exercise, trial, trace);

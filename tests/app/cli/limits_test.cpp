@@ -80,6 +80,21 @@ TEST_F(Limits, AProgramThatNeedsMoreMemoryIsRefusedUnlessItCopes) {
   EXPECT_THAT(run("warpwalk check large.cu --device cpu -- negative").out, testing::HasSubstr("[api-error"));
 }
 
+TEST_F(Limits, AnAnswerThatNeedsMoreMemoryIsNotGraded) {
+  folder.write("large.cu", R"(int main() {
+  size_t size, total;
+  char* x;
+  cudaMemGetInfo(&size, &total);
+  cudaMalloc(&x, size + 1);
+  cudaMemset(x, 0, 1);
+})");
+  const Ran ran = run("warpwalk grade pinned_triad large.cu --run-host-code");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.out, testing::AllOf(testing::HasSubstr("large.cu: not graded."),
+                                      testing::HasSubstr("large.cu:5: this program cannot be traced"),
+                                      testing::HasSubstr("[too-large]")));
+}
+
 TEST_F(Limits, ACompilerThatTakesTooLongIsStopped) {
   folder.write("kernel.cu", std::string(endless_template));
   folder.write("program.cu", std::string(endless_template) + "int main() {}");

@@ -3,9 +3,9 @@
 
 #include "kernels/trace/trace.hpp"
 
-namespace warpwalk::session {
+namespace warpwalk::findings {
 
 // Throws InputError for such a program, unless it copes.
 void refuse_if_short_of_memory(const Trace& trace);
 
-}  // namespace warpwalk::session
+}  // namespace warpwalk::findings

@@ -1,4 +1,4 @@
-#include "app/session/memory_check.hpp"
+#include "visualizer/findings/memory_check.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -8,7 +8,7 @@
 #include "visualizer/findings/report.hpp"
 #include "visualizer/findings/traced_program.hpp"
 
-namespace warpwalk::session {
+namespace warpwalk::findings {
 
 void refuse_if_short_of_memory(const Trace& trace) {
   // The runtime gives no reason for a size that no card has.
@@ -17,9 +17,9 @@ void refuse_if_short_of_memory(const Trace& trace) {
   };
   if (!trace.host || std::ranges::none_of(trace.host->calls, meets_our_limit)) return;
   const replay::Replay replay(std::shared_ptr<const Trace>(std::shared_ptr<void>(), &trace));
-  const findings::TracedProgram program(replay);
-  for (const findings::Finding& finding : findings::analyse(replay, {.keeps_flow = false}).findings) {
-    if (finding.kind != findings::FindingKind::api_error || finding.calls.empty()) continue;
+  const TracedProgram program(replay);
+  for (const Finding& finding : analyse(replay, {.keeps_flow = false}).findings) {
+    if (finding.kind != FindingKind::api_error || finding.calls.empty()) continue;
     const HostCall& call = program.calls[finding.calls.front()];
     if (!meets_our_limit(call)) continue;
     throw InputError(trace.files.at(call.place.file).name, static_cast<int>(call.place.line),
@@ -27,4 +27,4 @@ void refuse_if_short_of_memory(const Trace& trace) {
   }
 }
 
-}  // namespace warpwalk::session
+}  // namespace warpwalk::findings
