@@ -25,7 +25,7 @@ void keep_a_sample(std::vector<RecordedBlock>& blocks, std::span<const std::uint
   std::uint64_t bytes = 0;
   std::erase_if(blocks, [&](const RecordedBlock& block) {
     if (bytes > room) return block.index != last && std::ranges::count(wanted, block.index) == 0;
-    for (const Bytes& stream : block.warps) bytes += sizeof(Bytes) + stream.size();
+    for (const Bytes& stream : block.warps) bytes += warp_overhead_bytes + stream.size();
     return false;
   });
 }

@@ -10,6 +10,10 @@
 
 namespace warpwalk::devices {
 
+// What a kept block costs of the budget besides its records. With sizeof, a browser would keep other blocks.
+constexpr std::uint64_t block_overhead_bytes = 56;
+constexpr std::uint64_t warp_overhead_bytes = 24;
+
 // Those to record besides the first and the last. The screening loses its sorts if they are not to be kept.
 std::vector<std::uint64_t> choose_blocks(std::span<const Fault> faults, Screening& screening,
                                          std::optional<std::uint64_t> watched_block,

@@ -56,8 +56,9 @@ class Formatter {
         specification += c;
       }
     }
-    if (is_one_of(c, "di")) return printed(specification + "ld", sign_extend(number(), size));
-    if (is_one_of(c, "ouxX")) return printed(specification + 'l' + c, truncate(number(), size));
+    if (is_one_of(c, "di")) return printed<long long>(specification + "lld", sign_extend(number(), size));
+    if (is_one_of(c, "ouxX"))
+      return printed<unsigned long long>(specification + "ll" + c, truncate(number(), size));
     if (is_one_of(c, "aAeEfFgG")) return printed(specification + c, std::bit_cast<double>(number()));
     if (c == 'c') return printed(specification + c, static_cast<int>(number()));
     if (c == 'p') return format_value(Scalar::pointer, number());

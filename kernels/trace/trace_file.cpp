@@ -7,6 +7,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/base/fields.hpp"
 #include "kernels/base/mapped.hpp"
+#include "kernels/base/memory_size.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/trace/order_recovery.hpp"
 #include "kernels/trace/trace_file_check.hpp"
@@ -22,7 +23,7 @@ static_assert(std::endian::native == std::endian::little,
 // As in PNG, these bytes do not survive a transfer that treats the file as text.
 constexpr std::string_view signature = "\x89WWT\r\n\x1a\n";
 constexpr std::uint32_t format_version = 3;
-constexpr std::size_t chunk_size_limit = std::size_t{8} << 30;
+constexpr std::size_t chunk_size_limit = std::min(std::uint64_t{8} << 30, largest_memory_size);
 
 enum class Chunk : std::uint8_t {
   header,

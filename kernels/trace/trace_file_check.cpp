@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
+#include "kernels/base/memory_size.hpp"
 #include "messages/files.hpp"
 
 namespace warpwalk::inline trace {
@@ -286,6 +287,7 @@ void check_trace(const Trace& trace) {
     expect(array.space == Space::global || array.space == Space::constant, "an array is in the wrong space");
     expect(array.variable == no_index, "an array is no known variable");
     expect(array.size <= max_array_size, "an array is too large");
+    memory_size(array.size);  // Readers keep something for each element.
     check_shape(array);
     check_contents(array.initial, array.size, trace);
   }

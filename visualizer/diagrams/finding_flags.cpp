@@ -26,8 +26,8 @@ FindingFlags gather(const ViewInput& input, Visit visit) {
 
 // Kinds are listed with the gravest first.
 FindingFlags sorted_flags(FindingFlags flags) {
-  std::ranges::sort(flags, {},
-                    [](const FindingFlag& flag) { return std::tuple(flag.index, flag.outside, flag.kind); });
+  std::ranges::stable_sort(
+      flags, {}, [](const FindingFlag& flag) { return std::tuple(flag.index, flag.outside, flag.kind); });
   const auto place = [](const FindingFlag& flag) { return std::pair(flag.index, flag.outside); };
   flags.erase(std::ranges::unique(flags, {}, place).begin(), flags.end());
   return flags;

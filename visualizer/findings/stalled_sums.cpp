@@ -232,8 +232,12 @@ std::optional<Stall> stall_in(const Flow& flow, const Kernel& kernel) {
     }
   }
   std::optional<Stall> first;
+  NodeId first_last = 0;  // Breaks ties, which the map's order would leave to the standard library.
   for (const auto& [last, stall] : stalls) {
-    if (stall.matters() && (!first || stall.event < first->event)) first = stall;
+    if (!stall.matters() || (first && std::tie(first->event, first_last) < std::tie(stall.event, last)))
+      continue;
+    first = stall;
+    first_last = last;
   }
   return first;
 }

@@ -1,8 +1,10 @@
 // The garbage that memory holds, word by word. Most holds none, and that takes no room.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_map>
+#include <vector>
 
 #include "visualizer/findings/taint_arithmetic.hpp"
 
@@ -33,10 +35,14 @@ class Memory {
   void load(const Access& access, Value& value, Graph& graph) const;
   void store(const Access& access, const Value& value, Graph& graph);
 
-  // Calls visit(address, word).
+  // Calls visit(address, word), by rising address.
   template <typename Visit>
   void for_each(Visit visit) const {
-    for (const auto& [key, word] : words_) visit(key / most_owners * sizeof(word.bits), word);
+    std::vector<std::uint64_t> keys;
+    keys.reserve(words_.size());
+    for (const auto& [key, word] : words_) keys.push_back(key);
+    std::ranges::sort(keys);
+    for (const std::uint64_t key : keys) visit(key / most_owners * sizeof(Word::bits), words_.at(key));
   }
 
   [[nodiscard]] bool empty() const { return words_.empty(); }

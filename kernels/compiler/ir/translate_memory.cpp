@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "kernels/base/memory_size.hpp"
 #include "kernels/compiler/ir/translation.hpp"
 
 namespace warpwalk::ir {
@@ -130,7 +131,8 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
                     literal->second.is_literal && source.bits == 0;
   Image image = is_literal ? image_of(literal->second.initial) : Image{};
   is_literal = is_literal && image.addresses.empty();
-  image.bytes.resize(is_literal ? size : 8, is_literal ? 0 : static_cast<std::uint8_t>(source.bits));
+  image.bytes.resize(is_literal ? memory_size(size) : 8,
+                     is_literal ? 0 : static_cast<std::uint8_t>(source.bits));
   const bool is_known = fills || is_literal;
 
   std::uint64_t width = std::min({call.operands[0].alignment, is_known ? 8 : source.alignment, size & -size});

@@ -1,6 +1,7 @@
 // Global variables, and the choice of what to translate.
 #include <fmt/ranges.h>
 
+#include "kernels/base/memory_size.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/compiler/ir/dwarf.hpp"
 #include "kernels/compiler/ir/translation.hpp"
@@ -13,7 +14,7 @@ void add_to_image(const Value& value, std::uint64_t offset, Image& image) {
   if (value.kind == Value::Kind::expression) throw Unreadable{"arithmetic on addresses in an initial value"};
   const auto put = [&](std::uint64_t at, Bits byte) {
     if (byte == 0 && value.kind != Value::Kind::global) return;
-    image.bytes.resize(offset + at + 1);
+    image.bytes.resize(memory_size(offset + at + 1));
     image.bytes.back() = static_cast<std::uint8_t>(byte);
   };
   if (value.kind == Value::Kind::global) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/base/language.hpp"
+#include "kernels/base/memory_size.hpp"
 #include "kernels/compiler/ptx/source_types.hpp"
 
 namespace warpwalk::ptx {
@@ -90,7 +91,7 @@ Array array_of(const Module& module, const Variable& variable, const UserFiles& 
   }
   array.space = variable.space == StateSpace::constant ? Space::constant : Space::global;
   array.initial.bytes = variable.initial;
-  array.initial.bytes.resize(variable.size);
+  array.initial.bytes.resize(memory_size(variable.size));
   return array;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/devices/kept_blocks.hpp"
+
 namespace warpwalk::cpu {
 
 Block::Block(LaunchState& launch, bool runs_ahead)
@@ -22,7 +24,9 @@ void Block::start(std::uint64_t index) {
   recorded_ = index + 1 == launch_.config.grid.count() ||
               (has_room && index < launch_.options.most_recorded_blocks) ||
               std::ranges::binary_search(launch_.wanted_blocks, index);
-  if (recorded_) launch_.output.recorded_bytes += sizeof(RecordedBlock) + (warps_.size() * sizeof(Bytes));
+  if (recorded_)
+    launch_.output.recorded_bytes +=
+        devices::block_overhead_bytes + (warps_.size() * devices::warp_overhead_bytes);
   state_.index = index;
   state_.position = launch_.config.grid.position(index);
   state_.recording = recorded_;

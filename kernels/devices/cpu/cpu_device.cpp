@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/base/error.hpp"
+#include "kernels/base/memory_size.hpp"
 #include "kernels/devices/cpu/op.hpp"
 #include "kernels/devices/cpu/screened_launch.hpp"
 #include "kernels/devices/launch_limits.hpp"
@@ -106,7 +107,7 @@ class CpuDevice final : public devices::Device {
   }
 
   void renew(std::uint32_t array, std::uint64_t size) override {
-    arrays_.at(array).contents = {Bytes(size, unwritten_byte), Bytes(size, 0)};
+    arrays_.at(array).contents = {Bytes(memory_size(size), unwritten_byte), Bytes(memory_size(size), 0)};
     arrays_[array].written_up_to = 0;
   }
 

@@ -4,14 +4,14 @@
 
 namespace warpwalk::spec {
 
-std::int64_t Setting::value_at(std::size_t position) const {
+std::int64_t Setting::value_at(std::uint64_t position) const {
   position = std::min(position, position_count() - 1);
   return choices.empty() ? minimum + (static_cast<std::int64_t>(position) * step) : choices[position];
 }
 
-std::size_t Setting::nearest_position(std::int64_t value) const {
+std::uint64_t Setting::nearest_position(std::int64_t value) const {
   value = std::clamp(value, minimum, value_at(position_count() - 1));
-  if (choices.empty()) return static_cast<std::size_t>((value - minimum + (step / 2)) / step);
+  if (choices.empty()) return static_cast<std::uint64_t>((value - minimum + (step / 2)) / step);
   auto above = std::ranges::lower_bound(choices, value);
   if (above != choices.begin() && value - *(above - 1) < *above - value) --above;
   return static_cast<std::size_t>(above - choices.begin());

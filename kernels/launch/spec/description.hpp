@@ -25,11 +25,11 @@ struct Setting {
   std::int64_t limit = 0;  // At least `maximum`. A typed value or a timed run may go past the slider to here.
 
   // A slider's positions run from 0 to position_count() - 1, whichever kind it is.
-  [[nodiscard]] std::size_t position_count() const {
-    return choices.empty() ? static_cast<std::size_t>((maximum - minimum) / step) + 1 : choices.size();
+  [[nodiscard]] std::uint64_t position_count() const {
+    return choices.empty() ? static_cast<std::uint64_t>((maximum - minimum) / step) + 1 : choices.size();
   }
-  [[nodiscard]] std::int64_t value_at(std::size_t position) const;
-  [[nodiscard]] std::size_t nearest_position(std::int64_t value) const;
+  [[nodiscard]] std::int64_t value_at(std::uint64_t position) const;
+  [[nodiscard]] std::uint64_t nearest_position(std::int64_t value) const;
   [[nodiscard]] bool allows(std::int64_t value) const;
 
   bool operator==(const Setting&) const = default;
