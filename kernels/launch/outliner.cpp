@@ -40,12 +40,14 @@ std::optional<Build> build_first_kernel(const pruning::SourceTree& tree, compile
   if (name.empty()) return std::nullopt;
   request.kernels = {name};
   if (compiler::contains(name, "<")) request.instantiations = {name};
+  std::shared_ptr<const run::Code> code;
   try {
     Remarks made_by_the_run;
-    const std::shared_ptr<const run::Code> code = Planner(platform).code(request, made_by_the_run);
+    code = Planner(platform).code(request, made_by_the_run);
     const ptx::KernelSignature& kernel = choose_kernel(*code, {"--kernel", name}, request.instantiations);
     return Build{request, code, static_cast<std::size_t>(&kernel - code->kernels.data())};
   } catch (const InputError&) {
+    if (!code && request.instantiations.empty()) throw;
     return std::nullopt;
   }
 }

@@ -1,11 +1,11 @@
 // What people write: sources, data, launch files, expressions and lessons.
 #include "kernels/compiler/opencl_text.hpp"
-#include "kernels/compiler/pruning/declarations.hpp"
 #include "kernels/compiler/source_scan.hpp"
 #include "kernels/compiler/stray_characters.hpp"
 #include "kernels/launch/data/contents.hpp"
 #include "kernels/launch/spec/expression.hpp"
 #include "kernels/launch/spec/launch_file.hpp"
+#include "kernels/launch/suggestion/suggester.hpp"
 #include "kernels/system/disk.hpp"
 #include "kernels/system/files.hpp"
 #include "lessons/engine/lesson/moment.hpp"
@@ -50,12 +50,8 @@ Case source_cases() {
     const std::string text = spoilt(samples, dice);
     compiler::with_plain_characters(text);
     compiler::defines_main(text);
-    compiler::check_nesting({"spoilt.cu", text});
-    const compiler::Tokens tokens = compiler::tokenise(text);
-    pruning::Macros macros;
-    for (const compiler::TokenSpan directive : tokens.directives) macros.read(directive);
-    for (const pruning::Declaration& declaration : declarations_in(tokens.code, macros))
-      title_of(declaration);
+    const compiler::CompileRequest request{{"spoilt.cu", text}};
+    suggestion::first_kernel(pruning::SourceTree(request, pruning::search_in(system::disk(), request)));
     compiler::opencl_as_cuda(text,
                              [](const compiler::Token& token) { return token.text.ends_with("kernel"); }, {});
   };

@@ -8,6 +8,7 @@
 #include "kernels/compiler/pruning/device_code.hpp"
 #include "kernels/compiler/stray_characters.hpp"
 #include "messages/clang.hpp"
+#include "messages/compiler.hpp"
 #include "messages/devices.hpp"
 
 namespace warpwalk::ir {
@@ -37,10 +38,10 @@ Translated translate(const ClangJob& job, const ClangOutput& output) {
 
 // One of the toolkit's that only a kernel would use. The others are of no use without host code.
 bool serves_kernels(const std::string& header) {
-  return std::ranges::any_of(
-      prefixed_words(
-          "", "mma.h curand_kernel.h cuComplex.h cuda_pipeline cuda_fp cuda/ cub/ cooperative_groups/ hip/"),
-      [&](const std::string& start) { return header.starts_with(start); });
+  return std::ranges::any_of(prefixed_words("",
+                                            "mma.h curand_kernel.h cuComplex.h cuda_pipeline cuda_fp cuda/ "
+                                            "cub/ cooperative_groups/ hip/ cute/ cutlass/"),
+                             [&](const std::string& start) { return header.starts_with(start); });
 }
 
 class ClangCompiler {
@@ -58,6 +59,8 @@ class ClangCompiler {
     // OpenCL's kernels are not marked as CUDA's are, so there seem to be none.
     if (!code.has_kernel() || (!code.has_host_code() && !lacks_header)) {
       if (std::optional<Translated> whole = attempt(job_for(request_, files_))) return std::move(*whole);
+      if (!code.has_kernel() && code.has_host_code() && language_of(request_.source.name) != Language::opencl)
+        throw InputError(request_.source.name, 0, msg::no_kernel_in_host_code());
       if (!code.has_kernel()) throw InputError(diagnostics_of(errors_));
       if (!are_in_kept_code(code.tree())) errors_.clear();
     }

@@ -171,6 +171,10 @@ TEST_F(Pasted, BrokenCodeIsLeftOutUnlessItIsWanted) {
   EXPECT_THAT(run(source, "--kernel bad"), HasSubstr("k.cu:2: use of undeclared identifier 'none'"));
 }
 
+TEST_F(Pasted, AProgramWithNoKernelIsToldSo) {
+  EXPECT_THAT(run("#include <cublas_v2.h>\nint main() { cublasCreate(0); }"), HasSubstr("has no kernel"));
+}
+
 TEST_F(Pasted, BadTextIsRefusedWithItsCause) {
   EXPECT_THAT(run("__global__ void k(int* y) { *y = 2 \u2013 1; }"), HasSubstr("en dash"));
   EXPECT_THAT(run("int x = " + std::string(300, '(')), HasSubstr("k.cu:1: "));
