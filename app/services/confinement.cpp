@@ -107,7 +107,7 @@ fs::path folder_of_c_library() {
 void add_headers_of(const fs::path& file, const FileList& folders, const FileList& secrets,
                     FileList& headers) {
   for (const source::IncludeLine& line : source::include_lines(system::read_header(file))) {
-    const std::optional<fs::path> found = find_header(line, file.parent_path(), folders);
+    const std::optional<fs::path> found = find_header(line, file.parent_path(), folders, system::disk());
     if (!found || holds_a_secret(*found, secrets)) continue;
     const fs::path header = found->lexically_normal();
     if (std::ranges::count(headers, header) != 0) continue;

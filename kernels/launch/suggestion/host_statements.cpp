@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "kernels/base/words.hpp"
@@ -77,8 +78,8 @@ HostLaunches HostReader::read() {
     if (function.name == "main") call_own(function, {});
   }
   // Callers tend to stand below what they call.
-  for (auto function = functions_.rbegin(); function != functions_.rend(); ++function) {
-    if (!function->was_called) call_own(*function, {});
+  for (Function& function : functions_ | std::views::reverse) {
+    if (!function.was_called) call_own(function, {});
   }
   return std::move(found_);
 }
@@ -261,7 +262,7 @@ Value HostReader::named_value(std::string_view name, TokenSpan tokens) {
   Value value = evaluate(tokens);
   if (!value.number || *value.number < 1 || *value.number > 1e15 || !is_written_in_place(tokens))
     return value;
-  const Constant constant{tokens[0].text.data(), name, static_cast<std::int64_t>(*value.number),
+  const Constant constant{&tokens[0].text.front(), name, static_cast<std::int64_t>(*value.number),
                           !in_function_};
   if (static_cast<double>(constant.value) != *value.number) return value;
   if (std::ranges::count(found_.constants, constant.place, &Constant::place) == 0)

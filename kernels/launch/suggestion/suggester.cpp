@@ -123,7 +123,7 @@ Suggestion Suggester::suggest(const ptx::KernelSignature& kernel, const spec::Ke
     if (!guess.launch.block.empty() && outline.uses_grid && outline.dimensions == 1) guess.launch.grid = "2";
     return guess;
   }
-  const Suggestion partial{launch_from(proposal, outline, false), msg::launch_is_partly_guess(launch->line)};
+  Suggestion partial{launch_from(proposal, outline, false), msg::launch_is_partly_guess(launch->line)};
   if (!proposal.knows_sizes) return partial;
 
   Suggestion made{.origin = msg::launch_from_line(launch->line), .is_guess = !proposal.is_complete};
