@@ -1,8 +1,9 @@
 # The libraries of a build with Emscripten, under the names that cmake/dependencies.cmake gives them.
 # app/web/build passes the two folders.
 set(WARPWALK_HEADERS "${WARPWALK_ENVIRONMENT}/include")
+# Found below. Any folder of ours in their place would lose its warnings.
 foreach(name UTFCPP BOOST STB_FOLDER)
-  set(WARPWALK_${name} "${PROJECT_SOURCE_DIR}")
+  set(WARPWALK_${name} "${WARPWALK_NODE_MODULES}")
 endforeach()
 set(WARPWALK_ICONV c)
 

@@ -52,7 +52,8 @@ RunStatus run_status(const findings::Report& report) {
   const std::string found = count == 0 ? "No findings" : replay::count_of(count, to_string(gravest));
   if (!report.may_miss_bugs()) return {found, count == 0 ? std::nullopt : std::optional(gravest)};
   // Notes would only hide the news.
-  return {gravest == findings::Severity::note ? "Not fully checked" : "Not fully checked: " + found,
+  const std::string heading(unchecked_heading(report));
+  return {gravest == findings::Severity::note ? heading : heading + ": " + found,
           std::min(gravest, findings::Severity::warning)};
 }
 

@@ -47,7 +47,8 @@ export class Engine {
     const wasi = new WASI([], [], [new OpenFile(new File([])), report, report], { debug: false });
     const instance = await WebAssembly.instantiate(module, {
       wasi_snapshot_preview1: wasi.wasiImport,
-      env: { emscripten_notify_memory_growth: () => undefined, warpwalk_run_clang: () => this.#runClang() },
+      // The C++ library links its time zones in, and nothing asks for one.
+      env: { _tzset_js: () => undefined, emscripten_notify_memory_growth: () => undefined, warpwalk_run_clang: () => this.#runClang() },
     });
     this.#exports = instance.exports as unknown as Exports;
     wasi.initialize({ exports: this.#exports });

@@ -76,7 +76,7 @@ Json cards_json(const session::Workspace& workspace, const Display& display, Car
       findings.push_back(finding_card(workspace, display, k));
   }
   return {{"findings", std::move(findings)},
-          {"unchecked", choice.findings ? unchecked_text(run.report) : ""},
+          {"unchecked", choice.findings ? unchecked_text(run.report, FrontEndKind::window) : ""},
           {"asExpected", choice.findings ? as_expected_text(trace, run.report) : ""},
           {"origin", origin_card(workspace.origin)},
           {"orders", orders_card(workspace.orders)},
