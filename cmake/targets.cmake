@@ -18,7 +18,7 @@ endif()
 # not portable.
 function(warpwalk_folders)
   foreach(folder ${ARGN})
-    file(STRINGS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt" own REGEX "^(warpwalk_library|add_executable)")
+    file(STRINGS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt" own REGEX "^(warpwalk_library|add_executable.warpwalk)")
     if(NOT EMSCRIPTEN OR NOT own OR own MATCHES PORTABLE)
       add_subdirectory(${folder})
     endif()

@@ -8,9 +8,16 @@
 
 namespace warpwalk::session {
 
+#ifdef __EMSCRIPTEN__
+// libc++ waits for ever for a thread that it could not start.
+constexpr std::launch background_policy = std::launch::deferred;
+#else
+constexpr std::launch background_policy = std::launch::async | std::launch::deferred;
+#endif
+
 template <typename Work>
 auto in_background(Work work) {
-  return std::async(std::launch::async | std::launch::deferred, std::move(work));
+  return std::async(background_policy, std::move(work));
 }
 
 template <typename Future>

@@ -4,7 +4,7 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/app/*.hpp" "${PROJECT_SOURCE_DIR}/kernels/*.hpp" "${PROJECT_SOURCE_DIR}/lessons/*.hpp"
   "${PROJECT_SOURCE_DIR}/tests/*.hpp" "${PROJECT_SOURCE_DIR}/visualizer/*.hpp")
 # These belong to programs that warpwalk builds.
-list(FILTER headers EXCLUDE REGEX "^(kernels/portability/examples|lessons/exercises|tests/programs|tests/.*/fixtures)/")
+list(FILTER headers EXCLUDE REGEX "^(app/web/node_modules|kernels/portability/examples|lessons/exercises|tests/programs|tests/.*/fixtures)/")
 list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
 list(JOIN headers "" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")

@@ -6,7 +6,12 @@ import type { Command, Section, State } from "./state.ts";
 import * as storage from "./storage.ts";
 
 type Frame = [width: number, height: number];
-interface Request { message: Message; attachment: Blob | undefined; resolve: (reply: Reply) => void; reject: (error: unknown) => void }
+interface Request {
+  message: Message;
+  attachment: Blob | undefined;
+  resolve: (reply: Reply) => void;
+  reject: (error: unknown) => void;
+}
 
 /** Of these only the latest matters. */
 function replaces(next: Command, last: Command | undefined): boolean {
@@ -106,15 +111,21 @@ export class App extends EventTarget {
     const isNew = !this.#channel;
     const channel = (this.#channel ??= new WorkerChannel());
     // After the caller's other commands.
-    Promise.resolve().then(() => this.#serve(channel, isNew)).catch((error: unknown) => {
-      if (channel !== this.#channel) return;
-      const wasWorking = this.#hasWork;
-      this.#close();
-      this.dispatchEvent(new Event("idle"));
-      if (wasWorking) this.stop();
-      const cause = error instanceof Error ? error.message : String(error);
-      this.tell(error instanceof LoadError ? cause : `warpwalk stopped unexpectedly: ${cause}. Your work is kept.${wasWorking ? "" : " Reload the page to go on."}`);
-    });
+    Promise.resolve()
+      .then(() => this.#serve(channel, isNew))
+      .catch((error: unknown) => {
+        if (channel !== this.#channel) return;
+        const wasWorking = this.#hasWork;
+        this.#close();
+        this.dispatchEvent(new Event("idle"));
+        if (wasWorking) this.stop();
+        const cause = error instanceof Error ? error.message : String(error);
+        this.tell(
+          error instanceof LoadError
+            ? cause
+            : `warpwalk stopped unexpectedly: ${cause}. Your work is kept.${wasWorking ? "" : " Reload the page to go on."}`,
+        );
+      });
   }
 
   async #serve(channel: WorkerChannel, isNew: boolean): Promise<void> {
@@ -147,17 +158,25 @@ export class App extends EventTarget {
     this.#sentFrames = JSON.stringify(frames);
     this.#wantsTurn = false;
     const reply = await ask(channel, this.parts, {
-      type: "turn", commands, frames, now: performance.now() / 1000, progress: storage.read(storage.progressKey),
+      type: "turn",
+      commands,
+      frames,
+      now: performance.now() / 1000,
+      progress: storage.read(storage.progressKey),
       isDark: document.documentElement.classList.contains("dark"),
       hasMotion: !matchMedia("(prefers-reduced-motion: reduce)").matches,
     });
     if (reply.damagedProgress !== undefined) storage.setAside(storage.progressKey, reply.damagedProgress);
-    if (reply.progress !== undefined || reply.damagedProgress !== undefined) storage.write(storage.progressKey, reply.progress ?? null);
+    if (reply.progress !== undefined || reply.damagedProgress !== undefined)
+      storage.write(storage.progressKey, reply.progress ?? null);
     this.#hasWork = reply.hasWork ?? false;
     this.dispatchEvent(new CustomEvent("done", { detail: commands }));
 
     // A new engine does not know what the last one showed.
-    const changes: State = { ...(isFirst ? Object.fromEntries(Object.keys(this.state).map((name) => [name, null])) : {}), ...reply.changes };
+    const changes: State = {
+      ...(isFirst ? Object.fromEntries(Object.keys(this.state).map((name) => [name, null])) : {}),
+      ...reply.changes,
+    };
     Object.assign(this.state, changes);
     for (const [sections, update] of this.#watchers) {
       if (sections.some((name) => name in changes)) update();
@@ -171,6 +190,8 @@ export class App extends EventTarget {
 
   #playOn(): void {
     cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => { this.send(); });
+    this.#frame = requestAnimationFrame(() => {
+      this.send();
+    });
   }
 }

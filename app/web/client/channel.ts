@@ -2,15 +2,27 @@
 import type { Parts } from "./parts.ts";
 import type { State } from "./state.ts";
 
-export interface Message { type: string; [detail: string]: unknown }
-
-export interface Reply {
-  missing?: string; error?: string; crash?: string;
-  font?: Uint8Array<ArrayBuffer>; text?: string;
-  changes?: State; hasWork?: boolean; refusal?: string; progress?: string; damagedProgress?: string;
+export interface Message {
+  type: string;
+  [detail: string]: unknown;
 }
 
-export interface Channel { reply(message: Message, attachment?: Blob): Promise<Reply> }
+export interface Reply {
+  missing?: string;
+  error?: string;
+  crash?: string;
+  font?: Uint8Array<ArrayBuffer>;
+  text?: string;
+  changes?: State;
+  hasWork?: boolean;
+  refusal?: string;
+  progress?: string;
+  damagedProgress?: string;
+}
+
+export interface Channel {
+  reply(message: Message, attachment?: Blob): Promise<Reply>;
+}
 
 /** The input could not be used. The engine is unharmed. */
 export class InputError extends Error {}
@@ -24,8 +36,12 @@ export class WorkerChannel implements Channel {
 
   reply(message: Message, attachment?: Blob): Promise<Reply> {
     return new Promise((resolve) => {
-      this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => { resolve(data); };
-      this.#worker.onerror = (event) => { resolve({ crash: event.message }); };
+      this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+        resolve(data);
+      };
+      this.#worker.onerror = (event) => {
+        resolve({ crash: event.message });
+      };
       this.#worker.postMessage([message, attachment]);
     });
   }

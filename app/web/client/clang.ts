@@ -1,7 +1,11 @@
 // Runs clang, which is a WASI program, on files in memory.
 import { ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI } from "@bjorn3/browser_wasi_shim";
 
-export interface ClangJob { args: string[]; files: Record<string, string>; output: string }
+export interface ClangJob {
+  args: string[];
+  files: Record<string, string>;
+  output: string;
+}
 
 function folderOf(files: Record<string, string>): PreopenDirectory {
   const root = new PreopenDirectory("/", new Map());

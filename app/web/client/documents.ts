@@ -24,17 +24,28 @@ function parse(text: string | null): KernelDocument | undefined {
   const found = storage.parseVersion1(text);
   if (!found) return undefined;
   const { input, source, flags, files, at } = found;
-  const isWhole = [input, source, flags].every((part) => typeof part === "string")
-    && isRecord(files) && Object.entries(files).every(([name, contents]) => isFileName(name) && typeof contents === "string")
-    && (at === undefined || (isRecord(at) && [at.step, at.block, at.thread ?? 0].every(isCount) && typeof at.view === "string"));
+  const isWhole =
+    [input, source, flags].every((part) => typeof part === "string") &&
+    isRecord(files) &&
+    Object.entries(files).every(([name, contents]) => isFileName(name) && typeof contents === "string") &&
+    (at === undefined ||
+      (isRecord(at) &&
+        [at.step, at.block, at.thread === null ? 0 : at.thread].every(isCount) &&
+        typeof at.view === "string"));
   return isWhole ? (found as unknown as KernelDocument) : undefined;
 }
 
 export async function toLink(document: KernelDocument): Promise<string> {
   const text = new Blob([JSON.stringify(document)]);
-  const bytes = new Uint8Array(await new Response(text.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer());
-  const link = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  if (link.length > longestLink || text.size > largestDocument) throw new Error("This is too large for a link. Save it as a file, and share that.");
+  const bytes = new Uint8Array(
+    await new Response(text.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer(),
+  );
+  const link = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+  if (link.length > longestLink || text.size > largestDocument)
+    throw new Error("This is too large for a link. Save it as a file, and share that.");
   return link;
 }
 
@@ -56,15 +67,21 @@ export async function fromLink(link: string): Promise<KernelDocument> {
   const text = await new Blob(chunks).text();
   const document = parse(text);
   if (document) return document;
-  throw /^\{"version":(?!1,)\d/.test(text) ? new Error("This link is from a newer warpwalk than this site's.") : damaged;
+  throw /^\{"version":(?!1,)\d/.test(text)
+    ? new Error("This link is from a newer warpwalk than this site's.")
+    : damaged;
 }
 
 /** The latest first. */
 export function ownDocuments(): { id: string; document: KernelDocument }[] {
-  return storage.keysFrom(prefix).sort().reverse().flatMap((key) => {
-    const document = parse(storage.read(key));
-    return document ? [{ id: key.slice(prefix.length), document }] : [];
-  });
+  return storage
+    .keysFrom(prefix)
+    .sort()
+    .reverse()
+    .flatMap((key) => {
+      const document = parse(storage.read(key));
+      return document ? [{ id: key.slice(prefix.length), document }] : [];
+    });
 }
 
 /** A document's place in storage. It has none until it is edited. */

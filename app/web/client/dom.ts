@@ -8,11 +8,16 @@ function present(children: Child[]): (Node | string)[] {
 }
 
 /** An attribute whose value is a function is the name of an event. */
-export function h<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]): HTMLElementTagNameMap[Tag] {
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value as EventListener);
-    else if (name.startsWith("aria-") ? value !== undefined : value !== undefined && value !== false) element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
+    else if (name.startsWith("aria-") ? value !== undefined : value !== undefined && value !== false)
+      element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
   }
   element.append(...present(children));
   return element;
@@ -31,7 +36,9 @@ export function fill(parent: HTMLElement, ...children: Child[]): void {
   parent.replaceChildren(...present(children));
   parent.hidden = parent.childNodes.length === 0;
   if (!focused || focused === parent) return;
-  const same = [...parent.querySelectorAll<HTMLElement>(controls)].find((control) => nameOf(control) === nameOf(focused));
+  const same = [...parent.querySelectorAll<HTMLElement>(controls)].find(
+    (control) => nameOf(control) === nameOf(focused),
+  );
   if (!same) parent.tabIndex = -1;
   (same ?? parent).focus({ preventScroll: true });
 }
@@ -40,7 +47,8 @@ export function fill(parent: HTMLElement, ...children: Child[]): void {
 export function reveal(scroller: HTMLElement, element: Element): void {
   const [outer, inner] = [scroller.getBoundingClientRect(), element.getBoundingClientRect()];
   const margin = Math.min(outer.height / 4, Math.max(outer.height - inner.height, 0) / 2);
-  if (inner.top < outer.top + margin || inner.height > outer.height) scroller.scrollTop += inner.top - outer.top - margin;
+  if (inner.top < outer.top + margin || inner.height > outer.height)
+    scroller.scrollTop += inner.top - outer.top - margin;
   else if (inner.bottom > outer.bottom - margin) scroller.scrollTop += inner.bottom - outer.bottom + margin;
 }
 
@@ -52,13 +60,17 @@ export function runScript(path: string): Promise<unknown> {
     script.addEventListener("load", resolve);
     script.addEventListener("error", reject);
     document.head.append(script);
-  }).finally(() => { script.remove(); });
+  }).finally(() => {
+    script.remove();
+  });
 }
 
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();
-  setTimeout(() => { URL.revokeObjectURL(href); }, 60_000);
+  setTimeout(() => {
+    URL.revokeObjectURL(href);
+  }, 60_000);
 }
 
 export function fileButton(text: string, attributes: Attributes, take: (files: File[]) => void): HTMLElement {
@@ -67,9 +79,20 @@ export function fileButton(text: string, attributes: Attributes, take: (files: F
     take([...(input.files ?? [])]);
     input.value = "";
   });
-  return h("span", {}, button(text, () => { input.click(); }), input);
+  return h(
+    "span",
+    {},
+    button(text, () => {
+      input.click();
+    }),
+    input,
+  );
 }
 
-export const counted = (count: number, noun: string): string => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** Whether panels stand side by side, as layout.css has it. */
+export const isWide = (): boolean => matchMedia("(min-width: 900px)").matches;
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-export const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null && !Array.isArray(value);
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

@@ -22,33 +22,63 @@ const currentLine = StateField.define({
     const number = change.effects.find((effect) => effect.is(setLine))?.value;
     if (number === undefined) return change.docChanged ? Decoration.none : marks;
     const { doc } = change.state;
-    return number < 1 || number > doc.lines ? Decoration.none : Decoration.set(Decoration.line({ class: "current" }).range(doc.line(number).from));
+    return number < 1 || number > doc.lines
+      ? Decoration.none
+      : Decoration.set(Decoration.line({ class: "current" }).range(doc.line(number).from));
   },
   provide: (field) => EditorView.decorations.from(field),
 });
 
 const makeEditor: EditorMaker = (parent, { onChange, onSubmit }) => {
-  const stateOf = (doc: string): EditorState => EditorState.create({
-    doc,
-    extensions: [
-      lineNumbers(), lintGutter(), history(), indentOnInput(), bracketMatching(), search(), cpp(), syntaxHighlighting(colours),
-      currentLine, EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": "Source code. Press Escape and then Tab to leave it." }),
-      keymap.of([{ key: "Mod-Enter", run: () => (onSubmit(), true) }, { key: "Ctrl-Enter", run: () => (onSubmit(), true) },
-        indentWithTab, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      EditorView.updateListener.of((update) => { if (update.docChanged) onChange(update.state.doc.toString()); }),
-    ],
-  });
+  const stateOf = (doc: string): EditorState =>
+    EditorState.create({
+      doc,
+      extensions: [
+        lineNumbers(),
+        lintGutter(),
+        history(),
+        indentOnInput(),
+        bracketMatching(),
+        search(),
+        cpp(),
+        syntaxHighlighting(colours),
+        currentLine,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "Source code. Press Escape and then Tab to leave it." }),
+        keymap.of([
+          { key: "Mod-Enter", run: () => (onSubmit(), true) },
+          { key: "Ctrl-Enter", run: () => (onSubmit(), true) },
+          indentWithTab,
+          ...defaultKeymap,
+          ...historyKeymap,
+          ...searchKeymap,
+        ]),
+        EditorView.updateListener.of((update) => {
+          if (update.docChanged) onChange(update.state.doc.toString());
+        }),
+      ],
+    });
   const view = new EditorView({ parent, state: stateOf("") });
   return {
-    open(text) { view.setState(stateOf(text)); },
-    replace(text) { view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } }); },
+    open(text) {
+      view.setState(stateOf(text));
+    },
+    replace(text) {
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+    },
     note(notes) {
       const { doc } = view.state;
-      view.dispatch(setDiagnostics(view.state, notes.filter(({ line }) => line >= 1 && line <= doc.lines).map(({ line, message, severity }) => {
-        const { from, to, text } = doc.line(line);
-        return { from: to - text.trimStart().length || from, to, message, severity };
-      })));
+      view.dispatch(
+        setDiagnostics(
+          view.state,
+          notes
+            .filter(({ line }) => line >= 1 && line <= doc.lines)
+            .map(({ line, message, severity }) => {
+              const { from, to, text } = doc.line(line);
+              return { from: to - text.trimStart().length || from, to, message, severity };
+            }),
+        ),
+      );
     },
     showLine(number) {
       view.dispatch({ effects: setLine.of(number) });

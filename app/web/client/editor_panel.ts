@@ -2,7 +2,11 @@
 import type { App } from "./app.ts";
 import { h, runScript } from "./dom.ts";
 
-export interface Note { line: number; message: string; severity: "error" | "warning" }
+export interface Note {
+  line: number;
+  message: string;
+  severity: "error" | "warning";
+}
 
 interface Editor {
   open(text: string): void;
@@ -11,7 +15,10 @@ interface Editor {
   showLine(line: number): void;
 }
 
-interface Listeners { onChange: (text: string) => void; onSubmit: () => void }
+interface Listeners {
+  onChange: (text: string) => void;
+  onSubmit: () => void;
+}
 export type EditorMaker = (parent: HTMLElement, listeners: Listeners) => Editor;
 
 declare global {
@@ -56,11 +63,16 @@ export class EditorPanel {
 
   async #load(): Promise<void> {
     this.#isLoading = true;
-    if (!globalThis.warpwalkEditor) await runScript("assets/editor.js").catch(() => { this.#app.tell("The editor could not be loaded. Check the connection, and reload the page."); });
+    if (!globalThis.warpwalkEditor)
+      await runScript("assets/editor.js").catch(() => {
+        this.#app.tell("The editor could not be loaded. Check the connection, and reload the page.");
+      });
     this.#isLoading = false;
     this.#editor = globalThis.warpwalkEditor?.(this.element, {
       onSubmit: this.#listeners.onSubmit,
-      onChange: (text) => { this.#listeners.onChange((this.text = text)); },
+      onChange: (text) => {
+        this.#listeners.onChange((this.text = text));
+      },
     });
     this.#editor?.open(this.text);
     this.#editor?.note(this.#shown.notes);

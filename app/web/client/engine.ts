@@ -29,10 +29,15 @@ export class Engine {
     } else if (message.type === "clang") {
       this.#clang = await compile(attachment);
     } else {
-      this.#write(buffers.attachment, attachment.size === 0 ? new Uint8Array() : new Uint8Array(await attachment.arrayBuffer()));
+      this.#write(
+        buffers.attachment,
+        attachment.size === 0 ? new Uint8Array() : new Uint8Array(await attachment.arrayBuffer()),
+      );
       this.#write(buffers.message, new TextEncoder().encode(JSON.stringify(message)));
       this.#running.warpwalk_reply();
-      return message.type === "font" ? { font: this.#read(buffers.reply).slice() } : (this.#parse(buffers.reply) as Reply);
+      return message.type === "font"
+        ? { font: this.#read(buffers.reply).slice() }
+        : (this.#parse(buffers.reply) as Reply);
     }
     return {};
   }
@@ -48,7 +53,11 @@ export class Engine {
     const instance = await WebAssembly.instantiate(module, {
       wasi_snapshot_preview1: wasi.wasiImport,
       // The C++ library links its time zones in, and nothing asks for one.
-      env: { _tzset_js: () => undefined, emscripten_notify_memory_growth: () => undefined, warpwalk_run_clang: () => this.#runClang() },
+      env: {
+        _tzset_js: () => undefined,
+        emscripten_notify_memory_growth: () => undefined,
+        warpwalk_run_clang: () => this.#runClang(),
+      },
     });
     this.#exports = instance.exports as unknown as Exports;
     wasi.initialize({ exports: this.#exports });

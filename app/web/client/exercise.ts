@@ -22,12 +22,27 @@ export function task(app: App): HTMLElement {
       fill(element);
       return;
     }
-    fill(element,
-      h("section", { class: `box ${exercise.isPassed ? "good" : "accent"}` },
-        h("h3", {}, exercise.findsABug ? "Find the bug" : "Exercise", exercise.isPassed && ": passed"), paragraphs(exercise.task)),
-      ...exercise.hints.map((hint, k) => h("section", { class: "box" }, h("h3", {}, `Hint ${String(k + 1)}`), paragraphs(hint))),
-      exercise.hintsLeft > 0 && h("div", { class: "buttons" },
-        button("Give me a hint", () => { app.send({ do: "hint" }); }), h("span", { class: "muted" }, `${String(exercise.hintsLeft)} left`)));
+    fill(
+      element,
+      h(
+        "section",
+        { class: `box ${exercise.isPassed ? "good" : "accent"}` },
+        h("h3", {}, exercise.findsABug ? "Find the bug" : "Exercise", exercise.isPassed && ": passed"),
+        paragraphs(exercise.task),
+      ),
+      ...exercise.hints.map((hint, k) =>
+        h("section", { class: "box" }, h("h3", {}, `Hint ${String(k + 1)}`), paragraphs(hint)),
+      ),
+      exercise.hintsLeft > 0 &&
+        h(
+          "div",
+          { class: "buttons" },
+          button("Give me a hint", () => {
+            app.send({ do: "hint" });
+          }),
+          h("span", { class: "muted" }, `${String(exercise.hintsLeft)} left`),
+        ),
+    );
   });
   return element;
 }
@@ -39,18 +54,50 @@ export function verdict(app: App): HTMLElement {
     if (!shown || !exercise) {
       fill(element);
     } else if (exercise.needsInstallation && !shown.isPassed) {
-      fill(element, h("h2", {}, "This one needs warpwalk on a computer"),
-        h("p", {}, "Its answer is a whole program, and a browser cannot run host code. You can finish the lesson without it."),
-        h("p", {}, h("a", { href: "installing.html", target: "_blank" }, "Install warpwalk"), ", save your answer, and run:"),
-        h("pre", {}, `warpwalk grade ${exercise.name} ${exercise.file} --run-host-code`));
+      fill(
+        element,
+        h("h2", {}, "This one needs warpwalk on a computer"),
+        h(
+          "p",
+          {},
+          "Its answer is a whole program, and a browser cannot run host code. You can finish the lesson without it.",
+        ),
+        h(
+          "p",
+          {},
+          h("a", { href: "installing.html", target: "_blank" }, "Install warpwalk"),
+          ", save your answer, and run:",
+        ),
+        h("pre", {}, `warpwalk grade ${exercise.name} ${exercise.file} --run-host-code`),
+      );
     } else {
-      fill(element,
+      fill(
+        element,
         h("h2", { class: shown.isPassed ? "good" : shown.reasons.length > 0 ? "error" : undefined }, shown.title),
         shown.text && h("p", { class: "muted" }, shown.text),
-        ...shown.reasons.map(({ heading, message, line, step }) => h("article", { class: "box error" },
-          h("h3", {}, line > 0 ? `${heading}, line ${String(line)}` : heading), h("p", {}, ...sentence(message)),
-          step !== null && button("Go to its step", () => { app.send({ do: "seek", step }); }, { class: "quiet" }))),
-        shown.trials.length > 0 && h("ul", { class: `trials${shown.isPassed ? " passed" : ""}` }, ...shown.trials.map((trial) => h("li", {}, trial))));
+        ...shown.reasons.map(({ heading, message, line, step }) =>
+          h(
+            "article",
+            { class: "box error" },
+            h("h3", {}, line > 0 ? `${heading}, line ${String(line)}` : heading),
+            h("p", {}, ...sentence(message)),
+            step !== null &&
+              button(
+                "Go to its step",
+                () => {
+                  app.send({ do: "seek", step });
+                },
+                { class: "quiet" },
+              ),
+          ),
+        ),
+        shown.trials.length > 0 &&
+          h(
+            "ul",
+            { class: `trials${shown.isPassed ? " passed" : ""}` },
+            ...shown.trials.map((trial) => h("li", {}, trial)),
+          ),
+      );
     }
   });
   return element;
@@ -60,8 +107,12 @@ export function answer(app: App): HTMLElement {
   let key: [string, string] | undefined;
   let stored = "";
   let opened = "";
-  const send = (action: string) => () => { app.send({ do: action }); };
-  const grade = (): void => { if (!app.state.exercise?.needsInstallation) app.send({ do: "grade" }); };
+  const send = (action: string) => () => {
+    app.send({ do: action });
+  };
+  const grade = (): void => {
+    if (!app.state.exercise?.needsInstallation) app.send({ do: "grade" });
+  };
   const editor = new EditorPanel(app, {
     onSubmit: grade,
     onChange: (text) => {
@@ -79,7 +130,14 @@ export function answer(app: App): HTMLElement {
 
   const [offers, solution] = [h("div"), h("div", { class: "solution" })];
   const buttons = h("div", { class: "buttons actions" });
-  const element = h("section", { class: "card editing", "aria-label": "Your answer" }, editor.element, offers, buttons, solution);
+  const element = h(
+    "section",
+    { class: "card editing", "aria-label": "Your answer" },
+    editor.element,
+    offers,
+    buttons,
+    solution,
+  );
   app.watch(["answer"], () => {
     const shown = app.state.answer;
     element.hidden = !shown;
@@ -94,21 +152,36 @@ export function answer(app: App): HTMLElement {
   app.watch(["exercise", "canRepair"], () => {
     const { exercise, canRepair } = app.state;
     if (!exercise) return;
-    fill(offers,
-      canRepair && h("p", { class: "offer" }, "Pasting changed some quotes, dashes or spaces.", button("Repair", send("repair"))),
-      exercise.hasOtherText && h("p", { class: "offer" }, "A different answer of yours is kept.", button("Swap to it", send("otherText"))));
-    fill(buttons,
+    fill(
+      offers,
+      canRepair &&
+        h("p", { class: "offer" }, "Pasting changed some quotes, dashes or spaces.", button("Repair", send("repair"))),
+      exercise.hasOtherText &&
+        h("p", { class: "offer" }, "A different answer of yours is kept.", button("Swap to it", send("otherText"))),
+    );
+    fill(
+      buttons,
       !exercise.needsInstallation && button("Grade", grade, { class: "primary", title: "Ctrl+Enter" }),
       button("Start again", send("startAgain"), { title: "Your text is kept, and you can swap back to it" }),
-      button("Save as a file", () => { download(exercise.file, editor.text); }));
+      button("Save as a file", () => {
+        download(exercise.file, editor.text);
+      }),
+    );
     if (opened === exercise.name) return;
     opened = exercise.name;
-    fill(solution, exercise.solution && h("details", {}, h("summary", {}, "Reveal the solution"), listingOf(exercise.solution)));
+    fill(
+      solution,
+      exercise.solution && h("details", {}, h("summary", {}, "Reveal the solution"), listingOf(exercise.solution)),
+    );
   });
   app.watch(["verdict", "lines0"], () => {
     const { verdict: shown, lines0 } = app.state;
     if (!shown) return;
-    editor.mark(shown.gradedText, shown.reasons.map(({ line, message }) => ({ line, message, severity: "error" })), lines0?.file === 0 ? lines0.current : 0);
+    editor.mark(
+      shown.gradedText,
+      shown.reasons.map(({ line, message }) => ({ line, message, severity: "error" })),
+      lines0?.file === 0 ? lines0.current : 0,
+    );
     element.classList.toggle("mirrors", lines0?.file === 0 && shown.gradedText === editor.text);
   });
   return element;

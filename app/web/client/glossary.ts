@@ -13,7 +13,13 @@ function rank({ term, forms, meaning }: Term, wanted: string): number {
     names.includes(wanted),
     names.some((name) => name.startsWith(wanted)),
     names.some((name) => name.includes(wanted)),
-    meaning.some(({ spans }) => spans.map(({ text }) => text).join("").toLowerCase().includes(wanted)),
+    meaning.some(({ spans }) =>
+      spans
+        .map(({ text }) => text)
+        .join("")
+        .toLowerCase()
+        .includes(wanted),
+    ),
   ].indexOf(true);
 }
 
@@ -22,14 +28,41 @@ export function glossary(app: App): HTMLElement {
   const tally = h("span", { class: "muted", role: "status" });
   const show = (): void => {
     const wanted = search.value.trim().toLowerCase();
-    const found = (app.state.glossary ?? []).map((term) => ({ term, place: rank(term, wanted) }))
-      .filter(({ place }) => place >= 0).sort((a, b) => a.place - b.place);
-    tally.textContent = found.length > 0 || !wanted ? counted(found.length, "term") : `No term matches “${search.value.trim()}”.`;
-    fill(list, ...found.map(({ term: { term, meaning, lesson } }) => h("div", {}, h("dt", {}, term),
-      h("dd", {}, paragraphs(meaning), lesson && h("a", { href: pageAddress(lesson) }, lesson.title)))));
+    const found = (app.state.glossary ?? [])
+      .map((term) => ({ term, place: rank(term, wanted) }))
+      .filter(({ place }) => place >= 0)
+      .sort((a, b) => a.place - b.place);
+    tally.textContent =
+      found.length > 0 || !wanted ? counted(found.length, "term") : `No term matches “${search.value.trim()}”.`;
+    fill(
+      list,
+      ...found.map(({ term: { term, meaning, lesson } }) =>
+        h(
+          "div",
+          {},
+          h("dt", {}, term),
+          h("dd", {}, paragraphs(meaning), lesson && h("a", { href: pageAddress(lesson) }, lesson.title)),
+        ),
+      ),
+    );
   };
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the glossary", input: show });
-  const element = h("div", { class: "front" }, h("header", { class: "welcome" }, h("h1", { tabindex: -1 }, "Glossary"), h("div", { class: "buttons" }, search, tally)), list);
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search the glossary",
+    input: show,
+  });
+  const element = h(
+    "div",
+    { class: "front" },
+    h(
+      "header",
+      { class: "welcome" },
+      h("h1", { tabindex: -1 }, "Glossary"),
+      h("div", { class: "buttons" }, search, tally),
+    ),
+    list,
+  );
   app.watch(["glossary"], () => {
     element.hidden = !app.state.glossary;
     show();

@@ -11,18 +11,33 @@ export function words(app: App): HTMLElement {
   const element = h("div", {}, dots, title, text);
   app.watch(["position"], () => {
     const { here, pages = [] } = app.state.position ?? {};
-    fill(dots, ...pages.map((page, k) => here && h("a", {
-      class: dotClass(page), href: pageAddress({ ...here, page: k + 1 }), title: page.title, "aria-current": k + 1 === here.page ? "page" : undefined,
-      "aria-label": `Page ${String(k + 1)}: ${page.title}${page.isDone ? ", done" : ""}`,
-    })));
+    fill(
+      dots,
+      ...pages.map(
+        (page, k) =>
+          here &&
+          h("a", {
+            class: dotClass(page),
+            href: pageAddress({ ...here, page: k + 1 }),
+            title: page.title,
+            "aria-current": k + 1 === here.page ? "page" : undefined,
+            "aria-label": `Page ${String(k + 1)}: ${page.title}${page.isDone ? ", done" : ""}`,
+          }),
+      ),
+    );
   });
   app.watch(["words"], () => {
     const shown = app.state.words;
     element.hidden = !shown;
     if (!shown) return;
     title.textContent = shown.title;
-    fill(text, ...shown.problems.map((problem) => h("p", { class: "box error" }, problem)), paragraphs(shown.text),
-      shown.notes.length > 0 && h("details", { class: "box notes" }, h("summary", {}, "Lecturer's notes"), paragraphs(shown.notes)));
+    fill(
+      text,
+      ...shown.problems.map((problem) => h("p", { class: "box error" }, problem)),
+      paragraphs(shown.text),
+      shown.notes.length > 0 &&
+        h("details", { class: "box notes" }, h("summary", {}, "Lecturer's notes"), paragraphs(shown.notes)),
+    );
   });
   return element;
 }
@@ -35,10 +50,21 @@ export function sliders(app: App): HTMLElement {
     // A slider that is being dragged must stay the same element.
     const shape = JSON.stringify(all.map(({ name, label, positions }) => [name, label, positions]));
     if (shape !== built) {
-      fill(element, ...all.map(({ name, label, positions }) => {
-        const range = h("input", { type: "range", min: 0, max: positions - 1, "aria-label": label, input: () => { app.send({ do: "slider", name, position: range.valueAsNumber }); } });
-        return h("label", {}, h("span", {}, label), h("b"), range);
-      }));
+      fill(
+        element,
+        ...all.map(({ name, label, positions }) => {
+          const range = h("input", {
+            type: "range",
+            min: 0,
+            max: positions - 1,
+            "aria-label": label,
+            input: () => {
+              app.send({ do: "slider", name, position: range.valueAsNumber });
+            },
+          });
+          return h("label", {}, h("span", {}, label), h("b"), range);
+        }),
+      );
     }
     built = shape;
     all.forEach(({ value, position }, k) => {
@@ -59,11 +85,36 @@ export function pageActions(app: App): HTMLElement {
   };
   app.watch(["shuffle", "canEdit"], () => {
     const { shuffle, canEdit } = app.state;
-    fill(element,
-      shuffle && button("Shuffle", () => { app.send({ do: "shuffle" }); }, { title: "Run the threads in another legal order (U)" }),
+    fill(
+      element,
+      shuffle &&
+        button(
+          "Shuffle",
+          () => {
+            app.send({ do: "shuffle" });
+          },
+          { title: "Run the threads in another legal order (U)" },
+        ),
       shuffle && h("span", { class: "muted", role: "status" }, shuffle.order),
-      shuffle?.isShuffled && button("Undo", () => { app.send({ do: "unshuffle" }); }, { class: "quiet", "aria-label": "Return to the page's order" }),
-      canEdit && button("Edit this kernel", () => { edit().catch((error: unknown) => { app.tell((error as Error).message); }); }, { class: "quiet edit" }));
+      shuffle?.isShuffled &&
+        button(
+          "Undo",
+          () => {
+            app.send({ do: "unshuffle" });
+          },
+          { class: "quiet", "aria-label": "Return to the page's order" },
+        ),
+      canEdit &&
+        button(
+          "Edit this kernel",
+          () => {
+            edit().catch((error: unknown) => {
+              app.tell((error as Error).message);
+            });
+          },
+          { class: "quiet edit" },
+        ),
+    );
   });
   return element;
 }
@@ -77,11 +128,16 @@ export function turning(app: App): HTMLElement {
       return;
     }
     const { here, back, next, pages } = position;
-    fill(element,
-      h("a", { class: "button", rel: "prev", href: back ? pageAddress(back) : "#/" }, "Back"),
+    fill(
+      element,
+      h("a", { class: "button", rel: "prev", href: back ? pageAddress(back) : "#/" }, "Previous"),
       h("span", { class: "muted" }, `Page ${String(here.page)} of ${String(pages.length)}`),
-      h("a", { class: "button primary", rel: "next", href: next ? pageAddress(next) : "#/", title: next?.title },
-        next ? (next.lesson === here.lesson ? "Next page" : "Next lesson") : "Finish"));
+      h(
+        "a",
+        { class: "button primary", rel: "next", href: next ? pageAddress(next) : "#/", title: next?.title },
+        next ? (next.lesson === here.lesson ? "Next page" : "Next lesson") : "Finish",
+      ),
+    );
   });
   return element;
 }

@@ -6,8 +6,17 @@ import type { LineMark, Listing } from "./state.ts";
 const tokenClasses = ["", "keyword", "cuda", "literal", "comment"];
 
 export function linesOf({ lines }: Listing): HTMLElement[] {
-  return lines.map((spans, k) => h("div", { class: "line", "data-line": k + 1 },
-    h("code", {}, ...spans.map(([kind, text]) => (kind === 0 ? text : h("span", { class: tokenClasses[kind] }, text))))));
+  return lines.map((spans, k) =>
+    h(
+      "div",
+      { class: "line", "data-line": k + 1 },
+      h(
+        "code",
+        {},
+        ...spans.map(([kind, text]) => (kind === 0 ? text : h("span", { class: tokenClasses[kind] }, text))),
+      ),
+    ),
+  );
 }
 
 export function listingOf(listing: Listing): HTMLElement {
@@ -17,7 +26,12 @@ export function listingOf(listing: Listing): HTMLElement {
 /** A dot for each thread that runs the line and a square for each that waits there, with a count if they are many. */
 export function threadDots({ threads = 0, dots = [] }: LineMark): HTMLElement {
   const isMany = threads > dots.length;
-  return h("span", { class: "threads", role: "img", "aria-label": counted(threads, "thread") },
-    ...dots.slice(0, isMany ? 3 : undefined).map(({ colour, waits }) => h("i", { class: waits ? "waits" : undefined, style: `color: ${colour}` })),
-    isMany && `×${threads.toLocaleString("en")}`);
+  return h(
+    "span",
+    { class: "threads", role: "img", "aria-label": counted(threads, "thread") },
+    ...dots
+      .slice(0, isMany ? 3 : undefined)
+      .map(({ colour, waits }) => h("i", { class: waits ? "waits" : undefined, style: `color: ${colour}` })),
+    isMany && `×${threads.toLocaleString("en")}`,
+  );
 }

@@ -26,7 +26,13 @@ function applyTheme(): void {
 
 function bar(app: App): HTMLElement {
   const where = h("span", { class: "where" });
-  const presenting = button("Present", () => { present(app, true); }, { class: "quiet wide", title: "P" });
+  const presenting = button(
+    "Present",
+    () => {
+      present(app, true);
+    },
+    { class: "quiet wide", title: "P" },
+  );
   const changeTheme = (): void => {
     storage.changeSettings({ theme: root.classList.contains("dark") ? "light" : "dark" });
     applyTheme();
@@ -36,21 +42,53 @@ function bar(app: App): HTMLElement {
     const { position, words: page, playground, glossary: terms } = app.state;
     where.textContent = position?.here.title ?? "";
     presenting.hidden = !app.state.stage;
-    document.title = [page?.title, playground && "Playground", terms && "Glossary", root.dataset.course].filter(Boolean).join(" · ");
+    document.title = [page?.title, playground && "Playground", terms && "Glossary", root.dataset.course]
+      .filter(Boolean)
+      .join(" · ");
   });
-  return h("header", { class: "bar" },
-    h("a", { class: "home", href: "#/" }, h("img", { src: "assets/icon.svg", alt: "" }), "Course"), where,
-    h("a", { href: "#/playground" }, "Playground"), h("a", { href: "#/glossary" }, "Glossary"), presenting,
-    button("Keys", showKeys, { class: "quiet wide", title: "?" }), button("Theme", changeTheme, { class: "quiet", "aria-label": "Change between light and dark" }));
+  return h(
+    "header",
+    { class: "bar" },
+    h("a", { class: "home", href: "#/" }, h("img", { src: "assets/icon.svg", alt: "" }), "Course"),
+    where,
+    h("a", { href: "#/playground" }, "Playground"),
+    h("a", { href: "#/glossary" }, "Glossary"),
+    presenting,
+    button("Keys", showKeys, { class: "quiet wide", title: "?" }),
+    button("Theme", changeTheme, { class: "quiet", "aria-label": "Change between light and dark" }),
+  );
 }
 
 function bench(app: App, playground: Playground, runAgain: () => void): HTMLElement {
-  const side = h("div", { class: "side-words" },
-    words(app), playground.controls, task(app), question(app), sliders(app), pageActions(app), cards(app, 0), cards(app, 1));
+  const side = h(
+    "div",
+    { class: "side-words" },
+    words(app),
+    playground.controls,
+    task(app),
+    question(app),
+    sliders(app),
+    pageActions(app),
+    cards(app, 0),
+    cards(app, 1),
+  );
   const runs = h("div", { class: "runs" }, stage(app, runAgain), runPanel(app, 0), runPanel(app, 1));
-  const element = h("div", { class: "bench" }, h("div", { class: "card side" }, side), answer(app), playground.editing,
-    h("div", { class: "results" }, verdict(app), h("div", { class: "screen" }, runs, transport(app))), turning(app),
-    button("Leave", () => { present(app, false); }, { class: "quiet leave", "aria-label": "Leave Present mode" }));
+  const element = h(
+    "div",
+    { class: "bench" },
+    h("div", { class: "card side" }, side),
+    answer(app),
+    playground.editing,
+    h("div", { class: "results" }, verdict(app), h("div", { class: "screen" }, runs, transport(app))),
+    turning(app),
+    button(
+      "Leave",
+      () => {
+        present(app, false);
+      },
+      { class: "quiet leave", "aria-label": "Leave Present mode" },
+    ),
+  );
   app.watch(["stage", "run0", "run1", "source0", "exercise", "playground", "words"], () => {
     const { stage: kind, run0, run1, source0, exercise, playground: own } = app.state;
     element.hidden = !kind;
@@ -63,11 +101,17 @@ function bench(app: App, playground: Playground, runAgain: () => void): HTMLElem
 }
 
 async function loadFonts(app: App): Promise<void> {
-  const faces = [["IBM Plex Sans", "400"], ["IBM Plex Sans", "600"], ["Source Code Pro", "400"]] as const;
-  await Promise.all(faces.map(async ([family, weight], face) => {
-    const { font } = await app.ask({ type: "font", face });
-    if (font) document.fonts.add(await new FontFace(family, font, { weight }).load());
-  }));
+  const faces = [
+    ["IBM Plex Sans", "400"],
+    ["IBM Plex Sans", "600"],
+    ["Source Code Pro", "400"],
+  ] as const;
+  await Promise.all(
+    faces.map(async ([family, weight], face) => {
+      const { font } = await app.ask({ type: "font", face });
+      if (font) document.fonts.add(await new FontFace(family, font, { weight }).load());
+    }),
+  );
 }
 
 function startPage(): void {
@@ -87,7 +131,11 @@ function startPage(): void {
   const prepare = (): void => {
     const { done, isCoreOnly } = storage.settings();
     const ticked = done.filter((page) => typeof page === "string");
-    app.send({ do: "route", isCoreOnly: isCoreOnly === true }, ...(ticked.length > 0 ? [{ do: "carryOver", done: ticked }] : []), ...recoverAnswer());
+    app.send(
+      { do: "route", isCoreOnly: isCoreOnly === true },
+      ...(ticked.length > 0 ? [{ do: "carryOver", done: ticked }] : []),
+      ...recoverAnswer(),
+    );
     if (document.fonts.size === 0) void loadFonts(app);
   };
   app.restore = () => {
@@ -95,7 +143,16 @@ function startPage(): void {
     if (!playground.restore()) go();
   };
 
-  const main = h("main", {}, map(app), glossary(app), bench(app, playground, () => { if (app.state.playground) playground.run(); else go(); }));
+  const main = h(
+    "main",
+    {},
+    map(app),
+    glossary(app),
+    bench(app, playground, () => {
+      if (app.state.playground) playground.run();
+      else go();
+    }),
+  );
   document.body.replaceChildren(bar(app), trouble(app), main, activity(app), tip);
   listenToKeys(app);
 
@@ -113,7 +170,9 @@ function startPage(): void {
     go();
     app.interrupt();
   });
-  addEventListener("storage", ({ key }) => { if (key === storage.progressKey) app.send(); });
+  addEventListener("storage", ({ key }) => {
+    if (key === storage.progressKey) app.send();
+  });
   darkScreen.addEventListener("change", () => {
     applyTheme();
     app.send();

@@ -14,7 +14,8 @@ async function askWithFiles(message: Message, files: Record<string, string | Uin
       await start(channel, parts);
     }
     await ask(channel, parts, { type: "forget" });
-    for (const [name, contents] of Object.entries(files)) await ask(channel, parts, { type: "put", name }, new Blob([contents]));
+    for (const [name, contents] of Object.entries(files))
+      await ask(channel, parts, { type: "put", name }, new Blob([contents]));
     return await ask(channel, parts, message);
   } catch (error) {
     if (!(error instanceof InputError)) {
@@ -32,14 +33,22 @@ function inTurn(message: Message, files: Parameters<typeof askWithFiles>[1] = {}
 }
 
 /** What `warpwalk check --json ARGS...` prints, parsed. String() of it is that very text, with every digit. */
-export async function check({ files = {}, args }: { files?: Parameters<typeof askWithFiles>[1]; args: unknown[] }): Promise<object> {
-  if (!Array.isArray(args)) throw new TypeError('check needs args, as in check({files: {"k.cu": text}, args: ["k.cu", "--block", "8"]})');
+export async function check({
+  files = {},
+  args,
+}: {
+  files?: Parameters<typeof askWithFiles>[1];
+  args: unknown[];
+}): Promise<object> {
+  if (!Array.isArray(args))
+    throw new TypeError('check needs args, as in check({files: {"k.cu": text}, args: ["k.cu", "--block", "8"]})');
   const { text = "" } = await inTurn({ type: "check", args: args.map(String) }, files);
   return Object.defineProperty(JSON.parse(text) as object, "toString", { value: () => text });
 }
 
 /** The verdict on an answer to one of the site's exercises. */
 export function grade({ exercise, answer }: { exercise: string; answer: string }): Promise<object> {
-  if (typeof exercise !== "string" || typeof answer !== "string") return Promise.reject(new TypeError("grade needs an exercise's name and an answer's text"));
+  if (typeof exercise !== "string" || typeof answer !== "string")
+    return Promise.reject(new TypeError("grade needs an exercise's name and an answer's text"));
   return inTurn({ type: "grade", exercise, answer });
 }

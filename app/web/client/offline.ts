@@ -9,7 +9,11 @@ async function keep(withCompiler: boolean): Promise<boolean> {
   const { active } = await navigator.serviceWorker.ready;
   const channel = new MessageChannel();
   active?.postMessage({ withCompiler }, [channel.port2]);
-  return new Promise((resolve) => { channel.port1.onmessage = ({ data }: MessageEvent<boolean>) => { resolve(data); }; });
+  return new Promise((resolve) => {
+    channel.port1.onmessage = ({ data }: MessageEvent<boolean>) => {
+      resolve(data);
+    };
+  });
 }
 
 export function offlineOffer(app: App): HTMLElement {
@@ -18,16 +22,34 @@ export function offlineOffer(app: App): HTMLElement {
   const element = h("section", { hidden: true }, h("h2", {}, "Offline"), said, offer);
   const ask = (withCompiler: boolean): void => {
     if (withCompiler) fill(offer, "Fetching the compiler…");
-    keep(withCompiler).then((hasCompiler) => {
-      element.hidden = false;
-      said.textContent = hasCompiler ? "This browser has all of the site, and needs no connection."
-        : "The lessons now work with no connection. Exercises and the playground also need the compiler, which is kept once it has been used.";
-      fill(offer, !hasCompiler && button("Keep the compiler now", () => { ask(true); }));
-    }, () => undefined);
+    keep(withCompiler).then(
+      (hasCompiler) => {
+        element.hidden = false;
+        said.textContent = hasCompiler
+          ? "This browser has all of the site, and needs no connection."
+          : "The lessons now work with no connection. Exercises and the playground also need the compiler, which is kept once it has been used.";
+        fill(
+          offer,
+          !hasCompiler &&
+            button("Keep the compiler now", () => {
+              ask(true);
+            }),
+        );
+      },
+      () => undefined,
+    );
   };
   if (!canKeep) return element;
   // Once the first picture is up, so that it has the connection to itself.
-  app.addEventListener("idle", () => { ask(false); }, { once: true });
-  app.parts.addEventListener("loaded", (event) => { if ((event as CustomEvent<string>).detail === "clang") ask(true); });
+  app.addEventListener(
+    "idle",
+    () => {
+      ask(false);
+    },
+    { once: true },
+  );
+  app.parts.addEventListener("loaded", (event) => {
+    if ((event as CustomEvent<string>).detail === "clang") ask(true);
+  });
   return element;
 }

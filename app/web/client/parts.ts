@@ -17,7 +17,9 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 
 // A page may hold both the site's script and its module.
 const arrived = (globalThis.warpwalkPieces ??= new Map<string, Uint8Array<ArrayBuffer>>());
-globalThis.warpwalkPart = (piece, base64) => { arrived.set(piece, fromBase64(base64)); };
+globalThis.warpwalkPart = (piece, base64) => {
+  arrived.set(piece, fromBase64(base64));
+};
 
 export class LoadError extends Error {}
 
@@ -47,14 +49,21 @@ export class Parts extends EventTarget {
     let count = 0;
     this.#tell(part, 0);
     try {
-      const whole = new Blob(await Promise.all(pieces.map(async (piece) => {
-        await this.#runScript(`parts/${piece}.js`).catch(() => undefined);
-        const bytes = arrived.get(piece);
-        arrived.delete(piece);
-        if (!bytes) throw new LoadError(`${part === "clang" ? "The compiler" : "A part of this site"} could not be loaded (parts/${piece}.js). Check the connection, and try again.`);
-        if (this.#loads.has(part)) this.#tell(part, ++count / pieces.length);
-        return bytes;
-      })));
+      const whole = new Blob(
+        await Promise.all(
+          pieces.map(async (piece) => {
+            await this.#runScript(`parts/${piece}.js`).catch(() => undefined);
+            const bytes = arrived.get(piece);
+            arrived.delete(piece);
+            if (!bytes)
+              throw new LoadError(
+                `${part === "clang" ? "The compiler" : "A part of this site"} could not be loaded (parts/${piece}.js). Check the connection, and try again.`,
+              );
+            if (this.#loads.has(part)) this.#tell(part, ++count / pieces.length);
+            return bytes;
+          }),
+        ),
+      );
       this.dispatchEvent(new CustomEvent("loaded", { detail: part }));
       return whole;
     } catch (error) {

@@ -9,7 +9,12 @@ import { hideTip, showTip } from "./tip.ts";
 const leastFrame = { width: 440, height: 280 };
 const fingerReach = 22;
 const leastDrag = 6;
-const arrows: Record<string, [number, number] | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const arrows: Record<string, [number, number] | undefined> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 export function svgElement<Tag extends keyof SVGElementTagNameMap>(tag: Tag): SVGElementTagNameMap[Tag] {
   return document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -30,17 +35,27 @@ export function livePicture(app: App, name: PictureName, side: Side, label: stri
   const [svg, layer, marks] = [svgElement("svg"), svgElement("g"), svgElement("g")];
   svg.append(layer, marks);
   svg.setAttribute("aria-hidden", "true");
-  const element = h("div", {
-    class: "picture", tabindex: 0, role: "application",
-    "aria-label": `${label}. The arrow keys move through its parts, Enter chooses one, and Escape leaves it.`,
-  }, svg);
-  const act = (action: string, details = {}): void => { app.send({ do: "picture", picture: name, side, action, ...details }); };
+  const element = h(
+    "div",
+    {
+      class: "picture",
+      tabindex: 0,
+      role: "application",
+      "aria-label": `${label}. The arrow keys move through its parts, Enter chooses one, and Escape leaves it.`,
+    },
+    svg,
+  );
+  const act = (action: string, details = {}): void => {
+    app.send({ do: "picture", picture: name, side, action, ...details });
+  };
   const pointOf = ({ clientX, clientY }: MouseEvent): { x: number; y: number } => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse());
     return { x, y };
   };
   const canZoomAt = (at: { x: number; y: number }): boolean =>
-    app.state[name]?.zooms.some(([x, y, width, height]) => at.x >= x && at.x < x + width && at.y >= y && at.y < y + height) ?? false;
+    app.state[name]?.zooms.some(
+      ([x, y, width, height]) => at.x >= x && at.x < x + width && at.y >= y && at.y < y + height,
+    ) ?? false;
 
   let drag: { start: { x: number; y: number }; x: number; hasMoved: boolean } | undefined;
   let isByKey = false;
@@ -49,7 +64,12 @@ export function livePicture(app: App, name: PictureName, side: Side, label: stri
   });
   element.addEventListener("pointermove", (event) => {
     const at = pointOf(event);
-    if (drag && event.buttons !== 0 && canZoomAt(drag.start) && (drag.hasMoved ||= Math.abs(at.x - drag.start.x) > leastDrag)) {
+    if (
+      drag &&
+      event.buttons !== 0 &&
+      canZoomAt(drag.start) &&
+      (drag.hasMoved ||= Math.abs(at.x - drag.start.x) > leastDrag)
+    ) {
       act("drag", { ...drag.start, amount: at.x - drag.x });
       drag.x = at.x;
     } else if (event.pointerType !== "touch") {
@@ -57,15 +77,22 @@ export function livePicture(app: App, name: PictureName, side: Side, label: stri
     }
   });
   element.addEventListener("pointerup", (event) => {
-    if (drag && !drag.hasMoved && event.button === 0) act("press", { ...pointOf(event), reach: event.pointerType === "touch" ? fingerReach : 0 });
+    if (drag && !drag.hasMoved && event.button === 0)
+      act("press", { ...pointOf(event), reach: event.pointerType === "touch" ? fingerReach : 0 });
     drag = undefined;
   });
-  element.addEventListener("pointerleave", (event) => { if (event.pointerType !== "touch") act("leave"); });
-  element.addEventListener("wheel", (event) => {
-    if (!canZoomAt(pointOf(event)) || event.deltaY === 0) return;
-    event.preventDefault();
-    act("wheel", { ...pointOf(event), amount: 1.5 ** Math.max(-1, Math.min(1, -event.deltaY / 100)) });
-  }, { passive: false });
+  element.addEventListener("pointerleave", (event) => {
+    if (event.pointerType !== "touch") act("leave");
+  });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      if (!canZoomAt(pointOf(event)) || event.deltaY === 0) return;
+      event.preventDefault();
+      act("wheel", { ...pointOf(event), amount: 1.5 ** Math.max(-1, Math.min(1, -event.deltaY / 100)) });
+    },
+    { passive: false },
+  );
 
   // After a click the arrows still step through the run. Only Tab hands them to the picture.
   element.addEventListener("mousedown", (event) => {
@@ -90,11 +117,17 @@ export function livePicture(app: App, name: PictureName, side: Side, label: stri
     event.preventDefault();
   });
 
-  app.offerFrame(name, element, () => (name.startsWith("view")
-    ? frameIn(element.clientWidth, element.clientHeight)
-    : [frameIn(element.clientWidth, Infinity, { width: 340, height: 1 })[0], 0]));
-  app.watch([name], () => { paint(svg, layer, app.state[name]); });
-  app.watch([`${name}Marks`], () => { marks.innerHTML = app.state[`${name}Marks`] ?? ""; });
+  app.offerFrame(name, element, () =>
+    name.startsWith("view")
+      ? frameIn(element.clientWidth, element.clientHeight)
+      : [frameIn(element.clientWidth, Infinity, { width: 340, height: 1 })[0], 0],
+  );
+  app.watch([name], () => {
+    paint(svg, layer, app.state[name]);
+  });
+  app.watch([`${name}Marks`], () => {
+    marks.innerHTML = app.state[`${name}Marks`] ?? "";
+  });
   let hasTip = false;
   app.watch(["tip"], () => {
     const { tip } = app.state;

@@ -41,16 +41,27 @@ export class Playground {
 
   constructor(app: App) {
     this.#app = app;
-    this.#editor = new EditorPanel(app, { onChange: (source) => { this.#change({ source }); }, onSubmit: () => { this.run(); } });
+    this.#editor = new EditorPanel(app, {
+      onChange: (source) => {
+        this.#change({ source });
+      },
+      onSubmit: () => {
+        this.run();
+      },
+    });
     this.editing = this.#editingPanel();
     this.controls = this.#controlsPanel();
     for (const type of ["dragover", "drop"] as const) {
-      addEventListener(type, (event) => {
-        if (!this.#isOpen || !event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault();
-        event.stopPropagation();
-        if (type === "drop") this.#report(this.#take([...event.dataTransfer.files]));
-      }, true);
+      addEventListener(
+        type,
+        (event) => {
+          if (!this.#isOpen || !event.dataTransfer?.types.includes("Files")) return;
+          event.preventDefault();
+          event.stopPropagation();
+          if (type === "drop") this.#report(this.#take([...event.dataTransfer.files]));
+        },
+        true,
+      );
     }
   }
 
@@ -63,14 +74,20 @@ export class Playground {
     const address = location.hash;
     if (screen !== "playground") {
       try {
-        const shared = screen === "example" ? { ...blank(), ...(await this.#app.ask({ type: "document", input: detail })) } : await fromLink(detail);
+        const shared =
+          screen === "example"
+            ? { ...blank(), ...(await this.#app.ask({ type: "document", input: detail })) }
+            : await fromLink(detail);
         if (location.hash === address) this.#show(shared, new Draft());
         return;
       } catch (error) {
         this.#app.tell(`${(error as Error).message} Your own kernels are as you left them.`);
       }
     }
-    const own = detail === "new" ? undefined : ownDocuments().find(({ id }) => screen !== "playground" || !detail || id === detail);
+    const own =
+      detail === "new"
+        ? undefined
+        : ownDocuments().find(({ id }) => screen !== "playground" || !detail || id === detail);
     this.#show(own?.document ?? blank(), new Draft(own?.id));
     // The compiler is a large download, so it waits until it is asked for.
     if (!own || screen !== "playground") this.#app.send({ do: "cancel" });
@@ -79,7 +96,9 @@ export class Playground {
   run(isNew = false, then: Command[] = []): void {
     const { input, source, flags, files } = this.#document;
     const app = this.#app;
-    const put = (name: string, contents: Blob): void => { this.#report(app.ask({ type: "put", name }, contents)); };
+    const put = (name: string, contents: Blob): void => {
+      this.#report(app.ask({ type: "put", name }, contents));
+    };
     this.#report(app.ask({ type: "forget" }));
     for (const [name, text] of Object.entries(files)) put(name, new Blob([text]));
     if (isFileName(input)) put(input, this.#trace ?? new Blob([source]));
@@ -95,7 +114,9 @@ export class Playground {
   }
 
   #report(work: Promise<unknown>): void {
-    work.catch((error: unknown) => { this.#app.tell((error as Error).message); });
+    work.catch((error: unknown) => {
+      this.#app.tell((error as Error).message);
+    });
   }
 
   #show(document: KernelDocument, draft: Draft, trace?: File): void {
@@ -104,7 +125,16 @@ export class Playground {
     this.#replacements = -1;
     this.#editor.open(document.source);
     this.#flags.value = document.flags;
-    this.run(true, at ? [{ do: "seek", step: Math.min(at.step, 2 ** 31) }, { do: "view", name: at.view }, { do: "select", block: at.block, thread: at.thread ?? null }] : []);
+    this.run(
+      true,
+      at
+        ? [
+            { do: "seek", step: Math.min(at.step, 2 ** 31) },
+            { do: "view", name: at.view },
+            { do: "select", block: at.block, thread: at.thread },
+          ]
+        : [],
+    );
     this.#report(this.#listDocuments());
   }
 
@@ -118,28 +148,52 @@ export class Playground {
   }
 
   async #listDocuments(): Promise<void> {
-    if (this.#examples.length === 0) this.#examples = ((await this.#app.ask({ type: "examples" })) as { examples: { input: string; title: string }[] }).examples;
-    const when = (id: string): string => new Date(Number(id)).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    fill(this.#picker, h("option", { value: "" }, "Open…"), h("option", { value: "#/playground/new" }, "A new kernel"),
-      h("optgroup", { label: "Yours" }, ...ownDocuments().map(({ id, document }) => h("option", { value: `#/playground/${id}` }, `${document.input}, ${when(id)}`))),
-      h("optgroup", { label: "Examples" }, ...this.#examples.map(({ input, title }) => h("option", { value: `#/example/${input}` }, title))));
+    if (this.#examples.length === 0)
+      this.#examples = (
+        (await this.#app.ask({ type: "examples" })) as { examples: { input: string; title: string }[] }
+      ).examples;
+    const when = (id: string): string =>
+      new Date(Number(id)).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    fill(
+      this.#picker,
+      h("option", { value: "" }, "Open…"),
+      h("option", { value: "#/playground/new" }, "A new kernel"),
+      h(
+        "optgroup",
+        { label: "Yours" },
+        ...ownDocuments().map(({ id, document }) =>
+          h("option", { value: `#/playground/${id}` }, `${document.input}, ${when(id)}`),
+        ),
+      ),
+      h(
+        "optgroup",
+        { label: "Examples" },
+        ...this.#examples.map(({ input, title }) => h("option", { value: `#/example/${input}` }, title)),
+      ),
+    );
   }
 
   /** A source or a trace opens beside what was there. Headers and data alone join the open kernel. */
   async #take(files: File[]): Promise<void> {
     const trace = files.find(({ name }) => endingOf(name) === "wwt");
     if (trace) {
-      if (trace.size > largestTrace) throw new Error(`${trace.name} is over ${String(largestTrace >> 20)} MB, which is too large for a browser. Open it with warpwalk on a computer.`);
+      if (trace.size > largestTrace)
+        throw new Error(
+          `${trace.name} is over ${String(largestTrace >> 20)} MB, which is too large for a browser. Open it with warpwalk on a computer.`,
+        );
       this.#show({ ...blank(), input: trace.name, source: "" }, new Draft(), trace);
       return;
     }
-    if (files.reduce((sum, { size }) => sum + size, 0) > largestDocument) throw new Error("The playground takes at most 1 MB of source and data. Nothing was changed.");
+    if (files.reduce((sum, { size }) => sum + size, 0) > largestDocument)
+      throw new Error("The playground takes at most 1 MB of source and data. Nothing was changed.");
     const texts = new Map<string, string>();
     for (const file of files) {
-      if (!isFileName(file.name)) throw new Error(`${file.name} has no ending to say what it is, such as .cu. Nothing was changed.`);
+      if (!isFileName(file.name))
+        throw new Error(`${file.name} has no ending to say what it is, such as .cu. Nothing was changed.`);
       texts.set(file.name, (await this.#app.ask({ type: "text", name: file.name }, file)).text ?? "");
     }
-    const named = (endings: string[]): string | undefined => [...texts.keys()].find((name) => endings.includes(endingOf(name)));
+    const named = (endings: string[]): string | undefined =>
+      [...texts.keys()].find((name) => endings.includes(endingOf(name)));
     const main = named(Object.keys(languages)) ?? named(["cpp", "cc", "cxx", "c"]);
     if (main === undefined) {
       if (this.#trace) throw new Error("A trace takes no other files.");
@@ -149,7 +203,9 @@ export class Playground {
     }
     const source = texts.get(main) ?? "";
     texts.delete(main);
-    const input = main.replace(/\.(\w+)$/, (_, ending: string) => (ending.toLowerCase() in languages ? `.${ending.toLowerCase()}` : ".cu"));
+    const input = main.replace(/\.(\w+)$/, (_, ending: string) =>
+      ending.toLowerCase() in languages ? `.${ending.toLowerCase()}` : ".cu",
+    );
     this.#show({ ...blank(), input, source, files: Object.fromEntries(texts) }, new Draft());
     this.#change({});
   }
@@ -158,36 +214,89 @@ export class Playground {
     const { launch, transport, run0 } = this.#app.state;
     const shared = { ...this.#document };
     // As it ran, since a later warpwalk may suggest another.
-    if (launch && isAutomatic(shared.flags) && this.#app.state.playground?.ranText === shared.source) Object.assign(shared, { flags: launch.flags, isGuess: launch.isGuess });
-    if (transport && run0) shared.at = { step: transport.step, view: run0.view, block: run0.selection?.block ?? 0, thread: run0.selection?.thread ?? null };
+    const hasRun = Boolean(run0) && this.#app.state.playground?.ranText === shared.source;
+    if (launch && hasRun && isAutomatic(shared.flags))
+      Object.assign(shared, { flags: launch.flags, isGuess: launch.isGuess });
+    if (transport && run0 && hasRun)
+      shared.at = {
+        step: transport.step,
+        view: run0.view,
+        block: run0.selection?.block ?? 0,
+        thread: run0.selection?.thread ?? null,
+      };
     this.#report(share(shared));
   }
 
   #editingPanel(): HTMLElement {
     const app = this.#app;
     const offers = h("div");
-    const language = h("select", { "aria-label": "Language", change: () => {
-      this.#change({ input: this.#document.input.replace(/\w+$/, language.value) });
-      this.run();
-    } }, ...Object.entries(languages).map(([value, name]) => h("option", { value }, name)));
-    const remove = button("Delete", () => {
-      if (!confirm(`Delete ${this.#document.input} from this browser?`)) return;
-      this.#draft.remove();
-      location.hash = "#/playground";
-    }, { class: "quiet own" });
-    const element = h("section", { class: "card editing", "aria-label": "Source" }, this.#editor.element, offers,
-      h("div", { class: "buttons actions" },
-        button("Run", () => { this.run(); }, { class: "primary", title: "Ctrl+Enter" }), language,
-        button("Share", () => { this.#share(); }),
-        button("Save as a file", () => { download(isFileName(this.#document.input) ? this.#document.input : "kernel.cu", this.#document.source); }, { class: "own" }), remove));
+    const language = h(
+      "select",
+      {
+        "aria-label": "Language",
+        change: () => {
+          this.#change({ input: this.#document.input.replace(/\w+$/, language.value) });
+          this.run();
+        },
+      },
+      ...Object.entries(languages).map(([value, name]) => h("option", { value }, name)),
+    );
+    const remove = button(
+      "Delete",
+      () => {
+        if (!confirm(`Delete ${this.#document.input} from this browser?`)) return;
+        this.#draft.remove();
+        location.hash = "#/playground";
+      },
+      { class: "quiet own" },
+    );
+    const element = h(
+      "section",
+      { class: "card editing", "aria-label": "Source" },
+      this.#editor.element,
+      offers,
+      h(
+        "div",
+        { class: "buttons actions" },
+        button(
+          "Run",
+          () => {
+            this.run();
+          },
+          { class: "primary", title: "Ctrl+Enter" },
+        ),
+        language,
+        button("Share", () => {
+          this.#share();
+        }),
+        button(
+          "Save as a file",
+          () => {
+            download(isFileName(this.#document.input) ? this.#document.input : "kernel.cu", this.#document.source);
+          },
+          { class: "own" },
+        ),
+        remove,
+      ),
+    );
 
     app.watch(["playground", "launch", "canRepair"], () => {
       element.hidden = !app.state.playground || this.#trace !== undefined;
       language.value = endingOf(this.#document.input);
       language.hidden = language.value === "";
       remove.hidden = this.#draft.id === undefined;
-      fill(offers, app.state.canRepair && h("p", { class: "offer" }, "Pasting changed some quotes, dashes or spaces.",
-        button("Repair", () => { app.send({ do: "repair", text: this.#editor.text }); })));
+      fill(
+        offers,
+        app.state.canRepair &&
+          h(
+            "p",
+            { class: "offer" },
+            "Pasting changed some quotes, dashes or spaces.",
+            button("Repair", () => {
+              app.send({ do: "repair", text: this.#editor.text });
+            }),
+          ),
+      );
     });
     app.watch(["replacement"], () => {
       const { replacement } = app.state;
@@ -201,7 +310,10 @@ export class Playground {
       if (!playground) return;
       const isOwnFile = lines0?.file === 0;
       const notes = Object.entries(isOwnFile ? lines0.marks : {}).flatMap(([line, mark]): Note[] =>
-        (mark?.severity && mark.severity !== "note" ? [{ line: Number(line), message: mark.finding ?? "", severity: mark.severity }] : []));
+        mark?.severity && mark.severity !== "note"
+          ? [{ line: Number(line), message: mark.finding ?? "", severity: mark.severity }]
+          : [],
+      );
       for (const { file, line, message } of problems ?? []) {
         if (!(file in this.#document.files)) notes.push({ line, message, severity: "error" });
       }
@@ -221,18 +333,37 @@ export class Playground {
       if (this.#picker.value) location.hash = this.#picker.value;
       this.#picker.value = "";
     });
-    this.#flags.addEventListener("input", () => { this.#change({ flags: this.#flags.value, isGuess: false }); });
+    this.#flags.addEventListener("input", () => {
+      this.#change({ flags: this.#flags.value, isGuess: false });
+    });
     this.#flags.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
       this.run();
     });
-    const kernels = h("select", { "aria-label": "Kernel", change: () => { relaunch(`--kernel '${kernels.value}'`); } });
+    const kernels = h("select", {
+      "aria-label": "Kernel",
+      change: () => {
+        relaunch(`--kernel '${kernels.value}'`);
+      },
+    });
     const [about, origin, remarks] = [h("div"), h("p", { id: "origin" }), h("div", { class: "remarks" })];
     const launching = h("section", { class: "launch" }, h("h2", {}, "Launch"), kernels, this.#flags, origin);
-    const element = h("div", {},
-      h("div", { class: "buttons own" }, this.#picker, fileButton("Open files", { multiple: true }, (files) => { this.#report(this.#take(files)); })),
-      about, launching, remarks);
+    const element = h(
+      "div",
+      {},
+      h(
+        "div",
+        { class: "buttons own" },
+        this.#picker,
+        fileButton("Open files", { multiple: true }, (files) => {
+          this.#report(this.#take(files));
+        }),
+      ),
+      about,
+      launching,
+      remarks,
+    );
 
     app.watch(["playground", "launch"], () => {
       const { playground, launch } = app.state;
@@ -240,14 +371,37 @@ export class Playground {
       if (!playground || !launch) return;
       const kernel = this.#document;
       launching.hidden = this.#trace !== undefined;
-      fill(about, h("h1", { tabindex: -1 }, playground.title || kernel.input), playground.text && h("p", {}, ...sentence(playground.text)),
-        Object.keys(kernel.files).length > 0 && h("p", { class: "muted" }, `With ${Object.keys(kernel.files).join(", ")}.`));
-      fill(kernels, ...(launch.kernels.length > 1 ? launch.kernels : []).map((name) => h("option", { selected: name === launch.kernel }, name)));
+      fill(
+        about,
+        h("h1", { tabindex: -1 }, playground.title || kernel.input),
+        playground.text && h("p", {}, ...sentence(playground.text)),
+        Object.keys(kernel.files).length > 0 &&
+          h("p", { class: "muted" }, `With ${Object.keys(kernel.files).join(", ")}.`),
+      );
+      fill(
+        kernels,
+        ...(launch.kernels.length > 1 ? launch.kernels : []).map((name) =>
+          h("option", { selected: name === launch.kernel }, name),
+        ),
+      );
       // Sliders write their own flags.
-      if (launch.flags.startsWith("--set") && !app.state.activity && app.state.stage === "run") kernel.flags = `${launch.flags} ${kernel.flags.replace(/--set \S+/g, "").trim()}`.trim();
-      if (document.activeElement !== this.#flags) this.#flags.value = isAutomatic(kernel.flags) ? launch.flags : kernel.flags;
+      if (launch.flags.startsWith("--set") && !app.state.activity && app.state.stage === "run")
+        kernel.flags = `${launch.flags} ${kernel.flags.replace(/--set \S+/g, "").trim()}`.trim();
+      if (document.activeElement !== this.#flags)
+        this.#flags.value = isAutomatic(kernel.flags) ? launch.flags : kernel.flags;
       const isOwn = !isAutomatic(kernel.flags) && isFileName(kernel.input);
-      fill(origin, ...(kernel.isGuess ? ["This launch is a guess."] : sentence(launch.origin)), isOwn && button("Suggest one", () => { relaunch(""); }, { class: "quiet" }));
+      fill(
+        origin,
+        ...(kernel.isGuess ? ["This launch is a guess."] : sentence(launch.origin)),
+        isOwn &&
+          button(
+            "Suggest one",
+            () => {
+              relaunch("");
+            },
+            { class: "quiet" },
+          ),
+      );
       origin.className = kernel.isGuess || launch.isGuess ? "box warning" : "muted";
       fill(remarks, ...playground.remarks.map((remark) => h("p", { class: "muted" }, ...sentence(remark))));
     });

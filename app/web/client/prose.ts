@@ -19,7 +19,19 @@ function spanOf({ text, code, bold, figure, meaning }: Span): Node | string {
     const box = term.getBoundingClientRect();
     showTip(sentence(meaning.replaceAll("**", "")), box.left + box.width / 2, box.bottom, box.height);
   };
-  const term = h("span", { class: "term", tabindex: 0, "aria-describedby": "tip", pointerenter: explain, focus: explain, pointerleave: hideTip, blur: hideTip }, node);
+  const term = h(
+    "span",
+    {
+      class: "term",
+      tabindex: 0,
+      "aria-describedby": "tip",
+      pointerenter: explain,
+      focus: explain,
+      pointerleave: hideTip,
+      blur: hideTip,
+    },
+    node,
+  );
   return term;
 }
 

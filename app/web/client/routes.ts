@@ -5,7 +5,8 @@ export type Route =
   | { screen: "lesson"; lesson: string; page: number }
   | { screen: "playground" | "example" | "run" | "embed"; detail: string };
 
-export const pageAddress = ({ lesson, page }: { lesson: string; page: number }): string => `#/lesson/${encodeURIComponent(lesson)}/${String(page)}`;
+export const pageAddress = ({ lesson, page }: { lesson: string; page: number }): string =>
+  `#/lesson/${encodeURIComponent(lesson)}/${String(page)}`;
 
 function decoded(text: string): string {
   try {
@@ -18,6 +19,7 @@ function decoded(text: string): string {
 export function currentRoute(): Route {
   const [, screen, detail = "", page = "1"] = location.hash.split("/");
   if (screen === "lesson") return { screen, lesson: decoded(detail), page: /^\d{1,6}$/.test(page) ? Number(page) : 0 };
-  if (screen === "playground" || screen === "example" || screen === "run" || screen === "embed") return { screen, detail: decoded(detail) };
+  if (screen === "playground" || screen === "example" || screen === "run" || screen === "embed")
+    return { screen, detail: decoded(detail) };
   return { screen: screen === "glossary" ? screen : "map" };
 }

@@ -8,13 +8,20 @@ import type { Side } from "./state.ts";
 
 function chooser(app: App, side: Side): HTMLElement {
   const select = (): void => {
-    const whole = (field: HTMLInputElement): number => Math.max(0, Math.min(Math.floor(field.valueAsNumber) || 0, Number(field.max)));
+    const whole = (field: HTMLInputElement): number =>
+      Math.max(0, Math.min(Math.floor(field.valueAsNumber) || 0, Number(field.max)));
     app.send({ do: "select", side, block: whole(block), thread: thread.value === "" ? null : whole(thread) });
   };
   const block = h("input", { type: "number", min: 0, change: select });
   const thread = h("input", { type: "number", min: 0, placeholder: "all", change: select });
   const blockLabel = h("label", {}, "Block", block);
-  const follow = button("Follow", () => { app.send({ do: "follow", side }); }, { title: "Step only through the lines that this thread runs (T)" });
+  const follow = button(
+    "Follow",
+    () => {
+      app.send({ do: "follow", side });
+    },
+    { title: "Step only through the lines that this thread runs (T)" },
+  );
   const element = h("div", { class: "chooser" }, blockLabel, h("label", {}, "Thread", thread), follow);
   app.watch([`run${side}`], () => {
     const selection = app.state[`run${side}`]?.selection;
@@ -32,27 +39,57 @@ function chooser(app: App, side: Side): HTMLElement {
 function figure(app: App, side: Side): HTMLElement {
   const title = h("h2");
   const tabs = h("div", { class: "tabs", role: "group", "aria-label": "Views" });
-  const zoom = (amount: number) => () => { app.send({ do: "picture", picture: `view${side}`, side, action: "zoom", amount }); };
-  const zooming = h("div", { class: "zooming" },
-    button("−", zoom(-1), { "aria-label": "Zoom out" }), button("+", zoom(1), { "aria-label": "Zoom in" }));
+  const zoom = (amount: number) => () => {
+    app.send({ do: "picture", picture: `view${side}`, side, action: "zoom", amount });
+  };
+  const zooming = h(
+    "div",
+    { class: "zooming" },
+    button("−", zoom(-1), { "aria-label": "Zoom out" }),
+    button("+", zoom(1), { "aria-label": "Zoom in" }),
+  );
   const caption = h("div", { class: "caption" });
   const madeBy = h("small", { class: "made-by" });
-  const element = h("section", { class: "card diagram", "aria-label": "Diagram" },
-    title, tabs, livePicture(app, `view${side}`, side, "Diagram"), caption, h("footer", {}, chooser(app, side), zooming, madeBy));
+  const element = h(
+    "section",
+    { class: "card diagram", "aria-label": "Diagram" },
+    title,
+    tabs,
+    livePicture(app, `view${side}`, side, "Diagram"),
+    caption,
+    h("footer", {}, chooser(app, side), zooming, madeBy),
+  );
 
   app.watch([`run${side}`], () => {
     const run = app.state[`run${side}`];
     element.hidden = !run?.hasDiagram;
     if (!run) return;
     fill(title, run.title);
-    fill(tabs, ...run.views.map((name) => button(capitalised(name), () => { app.send({ do: "view", side, name }); }, { "aria-pressed": name === run.view })));
+    fill(
+      tabs,
+      ...run.views.map((name) =>
+        button(
+          capitalised(name),
+          () => {
+            app.send({ do: "view", side, name });
+          },
+          { "aria-pressed": name === run.view },
+        ),
+      ),
+    );
     madeBy.textContent = run.madeBy;
   });
-  app.watch([`view${side}`], () => { zooming.hidden = !app.state[`view${side}`]?.zooms.length; });
+  app.watch([`view${side}`], () => {
+    zooming.hidden = !app.state[`view${side}`]?.zooms.length;
+  });
   app.watch([`caption${side}`], () => {
     const words = app.state[`caption${side}`];
     caption.ariaLive = side === 0 && !app.state.transport?.isPlaying ? "polite" : "off";
-    fill(caption, words && h("p", {}, ...sentence(words.summary)), ...(words?.examples ?? []).map((text) => h("code", { class: "example" }, text)));
+    fill(
+      caption,
+      words && h("p", {}, ...sentence(words.summary)),
+      ...(words?.examples ?? []).map((text) => h("code", { class: "example" }, text)),
+    );
   });
   return element;
 }
@@ -64,7 +101,8 @@ function source(app: App, side: Side): HTMLElement {
   lines.addEventListener("click", ({ target }) => {
     const line = target instanceof Element ? target.closest<HTMLElement>(".line") : null;
     const file = app.state[`lines${side}`]?.file ?? null;
-    if (line && file !== null && getSelection()?.isCollapsed !== false) app.send({ do: "line", side, file, line: Number(line.dataset.line) });
+    if (line && file !== null && getSelection()?.isCollapsed !== false)
+      app.send({ do: "line", side, file, line: Number(line.dataset.line) });
   });
   const showCurrent = (): void => {
     const current = lines.querySelector(".current");
@@ -104,7 +142,11 @@ function source(app: App, side: Side): HTMLElement {
 }
 
 export function runPanel(app: App, side: Side): HTMLElement {
-  const variables = h("section", { class: "card variables", "aria-label": "Variables" }, livePicture(app, `variables${side}`, side, "Variables"));
+  const variables = h(
+    "section",
+    { class: "card variables", "aria-label": "Variables" },
+    livePicture(app, `variables${side}`, side, "Variables"),
+  );
   const code = h("div", { class: "code" }, source(app, side), variables);
   const element = h("div", { class: "run" }, figure(app, side), code);
   app.watch([`run${side}`, `source${side}`], () => {

@@ -14,13 +14,39 @@ export function stage(app: App, runAgain: () => void): HTMLElement {
     element.dataset.kind = kind ?? "";
     words.role = kind === "problems" ? "alert" : null;
     if (table) {
-      fill(words, h("table", {}, ...table.map((row, k) => h("tr", {}, ...row.map((cell) => h(k === 0 ? "th" : "td", {}, ...inline(cell)))))));
+      fill(
+        words,
+        h(
+          "table",
+          {},
+          ...table.map((row, k) => h("tr", {}, ...row.map((cell) => h(k === 0 ? "th" : "td", {}, ...inline(cell))))),
+        ),
+      );
     } else if (kind === "problems") {
-      fill(words, h("h2", {}, "This did not run"), ...(problems ?? []).map(({ file, line, message, source }) => h("article", { class: "box error" },
-        file && h("h3", {}, line > 0 ? `${file}, line ${String(line)}` : file),
-        h("p", {}, ...sentence(message)), source && h("pre", {}, source))));
+      fill(
+        words,
+        h("h2", {}, "This did not run"),
+        ...(problems ?? []).map(({ file, line, message, source }) =>
+          h(
+            "article",
+            { class: "box error" },
+            file && h("h3", {}, line > 0 ? `${file}, line ${String(line)}` : file),
+            h("p", {}, ...sentence(message)),
+            source && h("pre", {}, source),
+          ),
+        ),
+      );
     } else {
-      fill(words, kind === "stopped" && h("div", { class: "empty" }, h("p", {}, "Nothing is running."), button("Run it", runAgain, { class: "primary" })));
+      fill(
+        words,
+        kind === "stopped" &&
+          h(
+            "div",
+            { class: "empty" },
+            h("p", {}, "Nothing is running."),
+            button("Run it", runAgain, { class: "primary" }),
+          ),
+      );
     }
   });
   return element;

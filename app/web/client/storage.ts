@@ -54,7 +54,12 @@ export function parseVersion1(text: string | null): Record<string, unknown> | un
 }
 
 /** `done` has the pages that were ticked off while the site was recordings. */
-export interface Settings { version: 1; done: unknown[]; theme?: "light" | "dark"; isCoreOnly?: boolean }
+export interface Settings {
+  version: 1;
+  done: unknown[];
+  theme?: "light" | "dark";
+  isCoreOnly?: boolean;
+}
 
 function storedSettings(): Settings | undefined {
   const found = parseVersion1(read(settingsKey));

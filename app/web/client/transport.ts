@@ -4,16 +4,45 @@ import { button, h } from "./dom.ts";
 import type { Command } from "./state.ts";
 
 export function transport(app: App): HTMLElement {
-  const send = (command: Command) => () => { app.send(command); };
-  const home = button("Return", send({ do: "home" }), { title: "To the step and the view that this page is about (J)" });
+  const send = (command: Command) => () => {
+    app.send(command);
+  };
+  const home = button("Return", send({ do: "home" }), {
+    title: "To the step and the view that this page is about (J)",
+  });
   const back = button("Back", send({ do: "step", up: false }), { "aria-label": "Step back", title: "Left arrow" });
   const play = button("Play", send({ do: "play" }), { class: "play", title: "Space" });
-  const forward = button("Step", send({ do: "step", up: true }), { class: "primary", "aria-label": "Step forward", title: "Right arrow" });
-  const pace = button("", send({ do: "pace" }), { class: "quiet pace", title: "Step by line, by barrier or by launch (G)" });
-  const scrubber = h("input", { type: "range", min: 0, "aria-label": "Step", input: () => { app.send({ do: "seek", step: scrubber.valueAsNumber }); } });
+  const forward = button("Step", send({ do: "step", up: true }), {
+    class: "primary",
+    "aria-label": "Step forward",
+    title: "Right arrow",
+  });
+  const pace = button("", send({ do: "pace" }), {
+    class: "quiet pace",
+    title: "Step by line, by barrier or by launch (G)",
+  });
+  const scrubber = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Step",
+    input: () => {
+      app.send({ do: "seek", step: scrubber.valueAsNumber });
+    },
+  });
   const position = h("span", { class: "position" });
   const status = button("", send({ do: "nextFinding" }), { title: "Go to the next finding (F)" });
-  const element = h("div", { class: "card transport", role: "group", "aria-label": "Steps" }, back, play, forward, home, pace, scrubber, position, status);
+  const element = h(
+    "div",
+    { class: "card transport", role: "group", "aria-label": "Steps" },
+    back,
+    play,
+    forward,
+    home,
+    pace,
+    scrubber,
+    position,
+    status,
+  );
 
   app.watch(["transport", "isAway"], () => {
     const now = app.state.transport;

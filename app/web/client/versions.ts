@@ -12,7 +12,8 @@ export function versions(app: App): HTMLElement {
   const light = (name: string): void => {
     lit = name;
     for (const chip of element.querySelectorAll(".legend button")) chip.ariaPressed = String(chip.textContent === lit);
-    for (const line of element.querySelectorAll<HTMLElement>("[data-link]")) line.classList.toggle("current", line.dataset.link === lit);
+    for (const line of element.querySelectorAll<HTMLElement>("[data-link]"))
+      line.classList.toggle("current", line.dataset.link === lit);
     for (const lines of element.querySelectorAll<HTMLElement>(".lines")) {
       const first = lines.querySelector(".current");
       if (first) reveal(lines, first);
@@ -26,22 +27,55 @@ export function versions(app: App): HTMLElement {
     for (const line of lines.querySelectorAll<HTMLElement>(".line")) {
       const name = version.links[line.dataset.line ?? ""];
       if (name === undefined) continue;
-      Object.assign(line, { title: name, onclick: () => { light(name); } }).dataset.link = name;
+      Object.assign(line, {
+        title: name,
+        onclick: () => {
+          light(name);
+        },
+      }).dataset.link = name;
     }
     const choose = (k: number) => () => {
       chosen = chosen.map((was, each) => (each === side ? k : was === k ? (chosen[side] ?? 0) : was));
       show();
     };
-    return h("div", { class: "version" }, h("div", { class: "buttons" }, ...all.map(({ name }, k) =>
-      button(name, choose(k), { "aria-pressed": k === chosen[side], "aria-label": `${name}, ${side === 0 ? "first" : "second"} listing` }))), lines);
+    return h(
+      "div",
+      { class: "version" },
+      h(
+        "div",
+        { class: "buttons" },
+        ...all.map(({ name }, k) =>
+          button(name, choose(k), {
+            "aria-pressed": k === chosen[side],
+            "aria-label": `${name}, ${side === 0 ? "first" : "second"} listing`,
+          }),
+        ),
+      ),
+      lines,
+    );
   };
 
   const show = (): void => {
     const all = app.state.versions?.versions ?? [];
     const names = new Set(chosen.flatMap((k) => Object.values(all[k]?.links ?? {})));
-    fill(element, all.length > 0 && h("div", { class: "buttons legend" }, ...[...names].map((name = "") => button(name, () => { light(name); }))),
-      column(all, 0), column(all, 1));
-    requestAnimationFrame(() => { light(lit); });
+    fill(
+      element,
+      all.length > 0 &&
+        h(
+          "div",
+          { class: "buttons legend" },
+          ...[...names].map((name = "") =>
+            button(name, () => {
+              light(name);
+            }),
+          ),
+        ),
+      column(all, 0),
+      column(all, 1),
+    );
+    requestAnimationFrame(() => {
+      light(lit);
+    });
   };
 
   app.watch(["versions"], () => {

@@ -6,7 +6,11 @@ const engine = new Engine();
 
 addEventListener("message", ({ data: [message, attachment] }: MessageEvent<[Message, Blob?]>) => {
   engine.reply(message, attachment).then(
-    (reply) => { postMessage(reply); },
-    (error: unknown) => { postMessage({ crash: String(error) }); },
+    (reply) => {
+      postMessage(reply);
+    },
+    (error: unknown) => {
+      postMessage({ crash: String(error) });
+    },
   );
 });

@@ -71,7 +71,7 @@ Json sliders_json(const session::Workspace& workspace) {
 void move_slider(const session::Workspace& workspace, const Json& command, session::Commands& commands) {
   for (const spec::Setting& setting : workspace.description.settings) {
     if (setting.name != command.at("name").get<std::string>()) continue;
-    const auto position = command.at("position").get<std::size_t>();
+    const auto position = command.at("position").get<std::uint64_t>();
     commands.set[setting.name] = setting.value_at(std::min(position, setting.position_count() - 1));
   }
 }

@@ -12,9 +12,11 @@ const keyOf = (path: string): string => scope + path + (isHashed(path) ? "" : `?
 
 async function keep(paths: string[]): Promise<void> {
   const cache = await caches.open(cacheName);
-  await Promise.all(paths.map(async (path) => {
-    if (!(await cache.match(keyOf(path)))) await cache.add(keyOf(path));
-  }));
+  await Promise.all(
+    paths.map(async (path) => {
+      if (!(await cache.match(keyOf(path)))) await cache.add(keyOf(path));
+    }),
+  );
 }
 
 async function has(paths: string[]): Promise<boolean> {
@@ -51,11 +53,18 @@ self.addEventListener("activate", (event) => {
 self.addEventListener("message", (event) => {
   const compiler = site.files.filter(isCompiler);
   const wanted = (event.data as { withCompiler: boolean }).withCompiler ? compiler : [];
-  event.waitUntil(keep(wanted).catch(() => undefined).then(async () => { event.ports[0]?.postMessage(await has(compiler)); }));
+  event.waitUntil(
+    keep(wanted)
+      .catch(() => undefined)
+      .then(async () => {
+        event.ports[0]?.postMessage(await has(compiler));
+      }),
+  );
 });
 
 self.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const path = (origin + pathname).slice(scope.length) || "index.html";
-  if ((origin + pathname).startsWith(scope) && site.files.includes(path)) event.respondWith(respond(event.request, path));
+  if ((origin + pathname).startsWith(scope) && site.files.includes(path))
+    event.respondWith(respond(event.request, path));
 });

@@ -1,11 +1,12 @@
-// node bundle.ts ENGINE.wasm FOLDER: makes the parts that every site has. docs/site.md lists them.
+// node bundle.ts ENGINE.wasm FOLDER ENVIRONMENT: makes the parts that every site has.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type BuildOptions } from "esbuild";
+import { licences } from "./licences.ts";
 
-const [engine = "", folder = ""] = process.argv.slice(2);
+const [engine = "", folder = "", environment = ""] = process.argv.slice(2);
 const web = path.dirname(import.meta.dirname);
 const root = path.join(web, "../..");
 const packages = path.join(web, "node_modules");
@@ -29,14 +30,23 @@ function writePart(name: string, file: string, count: number): string[] {
     if (fs.existsSync(path.join(folder, `parts/${piece}.js`))) return piece;
     gzipped ??= gzipSync(bytes, { level: 9 });
     const size = Math.ceil(gzipped.length / count);
-    write(`parts/${piece}.js`, `warpwalkPart("${piece}", "${gzipped.subarray(k * size, (k + 1) * size).toString("base64")}");\n`);
+    write(
+      `parts/${piece}.js`,
+      `warpwalkPart("${piece}", "${gzipped.subarray(k * size, (k + 1) * size).toString("base64")}");\n`,
+    );
     return piece;
   });
 }
 
 async function bundle(entry: string, options: BuildOptions = {}): Promise<string> {
   const { outputFiles, metafile } = await build({
-    ...options, entryPoints: [path.join(web, entry)], bundle: true, minify: true, write: false, metafile: true, legalComments: "none",
+    ...options,
+    entryPoints: [path.join(web, entry)],
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    legalComments: "none",
     target: ["chrome111", "firefox115", "safari16.4"],
   });
   for (const input of Object.keys(metafile.inputs)) {
@@ -46,15 +56,10 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
   return outputFiles[0]?.text ?? "";
 }
 
-function licences(): string {
-  const own = ["LICENSE", "app/web/LICENCES.txt"].map((name) => fs.readFileSync(path.join(root, name), "utf8"));
-  const others = [...bundled].sort().flatMap((name) => fs.readdirSync(path.join(packages, name)).filter((file) => /^licen[cs]e/i.test(file))
-    .map((file) => `${name}\n\n${fs.readFileSync(path.join(packages, name, file), "utf8")}`));
-  const linked = (process.env.WARPWALK_LICENCES ?? "").split(":").filter(Boolean).map((file) => `${file.split("/").slice(-4).join("/")}\n\n${fs.readFileSync(file, "utf8")}`);
-  return [...own, ...others, ...linked].join(`\n${"-".repeat(80)}\n`);
-}
-
-const pieces = { engine: writePart("engine", engine, 4), clang: writePart("clang", path.join(packages, "@yowasp/clang/gen/llvm.core.wasm"), 16) };
+const pieces = {
+  engine: writePart("engine", engine, 4),
+  clang: writePart("clang", path.join(packages, "@yowasp/clang/gen/llvm.core.wasm"), 16),
+};
 const define = { PIECES: JSON.stringify(pieces), WORKER_SOURCE: JSON.stringify(await bundle("client/worker.ts")) };
 write("assets/site.js", await bundle("client/main.ts", { define }));
 write("assets/editor.js", await bundle("client/editor.ts"));
@@ -62,7 +67,14 @@ write("assets/site.css", await bundle("client/site.css"));
 write("assets/icon.svg", fs.readFileSync(path.join(root, "assets/desktop/warpwalk.svg")));
 write("warpwalk.mjs", await bundle("client/module.ts", { define, format: "esm" }));
 write("service-worker.js", await bundle("offline/service_worker.ts"));
-write("licences.txt", licences());
+write(
+  "licences.txt",
+  licences(
+    root,
+    environment,
+    [...bundled].map((name) => path.join(packages, name)),
+  ),
+);
 for (const page of ["installing.html", "index.html"]) write(page, fs.readFileSync(path.join(web, "client", page)));
 
 for (const entry of fs.readdirSync(folder, { recursive: true, withFileTypes: true })) {

@@ -4,7 +4,11 @@ import http from "node:http";
 import path from "node:path";
 
 const types: Record<string, string | undefined> = {
-  ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".svg": "image/svg+xml",
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
 };
 const folder = path.resolve(process.argv[2] ?? ".");
@@ -15,7 +19,13 @@ const server = http.createServer((request, response) => {
   const { pathname } = URL.parse(request.url ?? "", "http://localhost") ?? { pathname: "" };
   const file = path.join(folder, pathname, pathname.endsWith("/") ? "index.html" : "");
   fs.readFile(file).then(
-    (contents) => response.writeHead(200, { "Content-Type": types[path.extname(file)] ?? "application/octet-stream", "Cache-Control": "no-cache" }).end(contents),
+    (contents) =>
+      response
+        .writeHead(200, {
+          "Content-Type": types[path.extname(file)] ?? "application/octet-stream",
+          "Cache-Control": "no-cache",
+        })
+        .end(contents),
     () => response.writeHead(404).end(),
   );
 });

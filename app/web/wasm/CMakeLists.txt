@@ -5,7 +5,7 @@ if(NOT EMSCRIPTEN)
   return()
 endif()
 
-  add_executable(engine)
+add_executable(engine)
 target_link_libraries(engine PRIVATE wasm_entry)
 set_target_properties(engine PROPERTIES SUFFIX .wasm)
 # -O1, since Emscripten's own Binaryen is too old for what its clang writes. The stack is as deep as on Linux.
@@ -14,8 +14,9 @@ target_link_options(engine PRIVATE -O1 -fwasm-exceptions -fexperimental-library 
   -Wl,--strip-all,--compress-relocations,--stack-first
   -sEXPORTED_FUNCTIONS=_warpwalk_resize,_warpwalk_data,_warpwalk_size,_warpwalk_reply)
 
-file(GLOB client CONFIGURE_DEPENDS ../client/*)
+file(GLOB_RECURSE client CONFIGURE_DEPENDS ../client/* ../offline/* ../tools/*)
 add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/site/index.html" DEPENDS engine ${client} ../package-lock.json
   COMMENT "Bundling the site's parts" VERBATIM
-  COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/../tools/bundle.ts" $<TARGET_FILE:engine> "${PROJECT_BINARY_DIR}/site")
+  COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/../tools/bundle.ts" $<TARGET_FILE:engine> "${PROJECT_BINARY_DIR}/site"
+    "${WARPWALK_ENVIRONMENT}")
 add_custom_target(site_parts ALL DEPENDS "${PROJECT_BINARY_DIR}/site/index.html")

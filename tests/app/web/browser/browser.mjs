@@ -15,7 +15,10 @@ const { Executor, HttpClient } = createRequire(path.join(root, "app/web/"))("sel
 // A busy machine must not fail a test, so this only ends one that hangs.
 const patienceMs = 120_000;
 
-const onPath = (name) => process.env.PATH.split(":").map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
+const onPath = (name) =>
+  process.env.PATH.split(":")
+    .map((folder) => path.join(folder, name))
+    .find((file) => fs.existsSync(file));
 
 const kinds = {
   chromium: (port, downloads) => ({
@@ -24,8 +27,17 @@ const kinds = {
       "goog:chromeOptions": {
         binary: onPath("chromium"),
         prefs: { "download.default_directory": downloads },
-        args: ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", ...(process.getuid() === 0 ? ["--no-sandbox"] : [])],
+        args: [
+          "--headless",
+          "--disable-gpu",
+          "--disable-quic",
+          "--no-first-run",
+          "--disable-background-networking",
+          "--disable-component-update",
+          "--disable-sync",
+          "--disable-dev-shm-usage",
+          ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
+        ],
       },
     },
   }),
@@ -34,7 +46,13 @@ const kinds = {
     capabilities: { "moz:firefoxOptions": { binary: onPath("firefox-esr") ?? onPath("firefox"), args: ["-headless"] } },
   }),
   webkit: (port) => ({
-    command: ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24 -nolisten tcp", "WebKitWebDriver", `--port=${port}`],
+    command: [
+      "xvfb-run",
+      "--auto-servernum",
+      "--server-args=-screen 0 1600x1000x24 -nolisten tcp",
+      "WebKitWebDriver",
+      `--port=${port}`,
+    ],
     capabilities: {},
   }),
 };
@@ -56,7 +74,9 @@ export async function until(what, probe) {
 }
 
 export async function serve(folder) {
-  const server = spawn(process.execPath, [path.join(root, "app/web/tools/serve.ts"), folder], { env: { ...process.env, PORT: "0" } });
+  const server = spawn(process.execPath, [path.join(root, "app/web/tools/serve.ts"), folder], {
+    env: { ...process.env, PORT: "0" },
+  });
   const [line] = await once(server.stdout, "data");
   return { address: /http\S+/.exec(line)[0], stop: () => (server.kill() ? once(server, "exit") : undefined) };
 }
@@ -65,12 +85,22 @@ export class Browser {
   static async start(kind) {
     const port = await freePort();
     const home = fs.mkdtempSync(path.join(os.tmpdir(), "warpwalk-browser-"));
-    const { command: [program, ...words], capabilities } = kinds[kind](port, home);
-    const service = spawn(program, words, { stdio: "ignore", detached: true, env: { ...process.env, HOME: home, TMPDIR: home } });
+    const {
+      command: [program, ...words],
+      capabilities,
+    } = kinds[kind](port, home);
+    const service = spawn(program, words, {
+      stdio: "ignore",
+      detached: true,
+      env: { ...process.env, HOME: home, TMPDIR: home },
+    });
     await once(service, "spawn");
     const address = `http://127.0.0.1:${port}`;
     await until(program, () => fetch(`${address}/status`).catch(() => false));
-    const driver = WebDriver.createSession(new Executor(new HttpClient(address)), { ...capabilities, unhandledPromptBehavior: "accept" });
+    const driver = WebDriver.createSession(new Executor(new HttpClient(address)), {
+      ...capabilities,
+      unhandledPromptBehavior: "accept",
+    });
     const browser = Object.assign(new Browser(), { driver, service, home });
     try {
       await driver.manage().setTimeouts({ script: patienceMs });
@@ -94,12 +124,14 @@ export class Browser {
 
   /** Until the engine has done all that it was asked. */
   async settle() {
-    await until("the page to settle", () => this.run(async () => {
-      const isQuiet = () => document.querySelector("main") && !document.body.ariaBusy;
-      if (!isQuiet()) return false;
-      await new Promise((resolve) => setTimeout(resolve, 60));
-      return isQuiet();
-    }));
+    await until("the page to settle", () =>
+      this.run(async () => {
+        const isQuiet = () => document.querySelector("main") && !document.body.ariaBusy;
+        if (!isQuiet()) return false;
+        await new Promise((resolve) => setTimeout(resolve, 60));
+        return isQuiet();
+      }),
+    );
   }
 
   async open(address) {
@@ -114,18 +146,33 @@ export class Browser {
 
   /** Of all that match and are in sight. */
   text(selector = "body") {
-    return this.run((wanted) => [...document.querySelectorAll(wanted)].filter((each) => each.getClientRects().length > 0)
-      .map((each) => each.innerText ?? each.textContent).join("\n"), selector);
+    return this.run(
+      (wanted) =>
+        [...document.querySelectorAll(wanted)]
+          .filter((each) => each.getClientRects().length > 0)
+          .map((each) => each.innerText ?? each.textContent)
+          .join("\n"),
+      selector,
+    );
   }
 
   see(selector, pattern) {
-    return until(`${pattern} in ${selector}`, async () => pattern.test(await this.text(selector)))
-      .catch(async (error) => { throw new Error(`${error.message}. The page says:\n${await this.text()}`); });
+    return until(`${pattern} in ${selector}`, async () => pattern.test(await this.text(selector))).catch(
+      async (error) => {
+        throw new Error(`${error.message}. The page says:\n${await this.text()}`);
+      },
+    );
   }
 
   find(name) {
-    return this.run((wanted) => [...document.querySelectorAll("button, a, summary, label, input, select, textarea")]
-      .find((each) => each.getClientRects().length > 0 && (each.getAttribute("aria-label") ?? each.textContent).trim() === wanted), name);
+    return this.run(
+      (wanted) =>
+        [...document.querySelectorAll("button, a, summary, label, input, select, textarea")].find(
+          (each) =>
+            each.getClientRects().length > 0 && (each.getAttribute("aria-label") ?? each.textContent).trim() === wanted,
+        ),
+      name,
+    );
   }
 
   control(name) {
@@ -138,16 +185,24 @@ export class Browser {
   }
 
   async keys(...keys) {
-    await this.driver.actions().sendKeys(...keys).perform();
+    await this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
     await this.settle();
   }
 
   async #editor() {
-    return until("the editor", () => this.run(() => [...document.querySelectorAll(".cm-content")].find((each) => each.getClientRects().length > 0)));
+    return until("the editor", () =>
+      this.run(() => [...document.querySelectorAll(".cm-content")].find((each) => each.getClientRects().length > 0)),
+    );
   }
 
   async editorText() {
-    return this.run((editor) => [...editor.querySelectorAll(".cm-line")].map((line) => line.textContent).join("\n"), await this.#editor());
+    return this.run(
+      (editor) => [...editor.querySelectorAll(".cm-line")].map((line) => line.textContent).join("\n"),
+      await this.#editor(),
+    );
   }
 
   /** Over all that the editor holds. It waits for nothing. */
@@ -155,20 +210,29 @@ export class Browser {
     const editor = await this.#editor();
     await editor.click();
     await this.driver.actions().keyDown(Key.CONTROL).sendKeys("a").keyUp(Key.CONTROL).perform();
-    await this.run((target, pasted) => {
-      const event = new Event("paste", { bubbles: true, cancelable: true });
-      event.clipboardData = { getData: () => pasted };
-      target.dispatchEvent(event);
-    }, editor, text);
+    await this.run(
+      (target, pasted) => {
+        const event = new Event("paste", { bubbles: true, cancelable: true });
+        event.clipboardData = { getData: () => pasted };
+        target.dispatchEvent(event);
+      },
+      editor,
+      text,
+    );
   }
 
   /** Each is a name and its bytes. */
   async drop(files) {
-    await this.run((dropped) => {
-      const dataTransfer = new DataTransfer();
-      for (const [name, bytes] of dropped) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      document.querySelector("main").dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
-    }, Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]));
+    await this.run(
+      (dropped) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of dropped) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document
+          .querySelector("main")
+          .dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
+      },
+      Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]),
+    );
     await this.settle();
   }
 

@@ -26,7 +26,8 @@ function outline({ passed, runs_passed, reasons }) {
 
 async function gradeOnSite(exercise, answers) {
   const verdicts = [];
-  for (const file of answers) verdicts.push(await site.grade({ exercise, answer: changed(readFileSync(file, "utf8")) }));
+  for (const file of answers)
+    verdicts.push(await site.grade({ exercise, answer: changed(readFileSync(file, "utf8")) }));
   return verdicts;
 }
 

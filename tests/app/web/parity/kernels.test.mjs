@@ -45,7 +45,10 @@ for (const { name } of JSON.parse(await native(["list", "--json"])).kernels) {
     const [wanted, got] = await Promise.all([checkNatively({ args: [name] }), checkOnSite({ args: [name] })]);
     assertSameReport(wanted, got);
     if (!isInSample(name)) return;
-    const file = join("kernels/catalog", launchFiles.find((path) => basename(path, ".json") === name));
+    const file = join(
+      "kernels/catalog",
+      launchFiles.find((path) => basename(path, ".json") === name),
+    );
     await assertCompilersAgree(`catalog/${name}`, jobOfLaunchFile(file), resultsAndWords, wanted);
   });
 }
