@@ -14,5 +14,3 @@ target_link_libraries(warpwalk_export PUBLIC
 
 warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/page.css" page_style)
 warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/page.js" page_script)
-warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/stepping.css" stepping_style)
-warpwalk_embed(warpwalk_export "${CMAKE_CURRENT_SOURCE_DIR}/stepping.js" stepping_script)

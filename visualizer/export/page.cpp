@@ -20,19 +20,17 @@ namespace {
 constexpr std::uint32_t most_page_steps = 400;
 constexpr std::uint32_t fewest_steps = 12;
 constexpr std::size_t most_step_bytes = 4 << 20;
+constexpr Size phone_frame{diagrams::least_frame.width, 420};
 
 struct StepWriter {
   const Slides& slides;
   Size frame;
-  ShapePool pool{slides.style(), slides.style()};
+  ShapePool pool{slides.style()};
   std::string steps;
   std::set<std::uint32_t> files;
 
   void add(std::uint32_t step, const std::string& gap) {
-    const auto picture = [&](Size size) {
-      const Drawing drawing = slides.diagram(step, size);
-      return pool.add(drawing, drawing);
-    };
+    const auto picture = [&](Size size) { return pool.add(slides.diagram(step, size)); };
     const std::string wide = picture(frame);
     const Place place = place_in_focus(slides.run().replay, step, slides.selection(step));
     files.insert(place.file);
@@ -56,7 +54,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
 <title>{title}</title>
 <style>
 :root {{ {colours}}}
-{shared_style}{style}{fonts}</style>
+{style}{fonts}</style>
 </head>
 <body data-opening="{opening}">
 <header><h1>{title}</h1><span>{device}</span></header>
@@ -74,11 +72,15 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
 {output}
 </div>
 </main>
-{buttons}
+<nav class="transport" aria-label="Steps">
+<button id="first">First</button><button id="back">Back</button><button id="play">Play</button>
+<button id="next">Step</button><button id="last">Last</button>
+<input id="slider" type="range" aria-label="Position"><output id="position"></output>
+</nav>
 <script id="words" type="text/plain">{words}</script>
 <script id="shapes" type="text/plain">{shapes}</script>
 <script>
-{shared_script}{script}</script>
+{script}</script>
 </body>
 </html>
 )html";
@@ -103,14 +105,12 @@ Exported page_file(const Slides& slides, std::uint32_t opening_step, Size frame)
     const std::string notice = left_out_notice(steps);
     std::string page = fmt::format(
         page_markup, fmt::arg("title", xml_escaped(slides.title())),
-        fmt::arg("colours", colour_variables(slides.style().theme)),
-        fmt::arg("shared_style", embedded::stepping_style), fmt::arg("style", embedded::page_style),
+        fmt::arg("colours", colour_variables(slides.style().theme)), fmt::arg("style", embedded::page_style),
         fmt::arg("fonts", font_faces(slides.style().fonts)), fmt::arg("opening", opening_step + 1),
         fmt::arg("device", xml_escaped(slides.device_text())), fmt::arg("steps", writer.steps),
-        fmt::arg("notice", notice), fmt::arg("sources", source_cards(run.replay.trace(), writer.files, true)),
+        fmt::arg("notice", notice), fmt::arg("sources", source_cards(run.replay.trace(), writer.files)),
         fmt::arg("findings", findings_card(run, steps)), fmt::arg("output", output_card(run)),
-        fmt::arg("buttons", step_buttons), fmt::arg("words", writer.pool.words()),
-        fmt::arg("shapes", writer.pool.shapes()), fmt::arg("shared_script", embedded::stepping_script),
+        fmt::arg("words", writer.pool.words()), fmt::arg("shapes", writer.pool.shapes()),
         fmt::arg("script", embedded::page_script));
     return {std::move(page), notice};
   }

@@ -30,6 +30,21 @@ std::string coloured_line(std::string_view line, std::span<const diagrams::Token
   return markup;
 }
 
+std::string code_lines(std::string_view text) {
+  const std::vector<diagrams::TokenClass> classes = diagrams::classify_source(text);
+  std::string markup = R"(<div class="lines" tabindex="0">)";
+  std::uint32_t number = 1;
+  for (std::size_t first = 0; first < text.size(); ++number) {
+    std::string_view line = text.substr(first, text.find('\n', first) - first);
+    const std::span line_classes = std::span(classes).subspan(first);
+    first += line.size() + 1;
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    markup += fmt::format("<div data-number=\"{}\"><code>{}</code></div>\n", number,
+                          coloured_line(line, line_classes));
+  }
+  return markup + "</div>";
+}
+
 std::string prose_html(std::string_view prose) {
   std::string markup;
   for (const auto& [text, is_code] : diagrams::split_code(prose))
@@ -57,8 +72,7 @@ std::string colour_variables(const diagrams::Theme& theme) {
       {"border", theme.border},   {"text", theme.text},           {"muted", theme.muted},
       {"accent", theme.accent},   {"on-accent", theme.on_accent}, {"current", theme.current_line},
       {"warning", theme.warning}, {"error", theme.error},         {"keyword", theme.keyword},
-      {"cuda", theme.cuda_word},  {"literal", theme.literal},     {"comment", theme.comment},
-      {"good", theme.good}};
+      {"cuda", theme.cuda_word},  {"literal", theme.literal},     {"comment", theme.comment}};
   std::string variables;
   for (const auto& [name, colour] : colours)
     variables += fmt::format("--{}: {}; ", name, diagrams::css_colour(colour));
@@ -76,31 +90,14 @@ std::string font_faces(const diagrams::Fonts& fonts) {
   return rules;
 }
 
-std::string code_lines(std::string_view text, const std::function<std::string(std::uint32_t)>& attributes) {
-  const std::vector<diagrams::TokenClass> classes = diagrams::classify_source(text);
-  std::string markup = R"(<div class="lines" tabindex="0">)";
-  std::uint32_t number = 1;
-  for (std::size_t first = 0; first < text.size(); ++number) {
-    std::string_view line = text.substr(first, text.find('\n', first) - first);
-    const std::span line_classes = std::span(classes).subspan(first);
-    first += line.size() + 1;
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    markup += fmt::format("<div data-number=\"{}\"{}><code>{}</code></div>\n", number,
-                          attributes ? attributes(number) : "", coloured_line(line, line_classes));
-  }
-  return markup + "</div>";
-}
-
 std::string place_key(Place place) { return fmt::format("{}-{}", place.file, place.line); }
 
-std::string source_cards(const Trace& trace, const std::set<std::uint32_t>& files, bool with_folders) {
+std::string source_cards(const Trace& trace, const std::set<std::uint32_t>& files) {
   std::string markup;
   for (const std::uint32_t index : files) {
     const SourceFile& file = trace.files.at(index);
-    markup += fmt::format(
-        R"(<section class="source card" data-file="{}"><h2>{}</h2>{}</section>)", index,
-        xml_escaped(with_folders ? file.name : std::filesystem::path(file.name).filename().string()),
-        code_lines(file.text));
+    markup += fmt::format(R"(<section class="source card" data-file="{}"><h2>{}</h2>{}</section>)", index,
+                          xml_escaped(file.name), code_lines(file.text));
   }
   return markup;
 }

@@ -71,31 +71,20 @@ std::string ranges_text(const std::vector<std::size_t>& numbers) {
   return list;
 }
 
-// A colour can decide whether a shape is drawn at all, so the two themes' lists may differ in length.
-template <typename Item, typename Action>
-void for_each_pair(const std::vector<Item>& light, const std::vector<Item>& dark, const Item& unseen,
-                   Action action) {
-  for (std::size_t k = 0; k < std::max(light.size(), dark.size()); ++k)
-    action(k < light.size() ? light[k] : unseen, k < dark.size() ? dark[k] : unseen);
-}
-
 }  // namespace
 
-std::size_t TextNumbers::number(const std::string& text) {
+std::size_t ShapePool::TextNumbers::number(const std::string& text) {
   const auto [entry, fresh] = numbers_.try_emplace(text, numbers_.size());
   if (fresh) lines_.append(text).push_back('\n');
   return entry->second;
 }
 
-std::size_t ShapePool::element_number(std::string light, std::string dark) {
-  for (std::string* text : {&light, &dark}) {
-    std::ranges::replace(*text, '\t', ' ');
-    for (std::size_t at = 0; (at = text->find('\n', at)) != std::string::npos;) text->replace(at, 1, "&#10;");
-  }
+std::size_t ShapePool::element_number(std::string element) {
+  for (std::size_t at = 0; (at = element.find('\n', at)) != std::string::npos;)
+    element.replace(at, 1, "&#10;");
   std::string numbers;
-  for (std::string_view one = light, other = dark; !one.empty() || !other.empty();) {
-    std::string word(cut_word(one));
-    if (const std::string_view darker = cut_word(other); darker != word) word.append("\t").append(darker);
+  for (std::string_view rest = element; !rest.empty();) {
+    const std::string word(cut_word(rest));
     std::array<char, 16> digits{};
     if (!numbers.empty()) numbers += ' ';
     numbers.append(digits.data(), std::to_chars(digits.begin(), digits.end(), words_.number(word), 36).ptr);
@@ -103,30 +92,20 @@ std::size_t ShapePool::element_number(std::string light, std::string dark) {
   return shapes_.number(numbers);
 }
 
-std::size_t ShapePool::shape_number(const diagrams::Shape& light, const diagrams::Shape& dark) {
-  std::string fields;
-  for (const diagrams::Shape* shape : {&light, &dark}) {
-    fields += static_cast<char>(shape->index());
-    std::visit(FieldBytes{fields}, *shape);
-  }
+std::size_t ShapePool::shape_number(const diagrams::Shape& shape) {
+  std::string fields(1, static_cast<char>(shape.index()));
+  std::visit(FieldBytes{fields}, shape);
   const auto [entry, fresh] = known_.try_emplace(std::move(fields));
-  if (fresh)
-    entry->second =
-        element_number(diagrams::svg_element(light, light_.fonts), diagrams::svg_element(dark, dark_.fonts));
+  if (fresh) entry->second = element_number(diagrams::svg_element(shape, style_.fonts));
   return entry->second;
 }
 
-std::string ShapePool::add(const diagrams::Drawing& light, const diagrams::Drawing& dark,
-                           std::span<const std::string> on_top) {
-  const std::string opening = diagrams::svg_opening(light.size, light.size);
-  std::vector<std::size_t> numbers{element_number(opening, opening)};
-  for_each_pair(light.shapes, dark.shapes, diagrams::Shape{diagrams::Box{}},
-                [&](const auto& one, const auto& other) { numbers.push_back(shape_number(one, other)); });
-  for_each_pair(
-      light.motions, dark.motions, diagrams::ValueMotion{}, [&](const auto& one, const auto& other) {
-        numbers.push_back(element_number(motion_element(one, light_), motion_element(other, dark_)));
-      });
-  for (const std::string& element : on_top) numbers.push_back(element_number(element, element));
+std::string ShapePool::add(const diagrams::Drawing& drawing) {
+  std::vector<std::size_t> numbers{element_number(diagrams::svg_opening(drawing.size, drawing.size))};
+  numbers.reserve(1 + drawing.shapes.size() + drawing.motions.size());
+  for (const diagrams::Shape& shape : drawing.shapes) numbers.push_back(shape_number(shape));
+  for (const diagrams::ValueMotion& motion : drawing.motions)
+    numbers.push_back(element_number(motion_element(motion, style_)));
   return ranges_text(numbers);
 }
 

@@ -55,7 +55,7 @@ class Browser::Connection {
     const Json target = call("Target.createTarget", {{"url", "about:blank"}});
     session_ =
         call("Target.attachToTarget", {{"targetId", target["targetId"]}, {"flatten", true}})["sessionId"];
-    for (const char* method : {"Page.enable", "Runtime.enable", "Log.enable"}) call(method, Json::object());
+    call("Page.enable", Json::object());
   }
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -85,8 +85,6 @@ class Browser::Connection {
     while (loaded_ != loader) receive();
   }
 
-  std::string errors;
-
  private:
   static int fifo(const std::filesystem::path& path) {
     require(mkfifo(path.c_str(), S_IRUSR | S_IWUSR) == 0, "no pipe for Chromium");
@@ -107,11 +105,7 @@ class Browser::Connection {
     const std::size_t end = unread_.find('\0');
     Json message = Json::parse(unread_.substr(0, end));
     unread_.erase(0, end + 1);
-    const std::string method = message.value("method", "");
-    if (method == "Runtime.exceptionThrown" ||
-        (method == "Log.entryAdded" && message["params"]["entry"]["level"] == "error"))
-      errors += message["params"].dump() + '\n';
-    if (method == "Page.lifecycleEvent" && message["params"]["name"] == "load")
+    if (message.value("method", "") == "Page.lifecycleEvent" && message["params"]["name"] == "load")
       loaded_ = message["params"]["loaderId"];
     return message;
   }
@@ -150,8 +144,6 @@ void Browser::press(const std::string& key) {
     connection_->call("Input.dispatchKeyEvent", {{"type", type}, {"key", key}});
 }
 
-void Browser::type(const std::string& text) { connection_->call("Input.insertText", {{"text", text}}); }
-
 void Browser::click(const std::string& selector) {
   const Json point = point_in(*this, selector);
   for (const char* type : {"mousePressed", "mouseReleased"}) {
@@ -160,15 +152,6 @@ void Browser::click(const std::string& selector) {
         {{"type", type}, {"x", point["x"]}, {"y", point["y"]}, {"button", "left"}, {"clickCount", 1}});
   }
 }
-
-void Browser::tap(const std::string& selector) {
-  connection_->call("Input.dispatchTouchEvent",
-                    {{"type", "touchStart"}, {"touchPoints", Json::array({point_in(*this, selector)})}});
-  connection_->call("Input.dispatchTouchEvent", {{"type", "touchEnd"}, {"touchPoints", Json::array()}});
-  evaluate("new Promise(requestAnimationFrame)");
-}
-
-std::string Browser::errors() const { return connection_->errors; }
 
 void Browser::swipe(int from_x, int to_x, int y) {
   const auto touch = [&](const char* type, std::optional<int> x) {

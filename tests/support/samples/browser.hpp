@@ -23,13 +23,8 @@ class Browser {
 
   // These send input as a user's hands would.
   void press(const std::string& key);
-  void type(const std::string& text);
   void click(const std::string& selector);
-  void tap(const std::string& selector);
   void swipe(int from_x, int to_x, int y);
-
-  // The scripts' exceptions and the console's errors so far, one a line.
-  [[nodiscard]] std::string errors() const;
 
  private:
   class Connection;
