@@ -169,7 +169,7 @@ Files::Path data_file_in(std::string_view formula, const Files::Path& folder, co
   }
 }
 
-CourseNeeds course_needs(const lesson::Course& course, const WatchedFiles& files,
+CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, const WatchedFiles& files,
                          const launch::Platform& platform, const SiteOptions& options) {
   const std::set<Files::Path> read_with_course = files.read();
   std::vector<LessonNeeds> lessons(course.lessons.size());
@@ -203,7 +203,8 @@ CourseNeeds course_needs(const lesson::Course& course, const WatchedFiles& files
     std::ranges::move(each.needs.warnings, std::back_inserter(all.warnings));
   }
   if (!mistakes.empty()) throw InputError(mistakes);
-  if (options.with_catalog_builds) add_builds(catalog_builds(files));
+  // They take minutes, and only spare the playground its own compiler.
+  if (is_shipped_course) add_builds(catalog_builds(files));
 
   for (const auto& entry : std::filesystem::recursive_directory_iterator(files.product("kernels/catalog"))) {
     if (entry.path().extension() == ".cu" || entry.path().extension() == ".json") files.note(entry);

@@ -28,7 +28,7 @@ struct CourseNeeds {
 
 // The course was read through `files`. Throws InputError with the mistakes of every page that cannot be shown
 // as it opens.
-CourseNeeds course_needs(const lesson::Course& course, const WatchedFiles& files,
+CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, const WatchedFiles& files,
                          const launch::Platform& platform, const SiteOptions& options);
 
 inline std::string pack_of(const lesson::Lesson& lesson) { return "lesson-" + lesson.name; }

@@ -106,7 +106,7 @@ Website build_site(const std::string& input, SiteFiles parts, const launch::Plat
   Website site{std::move(parts)};
   for (const lesson::Lesson& lesson : course.lessons) site.pages += lesson.pages.size();
   options.on_stage(fmt::format("Playing {}", words::counted(site.pages, "page")));
-  CourseNeeds needs = course_needs(course, files, platform, options);
+  CourseNeeds needs = course_needs(course, whole == "course", files, platform, options);
   add_packs(site_contents(whole, course, needs, platform, options), site.files);
   fill_in_page_and_worker(course.title, site.files);
   site.builds = needs.builds.size();

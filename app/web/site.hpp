@@ -16,7 +16,6 @@ struct SiteOptions {
   bool runs_host_code = false;  // For a program's page that has no recording.
   bool with_solutions = true;
   bool with_notes = false;
-  bool with_catalog_builds = true;  // Without them, the playground needs clang for the catalog too.
   std::function<void(const std::string& stage)> on_stage = [](const std::string&) {};
 };
 

@@ -85,15 +85,13 @@ TEST(Website, FillsInThePageAndTheServiceWorker) {
   EXPECT_EQ(files.at("service-worker.js"),
             "const site = {\"version\": \"" + version + "\", \"files\": [" + listed + "]};\nserve();");
   EXPECT_TRUE(site_of(sample_lesson).files == files);
-  EXPECT_NE(site_of(sample_lesson, {.with_notes = true, .with_catalog_builds = false}).files.at("index.html"),
-            page);
+  EXPECT_NE(site_of(sample_lesson, {.with_notes = true}).files.at("index.html"), page);
 }
 
 TEST(Website, HoldsSolutionsUnlessToldNotToAndNotesOnlyIfAsked) {
   OpenedSite usual(site_of(sample_lesson));
   expect_no_need_of_clang(usual);
-  OpenedSite other(
-      site_of(sample_lesson, {.with_solutions = false, .with_notes = true, .with_catalog_builds = false}));
+  OpenedSite other(site_of(sample_lesson, {.with_solutions = false, .with_notes = true}));
   const std::string solution = system::disk().text("lessons/exercises/saxpy/solution.cu");
   EXPECT_TRUE(holds(usual.everything(), solution));
   EXPECT_FALSE(holds(usual.everything(), "A note on"));
@@ -115,11 +113,13 @@ TEST(Website, OneLessonComesAloneWithItsKeyAndItsGlossary) {
   EXPECT_THAT(site.site.files.at("index.html"), StartsWith(lesson.title));
   EXPECT_NO_THROW(diagrams::Fonts{site.packed});
   EXPECT_EQ(catalog::catalog(site.packed).size(), catalog::catalog(system::disk()).size());
+  for (const auto& [path, contents] : site.site.files)
+    EXPECT_FALSE(path.starts_with("parts/kernel-")) << path;
   EXPECT_FALSE(holds(site.everything(), whole.lessons.back().pages.front().text.text.substr(0, 30)));
 }
 
 TEST(ShippedWebsite, NeedsNoCompilerAndTellsNothingOfItsBuilder) {
-  OpenedSite site(site_of("course", {}));
+  OpenedSite site(site_of("course"));
   EXPECT_THAT(site.site.warnings, IsEmpty());
   EXPECT_LT(site.site.files.at("parts/course.js").size(), 600'000);
   for (const lesson::Lesson& lesson : site.course.lessons) {
@@ -188,7 +188,7 @@ TEST_F(LecturersWebsite, HoldsOnlyWhatIsUsedAndNoPathOfTheirs) {
   const std::string pages = fmt::format(R"({{"title": "A", "input": "{}", "sliders": ["n"]}},
       {{"title": "B", "exercise": "../../ada/week/task"}})",
                                         at("ada/week/scale.json"));
-  OpenedSite site(site_of(lesson_with(pages), {.with_solutions = false, .with_catalog_builds = false}));
+  OpenedSite site(site_of(lesson_with(pages), {.with_solutions = false}));
 
   const lesson::Lesson& lesson = site.course.lessons[0];
   EXPECT_EQ(lesson.file, "/course/week/lesson.json");
@@ -215,7 +215,7 @@ TEST_F(LecturersWebsite, ACourseOpensAndGradesWithNoSolutionOfAnyKind) {
   const std::string file = at("ada/week/course.json");
   folder.write(file, fmt::format(R"({{"title": "Mine", "parts": [{{"title": "P", "lessons": ["{}"]}}]}})",
                                  at("ada/week/lesson.json")));
-  OpenedSite site(site_of(file, {.with_solutions = false, .with_catalog_builds = false}));
+  OpenedSite site(site_of(file, {.with_solutions = false}));
   EXPECT_THAT(site.site.files.at("index.html"), StartsWith("Mine "));
   const std::vector<lesson::LessonPage>& pages = site.course.lessons.at(0).pages;
   const exercise::Exercise& withheld = pages[0].exercise.value();
@@ -230,7 +230,7 @@ TEST_F(LecturersWebsite, RecordsAProgramOnlyIfAllowed) {
   const std::string lesson = lesson_with(R"({"title": "A", "input": "program.cu", "schedule": "reverse"})");
   EXPECT_THAT(input_error_of([&] { site_of(lesson); }),
               AllOf(HasSubstr("lesson.json:2: "), HasSubstr("--run-host-code")));
-  OpenedSite site(site_of(lesson, {.runs_host_code = true, .with_catalog_builds = false}));
+  OpenedSite site(site_of(lesson, {.runs_host_code = true}));
   const lesson::LessonPage& page = site.course.lessons[0].pages[0];
   EXPECT_NE(page.run->recorded.text, "");
   const lesson::PageRuns runs = play(site, page);

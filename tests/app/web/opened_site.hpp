@@ -13,8 +13,7 @@
 
 namespace warpwalk::tests {
 
-inline web::Website site_of(const std::string& input,
-                            const web::SiteOptions& options = {.with_catalog_builds = false}) {
+inline web::Website site_of(const std::string& input, const web::SiteOptions& options = {}) {
   const web::SiteFiles parts{{"index.html", "{{title}} {{version}} {{title}}"},
                              {"service-worker.js", "serve();"},
                              {"assets/page.js", "{{title}}"}};
