@@ -99,7 +99,7 @@ grading::GradeResult grade_in_child(const exercise::Exercise& exercise, const gr
       result.trace = std::make_shared<const Trace>(
           decode_trace(system::read_file(folder.path() / failing_run_name), answer.name));
   } catch (const InputError&) {
-    return {exercise::refusal("crash", "Compiling or running it crashed, or used too much memory.")};
+    return {exercise::refusal("crash", "Compiling or running it crashed.")};
   }
   if (!result.verdict) throw InputError(result.errors);  // Through no fault of the answer's.
   return {*result.verdict, result.trace, std::move(result.report)};
@@ -117,6 +117,11 @@ void run_grader(const fs::path& folder) {
     std::cout << encode(grade_confined(folder));
   } catch (const InputError& error) {
     std::cout << encode(session::JobResult{error.diagnostics()});
+  } catch (const std::bad_alloc&) {
+    std::cout << encode(session::JobResult{
+        .verdict = exercise::refusal(
+            "too-large", fmt::format("Running it needs more than the {} GB of memory that the grader has.",
+                                     most_memory >> 30))});
   }
 }
 

@@ -95,6 +95,15 @@ TEST_F(Limits, AnAnswerThatNeedsMoreMemoryIsNotGraded) {
                                       testing::HasSubstr("[too-large]")));
 }
 
+TEST_F(Limits, NorIsOneThatPassesTheGradersMemory) {
+  folder.write("large.cu", R"(__device__ char large[4095u << 20];
+__global__ void saxpy(float a, const float* x, float* y, int n) { *y = large[n]; })");
+  const Ran ran = run("warpwalk grade saxpy large.cu");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.out, testing::AllOf(testing::HasSubstr("large.cu: not graded."), testing::HasSubstr("4 GB"),
+                                      testing::HasSubstr("[too-large]")));
+}
+
 TEST_F(Limits, ACompilerThatTakesTooLongIsStopped) {
   folder.write("kernel.cu", std::string(endless_template));
   folder.write("program.cu", std::string(endless_template) + "int main() {}");
