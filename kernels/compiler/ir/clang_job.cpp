@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/base/language.hpp"
+#include "kernels/compiler/ir/extern_arrays.hpp"
 #include "kernels/compiler/ir/headers.hpp"
 #include "kernels/compiler/ir/opencl.hpp"
 #include "kernels/compiler/ir/translation.hpp"
@@ -65,6 +66,7 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
 
   const bool is_opencl = language_of(request.source.name) == Language::opencl;
   if (is_opencl) rewrite_opencl(job.files, request.defines);
+  describe_extern_arrays(job.files);
   for (std::size_t k = 0; k < job.files.size(); ++k)
     job.files[k].text = under_name(job.user_files[k].name, job.files[k].text);
   for (std::size_t k = 0; k < request.instantiations.size(); ++k) {

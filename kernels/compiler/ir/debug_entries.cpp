@@ -4,8 +4,6 @@
 #include <array>
 #include <filesystem>
 
-#include "kernels/compiler/tokens.hpp"
-
 namespace warpwalk::ir {
 namespace {
 
@@ -30,20 +28,6 @@ std::uint8_t encoding_named(std::string_view name) {
   if (name == "DW_ATE_boolean") return 2;
   if (name == "DW_ATE_float") return 4;
   return name.starts_with("DW_ATE_signed") ? 5 : 7;
-}
-
-// The IR's integers have no sign, so an extern array's is taken from its declaration.
-bool is_declared_unsigned(std::string_view name, const SourceFile& file) {
-  bool is_extern = false;
-  bool is_unsigned = false;
-  for (const compiler::Token& token : compiler::tokenise(file.text).code) {
-    if (token == ";" || token == "{") is_extern = is_unsigned = false;
-    is_extern = is_extern || token == "extern";
-    if (token == name && is_extern) return is_unsigned;
-    for (const char* start : {"unsigned", "uint", "uchar", "ushort", "ulong", "size_t"})
-      is_unsigned = is_unsigned || token.text.starts_with(start);
-  }
-  return false;
 }
 
 // NVRTC writes "span<float,4>".
@@ -91,37 +75,36 @@ std::uint32_t DebugEntries::add(std::uint32_t parent, Tag tag, const Node& node)
                          .line = static_cast<std::uint32_t>(node.number("line"))});
 }
 
-void DebugEntries::add_global(const Global& global, const std::string& symbol) {
+void DebugEntries::add_global(const Global& global, const std::string& symbol, const Node* element) {
   const Node& variable = metadata_.at(metadata_.at(global.debug), "var");
   if (!variable.word("name").empty() && !global.name.starts_with("_ZTV")) {
     const std::uint32_t index = add(0, Tag::variable, variable);
     entries[index].symbol = symbol;
   } else if (global.space == shared_space) {
-    // clang describes no extern variable.
-    const std::string name = source_name(global.name);
-    const auto says_unsigned = [&](const SourceFile& file) { return is_declared_unsigned(name, file); };
+    const Type& type = *global.initial.type;
     append(0, {.tag = Tag::variable,
-               .name = name,
-               .type = type_entry(*global.initial.type, std::ranges::any_of(user_files_, says_unsigned)),
+               .name = source_name(global.name),
+               .type = element != nullptr ? array_entry(type_entry(*element), 0) : type_entry(type),
                .file = 1,
                .line = 1,
                .symbol = symbol});
   }
 }
 
-std::uint32_t DebugEntries::type_entry(const Type& type, bool is_unsigned) {
+std::uint32_t DebugEntries::array_entry(std::uint32_t element, std::uint64_t count) {
+  if (element == no_index) return no_index;
+  const std::uint32_t array = append(0, {.tag = Tag::array, .type = element});
+  append(array, {.tag = Tag::subrange, .count = count});
+  return array;
+}
+
+std::uint32_t DebugEntries::type_entry(const Type& type) {
   if (type.kind == Type::Kind::record) {
     const Node* record = metadata_.find_record(type.name.substr(type.name.rfind(':') + 1));
     return record != nullptr ? type_entry(*record) : no_index;
   }
   if (type.kind == Type::Kind::pointer) return append(0, {.tag = Tag::pointer});
-  if (type.kind == Type::Kind::array) {
-    const std::uint32_t element = type_entry(type.member(0), is_unsigned);
-    if (element == no_index) return no_index;
-    const std::uint32_t array = append(0, {.tag = Tag::array, .type = element});
-    append(array, {.tag = Tag::subrange, .count = type.count});
-    return array;
-  }
+  if (type.kind == Type::Kind::array) return array_entry(type_entry(type.member(0)), type.count);
   if (type.kind == Type::Kind::floating)
     return append(0, {.tag = Tag::base_type,
                       .name = type.size == 4 ? "float" : "double",
@@ -131,10 +114,9 @@ std::uint32_t DebugEntries::type_entry(const Type& type, bool is_unsigned) {
                            : type.size == 2 ? "short"
                            : type.size == 4 ? "int"
                                             : "long long";
-  return append(0, {.tag = Tag::base_type,
-                    .name = is_unsigned ? "unsigned " + name : name,
-                    .size = type.size,
-                    .encoding = encoding_named(is_unsigned ? "DW_ATE_unsigned" : "DW_ATE_signed")});
+  return append(
+      0,
+      {.tag = Tag::base_type, .name = name, .size = type.size, .encoding = encoding_named("DW_ATE_signed")});
 }
 
 std::uint32_t DebugEntries::type_entry(const Node& node) {

@@ -22,7 +22,8 @@ class DebugEntries {
 
   // With the name, place and type of `node`. The root is entry 0.
   std::uint32_t add(std::uint32_t parent, ptx::Tag tag, const Node& node);
-  void add_global(const Global& global, const std::string& symbol);
+  // `element` is the type of an extern array's, if that is known.
+  void add_global(const Global& global, const std::string& symbol, const Node* element);
 
   [[nodiscard]] std::uint64_t size_of(std::uint32_t type) const;
 
@@ -31,7 +32,8 @@ class DebugEntries {
  private:
   std::uint32_t append(std::uint32_t parent, ptx::DebugEntry entry);
   std::uint32_t type_entry(const Node& node);
-  std::uint32_t type_entry(const Type& type, bool is_unsigned);
+  std::uint32_t type_entry(const Type& type);
+  std::uint32_t array_entry(std::uint32_t element, std::uint64_t count);
   void add_member(std::uint32_t parent, const Node& node);
 
   const Metadata& metadata_;

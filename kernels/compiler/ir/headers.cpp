@@ -2,6 +2,7 @@
 
 #include "kernels/base/language.hpp"
 #include "kernels/compiler/common_shims.hpp"
+#include "kernels/compiler/ir/extern_arrays.hpp"
 
 namespace warpwalk::embedded {
 extern const char* const cuda_for_clang;
@@ -45,6 +46,7 @@ std::vector<SourceFile> own_headers() {
                                   {"cuda/atomic", embedded::atomic_ref_for_clang},
                                   {"cuda/std/cstdint", embedded::cstdint_for_clang},
                                   {"hip/hip_runtime.h", embedded::hip_shim}};
+  describe_extern_arrays({&headers.back(), 1});  // For HIP_DYNAMIC_SHARED.
   const auto add = [&](std::string_view folder, std::string_view names, const std::string& text) {
     for (const std::string& name : prefixed_words(folder, names)) headers.push_back({name, text});
   };

@@ -4,6 +4,7 @@
 #include "kernels/base/memory_size.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/compiler/ir/dwarf.hpp"
+#include "kernels/compiler/ir/extern_arrays.hpp"
 #include "kernels/compiler/ir/translation.hpp"
 #include "messages/clang.hpp"
 
@@ -74,7 +75,8 @@ std::string ModuleTranslation::translate_global(const Global& global) {
                                       static_cast<std::int64_t>(address.bits));
     }
   }
-  debug.add_global(global, symbol(global.name));
+  debug.add_global(global, symbol(global.name),
+                   global.is_external ? extern_element(module, global.name) : nullptr);
   const char* space = global.space == shared_space       ? "shared"
                       : constants_.contains(global.name) ? "const"
                                                          : "global";

@@ -20,6 +20,11 @@
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
 
+// See extern_arrays.hpp.
+template <auto& array> struct __warpwalk_extern {
+  __attribute__((used)) static __device__ void describe() { [[maybe_unused]] auto* elements = array; }
+};
+
 // A function that is one instruction.
 #define __PTX_1(Result, name, A, text) \
   __device__ inline Result name(A a) { Result r; asm(text " %0, %1;" : "=r"(r) : "r"(a)); return r; }
