@@ -10,6 +10,7 @@
 #include "kernels/base/files.hpp"
 #include "kernels/launch/remarks.hpp"
 #include "kernels/launch/spec/request.hpp"
+#include "kernels/run/cuda_limits.hpp"
 #include "kernels/run/plan.hpp"
 #include "kernels/run/progress.hpp"
 #include "messages/launch.hpp"
@@ -43,8 +44,10 @@ class Platform {
     return {};
   }
   // Refuses a plan that CUDA would refuse to build or to launch.
-  virtual void check_launches(const run::Plan& /*plan*/, const compiler::CompileRequest& /*request*/,
-                              const devices::Device& /*device*/) const {}
+  virtual void check_launches(const run::Plan& plan, const compiler::CompileRequest& /*request*/,
+                              const devices::Device& /*device*/) const {
+    run::check_least_needs(plan);
+  }
   // If not, a file with main() stands for its kernels alone.
   [[nodiscard]] virtual bool runs_programs() const { return false; }
   [[nodiscard]] virtual ProgramTracer build_program(const spec::Request& request,

@@ -9,13 +9,13 @@
 #include "kernels/compiler/source/compile.hpp"
 #include "kernels/compiler/text.hpp"
 #include "kernels/devices/launch_limits.hpp"
+#include "kernels/run/cuda_limits.hpp"
 #include "kernels/run/optimised/occupancy.hpp"
 #include "messages/devices.hpp"
 
 namespace warpwalk::optimised {
 namespace {
 
-constexpr std::uint64_t most_constant_bytes = 64U << 10;
 // A thread has at most 255 registers, and a block of every card 65,536.
 constexpr std::uint64_t threads_that_always_fit = 256;
 
@@ -71,7 +71,8 @@ void OptimisedBuild::check_file() {
     constants += most_bytes_in(ptx::StateSpace::constant, variable);
   // Only inline PTX gets past the compiler unchecked. A false match costs time, and changes no result.
   const auto may_have_asm = [](const SourceFile& file) { return compiler::contains(file.text, "asm"); };
-  if (constants > most_constant_bytes || std::ranges::any_of(debug_.compiled.files, may_have_asm)) assembly();
+  if (constants > run::most_constant_bytes || std::ranges::any_of(debug_.compiled.files, may_have_asm))
+    assembly();
 }
 
 const source::KernelResources& OptimisedBuild::resources(const std::string& symbol) {
@@ -97,10 +98,7 @@ std::optional<Message> OptimisedBuild::register_refusal(const std::string& symbo
 }
 
 void OptimisedBuild::refuse(const std::string& symbol, const Cause& problem) const {
-  const ptx::DebugEntry* entry = debug_.module->debug.find(symbol);
-  const ptx::UserFiles files{debug_.compiled.file_numbers};
-  const Place place = entry != nullptr ? files.place(entry->file, entry->line).value_or(Place{}) : Place{};
-  throw InputError(debug_.compiled.files.at(place.file).name, static_cast<int>(place.line), problem);
+  run::refuse_at(debug_, symbol, problem);
 }
 
 const source::Assembly& OptimisedBuild::assembly() {
@@ -113,12 +111,7 @@ const source::Assembly& OptimisedBuild::assembly() {
     throw InputError(optimised.files.at(place.file).name, static_cast<int>(place.line),
                      msg::ptxas_refuses(error.message));
   }
-  if (assembly.excess_constants != 0) {
-    const auto largest = std::ranges::max_element(debug_.module->variables, {}, [](const auto& entry) {
-      return most_bytes_in(ptx::StateSpace::constant, entry.second);
-    });
-    refuse(largest->first, msg::constants_too_large(assembly.excess_constants, most_constant_bytes));
-  }
+  run::check_constants(debug_, assembly.excess_constants);
   for (const auto& [symbol, kernel] : std::exchange(assembly.kernels, {}))
     assembly.kernels[symbol_in_any_build(symbol)] = kernel;
   return assembly_.emplace(std::move(assembly));
@@ -131,18 +124,12 @@ void check_launches(const run::Plan& plan, compiler::CompileRequest request, con
   request.extra_options.emplace_back("-lineinfo");
   OptimisedBuild optimised(code, device, [&] { return source::compile(request); });
   optimised.check_file();
-  for (const auto& [symbol, config] : plan.launches) {
+  for (const run::PlannedLaunch& launch : plan.launches) {
+    const auto& [symbol, config] = launch;
+    const bool has_room = optimised.has_shared_room(symbol, config.shared_bytes, devices::max_shared_bytes);
+    run::check_launch(code, launch, has_room ? 0 : optimised.resources(symbol).shared_bytes);
     const std::string& name = std::ranges::find(code.kernels, symbol, &ptx::KernelSignature::symbol)->name;
-    if (!optimised.has_shared_room(symbol, config.shared_bytes, devices::max_shared_bytes)) {
-      const std::uint64_t fixed = optimised.resources(symbol).shared_bytes;
-      optimised.refuse(symbol, msg::shared_too_large(name, fixed + config.shared_bytes, fixed,
-                                                     config.shared_bytes, devices::max_shared_bytes));
-    }
     const std::uint64_t threads = config.block.count();
-    if (const std::uint64_t bound = code.module->functions.at(symbol).max_threads;
-        bound != 0 && threads > bound) {
-      optimised.refuse(symbol, msg::beyond_launch_bounds(name, bound, threads));
-    }
     if (const auto refusal = optimised.register_refusal(symbol, threads))
       optimised.refuse(symbol, msg::too_few_registers(name, *refusal, threads));
   }

@@ -8,7 +8,7 @@
 
 namespace warpwalk::tests {
 
-// It has NVRTC. Unlike the native platform, it does not check launches against an optimised build.
+// It has NVRTC. Unlike the native platform, it has no ptxas to check launches with.
 class NvrtcPlatform : public launch::Platform {
  public:
   [[nodiscard]] const Files& files() const override;
