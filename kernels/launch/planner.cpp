@@ -8,6 +8,7 @@
 #include "kernels/launch/kernel_choice.hpp"
 #include "kernels/launch/local_arguments.hpp"
 #include "kernels/launch/variables.hpp"
+#include "kernels/run/compiler_warnings.hpp"
 #include "messages/launch.hpp"
 
 namespace warpwalk::launch {
@@ -51,7 +52,9 @@ compiler::CompileRequest compile_request(const spec::Recipe& recipe, const spec:
 
 std::shared_ptr<const run::Code> Planner::code(const compiler::CompileRequest& request, Remarks& remarks) {
   compiler::Compiled compiled = platform_.compile(request);
-  for (const Diagnostic& warning : compiled.warnings) remarks.warn(warning);
+  for (const Diagnostic& warning : compiled.warnings) {
+    if (run::is_for_the_user(warning)) remarks.warn(warning);
+  }
   if (!compiled.notice.empty()) remarks.notice(Message(compiled.notice));
   if (!code_ || !is_same_build(code_->compiled, compiled))
     code_ = run::load_code(request, std::move(compiled),

@@ -7,6 +7,7 @@
 #include "kernels/devices/cpu/cpu_device.hpp"
 #include "kernels/devices/gpu/gpu_device.hpp"
 #include "kernels/programs/program_run.hpp"
+#include "kernels/run/compiler_warnings.hpp"
 #include "kernels/run/optimised/optimised_build.hpp"
 #include "kernels/system/cores.hpp"
 #include "kernels/system/disk.hpp"
@@ -73,7 +74,9 @@ class NativePlatform final : public launch::Platform {
   [[nodiscard]] launch::ProgramTracer build_program(const spec::Request& request,
                                                     launch::Remarks& remarks) const override {
     programs::BuiltProgram program = build_for_tracing(program_sources(request));
-    for (const Diagnostic& warning : program.warnings) remarks.warn(warning);
+    for (const Diagnostic& warning : program.warnings) {
+      if (run::is_for_the_user(warning)) remarks.warn(warning);
+    }
     return [request, program = std::move(program)](devices::Device& device, const auto& on_progress,
                                                    const auto& on_fallback) {
       return trace_program(program, device,

@@ -42,7 +42,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it whenever the same sources would give another program.
-constexpr int cache_version = 4;
+constexpr int cache_version = 5;
 constexpr std::size_t programs_cached = 200;
 constexpr std::string_view mapping_folder = "mapping";  // In the build folder. It holds HIP's headers.
 
@@ -228,6 +228,7 @@ class Builder {
       if (build_.build == compiler::Build::debug) {
         words.insert(words.end(), {"-G", "-g", "-fmad=false", "--no-compress",
                                    fmt::format("-arch=compute_{}", architecture), std::string(host_hooks)});
+        words.emplace_back("-diag-warn=175");  // "subscript out of range", for the lowering.
       } else {
         words.insert(words.end(), {"-O2", "-g", fmt::format("-arch=sm_{}", architecture)});
       }

@@ -7,6 +7,8 @@
 namespace warpwalk::run {
 namespace {
 
+constexpr std::string_view wild_subscript = "subscript out of range";
+
 // None if the warning is about no file of the user's.
 std::optional<Place> place_of(const Diagnostic& warning, const compiler::Compiled& compiled) {
   const auto file = std::ranges::find(compiled.files, warning.file, &SourceFile::name);
@@ -78,5 +80,17 @@ std::vector<Place> zero_divisors(const compiler::Compiled& compiled) {
   }
   return places;
 }
+
+std::vector<Place> wild_subscripts(const compiler::Compiled& compiled) {
+  std::vector<Place> places;
+  for (const Diagnostic& warning : compiled.warnings) {
+    const std::string& said = warning.message.value;
+    if (said != wild_subscript && said != "pointer points outside of underlying object") continue;
+    if (const std::optional<Place> place = place_of(warning, compiled)) places.push_back(*place);
+  }
+  return places;
+}
+
+bool is_for_the_user(const Diagnostic& warning) { return warning.message.value != wild_subscript; }
 
 }  // namespace warpwalk::run

@@ -23,6 +23,7 @@ lower::Context lowering_context(const Code& code, std::function<Address(const pt
                          .missing_returns = missing_returns(code.compiled),
                          .unset_uses = unset_uses(code.compiled),
                          .zero_divisors = zero_divisors(code.compiled),
+                         .wild_subscripts = wild_subscripts(code.compiled),
                          .facts = code.facts};
   for (const SourceFile& file : code.compiled.files) context.file_names.push_back(file.name);
   return context;

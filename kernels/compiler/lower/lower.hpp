@@ -27,10 +27,11 @@ struct Context {
   std::vector<std::string>
       missing_returns;  // The functions that the compiler warned of, without their scope.
   std::vector<UnsetUse> unset_uses;
-  Address grid_workspace = 0;        // Where the blocks of a cooperative launch meet.
-  bool prints_asserts = false;       // A failed assert first prints the name of its function.
-  std::uint32_t stack_limit = 0;     // Bytes of stack that the program asked for, if it did.
-  std::vector<Place> zero_divisors;  // Where the compiler warned of a constant one.
+  Address grid_workspace = 0;          // Where the blocks of a cooperative launch meet.
+  bool prints_asserts = false;         // A failed assert first prints the name of its function.
+  std::uint32_t stack_limit = 0;       // Bytes of stack that the program asked for, if it did.
+  std::vector<Place> zero_divisors;    // Where the compiler warned of a constant one.
+  std::vector<Place> wild_subscripts;  // Where it warned of a constant index that is out of range.
   compiler::LazyFacts facts;
   // The toolkit rounds to bfloat16 and smaller types with integers. For the CPU device alone, this puts a cvt
   // before that, which names the type and changes nothing unless its rounding is perturbed.

@@ -11,6 +11,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/base/round_up.hpp"
 #include "kernels/compiler/lower/builder.hpp"
+#include "kernels/compiler/lower/local_overruns.hpp"
 #include "kernels/compiler/lower/lower.hpp"
 #include "kernels/compiler/lower/reach.hpp"
 #include "kernels/compiler/lower/register_use.hpp"
@@ -39,13 +40,15 @@ struct FunctionFacts {
         unset(context, function, use, source),
         recursive(reach.is_recursive(function)),
         // An index is not saved across a recursive call.
-        rows(recursive ? RowGuards{} : find_row_guards(context.module, function, use, source)) {}
+        rows(recursive ? RowGuards{} : find_row_guards(context.module, function, use, source)),
+        overruns(find_local_overruns(context, function, source)) {}
 
   RegisterUse use;
   SourceMap source;
   UnsetVariables unset;
   bool recursive;
   RowGuards rows;
+  LocalOverruns overruns;
 };
 
 // An argument or result of a call, in pieces, by offset. It takes no memory.

@@ -102,10 +102,17 @@ bool Lowering::is_frame_pointer(const ptx::Operand& operand) {
 }
 
 Address Lowering::named_address(Address address) {
-  for (const std::uint32_t index : here().named_arrays) {
+  const Instance& instance = here();
+  Bits within = address - stack_base;  // A byte of the array that is meant.
+  if (const auto overrun = instance.facts->overruns.find(instance.position);
+      overrun != instance.facts->overruns.end()) {
+    const SourceVariable& variable = instance.facts->source.variables[overrun->second];
+    within = instance.stack_offsets[variable.home] + variable.offset;
+  }
+  for (const std::uint32_t index : instance.named_arrays) {
     const PlacedArray& placed = program_.arrays[index];
     const Bits offset = address - stack_base - placed.placement;
-    if (offset < placed.array.size)
+    if (within - placed.placement < placed.array.size)
       return address_in(first_launch_region + index, static_cast<std::int64_t>(offset));
   }
   return address;

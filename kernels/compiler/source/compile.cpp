@@ -68,6 +68,7 @@ NvrtcJob portable_job(const compiler::CompileRequest& request, const std::vector
     // nvcc -G gives its front end --debug_mode, and NVRTC does not. Without it the debug information leaves
     // out the __shared__ arrays that are declared inside functions. NVRTC's manual does not list -Xcudafe.
     job.options.insert(job.options.end(), {"-G", "--fmad=false", "-Xcudafe=--debug_mode"});
+    job.options.emplace_back("--diag-warn=175");  // "subscript out of range", for the lowering.
   }
   if (!request.defines.empty()) {
     job.headers.push_back(pruning::defines_header(request.defines));

@@ -33,7 +33,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view clang_program = "bin/clang-22";
 constexpr std::size_t facts_cached = 500;
 // Raise it whenever the same source would give other facts.
-constexpr int facts_version = 3;
+constexpr int facts_version = 4;
 // In the IR, each `return` has a variable of this name.
 constexpr std::string_view return_mark = "warpwalk_return";
 
@@ -104,6 +104,7 @@ class IrReader {
       roots_.clear();
       last_lines_.clear();
       lines_.clear();
+      local_starts_.clear();
     } else if (line == "}" && !facts.empty()) {
       // Closing brackets and constants have no line of their own.
       for (compiler::Subscript& subscript : facts.back().subscripts) {
@@ -116,6 +117,7 @@ class IrReader {
       if (line.substr(3).starts_with(return_mark)) facts.back().has_return = true;
       const std::string_view instruction = text_after(line, " = ");
       read_arithmetic(instruction);
+      read_local_offset(line);
       if (instruction.starts_with("load ptr") || instruction.starts_with("getelementptr "))
         roots_[line.substr(2, line.find(" = ") - 2)] = root_of(instruction);
     }
@@ -167,6 +169,23 @@ class IrReader {
     }
   }
 
+  // `*(own + 2)` is `own[2]`, if `own` is a local array itself and no row of one.
+  void read_local_offset(std::string_view line) {
+    const std::string_view result = line.substr(2, line.find(" = ") - 2);
+    const std::string_view operands = ir_operands(text_after(line, " = getelementptr inbounds "));
+    const std::string_view from_pointer = text_after(operands, ", ptr ");
+    const std::string_view pointer = from_pointer.substr(0, from_pointer.find(','));
+    if (result.starts_with("%arraydecay") && pointer.starts_with('%') && !roots_.contains(pointer))
+      local_starts_[result] = number_after(operands, "[");
+    const auto start = local_starts_.find(pointer);
+    if (start == local_starts_.end() || !result.starts_with("%add.ptr")) return;
+    const std::string_view index = text_after(from_pointer, ", i64 ");
+    const Bits constant = index.starts_with('-') ? -constant_magnitude(index) : constant_magnitude(index);
+    const std::uint32_t at = number_after(node(line, "!dbg !"), "line: ");
+    if (constant >= start->second)
+      facts.back().subscripts.push_back({at, at, root_of(operands), start->second, constant});
+  }
+
   // "add nsw i32 %6, 1, !dbg !74".
   void read_arithmetic(std::string_view instruction) {
     const std::string_view name = instruction.substr(0, 4);
@@ -187,6 +206,7 @@ class IrReader {
   std::map<std::string_view, std::string> roots_;
   std::map<std::string_view, std::uint32_t> last_lines_;
   std::set<std::uint32_t> lines_;
+  std::map<std::string_view, std::uint64_t> local_starts_;  // Pointers to local arrays, with their lengths.
 };
 
 // A name that leads out of the folder is that of a file on disk, which clang reads where it lies.
