@@ -24,6 +24,7 @@ class DrawingCache {
     return true;
   }
 
+  [[nodiscard]] bool is_of(const Player& player) const { return run_.lock() == player.run(); }
   [[nodiscard]] const diagrams::Drawing& drawing() const { return drawing_; }
 
  private:

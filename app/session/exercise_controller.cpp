@@ -31,6 +31,12 @@ void ExerciseController::change(std::function<void(progress::PageRecord&)> chang
   });
 }
 
+// Another window may have replaced the stored progress with one that lacks this page.
+progress::PageRecord ExerciseController::record_now() const {
+  const progress::PageRecord* record = store_.progress().find(key_);
+  return record != nullptr ? *record : progress::PageRecord{};
+}
+
 void ExerciseController::keep_text() {
   const std::string& text = attempt_.text.text();
   if (text == attempt_.kept_text) return;
@@ -49,7 +55,7 @@ void ExerciseController::keep_aside(const std::string& text) {
 
 void ExerciseController::swap_texts() {
   keep_text();
-  std::vector<std::string> others = store_.progress().pages.at(key_).texts;
+  std::vector<std::string> others = record_now().texts;
   std::erase(others, attempt_.kept_text);
   if (others.empty()) return;
   // With a new buffer, since undoing this would replace one text by the other.
@@ -120,7 +126,7 @@ void ExerciseController::collect() {
   if (copy_ && copy_->collect() && !exercise_.runs_host_code()) grade();
   if (const LoadedReply* reply = grader_.collect()) accept(*reply);
   Workspace& workspace = learner_.ui.main;
-  const progress::PageRecord& record = store_.progress().pages.at(key_);
+  const progress::PageRecord record = record_now();
   workspace.activity = attempt_.grading ? "Grading…" : "";
   workspace.hides_fixes = exercise_.finds_a_bug && !record.passed && record.hints < exercise_.hints.size();
 }

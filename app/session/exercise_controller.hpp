@@ -47,6 +47,7 @@ class ExerciseController {
 
  private:
   void change(std::function<void(progress::PageRecord&)> change);
+  [[nodiscard]] progress::PageRecord record_now() const;
   void swap_texts();
   void grade();
   void accept(const LoadedReply& reply);

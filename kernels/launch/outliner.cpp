@@ -44,7 +44,8 @@ std::optional<Build> build_first_kernel(const pruning::SourceTree& tree, compile
   try {
     Remarks made_by_the_run;
     code = Planner(platform).code(request, made_by_the_run);
-    const ptx::KernelSignature& kernel = choose_kernel(*code, {"--kernel", name}, request.instantiations);
+    const spec::InputValue flag{"--kernel", name};
+    const ptx::KernelSignature& kernel = choose_kernel(*code, flag, request.instantiations);
     return Build{request, code, static_cast<std::size_t>(&kernel - code->kernels.data())};
   } catch (const InputError&) {
     if (!code && request.instantiations.empty()) throw;

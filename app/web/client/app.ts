@@ -17,7 +17,8 @@ interface Request {
 function replaces(next: Command, last: Command | undefined): boolean {
   if (last?.do !== next.do) return false;
   if (next.do === "picture") return next.action === "point" && last.action === "point" && !last.byKey;
-  return ["type", "seek", "guess", "slider"].includes(next.do) && next.name === last.name;
+  if (next.do === "type") return String(next.key) === String(last.key) && next.before === last.text;
+  return ["seek", "guess", "slider"].includes(next.do) && next.name === last.name;
 }
 
 const patienceMs = 400;
@@ -27,11 +28,14 @@ export class App extends EventTarget {
   readonly parts = new Parts(runScript);
   /** Sends what a new engine needs to be where the page is. */
   restore: () => void = () => undefined;
+  /** How many have been started. */
+  engines = 0;
 
   #channel: WorkerChannel | undefined;
   #commands: Command[] = [];
   #requests: Request[] = [];
   #wantsTurn = false;
+  #isRestored = false;
   #hasWork = false;
   #isRunning = false;
   #exchanges = 0;
@@ -54,16 +58,18 @@ export class App extends EventTarget {
   }
 
   send(...commands: Command[]): void {
+    this.#restoreOnce();
     for (const command of commands) {
-      if (replaces(command, this.#commands.at(-1))) this.#commands.pop();
-      this.#commands.push(command);
+      const replaced = replaces(command, this.#commands.at(-1)) ? this.#commands.pop() : undefined;
+      this.#commands.push(replaced?.do === "type" ? { ...command, before: replaced.before } : command);
     }
     this.#wantsTurn = true;
     this.#run();
   }
 
-  /** It goes before any command that waits. It is never answered if the engine is stopped first. */
+  /** It goes before any command that waits. */
   ask(message: Message, attachment?: Blob): Promise<Reply> {
+    this.#restoreOnce();
     return new Promise((resolve, reject) => {
       this.#requests.push({ message, attachment, resolve, reject });
       this.#run();
@@ -90,6 +96,13 @@ export class App extends EventTarget {
 
   #restart(): void {
     this.#close();
+    this.send();
+  }
+
+  #restoreOnce(): void {
+    if (this.#isRestored) return;
+    this.#isRestored = true;
+    ++this.engines;
     this.restore();
   }
 
@@ -97,8 +110,7 @@ export class App extends EventTarget {
     this.#channel?.close();
     this.#channel = undefined;
     this.#commands = [];
-    this.#requests = [];
-    this.#hasWork = this.#isRunning = false;
+    this.#hasWork = this.#isRunning = this.#isRestored = false;
   }
 
   #measure(): Record<string, Frame | undefined> {
@@ -132,12 +144,15 @@ export class App extends EventTarget {
     this.dispatchEvent(new Event("busy"));
     if (isNew) await start(channel, this.parts);
     for (let isFirstTurn = isNew; ; ++this.#exchanges) {
-      const request = this.#requests.shift();
+      // It stays in the queue meanwhile, for the next engine if this one is stopped.
+      const [request] = this.#requests;
       if (request) {
-        await ask(channel, this.parts, request.message, request.attachment).then(request.resolve, (error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          request.reject(error);
-        });
+        await ask(channel, this.parts, request.message, request.attachment)
+          .finally(() => this.#requests.shift())
+          .then(request.resolve, (error: unknown) => {
+            request.reject(error);
+            if (!(error instanceof InputError)) throw error;
+          });
       } else if (this.#wantsTurn) {
         await this.#turn(channel, isFirstTurn);
         isFirstTurn = false;
@@ -157,18 +172,17 @@ export class App extends EventTarget {
     const commands = this.#commands.splice(0);
     this.#sentFrames = JSON.stringify(frames);
     this.#wantsTurn = false;
+    const progress = storage.read(storage.progressKey);
     const reply = await ask(channel, this.parts, {
       type: "turn",
       commands,
       frames,
       now: performance.now() / 1000,
-      progress: storage.read(storage.progressKey),
+      progress,
       isDark: document.documentElement.classList.contains("dark"),
       hasMotion: !matchMedia("(prefers-reduced-motion: reduce)").matches,
     });
-    if (reply.damagedProgress !== undefined) storage.setAside(storage.progressKey, reply.damagedProgress);
-    if (reply.progress !== undefined || reply.damagedProgress !== undefined)
-      storage.write(storage.progressKey, reply.progress ?? null);
+    this.#store(progress, reply);
     this.#hasWork = reply.hasWork ?? false;
     this.dispatchEvent(new CustomEvent("done", { detail: commands }));
 
@@ -184,6 +198,15 @@ export class App extends EventTarget {
     if (reply.refusal !== undefined) this.tell(reply.refusal);
     if (JSON.stringify(this.#measure()) !== this.#sentFrames) this.send();
     else if (this.state.transport?.isPlaying) this.#playOn();
+  }
+
+  #store(sent: string | null, { progress, damagedProgress }: Reply): void {
+    if (damagedProgress !== undefined) storage.setAside(storage.progressKey, damagedProgress);
+    else if (progress === undefined) return;
+    // Another tab has stored its own during the turn.
+    if (progress !== undefined && storage.read(storage.progressKey) !== sent)
+      this.send({ do: "import", text: progress });
+    else storage.write(storage.progressKey, progress ?? null);
   }
 
   #frame = 0;

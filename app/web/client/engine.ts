@@ -13,6 +13,10 @@ interface Exports {
 
 const buffers = { message: 0, attachment: 1, reply: 2, job: 3, ir: 4, log: 5 };
 
+// Half of a surrogate pair is no UTF-8.
+const wellFormed = (_: string, value: unknown): unknown =>
+  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+
 async function compile(gzipped: Blob): Promise<WebAssembly.Module> {
   const stream = gzipped.stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(stream).arrayBuffer());
@@ -33,7 +37,7 @@ export class Engine {
         buffers.attachment,
         attachment.size === 0 ? new Uint8Array() : new Uint8Array(await attachment.arrayBuffer()),
       );
-      this.#write(buffers.message, new TextEncoder().encode(JSON.stringify(message)));
+      this.#write(buffers.message, new TextEncoder().encode(JSON.stringify(message, wellFormed)));
       this.#running.warpwalk_reply();
       return message.type === "font"
         ? { font: this.#read(buffers.reply).slice() }

@@ -11,7 +11,7 @@ import * as storage from "./storage.ts";
 export function recoverAnswer(): Command[] {
   const { key, before, text } = storage.parseVersion1(storage.read(storage.unsentKey)) ?? {};
   const isWhole = Array.isArray(key) && [key[0], key[1], before, text].every((part) => typeof part === "string");
-  return isWhole ? [{ do: "recover", key, before, text }] : [];
+  return isWhole ? [{ do: "type", key, before, text }] : [];
 }
 
 export function task(app: App): HTMLElement {
@@ -105,26 +105,38 @@ export function verdict(app: App): HTMLElement {
 
 export function answer(app: App): HTMLElement {
   let key: [string, string] | undefined;
-  let stored = "";
+  let [stored, sent] = [{ key, text: "" }, ""];
   let opened = "";
   const send = (action: string) => () => {
     app.send({ do: action });
   };
   const grade = (): void => {
-    if (!app.state.exercise?.needsInstallation) app.send({ do: "grade" });
+    // A new engine may have started from another tab's text.
+    if (!app.state.exercise?.needsInstallation)
+      app.send({ do: "type", key, before: sent, text: sent }, { do: "grade" });
+  };
+  const keepUnsent = (): void => {
+    const { key: page, text: before } = stored;
+    storage.write(
+      storage.unsentKey,
+      before === sent ? null : JSON.stringify({ version: 1, key: page, before, text: sent }),
+    );
   };
   const editor = new EditorPanel(app, {
     onSubmit: grade,
     onChange: (text) => {
-      storage.write(storage.unsentKey, JSON.stringify({ version: 1, key, before: stored, text }));
-      app.send({ do: "type", text });
+      app.send({ do: "type", key, before: sent, text });
+      sent = text;
+      keepUnsent();
     },
   });
   app.addEventListener("done", (event) => {
-    for (const { do: action, text } of (event as CustomEvent<Command[]>).detail) {
-      if ((action !== "type" && action !== "recover") || typeof text !== "string") continue;
-      stored = text;
-      if (recoverAnswer()[0]?.text === text) storage.write(storage.unsentKey, null);
+    for (const command of (event as CustomEvent<Command[]>).detail) {
+      if (command.do !== "type" || typeof command.text !== "string") continue;
+      if (recoverAnswer()[0]?.text === command.text) storage.write(storage.unsentKey, null);
+      if (String(command.key) !== String(stored.key)) continue;
+      stored.text = command.text;
+      keepUnsent();
     }
   });
 
@@ -145,9 +157,10 @@ export function answer(app: App): HTMLElement {
     key = shown?.key;
     // A new engine starts from what is stored, which may be behind the editor.
     if (!shown || (isSamePage && shown.isNew)) return;
-    stored = shown.text;
-    if (isSamePage) editor.replace(shown.text);
-    else editor.open(shown.text);
+    sent = shown.text;
+    stored = { key, text: sent };
+    // Not as an edit: undoing a swap would replace one answer by the other.
+    editor.open(sent);
   });
   app.watch(["exercise", "canRepair"], () => {
     const { exercise, canRepair } = app.state;

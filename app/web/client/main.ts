@@ -136,7 +136,6 @@ function startPage(): void {
       ...(ticked.length > 0 ? [{ do: "carryOver", done: ticked }] : []),
       ...recoverAnswer(),
     );
-    if (document.fonts.size === 0) void loadFonts(app);
   };
   app.restore = () => {
     prepare();
@@ -177,7 +176,8 @@ function startPage(): void {
     applyTheme();
     app.send();
   });
-  app.restore();
+  app.send();
+  loadFonts(app).catch(() => undefined);
 }
 
 applyTheme();

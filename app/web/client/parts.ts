@@ -57,7 +57,7 @@ export class Parts extends EventTarget {
             arrived.delete(piece);
             if (!bytes)
               throw new LoadError(
-                `${part === "clang" ? "The compiler" : "A part of this site"} could not be loaded (parts/${piece}.js). Check the connection, and try again.`,
+                `${part === "clang" ? "The compiler" : "A part of this site"} could not be loaded (parts/${piece}.js). Check the connection. If the site has been updated meanwhile, reload the page.`,
               );
             if (this.#loads.has(part)) this.#tell(part, ++count / pieces.length);
             return bytes;

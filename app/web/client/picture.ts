@@ -7,7 +7,7 @@ import { hideTip, showTip } from "./tip.ts";
 
 // As the engine's least_frame. In less room, the picture shrinks.
 const leastFrame = { width: 440, height: 280 };
-const fingerReach = 22;
+export const fingerReach = 22;
 const leastDrag = 6;
 const arrows: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],

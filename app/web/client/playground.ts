@@ -4,7 +4,7 @@ import { Draft, fromLink, isFileName, type KernelDocument, largestDocument, ownD
 import { button, download, fileButton, fill, h } from "./dom.ts";
 import { EditorPanel, type Note } from "./editor_panel.ts";
 import { sentence } from "./prose.ts";
-import type { Route } from "./routes.ts";
+import { goTo, type Route } from "./routes.ts";
 import { share } from "./sharing.ts";
 import type { Command } from "./state.ts";
 
@@ -37,7 +37,6 @@ export class Playground {
   #trace: File | undefined;
   #examples: { input: string; title: string }[] = [];
   #isOpen = false;
-  #replacements = -1;
 
   constructor(app: App) {
     this.#app = app;
@@ -108,7 +107,6 @@ export class Playground {
 
   /** For a new engine. */
   restore(): boolean {
-    this.#replacements = -1;
     if (this.#isOpen) this.run(true);
     return this.#isOpen;
   }
@@ -122,7 +120,6 @@ export class Playground {
   #show(document: KernelDocument, draft: Draft, trace?: File): void {
     const { at, ...rest } = document;
     [this.#document, this.#draft, this.#trace] = [rest, draft, trace];
-    this.#replacements = -1;
     this.#editor.open(document.source);
     this.#flags.value = document.flags;
     this.run(
@@ -175,6 +172,7 @@ export class Playground {
 
   /** A source or a trace opens beside what was there. Headers and data alone join the open kernel. */
   async #take(files: File[]): Promise<void> {
+    this.#app.interrupt();
     const trace = files.find(({ name }) => endingOf(name) === "wwt");
     if (trace) {
       if (trace.size > largestTrace)
@@ -246,7 +244,7 @@ export class Playground {
       () => {
         if (!confirm(`Delete ${this.#document.input} from this browser?`)) return;
         this.#draft.remove();
-        location.hash = "#/playground";
+        goTo("#/playground");
       },
       { class: "quiet own" },
     );
@@ -269,13 +267,9 @@ export class Playground {
         button("Share", () => {
           this.#share();
         }),
-        button(
-          "Save as a file",
-          () => {
-            download(isFileName(this.#document.input) ? this.#document.input : "kernel.cu", this.#document.source);
-          },
-          { class: "own" },
-        ),
+        button("Save as a file", () => {
+          download(isFileName(this.#document.input) ? this.#document.input : "kernel.cu", this.#document.source);
+        }),
         remove,
       ),
     );
@@ -300,8 +294,11 @@ export class Playground {
     });
     app.watch(["replacement"], () => {
       const { replacement } = app.state;
-      if (!replacement || replacement.revision <= this.#replacements) return;
-      this.#replacements = replacement.revision;
+      if (!replacement) return;
+      if (replacement.from !== this.#editor.text) {
+        app.tell("You have edited the source since. Run it again first.");
+        return;
+      }
       this.#editor.replace(replacement.text);
       this.run();
     });
@@ -330,7 +327,7 @@ export class Playground {
       this.run();
     };
     this.#picker.addEventListener("change", () => {
-      if (this.#picker.value) location.hash = this.#picker.value;
+      if (this.#picker.value) goTo(this.#picker.value);
       this.#picker.value = "";
     });
     this.#flags.addEventListener("input", () => {

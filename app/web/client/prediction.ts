@@ -1,7 +1,7 @@
 // A prediction: its question, and the board on which threads and cells are chosen.
 import type { App } from "./app.ts";
 import { button, counted, fill, h, isWide } from "./dom.ts";
-import { frameIn, paint, svgElement } from "./picture.ts";
+import { fingerReach, frameIn, paint, svgElement } from "./picture.ts";
 import { inline, paragraphs } from "./prose.ts";
 import type { Prediction } from "./state.ts";
 
@@ -91,7 +91,14 @@ export function question(app: App): HTMLElement {
     const { prediction, sliders, shuffle } = app.state;
     element.hidden = !prediction;
     // What is typed or ticked stays while the question does.
-    const subject = JSON.stringify([prediction?.ask, prediction?.choices, prediction?.judged, sliders, shuffle]);
+    const subject = JSON.stringify([
+      prediction?.ask,
+      prediction?.choices,
+      prediction?.judged,
+      sliders,
+      shuffle,
+      app.engines,
+    ]);
     if (subject === last) return;
     last = subject;
     if (!prediction) return;
@@ -121,9 +128,21 @@ export function board(app: App): HTMLElement {
   const targets = h("div", { class: "targets", role: "group", "aria-label": "The board" });
   const room = h("div", { class: "board-room" }, h("div", { class: "board-picture" }, svg, targets));
   const element = h("div", { class: "board" }, room, checking(app));
-  // Less the scrollbar that a tall board brings, so that its coming changes no frame.
+  // A finger covers more than a small cell.
+  room.addEventListener("click", ({ target, clientX, clientY }) => {
+    if (target instanceof HTMLButtonElement) return;
+    const gapTo = (each: Element): number => {
+      const { left, right, top, bottom } = each.getBoundingClientRect();
+      return Math.hypot(Math.max(left - clientX, clientX - right, 0), Math.max(top - clientY, clientY - bottom, 0));
+    };
+    [...targets.querySelectorAll("button")]
+      .filter((each) => gapTo(each) < fingerReach / 2)
+      .sort((a, b) => gapTo(a) - gapTo(b))[0]
+      ?.click();
+  });
   // On a phone it is as tall as it needs.
   const height = (): number => (isWide() ? room.offsetHeight - 4 : 240);
+  // Less the scrollbar that a tall board brings, so that its coming changes no frame.
   app.offerFrame("board", room, () => frameIn(room.offsetWidth - 16, height(), { width: 340, height: 200 }));
   app.watch(["stage"], () => {
     element.hidden = app.state.stage !== "board";

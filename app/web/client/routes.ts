@@ -23,3 +23,9 @@ export function currentRoute(): Route {
     return { screen, detail: decoded(detail) };
   return { screen: screen === "glossary" ? screen : "map" };
 }
+
+/** Also if the address is the same, and what it shows is not. */
+export function goTo(hash: string): void {
+  if (location.hash === hash) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = hash;
+}

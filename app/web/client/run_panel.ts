@@ -96,13 +96,29 @@ function figure(app: App, side: Side): HTMLElement {
 
 function source(app: App, side: Side): HTMLElement {
   const name = h("h2");
-  const lines = h("div", { class: "lines", tabindex: 0, role: "group", "aria-label": "Source" });
+  const lines = h("div", {
+    class: "lines",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Source. Down and Up choose a line, and Enter runs to it.",
+  });
   const element = h("section", { class: "card source" }, name, lines);
   lines.addEventListener("click", ({ target }) => {
     const line = target instanceof Element ? target.closest<HTMLElement>(".line") : null;
     const file = app.state[`lines${side}`]?.file ?? null;
     if (line && file !== null && getSelection()?.isCollapsed !== false)
       app.send({ do: "line", side, file, line: Number(line.dataset.line) });
+  });
+  lines.addEventListener("keydown", (event) => {
+    const chosen = lines.querySelector<HTMLElement>("[data-chosen]");
+    const from = chosen ?? lines.querySelector(".current") ?? lines.firstElementChild;
+    if (event.key === "Enter") chosen?.click();
+    const next = { ArrowDown: from?.nextElementSibling, ArrowUp: from?.previousElementSibling }[event.key];
+    if (!next || !lines.matches(":focus-visible")) return;
+    event.preventDefault();
+    chosen?.removeAttribute("data-chosen");
+    next.setAttribute("data-chosen", "");
+    reveal(lines, next);
   });
   const showCurrent = (): void => {
     const current = lines.querySelector(".current");

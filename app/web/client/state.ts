@@ -202,7 +202,7 @@ type Sections = OnEachSide<{
       canTryOrders: boolean;
     };
     launch: { kernels: string[]; kernel: string; flags: string; origin: string; isGuess: boolean };
-    replacement: { text: string; revision: number };
+    replacement: { from: string; text: string };
 
     stage: "none" | "busy" | "stopped" | "problems" | "exercise" | "board" | "versions" | "table" | "run";
     activity: string;

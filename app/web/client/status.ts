@@ -31,14 +31,14 @@ export function activity(app: App): HTMLElement {
     show();
   });
   app.addEventListener("busy", () => {
-    document.body.ariaBusy = "true";
+    document.body.classList.add("busy");
     clearTimeout(timer);
     timer = window.setTimeout(() => {
       element.hidden = false;
     }, delayMs);
   });
   app.addEventListener("idle", () => {
-    document.body.ariaBusy = null;
+    document.body.classList.remove("busy");
     clearTimeout(timer);
     element.hidden = true;
   });

@@ -43,6 +43,7 @@ void CourseScreen::read_progress() {
 void CourseScreen::go(const Json& command) {
   shows_glossary_ = command.value("glossary", false);
   close_page();
+  targets_.clear();
   if (!command.contains("lesson")) return;
   const std::vector<lesson::Lesson>& lessons = learner_.course->lessons;
   const auto lesson =
@@ -62,12 +63,6 @@ void CourseScreen::apply_to_progress(const std::string& action, const Json& comm
         [&course, done = command.at("done").get<std::vector<std::string>>()](
             progress::CourseProgress& progress) { carry_over(progress, course, done); });
   }
-  if (action == "recover") {
-    const progress::PageKey key{command.at("key").at(0), command.at("key").at(1)};
-    controller_.change_progress(
-        [key, before = command.at("before").get<std::string>(), text = command.at("text").get<std::string>()](
-            progress::CourseProgress& progress) { progress.pages[key].edit(before, text); });
-  }
   if (action == "import") {
     const auto decoded = progress::decode_course_progress(command.at("text").get<std::string>());
     controller_.change_progress(
@@ -75,6 +70,20 @@ void CourseScreen::apply_to_progress(const std::string& action, const Json& comm
           progress = merged(progress, other, course);
         });
   }
+}
+
+// It names its page and the text that it replaces, since the engine may have moved on, or be a new one.
+void CourseScreen::type(const Json& command) {
+  const progress::PageKey key{command.at("key").at(0), command.at("key").at(1)};
+  const auto before = command.at("before").get<std::string>();
+  const auto text = command.at("text").get<std::string>();
+  if (text != before) {
+    controller_.change_progress(
+        [=](progress::CourseProgress& progress) { progress.pages[key].edit(before, text); });
+  }
+  if (!learner_.attempt || key != progress::key_of(learner_.lesson(), learner_.place->page)) return;
+  learner_.attempt->text = editing::TextBuffer(text);
+  typed_answer_ = learner_.attempt->kept_text = learner_.attempt->text.text();
 }
 
 void CourseScreen::apply_to_prediction(const std::string& action, const Json& command) {
@@ -92,6 +101,7 @@ void CourseScreen::apply_to_prediction(const std::string& action, const Json& co
 void CourseScreen::apply(const Json& command) {
   const auto action = command.at("do").get<std::string>();
   if (action == "go") go(command);
+  if (action == "type") type(command);
   apply_to_progress(action, command);
   if (!learner_.place) return;
   if (learner_.is_asking()) apply_to_prediction(action, command);
@@ -102,10 +112,9 @@ void CourseScreen::apply(const Json& command) {
     return;
   session::CourseCommands commands;
   for (const auto& [name, course_action] : course_actions) commands.add(course_action, name == action);
-  if (learner_.attempt && (action == "type" || action == "repair")) {
-    if (action == "type") typed_answer_ = command.at("text");
-    learner_.attempt->text = editing::TextBuffer(
-        action == "type" ? typed_answer_ : compiler::with_plain_characters(typed_answer_));
+  if (learner_.attempt && action == "repair") {
+    learner_.attempt->text =
+        editing::TextBuffer(compiler::with_plain_characters(learner_.attempt->text.text()));
     commands.add(CourseAction::keep_text);
   }
   if (action == "slider") move_slider(learner_.ui.main, command, commands.ui.main);

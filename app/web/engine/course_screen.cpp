@@ -96,7 +96,7 @@ void CourseScreen::show_exercise(State& state, const Display& display) {
   const std::string& text = learner_.attempt->text.text();
   const progress::PageKey key = progress::key_of(learner_.lesson(), learner_.place->page);
   const bool is_new_page = std::exchange(answer_visit_, learner_.visits) != learner_.visits;
-  if (is_new_page || editing::TextBuffer(typed_answer_).text() != text) {
+  if (is_new_page || typed_answer_ != text) {
     typed_answer_ = text;
     const int revision = answer_.is_null() ? 0 : answer_.at("revision").get<int>() + 1;
     answer_ = {{"text", text},

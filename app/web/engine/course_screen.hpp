@@ -27,6 +27,7 @@ class CourseScreen {
 
  private:
   void go(const Json& command);
+  void type(const Json& command);
   void apply_to_progress(const std::string& action, const Json& command);
   void apply_to_prediction(const std::string& action, const Json& command);
   void show_page(State& state, const Display& display);

@@ -106,9 +106,10 @@ Json Engine::handle(const Json& message, std::string_view attachment) {
   if (type == "readProgress")
     return {{"text", encode_course_progress(progress::read_progress_file(attachment, message.at("name")))}};
   if (type == "document") {
-    const bool is_example = message.contains("input");
-    return document_json(
-        is_example ? spec::Request{message.at("input")} : course_.value().page_request().value(), files_);
+    std::optional<spec::Request> request = course_ ? course_->page_request() : std::nullopt;
+    if (message.contains("input")) request = spec::Request{message.at("input")};
+    if (!request) throw InputError(msg::page_has_no_kernel());
+    return document_json(*request, files_);
   }
   if (type == "check") {
     launch::Remarks remarks;

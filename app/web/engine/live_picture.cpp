@@ -48,6 +48,7 @@ const diagrams::Hit* LivePicture::hit_for(const Json& command, diagrams::Point a
 Json LivePicture::apply(const Json& command, session::Workspace& workspace) {
   const diagrams::Drawing& drawing = cache_.drawing();
   session::Player& player = workspace.player;
+  if (!cache_.is_of(player)) return nullptr;  // A new run has come since the user saw the picture.
   const auto action = command.at("action").get<std::string>();
   const diagrams::Point at{command.value("x", 0.0F), command.value("y", 0.0F)};
   const float amount = command.value("amount", 0.0F);

@@ -53,15 +53,15 @@ void Playground::accept(const spec::Request& /*request*/, const session::JobResu
   outline_ = result.input.outline;
 }
 
-void Playground::replace_text(const std::string& text) {
-  replacement_ = {{"text", text},
-                  {"revision", replacement_.is_null() ? 0 : replacement_.at("revision").get<int>() + 1}};
+void Playground::replace_text(const std::string& from, const std::string& text) {
+  replacement_ = {{"from", from}, {"text", text}};
 }
 
 void Playground::apply(const Json& command) {
   const auto action = command.at("do").get<std::string>();
   if (action == "run") run(command);
-  if (action == "repair") replace_text(compiler::with_plain_characters(command.at("text")));
+  if (action == "repair")
+    replace_text(command.at("text"), compiler::with_plain_characters(command.at("text")));
   if (!controller_) return;
   session::Commands commands{.cancel = action == "cancel",
                              .try_orders = action == "tryOrders",
@@ -78,7 +78,7 @@ void Playground::apply(const Json& command) {
   if (action != "applyFix" || index >= findings.size()) return;
   if (const fixes::TestedFix* fix = fixes::fix_for(workspace_.fixes, findings[index]);
       fix != nullptr && can_apply(workspace_, *fix))
-    replace_text(fixes::edited(workspace_.editing.buffer.text(), fix->edits).text);
+    replace_text(*request_.source_text, fixes::edited(workspace_.editing.buffer.text(), fix->edits).text);
 }
 
 void Playground::take_replies() {
@@ -111,7 +111,7 @@ void Playground::show(State& state, const Display& display) {
                          {"canTestFixes", jobs_.holds_fixes()},
                          {"canTryOrders", request_.source_text && !workspace_.orders.asked()}};
   state["launch"] = launch_json();
-  state["replacement"] = replacement_;
+  state["replacement"] = std::exchange(replacement_, nullptr);
   state["canRepair"] = !workspace_.errors.empty() && compiler::with_plain_characters(source) != source;
   state["sliders"] = sliders_json(workspace_);
   state["activity"] = workspace_.activity;

@@ -25,7 +25,7 @@ class Playground final : session::Editor {
   bool collect() override { return false; }
 
   void run(const Json& command);
-  void replace_text(const std::string& text);
+  void replace_text(const std::string& from, const std::string& text);
   [[nodiscard]] Json launch_json() const;
 
   JobList& jobs_;

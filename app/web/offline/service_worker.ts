@@ -38,7 +38,9 @@ async function respond(request: Request, path: string): Promise<Response> {
   try {
     return await fetch(request);
   } catch {
-    return (await cache.match(keyOf(path))) ?? Response.error();
+    // A copy, since a navigation refuses a response that was redirected, as some hosts do with index.html.
+    const last = await cache.match(keyOf(path));
+    return last ? new Response(last.body, last) : Response.error();
   }
 }
 

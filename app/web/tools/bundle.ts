@@ -47,7 +47,7 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
     write: false,
     metafile: true,
     legalComments: "none",
-    target: ["chrome111", "firefox115", "safari16.4"],
+    target: ["chrome111", "firefox128", "safari16.4"],
   });
   for (const input of Object.keys(metafile.inputs)) {
     const name = /node_modules\/((@[^/]+\/)?[^/]+)/.exec(input)?.[1];

@@ -123,7 +123,7 @@ void show_talk_footer(const CourseContext& context, Rect rect) {
   add_fact(fmt::format("Page {} of {}", learner.place->page + 1, learner.lesson().pages.size()));
   if (const DeviceInfo* device = device_in_sight(learner)) {
     if (const session::Player& player = context.leader.workspace.player; player.run())
-      add_fact(panels::position_in_run(player));
+      add_fact(position_in_run(player));
     add_fact("Recorded on: " + device->name);
   }
   if (rect.width > 120)

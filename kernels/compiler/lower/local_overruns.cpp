@@ -13,17 +13,17 @@ struct FrameAccess {
 // Those of the statements that the compiler warned of.
 std::vector<FrameAccess> warned_accesses(const Context& context, const ptx::Function& function,
                                          const SourceMap& source) {
-  std::vector<FrameAccess> accesses;
-  if (context.wild_subscripts.empty()) return accesses;
+  std::vector<FrameAccess> candidates;
+  if (context.wild_subscripts.empty()) return candidates;
   const std::uint32_t frame = function.find_register("%SP");
   for (std::uint32_t at = 0; at < function.instructions.size(); ++at) {
     for (const ptx::Operand& operand : function.instructions[at].operands) {
       if (operand.kind == OperandKind::address && operand.items[0].kind == OperandKind::reg &&
           operand.items[0].index == frame && source.holds_line_of(at, context.wild_subscripts))
-        accesses.push_back({at, operand.bits});
+        candidates.push_back({at, operand.bits});
     }
   }
-  return accesses;
+  return candidates;
 }
 
 struct Element {
@@ -55,13 +55,13 @@ std::vector<Element> elements_meant(const compiler::Subscript& subscript, const 
 
 // The statement may use the neighbour's element by its own name too. If no branch lies between the two, both
 // are made, so it is an overrun whichever is blamed.
-void keep_the_overruns(std::vector<std::uint32_t>& accesses, std::size_t subscripts,
+void keep_the_overruns(std::vector<std::uint32_t>& candidates, std::size_t subscripts,
                        const ptx::Function& function) {
-  if (accesses.size() <= subscripts) return;
-  for (std::uint32_t at = accesses.front(); at < accesses.back(); ++at) {
-    if (function.instructions[at].name == "bra") return accesses.clear();
+  if (candidates.size() <= subscripts) return;
+  for (std::uint32_t at = candidates.front(); at < candidates.back(); ++at) {
+    if (function.instructions[at].name == "bra") return candidates.clear();
   }
-  accesses.erase(accesses.begin(), accesses.end() - static_cast<std::ptrdiff_t>(subscripts));
+  candidates.erase(candidates.begin(), candidates.end() - static_cast<std::ptrdiff_t>(subscripts));
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ void keep_the_overruns(std::vector<std::uint32_t>& accesses, std::size_t subscri
 LocalOverruns find_local_overruns(const Context& context, const ptx::Function& function,
                                   const SourceMap& source) {
   LocalOverruns overruns;
-  const std::vector<FrameAccess> accesses = warned_accesses(context, function, source);
-  if (accesses.empty() || !context.facts) return overruns;
+  const std::vector<FrameAccess> candidates = warned_accesses(context, function, source);
+  if (candidates.empty() || !context.facts) return overruns;
   for (std::uint32_t number = 0; number < source.variables.size(); ++number) {
     const SourceVariable& variable = source.variables[number];
     const std::string& path = context.file_names.at(variable.declared.file);
@@ -79,7 +79,7 @@ LocalOverruns find_local_overruns(const Context& context, const ptx::Function& f
       for (const compiler::Subscript& subscript : known.subscripts) {
         const std::vector<Element> meant = elements_meant(subscript, variable);
         std::vector<std::uint32_t> made;
-        for (const FrameAccess& access : accesses) {
+        for (const FrameAccess& access : candidates) {
           const auto holds_it = [&](const Element& one) { return access.offset - one.offset < one.size; };
           if (std::ranges::any_of(meant, holds_it) &&
               source.holds_line_of(access.at, {{variable.declared.file, subscript.first_line}}))

@@ -126,7 +126,7 @@ export class Browser {
   async settle() {
     await until("the page to settle", () =>
       this.run(async () => {
-        const isQuiet = () => document.querySelector("main") && !document.body.ariaBusy;
+        const isQuiet = () => document.querySelector("main") && !document.body.classList.contains("busy");
         if (!isQuiet()) return false;
         await new Promise((resolve) => setTimeout(resolve, 60));
         return isQuiet();

@@ -9,6 +9,10 @@ import { checkoutText, visit } from "./site.mjs";
 const site = visit();
 const squares = "#/lesson/one_loop/10";
 const solution = checkoutText("lessons/exercises/one_thread_each/solution.cu");
+const slow = solution.replace(
+  "  y[i]",
+  "  for (int a = 0; a < 900000; ++a)\n    for (int b = 0; b < 900000; ++b) y[i] = b;\n  y[i]",
+);
 
 test("a failing run opens at its step, and the editor shows that line", async () => {
   const { page } = site;
@@ -33,11 +37,7 @@ test("a compiler's error is at its line, and pasted quotes can be repaired", asy
 test("Stop ends a long run, and what was typed meanwhile survives it and a reload", async () => {
   const { page } = site;
   await site.go(squares);
-  const slow = solution.replace(
-    "  y[i]",
-    "  for (int a = 0; a < 9000; ++a)\n    for (int b = 0; b < 9000; ++b) y[i] = b;\n  y[i]",
-  );
-  await page.paste(slow.replaceAll("9000", "900000"));
+  await page.paste(slow);
   await (await page.control("Grade")).click();
   await page.see(".activity", /Grading/);
   await page.paste(`${solution}// One\n`);
@@ -45,7 +45,7 @@ test("Stop ends a long run, and what was typed meanwhile survives it and a reloa
   await page.see(".verdict", /Not graded yet/);
   assert.equal(await page.editorText(), `${solution}// One\n`);
 
-  await page.paste(slow.replaceAll("9000", "900000"));
+  await page.paste(slow);
   await (await page.control("Grade")).click();
   await page.see(".activity", /Grading/);
   await page.paste(`${solution}// Two\n`);
@@ -71,6 +71,28 @@ test("two tabs keep each other's answers and progress", async () => {
   await page.press("Swap to it");
   assert.equal(await page.editorText(), "// The first tab's\n");
   await page.control("Page 1: The loop you know, done");
+});
+
+test("after Stop the editor's own text is graded, and another tab's is kept", async () => {
+  const { page } = site;
+  await site.go(squares);
+  await page.paste(slow);
+  await page.settle();
+  const first = await page.driver.getWindowHandle();
+  await page.driver.switchTo().newWindow("tab");
+  await site.go(squares);
+  await page.paste("// The second tab's\n");
+  await page.settle();
+  await page.driver.close();
+  await page.driver.switchTo().window(first);
+  await (await page.control("Grade")).click();
+  await page.see(".activity", /Grading/);
+  await page.press("Stop");
+  await page.paste(solution);
+  await page.press("Grade");
+  await page.see(".verdict", /Passed/);
+  await page.press("Swap to it");
+  assert.equal(await page.editorText(), "// The second tab's\n");
 });
 
 test("progress goes to the desktop and comes back as a file", async () => {

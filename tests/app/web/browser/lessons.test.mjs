@@ -21,7 +21,7 @@ test("every page shows its run with no compiler, before and after its prediction
           [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length > 0);
         const idle = async () => {
           do await new Promise((resolve) => setTimeout(resolve, 4));
-          while (document.body.ariaBusy);
+          while (document.body.classList.contains("busy"));
         };
         const faults = [];
         for (let number = 1; number === 1 || number <= seen("a.dot").length; ++number) {
