@@ -105,7 +105,7 @@ template <typename T>
 T rounded_multiply_add(T nearest, T a, T b, T c, Rounding rounding) {
   if (!std::isfinite(a) || !std::isfinite(b) || !std::isfinite(c)) return nearest;
   // Terms that cancel give -0 when rounding down, and +0 in any other mode.
-  if (nearest == 0 && rounding.mode == Mode::down) nearest = -std::fma(-a, b, -c);
+  if (nearest == 0 && rounding.mode == Mode::down) nearest = -fused_multiply_add(-a, b, -c);
   return stepped_value(nearest, rounding, [&] { return residual_sign(a, b, c, nearest); });
 }
 

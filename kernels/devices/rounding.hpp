@@ -2,6 +2,7 @@
 // which side of the nearest result the exact one lies, and takes one step that way if the mode asks for it.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "kernels/compiler/lower/program.hpp"
@@ -38,5 +39,11 @@ Bits rounded_to(Scalar scalar, double value, Rounding rounding);
 Bits rounded_to(Scalar scalar, WideInteger value, Rounding rounding);
 
 double rounded_to_whole(double value, Rounding rounding);
+
+// Emscripten's fma gives +0 where a negative product underflows and 0 is added.
+template <typename T>
+T fused_multiply_add(T a, T b, T c) {
+  return c == 0 && a != 0 && b != 0 ? a * b : std::fma(a, b, c);
+}
 
 }  // namespace warpwalk::devices

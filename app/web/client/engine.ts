@@ -1,7 +1,7 @@
 // The C++ engine, as WebAssembly. app/web/wasm/entry.cpp is the other side.
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import type { Message, Reply } from "./channel.ts";
-import { type ClangJob, runClang } from "./clang.ts";
+import { Clang, type ClangJob } from "./clang.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -17,21 +17,21 @@ const buffers = { message: 0, attachment: 1, reply: 2, job: 3, ir: 4, log: 5 };
 const wellFormed = (_: string, value: unknown): unknown =>
   typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 
-async function compile(gzipped: Blob): Promise<WebAssembly.Module> {
+function compile(gzipped: Blob): Promise<WebAssembly.Module> {
   const stream = gzipped.stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(stream).arrayBuffer());
+  return WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 export class Engine {
   #exports: Exports | undefined;
-  #clang: WebAssembly.Module | undefined;
+  #clang: Clang | undefined;
 
   /** The first message must be the engine's own code. */
   async reply(message: Message, attachment = new Blob()): Promise<Reply> {
     if (message.type === "engine") {
       await this.#start(await compile(attachment));
     } else if (message.type === "clang") {
-      this.#clang = await compile(attachment);
+      this.#clang = new Clang(await compile(attachment));
     } else {
       this.#write(
         buffers.attachment,
@@ -69,8 +69,8 @@ export class Engine {
 
   #runClang(): boolean {
     if (!this.#clang) return false;
-    const { ir, log } = runClang(this.#clang, this.#parse(buffers.job) as ClangJob);
-    this.#write(buffers.ir, ir);
+    const { output, log } = this.#clang.compile(this.#parse(buffers.job) as ClangJob);
+    this.#write(buffers.ir, output);
     this.#write(buffers.log, log);
     return true;
   }

@@ -5,7 +5,7 @@ declare const PIECES: Record<string, string[] | undefined>;
 
 declare global {
   var warpwalkPart: (piece: string, base64: string) => void;
-  var warpwalkPieces: Map<string, Uint8Array<ArrayBuffer>> | undefined;
+  var warpwalkPieces: Map<string, Blob> | undefined;
 }
 
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
@@ -16,9 +16,9 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 // A page may hold both the site's script and its module.
-const arrived = (globalThis.warpwalkPieces ??= new Map<string, Uint8Array<ArrayBuffer>>());
+const arrived = (globalThis.warpwalkPieces ??= new Map<string, Blob>());
 globalThis.warpwalkPart = (piece, base64) => {
-  arrived.set(piece, fromBase64(base64));
+  arrived.set(piece, new Blob([fromBase64(base64)]));
 };
 
 export class LoadError extends Error {}

@@ -80,7 +80,8 @@ function figure(app: App, side: Side): HTMLElement {
     madeBy.textContent = run.madeBy;
   });
   app.watch([`view${side}`], () => {
-    zooming.hidden = !app.state[`view${side}`]?.zooms.length;
+    // It keeps its room, or its coming would change the frame that brought it.
+    zooming.style.visibility = app.state[`view${side}`]?.zooms.length ? "" : "hidden";
   });
   app.watch([`caption${side}`], () => {
     const words = app.state[`caption${side}`];

@@ -31,20 +31,22 @@ Json pages_json(const lesson::Lesson& lesson, const progress::CourseProgress& pr
 }
 
 std::optional<std::size_t> first_open_page(const lesson::Lesson& lesson,
-                                           const progress::CourseProgress& progress) {
-  for (std::size_t k = 0; k < lesson.pages.size(); ++k) {
+                                           const progress::CourseProgress& progress, std::size_t from = 0) {
+  for (std::size_t k = from; k < lesson.pages.size(); ++k) {
     if (!is_done(lesson, k, progress) && !needs_installation(lesson.pages[k])) return k;
   }
   return std::nullopt;
 }
 
-// Where the learner left off, or past that lesson if it is finished. None for a newcomer, and at the end.
+// The first page that is not done, from where the learner left off. None for a newcomer, and at the end.
 std::optional<progress::PagePlace> place_to_continue(const session::LearnerState& learner,
                                                      bool is_core_only) {
   const lesson::Course& course = *learner.course;
   if (learner.progress.pages.empty()) return std::nullopt;
   const std::optional<progress::PagePlace> last = last_place(course, learner.progress);
-  if (last && first_open_page(course.lessons[last->lesson], learner.progress)) return last;
+  if (const auto page =
+          last ? first_open_page(course.lessons[last->lesson], learner.progress, last->page) : std::nullopt)
+    return progress::PagePlace{last->lesson, *page};
   for (std::size_t k = 0; k < course.lessons.size(); ++k) {
     const std::size_t lesson = (k + (last ? last->lesson : 0)) % course.lessons.size();
     const std::optional<std::size_t> page = first_open_page(course.lessons[lesson], learner.progress);

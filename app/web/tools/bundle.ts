@@ -44,6 +44,7 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
     entryPoints: [path.join(web, entry)],
     bundle: true,
     minify: true,
+    lineLimit: 200,
     write: false,
     metafile: true,
     legalComments: "none",

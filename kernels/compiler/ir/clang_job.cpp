@@ -25,7 +25,7 @@ constexpr std::string_view fixed_arguments =
     "-fno-rtti "
     "-fno-strict-return -fno-caret-diagnostics -fno-show-column -ferror-limit 100 -Wno-c++11-narrowing "
     "-Wno-dangling-else -Wno-register -Wno-unknown-attributes -Wno-deprecated-volatile -Wuninitialized "
-    "-U__CUDA_ARCH__ -isystem include -include warpwalk/cuda.cuh";
+    "-U__CUDA_ARCH__ -isystem include";
 
 // So that messages, debug information and __FILE__ all have the name that the user knows.
 std::string under_name(const std::string& name, const std::string& text) {
@@ -84,8 +84,9 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
     if (!define.starts_with(compiler::local_size_lead)) macros += pruning::define_line(define);
   }
   job.files.push_back({"include/warpwalk/macros.cuh", macros + "#include <cassert>\n"});
-  job.arguments.insert(job.arguments.end(), {"-include", "warpwalk/macros.cuh",
-                                             fmt::format("-D__CUDA_ARCH__={}", 10 * job.architecture)});
+  job.arguments.insert(job.arguments.end(),
+                       {fmt::format("-D__CUDA_ARCH__={}", 10 * job.architecture), "-include",
+                        "warpwalk/cuda.cuh", "-include", "warpwalk/macros.cuh"});
   for (const Path& folder : search.folders) job.arguments.push_back("-I" + place_of(folder));
   job.arguments.insert(job.arguments.end(), {job.files[0].name, "-o", std::string(output_file)});
   return job;

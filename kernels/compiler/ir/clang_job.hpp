@@ -14,6 +14,7 @@ constexpr std::string_view output_file = "code.ll";
 
 struct ClangJob {
   // For clang 22, run in a folder that holds only `files`. It writes the IR to `output_file`.
+  // The first -include depends only on the arguments before it, so it can be precompiled.
   std::vector<std::string> arguments;
   std::vector<SourceFile> files;
 

@@ -86,7 +86,7 @@ Handler basic_arithmetic(const Instruction& instruction) {
   }
   if (name == "fma" || name == "mad") {
     return of<3>(
-        instruction, [](auto a, auto b, auto c) { return std::fma(a, b, c); },
+        instruction, [](auto a, auto b, auto c) { return devices::fused_multiply_add(a, b, c); },
         [](auto... all) { return rounded_multiply_add(all...); });
   }
   if (name == "div") {
@@ -154,7 +154,8 @@ Handler elementary_function(const Instruction& instruction) {
   if (name == "cos") return of<1>(instruction, [](auto a) { return std::cos(a); });
   if (name == "ex2") return of<1>(instruction, [](auto a) { return std::exp2(a); });
   if (name == "lg2") return of<1>(instruction, [](auto a) { return std::log2(a); });
-  if (name == "tanh") return of<1>(instruction, [](auto a) { return std::tanh(a); });
+  if (name == "tanh")
+    return of<1>(instruction, [](auto a) { return static_cast<decltype(a)>(std::tanh(double{a})); });
   return basic_arithmetic(instruction);
 }
 

@@ -13,7 +13,7 @@ export const { By, Key, WebDriver } = createRequire(path.join(root, "app/web/"))
 const { Executor, HttpClient } = createRequire(path.join(root, "app/web/"))("selenium-webdriver/http");
 
 // A busy machine must not fail a test, so this only ends one that hangs.
-const patienceMs = 120_000;
+const patienceMs = Number(process.env.WARPWALK_PATIENCE_MS ?? 120_000);
 
 const onPath = (name) =>
   process.env.PATH.split(":")
@@ -21,12 +21,11 @@ const onPath = (name) =>
     .find((file) => fs.existsSync(file));
 
 const kinds = {
-  chromium: (port, downloads) => ({
+  chromium: (port) => ({
     command: ["chromedriver", `--port=${port}`],
     capabilities: {
       "goog:chromeOptions": {
         binary: onPath("chromium"),
-        prefs: { "download.default_directory": downloads },
         args: [
           "--headless",
           "--disable-gpu",
@@ -88,7 +87,7 @@ export class Browser {
     const {
       command: [program, ...words],
       capabilities,
-    } = kinds[kind](port, home);
+    } = kinds[kind](port);
     const service = spawn(program, words, {
       stdio: "ignore",
       detached: true,

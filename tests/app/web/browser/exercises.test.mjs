@@ -102,7 +102,9 @@ test("progress goes to the desktop and comes back as a file", async () => {
   await page.press("Grade");
   await page.press("Course");
   await page.press("Save it as a file");
-  const [saved, exported] = ["warpwalk-progress.json", "exported.json"].map((name) => path.join(page.home, name));
+  const [saved, exported] = ["Downloads/warpwalk-progress.json", "exported.json"].map((name) =>
+    path.join(page.home, name),
+  );
   await until("the download", () => fs.existsSync(saved));
   const desktop = (...words) =>
     execFileSync(path.resolve(process.env.WARPWALK), ["progress", ...words], {
@@ -127,14 +129,14 @@ test("progress goes to the desktop and comes back as a file", async () => {
 
 test("an exercise with host code says so, and its lesson can be finished without it", async () => {
   const { page } = site;
-  await site.go("#/lesson/building_it/9");
+  await site.go("#/lesson/why_loops_wait/11");
   await page.see(".verdict", /needs warpwalk on a computer/);
   assert.equal(await page.find("Grade"), null);
   assert.equal((await fetch(await (await page.control("Install warpwalk")).getAttribute("href"))).status, 200);
-  for (let number = 1; number <= 8; ++number) {
-    await site.go(`#/lesson/building_it/${number}`);
+  for (let number = 1; number <= 10; ++number) {
+    await site.go(`#/lesson/why_loops_wait/${number}`);
     if (await page.find("Show me")) await page.press("Show me");
   }
   await page.press("Course");
-  await page.see(".lesson.finished", /Building it yourself/);
+  await page.see(".lesson.finished", /20b/);
 });

@@ -84,7 +84,7 @@ test("the keyboard reaches a cell, and asks where its value came from", async ()
   const { page } = site;
   await site.go("#/lesson/reduction_tree/4");
   await page.run(() => document.querySelector(".diagram .picture").focus());
-  await page.keys(Key.ARROW_DOWN, Key.ARROW_DOWN);
+  await page.keys(Key.ARROW_DOWN, Key.ARROW_RIGHT);
   await page.see("#tip", /cell\[0\]/);
   await page.keys(Key.ENTER);
   await page.see(".origin", /Where did this value come from\?[^]*cell\[0\]/);
@@ -155,7 +155,7 @@ test("at 390 px the diagram, the current line and the buttons share a screen", a
   const { page } = site;
   await page.emulate(390, 664, true);
   try {
-    await site.go("#/lesson/tiles/7");
+    await site.go("#/lesson/barriers/6");
     await page.press("Step back");
     await page.press("Step back");
     const { outside, small, overflow } = await page.run(() => {

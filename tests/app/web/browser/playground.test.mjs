@@ -56,7 +56,7 @@ test("a dropped program, saved on Windows, runs as its source launches it", asyn
   const { page } = site;
   await site.go("#/playground");
   await page.drop({
-    "My Scale.CU": Buffer.from(`\ufeff${program.replaceAll("\n", "\r\n")}`, "utf16le"),
+    "Größe ändern (一).CU": Buffer.from(`\ufeff${program.replaceAll("\n", "\r\n")}`, "utf16le"),
     "scale.h": "#define FACTOR 3\n",
   });
   await page.see("#origin", /line 14/);
@@ -143,7 +143,7 @@ test("what a link holds stays text", async () => {
 
 test("a dropped trace opens with its device's name, and a damaged one is refused", async () => {
   const { page } = site;
-  const trace = fs.readFileSync(path.join(root, "assets/traces/two_integers.wwt"));
+  const trace = fs.readFileSync(path.join(root, "assets/traces/blocks_on_sms.wwt"));
   await site.go("#/playground");
   await page.paste("// Mine\n");
   await page.drop({ "run.wwt": trace });
