@@ -5,7 +5,15 @@ import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  keymap,
+  lineNumbers,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import type { EditorMaker } from "./editor_panel.ts";
 
@@ -14,6 +22,20 @@ const colours = tagHighlighter([
   { tag: tags.literal, class: "literal" },
   { tag: tags.comment, class: "comment" },
 ]);
+
+const cudaWord = new MatchDecorator({
+  regexp: /\b(__\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize|atomic[A-Z]\w*)\b/g,
+  decoration: Decoration.mark({ class: "cuda" }),
+});
+const cudaWords = ViewPlugin.define(
+  (view) => ({
+    marks: cudaWord.createDeco(view),
+    update(update: ViewUpdate) {
+      this.marks = cudaWord.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: ({ marks }) => marks },
+);
 
 const setLine = StateEffect.define<number>();
 const currentLine = StateField.define({
@@ -42,6 +64,7 @@ const makeEditor: EditorMaker = (parent, { onChange, onSubmit }) => {
         search(),
         cpp(),
         syntaxHighlighting(colours),
+        cudaWords,
         currentLine,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Source code. Press Escape and then Tab to leave it." }),

@@ -67,6 +67,7 @@ const isPresenting = (): boolean => document.body.classList.contains("presenting
 export function present(app: App, isOn: boolean): void {
   document.body.classList.toggle("presenting", isOn);
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  app.dispatchEvent(new Event("present"));
   app.send();
 }
 

@@ -89,14 +89,17 @@ function bench(app: App, playground: Playground, runAgain: () => void): HTMLElem
       { class: "quiet leave", "aria-label": "Leave Present mode" },
     ),
   );
-  app.watch(["stage", "run0", "run1", "source0", "exercise", "playground", "words"], () => {
+  const arrange = (): void => {
     const { stage: kind, run0, run1, source0, exercise, playground: own } = app.state;
     element.hidden = !kind;
     element.classList.toggle("pair", Boolean(run1?.hasDiagram));
     element.classList.toggle("has-run", Boolean(run0?.hasDiagram));
-    element.classList.toggle("has-editor", Boolean(exercise) || (Boolean(own) && !playground.editing.hidden));
+    const isEdited = Boolean(own) && !playground.editing.hidden && !document.body.classList.contains("presenting");
+    element.classList.toggle("has-editor", Boolean(exercise) || isEdited);
     element.classList.toggle("words-alone", kind === "none" && !source0);
-  });
+  };
+  app.watch(["stage", "run0", "run1", "source0", "exercise", "playground", "words"], arrange);
+  app.addEventListener("present", arrange);
   return element;
 }
 

@@ -7,6 +7,8 @@ import { hideTip, showTip } from "./tip.ts";
 
 // As the engine's least_frame. In less room, the picture shrinks.
 const leastFrame = { width: 440, height: 280 };
+// Two runs are there to be compared cell by cell, so they shrink before they fold.
+const leastOfPair = { width: 480, height: 300 };
 export const fingerReach = 22;
 const leastDrag = 6;
 const arrows: Record<string, [number, number] | undefined> = {
@@ -119,7 +121,7 @@ export function livePicture(app: App, name: PictureName, side: Side, label: stri
 
   app.offerFrame(name, element, () =>
     name.startsWith("view")
-      ? frameIn(element.clientWidth, element.clientHeight)
+      ? frameIn(element.clientWidth, element.clientHeight, element.closest(".pair") ? leastOfPair : leastFrame)
       : [frameIn(element.clientWidth, Infinity, { width: 340, height: 1 })[0], 0],
   );
   app.watch([name], () => {

@@ -1,15 +1,15 @@
 // The playground: a kernel of the user's own, its launch, and the files beside it.
 import type { App } from "./app.ts";
-import { Draft, fromLink, isFileName, type KernelDocument, largestDocument, ownDocuments } from "./documents.ts";
+import { Draft, fromLink, isFileName, type KernelDocument, ownDocuments } from "./documents.ts";
 import { button, download, fileButton, fill, h } from "./dom.ts";
+import { endingOf, languages, readDropped } from "./dropped_files.ts";
 import { EditorPanel, type Note } from "./editor_panel.ts";
+import { isAutomatic, launchPanel } from "./launch_panel.ts";
 import { sentence } from "./prose.ts";
 import { goTo, type Route } from "./routes.ts";
 import { share } from "./sharing.ts";
 import type { Command } from "./state.ts";
 
-const largestTrace = 256 << 20;
-const languages = { cu: "CUDA", hip: "HIP", cl: "OpenCL" };
 const starter = `// Paste a kernel or a whole program here, or drop a file.
 __global__ void reverse(int* x) {
   __shared__ int copy[32];
@@ -21,9 +21,6 @@ __global__ void reverse(int* x) {
 `;
 
 const blank = (): KernelDocument => ({ version: 1, input: "kernel.cu", source: starter, flags: "", files: {} });
-const endingOf = (name: string): string => /\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
-/** It leaves the launch to warpwalk. */
-const isAutomatic = (flags: string): boolean => /^(--kernel '[^']*')?$/.test(flags);
 
 export class Playground {
   readonly controls: HTMLElement;
@@ -31,7 +28,6 @@ export class Playground {
   readonly #app: App;
   readonly #editor: EditorPanel;
   readonly #picker = h("select", { "aria-label": "Open a kernel" });
-  readonly #flags = h("textarea", { rows: 3, spellcheck: "false", autocapitalize: "off", "aria-label": "Launch" });
   #document = blank();
   #draft = new Draft();
   #trace: File | undefined;
@@ -121,7 +117,6 @@ export class Playground {
     const { at, ...rest } = document;
     [this.#document, this.#draft, this.#trace] = [rest, draft, trace];
     this.#editor.open(document.source);
-    this.#flags.value = document.flags;
     this.run(
       true,
       at
@@ -173,39 +168,17 @@ export class Playground {
   /** A source or a trace opens beside what was there. Headers and data alone join the open kernel. */
   async #take(files: File[]): Promise<void> {
     this.#app.interrupt();
-    const trace = files.find(({ name }) => endingOf(name) === "wwt");
+    const { trace, main, files: others } = await readDropped(this.#app, files);
     if (trace) {
-      if (trace.size > largestTrace)
-        throw new Error(
-          `${trace.name} is over ${String(largestTrace >> 20)} MB, which is too large for a browser. Open it with warpwalk on a computer.`,
-        );
       this.#show({ ...blank(), input: trace.name, source: "" }, new Draft(), trace);
-      return;
-    }
-    if (files.reduce((sum, { size }) => sum + size, 0) > largestDocument)
-      throw new Error("The playground takes at most 1 MB of source and data. Nothing was changed.");
-    const texts = new Map<string, string>();
-    for (const file of files) {
-      if (!isFileName(file.name))
-        throw new Error(`${file.name} has no ending to say what it is, such as .cu. Nothing was changed.`);
-      texts.set(file.name, (await this.#app.ask({ type: "text", name: file.name }, file)).text ?? "");
-    }
-    const named = (endings: string[]): string | undefined =>
-      [...texts.keys()].find((name) => endings.includes(endingOf(name)));
-    const main = named(Object.keys(languages)) ?? named(["cpp", "cc", "cxx", "c"]);
-    if (main === undefined) {
+    } else if (main) {
+      this.#show({ ...blank(), ...main, files: others }, new Draft());
+      this.#change({});
+    } else {
       if (this.#trace) throw new Error("A trace takes no other files.");
-      this.#change({ files: { ...this.#document.files, ...Object.fromEntries(texts) } });
+      this.#change({ files: { ...this.#document.files, ...others } });
       this.run();
-      return;
     }
-    const source = texts.get(main) ?? "";
-    texts.delete(main);
-    const input = main.replace(/\.(\w+)$/, (_, ending: string) =>
-      ending.toLowerCase() in languages ? `.${ending.toLowerCase()}` : ".cu",
-    );
-    this.#show({ ...blank(), input, source, files: Object.fromEntries(texts) }, new Draft());
-    this.#change({});
   }
 
   #share(): void {
@@ -274,13 +247,17 @@ export class Playground {
       ),
     );
 
-    app.watch(["playground", "launch", "canRepair"], () => {
+    app.watch(["playground", "launch", "canRepair", "stage"], () => {
       element.hidden = !app.state.playground || this.#trace !== undefined;
       language.value = endingOf(this.#document.input);
       language.hidden = language.value === "";
       remove.hidden = this.#draft.id === undefined;
       fill(
         offers,
+        app.state.stage === "problems" &&
+          language.value === "cu" &&
+          /\b__kernel\b|get_global_id/.test(this.#document.source) &&
+          h("p", { class: "offer" }, "If this is OpenCL, choose that language below."),
         app.state.canRepair &&
           h(
             "p",
@@ -322,30 +299,20 @@ export class Playground {
 
   #controlsPanel(): HTMLElement {
     const app = this.#app;
-    const relaunch = (flags: string): void => {
-      this.#change({ flags, isGuess: false });
-      this.run();
-    };
     this.#picker.addEventListener("change", () => {
       if (this.#picker.value) goTo(this.#picker.value);
       this.#picker.value = "";
     });
-    this.#flags.addEventListener("input", () => {
-      this.#change({ flags: this.#flags.value, isGuess: false });
-    });
-    this.#flags.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      this.run();
-    });
-    const kernels = h("select", {
-      "aria-label": "Kernel",
-      change: () => {
-        relaunch(`--kernel '${kernels.value}'`);
+    const [about, remarks] = [h("div"), h("div", { class: "remarks" })];
+    const launching = launchPanel(app, {
+      kernel: () => this.#document,
+      change: (flags) => {
+        this.#change({ flags, isGuess: false });
+      },
+      run: () => {
+        this.run();
       },
     });
-    const [about, origin, remarks] = [h("div"), h("p", { id: "origin" }), h("div", { class: "remarks" })];
-    const launching = h("section", { class: "launch" }, h("h2", {}, "Launch"), kernels, this.#flags, origin);
     const element = h(
       "div",
       {},
@@ -375,31 +342,6 @@ export class Playground {
         Object.keys(kernel.files).length > 0 &&
           h("p", { class: "muted" }, `With ${Object.keys(kernel.files).join(", ")}.`),
       );
-      fill(
-        kernels,
-        ...(launch.kernels.length > 1 ? launch.kernels : []).map((name) =>
-          h("option", { selected: name === launch.kernel }, name),
-        ),
-      );
-      // Sliders write their own flags.
-      if (launch.flags.startsWith("--set") && !app.state.activity && app.state.stage === "run")
-        kernel.flags = `${launch.flags} ${kernel.flags.replace(/--set \S+/g, "").trim()}`.trim();
-      if (document.activeElement !== this.#flags)
-        this.#flags.value = isAutomatic(kernel.flags) ? launch.flags : kernel.flags;
-      const isOwn = !isAutomatic(kernel.flags) && isFileName(kernel.input);
-      fill(
-        origin,
-        ...(kernel.isGuess ? ["This launch is a guess."] : sentence(launch.origin)),
-        isOwn &&
-          button(
-            "Suggest one",
-            () => {
-              relaunch("");
-            },
-            { class: "quiet" },
-          ),
-      );
-      origin.className = kernel.isGuess || launch.isGuess ? "box warning" : "muted";
       fill(remarks, ...playground.remarks.map((remark) => h("p", { class: "muted" }, ...sentence(remark))));
     });
     return element;

@@ -8,6 +8,7 @@
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/compiler/stray_characters.hpp"
 #include "kernels/launch/input.hpp"
+#include "messages/commands.hpp"
 
 namespace warpwalk::engine {
 namespace {
@@ -28,6 +29,8 @@ void Playground::run(const Json& command) {
   request_ = {.input = input};
   try {
     request_ = flags::parse_request(input, flags::split_words(command.at("flags").get<std::string>()));
+    // The command line would take such a word for a program's other source.
+    if (!request_.more_sources.empty()) throw InputError(msg::not_a_flag(request_.more_sources.front()));
   } catch (const InputError& error) {
     if (controller_) controller_->apply({.cancel = true});
     workspace_.player.show(nullptr);

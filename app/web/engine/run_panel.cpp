@@ -123,6 +123,8 @@ void RunPanel::show(State& state, session::Workspace& workspace, const Display& 
          {"view", view_names.at(static_cast<std::size_t>(player.view))},
          {"madeBy", provenance_text(replay.trace(), compiler)},
          {"selection", nullptr}};
+  // A chart names the device of its own times.
+  if (player.view == ViewKind::timing && workspace.timing) run["madeBy"] = "";
   if (player.has_steps() && parts.steps) {
     run["selection"] = {{"block", selection.block},
                         {"thread", selection.thread ? Json(*selection.thread) : Json()},

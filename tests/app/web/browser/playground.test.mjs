@@ -52,6 +52,19 @@ test("a pasted kernel's race is found, shown going wrong, and fixed", async () =
   assert.match(await page.editorText(), /x\[threadIdx\.x\];\s+__syncthreads\(\);/);
 });
 
+test("an error that a guessed launch may have caused waits until the user has seen that launch", async () => {
+  const { page } = site;
+  await site.go("#/playground");
+  await page.paste("__global__ void far(int* x) { x[threadIdx.x + 100000] = 1; }\n");
+  await page.press("Run");
+  await page.see(".stage", /guess/);
+  assert.equal(await page.text(".finding"), "");
+  await page.press("Run this launch anyway");
+  await page.see(".finding", /out-of-bounds/);
+  await (await page.control("Launch")).sendKeys(Key.chord(Key.CONTROL, "a"), "<<<4,64>>>", Key.ENTER);
+  await page.see(".stage", /Launch takes flags/);
+});
+
 test("a dropped program, saved on Windows, runs as its source launches it", async () => {
   const { page } = site;
   await site.go("#/playground");
