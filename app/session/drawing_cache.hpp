@@ -13,7 +13,7 @@ class DrawingCache {
   // `variant` stands for anything else that the picture depends on. Returns whether it was laid out.
   template <typename Draw>
   bool update(const Player& player, const diagrams::Style& style, diagrams::Size frame, std::size_t variant,
-              Draw draw) {
+              const Draw& draw) {
     Key key{player.step(), frame, player.selection(), variant, style.theme.page, player.finding()};
     if (run_.lock() == player.run() && key == key_) return false;
     const findings::Findings findings = player.findings_to_draw();
