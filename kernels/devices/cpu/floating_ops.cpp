@@ -150,12 +150,15 @@ Handler elementary_function(const Instruction& instruction) {
     if (name == "rsqrt") return lanewise([](double a) { return high_word(1 / std::sqrt(high_word(a))); });
   }
   if (name == "rsqrt") return of<1>(instruction, [](auto a) { return 1 / std::sqrt(a); });
-  if (name == "sin") return of<1>(instruction, [](auto a) { return std::sin(a); });
-  if (name == "cos") return of<1>(instruction, [](auto a) { return std::cos(a); });
+  // As doubles, since C libraries differ in the last bit of these floats.
+  if (name == "sin")
+    return of<1>(instruction, []<typename T>(T a) { return static_cast<T>(std::sin(double{a})); });
+  if (name == "cos")
+    return of<1>(instruction, []<typename T>(T a) { return static_cast<T>(std::cos(double{a})); });
+  if (name == "tanh")
+    return of<1>(instruction, []<typename T>(T a) { return static_cast<T>(std::tanh(double{a})); });
   if (name == "ex2") return of<1>(instruction, [](auto a) { return std::exp2(a); });
   if (name == "lg2") return of<1>(instruction, [](auto a) { return std::log2(a); });
-  if (name == "tanh")
-    return of<1>(instruction, [](auto a) { return static_cast<decltype(a)>(std::tanh(double{a})); });
   return basic_arithmetic(instruction);
 }
 
