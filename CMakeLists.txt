@@ -13,8 +13,8 @@ enable_testing()
 # In order of dependence: a folder uses only those before it.
 warpwalk_folders(
   kernels/base kernels/system kernels/trace kernels/screening kernels/compiler kernels/devices kernels/run
-  kernels/launch/spec kernels/catalog kernels/launch kernels/programs kernels/native kernels/timing/results
-  kernels/timing kernels/portability
+  kernels/launch/spec kernels/timing/results kernels/timing/estimate kernels/catalog kernels/launch
+  kernels/programs kernels/native kernels/timing kernels/portability
   visualizer/replay visualizer/findings visualizer/diagrams visualizer/export lessons/engine app)
 
 if(NOT EMSCRIPTEN)

@@ -30,6 +30,7 @@ dependencies:
   - clang-22
   - cuda-version=13.0
   - cuda-nvcc
+  - cuda-nvdisasm
   - cuda-nvrtc-dev
   - cuda-cudart-dev
   - cuda-driver-dev

@@ -15,6 +15,10 @@ foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Thre
   add_library(${library} INTERFACE IMPORTED)
 endforeach()
 
+add_library(cuda_headers INTERFACE)
+file(GLOB cuda_folder "${WARPWALK_ENVIRONMENT}/targets/*/include")
+target_include_directories(cuda_headers SYSTEM INTERFACE "${cuda_folder}")
+
 set(zstd "${WARPWALK_NODE_MODULES}/zstd-napi/deps/zstd/lib")
 file(GLOB zstd_sources "${zstd}/common/*.c" "${zstd}/decompress/*.c")
 add_library(zstd STATIC ${zstd_sources})

@@ -14,6 +14,7 @@
 #include "kernels/launch/spec/outline.hpp"
 #include "kernels/launch/spec/request.hpp"
 #include "kernels/run/other_order.hpp"
+#include "kernels/timing/results/estimate.hpp"
 #include "kernels/timing/results/result.hpp"
 #include "lessons/engine/exercise/verdict.hpp"
 #include "visualizer/findings/report.hpp"
@@ -21,7 +22,7 @@
 namespace warpwalk::session {
 
 // To grade, a request's input is the exercise's file and its source text the answer.
-enum class Task : std::uint8_t { trace, time, time_on_gpu, try_orders, grade, test_fixes };
+enum class Task : std::uint8_t { trace, time, time_on_gpu, try_orders, grade, test_fixes, estimate };
 
 struct Job {
   Task task = Task::trace;
@@ -57,6 +58,7 @@ struct JobResult {
   std::shared_ptr<const Trace> trace;      // The run, or a verdict's failing one.
   std::optional<findings::Report> report;  // Of that trace, if the job had to analyse it anyway.
   std::optional<results::Timing> timing;
+  std::shared_ptr<const results::Estimate> estimate;
   std::optional<run::OrderSearch> orders;
   std::optional<exercise::Verdict> verdict;
   fixes::TestedFixes fixes;

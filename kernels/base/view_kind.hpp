@@ -11,11 +11,11 @@
 
 namespace warpwalk::inline base {
 
-enum class ViewKind : std::uint8_t { threads, memory, tree, warps, banks, timeline, timing };
+enum class ViewKind : std::uint8_t { threads, memory, tree, warps, banks, timeline, timing, speed, code };
 
 // By ViewKind.
-constexpr auto view_names =
-    std::to_array<std::string_view>({"threads", "memory", "tree", "warps", "banks", "timeline", "timing"});
+constexpr auto view_names = std::to_array<std::string_view>(
+    {"threads", "memory", "tree", "warps", "banks", "timeline", "timing", "speed", "code"});
 
 inline std::string_view to_string(ViewKind view) { return view_names.at(static_cast<std::size_t>(view)); }
 

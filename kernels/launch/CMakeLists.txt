@@ -1,3 +1,3 @@
 add_subdirectory(data)
 add_subdirectory(suggestion)
-warpwalk_library(launch PORTABLE warpwalk_data warpwalk_catalog warpwalk_run warpwalk_suggestion)
+warpwalk_library(launch PORTABLE warpwalk_data warpwalk_catalog warpwalk_estimate warpwalk_suggestion)

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "kernels/base/files.hpp"
+#include "kernels/compiler/kernel_code.hpp"
 #include "kernels/launch/remarks.hpp"
 #include "kernels/launch/spec/request.hpp"
 #include "kernels/run/cuda_limits.hpp"
@@ -43,6 +45,9 @@ class Platform {
       const compiler::CompileRequest& /*request*/) const {
     return {};
   }
+  // Adds the resources and the SASS of each kernel, by its symbol in this optimised build.
+  virtual void assemble(const compiler::Compiled& /*optimised*/, int /*architecture*/,
+                        std::map<std::string, compiler::KernelCode>& /*kernels*/) const {}
   // Refuses a plan that CUDA would refuse to build or to launch.
   virtual void check_launches(const run::Plan& plan, const compiler::CompileRequest& /*request*/,
                               const devices::Device& /*device*/) const {

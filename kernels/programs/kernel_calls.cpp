@@ -11,7 +11,7 @@
 #include "kernels/devices/gpu/probe_resources.hpp"
 #include "kernels/devices/launch_limits.hpp"
 #include "kernels/programs/launch_arguments.hpp"
-#include "kernels/run/optimised/occupancy.hpp"
+#include "kernels/run/occupancy.hpp"
 #include "kernels/trace/records.hpp"
 #include "messages/program_runs.hpp"
 
@@ -29,7 +29,7 @@ std::string symbol_named(const CallResult& call) {
   return {name.begin(), name.end()};
 }
 
-const source::KernelResources& resources_of(const RegisteredKernel& kernel) {
+const compiler::KernelResources& resources_of(const RegisteredKernel& kernel) {
   return kernel.module->optimised->resources(kernel.function->name);
 }
 
@@ -44,14 +44,15 @@ std::uint64_t most_dynamic_shared(const RegisteredKernel& kernel) {
 
 std::uint64_t resident_blocks(const RuntimeState& runtime, const RegisteredKernel& kernel,
                               std::uint64_t threads, std::uint64_t dynamic_shared) {
-  const source::KernelResources& resources = resources_of(kernel);
+  const compiler::KernelResources& resources = resources_of(kernel);
   // Setting a smaller limit than the usual one binds launches, but not this count.
   const std::uint64_t allowed =
       std::max(most_dynamic_shared(kernel), devices::max_shared_bytes - resources.shared_bytes);
   const auto own = runtime.cache_configs.find(&kernel);
   const int cache_config = own != runtime.cache_configs.end() ? own->second : runtime.cache_config;
-  return optimised::blocks_per_multiprocessor(
-      runtime.device, resources, {threads, dynamic_shared, allowed, kernel.carveout, cache_config});
+  return occupancy_of(run::limits_of(runtime.device), resources,
+                      {threads, dynamic_shared, allowed, kernel.carveout, cache_config})
+      .blocks_per_sm;
 }
 
 // On a GPU, blocks that wait for each other must all fit with the probes in them. Others have no such limit.
@@ -60,8 +61,9 @@ std::uint64_t resident_probed_blocks(RuntimeState& runtime, RegisteredKernel& ke
   if (!kernel.module->may_wait_for_grid || runtime.device.info().kind != DeviceKind::gpu) return no_index;
   const std::uint64_t shared = runtime.modules.lowered(kernel, true).static_shared_bytes +
                                gpu::guard_bytes(round_up(threads, warp_size) / warp_size);
-  return optimised::blocks_per_multiprocessor(runtime.device, {gpu::registers_at_full_occupancy, 1, shared},
-                                              {threads, dynamic_shared, dynamic_shared});
+  return occupancy_of(run::limits_of(runtime.device), {gpu::registers_at_full_occupancy, 1, shared},
+                      {threads, dynamic_shared, dynamic_shared})
+      .blocks_per_sm;
 }
 
 void get_occupancy(const CallResult& call) {
@@ -77,7 +79,7 @@ void get_occupancy(const CallResult& call) {
 void get_attributes(const CallResult& call) {
   const RegisteredKernel& kernel = call.runtime.modules.kernel(call[1]);
   const ptx::Module& module = *kernel.module->code.module;
-  const source::KernelResources& resources = resources_of(kernel);
+  const compiler::KernelResources& resources = resources_of(kernel);
   cudaFuncAttributes attributes{};
   attributes.sharedSizeBytes = resources.shared_bytes;
   attributes.localSizeBytes = resources.stack_bytes;
@@ -85,11 +87,11 @@ void get_attributes(const CallResult& call) {
     attributes.constSizeBytes += variable.space == ptx::StateSpace::constant ? variable.size : 0;
   const std::uint64_t bound = kernel.function->max_threads;
   attributes.maxThreadsPerBlock = static_cast<int>(std::min(
-      optimised::threads_with_registers(call.runtime.device, resources), bound != 0 ? bound : no_index));
+      threads_with_registers(run::limits_of(call.runtime.device), resources), bound != 0 ? bound : no_index));
   attributes.numRegs = static_cast<int>(resources.registers);
   attributes.ptxVersion = std::stoi(module.target.substr(module.target.find('_') + 1));
   attributes.binaryVersion =
-      std::max(attributes.ptxVersion, optimised::compute_capability(call.runtime.device));
+      std::max(attributes.ptxVersion, run::limits_of(call.runtime.device).architecture);
   attributes.maxDynamicSharedSizeBytes = static_cast<int>(most_dynamic_shared(kernel));
   attributes.preferredShmemCarveout = kernel.carveout;
   call.answer(0, attributes);

@@ -1,2 +1,3 @@
 warpwalk_library(run PORTABLE warpwalk_devices)
+target_link_libraries(warpwalk_run PRIVATE cuda_headers)
 warpwalk_folders(optimised)

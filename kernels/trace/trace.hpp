@@ -187,6 +187,18 @@ struct ArrayUpdate {
   bool operator==(const ArrayUpdate&) const = default;
 };
 
+// One access of a kernel's optimised build, over the whole grid.
+struct OptimisedAccess {
+  Place place;
+  SiteKind kind = SiteKind::load;
+  std::uint32_t width = 0;  // In bytes a lane.
+  // Its region is the traced launch's for the same array, and its site the nearest traced one.
+  SiteTotal total;
+  std::optional<Fault> misaligned;
+
+  bool operator==(const OptimisedAccess&) const = default;
+};
+
 struct Launch {
   std::uint32_t kernel = 0;  // Into Trace::kernels.
   LaunchConfig config;
@@ -198,6 +210,7 @@ struct Launch {
   bool stopped = false;                // A guard ended it early.
   std::vector<ArrayUpdate> updates;    // Only in a whole program.
   std::optional<Screening> screening;  // Only from the CPU device.
+  std::optional<std::vector<OptimisedAccess>> optimised;  // If that build was run too.
 
   bool operator==(const Launch&) const = default;
 };
@@ -232,6 +245,7 @@ struct Trace {
   std::optional<HostLog> host;       // Only for a whole program.
   Language language = Language::cuda;
   std::vector<Expectation> expectations;  // Never for a whole program.
+  std::string estimate;  // A results::Estimate as it is stored, if one was made with the run.
 
   bool operator==(const Trace&) const = default;
 };

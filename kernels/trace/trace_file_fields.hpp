@@ -68,7 +68,8 @@ WARPWALK_FIELDS(HostLog, calls, output, ending)
 // The updates and the screening, which older versions lack, have chunks of their own.
 template <typename Visit>
 void visit_fields(Visit& visit, Launch& whole) {
-  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates, screening] = whole;
+  auto& [kernel, config, arrays, blocks, faults, printed, results, stopped, updates, screening, optimised] =
+      whole;
   visit(kernel, config, arrays, blocks, faults, printed, results, stopped);
 }
 

@@ -30,6 +30,8 @@ Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sour
     case ViewKind::warps: return draw_warps(input, sources.run.warp_indexes.at(launch));
     case ViewKind::banks: return draw_banks(input, sources.run.warp_indexes.at(launch));
     case ViewKind::timeline: return draw_timeline(input, sources.run.outline);
+    case ViewKind::speed:
+    case ViewKind::code:
     case ViewKind::timing: return draw_timing_view(input, sources.timing, sources.run.report);
   }
   internal_error("a view of no kind");

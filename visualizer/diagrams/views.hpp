@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/base/view_kind.hpp"
+#include "kernels/timing/results/estimate.hpp"
 #include "kernels/timing/results/result.hpp"
 #include "visualizer/diagrams/loaded_run.hpp"
 #include "visualizer/diagrams/view.hpp"
@@ -13,8 +14,9 @@ inline ViewKind first_view(const Trace& trace) { return trace.host ? ViewKind::t
 
 struct ViewSources {
   const LoadedRun& run;
-  const replay::Forest* forest = nullptr;   // Of the selected block. Only the tree needs it.
-  const results::Timing* timing = nullptr;  // Null if there is none.
+  const replay::Forest* forest = nullptr;       // Of the selected block. Only the tree needs it.
+  const results::Timing* timing = nullptr;      // Null if there is none.
+  const results::Estimate* estimate = nullptr;  // Likewise.
 };
 
 Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources);

@@ -77,6 +77,10 @@ Program lower_kernel(const Context& context, const ptx::Function& kernel) {
   return Lowering(context, kernel).run();
 }
 
+Program lower_optimised(const Context& context, const ptx::Function& kernel) {
+  return lower_kernel(context, kernel);
+}
+
 // By name, so that a pointer from another file's code finds the same function, or none.
 Address address_of_function(const std::string& name) {
   Bits hash = 0xcbf29ce484222325;

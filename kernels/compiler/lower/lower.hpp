@@ -41,6 +41,10 @@ struct Context {
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.
 Program lower_kernel(const Context& context, const ptx::Function& kernel);
 
+// The same for an optimised build with line numbers, which has no variables and no guards but memory's.
+// Shared accesses are merged as ptxas would.
+Program lower_optimised(const Context& context, const ptx::Function& kernel);
+
 // What a pointer to the function holds. It lies in no array.
 Address address_of_function(const std::string& name);
 

@@ -7,14 +7,9 @@
 #include <string>
 #include <vector>
 
-namespace warpwalk::source {
+#include "kernels/compiler/kernel_code.hpp"
 
-struct KernelResources {
-  std::uint32_t registers = 0;  // A thread's.
-  std::uint32_t barriers = 0;
-  std::uint64_t shared_bytes = 0;  // Static. It may be more than CUDA allows.
-  std::uint64_t stack_bytes = 0;
-};
+namespace warpwalk::source {
 
 struct AssemblyError {
   int line = 0;  // Of the PTX; 0 for none.
@@ -22,9 +17,9 @@ struct AssemblyError {
 };
 
 struct Assembly {
-  std::map<std::string, KernelResources> kernels;  // By symbol.
-  std::uint64_t excess_constants = 0;              // The bytes of all constants, if CUDA allows fewer.
-  std::vector<AssemblyError> errors;               // Other than those two excesses.
+  std::map<std::string, compiler::KernelResources> kernels;  // By symbol.
+  std::uint64_t excess_constants = 0;  // The bytes of all constants, if CUDA allows fewer.
+  std::vector<AssemblyError> errors;   // Other than those two excesses.
 };
 
 // For a card of this compute capability (90 for 9.0), or the first after it that has the PTX's instructions.

@@ -42,6 +42,8 @@ struct LaunchSpec {
   bool operator==(const LaunchSpec&) const = default;
 };
 
+enum class Estimating : std::uint8_t { no, also, only };
+
 struct Request {
   std::string input;     // A source file, launch file, trace or catalog name.
   NamedValues settings;  // A launch file's parameters, by name.
@@ -54,12 +56,16 @@ struct Request {
   std::optional<std::uint64_t> record_budget;
   std::string command = "open";  // What follows "warpwalk" in a command that a message offers to copy.
   std::optional<std::string> source_text;  // Unsaved edits, compiled in place of what the source file holds.
+  std::string
+      card;  // To estimate for: a shipped card's name, or a file. Empty for the GPU in use, or else h100.
 
   // For a whole program.
   std::vector<std::string> more_sources;
   std::vector<std::string> program_arguments;
   std::uint32_t time_limit_s = 0;   // 0 for none.
   bool keeps_every_launch = false;  // While the record budget lasts, however often one is repeated.
+  // Whether the trace is to hold an estimate. With `only`, large launches are estimated and not run.
+  Estimating estimating = Estimating::no;
 
   bool operator==(const Request&) const = default;
 };

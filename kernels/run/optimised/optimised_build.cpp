@@ -10,7 +10,7 @@
 #include "kernels/compiler/text.hpp"
 #include "kernels/devices/launch_limits.hpp"
 #include "kernels/run/cuda_limits.hpp"
-#include "kernels/run/optimised/occupancy.hpp"
+#include "kernels/run/occupancy.hpp"
 #include "messages/devices.hpp"
 
 namespace warpwalk::optimised {
@@ -75,7 +75,7 @@ void OptimisedBuild::check_file() {
     assembly();
 }
 
-const source::KernelResources& OptimisedBuild::resources(const std::string& symbol) {
+const compiler::KernelResources& OptimisedBuild::resources(const std::string& symbol) {
   const auto found = assembly().kernels.find(symbol_in_any_build(symbol));
   if (found == assembly_->kernels.end()) refuse(symbol, msg::kernel_optimised_away());
   return found->second;
@@ -91,8 +91,8 @@ bool OptimisedBuild::has_shared_room(const std::string& symbol, std::uint64_t dy
 
 std::optional<Message> OptimisedBuild::register_refusal(const std::string& symbol, std::uint64_t threads) {
   if (threads <= threads_that_always_fit) return std::nullopt;
-  const source::KernelResources& kernel = resources(symbol);
-  const std::uint64_t most = threads_with_registers(device_, kernel);
+  const compiler::KernelResources& kernel = resources(symbol);
+  const std::uint64_t most = threads_with_registers(run::limits_of(device_), kernel);
   if (threads <= most) return std::nullopt;
   return msg::register_limit(kernel.registers, most, threads);
 }
@@ -104,7 +104,7 @@ void OptimisedBuild::refuse(const std::string& symbol, const Cause& problem) con
 const source::Assembly& OptimisedBuild::assembly() {
   if (assembly_) return *assembly_;
   const compiler::Compiled optimised = compile_();
-  source::Assembly assembly = source::assemble(optimised.ptx, compute_capability(device_));
+  source::Assembly assembly = source::assemble(optimised.ptx, run::limits_of(device_).architecture);
   if (!assembly.errors.empty()) {
     const source::AssemblyError& error = assembly.errors.front();
     const Place place = origin_of(optimised, error.line);

@@ -24,7 +24,7 @@ class OptimisedBuild {
   // For too much constant memory, and for inline PTX that does not assemble.
   void check_file();
 
-  const source::KernelResources& resources(const std::string& symbol);
+  const compiler::KernelResources& resources(const std::string& symbol);
 
   // Whether its static shared memory and so much more come to at most `limit` bytes.
   bool has_shared_room(const std::string& symbol, std::uint64_t dynamic_bytes, std::uint64_t limit);

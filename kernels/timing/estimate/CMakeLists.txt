@@ -1,0 +1,1 @@
+warpwalk_library(estimate PORTABLE warpwalk_timing_results warpwalk_cpu)

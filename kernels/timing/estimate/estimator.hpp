@@ -1,0 +1,51 @@
+// Estimates launches one after another, from a sample of their blocks. docs/estimates.md has the method.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/compiler/lower/program.hpp"
+#include "kernels/timing/estimate/card.hpp"
+
+namespace warpwalk::estimate {
+
+// Global and constant memory as the first launch finds it. Only the pages that a sample touches are read, so
+// it need not exist anywhere.
+struct MemoryImage {
+  struct Extent {
+    Space space = Space::global;
+    std::uint64_t size = 0;
+  };
+  std::vector<Extent> arrays;  // The kth is region `first_device_region + k`.
+  std::function<void(std::uint32_t array, std::uint64_t offset, std::span<std::uint8_t> into)> read;
+};
+
+struct LaunchToEstimate {
+  const lower::Program& program;  // From lower_optimised().
+  const compiler::KernelCode& code;
+  const LaunchConfig& config;
+  bool feeds_later_launches = false;  // Then every block is run, if that is quick.
+};
+
+class Estimator {
+ public:
+  Estimator(Card card, MemoryImage memory);
+  Estimator(const Estimator&) = delete;
+  Estimator& operator=(const Estimator&) = delete;
+  ~Estimator();
+
+  // It sees what the launches before it wrote. Throws InputError if no block fits on the card.
+  results::LaunchEstimate estimate(const LaunchToEstimate& launch);
+
+  // Of the launches so far, one after another in a stream.
+  [[nodiscard]] double total_us() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warpwalk::estimate
