@@ -24,6 +24,7 @@ void Block::start(std::uint64_t index) {
   recorded_ = index + 1 == launch_.config.grid.count() ||
               (has_room && index < launch_.options.most_recorded_blocks) ||
               std::ranges::binary_search(launch_.wanted_blocks, index);
+  recorded_ = recorded_ && launch_.observer == nullptr;
   if (recorded_)
     launch_.output.recorded_bytes +=
         devices::block_overhead_bytes + (warps_.size() * devices::warp_overhead_bytes);

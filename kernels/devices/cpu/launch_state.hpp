@@ -17,6 +17,9 @@
 
 namespace warpwalk::cpu {
 
+class SparseMemory;
+class WarpObserver;
+
 // What running blocks has produced, apart from the contents of memory.
 struct LaunchOutput {
   std::vector<RecordedBlock> blocks;
@@ -86,6 +89,10 @@ struct LaunchState {
   Bits clock = 0;
   // By op: where in global memory it last went.
   std::vector<Bits> last_places = std::vector<Bits>(decoded.ops.size());
+
+  // Set when blocks are sampled. `arrays` then hold nothing.
+  SparseMemory* sparse = nullptr;
+  WarpObserver* observer = nullptr;
 
   std::function<bool()> goes_on;
   std::uint32_t polls = 0;

@@ -5,6 +5,7 @@
 #include "kernels/base/error.hpp"
 #include "kernels/compiler/lower/loop_bounds.hpp"
 #include "kernels/compiler/lower/modifiers.hpp"
+#include "kernels/devices/cpu/block_runner.hpp"
 
 namespace warpwalk::cpu {
 namespace {
@@ -103,9 +104,23 @@ void Warp::run_group(Group group) {
   const Op* ops = launch_.decoded.ops.data();
   Row* registers = registers_.data();
   const std::uint32_t next_group = ready_.empty() || launch_.order.is_serial() ? no_index : ready_.back().at;
+  if (launch_.observer != nullptr) {
+    run_observed(group, next_group);
+    return;
+  }
   while (group.at < next_group) {
     const Op& op = ops[group.at++];
     if (op.shortcut != nullptr && op.shortcut(op, registers, group.lanes)) continue;
+    if (!step(op, group)) return;
+  }
+  make_ready(group);
+}
+
+[[gnu::noinline]] void Warp::run_observed(Group group, std::uint32_t next_group) {
+  while (group.at < next_group) {
+    if (!launch_.observer->before(index_, group.at, group.lanes, registers_)) launch_.output.stopped = true;
+    const Op& op = launch_.decoded.ops[group.at++];
+    if (op.shortcut != nullptr && op.shortcut(op, registers_.data(), group.lanes)) continue;
     if (!step(op, group)) return;
   }
   make_ready(group);

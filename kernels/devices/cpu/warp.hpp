@@ -81,6 +81,7 @@ class Warp {
   // warp.cpp
   void make_ready(Group group);
   void run_group(Group group);
+  void run_observed(Group group, std::uint32_t next_group);
   bool step(const Op& op, Group& group);
   bool pause(const Op& op, Group& group);
   bool wait_to_converge(const Op& op, Group group);

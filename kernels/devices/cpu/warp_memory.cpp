@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "kernels/devices/atomic_rule.hpp"
+#include "kernels/devices/cpu/sparse_memory.hpp"
 #include "kernels/devices/cpu/warp.hpp"
 #include "kernels/devices/print_format.hpp"
 
@@ -50,6 +51,7 @@ inline Bits Warp::home_of(const lower::Region& region, Address address) const {
 
 // Notes an access to global or constant bytes, and gives where they are to be found.
 inline Bits Warp::claim(Address address, std::uint32_t size, Use use) {
+  if (launch_.sparse != nullptr) return place_of(launch_.sparse->cell(address));
   const std::uint32_t array = region_of(address) - first_device_region;
   const auto offset = static_cast<std::uint64_t>(offset_of(address));
   Contents& contents = launch_.arrays[array].contents;
@@ -108,6 +110,7 @@ inline void Warp::prefetch_after(const Op& op, Bits place) {
   const lower::Region* region = region_at(first);
   if (region == nullptr || judge_access(*region, 0, access.size, kind_of(access.use)) != Verdict::allowed)
     return false;
+  if (launch_.sparse != nullptr && outlives_launch(region->space)) return false;
   const Window window{.lowest = address_in(region_of(first)) - op.offset,
                       .extent = (region->size - access.size) & ~Bits{access.size - 1},
                       .size = access.size,

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "kernels/compiler/lower/program.hpp"
+#include "kernels/devices/cpu/sparse_memory.hpp"
 #include "kernels/timing/estimate/card.hpp"
 
 namespace warpwalk::estimate {
@@ -15,12 +14,9 @@ namespace warpwalk::estimate {
 // Global and constant memory as the first launch finds it. Only the pages that a sample touches are read, so
 // it need not exist anywhere.
 struct MemoryImage {
-  struct Extent {
-    Space space = Space::global;
-    std::uint64_t size = 0;
-  };
+  using Extent = cpu::SparseMemory::Extent;
   std::vector<Extent> arrays;  // The kth is region `first_device_region + k`.
-  std::function<void(std::uint32_t array, std::uint64_t offset, std::span<std::uint8_t> into)> read;
+  cpu::SparseMemory::Source read;
 };
 
 struct LaunchToEstimate {
