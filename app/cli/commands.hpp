@@ -59,13 +59,14 @@ struct ProgressFlags {
 
 int run_welcome();  // `warpwalk` alone.
 int run_open(const spec::Request& typed, const std::string& view, const std::string& compared);
-int run_record(const spec::Request& request, const std::string& output);
+int run_record(spec::Request request, const std::string& output);
 int run_check(const spec::Request& request, const flags::CheckOptions& options);
 int run_events(const spec::Request& request);
 int run_explain(const spec::Request& request, const FocusFlags& flags, bool every_step);
 int run_render(const spec::Request& typed, const RenderOptions& options);
 int run_time(const spec::Request& request, const TimeOptions& options);
 int time_portability(const spec::Request& request, const TimeOptions& options);
+int run_estimate(const spec::Request& request, bool json);
 int run_list(bool json);
 int run_site(const SiteFlags& flags, bool runs_host_code);
 int run_progress(const ProgressFlags& flags);

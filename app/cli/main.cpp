@@ -40,7 +40,9 @@ class CommandLine {
     open.add_option("--view", view_,
                     "The view to open on: " + words::listed({view_names.begin(), view_names.end()}, "or"))
         ->type_name("VIEW");
-    with_input("record", "Save a run as a trace", [this] { return run_record(request_, path_); })
+    add_card_flag(open);
+    add_card_flag(
+        with_input("record", "Save a run as a trace", [this] { return run_record(request_, path_); }))
         .add_option("-o,--output", path_, "The trace to write")
         ->type_name("FILE.wwt")
         ->required();
@@ -62,6 +64,9 @@ class CommandLine {
                                 [this] { return run_render(request_, render_); }));
     add_time_flags(with_input("time", "Time an optimised build, or a suite, on the GPU",
                               [this] { return run_time(request_, time_); }));
+    add_card_flag(with_input("estimate", "Say how long it would take on a card, and why, with no GPU",
+                             [this] { return run_estimate(request_, json_); }))
+        .add_flag("--json", json_, "Print JSON");
     command("list", "List the lessons, kernels, suites and exercises", [this] {
       return run_list(json_);
     }).add_flag("--json", json_, "Print JSON");
@@ -124,6 +129,11 @@ class CommandLine {
     throw InputError(msg::flag_is_for_lesson(lesson_.page.empty() ? "--run-host-code" : "--page"));
   }
 
+  CLI::App& add_card_flag(CLI::App& subcommand) {
+    flags::add_card_flag(subcommand, request_);
+    return subcommand;
+  }
+
   static void add_focus_flags(CLI::App& subcommand, FocusFlags& focus) {
     subcommand.add_option("--show-block", focus.block, "The block to show; 0 by default")->type_name("N");
     subcommand.add_option("--show-thread", focus.thread, "The thread of it to follow")->type_name("N");
@@ -141,6 +151,7 @@ class CommandLine {
     render.add_option("--chart", render_.chart, "Which of a suite's charts")->type_name("NAME");
     render.add_option("--call", render_.call, "A program's call to select, from 1")->type_name("N");
     add_focus_flags(render, render_.focus);
+    add_card_flag(render);
   }
 
   void add_time_flags(CLI::App& time) {
@@ -149,6 +160,7 @@ class CommandLine {
     time.add_flag("--force", time_.force, "Time a kernel even if it has an error finding");
     flags::add_list(time, "--chart", "NAME", time_.charts, "Measure only this chart of a suite");
     flags::add_list(time, "--model", "NAME", time_.models, "Time only this model of the portability suite");
+    add_card_flag(time);
     time.add_option("--file", time_.file, "The file that the stream suite sums")->type_name("FILE");
   }
 

@@ -10,11 +10,12 @@
 
 namespace warpwalk::cli {
 
-int run_record(const spec::Request& request, const std::string& output) {
+int run_record(spec::Request request, const std::string& output) {
   // Also keeps a slip of the hand from replacing a source file.
   const std::filesystem::path path(output);
   const std::string extension = words::lower_case(path.extension().string());
   if (extension != ".wwt" && !output.starts_with("/dev/")) throw InputError(msg::bad_trace_name(output));
+  request.estimating = spec::Estimating::also;
   Trace trace = trace_request(request);
   system::write_file(path, encode_trace(trace));
   return print_findings(std::move(trace));

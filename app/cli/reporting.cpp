@@ -89,6 +89,11 @@ results::TimingOutcome time_request(const spec::Request& request, session::Sessi
   return session.time(request, std::move(options), remarks);
 }
 
+results::Estimate estimate_request(const spec::Request& request, session::Session& session) {
+  PrintedRemarks remarks;
+  return session.estimate(request, remarks, ProgressLine());
+}
+
 std::string finding_text(const Trace& trace, const findings::Finding& finding) {
   const Place& first = finding.places.front();
   // The others say how many in their messages.

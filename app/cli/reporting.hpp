@@ -16,6 +16,7 @@ Trace trace_request(const spec::Request& request, session::Session& session);
 Trace trace_request(const spec::Request& request);
 results::TimingOutcome time_request(const spec::Request& request, session::Session& session,
                                     results::TimingOptions options);
+results::Estimate estimate_request(const spec::Request& request, session::Session& session);
 
 // As a compiler would print it, with its lines of source.
 std::string finding_text(const Trace& trace, const findings::Finding& finding);

@@ -1,10 +1,8 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/estimate_reports.hpp"
 #include "app/cli/reporting.hpp"
 #include "app/cli/timing_tables.hpp"
 #include "kernels/base/words.hpp"
@@ -14,25 +12,18 @@
 #include "kernels/timing/results/timing_json.hpp"
 #include "kernels/timing/suite.hpp"
 #include "messages/commands.hpp"
-#include "visualizer/diagrams/timing_costs.hpp"
-#include "visualizer/replay/coverage.hpp"
 
 namespace warpwalk::cli {
 namespace {
 
-results::TimingOutcome time_or_count(const spec::Request& request, const TimeOptions& options) {
+results::TimingOutcome time_or_estimate(const spec::Request& request, const TimeOptions& options) {
   session::Session session(services::native_services());
   try {
     return time_request(request, session,
                         {.forced = options.force, .charts = options.charts, .file = options.file});
   } catch (const results::TimingUnavailable& error) {
-    launch::Remarks unheard;
-    const replay::Replay replay(session.trace(request, unheard));
-    std::vector<std::string> costs = diagrams::counted_costs(findings::analyse(replay));
-    if (costs.empty()) throw;
-    if (std::string partial = replay::partial_cost_text(replay.trace()); !partial.empty())
-      costs.insert(costs.begin(), std::move(partial));
-    throw InputError(msg::counted_instead(error.message(), fmt::to_string(fmt::join(costs, "\n  "))));
+    throw InputError(
+        msg::estimated_instead(error.message(), estimate_text(estimate_request(request, session))));
   }
 }
 
@@ -50,7 +41,7 @@ void check_csv_name(const std::filesystem::path& path) {
 
 int run_time(const spec::Request& request, const TimeOptions& options) {
   check_csv_name(options.csv);
-  if (request.launch.expected != spec::ExpectedSpec{}) throw InputError(msg::expected_not_timed());
+  if (request.launch.expected != spec::ExpectedSpec{}) throw InputError(msg::expected_not_timed("time"));
   if (catalog::names_portability(request.input)) return time_portability(request, options);
   if (!options.models.empty()) throw InputError(msg::model_needs_portability());
   const bool is_suite = catalog::suite_named(request.input, system::disk()) != nullptr;
@@ -61,7 +52,7 @@ int run_time(const spec::Request& request, const TimeOptions& options) {
       namesake != nullptr && !is_suite)
     std::cerr << "This is the catalog's kernel. The suite of this name is " << namesake->input() << ".\n";
 
-  const results::TimingOutcome outcome = time_or_count(request, options);
+  const results::TimingOutcome outcome = time_or_estimate(request, options);
   if (outcome.faulty) {
     if (const int status = print_findings(*outcome.faulty); status > exit_error_finding) return status;
     const bool would_end = std::ranges::none_of(outcome.faulty->launches, &Launch::stopped);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernels/timing/results/estimate_file.hpp"
 #include "kernels/timing/results/timing_json.hpp"
 #include "messages/sessions.hpp"
 
@@ -33,6 +34,29 @@ struct nlohmann::adl_serializer<warpwalk::results::Timing> {
   }
 };
 
+// In hexadecimal, since JSON holds no bytes. Empty for none.
+template <>
+struct nlohmann::adl_serializer<std::shared_ptr<const warpwalk::results::Estimate>> {
+  using Estimate = warpwalk::results::Estimate;
+  static constexpr std::string_view digits = "0123456789abcdef";
+
+  static void to_json(json& text, const std::shared_ptr<const Estimate>& estimate) {
+    std::string pairs;
+    for (const unsigned char byte : estimate ? encode_estimate(*estimate) : "")
+      pairs.append({digits[byte / 16], digits[byte % 16]});
+    text = std::move(pairs);
+  }
+  static void from_json(const json& text, std::shared_ptr<const Estimate>& estimate) {
+    const auto& pairs = text.get_ref<const std::string&>();
+    std::string bytes;
+    for (std::size_t at = 0; at + 1 < pairs.size(); at += 2)
+      bytes += static_cast<char>((digits.find(pairs[at]) * 16) + digits.find(pairs[at + 1]));
+    estimate = bytes.empty()
+                   ? nullptr
+                   : std::make_shared<const Estimate>(warpwalk::results::decode_estimate(bytes, ""));
+  }
+};
+
 WARPWALK_AS_JSON(warpwalk::Message, kind, value, arguments)
 WARPWALK_AS_JSON(warpwalk::Diagnostic, file, line, message)
 WARPWALK_AS_JSON(warpwalk::launch::Remarks, warnings, notices)
@@ -41,8 +65,8 @@ WARPWALK_AS_JSON(warpwalk::spec::LaunchArgument, name, value)
 WARPWALK_AS_JSON(warpwalk::spec::ExpectedSpec, values, tolerance, against, kernel, grid, block)
 WARPWALK_AS_JSON(warpwalk::spec::LaunchSpec, kernel, grid, block, shared, arguments, expected)
 WARPWALK_AS_JSON(warpwalk::spec::Request, input, settings, launch, defines, include_folders, device, schedule,
-                 step_limit, record_budget, command, source_text, more_sources, program_arguments,
-                 time_limit_s, keeps_every_launch)
+                 step_limit, record_budget, command, source_text, card, more_sources, program_arguments,
+                 time_limit_s, keeps_every_launch, estimating)
 WARPWALK_AS_JSON(warpwalk::session::StartOptions, request, view, compared, step, page)
 WARPWALK_AS_JSON(warpwalk::session::Job, task, request, describes_input, is_unasked_draft, may_run_host_code,
                  charts, racy_launches)
@@ -70,7 +94,8 @@ WARPWALK_AS_JSON(warpwalk::Cost, actual, ideal)
 WARPWALK_AS_JSON(warpwalk::findings::LineCost, shared_wavefronts, global_sectors, atomic_turns, branches,
                  divergent_branches)
 WARPWALK_AS_JSON(warpwalk::findings::Report, findings, costs, not_fully_checked)
-WARPWALK_AS_JSON(warpwalk::session::JobResult, errors, remarks, input, report, timing, orders, verdict, fixes)
+WARPWALK_AS_JSON(warpwalk::session::JobResult, errors, remarks, input, report, timing, estimate, orders,
+                 verdict, fixes)
 WARPWALK_AS_JSON(warpwalk::session::JobProgress, text, can_stop)
 
 namespace warpwalk::session {

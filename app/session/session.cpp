@@ -5,12 +5,18 @@
 #include "app/session/fixes/fix_search.hpp"
 #include "app/session/guess_check.hpp"
 #include "app/session/reference_check.hpp"
+#include "kernels/base/words.hpp"
+#include "kernels/launch/card_choice.hpp"
+#include "kernels/launch/estimating.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/outliner.hpp"
+#include "kernels/timing/results/estimate_file.hpp"
 #include "messages/commands.hpp"
+#include "messages/estimating.hpp"
 #include "messages/launch.hpp"
 #include "messages/sessions.hpp"
 #include "visualizer/findings/memory_check.hpp"
+#include "visualizer/replay/host_caption.hpp"
 
 namespace warpwalk::session {
 namespace {
@@ -48,6 +54,24 @@ bool has_main(const spec::Request& request, const Files& files) {
   return launch::input_kind(whole, files) == launch::InputKind::program;
 }
 
+// Sliders choose what to draw, which is too small to be worth timing.
+void leave_sliders_out(spec::Request& request, const Files& files) {
+  if (catalog::suite_named(request.input, files) != nullptr ||
+      (launch::input_kind(request, files) != launch::InputKind::program &&
+       !launch::recipe_for(request, files).timed.empty()))
+    request.settings.clear();
+}
+
+results::Estimate saved_estimate(const spec::Request& request, const Files& files) {
+  const std::string stored = launch::saved_trace(request, files).estimate;
+  if (stored.empty()) throw InputError(request.input, 0, msg::trace_has_no_estimate());
+  results::Estimate estimate = results::decode_estimate(stored, request.input);
+  const std::string wanted = words::lower_case(std::filesystem::path(request.card).stem().string());
+  if (!wanted.empty() && wanted != words::lower_case(estimate.card.name))
+    throw InputError(request.input, 0, msg::trace_is_of_other_card(estimate.card.name));
+  return estimate;
+}
+
 }  // namespace
 
 results::TimingPolicy timing_policy(bool forced) {
@@ -64,11 +88,59 @@ void refuse_build_flags_of_suite(const spec::Request& request) {
 
 Trace Session::trace(const spec::Request& request, launch::Remarks& remarks,
                      const run::ProgressListener& on_progress) {
-  Trace traced = runner_.trace(request, remarks, on_progress);
   const launch::InputKind kind = launch::input_kind(request, files());
+  const bool estimates = request.estimating != spec::Estimating::no && kind != launch::InputKind::trace;
+  const spec::Request complete = estimates ? with_chosen_card(request, remarks) : request;
+  Trace traced = runner_.trace(complete, remarks, on_progress);
   if (kind == launch::InputKind::kernel) settle_expectations(request, runner_, traced, remarks);
   if (kind == launch::InputKind::program) findings::refuse_if_short_of_memory(traced);
+  if (kind == launch::InputKind::kernel && estimates) keep_estimate(complete, traced, remarks);
   return traced;
+}
+
+// A mistyped card is refused before anything runs.
+spec::Request Session::with_chosen_card(spec::Request request, launch::Remarks& remarks) {
+  request.card = choose_card(request, runner_, remarks);
+  estimate::load_card(request.card, files());
+  return request;
+}
+
+void Session::keep_estimate(const spec::Request& request, Trace& trace, launch::Remarks& remarks) {
+  try {
+    if (std::ranges::any_of(trace.launches, &Launch::stopped))
+      throw InputError(msg::stopped_run_not_estimated());
+    trace.estimate = encode_estimate(estimate(request, remarks));
+  } catch (const InputError& error) {
+    remarks.notice(msg::estimate_left_out(error.message()));
+  }
+}
+
+results::Estimate Session::estimate(const spec::Request& request, launch::Remarks& remarks,
+                                    const run::ProgressListener& on_progress) {
+  const launch::InputKind kind = launch::input_kind(request, files());
+  if (kind == launch::InputKind::trace) return saved_estimate(request, files());
+  spec::Request complete = with_chosen_card(request, remarks);
+  if (kind == launch::InputKind::kernel) {
+    const spec::Recipe recipe = launch::recipe_for(request, files());
+    return estimate_shapes(recipe, launch::timed_shapes(recipe, request.settings),
+                           estimate::load_card(complete.card, files()), runner_.planner(), remarks);
+  }
+  complete.estimating = spec::Estimating::only;
+  const Trace traced = runner_.trace(complete, remarks, on_progress);
+  if (const Ending& ending = traced.host.value().ending;
+      ending.kind != EndingKind::exited || ending.code != 0)
+    remarks.notice(Message(replay::ending_text(traced)));
+  if (!traced.estimate.empty()) return results::decode_estimate(traced.estimate, request.input);
+  for (const std::string& notice : traced.notices) remarks.notice(Message(notice));
+  throw InputError(request.input, 0, msg::program_has_no_estimate());
+}
+
+bool Session::has_card_in_use(const spec::Request& request) {
+  if (launch::is_trace_file(request.input)) return false;
+  const std::string gpu = gpu_in_use(request, runner_);
+  launch::Remarks already_made;
+  return !gpu.empty() &&
+         estimate::load_card(choose_card(request, runner_, already_made), files()).device == gpu;
 }
 
 std::optional<run::OrderSearch> Session::try_orders(const spec::Request& request, const Trace& trace) {
@@ -157,8 +229,8 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     return;
   }
   if (job.describes_input) describe(job, result, report);
+  const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
   if (job.task == Task::trace) {
-    const auto tell = [&](const run::ProgramProgress& progress) { report({progress.text(), true}); };
     auto traced = std::make_shared<const Trace>(trace(request, result.remarks, tell));
     if (!result.input.is_whole && !result.input.outline.origin.empty()) {
       findings::Report analysed = findings::analyse(replay::Replay(traced), {.keeps_flow = false});
@@ -175,6 +247,9 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
   } else if (job.task == Task::test_fixes) {
     if (job.trace)
       result.fixes = fixes::test_fixes(services_.platform, request, *job.trace, job.racy_launches);
+  } else if (job.task == Task::estimate) {
+    leave_sliders_out(request, files());
+    result.estimate = std::make_shared<const results::Estimate>(estimate(request, result.remarks, tell));
   } else {
     time_job(job, result, report);
   }
@@ -219,11 +294,7 @@ void Session::time_job(Job& job, JobResult& result, const std::function<void(con
   request.launch.expected = {};  // The traced run has been held to them.
   const auto uses_gpu = [&] { return runner_.device(request.device).device->info().kind == DeviceKind::gpu; };
   if (job.task == Task::time_on_gpu && !uses_gpu()) throw InputError(msg::no_gpu_in_use());
-  // Sliders choose what to draw, which is too small to be worth timing.
-  if (catalog::suite_named(request.input, files()) != nullptr ||
-      (launch::input_kind(request, files()) != launch::InputKind::program &&
-       !launch::recipe_for(request, files()).timed.empty()))
-    request.settings.clear();
+  leave_sliders_out(request, files());
 
   const auto on_stage = [&](const std::string& stage, const std::string& detail) {
     report({detail.empty() ? stage : stage + ": " + detail});
@@ -245,6 +316,10 @@ std::optional<JobResult> open_saved_trace(const Job& job, const Files& files) {
   if (!launch::is_trace_file(job.request.input)) return std::nullopt;
   JobResult result;
   try {
+    if (job.task == Task::estimate) {
+      result.estimate = std::make_shared<const results::Estimate>(saved_estimate(job.request, files));
+      return result;
+    }
     if (job.task != Task::trace) throw InputError(msg::trace_not_rerun_in_window());
     result.input.description = file_description(job.request);
     result.trace = std::make_shared<const Trace>(launch::saved_trace(job.request, files));

@@ -1,5 +1,5 @@
-// Turns requests into runs, times and verdicts. The command line, the window's worker and the site all go
-// through it.
+// Turns requests into runs, times, estimates and verdicts. The command line, the window's worker and the site
+// all go through it.
 #pragma once
 
 #include <functional>
@@ -53,6 +53,12 @@ class Session {
   results::TimingOutcome time(const spec::Request& request, results::TimingOptions options,
                               launch::Remarks& remarks);
 
+  // Of the runs that time() would measure. A whole program is run, and a saved trace gives the one it holds.
+  results::Estimate estimate(const spec::Request& request, launch::Remarks& remarks,
+                             const run::ProgressListener& on_progress = {});
+  // Whether the request's card is the GPU in use, so that a measured time may stand beside its estimate.
+  bool has_card_in_use(const spec::Request& request);
+
   // What the exercise's file of results holds, or else what its solution gives.
   grading::Expected expected(const exercise::Exercise& exercise, const grading::GradeOptions& options);
   grading::Expected solve(const exercise::Exercise& exercise, const std::filesystem::path& solution,
@@ -68,6 +74,8 @@ class Session {
   void carry_out(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report);
   void describe(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report);
   void time_job(Job& job, JobResult& result, const std::function<void(const JobProgress&)>& report);
+  void keep_estimate(const spec::Request& request, Trace& trace, launch::Remarks& remarks);
+  spec::Request with_chosen_card(spec::Request request, launch::Remarks& remarks);
   [[nodiscard]] grading::GradeOptions with_library(const exercise::Exercise& exercise,
                                                    grading::GradeOptions options) const;
 

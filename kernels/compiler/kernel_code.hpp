@@ -40,4 +40,20 @@ struct KernelCode {
   bool operator==(const KernelCode&) const = default;
 };
 
+struct Compiled;
+
+// What is private to a file has hashes of its path in its symbol, and may have a process's id. They are left
+// out, so that two builds agree.
+std::string symbol_in_any_build(std::string symbol);
+
+// For a file's number in the PTX. Line 0 if the file is not the user's.
+Place users_place(const Compiled& compiled, std::uint32_t file_number, std::uint32_t line);
+
+// As CodeLine::place, for a line of the PTX.
+Place origin_of_ptx_line(const Compiled& compiled, int ptx_line);
+
+// All but what the assembler adds. The PTX is the kernel's, then that of each function that it calls.
+KernelCode kernel_code(const Compiled& optimised, const std::string& symbol, std::string name,
+                       int architecture);
+
 }  // namespace warpwalk::compiler

@@ -38,12 +38,18 @@ bool BufferTable::has(const std::string& name) const {
 
 void BufferTable::make(Entry& entry, const Layout& element) {
   Array& array = entry.array;
-  array.initial = entry.definition.blame([&] { return make_contents(entry.contents, element, *context_); });
+  entry.definition.blame([&] {
+    if (unfilled_ != nullptr) {
+      entry.lazy = lazy_contents(entry.contents, element, *context_);
+    } else {
+      array.initial = make_contents(entry.contents, element, *context_);
+    }
+  });
   array.element = element;
-  array.size = array.initial.bytes.size();
+  array.size = unfilled_ != nullptr ? entry.lazy.size : array.initial.bytes.size();
   array.extents = {array.length()};
   entry.is_made = true;
-  total_size_ += array.size;
+  total_size_ += array.initial.bytes.size();
   if (total_size_ > largest_total) entry.definition.fail(msg::buffers_too_large(largest_total >> 20));
 }
 
@@ -80,6 +86,12 @@ std::vector<Array> BufferTable::finish() {
   for (Entry& entry : entries_) {
     if (!entry.is_made) entry.definition.fail(msg::unused_buffer());
     arrays.push_back(std::move(entry.array));
+    if (unfilled_ == nullptr) continue;
+    const auto read = [definition = entry.definition, lazy = entry.lazy](std::uint64_t offset,
+                                                                         std::span<std::uint8_t> into) {
+      definition.blame([&] { lazy.read(offset, into); });
+    };
+    unfilled_->push_back({entry.lazy.size, read});
   }
   return arrays;
 }

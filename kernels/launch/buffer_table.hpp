@@ -18,7 +18,9 @@ class BufferTable {
     std::uint64_t length = 0;  // Elements from there to the end.
   };
 
-  explicit BufferTable(data::DataContext& context) : context_(&context) {}
+  // With `unfilled`, the arrays get no contents, and finish() puts there what would give them.
+  BufferTable(data::DataContext& context, std::vector<data::LazyContents>* unfilled)
+      : context_(&context), unfilled_(unfilled) {}
 
   // `definition` is what messages quote.
   void declare(const std::string& name, const spec::InputValue& definition, spec::Formula contents);
@@ -36,12 +38,14 @@ class BufferTable {
     spec::InputValue definition;
     spec::Formula contents;
     Array array;
+    data::LazyContents lazy;
     bool is_made = false;
   };
 
   void make(Entry& entry, const Layout& element);
 
   data::DataContext* context_;
+  std::vector<data::LazyContents>* unfilled_;
   std::vector<Entry> entries_;
   std::uint64_t total_size_ = 0;
 };

@@ -62,11 +62,12 @@ std::shared_ptr<const run::Code> Planner::code(const compiler::CompileRequest& r
   return code_;
 }
 
-run::Plan Planner::plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks) {
+run::Plan Planner::plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks,
+                        std::vector<data::LazyContents>* unfilled) {
   const compiler::CompileRequest request = compile_request(recipe, settings);
   run::Plan plan{code(request, remarks)};
   data::DataContext data{named_values(recipe, settings), recipe.folder, recipe.files};
-  BufferTable buffers(data);
+  BufferTable buffers(data, unfilled);
   for (const spec::InputValue& buffer : recipe.buffers) {
     buffers.declare(buffer.name, buffer, buffer.blame([&] { return spec::parse_formula(buffer.text); }));
   }

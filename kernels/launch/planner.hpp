@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "kernels/launch/data/contents.hpp"
 #include "kernels/launch/platform.hpp"
 #include "kernels/launch/spec/recipe.hpp"
 
@@ -23,7 +24,11 @@ class Planner {
 
   // Compiles, and parses what is new.
   std::shared_ptr<const run::Code> code(const compiler::CompileRequest& request, Remarks& remarks);
-  run::Plan plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks);
+  // With `unfilled`, the buffers get no contents and may be far larger. It gets what would give each its own.
+  run::Plan plan(const spec::Recipe& recipe, const spec::NamedValues& settings, Remarks& remarks,
+                 std::vector<data::LazyContents>* unfilled = nullptr);
+
+  [[nodiscard]] const Platform& platform() const { return platform_; }
 
  private:
   const Platform& platform_;

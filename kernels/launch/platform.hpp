@@ -48,6 +48,10 @@ class Platform {
   // Adds the resources and the SASS of each kernel, by its symbol in this optimised build.
   virtual void assemble(const compiler::Compiled& /*optimised*/, int /*architecture*/,
                         std::map<std::string, compiler::KernelCode>& /*kernels*/) const {}
+  // Whether that gives them all.
+  [[nodiscard]] virtual bool has_assembler() const { return false; }
+  // The files of the cards that the user has calibrated.
+  [[nodiscard]] virtual std::vector<Files::Path> own_cards() const { return {}; }
   // Refuses a plan that CUDA would refuse to build or to launch.
   virtual void check_launches(const run::Plan& plan, const compiler::CompileRequest& /*request*/,
                               const devices::Device& /*device*/) const {

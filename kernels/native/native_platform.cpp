@@ -3,6 +3,7 @@
 #include "kernels/compiler/source/compile.hpp"
 #include "kernels/compiler/source/file_names.hpp"
 #include "kernels/compiler/source/includes.hpp"
+#include "kernels/compiler/source/ptxas.hpp"
 #include "kernels/compiler/source/source_facts.hpp"
 #include "kernels/devices/cpu/cpu_device.hpp"
 #include "kernels/devices/gpu/gpu_device.hpp"
@@ -11,6 +12,7 @@
 #include "kernels/run/optimised/optimised_build.hpp"
 #include "kernels/system/cores.hpp"
 #include "kernels/system/disk.hpp"
+#include "kernels/system/locations.hpp"
 
 namespace warpwalk::native {
 namespace {
@@ -62,6 +64,19 @@ class NativePlatform final : public launch::Platform {
     std::vector<std::string> places;
     add_header_places(places, request.source.text, request.folder, source::search_folders(request));
     return places;
+  }
+
+  void assemble(const compiler::Compiled& optimised, int architecture,
+                std::map<std::string, compiler::KernelCode>& kernels) const override {
+    source::assemble_kernels(optimised, architecture, kernels);
+  }
+  [[nodiscard]] bool has_assembler() const override {
+    return source::find_assembly_tool("ptxas") && source::find_assembly_tool("nvdisasm");
+  }
+
+  [[nodiscard]] std::vector<fs::path> own_cards() const override {
+    const std::optional<fs::path> settings = system::config_folder();
+    return settings ? files().list(*settings / "cards") : std::vector<fs::path>();
   }
 
   void check_launches(const run::Plan& plan, const compiler::CompileRequest& request,

@@ -9,7 +9,7 @@
 #include "kernels/devices/rounding.hpp"
 #include "kernels/run/float_literals.hpp"
 #include "kernels/run/launching.hpp"
-#include "messages/devices.hpp"
+#include "kernels/run/variable_arrays.hpp"
 
 namespace warpwalk::run {
 namespace {
@@ -51,22 +51,7 @@ class Recorder {
   }
 
  private:
-  Address locate(const ptx::Variable& variable) {
-    const auto [entry, is_new] = variable_arrays_.try_emplace(variable.name, trace_.arrays.size());
-    const std::size_t index = entry->second;
-    if (index + first_device_region >= first_launch_region) throw InputError(msg::too_many_arrays());
-    if (is_new) {
-      const auto given = std::ranges::find(plan_.variables, variable.name, &ptx::ModuleVariable::symbol);
-      const bool is_given = given != plan_.variables.end();
-      trace_.arrays.push_back(is_given ? given->array : array_of(context_.module, variable, context_.files));
-      if (!is_given) {
-        Bytes initial = trace_.arrays[index].initial.bytes;  // Relocating may add arrays.
-        relocate(context_, variable, initial);
-        trace_.arrays[index].initial.bytes = std::move(initial);
-      }
-    }
-    return address_in(first_device_region + static_cast<unsigned>(index));
-  }
+  Address locate(const ptx::Variable& variable) { return variable_arrays_.locate(context_, variable); }
 
   const lower::Program& program_for(const std::string& symbol) {
     const auto [entry, is_new] = program_indices_.try_emplace(symbol, programs_.size());
@@ -132,7 +117,7 @@ class Recorder {
   lower::Context context_;
   std::vector<lower::Program> programs_;
   std::map<std::string, std::size_t> program_indices_;
-  std::map<std::string, std::size_t> variable_arrays_;
+  VariableArrays variable_arrays_{plan_, trace_.arrays};
 };
 
 }  // namespace

@@ -91,7 +91,7 @@ results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& 
                                launch::Planner& planner, devices::Device& device,
                                const StopwatchMaker& make_stopwatch, launch::Remarks& remarks,
                                const results::TimingPolicy& timing_policy) {
-  const std::vector<spec::TimedShape> shapes = timed_shapes(recipe, request.settings);
+  const std::vector<spec::TimedShape> shapes = launch::timed_shapes(recipe, request.settings);
   results::Timing timing{input_name(request), source_hash(recipe, shapes), device.info().name, today()};
   for (const spec::TimedShape& shape : shapes) {
     const run::Plan plan = planner.plan(recipe, shape.values, remarks);
@@ -99,13 +99,13 @@ results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& 
     Trace trace = record(plan, device, {{}, request.step_limit, token_budget});
     const bool has_error = timing_policy.finds_error(trace);
     results::TimedRun run;
-    label_run(run, recipe, shape, plan.launches.front().config);
+    launch::label_run(run, recipe, shape, plan.launches.front().config);
     Message refusal = timing_policy.refusal(trace, has_error,
                                             std::ranges::any_of(trace.launches, &Launch::stopped), run.size);
     if (!refusal.empty()) return {std::nullopt, std::move(trace), std::move(refusal)};
     run = time_plan(recipe, plan, trace, make_stopwatch(plan, launch::compile_request(recipe, shape.values)),
                     !has_error);
-    label_run(run, recipe, shape, plan.launches.front().config);
+    launch::label_run(run, recipe, shape, plan.launches.front().config);
     if (has_error) remarks.notice(msg::kernel_timed_by_force());
     timing.runs.push_back(std::move(run));
   }
@@ -115,7 +115,7 @@ results::TimingOutcome measure(const spec::Recipe& recipe, const spec::Request& 
 results::TimingOutcome time_input(const spec::Recipe& recipe, const spec::Request& request,
                                   launch::Runner& runner, launch::Remarks& remarks,
                                   const results::TimingPolicy& timing_policy) {
-  const std::string hash = source_hash(recipe, timed_shapes(recipe, request.settings));
+  const std::string hash = source_hash(recipe, launch::timed_shapes(recipe, request.settings));
   Message why_not = msg::cpu_speed_says_nothing();
   if (request.device != devices::DeviceChoice::cpu) {
     const launch::OpenedDevice& opened = runner.device(request.device);

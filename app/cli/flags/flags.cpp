@@ -180,6 +180,12 @@ void add_list(CLI::App& command, const char* name, const char* value, std::vecto
   command.add_option(name, values, help)->type_name(value)->allow_extra_args(false);
 }
 
+void add_card_flag(CLI::App& command, spec::Request& request) {
+  add_flag(command, "--card", "NAME",
+           "The card to estimate for, or its file; by default the GPU in use, or h100",
+           store_in(request.card));
+}
+
 void add_host_code_flag(CLI::App& command, bool& runs_host_code) {
   command.add_flag("--run-host-code", runs_host_code, "Let a lesson's whole programs run, with your rights");
 }

@@ -28,6 +28,7 @@ struct CheckOptions {
 // Parsing the command then fills the variables, which must outlive it.
 void add_request_flags(CLI::App& command, spec::Request& request);
 void add_check_flags(CLI::App& command, CheckOptions& options, bool& runs_host_code);
+void add_card_flag(CLI::App& command, spec::Request& request);
 void add_host_code_flag(CLI::App& command, bool& runs_host_code);
 // A flag that may be repeated, with one value each time.
 void add_list(CLI::App& command, const char* name, const char* value, std::vector<std::string>& values,

@@ -69,6 +69,9 @@ NvrtcJob portable_job(const compiler::CompileRequest& request, const std::vector
     // out the __shared__ arrays that are declared inside functions. NVRTC's manual does not list -Xcudafe.
     job.options.insert(job.options.end(), {"-G", "--fmad=false", "-Xcudafe=--debug_mode"});
     job.options.emplace_back("--diag-warn=175");  // "subscript out of range", for the lowering.
+  } else if (std::ranges::count(request.extra_options, "-rdc=true") == 0) {
+    // It changes no machine code. Relocatable code joins other PTX, where its files' numbers are taken.
+    job.options.emplace_back("-lineinfo");
   }
   if (!request.defines.empty()) {
     job.headers.push_back(pruning::defines_header(request.defines));

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "kernels/compiler/kernel_code.hpp"
@@ -25,5 +28,16 @@ struct Assembly {
 // For a card of this compute capability (90 for 9.0), or the first after it that has the PTX's instructions.
 // Results are cached on disk by content. Throws InputError if ptxas cannot be run.
 Assembly assemble(const std::string& ptx, int card);
+
+// Throws InputError for the first of its errors, at the user's line.
+void refuse_errors(const Assembly& assembly, const compiler::Compiled& assembled);
+
+// "ptxas" or "nvdisasm". None if it is not installed.
+std::optional<std::filesystem::path> find_assembly_tool(std::string_view name);
+
+// As Platform::assemble. What a missing tool would give is left out. Results are cached on disk by content.
+// Throws InputError if the card lacks an instruction.
+void assemble_kernels(const compiler::Compiled& optimised, int card,
+                      std::map<std::string, compiler::KernelCode>& kernels);
 
 }  // namespace warpwalk::source

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "kernels/base/error.hpp"
@@ -15,7 +16,7 @@
 namespace warpwalk::data {
 namespace {
 
-[[noreturn]] void too_large() { throw InputError(msg::buffer_too_large(largest_buffer >> 20)); }
+[[noreturn]] void too_large(std::uint64_t most) { throw InputError(msg::buffer_too_large(most >> 20)); }
 
 // Lays numbers out as elements, member by member.
 class ElementWriter {
@@ -31,7 +32,7 @@ class ElementWriter {
     if (field.scalar == Scalar::pointer && number.real != 0)
       throw InputError(msg::pointer_in_element(element_->name));
     if (start_ == bytes_.size()) {
-      if (start_ + element_->size > largest_buffer) too_large();
+      if (start_ + element_->size > largest_buffer) too_large(largest_buffer);
       bytes_.resize(start_ + element_->size);
     }
     write_bits(bytes_, start_ + field.offset, size_of(field.scalar), to_bits(number, field.scalar));
@@ -91,16 +92,24 @@ spec::Number random_fraction(std::uint64_t bits, Scalar scalar) {
   return spec::Number::of_real(std::ldexp(static_cast<double>(bits >> (64 - digits)), -digits));
 }
 
+// Some of a buffer's elements.
+struct ElementStretch {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+// Each value depends on its position alone, so any stretch can be made by itself.
 class Generator {
  public:
-  Generator(const spec::Formula& call, const Layout& element, const spec::NamedValues& names)
-      : call_(&call), element_(&element), names_(&names) {}
+  Generator(const spec::Formula& call, const Layout& element, const spec::NamedValues& names,
+            ElementStretch stretch)
+      : call_(&call), element_(&element), names_(&names), stretch_(stretch) {}
 
   [[nodiscard]] Contents make() const {
     const std::string& name = call_->text;
-    if (name == "zeros") return {Bytes(length() * element_->size), {}};
+    if (name == "zeros") return {Bytes(stretch_.count * element_->size), {}};
     if (name == "uninit") {
-      const std::uint64_t size = length() * element_->size;
+      const std::uint64_t size = stretch_.count * element_->size;
       return {Bytes(size, unwritten_byte), Bytes(size, 0)};
     }
     if (name == "ones") return each([](std::uint64_t, Scalar) { return spec::Number::of_integer(1); });
@@ -127,19 +136,13 @@ class Generator {
     return to_bits(argument(index), Scalar::u64);
   }
 
-  [[nodiscard]] std::uint64_t length() const {
-    const std::int64_t length = to_integer(argument(0));
-    if (length < 0) throw InputError(msg::bad_buffer_length(length));
-    if (static_cast<std::uint64_t>(length) > largest_buffer / element_->size) too_large();
-    return static_cast<std::uint64_t>(length);
-  }
-
   template <typename Value>
   [[nodiscard]] Contents each(Value value) const {
     ElementWriter writer(*element_);
-    writer.reserve(length());
-    const std::uint64_t count = length() * element_->fields.size();
-    for (std::uint64_t k = 0; k < count; ++k) writer.add(value(k, writer.next_scalar()));
+    writer.reserve(stretch_.count);
+    const std::uint64_t first = stretch_.first * element_->fields.size();
+    const std::uint64_t end = first + (stretch_.count * element_->fields.size());
+    for (std::uint64_t k = first; k < end; ++k) writer.add(value(k, writer.next_scalar()));
     return writer.finish();
   }
 
@@ -181,33 +184,55 @@ class Generator {
   const spec::Formula* call_;
   const Layout* element_;
   const spec::NamedValues* names_;
+  ElementStretch stretch_;
 };
 
-Contents with_one_element_set(const spec::Formula& call, const Layout& element, DataContext& context) {
-  Contents contents = make_contents(call.items[0], element, context);
-  const std::uint64_t length = contents.bytes.size() / element.size;
-  const std::int64_t index = to_integer(evaluate(call.items[1], context.names));
+// `contents` has the elements from `first` on, of `length` in all.
+Contents with_one_element_set(Contents contents, std::uint64_t first, std::uint64_t length,
+                              const spec::Formula& call, const Layout& element,
+                              const spec::NamedValues& names) {
+  const std::int64_t index = to_integer(evaluate(call.items[1], names));
   if (index < 0 || std::cmp_greater_equal(index, length))
     throw InputError(msg::no_such_element(index, length));
   ElementWriter writer(element);
-  for (const spec::Formula* value : flatten(call.items[2])) writer.add(evaluate(*value, context.names));
+  for (const spec::Formula* value : flatten(call.items[2])) writer.add(evaluate(*value, names));
   const Bytes bytes = writer.finish().bytes;
   if (bytes.size() != element.size) throw InputError(msg::put_takes_one());
-  std::ranges::copy(bytes, contents.bytes.begin() + (index * element.size));
-  if (!contents.written.empty())
-    std::fill_n(contents.written.begin() + (index * element.size), element.size, 1);
+  const std::uint64_t position = static_cast<std::uint64_t>(index) - first;
+  if (position >= contents.bytes.size() / element.size) return contents;
+  const auto offset = static_cast<std::ptrdiff_t>(position * element.size);
+  std::ranges::copy(bytes, contents.bytes.begin() + offset);
+  if (!contents.written.empty()) std::fill_n(contents.written.begin() + offset, element.size, 1);
   return contents;
 }
 
-Contents generate(const spec::Formula& call, const Layout& element, DataContext& context) {
+void check_generator_form(const spec::Formula& call) {
   const GeneratorForm* form = find_form(call.text);
   if (form == nullptr)
     throw InputError(
         msg::no_such_generator(call.text, mapped<std::string>(generator_forms, &GeneratorForm::name)));
   if (call.items.size() < form->fewest || call.items.size() > form->most)
     throw InputError(msg::generator_usage(form->usage));
-  if (call.text == "put") return with_one_element_set(call, element, context);
-  return Generator(call, element, context.names).make();
+}
+
+// None if a list or a file has a part in it.
+std::optional<std::uint64_t> generated_length(const spec::Formula& formula, const Layout& element,
+                                              const spec::NamedValues& names, std::uint64_t most_bytes) {
+  require(element.size > 0 && !element.fields.empty(), "an element type with nothing in it");
+  if (formula.kind != spec::Formula::Kind::call) return std::nullopt;
+  check_generator_form(formula);
+  if (formula.text == "put") return generated_length(formula.items[0], element, names, most_bytes);
+  const std::int64_t length = to_integer(evaluate(formula.items[0], names));
+  if (length < 0) throw InputError(msg::bad_buffer_length(length));
+  if (static_cast<std::uint64_t>(length) > most_bytes / element.size) too_large(most_bytes);
+  return length;
+}
+
+Contents generate(const spec::Formula& call, const Layout& element, const spec::NamedValues& names,
+                  std::uint64_t length, ElementStretch stretch) {
+  if (call.text != "put") return Generator(call, element, names, stretch).make();
+  return with_one_element_set(generate(call.items[0], element, names, length, stretch), stretch.first, length,
+                              call, element, names);
 }
 
 Contents from_list(const spec::Formula& list, const Layout& element, const spec::NamedValues& names) {
@@ -230,8 +255,13 @@ bool is_data(const spec::Formula& formula) {
 }
 
 Contents make_contents(const spec::Formula& formula, const Layout& element, DataContext& context) {
-  require(element.size > 0 && !element.fields.empty(), "an element type with nothing in it");
-  if (formula.kind == spec::Formula::Kind::call) return generate(formula, element, context);
+  if (const auto length = generated_length(formula, element, context.names, largest_buffer))
+    return generate(formula, element, context.names, *length, {0, *length});
+  if (formula.kind == spec::Formula::Kind::call) {
+    Contents given = make_contents(formula.items[0], element, context);
+    const std::uint64_t length = given.bytes.size() / element.size;
+    return with_one_element_set(std::move(given), 0, length, formula, element, context.names);
+  }
   if (formula.kind == spec::Formula::Kind::list) return from_list(formula, element, context.names);
   if (formula.kind != spec::Formula::Kind::file) throw InputError(msg::array_needed(element.name));
   ElementWriter writer(element);
@@ -241,6 +271,31 @@ Contents make_contents(const spec::Formula& formula, const Layout& element, Data
     sink.scalar = first;
   read_data_file(*context.files, formula.text, context.folder, sink);
   return writer.finish();
+}
+
+LazyContents lazy_contents(const spec::Formula& formula, const Layout& element, DataContext& context) {
+  const auto copy = [](const Bytes& bytes, std::uint64_t offset, std::span<std::uint8_t> into) {
+    std::copy_n(bytes.begin() + static_cast<std::ptrdiff_t>(offset), into.size(), into.begin());
+  };
+  const std::optional<std::uint64_t> generated =
+      generated_length(formula, element, context.names, largest_unfilled_buffer);
+  if (!generated) {
+    const auto bytes = std::make_shared<const Bytes>(make_contents(formula, element, context).bytes);
+    return {bytes->size(),
+            [=](std::uint64_t offset, std::span<std::uint8_t> into) { copy(*bytes, offset, into); }};
+  }
+  const std::uint64_t length = *generated;
+  // Most mistakes show at one end or the other.
+  const std::uint64_t at_each_end = std::min<std::uint64_t>(length, 1);
+  for (const std::uint64_t first : {std::uint64_t{0}, length - at_each_end})
+    generate(formula, element, context.names, length, {first, at_each_end});
+  return {length * element.size,
+          [=, names = context.names](std::uint64_t offset, std::span<std::uint8_t> into) {
+            const std::uint64_t first = offset / element.size;
+            const std::uint64_t end = (offset + into.size() + element.size - 1) / element.size;
+            copy(generate(formula, element, names, length, {first, end - first}).bytes, offset % element.size,
+                 into);
+          }};
 }
 
 }  // namespace warpwalk::data

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <span>
 
 #include "kernels/base/files.hpp"
 #include "kernels/launch/spec/expression.hpp"
@@ -11,6 +13,7 @@
 namespace warpwalk::data {
 
 constexpr std::uint64_t largest_buffer = std::uint64_t{1} << 30;  // In bytes.
+constexpr std::uint64_t largest_unfilled_buffer = std::uint64_t{1} << 36;
 
 struct DataContext {
   spec::NamedValues names;
@@ -23,5 +26,14 @@ bool is_data(const spec::Formula& formula);
 
 // Throws InputError, with a place only if a data file is at fault.
 Contents make_contents(const spec::Formula& formula, const Layout& element, DataContext& context);
+
+// The same bytes, of which a generator's are worked out only as they are read.
+struct LazyContents {
+  std::uint64_t size = 0;
+  // Within `size`. Throws InputError, with no place, for a value that its type cannot hold.
+  std::function<void(std::uint64_t offset, std::span<std::uint8_t> into)> read;
+};
+
+LazyContents lazy_contents(const spec::Formula& formula, const Layout& element, DataContext& context);
 
 }  // namespace warpwalk::data

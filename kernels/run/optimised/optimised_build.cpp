@@ -1,10 +1,7 @@
 #include "kernels/run/optimised/optimised_build.hpp"
 
 #include <algorithm>
-#include <regex>
 
-#include "kernels/base/words.hpp"
-#include "kernels/compiler/ptx/interface.hpp"
 #include "kernels/compiler/ptx/module.hpp"
 #include "kernels/compiler/source/compile.hpp"
 #include "kernels/compiler/text.hpp"
@@ -31,29 +28,6 @@ std::uint64_t most_shared_bytes_of(const ptx::Function& function) {
   return bytes;
 }
 
-// Where a line of PTX comes from. The start of the source, if from none of the user's files.
-Place origin_of(const compiler::Compiled& compiled, int ptx_line) {
-  const ptx::UserFiles files{compiled.file_numbers};
-  std::string_view ptx = compiled.ptx;
-  Place place;
-  for (int number = 1; number < ptx_line; ++number) {
-    std::string_view line = words::trim(compiler::take_line(ptx));
-    if (!line.starts_with(".loc\t")) continue;
-    line = words::trim(line.substr(line.find('\t')));
-    const auto file = static_cast<std::uint32_t>(compiler::take_number(line));
-    line = words::trim(line);
-    place = files.place(file, static_cast<std::uint32_t>(compiler::take_number(line))).value_or(Place{});
-  }
-  return place;
-}
-
-// What is private to a file lies in a namespace whose name has hashes of its path, and may have a process's
-// id.
-std::string symbol_in_any_build(const std::string& symbol) {
-  static const std::regex name(R"(\d\d(_GLOBAL__N__|_INTERNAL_)[0-9a-f]{8}_\w*?_[0-9a-f]{8}_?\d*)");
-  return std::regex_replace(symbol, name, "$1");
-}
-
 }  // namespace
 
 OptimisedBuild::OptimisedBuild(const run::Code& debug, const devices::Device& device,
@@ -76,7 +50,7 @@ void OptimisedBuild::check_file() {
 }
 
 const compiler::KernelResources& OptimisedBuild::resources(const std::string& symbol) {
-  const auto found = assembly().kernels.find(symbol_in_any_build(symbol));
+  const auto found = assembly().kernels.find(compiler::symbol_in_any_build(symbol));
   if (found == assembly_->kernels.end()) refuse(symbol, msg::kernel_optimised_away());
   return found->second;
 }
@@ -105,15 +79,10 @@ const source::Assembly& OptimisedBuild::assembly() {
   if (assembly_) return *assembly_;
   const compiler::Compiled optimised = compile_();
   source::Assembly assembly = source::assemble(optimised.ptx, run::limits_of(device_).architecture);
-  if (!assembly.errors.empty()) {
-    const source::AssemblyError& error = assembly.errors.front();
-    const Place place = origin_of(optimised, error.line);
-    throw InputError(optimised.files.at(place.file).name, static_cast<int>(place.line),
-                     msg::ptxas_refuses(error.message));
-  }
+  source::refuse_errors(assembly, optimised);
   run::check_constants(debug_, assembly.excess_constants);
   for (const auto& [symbol, kernel] : std::exchange(assembly.kernels, {}))
-    assembly.kernels[symbol_in_any_build(symbol)] = kernel;
+    assembly.kernels[compiler::symbol_in_any_build(symbol)] = kernel;
   return assembly_.emplace(std::move(assembly));
 }
 
@@ -121,7 +90,6 @@ void check_launches(const run::Plan& plan, compiler::CompileRequest request, con
   const run::Code& code = *plan.code;
   request.build = compiler::Build::optimised;
   request.architecture = code.compiled.architecture;
-  request.extra_options.emplace_back("-lineinfo");
   OptimisedBuild optimised(code, device, [&] { return source::compile(request); });
   optimised.check_file();
   for (const run::PlannedLaunch& launch : plan.launches) {

@@ -17,6 +17,12 @@ inline std::string size_text(std::int64_t value) {
                                                      : std::to_string(value);
 }
 
+// To the run's parameters and its size.
+inline void add_parameter(TimedRun& run, const std::string& name, std::int64_t value) {
+  run.parameters.emplace_back(name, value);
+  run.size += fmt::format("{}{} = {}", run.size.empty() ? "" : ", ", name, size_text(value));
+}
+
 // "3105 GB/s", "4.2 GB/s".
 inline std::string bandwidth_text(double gb_per_s) {
   return fmt::format("{:.{}f} GB/s", gb_per_s,

@@ -55,7 +55,7 @@ std::string difference(const Numbers& traced, const Numbers& timed, Scalar scala
 std::string hash_of(const std::string& input, const std::string& flags = "") {
   const spec::Request request = cpu_request(input, flags);
   const spec::Recipe recipe = launch::recipe_for(request, system::disk());
-  return timing::source_hash(recipe, timing::timed_shapes(recipe, request.settings));
+  return timing::source_hash(recipe, launch::timed_shapes(recipe, request.settings));
 }
 
 TEST(Sampling, GivesTheMedianAndQuartiles) {
@@ -140,11 +140,11 @@ TEST(Recorded, EachShippedTimingIsOfTheKernelAsItIsNow) {
 
 TEST(Shapes, ATypedValueKeepsOnlyLabelsThatStayTrue) {
   const spec::Recipe recipe = launch::recipe_for({"grid_stride_add"}, system::disk());
-  const std::vector<spec::TimedShape> resized = timing::timed_shapes(recipe, {{"n", 100}});
+  const std::vector<spec::TimedShape> resized = launch::timed_shapes(recipe, {{"n", 100}});
   ASSERT_EQ(resized.size(), 3U);
   EXPECT_EQ(resized[0].label, "one thread");
   EXPECT_EQ(resized[0].values, (spec::NamedValues{{"n", 100}, {"threads", 1}, {"blocks", 1}}));
-  EXPECT_THAT(timing::timed_shapes(recipe, {{"threads", 7}}),
+  EXPECT_THAT(launch::timed_shapes(recipe, {{"threads", 7}}),
               ElementsAre(testing::Field(&spec::TimedShape::label, "this kernel")));
 }
 

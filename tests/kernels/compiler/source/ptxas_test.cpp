@@ -22,7 +22,8 @@ extern "C" __global__ void k(int* x) {
     const source::Assembly assembly = source::assemble(ptx, card);
     EXPECT_EQ(assembly.excess_constants, 80000U) << card;
     EXPECT_THAT(assembly.errors, testing::IsEmpty()) << card;
-    EXPECT_THAT(assembly.kernels.at("k"), testing::FieldsAre(testing::Gt(0U), 1U, 52000U, 0U)) << card;
+    EXPECT_THAT(assembly.kernels.at("k"), testing::FieldsAre(testing::Gt(0U), 1U, 52000U, 0U, 0U, 0U))
+        << card;
   }
 }
 
