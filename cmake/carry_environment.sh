@@ -10,7 +10,7 @@ cd -P "$1"
 host=x86_64-conda-linux-gnu
 
 compilers_and_fonts() {
-  local folders=(bin/{clang-22,crt,cudafe++,fatbinary,nvcc,nvcc.profile,nvlink,ptxas} nvvm/{bin,libdevice} targets
+  local folders=(bin/{clang-22,crt,cudafe++,fatbinary,nvcc,nvcc.profile,nvdisasm,nvlink,ptxas} nvvm/{bin,libdevice} targets
     bin/"$host"-{addr2line,as,g++,gcc,ld,objdump} lib/clang/22/include lib/gcc libexec/gcc "$host"/{bin,lib} "$host"/sysroot/{lib,lib64}
     "$host"/sysroot/usr/{include,lib,lib64} fonts/{IBMPlexSans,SourceCodePro}-*)
   # The specs file only adds this environment's path to every program. The rest is large and never used.

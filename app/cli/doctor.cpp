@@ -7,14 +7,20 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/window_program.hpp"
 #include "app/services/services.hpp"
+#include "kernels/base/mapped.hpp"
+#include "kernels/base/words.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/compiler/source/nvrtc.hpp"
+#include "kernels/compiler/source/ptxas.hpp"
 #include "kernels/compiler/source/source_facts.hpp"
 #include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/portability/installation.hpp"
 #include "kernels/programs/program_run.hpp"
+#include "kernels/system/disk.hpp"
 #include "kernels/system/locations.hpp"
+#include "kernels/timing/estimate/card.hpp"
 #include "messages/commands.hpp"
+#include "messages/files.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -47,6 +53,16 @@ std::string program_tools() {
 std::string clang() {
   if (const auto path = source::find_clang()) return path->string();
   throw InputError(msg::no_debugger_part());
+}
+
+std::string estimate_tools() {
+  for (const char* tool : {"ptxas", "nvdisasm"}) {
+    if (!source::find_assembly_tool(tool)) throw InputError(msg::no_assembly_tool(tool));
+  }
+  const auto cards = mapped<std::string>(estimate::shipped_cards(system::disk()), &estimate::Card::name);
+  if (cards.empty())
+    throw InputError(system::product_path("assets/cards").string(), 0, msg::product_part_missing());
+  return "ptxas and nvdisasm, for " + words::listed(cards);
 }
 
 std::string gpu() {
@@ -87,6 +103,7 @@ int run_doctor() {
   report_on("compiler", compiler);
   report_on("programs", program_tools);
   report_on("clang", clang);
+  report_on("estimates", estimate_tools);
   const bool can_trace = report_on("CPU device", [] { return trial_run(devices::DeviceChoice::cpu); });
   if (report_on("GPU", gpu)) report_on("GPU device", [] { return trial_run(devices::DeviceChoice::gpu); });
   report_on("display", display);

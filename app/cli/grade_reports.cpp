@@ -64,8 +64,10 @@ std::string task_text(const exercise::Exercise& exercise, const GradeFlags& flag
 std::string mark_text(const exercise::Exercise& exercise, const GradeFlags& flags, const Mark& mark) {
   const exercise::Verdict& verdict = mark.verdict;
   const std::string file = printable(mark.file);
-  if (verdict.passed())
-    return fmt::format("{}: passed {}.\n", file, words::counted(verdict.runs_passed, "run"));
+  if (verdict.passed()) {
+    return fmt::format("{}: passed {}.{}{}\n", file, words::counted(verdict.runs_passed, "run"),
+                       verdict.unchecked.empty() ? "" : " ", verdict.unchecked);
+  }
   std::string text = file + (verdict.is_graded() ? ": failed" : ": not graded");
   if (verdict.has_failing_run)
     text += fmt::format(" run {} of {}", verdict.runs_passed + 1, exercise.trials.size());
@@ -95,6 +97,7 @@ std::string marks_json(const exercise::Exercise& exercise, const GradeFlags& fla
       if (reason.line != 0) item["line"] = reason.line;
       if (reason.step) item["step"] = *reason.step + 1;
     }
+    if (!verdict.unchecked.empty()) entry["unchecked"] = verdict.unchecked;
     if (verdict.has_failing_run) {
       entry["failing_run"] = {{"set", exercise.trials.at(verdict.runs_passed).values},
                               {"open", command_for(exercise, flags, file) + " --open"}};

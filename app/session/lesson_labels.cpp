@@ -64,8 +64,8 @@ GradingOutcome grading_outcome(const exercise::Exercise& exercise, const Attempt
   const exercise::Verdict& verdict = *attempt.verdict;
   const std::string since = attempt.graded_text == attempt.text.text() ? "" : "You have edited it since. ";
   if (verdict.passed())
-    return {"Passed. Well done!",
-            since + "It is right in " + replay::count_of(verdict.runs_passed, "run") + "."};
+    return {"Passed. Well done!", since + "It is right in " + replay::count_of(verdict.runs_passed, "run") +
+                                      "." + (verdict.unchecked.empty() ? "" : " ") + verdict.unchecked};
   if (!verdict.has_failing_run || verdict.runs_passed >= exercise.trials.size()) return {"Not yet", since};
   const std::string& label = exercise.trials[verdict.runs_passed].label;
   return {fmt::format("Not yet: run {} of {} fails", verdict.runs_passed + 1, exercise.trials.size()),

@@ -1,1 +1,1 @@
-warpwalk_library(exercise PORTABLE warpwalk_spec warpwalk_findings)
+warpwalk_library(exercise PORTABLE warpwalk_estimate warpwalk_findings)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "kernels/base/language.hpp"
@@ -54,6 +55,9 @@ Item named(const JsonNode& node, const std::string& name, const std::vector<Item
 }
 
 Limit read_limit(const JsonNode& node, const spec::NamedValues& names) {
+  auto known = mapped<std::string>(all_measures(), [](Measure measure) { return to_string(measure); });
+  known.emplace_back(estimate_measure);
+  if (std::ranges::count(known, node.key) == 0) node.fail(msg::no_such_choice("measure", node.key, known));
   Limit limit{named(node, node.key, all_measures(), "measure")};
   const bool is_long_form = node.kind == JsonNode::Kind::object;
   if (is_long_form) {
@@ -67,8 +71,8 @@ Limit read_limit(const JsonNode& node, const spec::NamedValues& names) {
   return limit;
 }
 
-Trial read_trial(std::span<const JsonNode> settings, const JsonNode& root,
-                 const std::optional<spec::Recipe>& recipe) {
+// Its label, and the values that it sets.
+Trial read_settings(std::span<const JsonNode> settings, const std::optional<spec::Recipe>& recipe) {
   Trial trial;
   for (const JsonNode& member : settings) {
     const std::int64_t value = spec::given(member).integer({});
@@ -77,13 +81,49 @@ Trial read_trial(std::span<const JsonNode> settings, const JsonNode& root,
     trial.values[member.key] = value;
     trial.label += fmt::format("{}{} = {}", trial.label.empty() ? "" : ", ", member.key, value);
   }
+  return trial;
+}
+
+Trial read_trial(std::span<const JsonNode> settings, const JsonNode& root,
+                 const std::optional<spec::Recipe>& recipe) {
+  Trial trial = read_settings(settings, recipe);
   if (recipe) trial.values = choose_values(recipe->description, {}, trial.values);
   const spec::NamedValues names = recipe ? named_values(*recipe, trial.values) : trial.values;
   for (const JsonNode& word : spec::items_of(root, "arguments"))
     trial.arguments.push_back(spec::given(word).blame([&] { return spec::fill_in(word.text, names); }));
-  for (const JsonNode& limit : spec::members_of(root, "budget"))
-    trial.budget.push_back(read_limit(limit, names));
+  for (const JsonNode& limit : spec::members_of(root, "budget")) {
+    if (limit.key != estimate_measure) trial.budget.push_back(read_limit(limit, names));
+  }
   return trial;
+}
+
+estimate::Card read_budget_card(const JsonNode& budget) {
+  const JsonNode* name = budget.find("card");
+  const std::string wanted =
+      name != nullptr ? words::lower_case(name->string()) : std::string(estimate::default_card);
+  const std::vector<estimate::Card> cards = estimate::shipped_cards(*budget.files);
+  const auto card = std::ranges::find(cards, wanted, &estimate::Card::name);
+  if (card != cards.end()) return *card;
+  (name != nullptr ? *name : budget)
+      .fail(msg::no_such_choice("card", wanted, mapped<std::string>(cards, &estimate::Card::name)));
+}
+
+// What it does not set is as in the last run.
+EstimateBudget read_estimate_budget(const JsonNode& node, const Exercise& exercise) {
+  if (!exercise.recipe) node.fail(msg::estimate_needs_launch());
+  if (node.kind != JsonNode::Kind::object) node.fail(msg::estimate_budget_form());
+  node.allow_only({"at_most", "card", "set", "advice"});
+  const Trial set = read_settings(spec::members_of(node, "set"), exercise.recipe);
+  const Trial& last = exercise.trials.back();
+  EstimateBudget budget{.card = read_budget_card(node),
+                        .shape = {set.label.empty() ? last.label : set.label,
+                                  choose_values(exercise.recipe->description, set.values, last.values)}};
+  const spec::InputValue most = spec::given(node.at("at_most"));
+  const spec::NamedValues names = named_values(*exercise.recipe, budget.shape.values);
+  budget.most_us = most.blame([&] { return evaluate(spec::parse_formula(most.text), names).real; });
+  if (!std::isfinite(budget.most_us) || budget.most_us <= 0) most.fail(msg::bad_estimate_budget());
+  if (const JsonNode* advice = node.find("advice")) budget.advice = prose(*advice);
+  return budget;
 }
 
 // One trial, or one for each value of a sweep.
@@ -219,6 +259,9 @@ Exercise read_exercise(const fs::path& file, const Files& files) {
   }
   for (const JsonNode& node : root.at("runs").array()) add_trials(node, root, exercise);
   if (exercise.trials.empty()) root.at("runs").fail(msg::no_runs());
+  for (const JsonNode& limit : spec::members_of(root, "budget")) {
+    if (limit.key == estimate_measure) exercise.estimate_budget = read_estimate_budget(limit, exercise);
+  }
   return exercise;
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/base/files.hpp"
 #include "kernels/base/model.hpp"
 #include "kernels/launch/spec/recipe.hpp"
+#include "kernels/timing/estimate/card.hpp"
 #include "lessons/engine/exercise/measures.hpp"
 
 namespace warpwalk::exercise {
@@ -33,6 +34,17 @@ struct Trial {
   std::string heading;  // In a list of the runs. The last of a sweep stands for all, and the rest have none.
 };
 
+// On the estimated time of one run. That run is not traced, so it may be large.
+struct EstimateBudget {
+  double most_us = 0;
+  estimate::Card card;  // A shipped one, so that every machine gives the same verdict.
+  spec::TimedShape shape;
+  std::string advice;  // May be empty.
+};
+
+// Its name among the measures.
+constexpr std::string_view estimate_measure = "estimate_us";
+
 struct Exercise {
   std::filesystem::path file;
   std::string name;
@@ -49,6 +61,7 @@ struct Exercise {
   std::optional<spec::Recipe> recipe;  // The launch file's. None if answers are whole programs.
 
   std::vector<Trial> trials;
+  std::optional<EstimateBudget> estimate_budget;
   std::vector<spec::InputValue> results;  // The text of each is a buffer's name.
   bool compares_output = false;
   Tolerance tolerance;

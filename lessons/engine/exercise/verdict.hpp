@@ -25,6 +25,7 @@ struct Verdict {
   std::vector<Reason> reasons;  // The first matters most.
   std::size_t runs_passed = 0;  // Grading ends at the first run that fails, so this is also its index.
   bool has_failing_run = false;
+  std::string unchecked;  // A sentence on a budget that could not be checked here. Else empty.
 
   [[nodiscard]] bool passed() const { return reasons.empty(); }
   // False if the answer could not be judged, which says nothing against it.

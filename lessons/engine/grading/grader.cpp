@@ -10,8 +10,10 @@
 #include "kernels/base/mapped.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/compiler/tokens.hpp"
+#include "kernels/launch/estimating.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/run/launching.hpp"
+#include "lessons/engine/grading/estimate_budget.hpp"
 #include "messages/exercises.hpp"
 #include "visualizer/findings/memory_check.hpp"
 #include "visualizer/replay/host_caption.hpp"
@@ -42,6 +44,27 @@ std::string first_kernel_in(const std::string& source) {
   return name == code.end() ? "" : std::string(name->text);
 }
 
+// Calls `run` with the exercise's recipe, in which the answer has taken the place of the source.
+template <typename Run>
+auto launch_answer(const exercise::Exercise& exercise, const SourceFile& answer, Run run) {
+  const spec::Recipe& original = exercise.recipe.value();
+  spec::Recipe recipe = original;
+  recipe.source = recipe.source_name = answer.name;
+  recipe.edited_source = answer.text;
+  const auto is_unnamed = [](const spec::RecipeLaunch& launch) { return launch.kernel.text.empty(); };
+  try {
+    return run(recipe);
+  } catch (const InputError&) {
+    if (std::ranges::none_of(recipe.launches, is_unnamed)) throw;
+  }
+  // The launch file needed no name for its source's one kernel, but the answer may have added others.
+  const std::string name = first_kernel_in(original.source_text());
+  for (spec::RecipeLaunch& launch : recipe.launches) {
+    if (is_unnamed(launch)) launch.kernel = {"kernel", name, exercise.launch_file.string()};
+  }
+  return run(recipe);
+}
+
 std::shared_ptr<const Trace> run_trial(const exercise::Exercise& exercise, std::size_t trial,
                                        const SourceFile& answer, launch::Runner& runner,
                                        const GradeOptions& options) {
@@ -60,24 +83,9 @@ std::shared_ptr<const Trace> run_trial(const exercise::Exercise& exercise, std::
     request.keeps_every_launch = true;  // The budget counts them all.
     return std::make_shared<Trace>(runner.trace(request, unheard));
   }
-  spec::Recipe recipe = *exercise.recipe;
-  recipe.source = recipe.source_name = answer.name;
-  recipe.edited_source = answer.text;
-  const auto run = [&] {
+  return launch_answer(exercise, answer, [&](const spec::Recipe& recipe) {
     return std::make_shared<Trace>(runner.trace(recipe, exercise.trials[trial].values, request, unheard));
-  };
-  const auto is_unnamed = [](const spec::RecipeLaunch& launch) { return launch.kernel.text.empty(); };
-  try {
-    return run();
-  } catch (const InputError&) {
-    if (std::ranges::none_of(recipe.launches, is_unnamed)) throw;
-  }
-  // The launch file needed no name for its source's one kernel, but the answer may have added others.
-  const std::string name = first_kernel_in(exercise.recipe->source_text());
-  for (spec::RecipeLaunch& launch : recipe.launches) {
-    if (is_unnamed(launch)) launch.kernel = {"kernel", name, exercise.launch_file.string()};
-  }
-  return run();
+  });
 }
 
 bool is_fully_recorded(const Trace& trace) {
@@ -253,6 +261,29 @@ std::vector<exercise::Reason> reasons_in(const InputError& error, const exercise
   return reasons;
 }
 
+// For an answer that has passed every run.
+void check_estimate(const exercise::Exercise& exercise, const SourceFile& answer, launch::Runner& runner,
+                    exercise::Verdict& verdict) {
+  if (!exercise.estimate_budget) return;
+  const exercise::EstimateBudget& budget = *exercise.estimate_budget;
+  // An estimate from a debug build, or from guessed registers, could fail a right answer.
+  if (!runner.planner().platform().has_assembler()) {
+    verdict.unchecked = unchecked_budget_text(budget);
+    return;
+  }
+  try {
+    const results::Estimate estimated = launch_answer(exercise, answer, [&](const spec::Recipe& recipe) {
+      launch::Remarks unheard;
+      return launch::estimate_shapes(recipe, {budget.shape}, budget.card, runner.planner(), unheard);
+    });
+    verdict.reasons = reasons_over_budget(budget, estimated);
+  } catch (const InputError& error) {
+    verdict.reasons = reasons_in(error, exercise, answer);
+    for (exercise::Reason& reason : verdict.reasons)
+      reason.message = msg::cannot_estimate_answer(budget.shape.label, reason.message).text();
+  }
+}
+
 void check_consent(const exercise::Exercise& exercise, const GradeOptions& options) {
   if (!exercise.runs_host_code() || options.may_run_host_code) return;
   throw InputError(msg::grading_runs_host_code(exercise.name));
@@ -286,6 +317,12 @@ Expected solve(const exercise::Exercise& exercise, const std::filesystem::path& 
       if (!found->second.empty() && std::ranges::all_of(found->second, &std::string::empty))
         name.fail(msg::solution_writes_nothing(expected.size()));
     }
+  }
+  exercise::Verdict verdict;
+  check_estimate(exercise, source, runner, verdict);
+  if (!verdict.passed()) {
+    throw InputError(source.name, static_cast<int>(verdict.reasons.front().line),
+                     msg::solution_over_budget(verdict.reasons.front().message));
   }
   return expected;
 }
@@ -322,6 +359,7 @@ GradeResult grade(const exercise::Exercise& exercise, const Expected& expected, 
     if (verdict.has_failing_run) return {verdict, trace, judge.report()};
     ++verdict.runs_passed;
   }
+  check_estimate(exercise, answer, runner, verdict);
   return {verdict};
 }
 

@@ -71,6 +71,8 @@ TEST_F(Manual, TheExpectedResultsPageIsTrue) {
            1}});
 }
 
+TEST_F(Manual, TheEstimatesPageIsTrue) { follow("docs/estimates.md"); }
+
 TEST_F(Manual, TheLaunchFilePageIsTrue) { follow("docs/launch-files.md"); }
 
 TEST_F(Manual, TheLimitsPageIsTrue) { follow("docs/limits.md", {{"warpwalk check pasted.cu", 2}}); }

@@ -63,12 +63,9 @@ TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
   folder.write("fill.cu", "__global__ void fill(int* y) { y[blockIdx.x * 32 + threadIdx.x] = 1; }");
   const std::string whole = " fill.cu --grid 8 --block 32 --arg 'y=zeros(256)' --device cpu";
   // In lock step, the blocks that are not kept are counted too.
-  EXPECT_THAT(run("warpwalk time --record-budget 1" + whole).err,
-              AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
+  EXPECT_THAT(run("warpwalk check --costs --record-budget 1" + whole).out, Not(HasSubstr("part of")));
   const std::string part = whole + " --record-budget 1 --schedule serial";
   const auto says_so = HasSubstr("only part of the run: the trace holds 64 of 256 threads in full");
-  EXPECT_THAT(run("warpwalk time" + part).err, says_so);
-  EXPECT_THAT(run("warpwalk time" + whole).err, AllOf(HasSubstr("32 sectors"), Not(HasSubstr("part of"))));
   EXPECT_THAT(run("warpwalk check --costs" + part).out, AllOf(says_so, Not(HasSubstr("in all\n"))));
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + part).out)["totals"]["costs_are_partial"], true);
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + whole).out)["totals"]["costs_are_partial"], false);
@@ -76,14 +73,13 @@ TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
   EXPECT_THAT(system::read_file(folder.path() / "t.svg"), HasSubstr("Partial counts"));
 }
 
-TEST_F(Time, AnEditedKernelHasCountedCostsAndNoTime) {
+TEST_F(Time, AnEditedKernelHasAnEstimateAndNoTime) {
   folder.write("block_dot.cu", system::read_file("kernels/catalog/block_dot.cu") + "// Edited.\n");
   folder.write("mine.json", system::read_file("kernels/catalog/block_dot.json"));
   const Ran ran = run("warpwalk time mine.json --device cpu");
   EXPECT_EQ(ran.status, 2);
   EXPECT_EQ(ran.out, "");
-  // Each of two blocks reads one of a and one of b, and adds to the total.
-  EXPECT_THAT(ran.err, HasSubstr("Global memory: 6 sectors"));
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("needs an NVIDIA GPU"), HasSubstr("µs on an H100, estimated")));
   EXPECT_EQ(run("warpwalk render mine.json --device cpu --view timing -o t.svg").status, 0);
   EXPECT_THAT(system::read_file(folder.path() / "t.svg"),
               AllOf(HasSubstr("Global memory: 6 sectors"), Not(HasSubstr("median"))));

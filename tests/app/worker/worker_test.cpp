@@ -183,6 +183,17 @@ TEST_F(Worker, ASavedTraceIsReadWithNoProcess) {
   EXPECT_EQ(reply.input.description.value().title, "empty_kernel.wwt");
 }
 
+TEST_F(Worker, SendsAnEstimateOfTheTimedRuns) {
+  start();
+  spec::Request request = dot_of(4);
+  request.card = "t4";
+  const session::Reply reply = ask(request, session::Task::estimate);
+  ASSERT_TRUE(reply.estimate);
+  EXPECT_EQ(reply.estimate->card.name, "t4");
+  EXPECT_THAT(reply.estimate->runs.at(0).size, HasSubstr("n = 2^22"));
+  EXPECT_FALSE(reply.estimate->runs[0].kernels.at(0).sass.empty());
+}
+
 TEST_F(Worker, LeavesNothingBehind) {
   start();
   ask(dot_of(4));

@@ -31,6 +31,27 @@ std::string contents_refusal(std::string_view text, const Layout& element = layo
   return input_error_of([&] { contents_of(text, element); });
 }
 
+TEST(Contents, AnyStretchOfLazyContentsIsAsInTheWhole) {
+  data::DataContext context{{{"n", 3}}, "", &system::disk()};
+  for (const Layout& element : {pair_layout(), layout_of(Scalar::f32)}) {
+    for (const char* text : {"zeros(n)", "ones(n)", "uninit(n)", "fill(n, 7)", "iota(n, 5, -3)",
+                             "random(n, 4)", "between(n, -9, 9, 2)", "put(put(iota(n), 0, ONE), 2, ONE)",
+                             "put([1, 2, 3, 4], 1, ONE)", "[1, 2]", "zeros(0)"}) {
+      std::string formula = text;
+      for (std::size_t at = 0; (at = formula.find("ONE")) != std::string::npos;)
+        formula.replace(at, 3, element.fields.size() == 2 ? "[8, 9]" : "8");
+      const Bytes whole = contents_of(formula, element).bytes;
+      const data::LazyContents lazy = lazy_contents(spec::parse_formula(formula), element, context);
+      ASSERT_EQ(lazy.size, whole.size()) << formula;
+      for (auto first = whole.begin(); first != whole.end(); ++first) {
+        Bytes part(std::min<std::size_t>(whole.end() - first, 19));
+        lazy.read(first - whole.begin(), part);
+        ASSERT_TRUE(std::equal(part.begin(), part.end(), first)) << formula;
+      }
+    }
+  }
+}
+
 TEST(Contents, GeneratorsGiveWhatTheySay) {
   EXPECT_EQ(made("zeros(n)"), (Numbers{0, 0, 0}));
   EXPECT_EQ(made("ones(n - 1)"), (Numbers{1, 1}));
