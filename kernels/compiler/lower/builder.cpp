@@ -57,6 +57,7 @@ void Builder::release_temporaries() {
 
 void Builder::emit(Instruction instruction) {
   instruction.origin = origin;
+  instruction.is_added = is_added;
   instructions_.push_back(std::move(instruction));
 }
 

@@ -20,6 +20,7 @@ class Builder {
  public:
   // Given to every instruction that is emitted.
   Origin origin;
+  bool is_added = false;
 
   // A released register may be handed out again.
   Value allocate(Type type);

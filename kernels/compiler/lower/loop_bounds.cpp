@@ -181,6 +181,7 @@ Instruction make_gap(const char* name, Type type, const Value& gap, std::vector<
   Instruction instruction = computation(gap, name + std::string(name_of(type)), std::move(inputs));
   instruction.origin = origin;
   instruction.origin.in_library = true;  // It is no arithmetic of the user's.
+  instruction.is_added = true;
   return instruction;
 }
 

@@ -1,8 +1,10 @@
 #include "kernels/compiler/lower/lower.hpp"
 
 #include "kernels/base/error.hpp"
+#include "kernels/compiler/lower/block_order.hpp"
 #include "kernels/compiler/lower/instruction_set.hpp"
 #include "kernels/compiler/lower/lowering.hpp"
+#include "kernels/compiler/lower/shared_merging.hpp"
 #include "kernels/compiler/lower/signed_arithmetic.hpp"
 #include "kernels/compiler/lower/unset_guards.hpp"
 #include "messages/ptx.hpp"
@@ -74,11 +76,11 @@ Site site_of(const Instruction& instruction, const Kernel& kernel) {
 }  // namespace
 
 Program lower_kernel(const Context& context, const ptx::Function& kernel) {
-  return Lowering(context, kernel).run();
+  return Lowering(context, kernel, compiler::Build::debug).run();
 }
 
 Program lower_optimised(const Context& context, const ptx::Function& kernel) {
-  return lower_kernel(context, kernel);
+  return Lowering(context, kernel, compiler::Build::optimised).run();
 }
 
 // By name, so that a pointer from another file's code finds the same function, or none.
@@ -88,8 +90,11 @@ Address address_of_function(const std::string& name) {
   return address_in(function_region, static_cast<std::int64_t>(hash >> (68 - region_bits)) * 8);
 }
 
-Lowering::Lowering(const Context& context, const ptx::Function& kernel)
-    : context_(context), kernel_(kernel), reach_(context.module, kernel) {}
+Lowering::Lowering(const Context& context, const ptx::Function& kernel, compiler::Build build)
+    : context_(context),
+      is_optimised_(build == compiler::Build::optimised),
+      kernel_(kernel),
+      reach_(context.module, kernel) {}
 
 Program Lowering::run() {
   const ptx::KernelSignature signature = signature_of(context_.module, kernel_, context_.files);
@@ -114,11 +119,12 @@ Program Lowering::run() {
   builder_.emit({.action = Action::exit});
   builder_.finish(program_);
   settle_early_returns(program_);
-  mark_signed_arithmetic(program_, signature, [&](Address address) -> std::optional<Layout> {
+  const auto element_at = [&](Address address) -> std::optional<Layout> {
     const auto variable = located_.find(address_in(region_of(address)));
     if (variable == located_.end()) return std::nullopt;
     return array_of(context_.module, *variable->second, context_.files).element;
-  });
+  };
+  if (!is_optimised_) mark_signed_arithmetic(program_, signature, element_at);
 
   if (!recursion_shift_.is_constant()) program_.stack_bytes += recursion_bytes();
   program_.arrays[0].array.size = program_.stack_bytes;
@@ -129,6 +135,22 @@ Program Lowering::run() {
   }
   guard_unset_values(program_);
   return std::move(program_);
+}
+
+const ptx::Function& Lowering::as_assembled(const ptx::Function& function) {
+  const auto [entry, is_new] = assembled_.try_emplace(function.name, function);
+  if (!is_new) return entry->second;
+  SymbolOffsets placements;
+  bool may_overhang = true;
+  for (const auto& [symbol, index] : shared_arrays_) {
+    const PlacedArray& placed = program_.arrays[index];
+    placements[symbol] = placed.placement;
+    may_overhang = may_overhang && !placed.dynamic && placed.array.size % 16 == 0;
+  }
+  fill_in_lines(entry->second);
+  order_blocks(entry->second);
+  merge_shared_accesses(entry->second, placements, may_overhang);
+  return entry->second;
 }
 
 void Lowering::translate_body() {
@@ -142,6 +164,7 @@ void Lowering::translate_body() {
   for (instance.position = 0; instance.position <= instructions.size(); ++instance.position) {
     if (const auto label = instance.labels.find(instance.position); label != instance.labels.end()) {
       builder_.bind(label->second);
+      forget_generic_addresses();
     }
     if (instance.position < instructions.size()) translate_instruction(instructions[instance.position]);
   }
@@ -165,6 +188,7 @@ void Lowering::translate_instruction(const ptx::Instruction& instruction) {
   if (assigns) check_folded_uses();
   record_assignments();
   if (skip) builder_.bind(*skip);
+  if (skip || instruction.name == "call") forget_generic_addresses();
   builder_.release_temporaries();
 }
 
@@ -187,7 +211,7 @@ void Lowering::dispatch(const ptx::Instruction& instruction) {
   }
   if (opcode->inputs > 0 && instruction.operands.size() <= opcode->inputs) refuse_instruction();
   const Statement statement{named_instruction(instruction.name, instruction.modifiers), instruction.operands};
-  guard_division(statement);
+  if (!is_optimised_) guard_division(statement);
   switch (statement.head.has("cc") ? Family::carry : opcode->family) {
     case Family::compute: translate_compute(statement); break;
     case Family::carry: translate_carry(statement); break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct UnsetUse {
   Place start;  // Of its statement.
   Place place;
   std::string name;
+};
+
+// A smaller grid that stands for `grid`: its block k has the index `k * stride`, in each dimension.
+struct GridSample {
+  Dim3 grid;
+  Dim3 stride;
 };
 
 struct Context {
@@ -36,13 +43,15 @@ struct Context {
   // The toolkit rounds to bfloat16 and smaller types with integers. For the CPU device alone, this puts a cvt
   // before that, which names the type and changes nothing unless its rounding is perturbed.
   bool exposes_narrowing = false;
+  std::optional<GridSample> sample;
 };
 
 // Throws InputError, at the user's line, for an instruction or a call that cannot be traced.
 Program lower_kernel(const Context& context, const ptx::Function& kernel);
 
 // The same for an optimised build with line numbers, which has no variables and no guards but memory's.
-// Shared accesses are merged as ptxas would.
+// Its blocks are put in order, and shared accesses are merged as ptxas would. A GPU has no instruction for a
+// `loop`, which follows the loop's own branch.
 Program lower_optimised(const Context& context, const ptx::Function& kernel);
 
 // What a pointer to the function holds. It lies in no array.

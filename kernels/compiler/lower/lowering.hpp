@@ -22,6 +22,7 @@ namespace warpwalk::lower {
 
 // The variables of a function that may be read before anything is put in them.
 struct UnsetVariables {
+  UnsetVariables() = default;
   UnsetVariables(const Context& context, const ptx::Function& function, const RegisterUse& use,
                  const SourceMap& source);
 
@@ -42,6 +43,10 @@ struct FunctionFacts {
         // An index is not saved across a recursive call.
         rows(recursive ? RowGuards{} : find_row_guards(context.module, function, use, source)),
         overruns(find_local_overruns(context, function, source)) {}
+
+  // Of an optimised build.
+  FunctionFacts(const Context& context, const ptx::Function& function, bool is_recursive)
+      : use(function), source(function, context.files), recursive(is_recursive) {}
 
   RegisterUse use;
   SourceMap source;
@@ -72,6 +77,8 @@ struct Instance {
   std::vector<Value> owned;
   std::optional<Value> carry;
   std::map<std::uint32_t, Label> labels;  // By instruction.
+  // By register: the shared address in it, made generic earlier in this basic block of an optimised build.
+  std::map<std::uint32_t, Value> generic_addresses;
 
   // By variable of the function.
   std::vector<Slot> slots;
@@ -94,7 +101,7 @@ struct Instance {
 
 class Lowering {
  public:
-  Lowering(const Context& context, const ptx::Function& kernel);
+  Lowering(const Context& context, const ptx::Function& kernel, compiler::Build build);
   Program run();
 
  private:
@@ -106,6 +113,7 @@ class Lowering {
 
   // lower.cpp
   Instance& here() { return instances_.back(); }
+  const ptx::Function& as_assembled(const ptx::Function& function);
   void translate_body();
   void translate_instruction(const ptx::Instruction& instruction);
   void check_group_barrier();
@@ -147,6 +155,8 @@ class Lowering {
   bool is_frame_pointer(const ptx::Operand& operand);
   Value generic_from_shared(const Value& address);
   Value shared_from_generic(const Value& address);
+  Value generic_base(const ptx::Operand& base, const Value& address);
+  void forget_generic_addresses();
   void set_address(Instruction& access, const ptx::Operand& operand);
   void guard_rows();
   void emit_access(Instruction access);
@@ -165,7 +175,7 @@ class Lowering {
   void translate_call(const Call& call);
   void translate_external_call(const std::string& name, const std::vector<Slot>& arguments, Slot* results);
   void translate_parameter_access(const Statement& statement, const ptx::Operand& address);
-  void inline_function(const ptx::Function& function, const std::vector<Slot>& arguments, Slot* results);
+  void inline_function(const ptx::Function& compiled, const std::vector<Slot>& arguments, Slot* results);
   void enter(const ptx::Function& function);
   void spill_addressed_parameters();
   void expose_narrowing(const std::vector<Slot>& arguments);
@@ -178,12 +188,14 @@ class Lowering {
   std::string string_at(const Value& address);
 
   const Context& context_;
+  bool is_optimised_;
   bool asks_for_grid_ = false;
   bool asks_for_reserved_shared_ = false;
   const ptx::Function& kernel_;
   Reach reach_;
   Builder builder_;
   Program program_;
+  std::map<std::string, ptx::Function> assembled_;
   std::map<const ptx::Function*, FunctionFacts> facts_;
   std::deque<Instance> instances_;  // The kernel, then each call that is being inlined into it.
 

@@ -69,6 +69,8 @@ struct Instruction {
   std::uint32_t index = no_index;
   bool negated = false;
   bool may_overflow = false;  // A signed add, sub or mul, which a guard watches.
+  // By the lowering, as a loop's gap or a shared address made generic is: no GPU runs it.
+  bool is_added = false;
   FaultKind fault = FaultKind::failed_assert;
   std::uint8_t perturbation = 0;  // Of its rounding: see devices/rounding.hpp.
 
@@ -110,6 +112,7 @@ struct PlacedArray {
   Array array;
   std::uint32_t placement = 0;
   bool dynamic = false;  // Its size is the launch's.
+  std::string symbol;    // Of a shared one.
 };
 
 struct Program {

@@ -216,6 +216,32 @@ SourceMap::SourceMap(const ptx::Module& module, const ptx::Function& function, c
   mapper.add_scope(*entry, no_index);
 }
 
+SourceMap::SourceMap(const ptx::Function& function, const ptx::UserFiles& files) : scopes(1) {
+  for (const ptx::Location& call : function.inlined_calls) {
+    const std::optional<Place> outer = scopes[call.inlined_at + 1].call;
+    const std::optional<Place> own = files.place(call.file, call.line);
+    scopes.push_back({.parent = 0, .call = own ? own : outer});
+  }
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const ptx::Location& location = instruction.location;
+    scope_of.push_back(location.inlined_at + 1);  // `no_index` wraps to the body.
+    place_of.push_back(files.place(location.file, location.line));
+  }
+}
+
+// A branch ends the statement before it. Anything else prepares the next.
+void fill_in_lines(ptx::Function& function) {
+  std::vector<ptx::Instruction>& code = function.instructions;
+  const auto take = [&](std::size_t at, std::size_t from) {
+    if (code[at].location.line == 0) code[at].location = code[from].location;
+  };
+  for (std::size_t at = 1; at < code.size(); ++at) {
+    if (code[at].name == "bra") take(at, at - 1);
+  }
+  for (std::size_t at = code.size(); at-- > 1;) take(at - 1, at);
+  for (std::size_t at = 1; at < code.size(); ++at) take(at, at - 1);
+}
+
 bool SourceMap::holds_line_of(std::uint32_t instruction, const std::vector<Place>& places) const {
   const std::optional<Place>& start = place_of[instruction];
   return std::ranges::any_of(places, [&](Place place) {

@@ -42,6 +42,8 @@ struct Assignment {
 struct SourceMap {
   SourceMap(const ptx::Module& module, const ptx::Function& function, const RegisterUse& use,
             const ptx::UserFiles& files);
+  // For an optimised build, which has only lines.
+  SourceMap(const ptx::Function& function, const ptx::UserFiles& files);
 
   // Whether the instruction's statement goes on to one of these lines. It has only its first as its place.
   [[nodiscard]] bool holds_line_of(std::uint32_t instruction, const std::vector<Place>& places) const;
@@ -57,6 +59,9 @@ struct SourceMap {
   // The early ones. Where the PTX leaves it open whether they are returns, they have the function's name.
   std::map<std::uint32_t, std::string> returns;
 };
+
+// Gives each instruction on line 0 a neighbour's line, before any is moved.
+void fill_in_lines(ptx::Function& function);
 
 // Asks the source about the early returns left open, if the kernel has a barrier or warp operation for them
 // to miss.

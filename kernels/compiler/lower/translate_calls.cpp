@@ -171,6 +171,9 @@ void Lowering::copy_slot(const Slot& from, const Slot& to) {
 }
 
 void Lowering::enter(const ptx::Function& function) {
+  if (is_optimised_)
+    facts_.try_emplace(&function, context_, function,
+                       reach_.is_recursive(context_.module.functions.at(function.name)));
   const FunctionFacts& facts = facts_.try_emplace(&function, context_, reach_, function).first->second;
   const bool inside_recursion = !instances_.empty() && here().within_recursion;
   instances_.push_back({.function = &function,
@@ -245,8 +248,9 @@ void Lowering::expose_narrowing(const std::vector<Slot>& arguments) {
   }
 }
 
-void Lowering::inline_function(const ptx::Function& function, const std::vector<Slot>& arguments,
+void Lowering::inline_function(const ptx::Function& compiled, const std::vector<Slot>& arguments,
                                Slot* results) {
+  const ptx::Function& function = is_optimised_ ? as_assembled(compiled) : compiled;
   if (!instances_.empty() && (function.is_kernel || arguments.size() != function.parameter_count ||
                               (results != nullptr && function.result_count == 0))) {
     refuse_instruction();
@@ -273,8 +277,11 @@ void Lowering::inline_function(const ptx::Function& function, const std::vector<
     builder_.bind(instance.entry);
   }
   if (context_.exposes_narrowing) expose_narrowing(arguments);
+  builder_.is_added = instances_.size() == 1;  // A GPU has a kernel's arguments in constant memory.
   spill_addressed_parameters();
+  builder_.is_added = false;
   translate_body();
+  forget_generic_addresses();
   builder_.bind(instance.end);
 
   builder_.origin.in_library = true;

@@ -35,7 +35,9 @@ void set_ordering(Instruction& access, Ordering otherwise) {
 void Lowering::place_shared_arrays() {
   std::uint64_t used = 0;
   std::uint32_t dynamic = no_index;
-  for (const ptx::Variable* variable : reach_.variables()) {
+  std::vector<const ptx::Variable*> variables = reach_.variables();
+  if (is_optimised_) std::ranges::sort(variables, {}, &ptx::Variable::number);  // As ptxas lays them out.
+  for (const ptx::Variable* variable : variables) {
     if (variable->space != ptx::StateSpace::shared) continue;
     // Every extern array is the same memory.
     if (variable->external && dynamic != no_index) {
@@ -47,7 +49,7 @@ void Lowering::place_shared_arrays() {
     if (variable->external) dynamic = index;
     used = variable->external ? used : round_up(used, variable->alignment);
     program_.arrays.push_back({array_of(context_.module, *variable, context_.files),
-                               static_cast<std::uint32_t>(used), variable->external});
+                               static_cast<std::uint32_t>(used), variable->external, variable->name});
     used = std::min<std::uint64_t>(used + variable->size, no_index - widest_access);
   }
   shared_array_count_ = static_cast<std::uint32_t>(program_.arrays.size() - 1);
@@ -144,6 +146,23 @@ Value Lowering::shared_from_generic(const Value& address) {
   return builder_.compute("add.u64", {within, constant(base)});
 }
 
+// An unrolled loop has many accesses from one register.
+Value Lowering::generic_base(const ptx::Operand& base, const Value& address) {
+  if (!is_optimised_ || address.is_constant() || base.kind != OperandKind::reg)
+    return generic_from_shared(address);
+  const auto [entry, is_new] = here().generic_addresses.try_emplace(base.index);
+  if (!is_new) return entry->second;
+  entry->second = builder_.allocate(Type::b64);
+  builder_.is_added = true;
+  builder_.copy(entry->second, generic_from_shared(address), Type::u64);
+  builder_.is_added = false;
+  return entry->second;
+}
+
+void Lowering::forget_generic_addresses() {
+  for (const auto& [reg, generic] : std::exchange(here().generic_addresses, {})) builder_.release(generic);
+}
+
 void Lowering::set_address(Instruction& access, const ptx::Operand& operand) {
   if (operand.kind != OperandKind::address) refuse_instruction();
   const ptx::Operand& base = operand.items[0];
@@ -154,7 +173,7 @@ void Lowering::set_address(Instruction& access, const ptx::Operand& operand) {
   access.address = input(base, Type::u64);
   access.offset = operand.bits;
   if (is_shared(access) || shared_arrays_.contains(base.name))
-    access.address = generic_from_shared(access.address);
+    access.address = generic_base(base, access.address);
   if (!access.address.is_constant() && access.address.type != Type::b64) refuse_instruction();
 }
 
@@ -267,9 +286,11 @@ void Lowering::translate_space(const Statement& statement) {
   if (head.name == "cvta") {
     // %SP must stay the start of the frame, not become the first array in it.
     Value address = is_frame_pointer(source) ? here().registers[source.index] : input(source, head.type);
+    builder_.is_added = true;
     if (is_shared(head))
       address = head.has("to") ? shared_from_generic(address) : generic_from_shared(address);
     assign(statement.operands[0], address, head.type);
+    builder_.is_added = false;
     return;
   }
   const Value region = builder_.compute("shr.u64", {input(source, Type::u64), constant(region_bits)});

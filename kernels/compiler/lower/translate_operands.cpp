@@ -49,6 +49,7 @@ Value Lowering::input(const ptx::Operand& operand, Type type) {
 Value Lowering::result(const ptx::Operand& operand, Type type) {
   if (operand.kind == OperandKind::absent) return builder_.temporary(type);
   if (operand.kind != OperandKind::reg) refuse_instruction();
+  here().generic_addresses.erase(operand.index);
   return here().registers[operand.index];
 }
 
@@ -81,8 +82,14 @@ Value Lowering::address_of_symbol(const ptx::Operand& operand) {
   }
   if (is_special_register(name)) {
     const Type type = name == "%clock64" || name == "%globaltimer" ? Type::u64 : Type::u32;
+    const auto along = [&](Dim3 size) {
+      return constant(std::array{size.x, size.y, size.z}.at(name.back() - 'x'));
+    };
+    if (context_.sample && name.starts_with("%nctaid")) return along(context_.sample->grid);
     const Value value = builder_.temporary(type);
     builder_.emit({.action = Action::special, .name = name, .type = type, .results = {value}});
+    if (context_.sample && name.starts_with("%ctaid"))
+      builder_.compute(value, "mul.lo.u32", {value, along(context_.sample->stride)});
     return value;
   }
   if (context_.module.functions.contains(name)) return known_address(address_of_function(name));

@@ -1,5 +1,6 @@
 #include "kernels/compiler/ptx/module.hpp"
 
+#include <array>
 #include <charconv>
 #include <utility>
 
@@ -32,6 +33,11 @@ std::uint32_t find_register_in(const Names& names, std::string_view name) {
   const std::string prefix(name.substr(0, digits));
   const std::uint32_t first = find_name(names, prefix + '<');
   return first == no_index || number >= find_name(names, prefix + '>') ? no_index : first + number;
+}
+
+void add_variable(Module& module, Variable variable) {
+  variable.number = module.variables.size();
+  module.variables[variable.name] = variable;
 }
 
 struct Scope {
@@ -75,9 +81,7 @@ class BodyParser {
 
   void parse_directive() {
     if (lexer_.accept(".loc")) {
-      location_.file = static_cast<std::uint32_t>(lexer_.take_integer());
-      location_.line = static_cast<std::uint32_t>(lexer_.take_integer());
-      lexer_.skip_line();
+      parse_location();
     } else if (lexer_.peek().starts_with(".reg")) {
       parse_registers();
     } else if (space_of_directive(lexer_.peek())) {
@@ -87,12 +91,38 @@ class BodyParser {
     }
   }
 
+  using Position = std::array<std::uint32_t, 3>;  // File, line and column.
+
+  Position parse_position() {
+    Position position{};
+    for (std::uint32_t& number : position) number = static_cast<std::uint32_t>(lexer_.take_integer());
+    return position;
+  }
+
+  // `inlined_at` refers to the latest .loc with that position, which may be inlined in its turn.
+  void parse_location() {
+    const Position position = parse_position();
+    location_ = {position[0], position[1]};
+    while (lexer_.accept(",")) {
+      if (lexer_.take_word() != "inlined_at") {
+        lexer_.take_word();
+        parse_offset(lexer_);
+        continue;
+      }
+      const Position call = parse_position();
+      location_.inlined_at = static_cast<std::uint32_t>(function_.inlined_calls.size());
+      function_.inlined_calls.push_back(
+          locations_.try_emplace(call, Location{call[0], call[1]}).first->second);
+    }
+    locations_[position] = location_;
+  }
+
   void declare(const Variable& variable) {
     if (variable.space == StateSpace::local || variable.space == StateSpace::param) {
       scopes_[scope_].variables[variable.name] = static_cast<std::uint32_t>(function_.variables.size());
       function_.variables.push_back(variable);
     } else {
-      module_.variables[variable.name] = variable;
+      add_variable(module_, variable);
     }
   }
 
@@ -214,6 +244,7 @@ class BodyParser {
   std::uint32_t scope_ = 0;
   std::vector<std::uint32_t> instruction_scopes_;
   Location location_;
+  std::map<Position, Location> locations_;
 };
 
 std::uint32_t parse_parameters(Lexer& lexer, Function& function) {
@@ -299,7 +330,7 @@ Module parse(std::string_view text) {
     } else if (space_of_directive(word)) {
       for (Variable& variable : parse_variables(lexer)) {
         variable.external = external;
-        module.variables[variable.name] = variable;
+        add_variable(module, variable);
       }
     } else if (lexer.accept(".section")) {
       parse_section(lexer, sections[lexer.take_word()]);

@@ -40,6 +40,7 @@ struct Operand {
 struct Location {
   std::uint32_t file = 0;
   std::uint32_t line = 0;
+  std::uint32_t inlined_at = no_index;  // Into Function::inlined_calls.
 };
 
 struct Instruction {
@@ -72,6 +73,7 @@ struct Variable {
   bool external = false;
   Bytes initial;  // Zeros follow, up to `size`.
   std::vector<Relocation> relocations;
+  std::size_t number = 0;  // Rises in the order of a module's declarations.
 };
 
 struct Function {
@@ -88,6 +90,7 @@ struct Function {
 
   std::vector<Type> registers;
   std::vector<Instruction> instructions;
+  std::vector<Location> inlined_calls;  // Each after the one that it is inlined at.
 
   // What debug information refers to: the outermost scope's labels, and the first register of each
   // declaration.
