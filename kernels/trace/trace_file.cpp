@@ -15,6 +15,15 @@
 #include "messages/files.hpp"
 
 namespace warpwalk::inline trace {
+
+template <typename Visit>
+void visit_fields(Visit& visit, OptimisedAccess& whole) {
+  auto& [place, kind, width, total, misaligned] = whole;
+  bool is_misaligned = misaligned.has_value();
+  visit(place, kind, width, total, is_misaligned);
+  if (is_misaligned) visit(misaligned ? *misaligned : misaligned.emplace());
+}
+
 namespace {
 
 static_assert(std::endian::native == std::endian::little,
@@ -35,7 +44,9 @@ enum class Chunk : std::uint8_t {
   expectation,
   screening,
   checks,
-  survey
+  survey,
+  optimised,
+  estimate
 };
 
 template <typename Number>
@@ -176,6 +187,11 @@ class Decoder {
         read(screening->survey.emplace());
         break;
       }
+      case Chunk::optimised:
+        if (trace.launches.empty()) damaged("a chunk is out of place");
+        read(trace.launches.back().optimised.emplace());
+        break;
+      case Chunk::estimate: read(trace.estimate); break;
       case Chunk::host: read(trace.host.emplace()); break;
       case Chunk::checks: {
         std::vector<CallChecks> checks;
@@ -217,7 +233,9 @@ std::string encode_trace(const Trace& trace) {
     if (launch.screening) append_chunk(file, Chunk::screening, *launch.screening);
     if (launch.screening && launch.screening->survey)
       append_chunk(file, Chunk::survey, *launch.screening->survey);
+    if (launch.optimised) append_chunk(file, Chunk::optimised, *launch.optimised);
   }
+  if (!trace.estimate.empty()) append_chunk(file, Chunk::estimate, trace.estimate);
   if (trace.host) {
     append_chunk(file, Chunk::host, *trace.host);
     const auto checks = mapped<CallChecks>(trace.host->calls, &HostCall::checks);

@@ -215,6 +215,17 @@ void check_screening(const Screening& screening, const Launch& launch, const Tra
   }
 }
 
+void check_optimised(const OptimisedAccess& access, const Launch& launch, const Trace& trace) {
+  check_place(access.place, trace);
+  expect(access.total.site < trace.kernels[launch.kernel].sites.size() &&
+             (is_access(access.kind) || access.kind == SiteKind::branch || access.kind == SiteKind::exit),
+         "a count of the optimised build has no kind or site");
+  if (const std::optional<Fault>& fault = access.misaligned) {
+    expect(fault->block < launch.config.grid.count() && fault->thread < launch.config.block.count(),
+           "a fault has no kind, thread or site");
+  }
+}
+
 void check_launch(const Launch& launch, const Trace& trace) {
   expect(launch.kernel < trace.kernels.size(), "a launch has no kernel");
   const Kernel& kernel = trace.kernels[launch.kernel];
@@ -249,6 +260,9 @@ void check_launch(const Launch& launch, const Trace& trace) {
     check_contents(update.contents, size, trace);
   }
   if (launch.screening) check_screening(*launch.screening, launch, trace);
+  if (launch.optimised) {
+    for (const OptimisedAccess& access : *launch.optimised) check_optimised(access, launch, trace);
+  }
   check_blocks(launch, trace);
 }
 
