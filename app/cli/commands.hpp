@@ -67,6 +67,7 @@ int run_render(const spec::Request& typed, const RenderOptions& options);
 int run_time(const spec::Request& request, const TimeOptions& options);
 int time_portability(const spec::Request& request, const TimeOptions& options);
 int run_estimate(const spec::Request& request, bool json);
+int run_calibrate(const std::string& output);
 int run_list(bool json);
 int run_site(const SiteFlags& flags, bool runs_host_code);
 int run_progress(const ProgressFlags& flags);

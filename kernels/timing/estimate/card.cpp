@@ -27,6 +27,7 @@ constexpr auto card_figures = std::to_array<CardFigure>({
     {"clock_mhz", &Card::clock_mhz},
     {"l1_bytes", &Card::l1_bytes},
     {"l2_bytes", &Card::l2_bytes},
+    {"l2_kept_bytes", &Card::l2_kept_bytes},
     {"l1_cycles", &Card::l1_cycles},
     {"l2_cycles", &Card::l2_cycles},
     {"memory_cycles", &Card::memory_cycles},
