@@ -25,7 +25,10 @@ int run_calibrate(const std::string& output) {
     std::filesystem::create_directories(path.parent_path(), reported_by_the_write);
   }
   system::write_file(path, card_file(card));
-  std::cout << msg::card_written(card.device, path.string(), words::shell_word(output.empty() ? card.name : output)).text() << '\n';
+  std::cout << msg::card_written(card.device, path.string(),
+                                 words::shell_word(output.empty() ? card.name : output))
+                   .text()
+            << '\n';
   return exit_clean;
 }
 

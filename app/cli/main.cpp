@@ -67,7 +67,8 @@ class CommandLine {
     add_card_flag(with_input("estimate", "Say how long it would take on a card, and why, with no GPU",
                              [this] { return run_estimate(request_, json_); }))
         .add_flag("--json", json_, "Print JSON");
-    command("calibrate", "Measure the GPU, and write its file for estimates", [this] { return run_calibrate(path_); })
+    command("calibrate", "Measure the GPU, and write its file for estimates",
+            [this] { return run_calibrate(path_); })
         .add_option("-o,--output", path_, "The file to write; by default it joins your settings")
         ->type_name("FILE.json");
     command("list", "List the lessons, kernels, suites and exercises", [this] {

@@ -52,7 +52,8 @@ std::string short_title(std::string name) {
     if (name.starts_with(lead)) name.erase(0, lead.size());
   }
   const std::size_t memory = name.find("GB", 1);
-  return name.substr(0, std::min(name.find('-'), memory == std::string::npos ? memory : name.rfind(' ', memory)));
+  return name.substr(
+      0, std::min(name.find('-'), memory == std::string::npos ? memory : name.rfind(' ', memory)));
 }
 
 class Calibration {
@@ -108,7 +109,8 @@ class Calibration {
   }
 
   // `before` keeps the GPU busy while the launches are queued.
-  double microseconds(const Microbenchmark& benchmark, const std::function<void()>& before, int launches) const {
+  double microseconds(const Microbenchmark& benchmark, const std::function<void()>& before,
+                      int launches) const {
     return summarise(take_samples(
                          [&] {
                            before();
@@ -217,12 +219,14 @@ class Calibration {
     const double whole_ns = read_ns(items);
     card_.read_gb_per_s = bytes / 2.0 / (whole_ns - read_ns(items / 2));
     card_.copy_gb_per_s = bytes / 2.0 / (copy_ns(items / 2) - copy_ns(items / 4));
-    card_.dirty_bytes = std::clamp(((whole_ns - read_ns(4 * usual_block)) * card_.read_gb_per_s) - bytes, 1.0, card_.l2_bytes);
+    card_.dirty_bytes = std::clamp(((whole_ns - read_ns(4 * usual_block)) * card_.read_gb_per_s) - bytes, 1.0,
+                                   card_.l2_bytes);
     card_.scattered_reads_per_ns = per_ns(everywhere("read_scattered", 64, bytes / 4));
     // Of random reads in twice the cache's size, the share that hits tells how much it keeps.
     const unsigned table = std::min(std::bit_ceil(static_cast<unsigned>(2 * card_.l2_bytes)), bytes / 2);
     const double ratio = card_.scattered_reads_per_ns / per_ns(everywhere("read_scattered", 64, table / 4));
-    card_.l2_kept_bytes = std::clamp((1 - ratio) / ((1.0 / table) - (ratio / bytes)), card_.l2_bytes / 4, card_.l2_bytes);
+    card_.l2_kept_bytes =
+        std::clamp((1 - ratio) / ((1.0 / table) - (ratio / bytes)), card_.l2_bytes / 4, card_.l2_bytes);
     card_.scattered_writes_per_ns = per_ns(everywhere("write_scattered", 64, bytes / 4));
   }
 
@@ -236,7 +240,8 @@ class Calibration {
 
   gpu::Driver driver_;
   gpu::Module module_{driver_, microbenchmarks_ptx(driver_.info().architecture)};
-  gpu::Memory data_{driver_, std::min<std::size_t>(std::bit_floor(driver_.info().memory_bytes / 4), 1U << 30)};
+  gpu::Memory data_{driver_,
+                    std::min<std::size_t>(std::bit_floor(driver_.info().memory_bytes / 4), 1U << 30)};
   gpu::Memory cycles_{driver_, 2 * sizeof(std::int64_t)};
   gpu::Memory cache_filler_{driver_, driver_.cache_filler_bytes(2)};
   gpu::Event start_{driver_};

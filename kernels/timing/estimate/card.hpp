@@ -59,7 +59,7 @@ struct Card {
   double l1_bytes = 0;  // With shared memory.
   double l2_bytes = 0;
   double l2_kept_bytes = 0;  // Of what all SMs read: a large card keeps a copy in each half of its L2.
-  double l1_cycles = 0;  // Latencies.
+  double l1_cycles = 0;      // Latencies.
   double l2_cycles = 0;
   double memory_cycles = 0;
   double l1_line_cycles = 0;    // For each line of a scattered access.

@@ -101,7 +101,8 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
         count > 4 && lines.back().line - lines[request.first_line].line > lines_in_reach * count;
   }
   request.line_count = static_cast<std::uint8_t>(lines.size() - request.first_line);
-  request.l1_cycles = std::max(request.l1_cycles, static_cast<float>(card[Group::shared_load].interval / schedulers_per_sm));
+  request.l1_cycles =
+      std::max(request.l1_cycles, static_cast<float>(card[Group::shared_load].interval / schedulers_per_sm));
   return request;
 }
 
