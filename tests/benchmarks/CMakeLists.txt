@@ -15,3 +15,9 @@ add_dependencies(tracer_benchmark warpwalk)
 add_executable(timing_benchmark timing_benchmark.cpp)
 set_target_properties(timing_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(timing_benchmark PRIVATE warpwalk_timing warpwalk_flags)
+
+add_executable(estimate_benchmark estimate_benchmark.cpp ladders.cpp ladder_comparison.cpp ladder_times.cpp)
+set_target_properties(estimate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(estimate_benchmark PRIVATE warpwalk_services warpwalk_timing warpwalk_flags)
+# It only starts what it times.
+target_compile_options(estimate_benchmark PRIVATE -O0)
