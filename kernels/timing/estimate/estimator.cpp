@@ -41,10 +41,11 @@ class SmRun {
     for (const BlockSample& block : usual) steps += block.step_count();
     const std::uint64_t affordable = work * usual.size() / steps;
     steady_ = std::max<std::uint64_t>(
-        std::min(affordable, std::max<std::uint64_t>(usual.size(), std::uint64_t{6} * plan.resident)), plan.resident);
+        std::min(affordable, std::max<std::uint64_t>(usual.size(), std::uint64_t{6} * plan.resident)),
+        plan.resident);
     const std::uint64_t count =
-        std::min(plan.on_fullest_sm,
-                 steady_ + (std::uint64_t{2} * plan.resident) + (plan.on_fullest_sm - steady_) % plan.resident);
+        std::min(plan.on_fullest_sm, steady_ + (std::uint64_t{2} * plan.resident) +
+                                         (plan.on_fullest_sm - steady_) % plan.resident);
     // A stride that mixes them, as an SM's blocks come from all over the grid.
     std::size_t stride = static_cast<std::size_t>(static_cast<double>(usual.size()) * 0.618) + 1;
     while (std::gcd(stride, usual.size()) != 1) ++stride;
