@@ -14,6 +14,7 @@ using lower::Instruction;
 using lower::Type;
 using results::InstructionKind;
 
+constexpr std::uint32_t fewest_registers = 16;  // That a launch gives a thread.
 constexpr float most_predicated_slots = 8;
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
@@ -193,7 +194,7 @@ class ModelBuilder {
     const std::vector<SassLoop> sass = sass_loops(machine_code.sass);
     for (Loop& loop : model_.loops) unroll(loop, machine_code.assembled ? &sass : nullptr);
     model_.depends_on_data = facts_.depends_on_data;
-    model_.registers = machine_code.assembled ? machine_code.resources.registers : facts_.likely_registers;
+    model_.registers = std::max(machine_code.assembled ? machine_code.resources.registers : facts_.likely_registers, fewest_registers);
   }
 
  private:

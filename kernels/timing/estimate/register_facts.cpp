@@ -93,7 +93,7 @@ void RegisterFacts::count_registers(const cpu::Simplified& code) {
   int live = 0;
   int most = 0;
   for (const int change : changes) most = std::max(most, live += change);
-  likely_registers = static_cast<std::uint32_t>(std::clamp(most + 6, 16, 255));
+  likely_registers = static_cast<std::uint32_t>(std::min(most + 6, 255));
 }
 
 }  // namespace warpwalk::estimate
