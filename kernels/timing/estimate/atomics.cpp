@@ -59,7 +59,7 @@ void for_each_atomic(BlockSample& block, const MachineModel& model, Visit visit)
 }
 
 // The busiest word sets a block's pace, and each of its swaps takes a share of that time.
-void share_out_swaps(BlockSample& block, const MachineModel& model, const Card& card) {
+void share_out_swaps(BlockSample& block, const MachineModel& model, double swap_cycles) {
   std::unordered_map<Address, double> by_word;
   double turns = 0;
   double most = 0;
@@ -71,17 +71,19 @@ void share_out_swaps(BlockSample& block, const MachineModel& model, const Card& 
   });
   for (WarpRequest& request : block.requests) {
     if (request.swaps)
-      request.serial_cycles = static_cast<float>(card.shared_swap_cycles * most / turns * request.actual);
+      request.serial_cycles = static_cast<float>(swap_cycles * most / turns * request.actual);
   }
 }
 
 }  // namespace
 
-double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, const Card& card) {
+double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, const Card& card,
+                  std::uint32_t resident) {
   std::map<unsigned, std::pair<HotSpots, HotSpots>> arrays;  // Each by sector and by slice.
   double lanes = 0;
   for (BlockSample& block : blocks) {
-    share_out_swaps(block, model, card);
+    // With other blocks' swaps in between, each success takes a whole time round the loop.
+    share_out_swaps(block, model, resident > 1 ? card.shared_swap_latency : card.shared_swap_cycles);
     for_each_atomic(block, model, [&](const Step& step, WarpRequest& request, std::span<LineUse> lines) {
       if (request.space != Space::global) return;
       const MachineOp& op = model.ops[step.op];
@@ -92,6 +94,7 @@ double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, cons
         for (std::uint32_t k = 0; k < sectors_per_line; ++k) {
           const double turns = use.turns[k];
           if (turns == 0) continue;
+          lanes += step.weight * block.stands_for * (turns - 1) * ((each_ns / card.int_atomic_ns) - 1);
           sectors.add((use.line * sectors_per_line) + k, block, step.weight * turns * each_ns);
           slices.add(use.line / lines_per_slice, block, step.weight * turns * card.int_atomic_ns);
           request.serial_cycles =
@@ -105,6 +108,21 @@ double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, cons
     longest =
         std::max({longest, spots.first.longest_ns(blocks.size()), spots.second.longest_ns(blocks.size())});
   return longest;
+}
+
+double share_before_atomics(const BlockSample& block, const MachineModel& model) {
+  double least = 1;
+  for (const WarpSample& warp : block.warps) {
+    double all = 0;
+    double before = -1;
+    for (const Step& step : warp.steps) {
+      const bool is_global = step.request != no_index && block.requests[step.request].space == Space::global;
+      if (before < 0 && is_global && model.ops[step.op].action == lower::Action::atomic) before = all;
+      all += step.weight;
+    }
+    if (before >= 0) least = std::min(least, before / all);
+  }
+  return least;
 }
 
 }  // namespace warpwalk::estimate

@@ -45,6 +45,7 @@ void BlockRecorder::start(std::uint64_t index, SkipRule rule, std::uint64_t most
 bool BlockRecorder::before(std::uint32_t warp, std::uint32_t at, LaneMask lanes,
                            std::span<cpu::Row> registers) {
   WarpLog& log = logs_[warp];
+  if (at == 0 && log.count() == 0) add_spills(log, at, kernel_.model.spills);
   arrive(log, at);
   const MachineOp& op = kernel_.model.ops[at];
   if (op.action == lower::Action::loop) {
@@ -84,10 +85,9 @@ void BlockRecorder::close_iteration(WarpLog& log, std::uint32_t at, LaneMask lan
   const std::uint32_t stretch = rule_.iterations / 2;
   if (made % loop.unrolling != 0 && made % stretch != 0) return;
 
-  // The jump back, with the spills of the iterations since the last.
-  const auto stall = static_cast<float>(kernel_.card[Group::branch].latency / 2);
-  RegionStep jump{{.op = at, .slots = loop.spills * static_cast<float>(loop.unrolling), .stall = stall}};
-  log.region.push_back(jump);
+  const auto copies = static_cast<float>(loop.unrolling);
+  add_spills(log, at, {loop.spills.loads * copies, loop.spills.stores * copies});
+  log.region.push_back({{.op = at, .stall = static_cast<float>(kernel_.card[Group::branch].latency / 2)}});
   close_region(log, 1);
   if (made % rule_.iterations == stretch) open.stretch_start = log.count();
   if (skipped == 0) return;
@@ -95,6 +95,19 @@ void BlockRecorder::close_iteration(WarpLog& log, std::uint32_t at, LaneMask lan
   const auto factor = static_cast<float>(1 + (static_cast<double>(skipped) / stretch));
   for (std::size_t k = open.stretch_start; k < warp.steps.size(); ++k) warp.steps[k].weight *= factor;
   warp.skips.push_back({open.stretch_start, log.count(), factor});
+}
+
+// Where they lie among the other instructions is not known, so nothing waits for them.
+void BlockRecorder::add_spills(WarpLog& log, std::uint32_t at, LocalWords spills) {
+  const auto stores = static_cast<std::uint32_t>(spills.stores);
+  for (std::uint32_t k = 0; k < stores + static_cast<std::uint32_t>(spills.loads); ++k) {
+    if (log.region.size() >= longest_region) close_region(log, 0);
+    log.region.push_back(
+        {{.op = at, .request = static_cast<std::uint32_t>(sample_.requests.size()), .slots = 1}});
+    sample_.requests.push_back(
+        spill_of(log.index, k % std::max(kernel_.model.spilled_words, 1U), k < stores, sample_.lines));
+    work_ += 4;
+  }
 }
 
 void BlockRecorder::add_step(WarpLog& log, std::uint32_t at, LaneMask lanes,

@@ -54,6 +54,7 @@ class BlockRecorder final : public cpu::WarpObserver {
 
   void arrive(WarpLog& log, std::uint32_t at);
   void close_iteration(WarpLog& log, std::uint32_t at, LaneMask lanes, std::span<cpu::Row> registers);
+  void add_spills(WarpLog& log, std::uint32_t at, LocalWords spills);
   void add_step(WarpLog& log, std::uint32_t at, LaneMask lanes, std::span<const cpu::Row> registers);
   void add_access(WarpLog& log, RegionStep& added, LaneMask lanes, std::span<const cpu::Row> registers);
   [[nodiscard]] Space space_of(Address address) const;

@@ -27,6 +27,8 @@ struct LineUse {
 
 struct WarpRequest {
   Space space = Space::global;
+  bool reads = true;
+  bool writes = false;
   bool bypasses_l1 = false;
   bool swaps = false;  // A shared atomic that is a loop on a compare-and-swap.
   bool is_scattered = false;

@@ -7,6 +7,7 @@
 
 #include "kernels/timing/estimate/atomics.hpp"
 #include "kernels/timing/estimate/explanation.hpp"
+#include "kernels/timing/estimate/fullest_sm.hpp"
 #include "kernels/timing/estimate/grid_sample.hpp"
 #include "kernels/timing/estimate/tally.hpp"
 #include "kernels/timing/estimate/timeline.hpp"
@@ -23,64 +24,15 @@ constexpr std::uint64_t sampling_work = 1'000'000;
 constexpr std::uint64_t least_sampling_work = 60'000;
 constexpr double instructions_run_whole = 6e6;  // By all launches together.
 
-// Times the blocks of the fullest SM. A few waves are simulated, and the middle one stands for the rest.
-class SmRun {
- public:
-  SmRun(std::span<const BlockSample> blocks, const GridPlan& plan, std::uint64_t work) : plan_(plan) {
-    // The two ends of a grid are often unlike the rest, and stand only for themselves.
-    const std::span<const BlockSample> usual =
-        blocks.size() < plan.blocks && blocks.size() > 2 ? blocks.subspan(1, blocks.size() - 2) : blocks;
-    const auto length = [](const BlockSample& block) {
-      double steps = 0;
-      for (const WarpSample& warp : block.warps) {
-        for (const Step& step : warp.steps) steps += step.weight;
-      }
-      return steps;
-    };
-    std::size_t steps = 1;
-    for (const BlockSample& block : usual) steps += block.step_count();
-    const std::uint64_t affordable = work * usual.size() / steps;
-    steady_ = std::max<std::uint64_t>(
-        std::min(affordable, std::max<std::uint64_t>(usual.size(), std::uint64_t{6} * plan.resident)),
-        plan.resident);
-    const std::uint64_t count =
-        std::min(plan.on_fullest_sm, steady_ + (std::uint64_t{2} * plan.resident) +
-                                         (plan.on_fullest_sm - steady_) % plan.resident);
-    // A stride that mixes them, as an SM's blocks come from all over the grid.
-    std::size_t stride = static_cast<std::size_t>(static_cast<double>(usual.size()) * 0.618) + 1;
-    while (std::gcd(stride, usual.size()) != 1) ++stride;
-    for (std::size_t k = 0; k < count; ++k) order_.push_back(&usual[k * stride % usual.size()]);
-    // The launch lasts as long as its longest block.
-    order_.front() = &*std::ranges::max_element(blocks, {}, length);
-  }
-
-  [[nodiscard]] SmWork work(const MachineModel& model, const Card& card) const {
-    return {model, card, order_, plan_.resident, plan_.share_of_fullest_sm()};
-  }
-
-  [[nodiscard]] double cycles(const SmResult& simulated) const {
-    const std::uint64_t left_out = plan_.on_fullest_sm - order_.size();
-    if (left_out == 0) return simulated.cycles;
-    const auto steady =
-        std::span(simulated.lifetimes).subspan(plan_.resident, static_cast<std::size_t>(steady_));
-    const double lifetime = std::accumulate(steady.begin(), steady.end(), 0.0) / static_cast<double>(steady_);
-    const double all = std::accumulate(simulated.lifetimes.begin(), simulated.lifetimes.end(), 0.0);
-    // The longest block's extra time is hidden if there are waves enough beside it.
-    const double even = (all + (lifetime * static_cast<double>(left_out))) / plan_.resident;
-    return std::max(simulated.cycles, even + std::min(simulated.cycles - (all / plan_.resident), lifetime));
-  }
-
- private:
-  const GridPlan& plan_;
-  std::uint64_t steady_ = 0;
-  std::vector<const BlockSample*> order_;
-};
-
-// However well its warps take turns, a launch lasts as long as its busiest unit needs.
-double launch_ns(double sm_cycles, const Tally& tally, const Card& card) {
+// However well its warps take turns, a launch lasts as long as its busiest unit needs. Atomics cannot begin
+// before the share `atomics_from` of the SM's time.
+double launch_ns(double sm_cycles, const Tally& tally, double atomics_from, const Card& card) {
+  const double sm_ns = sm_cycles / card.cycles_per_ns();
   const double filling = card.memory_cycles / card.cycles_per_ns();
+  const double atomics = tally.busy_ns.at(static_cast<std::size_t>(Limit::atomics));
   // Its code and arguments come from memory too.
-  return filling + std::max(sm_cycles / card.cycles_per_ns(), std::ranges::max(tally.busy_ns) + filling);
+  return filling +
+         std::max({sm_ns, std::ranges::max(tally.busy_ns) + filling, (atomics_from * sm_ns) + atomics});
 }
 
 void add_caveats(results::LaunchEstimate& launch, const GridSample& sample) {
@@ -174,9 +126,12 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
   GridSample sample = sample_grid(kernel, state.memory, plan.resident, work);
   const double l1_bytes = std::max(
       card.l1_bytes - (static_cast<double>(occupancy.shared_bytes.per_block) * occupancy.blocks_per_sm), 0.0);
-  Traffic traffic(sample.blocks, model, plan, card, l1_bytes);
-  const double in_turn_ns = atomics_ns(sample.blocks, model, card);
-  const SmRun sm(sample.blocks, plan, work);
+  Traffic traffic(sample.blocks, plan, card, l1_bytes);
+  const double in_turn_ns = atomics_ns(sample.blocks, model, card, plan.resident);
+  const double atomics_from =
+      in_turn_ns > 0 ? share_before_atomics(sample.blocks[sample.blocks.size() / 2], model) / plan.waves()
+                     : 0;
+  const FullestSm sm(sample.blocks, plan, work);
   const auto tally_with = [&](const std::map<unsigned, double>& cached) {
     traffic.charge(cached);
     Tally tally(sample.blocks, model, plan, card);
@@ -187,7 +142,7 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
 
   const Tally tally = tally_with({});
   const SmResult simulated = simulate(sm.work(model, card));
-  const double us = card.launch_us + (launch_ns(sm.cycles(simulated), tally, card) / 1000);
+  const double us = card.launch_us + (launch_ns(sm.cycles(simulated), tally, atomics_from, card) / 1000);
   results::LaunchEstimate result{
       .kernel = launch.code.name,
       .grid = config.grid,
@@ -225,8 +180,8 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
     state.total_us = us;
   } else {
     const Tally warm = tally_with(state.cached_shares(traffic));
-    state.total_us +=
-        card.next_launch_us + (launch_ns(sm.cycles(simulate(sm.work(model, card))), warm, card) / 1000);
+    state.total_us += card.next_launch_us +
+                      (launch_ns(sm.cycles(simulate(sm.work(model, card))), warm, atomics_from, card) / 1000);
   }
   state.keep_in_cache(traffic);
   if (launch.feeds_later_launches) state.leave_results(kernel, traffic, tally.total, reads_stale);

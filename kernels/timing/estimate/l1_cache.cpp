@@ -38,7 +38,7 @@ struct WarpInCache {
 
 class L1Cache {
  public:
-  L1Cache(const MachineModel& model, std::vector<L2Request>& passed) : model_(model), passed_(passed) {}
+  explicit L1Cache(std::vector<L2Request>& passed) : passed_(passed) {}
 
   void clear() { lines_.clear(); }
 
@@ -108,14 +108,13 @@ class L1Cache {
 
   void serve(WarpInCache& warp, const Step& step, WarpRequest& request) {
     BlockInCache& block = *warp.block;
-    const lower::Action action = model_.ops[step.op].action;
     const std::span uses = std::span(block.sample->lines).subspan(request.first_line, request.line_count);
     const bool is_local = request.space == Space::local;
     L2Request passed{.request = &request,
                      .count = step.weight * block.sample->stands_for,
                      .region = region_of(uses.front().line * line_bytes),
-                     .reads = action != lower::Action::store,
-                     .writes = action != lower::Action::load,
+                     .reads = request.reads,
+                     .writes = request.writes,
                      .lowest = uses.front().line * line_bytes,
                      .highest = (uses.back().line + 1) * line_bytes,
                      .block = block.sample};
@@ -144,7 +143,6 @@ class L1Cache {
     if (passed.lines > 0 || passed.only_waits) passed_.push_back(passed);
   }
 
-  const MachineModel& model_;
   std::vector<L2Request>& passed_;
   std::unordered_map<Address, CachedLine> lines_;
   double capacity_ = 0;
@@ -154,10 +152,10 @@ class L1Cache {
 
 }  // namespace
 
-std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const MachineModel& model,
-                                        const GridPlan& plan, double l1_bytes) {
+std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const GridPlan& plan,
+                                        double l1_bytes) {
   std::vector<L2Request> passed;
-  L1Cache cache(model, passed);
+  L1Cache cache(passed);
   // Blocks that share an SM lie far apart in the grid.
   const std::size_t groups = (blocks.size() + plan.resident - 1) / plan.resident;
   const std::uint64_t turns = (plan.on_fullest_sm + plan.resident - 1) / plan.resident;

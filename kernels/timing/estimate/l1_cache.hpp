@@ -6,7 +6,6 @@
 
 #include "kernels/timing/estimate/block_sample.hpp"
 #include "kernels/timing/estimate/grid_plan.hpp"
-#include "kernels/timing/estimate/machine_model.hpp"
 
 namespace warpwalk::estimate {
 
@@ -27,7 +26,6 @@ struct L2Request {
   const BlockSample* block = nullptr;
 };
 
-std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const MachineModel& model,
-                                        const GridPlan& plan, double l1_bytes);
+std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const GridPlan& plan, double l1_bytes);
 
 }  // namespace warpwalk::estimate

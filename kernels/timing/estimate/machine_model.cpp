@@ -1,10 +1,10 @@
 #include "kernels/timing/estimate/machine_model.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "kernels/timing/estimate/register_facts.hpp"
-#include "kernels/timing/estimate/sass_loops.hpp"
 
 namespace warpwalk::estimate {
 namespace {
@@ -23,7 +23,7 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 
 class OpCoster {
  public:
-  explicit OpCoster(const Card& card) : card_(card) {}
+  OpCoster(const Card& card, bool is_nvidias) : card_(card), is_nvidias_(is_nvidias) {}
 
   [[nodiscard]] MachineOp of(const Instruction& instruction) const {
     switch (instruction.action) {
@@ -88,21 +88,29 @@ class OpCoster {
             .blocks = group != Group::integer_divide};
   }
 
+  // NVIDIA's compiler divides longs as words where they fit, so a long division in its PTX is the slow one.
+  [[nodiscard]] MachineOp integer_division(const Instruction& instruction) const {
+    const bool is_long = size_of(instruction.type) == sizeof(Bits);
+    MachineOp op = sequence(Group::integer_divide, is_long && is_nvidias_ ? 3 : 1);
+    op.slots *= is_signed(instruction.type) || is_long ? 0.8F : 0.55F;
+    op.interval = 3 * interval(Group::special);
+    return op;
+  }
+
   [[nodiscard]] MachineOp of_integer(const Instruction& instruction) const {
     const std::string& name = instruction.name;
     const bool is_long = size_of(instruction.type) == sizeof(Bits);
     const float words = is_long ? 2 : 1;
     if (name == "mov" || instruction.type == Type::pred) return plain(0);
     if (name == "cvt") return plain(is_long && instruction.source_type == Type::s32 ? 1 : 0);
-    // A long one tests whether its operands fit words, and nearly always they do.
-    if (name == "div" || name == "rem") return sequence(Group::integer_divide, is_long ? 1.2F : 1);
+    if (name == "div" || name == "rem") return integer_division(instruction);
     if (is_among(name, {"popc", "clz", "bfind", "brev"})) return special(words);
     if (is_among(name, {"add", "sub", "neg", "shl"})) return plain(words);
     if (!is_among(name, {"mul", "mad", "mul24", "mad24", "dp4a", "dp2a"}))
       return on(Pipe::logic, Group::logic, words);
     const float long_product = instruction.has("hi") ? 6 : 3;
     MachineOp op = on(Pipe::multiply, Group::multiply, is_long ? long_product : 1);
-    if (instruction.has("wide") || instruction.has("hi")) op.interval *= 2;
+    if (instruction.has("wide") || instruction.has("hi")) op.interval *= 2.5F;
     return op;
   }
 
@@ -146,6 +154,7 @@ class OpCoster {
   }
 
   const Card& card_;
+  bool is_nvidias_;
 };
 
 void fold_away(MachineOp& op) {
@@ -179,7 +188,7 @@ class ModelBuilder {
         facts_(decoded.code) {}
 
   void build(const compiler::KernelCode& machine_code, const Card& card) {
-    const OpCoster coster(card);
+    const OpCoster coster(card, machine_code.assembled);
     for (std::size_t at = 0; at < code_.size(); ++at) {
       MachineOp& op = ops_.emplace_back(coster.of(code_[at]));
       op.action = code_[at].action;
@@ -188,13 +197,20 @@ class ModelBuilder {
     }
     find_loops();
     fuse();
-    share_reciprocals();
     predicate();
+    share_reciprocals();
     mark_atomics();
+    const compiler::KernelResources& resources = machine_code.resources;
+    model_.spills = {static_cast<float>(resources.spill_load_bytes) / 4,
+                     static_cast<float>(resources.spill_store_bytes) / 4};
+    model_.spilled_words =
+        static_cast<std::uint32_t>(std::min(resources.stack_bytes, resources.spill_store_bytes) / 4);
     const std::vector<SassLoop> sass = sass_loops(machine_code.sass);
     for (Loop& loop : model_.loops) unroll(loop, machine_code.assembled ? &sass : nullptr);
     model_.depends_on_data = facts_.depends_on_data;
-    model_.registers = std::max(machine_code.assembled ? machine_code.resources.registers : facts_.likely_registers, fewest_registers);
+    model_.registers =
+        std::max(machine_code.assembled ? machine_code.resources.registers : facts_.likely_registers,
+                 fewest_registers);
   }
 
  private:
@@ -223,28 +239,46 @@ class ModelBuilder {
       if (user == no_index || has_fused[user] || has_fused[at] || ops_[user].slots == 0 ||
           ops_[at].slots == 0 || ops_[user].loop != ops_[at].loop || !fuses(code_[at], code_[user]))
         continue;
+      if (code_[at].name == "mul" && ops_[at].pipe == Pipe::multiply &&
+          !std::has_single_bit(code_[at].inputs[1].bits)) {
+        ops_[user].pipe = Pipe::multiply;
+        ops_[user].interval = ops_[at].interval;
+      }
       fold_away(ops_[at]);
       has_fused[user] = true;
     }
   }
 
-  // Most of an integer division is the divisor's reciprocal, which is worked out once.
+  // Much of an integer division is the divisor's reciprocal, which is worked out once between two branches,
+  // or before a loop that has none.
   void share_reciprocals() {
-    constexpr float remainder_of_work = 0.35F;
+    constexpr float rest_of_work = 0.55F;
     std::set<std::uint32_t> divisors;
     for (std::uint32_t at = 0; at < code_.size(); ++at) {
       const Instruction& division = code_[at];
+      if (ops_[at].ends_region) divisors.clear();
       if (!is_among(division.name, {"div", "rem"}) || ptx::is_floating(division.type)) continue;
       const std::uint32_t divisor = division.inputs[1].reg;
-      const bool is_fixed = ops_[at].loop != no_index && size_of(division.type) == 4 &&
-                            std::ranges::count(model_.loops[ops_[at].loop].counters, divisor,
-                                               &std::pair<std::uint32_t, std::uint32_t>::first) == 0 &&
-                            !facts_.is_loaded(divisor);
-      if (divisors.insert(divisor).second && !is_fixed && divisor != no_index) continue;
-      ops_[at].slots *= remainder_of_work;
-      ops_[at].latency *= remainder_of_work;
+      if (divisors.insert(divisor).second && divisor != no_index && !is_fixed_in_loop(divisor, ops_[at].loop))
+        continue;
+      ops_[at].slots *= rest_of_work;
+      ops_[at].latency *= rest_of_work * rest_of_work;
       ops_[at].interval = 0;
     }
+  }
+
+  [[nodiscard]] bool is_fixed_in_loop(std::uint32_t reg, std::uint32_t loop) const {
+    if (loop == no_index || !is_straight(model_.loops[loop])) return false;
+    return std::none_of(&code_[model_.loops[loop].first], &code_[model_.loops[loop].latch],
+                        [&](const Instruction& each) {
+                          return std::ranges::count(each.results, reg, &lower::Value::reg) != 0;
+                        });
+  }
+
+  // It has no branch but its latch and the one test that leaves it.
+  [[nodiscard]] bool is_straight(const Loop& loop) const {
+    return std::count_if(&ops_[loop.first], &ops_[loop.latch],
+                         [](const MachineOp& op) { return op.ends_region || op.blocks; }) <= 1;
   }
 
   // Backwards, so that an inner branch is settled before the one around it.
@@ -289,31 +323,35 @@ class ModelBuilder {
   void unroll(Loop& loop, const std::vector<SassLoop>* sass) {
     SassLoop own;
     float slots = 0;
-    std::uint32_t region_ends = 0;
     for (std::uint32_t at = loop.first; at <= loop.latch; ++at) {
       const Instruction& instruction = code_[at];
       if (instruction.action == Action::loop && at != loop.latch) return;
-      region_ends += ops_[at].ends_region || ops_[at].blocks ? 1 : 0;
       slots += ops_[at].slots;
       if (ops_[at].slots > 0) own.places.insert(ops_[at].place);
       if (instruction.has("local")) {
-        ++own.local_accesses;
+        (instruction.name == "ld" ? own.local.loads : own.local.stores) +=
+            static_cast<float>(std::max(instruction.access_size() / 4, 1U));
       } else if (is_among(instruction.name, {"ld", "st"}) && !instruction.has("const")) {
         own.words += std::max(instruction.access_size() / 4, 1U);
       }
       own.multiply_adds += instruction.name == "fma" ? 1 : 0;
     }
-    // The latch, and the one test that leaves the loop.
-    const bool is_straight = region_ends <= 2;
     if (sass == nullptr) {
       constexpr float short_body = 40;
-      loop.unrolling = is_straight && slots <= short_body ? 4 : 1;
+      loop.unrolling = is_straight(loop) && slots <= short_body ? 4 : 1;
     } else if (const SassLoop* made = matching_loop(*sass, own)) {
       const std::uint32_t copies = copies_in(*made, own);
-      loop.unrolling = is_straight ? copies : 1;
-      loop.spills = std::max(static_cast<float>(made->local_accesses) / static_cast<float>(copies) -
-                                 static_cast<float>(own.local_accesses),
-                             0.0F);
+      loop.unrolling = is_straight(loop) ? copies : 1;
+      const auto beyond = [&](float all, float given) {
+        return std::max((all / static_cast<float>(copies)) - given, 0.0F);
+      };
+      if (model_.spilled_words > 0)
+        loop.spills = {beyond(made->local.loads, own.local.loads),
+                       beyond(made->local.stores, own.local.stores)};
+      model_.spills.loads =
+          std::max(model_.spills.loads - (loop.spills.loads * static_cast<float>(copies)), 0.0F);
+      model_.spills.stores =
+          std::max(model_.spills.stores - (loop.spills.stores * static_cast<float>(copies)), 0.0F);
     }
     for (std::uint32_t at = loop.first; at <= loop.latch && loop.unrolling > 1; ++at) {
       const Instruction& instruction = code_[at];

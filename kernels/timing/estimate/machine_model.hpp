@@ -7,6 +7,7 @@
 #include "kernels/compiler/kernel_code.hpp"
 #include "kernels/devices/cpu/op.hpp"
 #include "kernels/timing/estimate/card.hpp"
+#include "kernels/timing/estimate/sass_loops.hpp"
 
 namespace warpwalk::estimate {
 
@@ -39,7 +40,7 @@ struct Loop {
   std::uint32_t first = 0;
   std::uint32_t latch = 0;
   std::uint32_t unrolling = 1;  // By ptxas, beyond what the PTX has.
-  float spills = 0;             // Accesses to local memory in each iteration.
+  LocalWords spills;            // In each iteration.
   // Integer registers that it writes, each with its size in bytes.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> counters;
 };
@@ -48,8 +49,10 @@ struct MachineModel {
   MachineModel(const lower::Program& program, const cpu::Decoded& decoded, const compiler::KernelCode& code,
                const Card& card);
 
-  std::vector<MachineOp> ops;  // By op.
-  std::vector<Loop> loops;     // Inner ones come first.
+  std::vector<MachineOp> ops;       // By op.
+  std::vector<Loop> loops;          // Inner ones come first.
+  LocalWords spills;                // Outside inner loops.
+  std::uint32_t spilled_words = 0;  // Of the stack.
   std::uint32_t registers = 0;
   float prologue_slots = 0;      // For reading arguments and indexes.
   bool depends_on_data = false;  // Some branch or address comes from global memory.

@@ -21,9 +21,11 @@ SassLoop sass_body(std::span<const compiler::CodeLine> lines) {
     const auto has = [&](std::string_view part) { return mnemonic.find(part) != std::string_view::npos; };
     ++loop.instructions;
     loop.places.insert(place);
+    const std::uint32_t words = 1 + (has(".64") ? 1 : 0) + (has(".128") ? 3 : 0);
     if (name == "LDG" || name == "STG" || name == "LDS" || name == "STS" || name == "LD" || name == "ST")
-      loop.words += 1 + (has(".64") ? 1 : 0) + (has(".128") ? 3 : 0);
-    if (name == "LDL" || name == "STL") ++loop.local_accesses;
+      loop.words += words;
+    if (name == "LDL") loop.local.loads += static_cast<float>(words);
+    if (name == "STL") loop.local.stores += static_cast<float>(words);
     if (name == "FFMA" || name == "DFMA") ++loop.multiply_adds;
   }
   return loop;

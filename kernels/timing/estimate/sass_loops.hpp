@@ -10,12 +10,18 @@
 
 namespace warpwalk::estimate {
 
+// That a lane moves to or from local memory.
+struct LocalWords {
+  float loads = 0;
+  float stores = 0;
+};
+
 // What one iteration of an innermost loop holds.
 struct SassLoop {
   std::set<Place> places;
   std::uint32_t words = 0;  // That a lane loads from or stores to global and shared memory.
   std::uint32_t multiply_adds = 0;
-  std::uint32_t local_accesses = 0;
+  LocalWords local;
   std::uint32_t instructions = 0;
 };
 

@@ -14,8 +14,8 @@ using results::WarpState;
 constexpr double load_store_queue_cycles = 48;  // Of work that may wait there while warps go on.
 constexpr double store_buffer_cycles = 3000;
 constexpr double prologue_cycles = 40;
-constexpr double latency_under_load = 0.5;     // What full memory adds, as a share.
-constexpr double latency_per_doubling = 0.08;  // The slowest of several lines is waited for.
+constexpr double latency_under_load = 0.5;  // What full memory adds, as a share.
+constexpr double latency_range = 0.6;       // From the least to the most, as a share of the mean.
 constexpr std::size_t most_spans = 24000;
 
 // Something that serves one request at a time.
@@ -189,8 +189,6 @@ class Simulation {
       done = access(index, step, start);
     } else if (op.kind == results::InstructionKind::warp) {
       done = through_l1(index, step, start, card_[Group::shuffle].interval / schedulers_per_sm) + op.latency;
-    } else if (op.action == lower::Action::loop) {
-      through_l1(index, step, start, step.slots);
     } else {
       const double turn = op.pipe == Pipe::none
                               ? start
@@ -246,10 +244,12 @@ class Simulation {
     // Nothing waits for a store, until the buffers on its way are full.
     l1_.free_at = std::max(l1_.free_at, at_memory - store_buffer_cycles);
 
-    const double spread =
-        1 + (latency_per_doubling * std::log2(std::max(request.l2_bytes / line_bytes, 1.0F)));
+    // Latency differs with the slice and the bank, and a request waits for the slowest of its parts.
+    const double parts = std::max(request.l2_bytes / 64, 1.0F);
+    luck_ = std::fmod(luck_ + 0.7548776662, 1);
+    const double spread = 1 + (latency_range * (std::pow(luck_, 1 / parts) - 0.5));
     const double extra = request.port_cycles + request.serial_cycles;
-    dice_ = std::fmod(dice_ + 0.6180339887, 1);
+    dice_ = std::fmod(dice_ + 0.569840291, 1);
     if (dice_ >= request.memory_chance) return at_l2 + (card_.l2_cycles * spread) + extra;
     const double load = std::min(memory_busy_ / (at_memory + card_.memory_cycles), 1.0);
     return at_memory + (card_.memory_cycles * (spread + (latency_under_load * load * load))) + extra;
@@ -305,7 +305,8 @@ class Simulation {
   Server l2_;
   Server memory_;
   double memory_busy_ = 0;
-  double dice_ = 0;
+  double dice_ = 0;  // These two go evenly through the range from 0 to 1.
+  double luck_ = 0;
   std::size_t started_ = 0;
   using Event = std::pair<double, std::uint32_t>;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> ready_;

@@ -67,13 +67,10 @@ Tally::Tally(std::span<const BlockSample> blocks, const MachineModel& model, con
         if (step.request != no_index) {
           const WarpRequest& request = block.requests[step.request];
           add_request(request, times, own, work);
-          if (request.space == Space::shared && kind == InstructionKind::global)
-            kind = InstructionKind::shared;
+          if (kind != InstructionKind::atomic)
+            kind = request.space == Space::shared ? InstructionKind::shared : InstructionKind::global;
         } else if (kind == InstructionKind::warp) {
           work.shared += times * card[Group::shuffle].interval / schedulers_per_sm;
-        } else if (op.action == lower::Action::loop) {
-          kind = InstructionKind::global;  // Its spills.
-          work.global += times * step.slots;
         }
         own.instructions.at(static_cast<std::size_t>(kind)) += times * (op.is_predicate ? 0 : step.slots);
         own.flops += times * op.flops * step.lanes;

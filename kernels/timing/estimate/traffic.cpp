@@ -17,9 +17,8 @@ double chance_of_eviction(const Card& card, double bytes_between_uses) {
 
 }  // namespace
 
-Traffic::Traffic(std::span<BlockSample> blocks, const MachineModel& model, const GridPlan& plan,
-                 const Card& card, double l1_bytes)
-    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, model, plan, l1_bytes)) {
+Traffic::Traffic(std::span<BlockSample> blocks, const GridPlan& plan, const Card& card, double l1_bytes)
+    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, plan, l1_bytes)) {
   measure_arrays();
   settle_reuse();
 }

@@ -5,14 +5,14 @@
 #include <span>
 #include <vector>
 
+#include "kernels/timing/estimate/card.hpp"
 #include "kernels/timing/estimate/l1_cache.hpp"
 
 namespace warpwalk::estimate {
 
 class Traffic {
  public:
-  Traffic(std::span<BlockSample> blocks, const MachineModel& model, const GridPlan& plan, const Card& card,
-          double l1_bytes);
+  Traffic(std::span<BlockSample> blocks, const GridPlan& plan, const Card& card, double l1_bytes);
 
   // Fills in the requests. `cached` gives, by region, the share of an array that L2 holds beforehand.
   void charge(const std::map<unsigned, double>& cached);

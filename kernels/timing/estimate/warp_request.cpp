@@ -22,6 +22,11 @@ void for_each_address(const LaneValues& addresses, LaneMask lanes, Visit visit) 
   }
 }
 
+// The lanes' words lie side by side, so each word of a stack is a line of its own for each warp.
+Address stack_of_warp(std::uint32_t warp) {
+  return address_in(first_launch_region + launch_region_count + warp);
+}
+
 void fill_shared(const LaneAccesses& access, const Card& card, WarpRequest& request,
                  std::vector<LineUse>& lines) {
   const lower::Instruction& instruction = access.instruction;
@@ -54,6 +59,8 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
   const std::uint32_t width = is_atomic ? size_of(instruction.type) : instruction.access_size();
   WarpRequest request{
       .space = access.space,
+      .reads = instruction.action != lower::Action::store,
+      .writes = instruction.action != lower::Action::load,
       .bypasses_l1 = instruction.ordering != Ordering::plain || instruction.has("cg"),
       .bytes = static_cast<std::uint16_t>(width * static_cast<unsigned>(std::popcount(access.lanes))),
       .first_line = static_cast<std::uint32_t>(lines.size())};
@@ -70,8 +77,7 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
   } else if (access.space == Space::constant) {
     for_each_address(access.addresses, access.lanes, [&](Address, std::uint8_t) { ++request.l1_cycles; });
   } else if (access.space == Space::local) {
-    // The lanes' words lie side by side, so each word of the stack is a line of its own for each warp.
-    const Address home = address_in(first_launch_region + launch_region_count + access.warp);
+    const Address home = stack_of_warp(access.warp);
     for_each_address(access.addresses, access.lanes, [&](Address address, std::uint8_t count) {
       const auto word = static_cast<Bits>(offset_of(address)) / 4;
       for (std::uint32_t k = 0; k < std::max(width / 4, 1U) * sectors_per_line; ++k) {
@@ -101,9 +107,24 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
         count > 4 && lines.back().line - lines[request.first_line].line > lines_in_reach * count;
   }
   request.line_count = static_cast<std::uint8_t>(lines.size() - request.first_line);
-  request.l1_cycles =
-      std::max(request.l1_cycles, static_cast<float>(card[Group::shared_load].interval / schedulers_per_sm));
+  // Mixed requests do not follow each other as closely as a microbenchmark's.
+  constexpr float gap_cycles = 0.15F;
+  const auto least = static_cast<float>(card[Group::shared_load].interval / schedulers_per_sm);
+  request.l1_cycles = std::max(request.l1_cycles, least) + (access.space == Space::constant ? 0 : gap_cycles);
   return request;
+}
+
+WarpRequest spill_of(std::uint32_t warp, std::uint32_t word, bool stores, std::vector<LineUse>& lines) {
+  lines.push_back({(stack_of_warp(warp) / line_bytes) - 1 - word, {1, 1, 1, 1}});
+  return {.space = Space::local,
+          .reads = !stores,
+          .writes = stores,
+          .line_count = 1,
+          .actual = sectors_per_line,
+          .ideal = sectors_per_line,
+          .bytes = line_bytes,
+          .first_line = static_cast<std::uint32_t>(lines.size() - 1),
+          .l1_cycles = 1};
 }
 
 }  // namespace warpwalk::estimate

@@ -18,4 +18,7 @@ struct LaneAccesses {
 // Adds its lines to `lines`.
 WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector<LineUse>& lines);
 
+// The same for a register that ptxas keeps on the stack.
+WarpRequest spill_of(std::uint32_t warp, std::uint32_t word, bool stores, std::vector<LineUse>& lines);
+
 }  // namespace warpwalk::estimate
