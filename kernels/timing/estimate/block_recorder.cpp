@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "kernels/timing/estimate/warp_request.hpp"
 
@@ -19,12 +20,18 @@ void add_maker(RegionStep& step, std::uint32_t maker) {
 
 }  // namespace
 
-BlockRecorder::BlockRecorder(const SampledKernel& kernel, const cpu::SparseMemory& memory)
-    : kernel_(kernel), memory_(memory), loop_from_(kernel.model.ops.size(), no_index) {
+BlockRecorder::BlockRecorder(const SampledKernel& kernel, cpu::SparseMemory& memory,
+                             std::vector<bool>& counts_in_memory)
+    : kernel_(kernel),
+      memory_(memory),
+      counts_in_memory_(counts_in_memory),
+      loop_from_(kernel.model.ops.size(), no_index) {
   for (std::uint32_t k = 0; k < kernel.model.loops.size(); ++k) loop_from_[kernel.model.loops[k].first] = k;
 }
 
 void BlockRecorder::start(std::uint64_t index, SkipRule rule, std::uint64_t most_work) {
+  for (const auto& [address, count] : std::exchange(queues_, {}))
+    std::memcpy(memory_.cell(address), &count, sizeof count);
   rule_ = rule;
   work_ = 0;
   most_work_ = most_work;
@@ -79,8 +86,14 @@ void BlockRecorder::close_iteration(WarpLog& log, std::uint32_t at, LaneMask lan
   const std::uint32_t index = kernel_.model.ops[at].loop;
   const Loop& loop = kernel_.model.loops[index];
   OpenLoop& open = log.loops[index];
+  open.skipper.count_iteration();
+  const lower::Instruction& latch = kernel_.decoded.code.instructions[at];
   const std::uint64_t skipped =
-      open.skipper.close_iteration(loop, kernel_.decoded.code.instructions[at], rule_, lanes, registers);
+      counts_in_memory_[index] ? 0 : open.skipper.close_iteration(loop, latch, rule_, lanes, registers);
+  if (open.skipper.has_failed()) {
+    counts_in_memory_[index] = true;
+    most_work_ = 0;
+  }
   const std::uint32_t made = open.skipper.iterations();
   const std::uint32_t stretch = rule_.iterations / 2;
   if (made % loop.unrolling != 0 && made % stretch != 0) return;
@@ -157,6 +170,9 @@ void BlockRecorder::add_access(WarpLog& log, RegionStep& added, LaneMask lanes,
     added.step.slots = 0;
     return;
   }
+  if (op.action == lower::Action::atomic && space == Space::global && op.loop != no_index &&
+      counts_in_memory_[op.loop])
+    share_queue(decoded, first, lanes, registers);
   added.step.request = static_cast<std::uint32_t>(sample_.requests.size());
   const WarpRequest& request = sample_.requests.emplace_back(
       request_of({instruction, op, addresses, lanes, space, log.index}, kernel_.card, sample_.lines));
@@ -174,6 +190,24 @@ void BlockRecorder::add_access(WarpLog& log, RegionStep& added, LaneMask lanes,
                : log.makers[base] == no_index ? Bits{base} << 32
                                               : log.makers[base];
   added.offset = decoded.offset;
+}
+
+// Where blocks take their work from a counter, the others would have taken as much meanwhile.
+void BlockRecorder::share_queue(const cpu::Op& atomic, Address counter, LaneMask lanes,
+                                std::span<const cpu::Row> registers) {
+  const std::size_t array = region_of(counter) - first_device_region;
+  std::uint32_t count = 0;
+  if (atomic.source->name != "add" || atomic.source->results.empty() || array >= memory_.arrays().size() ||
+      counter % sizeof count != 0 || static_cast<Bits>(offset_of(counter)) >= memory_.arrays()[array].size)
+    return;
+  std::memcpy(&count, memory_.cell(counter), sizeof count);
+  if (std::ranges::count(queues_, counter, &std::pair<Address, std::uint32_t>::first) == 0) {
+    queues_.emplace_back(counter, count);
+    return;
+  }
+  const Bits others = (kernel_.config.grid.count() - 1) * static_cast<Bits>(std::popcount(lanes));
+  count += static_cast<std::uint32_t>(others * registers[atomic.last_input()][first_lane(lanes)]);
+  std::memcpy(memory_.cell(counter), &count, sizeof count);
 }
 
 Space BlockRecorder::space_of(Address address) const {

@@ -22,7 +22,8 @@ struct SampledKernel {
 
 class BlockRecorder final : public cpu::WarpObserver {
  public:
-  BlockRecorder(const SampledKernel& kernel, const cpu::SparseMemory& memory);
+  // `counts_in_memory` is by loop. On finding another such loop, it notes that there and gives up the block.
+  BlockRecorder(const SampledKernel& kernel, cpu::SparseMemory& memory, std::vector<bool>& counts_in_memory);
 
   // The block is given up once its work() passes `most_work`.
   void start(std::uint64_t index, SkipRule rule, std::uint64_t most_work);
@@ -57,11 +58,15 @@ class BlockRecorder final : public cpu::WarpObserver {
   void add_spills(WarpLog& log, std::uint32_t at, LocalWords spills);
   void add_step(WarpLog& log, std::uint32_t at, LaneMask lanes, std::span<const cpu::Row> registers);
   void add_access(WarpLog& log, RegionStep& added, LaneMask lanes, std::span<const cpu::Row> registers);
+  void share_queue(const cpu::Op& atomic, Address counter, LaneMask lanes,
+                   std::span<const cpu::Row> registers);
   [[nodiscard]] Space space_of(Address address) const;
   void close_region(WarpLog& log, std::size_t fixed_at_end);
 
   SampledKernel kernel_;
-  const cpu::SparseMemory& memory_;
+  cpu::SparseMemory& memory_;
+  std::vector<bool>& counts_in_memory_;
+  std::vector<std::pair<Address, std::uint32_t>> queues_;        // Counters, as this block found them.
   std::vector<std::uint32_t> loop_from_;                         // By op: the loop that starts there.
   std::unordered_map<Bits, std::vector<std::uint16_t>> orders_;  // By a hash of a region's ops.
   SkipRule rule_;

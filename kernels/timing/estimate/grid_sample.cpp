@@ -29,17 +29,22 @@ std::vector<std::uint64_t> chosen_blocks(std::uint64_t grid, std::uint64_t count
 
 class GridSampler {
  public:
-  GridSampler(const SampledKernel& kernel, cpu::SparseMemory& memory, std::uint64_t room)
-      : kernel_(kernel), memory_(memory), room_(room) {}
+  GridSampler(const SampledKernel& kernel, cpu::SparseMemory& memory, std::uint64_t room,
+              std::uint64_t total_work)
+      : kernel_(kernel),
+        memory_(memory),
+        room_(room),
+        total_work_(total_work),
+        counts_in_memory_(kernel.model.loops.size()) {}
 
-  GridSample run(std::uint64_t total_work) {
+  GridSample run() {
     const std::uint64_t grid = kernel_.config.grid.count();
     // A trial in the middle of the grid settles the rule, and shows how many blocks can be afforded.
-    while (!record({grid / 2}, total_work)) ++rule_;
-    for (;; ++rule_) {
-      const std::uint64_t count = std::min(
-          grid, std::clamp(total_work / (spent_ / sample_.blocks.size() + 1), fewest_sampled, most_sampled));
-      if (grid == 1 || record(chosen_blocks(grid, count), total_work)) break;
+    while (!record({grid / 2})) {
+    }
+    for (std::uint64_t most = most_sampled; grid > 1; most = std::max(most / 2, fewest_sampled)) {
+      const std::uint64_t affordable = total_work_ / ((spent_ / sample_.blocks.size()) + 1);
+      if (record(chosen_blocks(grid, std::min(grid, std::clamp(affordable, fewest_sampled, most))))) break;
     }
     const auto inner = static_cast<double>(sample_.blocks.size()) - 2;
     for (std::size_t k = 1; k + 1 < sample_.blocks.size(); ++k)
@@ -48,27 +53,30 @@ class GridSampler {
   }
 
  private:
-  // False if the next rule should be tried.
-  bool record(const std::vector<std::uint64_t>& indices, std::uint64_t total_work) {
+  // False if it must be tried again: with the next rule, fewer blocks, or what it has learnt of a loop.
+  bool record(const std::vector<std::uint64_t>& indices) {
     const SkipRule rule = skip_rules.at(rule_);
-    const bool is_last_rule = rule_ + 1 == skip_rules.size();
+    const std::vector<bool> known = counts_in_memory_;
     cpu::SparseMemory draft = memory_.draft();
-    BlockRecorder recorder(kernel_, draft);
+    BlockRecorder recorder(kernel_, draft, counts_in_memory_);
     cpu::BlockRunner runner(kernel_.program, kernel_.decoded, kernel_.config, draft, recorder);
     sample_ = {.ignored_data = rule.ignores_data};
     spent_ = 0;
     // Blocks are uneven, and skipping no more than is safe is worth some waiting.
-    const bool is_last_resort = rule_ + 2 >= skip_rules.size() || kernel_.model.loops.empty();
     const std::uint64_t room =
-        (indices.size() > 1 ? 2 : 1) * (is_last_resort ? std::max(4 * room_, total_work / 2) : room_);
+        room_ * (indices.size() > 1 ? 2 : 1) * (rule_ + 2 >= skip_rules.size() ? 3 : 1);
     for (const std::uint64_t index : indices) {
-      recorder.start(index, rule, room);
+      recorder.start(index, rule, kernel_.model.loops.empty() ? std::max(room, 4 * total_work_) : room);
       const cpu::BlockEnd end = runner.run(index);
       sample_.blocks.push_back(recorder.finish());
       spent_ += recorder.work();
       sample_.waits_for_others = sample_.waits_for_others || end == cpu::BlockEnd::waits_for_others;
       sample_.cut_short = sample_.cut_short || end == cpu::BlockEnd::given_up;
-      if (!is_last_rule && end == cpu::BlockEnd::given_up) return false;
+      if (counts_in_memory_ != known || (spent_ > 3 * total_work_ && indices.size() > fewest_sampled))
+        return false;
+      if (end != cpu::BlockEnd::given_up || rule_ + 1 == skip_rules.size()) continue;
+      ++rule_;
+      return false;
     }
     sample_.met_fault = runner.met_fault();
     return true;
@@ -76,7 +84,9 @@ class GridSampler {
 
   const SampledKernel& kernel_;
   cpu::SparseMemory& memory_;
-  std::uint64_t room_;
+  std::uint64_t room_;  // For one block.
+  std::uint64_t total_work_;
+  std::vector<bool> counts_in_memory_;
   std::size_t rule_ = 0;
   std::uint64_t spent_ = 0;
   GridSample sample_;
@@ -99,7 +109,7 @@ class OpCounter final : public cpu::WarpObserver {
 
 GridSample sample_grid(const SampledKernel& kernel, cpu::SparseMemory& memory, std::uint32_t resident,
                        std::uint64_t work) {
-  return GridSampler(kernel, memory, work / std::max(resident, 4U)).run(2 * work);
+  return GridSampler(kernel, memory, work / std::max(resident, 4U), 2 * work).run();
 }
 
 bool run_grid(const SampledKernel& kernel, cpu::SparseMemory& memory, std::uint64_t most_ops) {

@@ -8,7 +8,19 @@ namespace warpwalk::estimate {
 
 std::uint64_t LoopSkipper::close_iteration(const Loop& loop, const lower::Instruction& latch, SkipRule rule,
                                            LaneMask lanes, std::span<cpu::Row> registers) {
-  const std::uint32_t phase = ++iterations_ % rule.iterations;
+  const std::uint32_t phase = iterations_ % rule.iterations;
+  if (std::exchange(has_skipped_, false)) {
+    has_failed_ = true;
+    for (std::size_t k = 0; k < latch.inputs.size(); ++k) {
+      if (latch.inputs[k].is_constant()) continue;
+      // Two iterations have passed since `newer_`, and the skipped ones.
+      const std::size_t watched = loop.counters.size() + k;
+      const std::uint32_t lane = first_lane(lanes);
+      const Bits unskipped = (3 * newer_[watched][lane]) - (2 * older_[watched][lane]);
+      if (truncate(registers[latch.inputs[k].reg][lane] - unskipped, gap_of(latch, k, 0).size) != 0)
+        has_failed_ = false;
+    }
+  }
   if (phase + 2 >= rule.iterations) {
     std::swap(older_, newer_);
     newer_.clear();
@@ -27,6 +39,7 @@ std::uint64_t LoopSkipper::close_iteration(const Loop& loop, const lower::Instru
     if (!is_linear(k, size, row, lanes)) continue;
     for_each_lane(lanes, [&](std::uint32_t lane) { row[lane] += skipped * (row[lane] - newer_[k][lane]); });
   }
+  has_skipped_ = skipped > 0;
   return skipped;
 }
 

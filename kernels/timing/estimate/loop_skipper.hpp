@@ -17,10 +17,16 @@ struct SkipRule {
 // Of one loop of one warp.
 class LoopSkipper {
  public:
-  void restart() { iterations_ = 0; }
+  void restart() {
+    iterations_ = 0;
+    has_skipped_ = has_failed_ = false;
+  }
+  // Whether the last skip left the loop as far from its end as before: it counts in memory.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+  void count_iteration() { ++iterations_; }
   [[nodiscard]] std::uint32_t iterations() const { return iterations_; }
 
-  // At the end of each iteration. Gives the number that were skipped.
+  // Once an iteration has been counted. Gives the number that were skipped.
   std::uint64_t close_iteration(const Loop& loop, const lower::Instruction& latch, SkipRule rule,
                                 LaneMask lanes, std::span<cpu::Row> registers);
 
@@ -32,6 +38,8 @@ class LoopSkipper {
                                LaneMask lanes) const;
 
   std::uint32_t iterations_ = 0;
+  bool has_skipped_ = false;
+  bool has_failed_ = false;
   // The loop's counters and then its gaps, two iterations ago and one ago.
   std::vector<cpu::Row> older_;
   std::vector<cpu::Row> newer_;
