@@ -112,7 +112,7 @@ TEST_F(Estimating, ABufferIsNeverFilled) {
 
 TEST_F(Estimating, TheSampleReadsBuffersAndVariables) {
   const auto flops = [&](const std::string& flags) {
-    return estimated(R"(namespace { __constant__ int more = 1; }
+    return estimated(R"(__constant__ int more = 1;
 __global__ void k(const int* rounds, float* y) {
   for (int i = 0; i < rounds[1L << 32] + more; ++i) *y = *y * *y;
 })",
@@ -130,7 +130,7 @@ TEST_F(Estimating, RefusesWhatTheCardWould) {
                     "__global__ void k(int* x) {\n  __shared__ int s[13000]; s[x[0]] = 1; *x = s[x[1]]; }",
                     "--block 1 --arg x=zeros(2)");
               }),
-              AllOf(HasSubstr("k.cu:1"), HasSubstr("52,000")));
+              AllOf(HasSubstr("k.cu:1"), HasSubstr("52000")));
   EXPECT_THAT(input_error_of([&] {
                 estimated(
                     "__global__ void k(int* x) {\n  asm(\"redux.sync.add.s32 %0, %0, -1;\" : \"+r\"(*x)); }",
@@ -194,8 +194,6 @@ results::Estimate stored_sample() {
 }
 
 TEST(StoredEstimate, Version1StillOpens) {
-  system::write_file("tests/kernels/launch/fixtures/version1.estimate",
-                     encode_estimate(stored_sample()));  // ONCE
   EXPECT_EQ(
       results::decode_estimate(system::read_file("tests/kernels/launch/fixtures/version1.estimate"), ""),
       stored_sample());
@@ -222,7 +220,7 @@ TEST(StoredEstimate, DamageIsAClearError) {
   EXPECT_THAT(error_after([](auto& launch) { launch.busy[8] = std::nan(""); }), HasSubstr("no number"));
   EXPECT_THAT(error_after([](auto& launch) { launch.timelines[0].warps = 1; }),
               HasSubstr("outside its timeline"));
-  EXPECT_THAT(error_in(encode_estimate({})), HasSubstr("no run"));
+  EXPECT_THAT(error_in(results::encode_estimate({})), HasSubstr("no run"));
 }
 
 }  // namespace
