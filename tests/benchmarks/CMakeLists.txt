@@ -21,3 +21,8 @@ set_target_properties(estimate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
 target_link_libraries(estimate_benchmark PRIVATE warpwalk_services warpwalk_timing warpwalk_flags)
 # It only starts what it times.
 target_compile_options(estimate_benchmark PRIVATE -O0)
+# Comparing times nothing, so two ladders also guard the model in the tests.
+foreach(ladder product sum)
+  add_test(NAME Estimate.MeetsItsTargetsOnTheLadder_${ladder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND estimate_benchmark compare tuning tests/benchmarks/ladders/measured/tuning.h100.json --only ${ladder}/)
+endforeach()
