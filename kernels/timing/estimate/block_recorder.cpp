@@ -104,6 +104,7 @@ void BlockRecorder::close_iteration(WarpLog& log, std::uint32_t at, LaneMask lan
   close_region(log, 1);
   if (made % rule_.iterations == stretch) open.stretch_start = log.count();
   if (skipped == 0) return;
+  sample_.ignored_data = sample_.ignored_data || open.skipper.ignored_data();
   WarpSample& warp = sample_.warps[log.index];
   const auto factor = static_cast<float>(1 + (static_cast<double>(skipped) / stretch));
   for (std::size_t k = open.stretch_start; k < warp.steps.size(); ++k) warp.steps[k].weight *= factor;

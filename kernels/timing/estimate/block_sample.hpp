@@ -74,7 +74,8 @@ struct WarpSample {
 
 struct BlockSample {
   std::uint64_t index = 0;
-  double stands_for = 1;  // Blocks of the grid.
+  double stands_for = 1;      // Blocks of the grid.
+  bool ignored_data = false;  // In skipping a loop that the data might have ended.
   std::vector<WarpSample> warps;
   std::vector<WarpRequest> requests;
   std::vector<LineUse> lines;

@@ -37,7 +37,8 @@ double launch_ns(double sm_cycles, const Tally& tally, double atomics_from, cons
 
 void add_caveats(results::LaunchEstimate& launch, const GridSample& sample) {
   if (sample.cut_short) launch.caveats.push_back(msg::estimate_cut_short());
-  if (sample.ignored_data && !sample.cut_short) launch.caveats.push_back(msg::estimate_ignored_data());
+  if (std::ranges::any_of(sample.blocks, &BlockSample::ignored_data) && !sample.cut_short)
+    launch.caveats.push_back(msg::estimate_ignored_data());
   if (sample.waits_for_others) launch.caveats.push_back(msg::estimate_lacks_waits());
   if (sample.met_fault) launch.caveats.push_back(msg::estimate_met_fault());
 }

@@ -55,6 +55,20 @@ Limit limit_of(const LaunchEstimate& launch, const Card& card) {
   return barriers > others ? Limit::barriers : Limit::instruction_latency;
 }
 
+Message why_issue_limits(const results::Counts& total, double all) {
+  const auto most = std::ranges::max_element(total.instructions);
+  const long percent = std::lround(100 * *most / all);
+  switch (static_cast<InstructionKind>(most - total.instructions.begin())) {
+    case InstructionKind::integer: return msg::issue_limits(percent, msg::integer_work());
+    case InstructionKind::fp32:
+    case InstructionKind::fp64: return msg::issue_limits(percent, msg::floating_work());
+    case InstructionKind::special: return msg::issue_limits(percent, msg::special_work());
+    case InstructionKind::barrier:
+    case InstructionKind::branch: return msg::issue_limits(percent, msg::control_work());
+    default: return msg::issue_limits(percent, msg::moving_work());
+  }
+}
+
 Message why_of(const LaunchEstimate& launch, const Card& card) {
   const results::Counts& total = launch.total;
   const auto count = [&](InstructionKind kind) {
@@ -85,9 +99,7 @@ Message why_of(const LaunchEstimate& launch, const Card& card) {
         return msg::conflicts_limit(ratio_text(total.passes / total.ideal_passes));
       if (count(InstructionKind::warp) > total.passes) return msg::shuffles_limit();
       return msg::shared_limits(for_each_operation(InstructionKind::shared));
-    case Limit::issue:
-      if (count(InstructionKind::special) > all / 2) return msg::special_functions_limit();
-      return msg::issue_limits(percent(arithmetic / all));
+    case Limit::issue: return why_issue_limits(total, all);
     case Limit::fp64:
       return msg::doubles_limit(ratio_text(card[Group::fp64].interval / card[Group::fp32].interval));
     case Limit::special_functions: return msg::special_functions_limit();

@@ -60,7 +60,7 @@ class GridSampler {
     cpu::SparseMemory draft = memory_.draft();
     BlockRecorder recorder(kernel_, draft, counts_in_memory_);
     cpu::BlockRunner runner(kernel_.program, kernel_.decoded, kernel_.config, draft, recorder);
-    sample_ = {.ignored_data = rule.ignores_data};
+    sample_ = {};
     spent_ = 0;
     // Blocks are uneven, and skipping no more than is safe is worth some waiting.
     const std::uint64_t room =

@@ -9,8 +9,7 @@ namespace warpwalk::estimate {
 
 struct GridSample {
   std::vector<BlockSample> blocks;  // By index. Together they stand for the grid.
-  bool ignored_data = false;        // In skipping a loop that the data might have ended.
-  bool cut_short = false;           // Some block was too long all the same.
+  bool cut_short = false;           // Some block was too long, even with its loops skipped.
   bool waits_for_others = false;
   bool met_fault = false;
 };

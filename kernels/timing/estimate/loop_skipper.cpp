@@ -54,7 +54,7 @@ bool LoopSkipper::is_linear(std::size_t watched, std::uint32_t size, const cpu::
 
 // Until the first lane leaves. 0 if that is not known.
 std::uint64_t LoopSkipper::iterations_left(const Loop& loop, const lower::Instruction& latch, SkipRule rule,
-                                           LaneMask lanes, std::span<const cpu::Row> registers) const {
+                                           LaneMask lanes, std::span<const cpu::Row> registers) {
   std::uint64_t fewest = ~std::uint64_t{0};
   for (std::size_t k = 0; k < latch.inputs.size(); ++k) {
     if (latch.inputs[k].is_constant()) continue;
@@ -66,6 +66,7 @@ std::uint64_t LoopSkipper::iterations_left(const Loop& loop, const lower::Instru
     if (!moves) continue;
     if (gap.is_floating || !is_linear(watched, gap.size, now, lanes)) {
       if (!rule.ignores_data) return 0;
+      met_data_ = true;
       continue;
     }
     for_each_lane(lanes, [&](std::uint32_t lane) {

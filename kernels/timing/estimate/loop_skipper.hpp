@@ -19,10 +19,11 @@ class LoopSkipper {
  public:
   void restart() {
     iterations_ = 0;
-    has_skipped_ = has_failed_ = false;
+    has_skipped_ = has_failed_ = met_data_ = false;
   }
   // Whether the last skip left the loop as far from its end as before: it counts in memory.
   [[nodiscard]] bool has_failed() const { return has_failed_; }
+  [[nodiscard]] bool ignored_data() const { return has_skipped_ && met_data_; }
   void count_iteration() { ++iterations_; }
   [[nodiscard]] std::uint32_t iterations() const { return iterations_; }
 
@@ -33,13 +34,14 @@ class LoopSkipper {
  private:
   [[nodiscard]] std::uint64_t iterations_left(const Loop& loop, const lower::Instruction& latch,
                                               SkipRule rule, LaneMask lanes,
-                                              std::span<const cpu::Row> registers) const;
+                                              std::span<const cpu::Row> registers);
   [[nodiscard]] bool is_linear(std::size_t watched, std::uint32_t size, const cpu::Row& now,
                                LaneMask lanes) const;
 
   std::uint32_t iterations_ = 0;
   bool has_skipped_ = false;
   bool has_failed_ = false;
+  bool met_data_ = false;
   // The loop's counters and then its gaps, two iterations ago and one ago.
   std::vector<cpu::Row> older_;
   std::vector<cpu::Row> newer_;
