@@ -68,7 +68,7 @@ class BlockRecorder final : public cpu::WarpObserver {
   std::vector<bool>& counts_in_memory_;
   std::vector<std::pair<Address, std::uint32_t>> queues_;        // Counters, as this block found them.
   std::vector<std::uint32_t> loop_from_;                         // By op: the loop that starts there.
-  std::unordered_map<Bits, std::vector<std::uint16_t>> orders_;  // By a hash of a region's ops.
+  std::unordered_map<Bits, std::vector<std::uint32_t>> orders_;  // By a hash of a region's ops.
   SkipRule rule_;
   std::uint64_t work_ = 0;
   std::uint64_t most_work_ = 0;

@@ -94,15 +94,16 @@ class GridSampler {
 
 class OpCounter final : public cpu::WarpObserver {
  public:
-  explicit OpCounter(std::uint64_t most) : left_(most) {}
+  explicit OpCounter(std::uint64_t most) : most_(most) {}
 
   bool before(std::uint32_t /*warp*/, std::uint32_t /*op*/, LaneMask /*lanes*/,
               std::span<cpu::Row> /*registers*/) override {
-    return left_ > 0 && --left_ > 0;
+    return ++made_ <= most_;
   }
 
  private:
-  std::uint64_t left_;
+  std::uint64_t most_;
+  std::uint64_t made_ = 0;
 };
 
 }  // namespace

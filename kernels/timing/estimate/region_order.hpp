@@ -25,7 +25,7 @@ struct RegionStep {
 };
 
 // `first` is the number of the region's first step. `free_registers` may hold what has been loaded ahead.
-std::vector<std::uint16_t> region_order(std::span<const RegionStep> region, std::uint32_t first,
+std::vector<std::uint32_t> region_order(std::span<const RegionStep> region, std::uint32_t first,
                                         std::uint32_t free_registers);
 
 }  // namespace warpwalk::estimate

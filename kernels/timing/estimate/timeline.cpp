@@ -18,7 +18,8 @@ double typical_wait(const std::vector<SimulatedSpan>& spans) {
   std::ranges::sort(waits);
   double so_far = 0;
   for (const double wait : waits) {
-    if ((so_far += wait) >= total / 2) return wait;
+    so_far += wait;
+    if (so_far >= total / 2) return wait;
   }
   return 0;
 }
