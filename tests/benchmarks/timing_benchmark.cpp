@@ -1,5 +1,6 @@
 // Holds the tuned kernels to their targets, each as a ratio within this one run. It needs a GPU with 8 GB.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -69,9 +70,9 @@ class Targets {
                    results::size_text(*ours[k].parameter("n")), ours[k].median_ms * 1000,
                    cub[k].median_ms * 1000, ratios.back());
       }
-      at_least("reduce " + chart.name + " / CUB, least", std::ranges::min(ratios), 0.99);
+      at_least("reduce " + chart.name + " / CUB, least", std::ranges::min(ratios), 1);
       at_least("reduce " + chart.name + " / CUB, geometric mean",
-               std::exp(logarithms / static_cast<double>(ratios.size())), 1.15);
+               std::exp(logarithms / static_cast<double>(ratios.size())), 1.2);
     }
   }
 
@@ -97,14 +98,24 @@ class Targets {
 }  // namespace
 }  // namespace warpwalk::tests
 
-int main() {
+int main(int count, char** arguments) {
+  const std::vector<std::string> all{"reduce", "dot", "histogram", "triad", "stream"};
+  const std::vector<std::string> suites =
+      count > 1 ? std::vector<std::string>(arguments + 1, arguments + count) : all;
+  if (!std::ranges::all_of(suites,
+                           [&](const std::string& suite) { return std::ranges::count(all, suite) != 0; })) {
+    fmt::print(stderr, "timing_benchmark [{}]...\n", fmt::join(all, " | "));
+    return 2;
+  }
   try {
     warpwalk::tests::Targets targets;
-    targets.sums();
-    targets.against("dot", {"kernels"}, "CUB", 1);
-    targets.against("histogram", {"uniform", "skewed"}, "CUB", 1);
-    targets.against("triad", {"kernels"}, "a plain copy", 0.95);
-    targets.stream();
+    for (const std::string& suite : suites) {
+      if (suite == "reduce") targets.sums();
+      if (suite == "dot") targets.against(suite, {"kernels"}, "CUB", 1);
+      if (suite == "histogram") targets.against(suite, {"uniform", "skewed"}, "CUB", 1);
+      if (suite == "triad") targets.against(suite, {"kernels"}, "a plain copy", 0.95);
+      if (suite == "stream") targets.stream();
+    }
     return targets.all_hold() ? 0 : 1;
   } catch (const warpwalk::InputError& error) {
     std::cerr << error.what() << '\n';
