@@ -10,17 +10,19 @@ __device__ T warp_sum(T mine) {
 
 __global__ void sum_one_pass(const T* x, int n, T* total) {
   __shared__ T of_warp[32];
-  const int t = threadIdx.x;
-  const int i = 2 * blockIdx.x * blockDim.x + t;
-  const int j = i + blockDim.x;
-  const Four p = i < n / 4 ? ((const Four*)x)[i] : Four{};
-  const Four q = j < n / 4 ? ((const Four*)x)[j] : Four{};
-  T mine = p.a + p.b + p.c + p.d + q.a + q.b + q.c + q.d;
-  if (i < n % 4) mine += x[n - 1 - i];  // The ragged tail.
+  const unsigned t = threadIdx.x, width = blockDim.x;
+  unsigned at = 16 * width * blockIdx.x;
+  T mine = 0;
+  for (; at + 16 * width <= n; at += 16 * width * gridDim.x)
+    for (int k = 0; k < 4; ++k) {  // Four loads in flight.
+      const Four p = ((const Four*)(x + at))[k * width + t];
+      mine += p.a + p.b + p.c + p.d;
+    }
+  for (at += t; at < n; at += width) mine += x[at];  // Tail.
   mine = warp_sum(mine);
   if (t % 32 == 0) of_warp[t / 32] = mine;
   __syncthreads();
   if (t >= 32) return;
-  mine = warp_sum(t < blockDim.x / 32 ? of_warp[t] : 0);
+  mine = warp_sum(t < width / 32 ? of_warp[t] : 0);
   if (t == 0) atomicAdd(total, mine);
 }

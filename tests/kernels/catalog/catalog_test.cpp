@@ -153,6 +153,12 @@ TEST(Catalog, TheWideSumTakesFloatsAndDoubles) {
                         {{"n", 1003}});
 }
 
+TEST(Catalog, ALargeOnePassSumReusesItsBlocks) {
+  const Trace trace = trace_input("sum_one_pass", "--set n=270003 --record-budget 1M");
+  EXPECT_EQ(trace.launches.at(0).config.grid.x, 512U);
+  expect_right_result("sum_one_pass", trace, {{"n", 270003}});
+}
+
 TEST(Catalog, ListsEveryLaunchFileInItsFolder) {
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("kernels/catalog")) {
