@@ -58,9 +58,10 @@ double resident_share(const run::Occupancy& occupancy) {
 std::string occupancy_line(const results::LaunchEstimate& launch, const compiler::KernelCode& code) {
   const compiler::KernelResources& resources = code.resources;
   std::string text = fmt::format(
-      "    Occupancy: {:.0f}%, with room for {} on an SM; {:.3g} waves\n    Resources: {}{} a thread",
+      "    Occupancy: {:.0f}%, with room for {} on an SM; {}\n    Resources: {}{} a thread",
       100 * resident_share(launch.occupancy), words::counted(launch.occupancy.blocks_per_sm, "block"),
-      launch.waves, code.assembled ? "" : "a guess of ", words::counted(launch.registers, "register"));
+      launch.waves < 1 ? "less than one wave" : fmt::format("{:.1f} waves", launch.waves),
+      code.assembled ? "" : "a guess of ", words::counted(launch.registers, "register"));
   if (resources.spill_store_bytes != 0)
     text += fmt::format(", with {} bytes spilled", resources.spill_store_bytes);
   if (const std::uint64_t shared = resources.shared_bytes + launch.shared_bytes; shared != 0)
@@ -105,7 +106,8 @@ std::string launch_text(const results::RunEstimate& run, const results::LaunchEs
   if (launch.repeats > 1) text += fmt::format(", {} times", launch.repeats);
   if (run.launches.size() > 1 || !measured_us(measured, run)) {
     text += fmt::format(": about {}{}{}", results::rough_time_text(launch.estimate_us),
-                        launch.repeats > 1 ? " each" : "", measured_text(measured_us(measured, run, launch)));
+                        launch.repeats > 1 ? " each" : " alone",
+                        measured_text(measured_us(measured, run, launch)));
   }
   text += fmt::format("\n    {} [{}]\n", launch.why.text(readers_of(run)), to_string(launch.limit));
   for (const Message& caveat : launch.caveats) text += fmt::format("    {}\n", caveat.text(readers_of(run)));

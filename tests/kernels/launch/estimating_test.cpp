@@ -70,7 +70,8 @@ __global__ void other(double* x) { *x *= *x; })",
        {code_line("barrier.sync 0", 1, 3), code_line("membar.gl", 0, 5), code_line("membar.cta", 0, 5),
         code_line("atom.global.add.f32 %f", 0, 6), code_line("sin.approx", 0, 2)})
     EXPECT_THAT(code.ptx, Contains(line));
-  for (const auto& line : {code_line("BAR.SYNC", 1, 3), code_line("ATOMG", 0, 6), code_line("MUFU.SIN", 0, 2)})
+  for (const auto& line :
+       {code_line("BAR.SYNC", 1, 3), code_line("ATOMG", 0, 6), code_line("MUFU.SIN", 0, 2)})
     EXPECT_THAT(code.sass, Contains(line));
   const auto plain =
       testing::Field(&CodeLine::text, Not(testing::ContainsRegex("[;`\t]|/\\*|  |^NOP|DMUL|mul.f64")));
