@@ -33,8 +33,9 @@ std::filesystem::path assembly_tool_path(std::string_view name) {
          "bin" / name;
 }
 
-system::BoundedRun run_assembly_tool(const std::filesystem::path& folder, std::vector<std::string> command) {
-  system::Spawn request = system::command_in(folder, std::move(command));
+system::BoundedRun run_assembly_tool(const std::filesystem::path& folder,
+                                     const std::vector<std::string>& command) {
+  system::Spawn request = system::command_in(folder, command);
   request.limits = compiler_limits();
   system::BoundedRun run = run_bounded(request, {.most_output = longest_log});
   if (const auto limit = limit_reached(run)) throw InputError(*limit);
@@ -57,7 +58,7 @@ std::string ptxas_log(const std::string& ptx, const std::string& target, const s
   std::vector<std::string> command{ptxas.string(), "-v", "-w",        "-arch=" + target,
                                    "code.ptx",     "-o", "code.cubin"};
   if (!entries.empty()) command.insert(command.end(), {"-lineinfo", "--entry=" + entries});
-  system::BoundedRun run = run_assembly_tool(folder.path(), std::move(command));
+  system::BoundedRun run = run_assembly_tool(folder.path(), command);
   if (!run.succeeded() && !compiler::contains(run.output, "error   : "))
     throw InputError(msg::ptxas_failed(run.ending(), words::trim(run.output)));
   if (run.succeeded() && nvdisasm) {
