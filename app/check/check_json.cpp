@@ -5,6 +5,7 @@
 #include "app/check/results.hpp"
 #include "kernels/launch/spec/number.hpp"
 #include "visualizer/findings/finding.hpp"
+#include "visualizer/findings/optimised_costs.hpp"
 
 namespace warpwalk::check {
 namespace {
@@ -160,12 +161,15 @@ std::string check_json(const CheckResult& checked) {
     add_edits(findings.back(), trace, fix_for(checked.fixes, finding));
   }
   const replay::ThreadTotals threads = replay::thread_totals(trace);
+  const findings::ShownCosts shown = shown_costs(trace, report);
   Json totals{{"threads", threads.all},
               {"recorded_threads", threads.recorded},
-              {"costs_are_partial", !replay::partial_cost_text(trace).empty()}};
-  totals.update(cost_json(report.total_cost()));
+              {"costs_are_partial", !replay::partial_cost_text(trace).empty()},
+              {"costs_are_optimised", shown.is_optimised},
+              {"costs_are_sampled", shown.is_sampled}};
+  totals.update(cost_json(shown.total()));
   Json costs = Json::array();
-  for (const auto& [place, cost] : report.costs) {
+  for (const auto& [place, cost] : shown.lines) {
     costs.push_back({{"file", trace.files.at(place.file).name}, {"line", place.line}});
     costs.back().update(cost_json(cost));
   }

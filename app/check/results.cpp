@@ -65,6 +65,11 @@ std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) 
                    (index * fields.size()) + static_cast<std::uint64_t>(&field - fields.data()));
 }
 
+spec::Request with_options(spec::Request request, const flags::CheckOptions& options) {
+  if (options.costs) request.counting = spec::Counting::optimised;
+  return request;
+}
+
 Trace trace_with_notices(const spec::Request& request, session::Session& session, launch::Remarks& remarks,
                          const run::ProgressListener& on_progress) {
   Trace trace = session.trace(request, remarks, on_progress);

@@ -39,6 +39,9 @@ struct CheckResult {
   fixes::TestedFixes fixes;
 };
 
+// The request with what the options ask of its run.
+spec::Request with_options(spec::Request request, const flags::CheckOptions& options);
+
 // Session::trace, with what the trace itself has to say among the remarks.
 Trace trace_with_notices(const spec::Request& request, session::Session& session, launch::Remarks& remarks,
                          const run::ProgressListener& on_progress = {});

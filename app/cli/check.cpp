@@ -11,6 +11,7 @@
 #include "kernels/base/words.hpp"
 #include "kernels/system/files.hpp"
 #include "messages/fixes.hpp"
+#include "visualizer/findings/optimised_costs.hpp"
 
 namespace warpwalk::cli {
 namespace {
@@ -74,16 +75,16 @@ void print_costs(const Trace& trace, const findings::Report& report) {
         against(cost.atomic_turns),
         cost.branches == 0 ? "" : fmt::format("{} of {}", cost.divergent_branches, cost.branches), name);
   };
-  std::cout
-      << "Costs of the code as written, with the ideal in brackets. An optimised build may merge accesses.\n"
-      << fmt::format("{:>22}{:>20}{:>20}{:>22}\n", "shared passes", "global sectors", "atomic turns",
-                     "divergent branches");
-  for (const auto& [place, cost] : report.costs) {
+  const findings::ShownCosts shown = shown_costs(trace, report);
+  std::cout << shown.basis() << " The ideal is in brackets.\n"
+            << fmt::format("{:>22}{:>20}{:>20}{:>22}\n", "shared passes", "global sectors", "atomic turns",
+                           "divergent branches");
+  for (const auto& [place, cost] : shown.lines) {
     if (cost != findings::LineCost{})
       row(fmt::format("{}:{}", trace.files.at(place.file).name, place.line), cost);
   }
   const std::string partial = replay::partial_cost_text(trace);
-  row(partial.empty() ? "in all" : "in the recorded part", report.total_cost());
+  row(partial.empty() ? "in all" : "in the recorded part", shown.total());
   if (!partial.empty()) std::cout << partial << '\n';
 }
 
@@ -125,7 +126,7 @@ void print_text(const check::CheckResult& checked, const flags::CheckOptions& op
 int run_check(const spec::Request& request, const flags::CheckOptions& options) {
   check_report_name({"--junit", options.junit}, ".xml");
   session::Session session(services::native_services());
-  const replay::Replay replay(trace_request(request, session));
+  const replay::Replay replay(trace_request(check::with_options(request, options), session));
   const check::CheckResult checked = check::examine(replay, request, options, session);
   if (options.json) {
     std::cout << check_json(checked);

@@ -65,8 +65,8 @@ WARPWALK_AS_JSON(warpwalk::spec::LaunchArgument, name, value)
 WARPWALK_AS_JSON(warpwalk::spec::ExpectedSpec, values, tolerance, against, kernel, grid, block)
 WARPWALK_AS_JSON(warpwalk::spec::LaunchSpec, kernel, grid, block, shared, arguments, expected)
 WARPWALK_AS_JSON(warpwalk::spec::Request, input, settings, launch, defines, include_folders, device, schedule,
-                 step_limit, record_budget, command, source_text, card, more_sources, program_arguments,
-                 time_limit_s, keeps_every_launch, estimating)
+                 step_limit, record_budget, command, source_text, card, counting, more_sources,
+                 program_arguments, time_limit_s, keeps_every_launch, estimating)
 WARPWALK_AS_JSON(warpwalk::session::StartOptions, request, view, compared, step, page)
 WARPWALK_AS_JSON(warpwalk::session::Job, task, request, describes_input, is_unasked_draft, may_run_host_code,
                  charts, racy_launches)

@@ -45,6 +45,7 @@ const LoadedReply* PageRunner::Side::result() const {
 Job PageRunner::job_for(spec::Request request) const {
   if (request.device == devices::DeviceChoice::automatic && !request.schedule)
     request.device = options_.device;
+  request.counting = spec::Counting::as_written;  // Lessons teach that, and a browser has no other build.
   return {Task::trace, std::move(request)};
 }
 

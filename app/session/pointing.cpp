@@ -12,6 +12,7 @@
 #include "app/session/clicks.hpp"
 #include "app/session/zooming.hpp"
 #include "visualizer/diagrams/severity_colour.hpp"
+#include "visualizer/findings/optimised_costs.hpp"
 #include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/wording.hpp"
 
@@ -24,7 +25,7 @@ using diagrams::Point;
 namespace {
 
 // A line of text for each cost. Empty if it has none.
-std::string cost_text(const findings::LineCost& cost, const Trace& trace) {
+std::string cost_text(const findings::LineCost& cost, const Trace& trace, const std::string& basis) {
   std::string text;
   const auto add = [&](const char* what, const Cost& each, const char* unit) {
     if (each.actual == 0) return;
@@ -41,7 +42,7 @@ std::string cost_text(const findings::LineCost& cost, const Trace& trace) {
                         replay::count_of(cost.branches, "time"));
   if (text.empty()) return text;
   if (const std::string partial = replay::partial_cost_text(trace); !partial.empty()) text += partial + "\n";
-  return text + "Costs are of the code as written. An optimised build may differ.";
+  return text + basis;
 }
 
 }  // namespace
@@ -57,9 +58,9 @@ std::string tooltip_of(const Player& player, const Hit& hit) {
   };
   if (is_one_cell(player, hit)) add("Click: where did this value come from?");
   if (is_source_line(hit)) {
-    const findings::LineCosts& costs = player.run()->report.costs;
-    if (const auto cost = costs.find(*hit.line); cost != costs.end())
-      add(cost_text(cost->second, player.run()->replay.trace()));
+    const findings::ShownCosts costs = shown_costs(player.run()->replay.trace(), player.run()->report);
+    if (const auto cost = costs.lines.find(*hit.line); cost != costs.lines.end())
+      add(cost_text(cost->second, player.run()->replay.trace(), costs.basis()));
     add(call_at(*player.run(), *hit.line) ? "Click to see this call in the Timeline."
                                           : fmt::format("Click to run to line {}.", hit.line->line));
   }

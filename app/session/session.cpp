@@ -130,8 +130,8 @@ results::Estimate Session::estimate(const spec::Request& request, launch::Remark
   if (const Ending& ending = traced.host.value().ending;
       ending.kind != EndingKind::exited || ending.code != 0)
     remarks.notice(Message(replay::ending_text(traced)));
-  if (!traced.estimate.empty()) return results::decode_estimate(traced.estimate, request.input);
   for (const std::string& notice : traced.notices) remarks.notice(Message(notice));
+  if (!traced.estimate.empty()) return results::decode_estimate(traced.estimate, request.input);
   throw InputError(request.input, 0, msg::program_has_no_estimate());
 }
 

@@ -48,7 +48,9 @@ class Platform {
   // Adds the resources and the SASS of each kernel, by its symbol in this optimised build.
   virtual void assemble(const compiler::Compiled& /*optimised*/, int /*architecture*/,
                         std::map<std::string, compiler::KernelCode>& /*kernels*/) const {}
-  // Whether that gives them all.
+  // Whether any source can be given an optimised build.
+  [[nodiscard]] virtual bool optimises() const { return false; }
+  // Whether assemble() gives all that it names.
   [[nodiscard]] virtual bool has_assembler() const { return false; }
   // The files of the cards that the user has calibrated.
   [[nodiscard]] virtual std::vector<Files::Path> own_cards() const { return {}; }

@@ -7,11 +7,13 @@
 #include "kernels/devices/gpu_unable.hpp"
 #include "kernels/launch/expected_values.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/run/optimised_costs.hpp"
 #include "kernels/run/record.hpp"
 #include "kernels/run/rounding_noise.hpp"
 #include "messages/commands.hpp"
 #include "messages/expected.hpp"
 #include "messages/launch.hpp"
+#include "messages/optimised.hpp"
 
 namespace warpwalk::launch {
 namespace {
@@ -35,9 +37,31 @@ Trace Runner::trace(const spec::Request& request, Remarks& remarks,
   if (input_kind(request, files()) == InputKind::program) return trace_program(request, remarks, on_progress);
   const spec::Recipe recipe = recipe_for(request, files());
   const spec::NamedValues settings = choose_values(recipe.description, request.settings);
-  Trace traced = trace(recipe, settings, request, remarks);
+  const run::Plan plan = planner_.plan(recipe, settings, remarks);
+  const compiler::CompileRequest build = compile_request(recipe, settings);
+  Trace traced = trace_plan(plan, build, request, remarks);
   add_expected_values(recipe, settings, traced);
+  count_optimised(plan, build, request, traced, remarks);
   return traced;
+}
+
+void Runner::count_optimised(const run::Plan& plan, compiler::CompileRequest build,
+                             const spec::Request& request, Trace& trace, Remarks& remarks) {
+  const bool is_asked_for = request.counting == spec::Counting::optimised;
+  if (request.counting == spec::Counting::as_written || !platform_.optimises() ||
+      !std::ranges::all_of(trace.launches, run::can_count_optimised) ||
+      (!is_asked_for && !run::may_differ_when_optimised(trace)))
+    return;
+  build.build = compiler::Build::optimised;
+  build.architecture = plan.code->compiled.architecture;
+  devices::Device& cpu = *device(devices::DeviceChoice::cpu).device;
+  try {
+    add_optimised_counts(plan, run::OptimisedCode(*plan.code, platform_.compile(build)), is_asked_for, cpu,
+                         trace);
+  } catch (const InputError& error) {
+    if (is_asked_for) remarks.notice(msg::not_counted_optimised(error.message()));
+  }
+  cpu.free_all();
 }
 
 ReferenceRun Runner::trace_reference(const spec::Recipe& recipe, const spec::Request& request,

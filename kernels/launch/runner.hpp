@@ -48,6 +48,8 @@ class Runner {
                       const run::ProgressListener& on_progress);
   Trace trace_plan(const run::Plan& plan, const compiler::CompileRequest& build, const spec::Request& request,
                    Remarks& remarks);
+  void count_optimised(const run::Plan& plan, compiler::CompileRequest build, const spec::Request& request,
+                       Trace& trace, Remarks& remarks);
   Trace on_device(devices::DeviceChoice choice, Remarks& remarks,
                   const std::function<Trace(devices::Device&)>& run);
 

@@ -70,6 +70,7 @@ class NativePlatform final : public launch::Platform {
                 std::map<std::string, compiler::KernelCode>& kernels) const override {
     source::assemble_kernels(optimised, architecture, kernels);
   }
+  [[nodiscard]] bool optimises() const override { return true; }
   [[nodiscard]] bool has_assembler() const override {
     return source::find_assembly_tool("ptxas") && source::find_assembly_tool("nvdisasm");
   }
@@ -94,10 +95,15 @@ class NativePlatform final : public launch::Platform {
     }
     return [request, program = std::move(program)](devices::Device& device, const auto& on_progress,
                                                    const auto& on_fallback) {
-      return trace_program(program, device,
-                           {request.program_arguments, request.schedule.value_or(devices::Schedule{}),
-                            request.step_limit, request.record_budget, request.time_limit_s, on_progress,
-                            on_fallback, open_native_cpu, request.keeps_every_launch});
+      std::optional<estimate::Card> card;
+      if (request.estimating != spec::Estimating::no)
+        card = estimate::load_card(request.card.empty() ? std::string(estimate::default_card) : request.card,
+                                   system::disk());
+      return trace_program(
+          program, device,
+          {request.program_arguments, request.schedule.value_or(devices::Schedule{}), request.step_limit,
+           request.record_budget, request.time_limit_s, on_progress, on_fallback, open_native_cpu,
+           request.keeps_every_launch, request.counting, card, request.estimating == spec::Estimating::only});
     };
   }
 };

@@ -1,4 +1,4 @@
-warpwalk_library(programs warpwalk_optimised cuda_headers ${CMAKE_DL_LIBS})
+warpwalk_library(programs warpwalk_optimised warpwalk_spec warpwalk_estimate cuda_headers ${CMAKE_DL_LIBS})
 
 # Linked into users' programs, by whichever g++ is at hand, so it needs no library of ours.
 file(GLOB client_sources CONFIGURE_DEPENDS client/*.cpp)

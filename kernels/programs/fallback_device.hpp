@@ -2,6 +2,7 @@
 // This is for whole programs, whose host code cannot be run again.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -25,11 +26,17 @@ class FallbackDevice final : public devices::Device {
   void renew(std::uint32_t array, std::uint64_t size) override;
   [[nodiscard]] Contents read(std::uint32_t array, std::uint64_t offset, std::uint64_t size) const override;
   void write(std::uint32_t array, std::uint64_t offset, Contents contents) override;
-  // Always the GPU's: the program has sized its launches by them.
-  [[nodiscard]] std::optional<int> attribute(int which) const override { return gpu_.attribute(which); }
+  // Never the CPU device's, once it has taken over: the program has sized its launches by them.
+  [[nodiscard]] std::optional<int> attribute(int which) const override {
+    const auto given = attributes_.find(which);
+    return given != attributes_.end() ? given->second : gpu_.attribute(which);
+  }
   [[nodiscard]] std::uint64_t memory_bytes() const override { return current().memory_bytes(); }
   devices::LaunchResult launch(const lower::Program& program, const LaunchConfig& config,
                                const devices::RunOptions& options) override;
+
+  // These take the place of the device's own.
+  void set_attributes(std::map<int, int> attributes) { attributes_ = std::move(attributes); }
 
   // For a launch that the caller knows the GPU cannot make.
   void leave_gpu(const Cause& why) { move_to_cpu(why, std::nullopt); }
@@ -57,6 +64,7 @@ class FallbackDevice final : public devices::Device {
   std::function<std::unique_ptr<devices::Device>()> open_cpu_;
   std::unique_ptr<devices::Device> cpu_;
   std::vector<Shape> arrays_;
+  std::map<int, int> attributes_;
   std::uint64_t launches_on_gpu_ = 0;
 };
 

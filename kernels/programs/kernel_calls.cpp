@@ -282,7 +282,8 @@ void launch_kernel(const CallResult& call) {
   ProgramLaunch launch{.program = &runtime.modules.lowered(kernel, Cooperative),
                        .shown = {record.grid, record.block, shared, std::move(arguments.named)},
                        .given = {record.grid, record.block, shared, std::move(arguments.bytes)},
-                       .site = record.site};
+                       .site = record.site,
+                       .is_cooperative = Cooperative};
   // Twice, since what the host wrote into the first arrays may point to others.
   for (std::size_t before = 0, round = 0; round < 2; ++round) {
     launch.reachable = runtime.memory.reachable_from(record.arrays);
@@ -292,11 +293,18 @@ void launch_kernel(const CallResult& call) {
   devices::RunOptions options = runtime.options;
   options.may_pass_step_limit = options.step_limit == 0;
   if (options.step_limit == 0) options.step_limit = step_limit_for(runtime, launch);
-  options.used_bytes = runtime.conflicts.begin_launch(record.stream);
 
   runtime.running_kernel = record.text;
-  record.launch = static_cast<std::uint32_t>(runtime.launches.count());
-  take_outcome(call, *launch.program, runtime.launches.run(launch, options));
+  if (runtime.estimates != nullptr) runtime.estimates->add(kernel, launch);
+  if (runtime.estimates != nullptr && runtime.estimates->is_all()) {
+    record.kind = other;
+    runtime.estimates->run_if_quick(launch, options);
+  } else {
+    options.used_bytes = runtime.conflicts.begin_launch(record.stream);
+    record.launch = static_cast<std::uint32_t>(runtime.launches.count());
+    const auto count = [&](const auto& traced) { runtime.optimised.count(kernel, launch, traced); };
+    take_outcome(call, *launch.program, runtime.launches.run(launch, options, count));
+  }
   runtime.running_kernel.clear();
   if (runtime.was_stopped) throw ProgramEnded{};
   for (const std::uint32_t array : launch.reachable) runtime.memory.take_from_device(array);

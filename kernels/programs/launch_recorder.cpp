@@ -8,6 +8,7 @@
 
 #include "kernels/run/float_literals.hpp"
 #include "kernels/run/launching.hpp"
+#include "kernels/trace/optimised_counts.hpp"
 
 namespace warpwalk::programs {
 namespace {
@@ -60,7 +61,8 @@ std::uint64_t LaunchRecorder::records_left() const {
   return (budget_ / bytes_per_record) - std::min(budget_ / bytes_per_record, records_);
 }
 
-Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions options) {
+Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions options,
+                            const Counter& count_optimised) {
   const LaunchConfig& config = launch.shown;
   Site& site = sites_[launch.site];
   const std::uint32_t runs =
@@ -95,14 +97,21 @@ Launch& LaunchRecorder::run(const ProgramLaunch& launch, devices::RunOptions opt
   records_ += next.records;
 
   kept_.push_back(std::move(next));
-  const Launch& latest = kept_.back().launch;
+  Launch& latest = kept_.back().launch;
+  const bool is_kept = has_new_suspect(site, latest) || is_early;
+  count_optimised({latest, is_kept, [&](std::uint32_t array) {
+                     const Contents& saved = *kept_.back().before.at(array);
+                     return saved.holds(0, memory_[array].array.size) ? saved : device_.read(array);
+                   }});
   // A suspect with no name is a use of what looks like an unset value.
   const bool uses_unset = std::ranges::any_of(latest.faults, [](const Fault& fault) {
     return fault.kind == FaultKind::unset_variable ||
            (fault.kind == FaultKind::unset_suspect && fault.text.empty());
   });
-  const bool is_new_fault = (!is_sound(latest) || uses_unset) && ++site.faulty <= first_runs_kept;
-  if (has_new_suspect(site, kept_.back().launch) || is_early || is_new_fault) {
+  const bool is_misaligned = latest.optimised && has_misaligned(*latest.optimised);
+  const bool is_new_fault =
+      (!is_sound(latest) || uses_unset || is_misaligned) && ++site.faulty <= first_runs_kept;
+  if (is_kept || is_new_fault) {
     ++site.kept_for_good;
   } else {
     site.latest.push_back(std::prev(kept_.end()));
@@ -186,6 +195,11 @@ void LaunchRecorder::drop(std::list<Kept>::iterator kept) {
   const bool has_heir = heir != kept_.end();
   if (std::optional<Screening>& screening = (has_heir ? heir : std::next(kept))->launch.screening)
     screening->stand_for(kept->launch.screening, has_heir);
+  const std::optional<OptimisedCounts>& counts = kept->launch.optimised;
+  if (std::optional<OptimisedCounts>& heirs = (has_heir ? heir : kept)->launch.optimised;
+      has_heir && heirs && counts) {
+    for (const OptimisedAccess& access : *counts) add_count(*heirs, access);
+  }
   records_ -= kept->records;
   kept_.erase(kept);
 }

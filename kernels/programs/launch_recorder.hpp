@@ -23,6 +23,7 @@ struct ProgramLaunch {
   LaunchConfig given;  // With every byte of them.
   std::vector<std::uint32_t> reachable;
   std::uint32_t site = 0;
+  bool is_cooperative = false;
 };
 
 class LaunchRecorder {
@@ -31,8 +32,17 @@ class LaunchRecorder {
                  bool keeps_every_launch)
       : device_(device), memory_(memory), budget_(budget), keeps_every_launch_(keeps_every_launch) {}
 
+  struct TracedLaunch {
+    Launch& launch;
+    bool is_kept = false;  // Whatever follows.
+    // Of an array that it reaches. One that is too large to have been saved is as the launch left it.
+    std::function<Contents(std::uint32_t)> contents_before;
+  };
+  // May fill in Launch::optimised.
+  using Counter = std::function<void(const TracedLaunch&)>;
+
   // The result lasts until the next launch. Launches are numbered from 0, kept or not.
-  Launch& run(const ProgramLaunch& launch, devices::RunOptions options);
+  Launch& run(const ProgramLaunch& launch, devices::RunOptions options, const Counter& count_optimised);
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
   // Fills in the trace's arrays, kernels, launches and notices. Gives each kept launch's index, by its

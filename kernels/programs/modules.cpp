@@ -45,6 +45,7 @@ std::string read_ptx(ProgramProcess& program, std::uint64_t address) {
 void Modules::load(std::uint64_t handle, const std::string& ptx) {
   const std::size_t number = modules_.size();
   LoadedModule& module = modules_[handle];
+  module.number = number;
   compiler::Compiled compiled = device_code_of(ptx, program_.sources);
   compiled.warnings = program_.warnings;
   module.code = {std::move(compiled), std::make_shared<const ptx::Module>(ptx::parse(ptx))};
@@ -54,14 +55,31 @@ void Modules::load(std::uint64_t handle, const std::string& ptx) {
     return address_in(first_device_region + locate(module, variable, MemoryKind::device));
   }));
   module.context->prints_asserts = true;
-  module.optimised.emplace(module.code, device_, [this, number] {
-    const auto start = std::chrono::steady_clock::now();
-    compiler::Compiled optimised = optimised_device_code(program_, number);
-    seconds_building_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return optimised;
-  });
+  module.optimised.emplace(module.code, device_, [this, &module] { return build_optimised(module, 0); });
   module.optimised->check_file();
   check_static_shared(module);
+}
+
+compiler::Compiled Modules::build_optimised(const LoadedModule& module, int architecture) {
+  const auto start = std::chrono::steady_clock::now();
+  compiler::Compiled optimised = optimised_device_code(program_, module.number, architecture);
+  seconds_building_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return optimised;
+}
+
+const run::OptimisedCode& Modules::optimised_code(LoadedModule& module, int architecture) {
+  if (!module.optimised_code.contains(architecture))
+    module.optimised_code.try_emplace(architecture, module.code, build_optimised(module, architecture));
+  return module.optimised_code.at(architecture);
+}
+
+run::KernelSetting Modules::setting_of(const RegisteredKernel& kernel, bool cooperative) const {
+  return {kernel.function->name, memory_.count(), kernel.module->arrays, workspace_address(cooperative),
+          static_cast<std::uint32_t>(stack_limit_)};
+}
+
+Address Modules::workspace_address(bool cooperative) const {
+  return cooperative && grid_workspace_ ? address_in(first_device_region + *grid_workspace_) : 0;
 }
 
 void Modules::check(std::uint64_t handle) {
@@ -130,7 +148,7 @@ const lower::Program& Modules::lowered(RegisteredKernel& kernel, bool cooperativ
                   {Bytes(grid_workspace_bytes)});
   }
   lower::Context& context = *kernel.module->context;
-  context.grid_workspace = cooperative ? address_in(first_device_region + *grid_workspace_) : 0;
+  context.grid_workspace = workspace_address(cooperative);
   context.stack_limit = stack_limit_;
   lower::Program program = lower_kernel(context, *kernel.function);
   for (Site& site : program.kernel.sites) site.in_library = site.in_library || !kernel.is_users;

@@ -10,6 +10,7 @@
 #include "kernels/programs/program_memory.hpp"
 #include "kernels/run/launching.hpp"
 #include "kernels/run/optimised/optimised_build.hpp"
+#include "kernels/run/optimised_code.hpp"
 
 namespace warpwalk::programs {
 
@@ -18,6 +19,8 @@ struct LoadedModule {
   std::optional<lower::Context> context;
   std::map<std::string, std::uint32_t> arrays;  // Of its variables, by symbol.
   std::optional<optimised::OptimisedBuild> optimised;
+  std::map<int, run::OptimisedCode> optimised_code;  // By architecture.
+  std::size_t number = 0;                            // In the order of loading.
   bool may_wait_for_grid = false;
 };
 
@@ -53,6 +56,11 @@ class Modules {
   // Throws InputError for a kernel that cannot be traced.
   const lower::Program& lowered(RegisteredKernel& kernel, bool cooperative);
 
+  // 0 for the architecture that nvcc takes by default. Throws InputError.
+  const run::OptimisedCode& optimised_code(LoadedModule& module, int architecture);
+  // Once it has been lowered.
+  [[nodiscard]] run::KernelSetting setting_of(const RegisteredKernel& kernel, bool cooperative) const;
+
   // For later launches. 0 for the default.
   void limit_stack(std::uint64_t bytes) { stack_limit_ = bytes; }
 
@@ -63,6 +71,8 @@ class Modules {
   [[nodiscard]] double seconds_building() const { return seconds_building_; }
 
  private:
+  compiler::Compiled build_optimised(const LoadedModule& module, int architecture);
+  [[nodiscard]] Address workspace_address(bool cooperative) const;
   std::uint32_t locate(LoadedModule& module, const ptx::Variable& variable, MemoryKind kind);
   void initialise(LoadedModule& module, const ptx::Variable& variable, std::uint32_t array);
 

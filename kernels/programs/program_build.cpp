@@ -336,14 +336,14 @@ compiler::Compiled device_code_of(std::string ptx, const ProgramFiles& sources) 
   return {.ptx = std::move(ptx), .files = sources.files, .file_numbers = std::move(numbers)};
 }
 
-compiler::Compiled optimised_device_code(const BuiltProgram& program, std::size_t module) {
+compiler::Compiled optimised_device_code(const BuiltProgram& program, std::size_t module, int architecture) {
   const std::vector<SourceFile>& files = program.sources.files;
   std::vector<std::uint32_t> with_device_code;
   for (std::uint32_t source = 0; source < program.request.files.size(); ++source) {
     if (has_device_code(files[source])) with_device_code.push_back(source);
   }
   return naming_disk_trouble([&] {
-    return Builder(program.request, files, {compiler::Build::optimised})
+    return Builder(program.request, files, {compiler::Build::optimised, architecture})
         .device_code(with_device_code.at(module), files);
   });
 }

@@ -61,7 +61,8 @@ BuiltProgram build_program(const ProgramSources& sources, const ProgramBuild& bu
 compiler::Compiled device_code_of(std::string ptx, const ProgramFiles& sources);
 
 // What nvcc makes of a source's device code by default, with line numbers. `module` counts the sources that
-// have device code, in the order in which the program registers them. Throws InputError.
-compiler::Compiled optimised_device_code(const BuiltProgram& program, std::size_t module);
+// have device code, in the order in which the program registers them. `architecture` is as in ProgramBuild.
+// Throws InputError.
+compiler::Compiled optimised_device_code(const BuiltProgram& program, std::size_t module, int architecture);
 
 }  // namespace warpwalk::programs

@@ -136,6 +136,24 @@ void place_library_kernels(Trace& trace) {
     kernel.declared = call.place;
     for (Site& site : kernel.sites) site.place = call.place;
   }
+  for (Launch& launch : trace.launches) {
+    const Kernel& kernel = trace.kernels[launch.kernel];
+    if (!launch.optimised || !is_library_kernel(kernel)) continue;
+    for (OptimisedAccess& access : *launch.optimised) access.place = kernel.declared;
+  }
+}
+
+// Those by which programs size their launches.
+std::map<int, int> attributes_of(const estimate::Card& card) {
+  const run::SmLimits& sm = card.sm;
+  return {{cudaDevAttrMultiProcessorCount, card.sms},
+          {cudaDevAttrComputeCapabilityMajor, sm.architecture / 10},
+          {cudaDevAttrComputeCapabilityMinor, sm.architecture % 10},
+          {cudaDevAttrMaxThreadsPerMultiProcessor, sm.threads},
+          {cudaDevAttrMaxRegistersPerMultiprocessor, sm.registers},
+          {cudaDevAttrMaxSharedMemoryPerMultiprocessor, sm.shared_bytes},
+          {cudaDevAttrMaxSharedMemoryPerBlockOptin, sm.block_shared_bytes},
+          {cudaDevAttrReservedSharedMemoryPerBlock, sm.reserved_shared_bytes}};
 }
 
 class ProgramRun {
@@ -150,6 +168,7 @@ class ProgramRun {
         modules_(built, device_, memory_),
         launches_(device_, memory_, options.budget.value_or(default_program_budget),
                   options.keeps_every_launch),
+        optimised_(options.counting, options.open_cpu, modules_, memory_),
         runtime_{device_,
                  process_,
                  memory_,
@@ -157,9 +176,15 @@ class ProgramRun {
                  modules_,
                  launches_,
                  conflicts_,
+                 optimised_,
+                 nullptr,
                  {.schedule = options.schedule,
                   .step_limit = std::min(options.step_limit, lower::max_step_limit),
                   .goes_on = [this](double share) { return goes_on(share); }}} {
+    if (options.card)
+      runtime_.estimates =
+          &estimates_.emplace(*options.card, options.only_estimates, device_, modules_, memory_);
+    if (options.card && options.only_estimates) device_.set_attributes(attributes_of(*options.card));
     runtime_.is_default_stream_per_thread =
         std::ranges::any_of(built.request.defines, [](const std::string& define) {
           return define.substr(0, define.find('=')) == "CUDA_API_PER_THREAD_DEFAULT_STREAM";
@@ -184,7 +209,9 @@ class ProgramRun {
     const double seconds = seconds_since(start_);
     is_out_of_time_ =
         options_.time_limit_s != 0 && seconds - modules_.seconds_building() >= options_.time_limit_s;
-    is_interrupted_ = is_interrupted_ || is_out_of_time_ || Interruption::arrived;
+    is_interrupted_ =
+        is_interrupted_ || is_out_of_time_ || Interruption::arrived ||
+        (options_.time_limit_s == 0 && runtime_.estimates != nullptr && runtime_.estimates->gives_up());
     if (options_.on_progress && Clock::now() >= next_report_) {
       next_report_ = Clock::now() + between_reports;
       run::ProgramProgress progress{seconds, launches_.count(), runtime_.running_kernel, share};
@@ -324,6 +351,7 @@ class ProgramRun {
     trace.host = std::move(story_);
     place_library_kernels(trace);
     add_notices(trace.notices);
+    if (estimates_) estimates_->finish(trace);
     return trace;
   }
 
@@ -331,6 +359,8 @@ class ProgramRun {
     if (is_out_of_time_)
       notices.push_back(
           fmt::format("The program was ended at its time limit of {} s.", options_.time_limit_s));
+    if (options_.only_estimates) return;
+    notices.insert(notices.end(), optimised_.notices().begin(), optimised_.notices().end());
     if (runtime_.read_event_times || has_timed_a_launch_) {
       notices.emplace_back(
           "Any time that the program measured is that of tracing, not its kernels' speed. "
@@ -362,6 +392,8 @@ class ProgramRun {
   StreamConflicts conflicts_{story_.calls};
   Modules modules_;
   LaunchRecorder launches_;
+  OptimisedLaunches optimised_;
+  std::optional<LaunchEstimates> estimates_;
   RuntimeState runtime_;
   std::map<protocol::Callers, std::uint32_t> sites_;
   std::vector<protocol::Callers> chains_;

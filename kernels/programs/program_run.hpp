@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "kernels/devices/device.hpp"
+#include "kernels/launch/spec/request.hpp"
 #include "kernels/programs/program_build.hpp"
 #include "kernels/run/progress.hpp"
+#include "kernels/timing/estimate/card.hpp"
 
 namespace warpwalk::programs {
 
@@ -25,6 +27,9 @@ struct ProgramOptions {
   std::function<void(const Message&)> on_fallback;
   std::function<std::unique_ptr<devices::Device>()> open_cpu;  // For that.
   bool keeps_every_launch = false;                             // While the budget lasts.
+  spec::Counting counting = spec::Counting::as_written;        // Any other needs `open_cpu`.
+  std::optional<estimate::Card> card;                          // If the launches are to be estimated.
+  bool only_estimates = false;  // Then none is traced, and large ones are not run.
 };
 
 // What its main() is given.

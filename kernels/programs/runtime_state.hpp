@@ -10,8 +10,10 @@
 #include "kernels/programs/failure.hpp"
 #include "kernels/programs/fallback_device.hpp"
 #include "kernels/programs/host_watch.hpp"
+#include "kernels/programs/launch_estimates.hpp"
 #include "kernels/programs/launch_recorder.hpp"
 #include "kernels/programs/modules.hpp"
+#include "kernels/programs/optimised_launches.hpp"
 #include "kernels/programs/stream_conflicts.hpp"
 
 namespace warpwalk::programs {
@@ -35,6 +37,8 @@ struct RuntimeState {
   Modules& modules;
   LaunchRecorder& launches;
   StreamConflicts& conflicts;
+  OptimisedLaunches& optimised;
+  LaunchEstimates* estimates = nullptr;  // If they are wanted.
   devices::RunOptions options;
 
   std::vector<Stream> streams{1};  // By number, from the default stream.

@@ -26,17 +26,6 @@ struct Excess {
   Record record;
 };
 
-void add_to_line(const TracedLaunch& traced, const SiteTotal& total, LineCosts& costs) {
-  LineCost& line = costs[traced.kernel.sites[total.site].place];
-  if (total.region == 0) {
-    line.branches += total.cost.ideal;
-    line.divergent_branches += total.cost.actual - total.cost.ideal;
-    return;
-  }
-  (total.region >= first_launch_region ? line.shared_wavefronts : line.global_sectors) += total.cost;
-  line.atomic_turns += total.turns;
-}
-
 // Null unless it has counted every warp.
 const Screening* counted_screening(const Launch& launch) {
   return launch.screening && launch.screening->has_all(SuspectKind::cost) ? &*launch.screening : nullptr;
@@ -243,6 +232,16 @@ LineCost& LineCost::operator+=(const LineCost& other) {
   return *this;
 }
 
+void add_to_line(SiteKind kind, const SiteTotal& total, LineCost& line) {
+  if (kind == SiteKind::branch) {
+    line.branches += total.cost.ideal;
+    line.divergent_branches += total.cost.actual - total.cost.ideal;
+    return;
+  }
+  (total.region >= first_launch_region ? line.shared_wavefronts : line.global_sectors) += total.cost;
+  line.atomic_turns += total.turns;
+}
+
 void count_costs(const TracedLaunch& traced, LineCosts& costs, Findings& findings,
                  const CostExcuse& is_excused) {
   const Screening* screening = counted_screening(traced.launch);
@@ -257,7 +256,10 @@ void count_costs(const TracedLaunch& traced, LineCosts& costs, Findings& finding
   }
   if (screening == nullptr) return;
   for (const auto* totals : {&screening->totals, &screening->left_out_totals}) {
-    for (const SiteTotal& total : *totals) add_to_line(traced, total, costs);
+    for (const SiteTotal& total : *totals) {
+      const Site& site = traced.kernel.sites[total.site];
+      add_to_line(site.kind, total, costs[site.place]);
+    }
   }
 }
 

@@ -10,8 +10,8 @@
 
 namespace warpwalk::findings {
 
-// Summed over the screened, or else the recorded, warps of every launch, for the code as written. An
-// optimised build may merge or drop accesses.
+// Summed over the screened, or else the recorded, warps of every launch, for the code as written.
+// optimised_costs.hpp has those of the optimised build.
 struct LineCost {
   Cost shared_wavefronts;
   Cost global_sectors;
@@ -24,6 +24,8 @@ struct LineCost {
 };
 
 using LineCosts = std::map<Place, LineCost>;
+
+void add_to_line(SiteKind kind, const SiteTotal& total, LineCost& line);
 
 // Whether what these lanes of a warp cost at a site is down to a bug, and so is worth no note.
 using CostExcuse = std::function<bool(std::uint32_t site, std::uint32_t warp, LaneMask lanes)>;

@@ -61,16 +61,6 @@ void describe_out_of_bounds(const FaultContext& context, Finding& finding) {
                    fix);
 }
 
-Message misaligned_access(const FaultContext& context) {
-  const std::int64_t offset = offset_of(context.fault.detail);
-  Message where = msg::byte_of(offset, msg::unnamed_array());
-  if (const Array* array = context.array; array != nullptr && !array->name.empty())
-    where = msg::byte_in_element(offset, array->name,
-                                 element_name(*array, floor_divide(offset, array->element.size)));
-  return msg::misaligned(context.who, verb_of(context.site),
-                         size_of(context.site.scalar) * context.site.parts, where);
-}
-
 void describe_overflow(const FaultContext& context, Finding& finding) {
   const Site& site = context.site;
   const Bits detail = context.fault.detail;
@@ -99,6 +89,16 @@ void describe_row_overrun(const FaultContext& context, Finding& finding) {
 
 }  // namespace
 
+Message misaligned_access(const std::string& who, const Site& site, std::uint32_t width, const Array* array,
+                          Address address) {
+  const std::int64_t offset = offset_of(address);
+  Message where = msg::byte_of(offset, msg::unnamed_array());
+  if (array != nullptr && !array->name.empty())
+    where = msg::byte_in_element(offset, array->name,
+                                 element_name(*array, floor_divide(offset, array->element.size)));
+  return msg::misaligned(who, verb_of(site), width, where);
+}
+
 void describe_fault(const FaultContext& context, Finding& finding) {
   const Fault& fault = context.fault;
   const std::string& who = context.who;
@@ -109,7 +109,11 @@ void describe_fault(const FaultContext& context, Finding& finding) {
       finding.what = finding.what.then(skipped);
       return;
     case FaultKind::misaligned:
-      return finding.describe(misaligned_access(context).then(skipped), msg::misaligned_fix());
+      return finding.describe(
+          misaligned_access(who, context.site, size_of(context.site.scalar) * context.site.parts,
+                            context.array, fault.detail)
+              .then(skipped),
+          msg::misaligned_fix());
     case FaultKind::outside_mask:
       return finding.describe(msg::outside_mask(who, fault.thread % warp_size, fault.detail),
                               msg::outside_mask_fix());

@@ -24,4 +24,7 @@ bool is_row_overrun(const Finding& finding);
 // Whether its array, which must not be null, is an extern __shared__ one.
 bool is_sized_by_launch(const FaultContext& context);
 
+Message misaligned_access(const std::string& who, const Site& site, std::uint32_t width, const Array* array,
+                          Address address);
+
 }  // namespace warpwalk::findings

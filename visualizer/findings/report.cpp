@@ -10,6 +10,7 @@
 #include "visualizer/findings/flow_checks.hpp"
 #include "visualizer/findings/host_findings.hpp"
 #include "visualizer/findings/launch_checks.hpp"
+#include "visualizer/findings/optimised_costs.hpp"
 #include "visualizer/findings/root_causes.hpp"
 #include "visualizer/findings/unchecked.hpp"
 #include "visualizer/findings/wrong_results.hpp"
@@ -96,6 +97,7 @@ Report analyse(const replay::Replay& replay, const ReportOptions& options) {
   if (trace.host) examine_host(TracedProgram(replay), report.findings);
   flow.examine(tracker, report);
   note_unchecked(replay, report);
+  follow_optimised_build(replay, report.findings);
   // How a library's kernel does its work is not the user's to fix.
   std::erase_if(report.findings, [&](const Finding& finding) {
     return finding.severity() != Severity::error && finding.calls.empty() &&

@@ -44,6 +44,9 @@ struct LaunchSpec {
 
 enum class Estimating : std::uint8_t { no, also, only };
 
+// Which build the costs are counted in. The optimised one is needed to judge a note on a cost.
+enum class Counting : std::uint8_t { as_written, optimised_if_needed, optimised };
+
 struct Request {
   std::string input;     // A source file, launch file, trace or catalog name.
   NamedValues settings;  // A launch file's parameters, by name.
@@ -58,6 +61,7 @@ struct Request {
   std::optional<std::string> source_text;  // Unsaved edits, compiled in place of what the source file holds.
   std::string
       card;  // To estimate for: a shipped card's name, or a file. Empty for the GPU in use, or else h100.
+  Counting counting = Counting::optimised_if_needed;
 
   // For a whole program.
   std::vector<std::string> more_sources;

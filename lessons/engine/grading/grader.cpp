@@ -51,6 +51,7 @@ std::shared_ptr<const Trace> run_trial(const exercise::Exercise& exercise, std::
   if (options.device == devices::DeviceChoice::cpu) request.schedule = schedule_for(trial);
   request.step_limit = exercise.step_limit;
   request.record_budget = options.record_budget;
+  request.counting = spec::Counting::as_written;
   launch::Remarks unheard;
   if (!exercise.recipe) {
     if (launch::input_kind(request, runner.files()) != launch::InputKind::program)

@@ -74,6 +74,7 @@ TEST_F(Commands, CheckJsonKeepsVersionOne) {
                "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0, "branches": 0,
                "divergent_branches": 0}],
     "totals": {"threads": 4, "recorded_threads": 4, "costs_are_partial": false,
+               "costs_are_optimised": false, "costs_are_sampled": false,
                "shared_wavefronts": 0, "ideal_shared_wavefronts": 0,
                "global_sectors": 1, "ideal_global_sectors": 1, "atomic_turns": 0, "ideal_atomic_turns": 0,
                "branches": 0, "divergent_branches": 0}})"));

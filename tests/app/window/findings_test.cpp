@@ -60,7 +60,7 @@ TEST_F(Window, TellsALinesCostsAndKeepsNotesQuiet) {
   EXPECT_FALSE(state.shows("Usual fix"));
   AWAIT(state.shows("Timing needs an NVIDIA GPU, and none is in use."));
   hover_spot("source: line 2");
-  AWAIT(state.shows("Global memory: 32 sectors, where 4 would do") && state.shows("code as written"));
+  AWAIT(state.shows("Global memory: 32 sectors, where 4 would do") && state.shows("of the optimised build"));
   press({"f"});
   AWAIT(state.finding == 0 && state.shows("Usual fix"));
 }

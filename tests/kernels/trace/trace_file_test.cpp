@@ -225,6 +225,19 @@ TEST(TraceFile, RefusesABadLaunch) {
   });
 }
 
+TEST(TraceFile, KeepsAndChecksTheOptimisedBuildsCountsAndTheEstimate) {
+  Trace trace = sample_trace();
+  trace.estimate = std::string("any\0bytes", 9);
+  const Fault misaligned{FaultKind::misaligned, 0, 2, 5, 34, address_in(first_device_region, 4)};
+  OptimisedAccess& access = trace.launches[1].optimised.emplace().emplace_back(
+      Place{1, 2}, SiteKind::store, 16, SiteTotal{0, first_device_region, {8, 4}}, misaligned);
+  EXPECT_TRUE(decode_trace(encode_trace(trace), "run.wwt") == trace);
+  access.total.site = 5;
+  EXPECT_THAT(error_of(encode_trace(trace)), HasSubstr("a count of the optimised build has no kind or site"));
+  access.place.file = 2;
+  EXPECT_THAT(error_of(encode_trace(trace)), HasSubstr("a place is in no file"));
+}
+
 TEST(TraceFile, RefusesBadRecords) {
   const auto with = [](const Bytes& stream) {
     return [stream](Trace& t) { t.launches[1].blocks[1].warps[1] = stream; };
