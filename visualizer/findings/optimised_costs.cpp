@@ -73,12 +73,13 @@ void add_misaligned(const TracedLaunch& traced, const OptimisedAccess& access, F
   fault.site = access.total.site;
   const Array* array = traced.array_at(fault.detail);
   Finding finding{.kind = FindingKind::misaligned,
-                  .places = {access.place},
+                  .places = {traced.kernel.sites[fault.site].place},
                   .array = array != nullptr ? array->name : "",
                   .count = fault.count,
                   .launch = traced.number,
                   .step = first_step_at(traced, fault),
                   .threads = {{fault.block, fault.thread}}};
+  finding.add_place(access.place);  // The optimiser may have moved it to where its value is used.
   for (Finding& other : findings) {
     if (other.kind != finding.kind || other.places != finding.places || other.array != finding.array)
       continue;

@@ -13,11 +13,10 @@ namespace {
 constexpr const char* launches_by_request = R"(#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-struct alignas(16) P { float v[4]; };
+struct alignas(16) P { float v[4]; __device__ explicit P(int4 b) { memcpy(v, &b, 16); } };
 __device__ float scale = 2;
 __global__ void sum(const float* x, float* y, int round) {
-  P p;
-  memcpy(&p, reinterpret_cast<const int4*>(x) + threadIdx.x, 16);
+  P p{reinterpret_cast<const int4*>(x)[threadIdx.x]};
   y[threadIdx.x] = scale * (p.v[0] + p.v[1] + p.v[2] + p.v[3]) + round;
 }
 __global__ void spin(float* y, int n) {

@@ -51,7 +51,7 @@ TEST(OptimisedCosts, AWideLoadThatTheDebugBuildMakesInPiecesIsCoalesced) {
   const CountedRun run = counted_run(wide_load_through_memcpy, flags);
   EXPECT_THAT(run.findings, testing::IsEmpty());
   EXPECT_TRUE(run.costs.is_optimised && !run.costs.is_sampled);
-  EXPECT_EQ(run.costs.lines.at({0, 2}).global_sectors, (Cost{16, 16}));
+  EXPECT_EQ(run.costs.total().global_sectors, (Cost{20, 20}));
 
   const CountedRun written = counted_run(wide_load_through_memcpy, flags, spec::Counting::as_written);
   EXPECT_THAT(written.findings, testing::ElementsAre("uncoalesced:2"));

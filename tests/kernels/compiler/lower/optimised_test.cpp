@@ -50,7 +50,7 @@ TEST(OptimisedLowering, MergesSharedAccessesAsPtxasDoes) {
   std::string source;
   for (std::size_t k = 0; k < kernels.size(); ++k) {
     source += fmt::format(R"(extern "C" __global__ void k{}(float* x, int n) {{
-  {} int t = threadIdx.x; float r = 0; s[t] = x[t]; __syncthreads();
+  {} int t = threadIdx.x; float r = 0; s[threadIdx.y] = x[t]; __syncthreads();
   {} x[t] = r;
 }}
 )",
@@ -85,11 +85,30 @@ extern "C" __global__ void k(const int* __restrict__ in, int* x, int n) {
   const auto load = std::ranges::find(code, lower::Action::load, &lower::Instruction::action);
   ASSERT_TRUE(atomic != code.end() && load != code.end());
   EXPECT_EQ(atomic->origin.place.line, 2U);
-  EXPECT_TRUE(atomic->origin.in_library);
   EXPECT_EQ(load->origin.place.line, 5U);
   EXPECT_TRUE(load->has("nc") && load->has("global"));
   EXPECT_FALSE(program.has(lower::Action::check) || program.has(lower::Action::set));
   EXPECT_TRUE(std::ranges::none_of(code, &lower::Instruction::may_overflow));
+}
+
+TEST(OptimisedLowering, FollowsInlinedLibraryCodeToTheUsersCall) {
+  const lower::Program program = optimised_programs({.ptx = R"(.entry k() {
+  .reg .b32 %r;
+  .loc 1 9 1
+  .loc 1 4 2, function_name $a, inlined_at 1 9 1
+  .loc 2 70 3, function_name $b, inlined_at 1 4 2
+  .loc 2 80 4, function_name $c + 8, inlined_at 2 70 3
+  not.b32 %r, %r;
+  .loc 1 0 0
+  not.b32 %r, %r;
+  .loc 1 10 1
+  ret;
+})",
+                                                     .file_numbers = {1}})
+                                     .at("k");
+  EXPECT_EQ(program.instructions.at(0).origin.place.line, 4U);
+  EXPECT_TRUE(program.instructions.at(0).origin.in_library);
+  EXPECT_EQ(program.instructions.at(1).origin.place.line, 10U);
 }
 
 struct BlockOrderRun {
