@@ -12,7 +12,7 @@ namespace {
 constexpr auto names = std::to_array<std::string_view>({"one_block_add", "grid_stride_add", "block_dot",
  "two_pass_sum", "histogram", "pointer_chase", "strided_copy", "particle_structs", "particle_arrays", "stream_triad", "wide_triad",
  "direct_transpose", "tiled_transpose", "bank_stride", "sum_modulo", "sum_packed", "sum_sequential", "sum_add_on_load", "sum_volatile_warp", "sum_last_warp",
- "sum_unrolled", "sum_many_each", "sum_shuffle", "sum_groups", "sum_wide_loads", "sum_one_pass", "wide_dot", "global_histogram", "wide_histogram", "map_and_sum"});
+ "sum_unrolled", "sum_many_each", "sum_shuffle", "sum_groups", "sum_wide_loads", "sum_one_pass", "sum_two_totals", "wide_dot", "global_histogram", "wide_histogram", "map_and_sum"});
 
 constexpr std::string_view course_folder = "kernels/catalog/course";
 

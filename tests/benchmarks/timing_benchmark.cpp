@@ -60,7 +60,7 @@ class Targets {
                results::bandwidth_text(timing.copy_gb_per_s),
                results::bandwidth_text(timing.nominal_gb_per_s));
     for (const results::Chart& chart : timing.charts) {
-      const std::vector<results::TimedRun> ours = runs_of(timing, chart, "11 one pass");
+      const std::vector<results::TimedRun> ours = runs_of(timing, chart, "12 two totals");
       const std::vector<results::TimedRun> cub = runs_of(timing, chart, "CUB");
       std::vector<double> ratios;
       double logarithms = 0;

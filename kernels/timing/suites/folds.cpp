@@ -14,7 +14,7 @@ struct Version {
   const char* label;
   const char* kernel;
   std::int64_t each = 0;  // Elements a thread, where that is a parameter.
-  bool is_one_pass = false;
+  int totals = 0;  // That blocks add to. With none, they leave partial sums.
 };
 
 constexpr auto versions = std::to_array<Version>({{"1 modulo test", "sum_modulo"},
@@ -28,7 +28,8 @@ constexpr auto versions = std::to_array<Version>({{"1 modulo test", "sum_modulo"
                                                   {"8 shuffles", "sum_shuffle", 16},
                                                   {"9 cooperative groups", "sum_groups", 16},
                                                   {"10 wide loads", "sum_wide_loads"},
-                                                  {"11 one pass", "sum_one_pass", 0, true}});
+                                                  {"11 one pass", "sum_one_pass", 0, 1},
+ {"12 two totals", "sum_two_totals", 0, 2}});
 
 template <typename T>
 class Sums {
@@ -53,16 +54,17 @@ class Sums {
     spec::NamedValues values{{"n", n}, {"threads", threads}};
     if (version.each != 0) values["each"] = version.each;
     const Row row{version.label, values, n * sizeof(T), version.kernel};
+    if (version.totals == 2) return time_in_turns(row, sums);
     std::vector<Workload> passes;
     DeviceSpan from = *on_gpu_;
     DeviceSpan to{sums.address(), sizeof(T)};
     while (true) {
       passes.push_back(run_.bench().load({version.kernel,
                                           values,
-                                          {{"x", from}, {version.is_one_pass ? "total" : "partial", to}},
+                                          {{"x", from}, {version.totals == 1 ? "total" : "partial", to}},
                                           "NUMBER=" + type_}));
       const std::uint64_t left = passes.back().blocks();
-      if (version.is_one_pass || left == 1) break;
+      if (version.totals == 1 || left == 1) break;
       values["n"] = static_cast<std::int64_t>(left);
       from = to;
       to.address += ((left * sizeof(T) / alignment) + 1) * alignment;
@@ -79,6 +81,23 @@ class Sums {
   }
 
  private:
+  // Only the first sum has its total cleared for it. Any later one is right only if the one before cleared it.
+  void time_in_turns(const Row& row, const gpu::Memory& memory) {
+    Bench& bench = run_.bench();
+    const std::array totals{DeviceSpan(memory.address(), sizeof(T)), DeviceSpan(memory.address() + sizeof(T), sizeof(T))};
+    const auto into = [&](std::size_t k) {
+      return bench.load({row.source, row.parameters, {{"x", *on_gpu_}, {"total", totals.at(k)}, {"next_total", totals.at(1 - k)}}, "NUMBER=" + type_});
+    };
+    const std::array turns{into(0), into(1)};
+    std::size_t last = 1;
+    run_.measure(row, {[&] { return bench.milliseconds([&] { turns.at(last = 1 - last).launch(); }); },
+                       [&] { return bench.holds(totals.at(last), std::as_bytes(std::span(sum_))); },
+                       [&] {
+                         bench.poison(memory);
+                         memory.fill_part(0, sizeof(T), 0);
+                       }});
+  }
+
   SuiteRun& run_;
   std::string type_;
   std::vector<T> x_;
@@ -102,15 +121,15 @@ void time_sums(SuiteRun& run, const std::string& type) {
   if (run.begin(type + "-sizes")) {
     for (const std::int64_t size : doublings(least_swept, n)) {
       sums.time_cpu(size);
-      sums.time_version(versions.front(), size, threads);
-      sums.time_version(versions.back(), size, threads);
+      for (const Version& version : {versions.front(), versions.at(11), versions.back()})
+        sums.time_version(version, size, threads);
       sums.time_library("CUB", "cub_", size);
     }
   }
   if (!sweeps_widths || !run.begin("widths")) return;
   sums.add_up(n);
   for (const std::int64_t width : doublings(64, 1024)) {
-    for (const Version& version : {versions.at(0), versions.at(2), versions.at(8), versions.back()})
+    for (const Version& version : {versions.at(0), versions.at(2), versions.at(8), versions.at(11)})
       sums.time_version(version, n, width);
   }
 }
@@ -217,7 +236,7 @@ std::vector<spec::Setting> fold_settings() {
 
 SuiteDefinition reduce_suite() {
   const std::string note =
-      "Each time covers the whole sum: every pass, or clearing the total. Thrust's also covers allocating, "
+      "Each time covers the whole sum: every pass, and clearing a total. Thrust's also covers allocating, "
       "and a trip to the host.";
   const std::string by_size = "Small sums take little more than their launches.";
   return {run_reduce,
