@@ -14,7 +14,7 @@ struct Version {
   const char* label;
   const char* kernel;
   std::int64_t each = 0;  // Elements a thread, where that is a parameter.
-  int totals = 0;  // That blocks add to. With none, they leave partial sums.
+  int totals = 0;         // That blocks add to. With none, they leave partial sums.
 };
 
 constexpr auto versions = std::to_array<Version>({{"1 modulo test", "sum_modulo"},
@@ -29,7 +29,7 @@ constexpr auto versions = std::to_array<Version>({{"1 modulo test", "sum_modulo"
                                                   {"9 cooperative groups", "sum_groups", 16},
                                                   {"10 wide loads", "sum_wide_loads"},
                                                   {"11 one pass", "sum_one_pass", 0, 1},
- {"12 two totals", "sum_two_totals", 0, 2}});
+                                                  {"12 two totals", "sum_two_totals", 0, 2}});
 
 template <typename T>
 class Sums {
@@ -81,12 +81,17 @@ class Sums {
   }
 
  private:
-  // Only the first sum has its total cleared for it. Any later one is right only if the one before cleared it.
+  // Only the first sum has its total cleared for it. Any later one is right only if the one before cleared
+  // it.
   void time_in_turns(const Row& row, const gpu::Memory& memory) {
     Bench& bench = run_.bench();
-    const std::array totals{DeviceSpan(memory.address(), sizeof(T)), DeviceSpan(memory.address() + sizeof(T), sizeof(T))};
+    const std::array totals{DeviceSpan(memory.address(), sizeof(T)),
+                            DeviceSpan(memory.address() + sizeof(T), sizeof(T))};
     const auto into = [&](std::size_t k) {
-      return bench.load({row.source, row.parameters, {{"x", *on_gpu_}, {"total", totals.at(k)}, {"next_total", totals.at(1 - k)}}, "NUMBER=" + type_});
+      return bench.load({row.source,
+                         row.parameters,
+                         {{"x", *on_gpu_}, {"total", totals.at(k)}, {"next_total", totals.at(1 - k)}},
+                         "NUMBER=" + type_});
     };
     const std::array turns{into(0), into(1)};
     std::size_t last = 1;

@@ -65,7 +65,8 @@ std::pair<std::string, Numbers> right_result(const std::string& name, const Trac
     return {"bins", bins};
   }
   if (name == "two_pass_sum") return {"total", {static_cast<double>(n * (n - 1)) / 2}};
-  if (name.starts_with("sum_")) return {name == "sum_one_pass" || name == "sum_two_totals" ? "total" : "partial", {sum_of(a)}};
+  if (name.starts_with("sum_"))
+    return {name == "sum_one_pass" || name == "sum_two_totals" ? "total" : "partial", {sum_of(a)}};
   if (name.ends_with("transpose"))
     return {"y", table_of(n * n, [&](std::size_t i) { return a[(i % n * n) + (i / n)]; })};
   if (name == "strided_copy")
