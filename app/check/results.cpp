@@ -66,7 +66,8 @@ std::optional<Bits> FinalBuffer::value(std::uint64_t index, const Field& field) 
 }
 
 spec::Request with_options(spec::Request request, const flags::CheckOptions& options) {
-  if (options.costs) request.counting = spec::Counting::optimised;
+  if (options.costs && request.counting != spec::Counting::as_written)
+    request.counting = spec::Counting::optimised;
   return request;
 }
 

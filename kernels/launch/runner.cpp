@@ -33,7 +33,13 @@ devices::RunOptions options_for(const spec::Request& request) {
 
 Trace Runner::trace(const spec::Request& request, Remarks& remarks,
                     const run::ProgressListener& on_progress) {
-  if (is_trace_file(request.input)) return saved_trace(request, files());
+  if (is_trace_file(request.input)) {
+    Trace saved = saved_trace(request, files());
+    for (Launch& each : saved.launches) {
+      if (request.counting == spec::Counting::as_written) each.optimised.reset();
+    }
+    return saved;
+  }
   if (input_kind(request, files()) == InputKind::program) return trace_program(request, remarks, on_progress);
   const spec::Recipe recipe = recipe_for(request, files());
   const spec::NamedValues settings = choose_values(recipe.description, request.settings);

@@ -163,6 +163,7 @@ std::map<std::string, std::uint32_t> arrays_of_variables(const Plan& plan, const
 
 bool can_count_optimised(const Launch& launch) {
   return is_sound(launch) && !launch.stopped && launch.screening &&
+         (launch.screening->has_all(SuspectKind::cost) || is_recorded_whole(launch)) &&
          std::ranges::count(launch.screening->suspects, SuspectKind::race, &Suspect::kind) == 0;
 }
 

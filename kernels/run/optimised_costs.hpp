@@ -9,7 +9,7 @@
 
 namespace warpwalk::run {
 
-// False after an error, when the two builds need not do the same.
+// False after an error, when the two builds need not do the same, and where the traced costs are partial.
 bool can_count_optimised(const Launch& launch);
 
 // Whether the launch may get a cost note, or shows wide accesses that were made in pieces. `global_array`

@@ -169,6 +169,9 @@ void add_request_flags(CLI::App& command, spec::Request& request) {
            fmt::format("Memory for the threads' records (default {}M); for all of a program's trace (1G)",
                        devices::RunOptions{}.record_budget >> 20),
            [&](const std::string& text) { request.record_budget = parse_budget(text); });
+  command.add_flag_callback(
+      "--as-written", [&] { request.counting = spec::Counting::as_written; },
+      "Count costs in the code as written, as lessons do, and not in its optimised build");
   add_flag(command, "--time-limit", "SECONDS", "End a whole program after so long, and keep its trace",
            [&](const std::string& text) {
              request.time_limit_s = parse_count({"--time-limit", text}, "seconds");

@@ -128,5 +128,12 @@ TEST_F(Check, GivesCostsByLine) {
   EXPECT_THAT(run(sum + "--costs").out, testing::ContainsRegex(R"( 3 \(3\) +1 \(1\) +1 of 1  sum.cu:5)"));
 }
 
+TEST_F(Check, SaysWhichBuildItsCostsAreOf) {
+  folder.write("twice.cu", "__global__ void k(int* x) { x[threadIdx.x] += 1; x[threadIdx.x] *= 3; }");
+  const std::string twice = "warpwalk check twice.cu --device cpu --block 32 --arg 'x=zeros(32)' --costs";
+  EXPECT_THAT(run(twice).out, AllOf(HasSubstr("of the optimised build"), HasSubstr(" 8 (8) ")));
+  EXPECT_THAT(run(twice + " --as-written").out, AllOf(HasSubstr("as written"), HasSubstr(" 16 (16) ")));
+}
+
 }  // namespace
 }  // namespace warpwalk::tests

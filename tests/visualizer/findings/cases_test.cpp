@@ -174,6 +174,7 @@ TEST_P(Case, FindsTheSameHoweverItIsWritten) {
   const Trace original = trace_case(GetParam(), DeviceKind::cpu);
   const std::string& source = original.files.at(0).text;
   const Kinds kinds = kinds_in(original);
+  request.counting = spec::Counting::as_written;
   for (const std::string& rewritten :
        {commented_and_renamed(source, own_names(original)), in_macros_on_one_line(source),
         in_helpers(source, source.size() % 2 == 0 ? "" : "__forceinline__")}) {

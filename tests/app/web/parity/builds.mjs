@@ -45,7 +45,7 @@ export async function inFolder(files, use) {
 
 // These two take what the module's `check` takes, and give the JSON's text.
 export const checkNatively = ({ files = {}, args }) =>
-  inFolder(files, (folder) => native(["check", "--json", "--device", "cpu", ...args], folder));
+  inFolder(files, (folder) => native(["check", "--json", "--as-written", "--device", "cpu", ...args], folder));
 export const checkOnSite = async ({ files = {}, args }) => String(await site.check({ files, args }));
 
 // A site ships NVRTC's builds of its own sources. Any change sends one through clang.
