@@ -51,6 +51,9 @@ std::string render_command(const lesson::LessonPage& page, const lesson::PageInp
     return command + (page.chart.text.empty() ? "" : " --chart " + page.chart.text) +
            " --view timing -o page.png";
   for (const auto& [name, value] : request.settings) command += fmt::format(" --set {}={}", name, value);
+  if (page.view == ViewKind::speed)
+    return fmt::format("{} --view speed --chart {} -o page.png", command,
+                       diagrams::speed_part_names.at(static_cast<std::size_t>(page.speed_part)));
   if (request.schedule) command += " --schedule " + to_string(*request.schedule);
   if (selection.block != 0) command += fmt::format(" --show-block {}", selection.block);
   if (selection.call) command += fmt::format(" --call {}", *selection.call + 1);

@@ -12,7 +12,7 @@ bool is_one_cell(const Player& player, const diagrams::Hit& hit) {
 }
 
 bool is_source_line(const diagrams::Hit& hit) {
-  return hit.line && !hit.step && !hit.thread && !hit.cell && !hit.call;
+  return hit.line && !hit.step && !hit.thread && !hit.cell && !hit.call && !hit.turn;
 }
 
 std::optional<std::uint32_t> call_at(const diagrams::LoadedRun& run, Place line) {
@@ -30,6 +30,10 @@ void follow_finding(Workspace& workspace, std::size_t finding) {
 }
 
 std::string click(Workspace& workspace, const diagrams::Hit& hit) {
+  if (hit.turn && hit.turn->key == diagrams::card_key) {
+    workspace.card = workspace.estimates.cards.at(static_cast<std::size_t>(hit.turn->page)).name;
+    return "";
+  }
   Player& player = workspace.player;
   const findings::Findings& findings = player.run()->report.findings;
   for (std::size_t k = 0; hit.finding && k < findings.size(); ++k) {

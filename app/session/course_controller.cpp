@@ -16,6 +16,7 @@ CourseController::CourseController(LearnerState& learner, const FrontEnd& front_
       make_copy_(std::move(make_copy)),
       store_(std::move(storage)),
       runner_(front_end, device),
+      estimators_{EstimateController(front_end, false), EstimateController(front_end, false)},
       grader_(front_end) {
   reset_page(learner_);
 }
@@ -44,6 +45,7 @@ void CourseController::open(const std::string& input, std::size_t page) {
 
 void CourseController::go(std::optional<progress::PagePlace> place) {
   exercise_.reset();
+  for (EstimateController& estimator : estimators_) estimator.forget();
   learner_.place = place;
   reset_page(learner_);
   if (!place) {
@@ -84,6 +86,15 @@ void CourseController::accept_runs() {
   learner_.ui.main.errors = quoted_problems(runner_.errors(), files_);
   show_page_runs(learner_);
   if (keeps_view) learner_.ui.main.player.view = view;
+  start_estimates();
+}
+
+void CourseController::start_estimates() {
+  for (std::size_t k = 0; k < estimators_.size(); ++k) {
+    const auto& run = k == 0 ? learner_.runs.run : learner_.runs.beside;
+    const std::optional<Job> job = runner_.estimate_job(k);
+    run&& job ? estimators_.at(k).start(*job, run->replay.trace()) : estimators_.at(k).stop();
+  }
 }
 
 void CourseController::accept_timing() {
@@ -107,6 +118,9 @@ void CourseController::collect() {
     learner_.ui.main.activity = progress.text;
     learner_.ui.main.can_stop = progress.can_stop;
   }
+  learner_.ui.share_card();
+  estimators_[0].collect(learner_.ui.main);
+  if (learner_.ui.compared) estimators_[1].collect(*learner_.ui.compared);
   if (learner_.progress != store_.progress()) learner_.progress = store_.progress();
   learner_.notice = store_.notice();
 }

@@ -2,6 +2,7 @@
 // progress.
 #pragma once
 
+#include "app/session/estimate_controller.hpp"
 #include "app/session/exercise_controller.hpp"
 #include "app/session/page_runner.hpp"
 
@@ -33,6 +34,7 @@ class CourseController {
   bool apply_choices(const CourseCommands& commands);
   void accept_runs();
   void accept_timing();
+  void start_estimates();
   void settle(bool gives_up, bool reveals);
 
   LearnerState& learner_;
@@ -42,6 +44,7 @@ class CourseController {
   std::optional<progress::PageKey> last_page_;  // To come back to once a lesson can be read again.
   progress::ProgressStore store_;
   PageRunner runner_;
+  std::array<EstimateController, 2> estimators_;  // Of the first run and the second.
   JobSlot grader_;
   std::optional<ExerciseController> exercise_;
 };

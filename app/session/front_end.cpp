@@ -23,9 +23,10 @@ class ImmediateQueue final : public JobQueue {
 }  // namespace
 
 FrontEnd in_this_thread(Session& session) {
-  return {session.files(), [&session](JobQueue::Deliver deliver) {
-            return std::make_unique<ImmediateQueue>(session, std::move(deliver));
-          }};
+  const auto make_queue = [&session](JobQueue::Deliver deliver) {
+    return std::make_unique<ImmediateQueue>(session, std::move(deliver));
+  };
+  return {.files = session.files(), .make_queue = make_queue, .has_one_thread = true};
 }
 
 }  // namespace warpwalk::session

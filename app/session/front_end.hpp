@@ -45,6 +45,8 @@ struct FrontEnd {
   std::function<std::unique_ptr<JobQueue>(JobQueue::Deliver)> make_queue;
   // Called, perhaps from another thread, when a controller has something to collect.
   std::function<void()> wake = [] {};
+  // Jobs hold up one another, so none is done only in case it is wanted.
+  bool has_one_thread = false;
 };
 
 // Each job is done before submit() returns. The session must outlive the result.

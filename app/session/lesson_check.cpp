@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "app/session/estimate_controller.hpp"
 #include "kernels/base/words.hpp"
 #include "messages/lessons.hpp"
 
@@ -53,6 +54,16 @@ void check_page(const lesson::LessonPage& page, const lesson::PageRuns& runs, co
     page.text.fail(msg::page_too_long(count, lesson::most_words_on_a_page));
 }
 
+// A program's comes with its trace.
+void check_estimates(const lesson::PageRuns& runs, const PageRunner& runner, Session& session) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto& run = side == 0 ? runs.run : runs.beside;
+    const std::optional<Job> job = runner.estimate_job(side);
+    if (!run || !job || !is_estimated_apart(job->request, run->replay.trace())) continue;
+    if (const JobResult result = session.run(*job); !result.estimate) throw InputError(result.errors);
+  }
+}
+
 }  // namespace
 
 LessonCheck check_lesson(const lesson::Lesson& lesson, const lesson::Glossary& glossary, Session& session,
@@ -73,6 +84,7 @@ LessonCheck check_lesson(const lesson::Lesson& lesson, const lesson::Glossary& g
         check.runs += page.run ? 1 : 0;
         const lesson::ShownPage shown = show_page(page, runs, glossary);
         check_page(page, runs, shown, at_defaults, session.files());
+        if (diagrams::shows_estimate(page.view)) check_estimates(runs, runner, session);
         if (visit) visit(page, runs, shown);
       } catch (const InputError& error) {
         for (Diagnostic mistake : error.diagnostics()) {

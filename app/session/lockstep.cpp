@@ -12,6 +12,13 @@ std::vector<std::uint32_t> stops_of(const Player& player) {
   return stops;
 }
 
+std::map<std::string, std::uint64_t> lasting_pages_of(const Player& player) {
+  std::map<std::string, std::uint64_t> pages = player.selection().pages;
+  std::erase_if(pages,
+                [](const auto& page) { return std::ranges::count(diagrams::lasting_keys, page.first) == 0; });
+  return pages;
+}
+
 }  // namespace
 
 bool Lockstep::join(Player& first, Player& second) {
@@ -22,7 +29,8 @@ bool Lockstep::join(Player& first, Player& second) {
     const Player& player = *players.at(k);
     const diagrams::Selection selection = player.selection();
     return side.step != player.step() || side.view != player.view || side.pace != player.pace ||
-           side.block != selection.block || side.thread != selection.thread;
+           side.block != selection.block || side.thread != selection.thread ||
+           side.pages != lasting_pages_of(player);
   };
   // A new run takes its place from the old one.
   const bool second_changed = !is_new(1) && (is_new(0) || has_changed(1));
@@ -37,6 +45,7 @@ bool Lockstep::join(Player& first, Player& second) {
   diagrams::Selection selection = target.selection();
   selection.block = source.selection().block;
   selection.thread = source.selection().thread;
+  for (const auto& [key, page] : lasting_pages_of(source)) selection.pages[key] = page;
   target.select(selection);
   for (std::size_t k = 0; k < 2; ++k) {
     if (is_new(k) || sides_.at(k).pace != source.pace) sides_.at(k).stops = stops_of(*players.at(k));
@@ -63,7 +72,8 @@ void Lockstep::accept(const Player& first, const Player& second) {
             player.view,
             player.pace,
             player.selection().block,
-            player.selection().thread};
+            player.selection().thread,
+            lasting_pages_of(player)};
   }
 }
 

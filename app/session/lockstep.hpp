@@ -12,8 +12,8 @@ namespace warpwalk::session {
 
 class Lockstep {
  public:
-  // Passes on to one player what has changed in the other since the last call: the position, view, pace and
-  // thread. Both must have a run. Returns whether anything had.
+  // Passes on to one player what has changed in the other since the last call: the position, view, pace,
+  // thread and the part of the Speed view. Both must have a run. Returns whether anything had.
   bool join(Player& first, Player& second);
 
   // Takes both as they stand, so that neither moves until the other does.
@@ -31,6 +31,7 @@ class Lockstep {
     replay::StepSize pace = replay::StepSize::line;
     std::uint64_t block = 0;
     std::optional<std::uint32_t> thread;
+    std::map<std::string, std::uint64_t> pages;  // The lasting ones.
   };
 
   std::array<Side, 2> sides_;

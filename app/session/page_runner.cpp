@@ -48,10 +48,18 @@ Job PageRunner::job_for(spec::Request request) const {
   return {Task::trace, std::move(request)};
 }
 
+// Host code never runs twice, so a program is estimated as it runs.
+std::optional<spec::Request> PageRunner::live_of(const lesson::PageInput& showing) const {
+  std::optional<spec::Request> request = live_request(showing);
+  if (request && showing.kind == lesson::PageInput::Kind::program && diagrams::shows_estimate(page_->view))
+    request->estimating = spec::Estimating::also;
+  return request;
+}
+
 void PageRunner::open_side(Side& side, const std::optional<lesson::PageInput>& showing) {
   side.showing = showing ? &*showing : nullptr;
   std::optional<spec::Request> opening = showing ? opening_request(*showing, choices_) : std::nullopt;
-  std::optional<spec::Request> live = showing ? live_request(*showing) : std::nullopt;
+  std::optional<spec::Request> live = showing ? live_of(*showing) : std::nullopt;
   if (is_batch_ && live) {
     if (opening ? showing->recipe && options_.device == devices::DeviceChoice::gpu : options_.runs_host_code)
       opening = live;
@@ -98,8 +106,7 @@ void PageRunner::forget() {
 
 void PageRunner::run_programs() {
   for (Side& side : sides_) {
-    const std::optional<spec::Request> request =
-        side.is_program() ? live_request(*side.showing) : std::nullopt;
+    const std::optional<spec::Request> request = side.is_program() ? live_of(*side.showing) : std::nullopt;
     if (!request) continue;
     side.live.forget();
     side.live.ask(job_for(*request));
@@ -174,8 +181,15 @@ JobProgress PageRunner::progress() const {
   return {};
 }
 
-std::optional<spec::Request> PageRunner::own_request() const {
-  const lesson::PageInput* showing = sides_[0].showing;
+std::optional<Job> PageRunner::estimate_job(std::size_t side) const {
+  std::optional<spec::Request> request = own_request(side);
+  if (!request) return std::nullopt;
+  request->schedule.reset();
+  return Job{Task::estimate, std::move(*request)};
+}
+
+std::optional<spec::Request> PageRunner::own_request(std::size_t side) const {
+  const lesson::PageInput* showing = sides_.at(side).showing;
   if (showing == nullptr) return std::nullopt;
   std::optional<spec::Request> request = live_request(*showing);
   if (request) request->device = devices::DeviceChoice::automatic;

@@ -43,8 +43,9 @@ class PageRunner {
   // Of what the learner is waiting for. Its text is empty if there is nothing.
   [[nodiscard]] JobProgress progress() const;
 
-  // The page's first run, as the workspace would make it.
-  [[nodiscard]] std::optional<spec::Request> own_request() const;
+  // The page's first run or its second, as the workspace would make it; and the job that estimates it.
+  [[nodiscard]] std::optional<spec::Request> own_request(std::size_t side = 0) const;
+  [[nodiscard]] std::optional<Job> estimate_job(std::size_t side) const;
 
  private:
   struct Side {
@@ -64,6 +65,7 @@ class PageRunner {
 
   void open_side(Side& side, const std::optional<lesson::PageInput>& showing);
   void time_page();
+  [[nodiscard]] std::optional<spec::Request> live_of(const lesson::PageInput& showing) const;
   [[nodiscard]] Job job_for(spec::Request request) const;
 
   PlayOptions options_;

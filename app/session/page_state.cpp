@@ -63,7 +63,7 @@ void show_page_runs(LearnerState& learner) {
   Workspace& second = ui.compared.emplace();
   second.offers_orders = false;
   place_run(second.player, learner.runs.beside, std::nullopt, shown.beside_step,
-            {selection.block, selection.thread}, view);
+            {selection.block, selection.thread, selection.pages}, view);
   ++learner.placings;
 }
 
@@ -72,7 +72,7 @@ void play_answer(LearnerState& learner) {
   const std::uint32_t steps = std::min(then - learner.shown.step, most_steps_played);
   Player& player = learner.ui.main.player;
   // Moving would let go of a chart or a call, and would take a second run from its own moment.
-  if (!player.has_steps() || steps == 0 || learner.ui.compared || player.view == ViewKind::timing ||
+  if (!player.has_steps() || steps == 0 || learner.ui.compared || !diagrams::follows_steps(player.view) ||
       player.selection().call)
     return;
   player.seek(then - steps);

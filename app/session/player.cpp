@@ -58,6 +58,7 @@ void Player::rewind() {
   step_ = 0;
   wanted_.reset();
   selection_ = {};
+  lasting_pages_.clear();
   finding_.reset();
   following_ = false;
   playing_ = false;
@@ -67,6 +68,7 @@ void Player::move_to(std::uint32_t step) {
   if (step != step_) selection_.pages.clear();
   if (step != step_ && following()) selection_.zooms.clear();
   step_ = step;
+  selection_.pages.erase(diagrams::lit_line_key);
   selection_.call.reset();
   wanted_.reset();
 }
@@ -79,6 +81,14 @@ void Player::seek(std::uint32_t step) {
 void Player::place(std::uint32_t step, const diagrams::Selection& selection) {
   seek(step);
   selection_ = selection;
+  keep_lasting_pages(selection);
+}
+
+void Player::keep_lasting_pages(const diagrams::Selection& selection) {
+  for (const char* key : diagrams::lasting_keys) {
+    if (const auto page = selection.pages.find(key); page != selection.pages.end())
+      lasting_pages_[key] = page->second;
+  }
 }
 
 bool Player::is_skipped(std::uint32_t step) const {
@@ -208,6 +218,8 @@ diagrams::Selection Player::selection() const {
   diagrams::Selection selection = selection_;
   selection.block = std::min(selection.block, config().grid.count() - 1);
   if (selection.thread >= config().block.count()) selection.thread.reset();
+  for (const auto& [key, page] : lasting_pages_) selection.pages[key] = page;
+  if (!diagrams::shows_estimate(view)) selection.pages.erase(diagrams::lit_line_key);
   if (!has_steps() && !selection.call) selection.call = run_->outline.host.first_trouble;
   return selection;
 }
@@ -225,6 +237,7 @@ bool Player::pan_to_selection(std::span<const diagrams::ZoomArea> areas) {
 }
 
 void Player::select(const diagrams::Selection& selection) {
+  keep_lasting_pages(selection);
   const diagrams::Selection shown = this->selection();
   if (selection.block != shown.block || selection.thread != shown.thread) {
     selection_ = {.block = selection.block, .thread = selection.thread, .zooms = selection_.zooms};

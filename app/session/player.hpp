@@ -94,12 +94,14 @@ class Player {
   [[nodiscard]] bool is_skipped(std::uint32_t step) const;
   [[nodiscard]] std::uint32_t neighbour(bool forwards) const;
   void move_to(std::uint32_t step);
+  void keep_lasting_pages(const diagrams::Selection& selection);
 
   std::shared_ptr<const diagrams::LoadedRun> run_;
   std::uint32_t step_ = 0;
   // Kept from the user's last move, so that dragging a slider through a short run does not lose the place.
   std::optional<Moment> wanted_;
   diagrams::Selection selection_;
+  std::map<std::string, std::uint64_t> lasting_pages_;  // See diagrams::lasting_keys.
   std::set<std::string> zooms_to_check_;  // They have not been drawn since the selection changed.
   bool playing_ = false;
   bool following_ = false;

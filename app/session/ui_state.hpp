@@ -34,6 +34,24 @@ struct UiState {
   bool has_page = false;  // A lesson's page waits in the course.
   Pane pane = Pane::diagram;
   ExportProgress exporting;
+  std::string card;  // The last that was chosen for either kernel.
+
+  // Null if nothing is compared.
+  [[nodiscard]] const Workspace* other_than(const Workspace& workspace) const {
+    if (!compared) return nullptr;
+    return &workspace == &main ? &*compared : &main;
+  }
+
+  // Two kernels are compared on one card.
+  void share_card() {
+    if (!main.card.empty() && main.card != card) {
+      card = main.card;
+    } else if (compared && !compared->card.empty()) {
+      card = compared->card;
+    }
+    main.card = card;
+    if (compared) compared->card = card;
+  }
 };
 
 struct UiCommands {

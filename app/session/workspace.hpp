@@ -68,6 +68,10 @@ struct Workspace {
   std::optional<results::Timing> timing;
   std::string timing_note;  // Why there is none.
   bool timing_busy = false;
+
+  diagrams::Estimates estimates;
+  std::string card;              // That the user chose. Empty for the request's own.
+  bool shows_timed_run = false;  // Set by a front end with one thread, while that panel is in sight.
 };
 
 struct Commands {

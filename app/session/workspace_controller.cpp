@@ -23,7 +23,8 @@ spec::Request request_for_other_input(const spec::Request& first, const std::str
   // A trace is a finished run, and refuses a schedule.
   return {.input = input,
           .device = first.device,
-          .schedule = launch::is_trace_file(input) ? std::nullopt : first.schedule};
+          .schedule = launch::is_trace_file(input) ? std::nullopt : first.schedule,
+          .card = first.card};
 }
 
 WorkspaceController::WorkspaceController(Workspace& workspace, Editor& editor, const FrontEnd& front_end,
@@ -36,7 +37,8 @@ WorkspaceController::WorkspaceController(Workspace& workspace, Editor& editor, c
       tracer_(front_end),
       timer_(front_end),
       searcher_(front_end),
-      fixer_(workspace, front_end) {
+      fixer_(workspace, front_end),
+      estimator_(front_end, !front_end.has_one_thread) {
   const spec::Request& request = opening.request;
   std::vector<catalog::CatalogEntry> entries = catalog::catalog(files_);
   for (const catalog::SuiteEntry& suite : catalog::suite_entries())
@@ -132,6 +134,7 @@ void WorkspaceController::open(std::size_t entry) {
   workspace_.answer_shown = false;
   drop_timing({});
   tracer_.forget();
+  estimator_.forget();
   view_chosen_ = false;
   workspace_.entry = entry;
   editor_.open(requests_[entry].input);
@@ -153,6 +156,9 @@ void WorkspaceController::submit() {
     request.device = devices::DeviceChoice::cpu;
     request.schedule = workspace_.orders.found->runs.at(*order_).schedule;
   }
+  if (!workspace_.card.empty()) request.card = workspace_.card;
+  // Host code never runs twice, so a whole program is estimated as it runs. A kernel ignores this.
+  request.estimating = spec::Estimating::also;
   tracer_.submit({Task::trace, request, true, editor_.holds_unasked_draft()},
                  workspace_.player.chosen_block());
   stopping_ = false;
@@ -207,6 +213,7 @@ void WorkspaceController::collect() {
   if (tracer_.is_replaying()) workspace_.activity = "Working out the steps…";
   if (const LoadedReply* reply = tracer_.collect()) accept(*reply);
   fixer_.collect();
+  estimator_.collect(workspace_);
 
   const auto failure_of = [](const Reply& reply) {
     return reply.errors.empty() ? "" : reply.errors.front().message.text({FrontEndKind::window});
@@ -223,6 +230,7 @@ void WorkspaceController::collect() {
 void WorkspaceController::accept(const LoadedReply& reply) {
   const InputSummary& input = reply.input;
   spec::Request request = reply.job.request;
+  request.estimating = spec::Estimating::no;
   if (input.draft_left_out) request.source_text.reset();
   if (!tracer_.busy()) {
     workspace_.activity.clear();
@@ -247,7 +255,12 @@ void WorkspaceController::accept(const LoadedReply& reply) {
   workspace_.player.show(reply.run);
   workspace_.origin.close();
   fixer_.start(request);
-  if (reply.run) show_run(*reply.run, request);
+  if (!reply.run) {
+    estimator_.stop();
+    return;
+  }
+  if (!order_) estimator_.start({Task::estimate, request, true}, reply.run->replay.trace());
+  show_run(*reply.run, request);
 }
 
 void WorkspaceController::show_run(const diagrams::LoadedRun& run, const spec::Request& request) {

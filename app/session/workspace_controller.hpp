@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/session/estimate_controller.hpp"
 #include "app/session/fix_controller.hpp"
 #include "app/session/job_slot.hpp"
 #include "app/session/workspace.hpp"
@@ -75,6 +76,7 @@ class WorkspaceController {
   JobSlot timer_;
   JobSlot searcher_;
   FixController fixer_;
+  EstimateController estimator_;
 };
 
 }  // namespace warpwalk::session

@@ -27,10 +27,11 @@ exports::ExportRequest request_for(const session::UiState& ui, exports::ExportFo
   exports::ExportRequest request{.view = player.view,
                                  .step = whole_run ? player.last_step() : player.step(),
                                  .selection = player.selection(),
-                                 .theme = ui.preferences.dark ? diagrams::dark_theme() : diagrams::Theme{}};
+                                 .theme = ui.preferences.dark ? diagrams::dark_theme() : diagrams::Theme{},
+                                 .estimates = ui.main.estimates};
   if (ui.compared && ui.compared->player.run()) {
     const session::Player& second = ui.compared->player;
-    request.beside = {second.run(), second.step(), second.selection()};
+    request.beside = {second.run(), second.step(), second.selection(), nullptr, ui.compared->estimates};
   }
   return request;
 }

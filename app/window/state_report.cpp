@@ -32,6 +32,7 @@ std::string state_report(const session::UiState& ui, const session::LearnerState
       {"resting", resting},
       {"input", workspace.entries.at(workspace.entry).input},
       {"busy", !workspace.activity.empty() || (ui.compared && !ui.compared->activity.empty())},
+      {"estimating", workspace.estimates.busy},
       {"presenting", ui.presenting},
       {"values", workspace.values},
       {"view", to_string(player.view)},

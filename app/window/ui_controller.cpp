@@ -14,6 +14,7 @@ void UiController::compare_with(const spec::Request& request) {
 }
 
 void UiController::collect() {
+  ui_.share_card();
   main_.controller.collect();
   if (compared_) compared_->controller.collect();
 }

@@ -191,11 +191,24 @@ Listing make_listing(const Style& style, std::string_view source, float width) {
   return listing;
 }
 
+float add_listing_row(Drawing& drawing, const Style& style, const Listing& listing, const ListingRow& row,
+                      Point at) {
+  const Font font = row.comment ? listing.comment_font : listing.font;
+  const float advance = style.fonts.width("0", font);
+  float used = 0;
+  for (const ListingSpan& span : row.spans) {
+    used = advance * static_cast<float>(span.column);
+    drawing.add(Text{{at.x + used, at.y}, span.text, font, colour_of(style.theme, span.kind)});
+    used += style.fonts.width(span.text, font);
+  }
+  return used;
+}
+
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row) {
   const Style& style = input.style;
   const std::vector<replay::Step>& steps = input.replay.steps();
-  const bool is_over =
-      !input.selection.call && !steps.empty() && steps.at(input.step).kind == replay::StepKind::end;
+  const bool is_over = !input.selection.call && !lit_line(input.selection) && !steps.empty() &&
+                       steps.at(input.step).kind == replay::StepKind::end;
   const Place focus = is_over ? Place{} : place_in_focus(input.replay, input.step, input.selection);
   const auto threads = threads_by_line(input, listing.file);
   Drawing drawing{input.frame};
@@ -220,14 +233,7 @@ Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t
                              .value_or(current ? style.theme.text : style.theme.faint);
       add_label(drawing, style, gutter.inset(9, 0), std::to_string(row.line), font::index, ink, Align::right);
     }
-    const Font font = row.comment ? listing.comment_font : listing.font;
-    const float advance = style.fonts.width("0", font);
-    float used = 0;
-    for (const ListingSpan& span : row.spans) {
-      used = advance * static_cast<float>(span.column);
-      drawing.add(Text{{rect.x + used, rect.centre().y}, span.text, font, colour_of(style.theme, span.kind)});
-      used += style.fonts.width(span.text, font);
-    }
+    const float used = add_listing_row(drawing, style, listing, row, {rect.x, rect.centre().y});
     const bool last = k + 1 == listing.rows.size() || !listing.rows[k + 1].continues;
     if (const auto here = threads.find(row.line); last && here != threads.end()) {
       rect.cut_left(used + 4);

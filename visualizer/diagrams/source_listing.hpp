@@ -54,6 +54,10 @@ std::map<std::uint32_t, std::vector<ThreadAtLine>> threads_by_line(const ViewInp
 // Takes the largest type at which the code needs no wrapping, down to a size that can still be read.
 Listing make_listing(const Style& style, std::string_view source, float width);
 
+// Its words, from the middle of its left end. Returns their width.
+float add_listing_row(Drawing& drawing, const Style& style, const Listing& listing, const ListingRow& row,
+                      Point at);
+
 // As many rows as the frame holds, from `first_row` on.
 Drawing draw_listing(const ViewInput& input, const Listing& listing, std::size_t first_row);
 

@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "visualizer/diagrams/drawing_parts.hpp"
+#include "visualizer/diagrams/estimate_bars.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
-#include "visualizer/diagrams/timing_costs.hpp"
 #include "visualizer/diagrams/timing_suite.hpp"
 #include "visualizer/diagrams/view_parts.hpp"
-#include "visualizer/replay/coverage.hpp"
 #include "visualizer/replay/wording.hpp"
 
 namespace warpwalk::diagrams {
@@ -19,29 +18,23 @@ constexpr float least_run_height = 84;
 
 std::string_view why_untimed(const ViewInput& input) {
   if (std::ranges::count(input.findings, findings::Severity::error, &Finding::severity) != 0)
-    return "No times: a kernel with an error is not timed, since a timed run has no guards. Fix the error "
+    return "No measured times: a kernel with an error is not timed, since a timed run has no guards. Fix the "
+           "error "
            "first.";
-  return "No times for this kernel. They come from an optimised build, run without probes on an NVIDIA GPU: "
-         "open its source on a machine that has one, or run `warpwalk time` there. The CPU device says "
-         "nothing of a GPU's speed.";
+  return "No measured times for this kernel. They come from an optimised build, run without probes on an "
+         "NVIDIA GPU: "
+         "open its source on a machine that has one, or run `warpwalk time` there.";
 }
 
-Drawing draw_costs(const ViewInput& input, const findings::Report& report) {
+Drawing draw_untimed(const ViewInput& input, const std::optional<EstimateChoice>& estimated) {
   const Style& style = input.style;
-  const std::vector<std::string> costs = counted_costs(report);
-  if (costs.empty()) return draw_message(style, input.frame, why_untimed(input));
+  if (!estimated) return draw_message(style, input.frame, why_untimed(input));
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};
-  const std::string partial = replay::partial_cost_text(input.replay.trace());
-  add_view_heading(drawing, style, room, partial.empty() ? "Counted costs" : "Partial counts",
-                   "of the code as written", style.theme.muted);
-  const Font large{Face::regular, std::min({room.width / 27, room.height / 14, 26.0F})};
-  for (const std::string& cost : costs)
-    add_label(drawing, style, room.cut_top(large.size * 1.7F), cost, large, style.theme.text);
-  room.cut_top(large.size / 2);
-  add_paragraph(drawing, style, room,
-                partial + (partial.empty() ? "" : " ") + std::string(why_untimed(input)), font::label,
-                style.theme.muted);
+  add_view_heading(drawing, style, room, "Not measured", estimate_origin_text(estimated->estimate->card),
+                   style.theme.muted);
+  add_footnote(drawing, style, room, why_untimed(input));
+  add_estimated_runs(drawing, input, room, *estimated);
   return drawing;
 }
 
@@ -89,9 +82,9 @@ void add_run(Drawing& drawing, const Style& style, Rect room, const results::Tim
 }  // namespace
 
 Drawing draw_timing_view(const ViewInput& input, const results::Timing* timing,
-                         const findings::Report& report) {
+                         const std::optional<EstimateChoice>& estimated) {
   const Style& style = input.style;
-  if (timing == nullptr || timing->runs.empty()) return draw_costs(input, report);
+  if (timing == nullptr || timing->runs.empty()) return draw_untimed(input, estimated);
   if (!timing->charts.empty()) return draw_suite(style, input.frame, *timing, input.selection);
   Drawing drawing{input.frame};
   Rect room{0, 0, input.frame.width, input.frame.height};

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "kernels/timing/results/result.hpp"
-#include "visualizer/diagrams/view.hpp"
-#include "visualizer/findings/report.hpp"
+#include "visualizer/diagrams/estimates.hpp"
 
 namespace warpwalk::diagrams {
 
-// With no timing, or one with no runs, it gives the report's costs and says how to get times.
+// With no timing, or one with no runs, it gives any estimate and says how to get times.
 Drawing draw_timing_view(const ViewInput& input, const results::Timing* timing,
-                         const findings::Report& report);
+                         const std::optional<EstimateChoice>& estimated);
 
 }  // namespace warpwalk::diagrams

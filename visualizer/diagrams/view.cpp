@@ -19,7 +19,22 @@ Place place_of_call(const Trace& trace, std::uint32_t call) {
   return call < host.calls.size() ? host.calls[call].place : host.ending.place;
 }
 
+PageTurn turn_to_light(const LitLine& line) {
+  return {lit_line_key,
+          (std::uint64_t{line.origin} << 40) | (std::uint64_t{line.place.file} << 24) | line.place.line};
+}
+
+std::optional<LitLine> lit_line(const Selection& selection) {
+  const auto page = selection.pages.find(lit_line_key);
+  if (page == selection.pages.end()) return std::nullopt;
+  const auto field = [&](int shift, std::uint32_t mask) {
+    return static_cast<std::uint32_t>(page->second >> shift) & mask;
+  };
+  return LitLine{{field(24, 0xffff), field(0, 0xffffff)}, field(40, 0xffffff)};
+}
+
 Place place_in_focus(const replay::Replay& replay, std::uint32_t step, const Selection& selection) {
+  if (const std::optional<LitLine> lit = lit_line(selection)) return lit->place;
   if (selection.call) return place_of_call(replay.trace(), *selection.call);
   return replay.steps().empty() ? Place{} : replay.steps().at(step).place;
 }

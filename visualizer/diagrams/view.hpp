@@ -54,7 +54,18 @@ std::uint32_t focus_thread(const ViewInput& input);
 // As Selection::call. Line 0 if it has none in the user's source.
 Place place_of_call(const Trace& trace, std::uint32_t call);
 
-// The line of the selected call, or else of the step.
+// A line that was clicked in the Speed or Code view, which is lit in place of the step's. It is kept as a
+// page of the selection, so it goes when the step moves.
+struct LitLine {
+  Place place;
+  std::uint32_t origin = 0;  // Where it was clicked, for the view's own use. Below 2^24.
+};
+
+constexpr const char* lit_line_key = "lit line";
+PageTurn turn_to_light(const LitLine& line);
+std::optional<LitLine> lit_line(const Selection& selection);
+
+// That line, or else the line of the selected call, or else of the step.
 Place place_in_focus(const replay::Replay& replay, std::uint32_t step, const Selection& selection);
 
 }  // namespace warpwalk::diagrams

@@ -2,8 +2,10 @@
 
 #include "kernels/base/error.hpp"
 #include "visualizer/diagrams/banks_view.hpp"
+#include "visualizer/diagrams/code_view.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
 #include "visualizer/diagrams/memory_view.hpp"
+#include "visualizer/diagrams/speed_view.hpp"
 #include "visualizer/diagrams/threads_view.hpp"
 #include "visualizer/diagrams/timeline_view.hpp"
 #include "visualizer/diagrams/timing_view.hpp"
@@ -13,7 +15,11 @@
 namespace warpwalk::diagrams {
 
 Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sources) {
-  if (input.replay.steps().empty() && kind != ViewKind::timeline) {
+  const std::optional<EstimateChoice> choice =
+      sources.estimates != nullptr
+          ? choose_estimate(*sources.estimates, input.replay, input.step, input.selection)
+          : std::nullopt;
+  if (input.replay.steps().empty() && kind != ViewKind::timeline && !shows_estimate(kind)) {
     return draw_message(input.style, input.frame,
                         "This run holds no launch, so it has no threads to show. The Timeline has the "
                         "program's calls.");
@@ -30,9 +36,10 @@ Drawing draw_view(ViewKind kind, const ViewInput& input, const ViewSources& sour
     case ViewKind::warps: return draw_warps(input, sources.run.warp_indexes.at(launch));
     case ViewKind::banks: return draw_banks(input, sources.run.warp_indexes.at(launch));
     case ViewKind::timeline: return draw_timeline(input, sources.run.outline);
+    case ViewKind::timing: return draw_timing_view(input, sources.timing, choice);
     case ViewKind::speed:
-    case ViewKind::code:
-    case ViewKind::timing: return draw_timing_view(input, sources.timing, sources.run.report);
+      return choice ? draw_speed(input, sources, *choice) : draw_no_estimate(input, sources);
+    case ViewKind::code: return choice ? draw_code(input, *choice) : draw_no_estimate(input, sources);
   }
   internal_error("a view of no kind");
 }

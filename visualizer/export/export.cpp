@@ -17,19 +17,22 @@ constexpr Size picture_size{1280, 720};
 constexpr Size pair_size{1440, 810};
 constexpr Size page_frame{780, 460};
 
-Drawing pair_of(const Slides& slides, const ExportRequest& request, std::uint32_t step, Size size) {
+Drawing pair_of(Slides& slides, const ExportRequest& request, std::uint32_t step, Size size) {
   const Size half = layout_size({size.width / 2, size.height});
   const ExportBeside& beside = request.beside.value();
-  const ExportRequest second{request.view, beside.step, beside.selection, request.theme, size, beside.timing};
-  return side_by_side(slides.slide(step, half), Slides(*beside.run, second).slide(beside.step, half),
-                      request.theme);
+  const ExportRequest second{request.view, beside.step,   beside.selection, request.theme,
+                             size,         beside.timing, beside.estimates};
+  Slides others(*beside.run, second);
+  slides.compare_with(others, beside.step);
+  others.compare_with(slides, step);
+  return side_by_side(slides.slide(step, half), others.slide(beside.step, half), request.theme);
 }
 
 Exported contents_for(const diagrams::LoadedRun& run, const ExportRequest& request, ExportFormat format) {
-  const Slides slides(run, request);
+  Slides slides(run, request);
   if (format == ExportFormat::html)
     return page_file(slides, request.step.value_or(0),
-                     request.size ? layout_size(*request.size) : page_frame);
+                     request.size ? layout_size(*request.size) : slides.page_frame(page_frame));
   const std::uint32_t step = request.step.value_or(run.last_step());
   if (format == ExportFormat::gif) return animation_file(slides, step, request.size.value_or(picture_size));
   const Size size = request.size.value_or(request.beside ? pair_size : picture_size);

@@ -28,6 +28,7 @@ struct ExportBeside {
   std::uint32_t step = 0;
   diagrams::Selection selection;
   const results::Timing* timing = nullptr;
+  diagrams::Estimates estimates;
 };
 
 struct ExportRequest {
@@ -39,7 +40,8 @@ struct ExportRequest {
   diagrams::Theme theme;
   std::optional<Size> size;                 // In pixels. By default one that suits the format.
   const results::Timing* timing = nullptr;  // Null if there is none.
-  std::optional<ExportBeside> beside;       // An animation or a page leaves it out.
+  diagrams::Estimates estimates;
+  std::optional<ExportBeside> beside;  // An animation or a page leaves it out.
   std::function<bool()> abandoned = [] { return false; };
 };
 

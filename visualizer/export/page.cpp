@@ -37,7 +37,7 @@ struct StepWriter {
     steps += fmt::format(
         R"(<section class="step" hidden data-number="{}" data-line="{}" data-wide="{}" data-narrow="{}" )"
         "data-label=\"{}{}\">{}</section>\n",
-        step + 1, place_key(place), wide, picture(phone_frame), slides.position(step),
+        step + 1, place_key(place), wide, picture(slides.page_frame(phone_frame)), slides.position(step),
         gap.empty() ? "" : ", " + gap, narration(slides, step));
   }
 

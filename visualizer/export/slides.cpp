@@ -80,6 +80,8 @@ std::string Slides::title() const {
 std::string Slides::device_text() const {
   // The device of the trace must not be taken for that of the times.
   if (request_.view == ViewKind::timing && request_.timing) return "Timed on: " + request_.timing->device;
+  if (diagrams::shows_estimate(request_.view) && request_.estimates.latest)
+    return "Estimated for: " + request_.estimates.latest->card.title;
   return "Recorded on: " + run_.replay.trace().device.name;
 }
 
@@ -102,13 +104,25 @@ std::string Slides::position(std::uint32_t step) const {
                      diagrams::with_commas(run_.replay.steps().size()));
 }
 
+void Slides::compare_with(const Slides& other, std::uint32_t step) {
+  beside_ = choose_estimate(other.request_.estimates, other.run_.replay, step, other.selection(step));
+}
+
+Size Slides::page_frame(Size usual) const {
+  if (request_.view == ViewKind::code) return {usual.width, 720};
+  const auto part = request_.selection.pages.find(diagrams::speed_part_key);
+  if (request_.view != ViewKind::speed || (part != request_.selection.pages.end() && part->second != 0))
+    return usual;
+  return {usual.width, usual.width < 680 ? 1200.0F : 940.0F};
+}
+
 Drawing Slides::diagram(std::uint32_t step, Size frame) const {
   // Notes come last, and their marks would clutter a correct kernel.
   const findings::Findings& all = run_.report.findings;
   const std::span marked(all.begin(),
                          std::ranges::find(all, findings::Severity::note, &findings::Finding::severity));
   return diagrams::draw_view(request_.view, {run_.replay, step, frame, selection(step), style_, marked},
-                             {run_, forest_.get(), request_.timing});
+                             {run_, forest_.get(), request_.timing, &request_.estimates, beside_, true});
 }
 
 Drawing Slides::slide(std::uint32_t step, Size size, const std::string& remark) const {
@@ -123,8 +137,8 @@ Drawing Slides::slide(std::uint32_t step, Size size, const std::string& remark) 
   }
   add_heading(slide, room.cut_top(heading_height), step, remark);
   room.cut_top(gap);
-  // Times are of whole runs, and have nothing to do with a step.
-  if (request_.view != ViewKind::timing) {
+  // The Code view has the step's line in it.
+  if (diagrams::follows_steps(request_.view) && request_.view != ViewKind::code) {
     const diagrams::Rect caption = room.cut_bottom(diagrams::caption_height);
     place(slide,
           diagrams::draw_caption(
@@ -151,11 +165,12 @@ void Slides::add_heading(Drawing& slide, diagrams::Rect room, std::uint32_t step
                            diagrams::Align::right) +
                  margin);
   const bool of_program =
-      replay.steps().empty() || (replay.trace().host && request_.view == ViewKind::timeline);
+      replay.steps().empty() ||
+      (replay.trace().host && (request_.view == ViewKind::timeline || request_.view == ViewKind::speed));
   add(of_program ? std::filesystem::path(replay.trace().files.at(0).name).filename().string()
                  : replay.kernel(replay.steps()[step].launch).name,
       diagrams::font::heading, theme.text, 0.4F);
-  if (request_.view != ViewKind::timing)
+  if (diagrams::follows_steps(request_.view))
     add(position(step) + (remark.empty() ? "" : ", " + remark), diagrams::font::label, theme.muted, 1);
   const bool has_error = findings::has_error(run_.report.findings);
   if (has_error || run_.report.may_miss_bugs())

@@ -37,6 +37,12 @@ class Slides {
   // The request's, kept within the step's launch.
   [[nodiscard]] diagrams::Selection selection(std::uint32_t step) const;
 
+  // For the other half of a picture, which must outlive this.
+  void compare_with(const Slides& other, std::uint32_t step);
+
+  // A page's buttons cannot turn to the parts of an estimate, so its frame grows to hold them.
+  [[nodiscard]] Size page_frame(Size usual) const;
+
   // The view alone.
   [[nodiscard]] Drawing diagram(std::uint32_t step, Size frame) const;
 
@@ -51,6 +57,7 @@ class Slides {
   const ExportRequest& request_;
   diagrams::Style style_;
   std::shared_ptr<const replay::Forest> forest_;
+  std::optional<diagrams::EstimateChoice> beside_;
 };
 
 // animation.cpp: a run as an animated GIF, in which values travel as each step is taken.

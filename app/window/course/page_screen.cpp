@@ -38,7 +38,8 @@ bool has_pair(const LearnerState& learner) {
 bool has_code(const LearnerState& learner) {
   const lesson::LessonPage& page = learner.page();
   if (page.exercise) return true;
-  if (has_pair(learner)) return false;
+  const session::Player& player = learner.ui.main.player;
+  if (has_pair(learner) || (player.run() && player.view == ViewKind::code)) return false;
   const bool variables = page.panels.contains(lesson::PagePanel::variables) && !learner.is_asking();
   return page.listing || (page.run && (page.panels.contains(lesson::PagePanel::source) || variables));
 }
@@ -114,7 +115,8 @@ void PageScreen::show_desk(const CourseContext& context, Rect room) {
   }
   if (size.width >= least_for_two_panes)
     words_.show(context, cut_column(room, Align::left, std::clamp(size.width * 0.255F, 340.0F, 440.0F)));
-  if (page.exercise ? context.main.workspace.player.has_steps() : page.run && page.view != ViewKind::timing) {
+  if (page.exercise ? context.main.workspace.player.has_steps()
+                    : page.run && diagrams::follows_steps(page.view)) {
     show_stepping(context, room.cut_bottom(low ? 54 : 68));
     room.cut_bottom(low ? 4 : panel_gap);
   }
@@ -255,7 +257,7 @@ void PageScreen::show_half(const CourseContext& context, const panels::PanelCont
   const bool tabs = !context.presenting();
   const bool caption = panels.contains(lesson::PagePanel::caption);
   const float spare = rect.height - panels::DiagramPanel::least_height(tabs, caption) - panel_gap;
-  if (panels.contains(lesson::PagePanel::source) && spare >= 100) {
+  if (panels.contains(lesson::PagePanel::source) && spare >= 100 && !diagrams::shows_estimate(player.view)) {
     own.code.show_source(of_run, rect.cut_bottom(std::floor(std::min(spare, rect.height * 0.33F))));
     rect.cut_bottom(panel_gap);
   }

@@ -11,6 +11,7 @@
 #include "app/window/panels/live_drawing.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/drawing_parts.hpp"
+#include "visualizer/diagrams/estimate_bars.hpp"
 #include "visualizer/diagrams/timing_bars.hpp"
 #include "visualizer/diagrams/variables_table.hpp"
 
@@ -20,15 +21,34 @@ namespace {
 constexpr float section_gap = 10;
 constexpr float heading_height = 38;
 constexpr float timing_margin = 8;
-constexpr Font note_font{Face::regular, 14};
+constexpr Font note_font = font::note;
 
 float timing_card_height(const PanelContext& context, diagrams::Size column) {
   const session::Workspace& workspace = context.workspace;
   if (workspace.timing)
     return std::min(diagrams::timing_height(*workspace.timing) + (2 * timing_margin), column.height * 0.3F);
-  const float note = paragraph_height(context.canvas.style(), workspace.timing_note, note_font,
-                                      column.width - (2 * card_padding));
-  return std::min(note, 3 * line_pitch(note_font)) + 26 + (2 * timing_margin);
+  // Whatever it holds, so that the panels above stay put as an estimate comes and goes.
+  return 24 + diagrams::least_estimated_run_height + (2 * line_pitch(note_font)) + (2 * timing_margin);
+}
+
+// It stands in for a measured time. `heading` is what the title leaves of its row.
+void show_estimate(const PanelContext& context, Rect heading, Rect rect) {
+  Canvas& canvas = context.canvas;
+  const session::Player& player = context.workspace.player;
+  const diagrams::Estimates& estimates = context.workspace.estimates;
+  const diagrams::Selection selection = player.selection();
+  const auto choice = choose_estimate(estimates, player.run()->replay, player.step(), selection);
+  if (!choice) {
+    canvas.label(rect, estimates.why_none(), note_font, canvas.theme().muted);
+    if (canvas.region("estimate", rect).hovering) canvas.tooltip(estimates.why_none());
+    return;
+  }
+  canvas.label(heading, diagrams::estimate_origin_text(estimates.latest->card), font::note,
+               canvas.theme().muted, Align::right);
+  Drawing drawing{rect.size()};
+  add_estimated_runs(drawing, {player.run()->replay, player.step(), rect.size(), selection, canvas.style()},
+                     {0, 0, rect.width, rect.height}, *choice);
+  show_drawing(context, "estimate", drawing, {rect.x, rect.y});
 }
 
 void show_timing(const PanelContext& context, Rect rect) {
@@ -43,11 +63,12 @@ void show_timing(const PanelContext& context, Rect rect) {
     return;
   }
   Rect heading = rect.cut_top(24);
-  heading.cut_left(canvas.label(heading, "Timed run", font::heading, canvas.theme().text));
+  heading.cut_left(canvas.label(heading, "Timed run", font::heading, canvas.theme().text) + 4);
   if (workspace.timing_busy) {
     spinner(canvas, heading.cut_left(36).centre());
     context.commands.cancel_timing |= button(canvas, heading.cut_right(100), "Skip timing");
   }
+  show_estimate(context, heading, rect.cut_top(diagrams::least_estimated_run_height));
   canvas.paragraph(rect, workspace.timing_note, note_font, canvas.theme().muted);
   if (canvas.region("timing", rect).hovering) canvas.tooltip(workspace.timing_note);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/session/estimate_controller.hpp"
 #include "app/window/panels/live_drawing.hpp"
 #include "app/window/panels/widgets.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
@@ -52,6 +53,8 @@ float DiagramPanel::least_height(bool with_tabs, bool with_caption) {
 void DiagramPanel::show(const PanelContext& context, Rect rect, bool with_tabs, bool with_caption) {
   Canvas& canvas = context.canvas;
   card(canvas, rect);
+  // They need the room, and are about no one step.
+  with_caption = with_caption && !diagrams::shows_estimate(context.workspace.player.view);
   if (with_tabs) show_tabs(context, rect.cut_top(tabs_height));
   rect.cut_bottom(diagram_margin);
   const bool low =
@@ -70,7 +73,6 @@ void DiagramPanel::show(const PanelContext& context, Rect rect, bool with_tabs, 
 void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
   Canvas& canvas = context.canvas;
   session::Player& player = context.workspace.player;
-  const diagrams::LoadedRun& run = *player.run();
   const session::Workspace& workspace = context.workspace;
   const bool needs_forest = player.view == ViewKind::tree && player.has_steps();
   const replay::Forest* forest =
@@ -83,11 +85,10 @@ void DiagramPanel::show_view(const PanelContext& context, Rect rect) {
     if (awaits_forest) canvas.redraw_in(0.02);
     return;
   }
-  const results::Timing* timing = workspace.timing ? &*workspace.timing : nullptr;
-  const std::size_t variant = static_cast<std::size_t>(player.view) +
-                              (timing != nullptr ? view_names.size() * (timing->recorded ? 1 : 2) : 0);
+  const session::Workspace* other = context.ui.other_than(workspace);
+  const std::size_t variant = view_variant(workspace, other);
   const Drawing& drawing = view_.get(context, rect.size(), variant, [&](const diagrams::ViewInput& input) {
-    return draw_view(player.view, input, {run, forest, timing});
+    return draw_view(player.view, input, view_sources(workspace, forest, other));
   });
   if (player.pan_to_selection(drawing.zoom_areas)) canvas.redraw_in(0);
   show_drawing(context, "view", drawing, {rect.x, rect.y});

@@ -40,7 +40,7 @@ constexpr auto common_keys = std::to_array<KeyRow>({
     {"Space", "Play or pause"},
     {">, <", "Play faster, slower"},
     {"G", "Step by line, by barrier or by launch"},
-    {"1 to 7", "Choose a view"},
+    {"1 to 9", "Choose a view"},
     {"+, -, 0", "Zoom in, out, and as at first"},
     {"H, L", "Pan left, right"},
     {"Down, Up", "Select the next thread, the one before"},

@@ -146,7 +146,9 @@ void Screen::show_desk(const Contexts& contexts, Rect room) {
   } else if (alone && pane == session::Pane::source) {
     panels_[0].code.show(main, room);
   } else {
-    const bool with_code = all || pane == session::Pane::source;
+    // The Code view has the source itself, and needs the width.
+    const bool with_code =
+        (all || pane == session::Pane::source) && main.workspace.player.view != ViewKind::code;
     const Rect code = room.cut_right(with_code ? share_of(size.width, 0.35F, all ? 520 : 450, 640) : 0);
     room.cut_right(with_code ? panel_gap : 0);
     panels_[0].diagram.show(main, room, true);
@@ -199,7 +201,7 @@ void Screen::show_half(const PanelContext& context, KernelPanels& panels, Rect r
   const float spare = room.height - DiagramPanel::least_height(tabs) - panel_gap;
   if (!diagram) {
     panels.code.show_source(context, room);
-  } else if (source && spare >= 100) {
+  } else if (source && spare >= 100 && !diagrams::shows_estimate(player.view)) {
     const Rect code = room.cut_bottom(std::floor(std::min(spare, room.height * 0.3F)));
     room.cut_bottom(panel_gap);
     panels.diagram.show(context, room, tabs);
@@ -231,6 +233,10 @@ void Screen::show_talk(const Contexts& contexts, Rect room) {
   add_right_label(canvas, footer, "Recorded on: " + player.run()->replay.trace().device.name, 0,
                   canvas.theme().muted);
   canvas.label(footer, main.workspace.description.title, font::heading, canvas.theme().muted);
+  if (player.view == ViewKind::code) {
+    panels_[0].diagram.show(main, room, false);
+    return;
+  }
   Rect column = room.cut_right(std::round(room.width * 0.46F));
   room.cut_right(panel_gap);
   panels_[0].diagram.show(main, room, false);

@@ -81,7 +81,8 @@ struct LessonPage {
   std::vector<spec::Setting> sliders;  // Their defaults are the page's values.
   bool shuffles = false;
   ViewKind view = ViewKind::threads;
-  spec::InputValue chart;
+  spec::InputValue chart;  // Of a suite.
+  diagrams::SpeedPart speed_part = diagrams::SpeedPart::overview;
   std::set<PagePanel> panels;
   spec::InputValue block;  // Either's text may be empty.
   spec::InputValue thread;

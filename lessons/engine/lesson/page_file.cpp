@@ -122,6 +122,13 @@ void read_view(const spec::JsonNode& node, LessonPage& page) {
   if (const spec::JsonNode* view = node.find("view"))
     page.view = static_cast<ViewKind>(spec::one_of(*view, {view_names.begin(), view_names.end()}, "view"));
 
+  if (page.view == ViewKind::speed) {
+    const auto& names = diagrams::speed_part_names;
+    if (const spec::JsonNode* chart = node.find("chart"))
+      page.speed_part =
+          static_cast<diagrams::SpeedPart>(spec::one_of(*chart, {names.begin(), names.end()}, "chart"));
+    return;
+  }
   page.chart = spec::given_or_empty(node, "chart");
   if (const spec::JsonNode* chart = node.find("chart");
       chart != nullptr && run.kind != PageInput::Kind::suite)

@@ -235,6 +235,8 @@ class PageSetter {
           chart != charts.end())
         shown_.selection.pages["chart"] = chart - charts.begin();
     }
+    if (page_.view == ViewKind::speed)
+      shown_.selection.pages[diagrams::speed_part_key] = static_cast<std::uint64_t>(page_.speed_part);
     attempt([&] { choose_block(); });
     const FoundMoment found = moment(page_.run->at, here);
     shown_.step = here.step = found.step;
@@ -254,7 +256,7 @@ class PageSetter {
     FigureScope then = scope_;
     asked.selection = shown_.selection;
     if (!page_.run) return then;
-    const bool stays = page_.view == ViewKind::timing || shown_.selection.call;
+    const bool stays = !diagrams::follows_steps(page_.view) || shown_.selection.call;
     FoundMoment found{std::min(shown_.step + (stays ? 0 : 1), then.here.run().last_step()),
                       shown_.selection.call};
     if (!prediction.then.text.empty()) found = moment(prediction.then, then.here);
@@ -282,7 +284,7 @@ class PageSetter {
       });
     }
     if (is_clicked(prediction.kind) ||
-        (page_.run && page_.view != ViewKind::timing && !scope_.here.replay().steps().empty()))
+        (page_.run && diagrams::follows_steps(page_.view) && !scope_.here.replay().steps().empty()))
       asked.board =
           prediction.answer.blame([&] { return plan_board(prediction, asked.answer, scope_.here); });
     return asked;
