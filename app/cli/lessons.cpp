@@ -45,7 +45,8 @@ lesson::PageChoices typed_choices(const lesson::LessonPage& page, const spec::Re
 std::string render_command(const lesson::LessonPage& page, const lesson::PageInput& showing,
                            const lesson::PageChoices& choices, std::uint32_t step,
                            const diagrams::Selection& selection) {
-  const spec::Request request = opening_request(showing, choices).value_or(spec::Request{showing.input.text});
+  spec::Request request = opening_request(showing, choices).value_or(spec::Request{showing.input.text});
+  if (diagrams::shows_estimate(page.view)) request = estimated_request(page, showing, request);
   std::string command = "warpwalk render " + words::shell_word(request.input);
   if (page.view == ViewKind::timing)
     return command + (page.chart.text.empty() ? "" : " --chart " + page.chart.text) +

@@ -148,7 +148,8 @@ class CommandLine {
     render.add_option("--step", render_.step, "The step to show, from 1")->type_name("N|last");
     render.add_option("--theme", render_.theme, "The colours")->type_name("light|dark");
     render.add_option("--size", render_.size, "In pixels; 1280x720 by default")->type_name("WxH");
-    render.add_option("--chart", render_.chart, "Which of a suite's charts")->type_name("NAME");
+    render.add_option("--chart", render_.chart, "Which chart of a suite, or of the speed view")
+        ->type_name("NAME");
     render.add_option("--call", render_.call, "A program's call to select, from 1")->type_name("N");
     add_focus_flags(render, render_.focus);
     add_card_flag(render);

@@ -9,8 +9,10 @@
 #include "kernels/base/words.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/system/disk.hpp"
+#include "kernels/timing/results/estimate_file.hpp"
 #include "kernels/timing/suite.hpp"
 #include "messages/commands.hpp"
+#include "messages/estimating.hpp"
 #include "messages/launch.hpp"
 #include "visualizer/export/export.hpp"
 
@@ -67,9 +69,9 @@ std::optional<std::uint32_t> call_from(const std::string& text, const Trace& tra
   return *number - 1;
 }
 
-// With none, the view has the counted costs.
+// With none, the view has an estimate.
 std::optional<results::Timing> timing_for(const spec::Request& request, const RenderOptions& options,
-                                          session::Session& session) {
+                                          session::Session& session, bool is_needed) {
   results::TimingOptions wanted;
   if (const catalog::SuiteEntry* suite = catalog::suite_named(request.input, system::disk()))
     wanted.charts = {options.chart.empty() ? timing::chart_names(*suite).front() : options.chart};
@@ -78,9 +80,26 @@ std::optional<results::Timing> timing_for(const spec::Request& request, const Re
     if (outcome.faulty) std::cerr << outcome.refusal.text() << '\n';
     return std::move(outcome.timing);
   } catch (const results::TimingUnavailable& error) {
-    std::cerr << error.what() << '\n';
+    if (is_needed) std::cerr << error.what() << '\n';
     return std::nullopt;
   }
+}
+
+std::shared_ptr<const results::Estimate> estimate_for(const spec::Request& request, const Trace& trace,
+                                                      session::Session& session) {
+  if (!trace.host || launch::is_trace_file(request.input))
+    return std::make_shared<const results::Estimate>(estimate_request(request, session));
+  if (trace.estimate.empty()) throw InputError(request.input, 0, msg::program_has_no_estimate());
+  return std::make_shared<const results::Estimate>(results::decode_estimate(trace.estimate, request.input));
+}
+
+std::uint64_t speed_part_from(const std::string& name) {
+  const auto& names = diagrams::speed_part_names;
+  const auto part = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  if (part == names.size())
+    spec::InputValue{"--chart", name}.fail(
+        msg::no_such_speed_chart(std::vector<Message>(names.begin(), names.end())));
+  return part;
 }
 
 }  // namespace
@@ -96,18 +115,40 @@ int run_render(const spec::Request& typed, const RenderOptions& options) {
   const bool is_timed = view == ViewKind::timing;
   if (suite != nullptr && is_timed) {
     request = {.input = request.input, .device = devices::DeviceChoice::cpu};  // The flags are the suite's.
+  } else if (!options.chart.empty() && view == ViewKind::speed) {
+    wanted.selection.pages[diagrams::speed_part_key] = speed_part_from(options.chart);
   } else if (!options.chart.empty()) {
     spec::InputValue{"--chart", options.chart}.fail(msg::only_suites_chart());
   }
+  const bool is_estimated = view && diagrams::shows_estimate(*view);
+  // Host code never runs twice for an estimate.
+  if ((is_estimated || is_timed) && launch::input_kind(request, system::disk()) == launch::InputKind::program)
+    request.estimating = spec::Estimating::also;
   session::Session session(services::native_services());
   const auto trace = std::make_shared<const Trace>(trace_request(request, session));
   const Focus focus = choose_focus(*trace, options.focus);
-  wanted.selection = {.block = focus.block, .thread = focus.thread, .call = call_from(options.call, *trace)};
+  wanted.selection = {.block = focus.block,
+                      .thread = focus.thread,
+                      .pages = wanted.selection.pages,
+                      .call = call_from(options.call, *trace)};
   const auto run = diagrams::load_run(trace, focus.block, wanted.abandoned);
   wanted.step = step_from(options.step, *run);
   if (wanted.selection.call && !wanted.step) wanted.step = run->last_step();
   wanted.view = view.value_or(diagrams::first_view(*trace));
-  const std::optional<results::Timing> timing = is_timed ? timing_for(typed, options, session) : std::nullopt;
+  std::optional<results::Timing> timing;
+  if (is_timed) {
+    timing = timing_for(typed, options, session, true);
+  } else if (view == ViewKind::speed && suite == nullptr && !findings::has_error(run->report.findings) &&
+             launch::input_kind(request, system::disk()) == launch::InputKind::kernel) {
+    timing = timing_for(typed, options, session, false);
+  }
+  try {
+    if (is_estimated || (is_timed && !timing))
+      wanted.estimates.latest = estimate_for(request, *trace, session);
+  } catch (const InputError& error) {
+    if (is_estimated) throw;
+    std::cerr << error.what() << '\n';
+  }
   wanted.timing = timing ? &*timing : nullptr;
 
   const exports::ExportOutcome outcome = export_run(*run, wanted, options.output);

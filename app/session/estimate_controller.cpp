@@ -4,6 +4,8 @@
 
 #include "kernels/launch/input.hpp"
 #include "kernels/timing/estimate/card.hpp"
+#include "kernels/timing/results/estimate_file.hpp"
+#include "visualizer/diagrams/estimate_words.hpp"
 
 namespace warpwalk::session {
 namespace {
@@ -39,6 +41,12 @@ void EstimateController::start(Job job, const Trace& trace) {
   if (!job_ || trace.files != sources_ ||
       apart_from_sliders(job.request) != apart_from_sliders(job_->request))
     stop();
+  const bool is_unmoved = job_ && job.describes_input && job.request.settings != job_->request.settings &&
+                          estimates_.latest && diagrams::has_own_size(estimates_.latest->runs.at(0));
+  if (is_unmoved) {
+    job_->request.settings = job.request.settings;
+    return;
+  }
   ++estimates_.revision;
   if (is_estimated_apart(job.request, trace)) {
     job_ = std::move(job);
@@ -47,7 +55,9 @@ void EstimateController::start(Job job, const Trace& trace) {
     return;
   }
   try {
-    accept(nullptr);
+    accept(trace.estimate.empty() ? nullptr
+                                  : std::make_shared<const results::Estimate>(
+                                        results::decode_estimate(trace.estimate, job.request.input)));
     if (!estimates_.latest)
       estimates_.note = "This trace holds no estimate. Open its source for one, or use “warpwalk estimate”.";
   } catch (const InputError& error) {

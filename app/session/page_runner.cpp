@@ -184,8 +184,7 @@ JobProgress PageRunner::progress() const {
 std::optional<Job> PageRunner::estimate_job(std::size_t side) const {
   std::optional<spec::Request> request = own_request(side);
   if (!request) return std::nullopt;
-  request->schedule.reset();
-  return Job{Task::estimate, std::move(*request)};
+  return Job{Task::estimate, estimated_request(*page_, *sides_.at(side).showing, std::move(*request))};
 }
 
 std::optional<spec::Request> PageRunner::own_request(std::size_t side) const {

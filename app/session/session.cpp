@@ -44,6 +44,7 @@ spec::Request kernel_alone(spec::Request request) {
   request.more_sources.clear();
   request.program_arguments.clear();
   request.time_limit_s = 0;
+  request.estimating = spec::Estimating::no;
   return request;
 }
 
@@ -248,7 +249,7 @@ void Session::carry_out(Job& job, JobResult& result, const std::function<void(co
     if (job.trace)
       result.fixes = fixes::test_fixes(services_.platform, request, *job.trace, job.racy_launches);
   } else if (job.task == Task::estimate) {
-    leave_sliders_out(request, files());
+    if (job.describes_input) leave_sliders_out(request, files());
     result.estimate = std::make_shared<const results::Estimate>(estimate(request, result.remarks, tell));
   } else {
     time_job(job, result, report);

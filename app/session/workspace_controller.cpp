@@ -157,7 +157,8 @@ void WorkspaceController::submit() {
     request.schedule = workspace_.orders.found->runs.at(*order_).schedule;
   }
   if (!workspace_.card.empty()) request.card = workspace_.card;
-  // Host code never runs twice, so a whole program is estimated as it runs. A kernel ignores this.
+  // Host code never runs twice, so a whole program is estimated as it runs. A kernel is not held up: the
+  // session leaves this out for it.
   request.estimating = spec::Estimating::also;
   tracer_.submit({Task::trace, request, true, editor_.holds_unasked_draft()},
                  workspace_.player.chosen_block());

@@ -16,7 +16,7 @@ void add_estimate_bar(Drawing& drawing, const Theme& theme, Rect track, double s
 }
 
 std::string estimate_origin_text(const results::CardSummary& card) {
-  return fmt::format("estimated for {}, {}", a_card_text(card), card_error_text(card));
+  return fmt::format("estimated for {}, {}", card_text(card), card_error_text(card));
 }
 
 void add_estimated_runs(Drawing& drawing, const ViewInput& input, Rect room, const EstimateChoice& choice) {
@@ -29,7 +29,7 @@ void add_estimated_runs(Drawing& drawing, const ViewInput& input, Rect room, con
   const double longest = std::ranges::max_element(runs, {}, &results::RunEstimate::estimate_us)->estimate_us;
   for (auto k = static_cast<std::size_t>(page.first); k < page.end; ++k) {
     const results::RunEstimate& run = runs[k];
-    const std::string time = "about " + rough_time_text(run.estimate_us);
+    const std::string time = "about " + results::rough_time_text(run.estimate_us);
     Rect row = room.cut_top(pitch);
     drawing.hits.push_back({row, fmt::format("{}\n{}, {}\nThe Speed view says why", run_text(run), time,
                                              estimate_origin_text(choice.estimate->card))});

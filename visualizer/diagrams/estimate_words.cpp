@@ -43,18 +43,10 @@ std::string rough_text(double value) {
   return in_units(value / 1e6, {" million", " billion", " trillion"});
 }
 
-std::string rough_time_text(double microseconds) { return in_units(microseconds, {" µs", " ms", " s"}); }
-
 std::string rough_bytes_text(double bytes) { return in_units(bytes, {" B", " KB", " MB", " GB", " TB"}); }
 
 std::string percent_text(double share) {
   return share > 0 && share < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * share);
-}
-
-std::string a_card_text(const results::CardSummary& card) {
-  // A card's name is spelled out.
-  const bool opens_with_vowel = card.title.find_first_of("AEFHILMNORSX") == 0;
-  return (opens_with_vowel ? "an " : "a ") + card.title;
 }
 
 std::string card_error_text(const results::CardSummary& card) {
@@ -62,8 +54,12 @@ std::string card_error_text(const results::CardSummary& card) {
   return card.median_error > 0 ? "median error " + percent_text(card.median_error) : "error not known";
 }
 
+bool has_own_size(const results::RunEstimate& run) {
+  return !run.label.empty() && run.label != "this kernel";
+}
+
 std::string run_text(const results::RunEstimate& run) {
-  if (run.label.empty() || run.label == "this kernel") return run.size;
+  if (!has_own_size(run)) return run.size;
   return run.size.empty() ? run.label : run.label + ": " + run.size;
 }
 

@@ -3,19 +3,20 @@
 
 #include <string>
 
-#include "kernels/timing/results/estimate.hpp"
+#include "kernels/timing/results/estimate_words.hpp"
 
 namespace warpwalk::diagrams {
 
 // Two significant digits: "270", "1.5", "0.25", "4.2 million".
 std::string rough_text(double value);
-std::string rough_time_text(double microseconds);  // "270 µs".
-std::string rough_bytes_text(double bytes);        // "17 MB".
-std::string percent_text(double share);            // "48%", "<1%".
+std::string rough_bytes_text(double bytes);  // "17 MB".
+std::string percent_text(double share);      // "48%", "<1%".
 
-std::string a_card_text(const results::CardSummary& card);  // "an H100".
 // "median error 18%", "not calibrated".
 std::string card_error_text(const results::CardSummary& card);
+
+// Whether a launch file names it as a shape to time, so that no slider moves it.
+bool has_own_size(const results::RunEstimate& run);
 
 // "blocks of 32: n = 2^22, threads = 32".
 std::string run_text(const results::RunEstimate& run);

@@ -45,7 +45,7 @@ std::optional<EstimateChoice> choose_estimate(const Estimates& estimates, const 
                                               std::uint32_t step, const Selection& selection) {
   if (!estimates.latest || estimates.latest->runs.empty()) return std::nullopt;
   const std::vector<results::RunEstimate>& runs = estimates.latest->runs;
-  std::size_t usual = runs.size() - 1;
+  std::size_t usual = runs.size() / 2;
   for (std::size_t k = 0; k < runs.size() && !replay.steps().empty(); ++k) {
     if (!runs[k].launches.empty() && runs[k].launches[0].block == replay.launch(0).config.block) usual = k;
   }

@@ -60,8 +60,8 @@ struct EstimateChoice {
   [[nodiscard]] const compiler::KernelCode& code() const { return run().kernels.at(launch().code); }
 };
 
-// What the user turned to. Else the run whose blocks are like the trace's, and the step's launch or the
-// costliest. None if there is no estimate, or it has no launch.
+// What the user turned to. Else the run whose blocks are like the trace's or the middle one, and the step's
+// launch or the costliest. None if there is no estimate, or it has no launch.
 std::optional<EstimateChoice> choose_estimate(const Estimates& estimates, const replay::Replay& replay,
                                               std::uint32_t step, const Selection& selection);
 

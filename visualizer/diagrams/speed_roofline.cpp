@@ -88,8 +88,8 @@ class RooflinePainter : ViewPainter {
         has_flops_ ? fmt::format("{} GFLOP/s, at {} FLOPs for each byte", rough_text(y), rough_text(x))
                    : fmt::format("{} GB/s, for {}", rough_text(y), rough_bytes_text(x));
     points_.push_back({name,
-                       fmt::format("{}: about {}\n{}\n{}", name, rough_time_text(launch.estimate_us), figures,
-                                   run_text(choice.run())),
+                       fmt::format("{}: about {}\n{}\n{}", name, results::rough_time_text(launch.estimate_us),
+                                   figures, run_text(choice.run())),
                        x, y, is_own});
   }
 
@@ -155,7 +155,7 @@ class RooflinePainter : ViewPainter {
                                          bandwidth, is_fp64_ ? "FP64" : "FP32", rough_text(peak_),
                                          rough_text(peak_ / slope_))
                            : fmt::format("{}\nAn empty launch takes about {}", bandwidth,
-                                         rough_time_text(launch_.overhead_us))});
+                                         results::rough_time_text(launch_.overhead_us))});
     // Names keep off the line.
     constexpr int pieces = 24;
     for (int k = 0; k <= pieces; ++k) {

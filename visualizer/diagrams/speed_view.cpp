@@ -32,7 +32,7 @@ void add_card_buttons(Drawing& drawing, const Style& style, Rect& room, const Vi
     add_toggle(drawing, style, button, cards[k].title, font::note, cards[k].name == shown);
     drawing.hits.push_back(
         {.rect = button,
-         .tooltip = fmt::format("Estimate for {} ({})", a_card_text(cards[k]), card_error_text(cards[k])),
+         .tooltip = fmt::format("Estimate for {} ({})", card_text(cards[k]), card_error_text(cards[k])),
          .turn = PageTurn{card_key, k}});
   }
 }
@@ -81,7 +81,7 @@ class SpeedPainter : ViewPainter {
   void add_heading() {
     Rect row = room_.cut_top(is_low_ ? 22 : 26);
     const bool is_busy = speed_.sources.estimates->busy;
-    row.cut_left(label(row, is_busy ? "Estimating…" : "Speed on " + a_card_text(card_), font::heading,
+    row.cut_left(label(row, is_busy ? "Estimating…" : "Speed on " + card_text(card_), font::heading,
                        is_busy ? theme_.muted : theme_.text) +
                  8);
     add_card_buttons(drawing_, style_, row, speed_.sources, card_.name);
@@ -98,12 +98,9 @@ class SpeedPainter : ViewPainter {
   void add_headline() {
     Rect row = room_.cut_top(is_low_ ? 36 : 46);
     const std::string error = card_error_text(card_);
-    std::string tooltip =
-        "An estimate for a cold cache, from a simulation of the optimised build.\n" +
-        (card_.calibrated ? "This card was calibrated on a real one: " + error + "."
-                          : "This card is not calibrated: it is described by published figures.");
+    std::string tooltip = "An estimate for a cold cache, from a simulation.\n" + accuracy_text(card_);
     const Rect whole = row;
-    row.cut_left(label(row, "about " + rough_time_text(run_.estimate_us),
+    row.cut_left(label(row, "about " + results::rough_time_text(run_.estimate_us),
                        {Face::bold, is_low_ ? 26.0F : 34.0F}, theme_.text) +
                  16);
     const Font small = is_low_ || row.width < 400 ? font::note : font::label;
@@ -132,8 +129,9 @@ class SpeedPainter : ViewPainter {
     const double longer = std::max(own, others);
     const std::string ratio = rough_text(longer / std::min(own, others));
     Rect row = room_.cut_top(is_low_ ? 18 : 24);
-    drawing_.hits.push_back({row, fmt::format("The other takes about {} on {}\n{}", rough_time_text(others),
-                                              a_card_text(other.estimate->card), run_text(other.run()))});
+    drawing_.hits.push_back(
+        {row, fmt::format("The other takes about {} on {}\n{}", results::rough_time_text(others),
+                          card_text(other.estimate->card), run_text(other.run()))});
     const std::string words = ratio == "1.0"
                                   ? "about the same"
                                   : fmt::format("{} times as {}", ratio, own < others ? "fast" : "slow");
@@ -157,11 +155,13 @@ class SpeedPainter : ViewPainter {
     };
     const EstimateChoice& choice = speed_.choice;
     add_line(replay::capitalised(run_.size.empty() ? run_.label : "For " + run_text(run_)),
-             is_drawn_size(choice, input_.replay.trace()) ? "" : " (not the size drawn)", estimated_run_key,
-             choice.estimate->runs.size(), choice.run_index, "");
+             speed_.sources.is_still || is_drawn_size(choice, input_.replay.trace())
+                 ? ""
+                 : " (not the size drawn)",
+             estimated_run_key, choice.estimate->runs.size(), choice.run_index, "");
     if (run_.launches.size() == 1 && launch_.repeats == 1) return;
     add_line(fmt::format("Below: `{}`", launch_.kernel),
-             fmt::format(", about {} alone{}", rough_time_text(launch_.estimate_us),
+             fmt::format(", about {} alone{}", results::rough_time_text(launch_.estimate_us),
                          launch_.repeats > 1 ? ", × " + with_commas(launch_.repeats) : ""),
              estimated_launch_key, run_.launches.size(), choice.launch_index, "launch");
   }

@@ -89,6 +89,16 @@ std::optional<spec::Request> live_request(const PageInput& showing) {
   return request;
 }
 
+spec::Request estimated_request(const LessonPage& page, const PageInput& showing, spec::Request run) {
+  run.schedule.reset();
+  if (!showing.recipe || showing.recipe->timed.empty()) return run;
+  std::erase_if(run.settings, [&](const auto& setting) {
+    return !diagrams::shows_estimate(page.view) ||
+           std::ranges::count(page.sliders, setting.first, &spec::Setting::name) == 0;
+  });
+  return run;
+}
+
 bool needs_timing(const LessonPage& page) {
   if (!page.run) return false;
   bool needed = page.view == ViewKind::timing;

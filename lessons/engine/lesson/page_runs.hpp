@@ -31,6 +31,10 @@ std::optional<spec::Request> opening_request(const PageInput& showing, const Pag
 // be tried at once: it fails without one. A program's must wait until the user asks.
 std::optional<spec::Request> live_request(const PageInput& showing);
 
+// What to estimate for a run. A page sets a size that can be drawn; where its launch file has one to time,
+// only the sliders of a Speed or Code page change that.
+spec::Request estimated_request(const LessonPage& page, const PageInput& showing, spec::Request run);
+
 // Whether the page's view or its words need times.
 bool needs_timing(const LessonPage& page);
 

@@ -35,7 +35,7 @@ StagedRun& StagedRun::at_line(std::uint32_t line, int visit) {
 
 diagrams::Drawing StagedRun::draw(ViewKind kind, std::uint32_t at, diagrams::Size size) const {
   return diagrams::draw_view(kind, {run->replay, at, size, selection, test_style(), findings},
-                             {*run, run->forest.get(), timing});
+                             {*run, run->forest.get(), timing, &estimates, beside});
 }
 
 std::string prose_of(const diagrams::Drawing& drawing) {

@@ -30,6 +30,8 @@ struct StagedRun {
   diagrams::Size frame{570, 440};
   const results::Timing* timing = nullptr;
   findings::Findings findings = run->report.findings;
+  diagrams::Estimates estimates;
+  std::optional<diagrams::EstimateChoice> beside;
 };
 
 // The texts joined by spaces, so that a sentence is found wherever its lines break.

@@ -112,21 +112,6 @@ TEST(TimingView, ASweepRisesWithBandwidthAndATimelineFollowsItsSpans) {
   EXPECT_GT(place_of(spans, "read of chunk 1").x, place_of(spans, "read of chunk 0").x);
 }
 
-TEST(TimingView, GivesCountedCostsWhereThereAreNoTimes) {
-  StagedRun staged(trace_sample("add_of_11"));
-  const std::uint64_t sectors = staged.run->report.total_cost().global_sectors.actual;
-  EXPECT_THAT(prose_of(staged.draw(ViewKind::timing)),
-              HasSubstr(fmt::format("Global memory: {} sectors", sectors)));
-}
-
-TEST(TimingView, CountsSharedMemoryInPassesAsBanksDoes) {
-  StagedRun staged(trace_source(
-      "__global__ void k() {\n  __shared__ int s[64];\n  s[2 * threadIdx.x] = 1;\n}\n", {1}, {32}, {}));
-  EXPECT_THAT(prose_of(staged.at_line(3).draw(ViewKind::banks)), HasSubstr("2 passes where 1 would do"));
-  EXPECT_THAT(prose_of(staged.draw(ViewKind::timing)),
-              HasSubstr("Shared memory: 2 passes, where 1 would do"));
-}
-
 TEST(TimingView, SaysWhyThereAreNoTimes) {
   EXPECT_THAT(prose_of(StagedRun(trace_sample("add_of_11")).draw(ViewKind::timing)),
               HasSubstr("on an NVIDIA GPU"));
