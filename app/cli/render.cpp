@@ -1,6 +1,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <numeric>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/focus.hpp"
@@ -14,6 +15,7 @@
 #include "messages/commands.hpp"
 #include "messages/estimating.hpp"
 #include "messages/launch.hpp"
+#include "visualizer/diagrams/estimate_words.hpp"
 #include "visualizer/export/export.hpp"
 
 namespace warpwalk::cli {
@@ -93,6 +95,25 @@ std::shared_ptr<const results::Estimate> estimate_for(const spec::Request& reque
   return std::make_shared<const results::Estimate>(results::decode_estimate(trace.estimate, request.input));
 }
 
+bool is_slow_to_trace(const spec::Request& request, const results::RunEstimate& run) {
+  constexpr double most_warp_instructions = 1e7;
+  if (request.settings.empty() && diagrams::has_own_size(run)) return false;  // A small one is traced.
+  double count = 0;
+  for (const results::LaunchEstimate& launch : run.launches)
+    count = std::accumulate(launch.total.instructions.begin(), launch.total.instructions.end(), count);
+  return count > most_warp_instructions;
+}
+
+// A picture of an estimate needs no step, so a run with no launch will do.
+int render_untraced(const exports::ExportRequest& wanted, const std::string& output) {
+  Trace blank;
+  blank.files = wanted.estimates.latest->runs.at(0).files;
+  blank.host.emplace();
+  export_run(diagrams::LoadedRun(std::make_shared<const Trace>(std::move(blank))), wanted, output);
+  std::cerr << msg::estimated_but_not_traced().text() << '\n';
+  return exit_clean;
+}
+
 std::uint64_t speed_part_from(const std::string& name) {
   const auto& names = diagrams::speed_part_names;
   const auto part = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
@@ -105,7 +126,8 @@ std::uint64_t speed_part_from(const std::string& name) {
 }  // namespace
 
 int run_render(const spec::Request& typed, const RenderOptions& options) {
-  exports::export_format(options.output);
+  const exports::ExportFormat format = exports::export_format(options.output);
+  const bool is_still = format == exports::ExportFormat::png || format == exports::ExportFormat::svg;
   const catalog::SuiteEntry* suite = catalog::suite_named(typed.input, system::disk());
   spec::Request request = typed;
   if (suite != nullptr) request.input = suite->input();
@@ -121,35 +143,39 @@ int run_render(const spec::Request& typed, const RenderOptions& options) {
     spec::InputValue{"--chart", options.chart}.fail(msg::only_suites_chart());
   }
   const bool is_estimated = view && diagrams::shows_estimate(*view);
+  const launch::InputKind kind = launch::input_kind(request, system::disk());
   // Host code never runs twice for an estimate.
-  if ((is_estimated || is_timed) && launch::input_kind(request, system::disk()) == launch::InputKind::program)
+  if ((is_estimated || is_timed) && kind == launch::InputKind::program)
     request.estimating = spec::Estimating::also;
   session::Session session(services::native_services());
+  std::optional<results::Timing> timing;
+  if (is_estimated && kind == launch::InputKind::kernel) {
+    wanted.estimates.latest = std::make_shared<const results::Estimate>(estimate_request(request, session));
+    if (view == ViewKind::speed && suite == nullptr) timing = timing_for(typed, options, session, false);
+    wanted.timing = timing ? &*timing : nullptr;
+    wanted.view = *view;
+    if (is_still && options.step.empty() && is_slow_to_trace(request, wanted.estimates.latest->runs.at(0)))
+      return render_untraced(wanted, options.output);
+  }
+
   const auto trace = std::make_shared<const Trace>(trace_request(request, session));
   const Focus focus = choose_focus(*trace, options.focus);
-  wanted.selection = {.block = focus.block,
-                      .thread = focus.thread,
-                      .pages = wanted.selection.pages,
-                      .call = call_from(options.call, *trace)};
+  wanted.selection.block = focus.block;
+  wanted.selection.thread = focus.thread;
+  wanted.selection.call = call_from(options.call, *trace);
   const auto run = diagrams::load_run(trace, focus.block, wanted.abandoned);
   wanted.step = step_from(options.step, *run);
   if (wanted.selection.call && !wanted.step) wanted.step = run->last_step();
   wanted.view = view.value_or(diagrams::first_view(*trace));
-  std::optional<results::Timing> timing;
-  if (is_timed) {
-    timing = timing_for(typed, options, session, true);
-  } else if (view == ViewKind::speed && suite == nullptr && !findings::has_error(run->report.findings) &&
-             launch::input_kind(request, system::disk()) == launch::InputKind::kernel) {
-    timing = timing_for(typed, options, session, false);
-  }
+  if (is_timed) timing = timing_for(typed, options, session, true);
+  wanted.timing = timing ? &*timing : nullptr;
   try {
-    if (is_estimated || (is_timed && !timing))
+    if (!wanted.estimates.latest && (is_estimated || (is_timed && !timing)))
       wanted.estimates.latest = estimate_for(request, *trace, session);
   } catch (const InputError& error) {
     if (is_estimated) throw;
     std::cerr << error.what() << '\n';
   }
-  wanted.timing = timing ? &*timing : nullptr;
 
   const exports::ExportOutcome outcome = export_run(*run, wanted, options.output);
   if (!outcome.notice.empty()) std::cerr << outcome.notice << '\n';

@@ -1,5 +1,5 @@
-// What `warpwalk calibrate` runs. Every kernel takes the same arguments: a large buffer, a place for a count of
-// cycles, and three numbers.
+// What `warpwalk calibrate` runs. Every kernel takes the same arguments: a large buffer, a place for a count
+// of cycles, and three numbers.
 #define BENCHMARK(name) \
   extern "C" __global__ void name(unsigned* data, long long* cycles, unsigned n, unsigned a, unsigned b)
 
@@ -55,7 +55,9 @@ CHAIN(shuffle, unsigned, "r", "shfl.sync.bfly.b32 %0, %0, %1, 31, -1;")
 CHAIN(barrier, unsigned, "r", "bar.sync 0;")
 
 BENCHMARK(branch) {
-  count_cycles(cycles, n * unrolled, [&] { asm volatile("shf.l.wrap.b32 %0, %0, %1, %1;" : "+r"(a) : "r"(b)); });
+  count_cycles(cycles, n * unrolled, [&] {
+    asm volatile("shf.l.wrap.b32 %0, %0, %1, %1;" : "+r"(a) : "r"(b));
+  });
   data[threadIdx.x] = a;
 }
 

@@ -170,7 +170,7 @@ void Slides::add_heading(Drawing& slide, diagrams::Rect room, std::uint32_t step
   add(of_program ? std::filesystem::path(replay.trace().files.at(0).name).filename().string()
                  : replay.kernel(replay.steps()[step].launch).name,
       diagrams::font::heading, theme.text, 0.4F);
-  if (diagrams::follows_steps(request_.view))
+  if (diagrams::follows_steps(request_.view) && (!replay.steps().empty() || request_.view != ViewKind::code))
     add(position(step) + (remark.empty() ? "" : ", " + remark), diagrams::font::label, theme.muted, 1);
   const bool has_error = findings::has_error(run_.report.findings);
   if (has_error || run_.report.may_miss_bugs())

@@ -28,7 +28,8 @@ class HotSpots {
     if (spots_.empty()) return 0;
     double longest = total_ns_ / static_cast<double>(highest_ - lowest_ + 1);
     for (const auto& [place, spot] : spots_)
-      longest = std::max(longest, spot.blocks > 2 && 2 * spot.blocks > blocks ? spot.scaled_ns : spot.sampled_ns);
+      longest =
+          std::max(longest, spot.blocks > 2 && 2 * spot.blocks > blocks ? spot.scaled_ns : spot.sampled_ns);
     return longest;
   }
 
@@ -65,10 +66,12 @@ void share_out_swaps(BlockSample& block, const MachineModel& model, const Card& 
   for_each_atomic(block, model, [&](const Step& step, const WarpRequest& request, std::span<LineUse> words) {
     if (!request.swaps) return;
     turns += static_cast<double>(step.weight) * request.actual;
-    for (const LineUse& word : words) most = std::max(most, by_word[word.line] += static_cast<double>(step.weight) * word.turns[0]);
+    for (const LineUse& word : words)
+      most = std::max(most, by_word[word.line] += static_cast<double>(step.weight) * word.turns[0]);
   });
   for (WarpRequest& request : block.requests) {
-    if (request.swaps) request.serial_cycles = static_cast<float>(card.shared_swap_cycles * most / turns * request.actual);
+    if (request.swaps)
+      request.serial_cycles = static_cast<float>(card.shared_swap_cycles * most / turns * request.actual);
   }
 }
 
@@ -91,14 +94,16 @@ double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, cons
           if (turns == 0) continue;
           sectors.add((use.line * sectors_per_line) + k, block, step.weight * turns * each_ns);
           slices.add(use.line / lines_per_slice, block, step.weight * turns * card.int_atomic_ns);
-          request.serial_cycles = std::max(request.serial_cycles, static_cast<float>(turns * each_ns * card.cycles_per_ns()));
+          request.serial_cycles =
+              std::max(request.serial_cycles, static_cast<float>(turns * each_ns * card.cycles_per_ns()));
         }
       }
     });
   }
   double longest = lanes / card.atomics_per_ns;
   for (const auto& [region, spots] : arrays)
-    longest = std::max({longest, spots.first.longest_ns(blocks.size()), spots.second.longest_ns(blocks.size())});
+    longest =
+        std::max({longest, spots.first.longest_ns(blocks.size()), spots.second.longest_ns(blocks.size())});
   return longest;
 }
 

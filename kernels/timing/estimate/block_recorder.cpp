@@ -102,17 +102,21 @@ void BlockRecorder::add_step(WarpLog& log, std::uint32_t at, LaneMask lanes,
   const MachineOp& op = kernel_.model.ops[at];
   const lower::Instruction& instruction = kernel_.decoded.code.instructions[at];
   const bool is_left_out =
-      op.counts_loop && (log.loops[op.loop].skipper.iterations() + 1) % kernel_.model.loops[op.loop].unrolling != 0;
+      op.counts_loop &&
+      (log.loops[op.loop].skipper.iterations() + 1) % kernel_.model.loops[op.loop].unrolling != 0;
   if (is_left_out) return;
   RegionStep added{{.op = at, .slots = op.slots, .lanes = static_cast<std::uint8_t>(std::popcount(lanes))}};
   added.latency = op.latency;
-  const auto reads = [&](std::uint32_t reg) { add_maker(added, reg == no_index ? no_index : log.makers[reg]); };
+  const auto reads = [&](std::uint32_t reg) {
+    add_maker(added, reg == no_index ? no_index : log.makers[reg]);
+  };
   for (const lower::Value& input : instruction.inputs) reads(input.reg);
   reads(instruction.address.reg);
   const bool is_access = op.kind == results::InstructionKind::global || op.action == lower::Action::atomic;
   if (is_access) add_access(log, added, lanes, registers);
   // What costs nothing, and has one source, is that source.
-  const bool is_alias = added.step.slots == 0 && op.flops == 0 && !op.is_predicate && added.makers[1] == no_index;
+  const bool is_alias =
+      added.step.slots == 0 && op.flops == 0 && !op.is_predicate && added.makers[1] == no_index;
   for (const lower::Value& result : instruction.results)
     log.makers[result.reg] = is_alias ? added.makers[0] : log.count();
   if (is_alias) return;
@@ -146,13 +150,16 @@ void BlockRecorder::add_access(WarpLog& log, RegionStep& added, LaneMask lanes,
   work_ += 2 + (2 * std::uint64_t{request.line_count});
 
   const Card& card = kernel_.card;
-  added.latency = static_cast<float>(space == Space::global ? card.l2_cycles : card[Group::shared_load].latency);
+  added.latency =
+      static_cast<float>(space == Space::global ? card.l2_cycles : card[Group::shared_load].latency);
   added.writes = op.action != lower::Action::load || instruction.ordering != Ordering::plain;
   if (op.action == lower::Action::load)
     added.loaded_words = static_cast<std::uint8_t>(std::max(instruction.access_size() / 4, 1U));
   if (!op.is_read_only) added.memory = space == Space::global ? 0 : region_of(first);
   const std::uint32_t base = instruction.address.reg;
-  added.base = base == no_index ? instruction.address.bits : log.makers[base] == no_index ? Bits{base} << 32 : log.makers[base];
+  added.base = base == no_index               ? instruction.address.bits
+               : log.makers[base] == no_index ? Bits{base} << 32
+                                              : log.makers[base];
   added.offset = decoded.offset;
 }
 

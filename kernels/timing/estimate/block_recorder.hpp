@@ -61,7 +61,7 @@ class BlockRecorder final : public cpu::WarpObserver {
 
   SampledKernel kernel_;
   const cpu::SparseMemory& memory_;
-  std::vector<std::uint32_t> loop_from_;  // By op: the loop that starts there.
+  std::vector<std::uint32_t> loop_from_;                         // By op: the loop that starts there.
   std::unordered_map<Bits, std::vector<std::uint16_t>> orders_;  // By a hash of a region's ops.
   SkipRule rule_;
   std::uint64_t work_ = 0;

@@ -61,7 +61,7 @@ struct Card {
   double l1_cycles = 0;  // Latencies.
   double l2_cycles = 0;
   double memory_cycles = 0;
-  double l1_line_cycles = 0;  // For each line of a scattered access.
+  double l1_line_cycles = 0;    // For each line of a scattered access.
   double sm_read_gb_per_s = 0;  // Between L2 and one SM.
   double sm_write_gb_per_s = 0;
   double l2_read_gb_per_s = 0;
@@ -72,16 +72,16 @@ struct Card {
   double copy_gb_per_s = 0;
   double scattered_reads_per_ns = 0;
   double scattered_writes_per_ns = 0;
-  double dirty_bytes = 0;  // What a cold cache has to write back while it is filled.
+  double dirty_bytes = 0;      // What a cold cache has to write back while it is filled.
   double float_atomic_ns = 0;  // On one address.
   double int_atomic_ns = 0;
-  double atomics_per_ns = 0;  // Scattered.
+  double atomics_per_ns = 0;        // Scattered.
   double shared_atomic_cycles = 0;  // For each lane on one word.
   double shared_swap_cycles = 0;    // The same for floats, which loop on a compare-and-swap.
   double shared_swap_latency = 0;   // Of one time round that loop.
   double launch_us = 0;
-  double next_launch_us = 0;  // Straight after another.
-  double block_ns = 0;        // Between two blocks' starts, on the whole card.
+  double next_launch_us = 0;    // Straight after another.
+  double block_ns = 0;          // Between two blocks' starts, on the whole card.
   double block_gap_cycles = 0;  // From a block's end to the start of the next in its place.
 
   [[nodiscard]] const GroupTime& operator[](Group group) const {

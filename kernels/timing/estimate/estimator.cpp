@@ -40,9 +40,11 @@ class SmRun {
     std::size_t steps = 1;
     for (const BlockSample& block : usual) steps += block.step_count();
     const std::uint64_t affordable = work * usual.size() / steps;
-    steady_ = std::max<std::uint64_t>(std::min(affordable, std::max<std::uint64_t>(usual.size(), 6ULL * plan.resident)), plan.resident);
-    const std::uint64_t count = std::min(plan.on_fullest_sm, steady_ + (2ULL * plan.resident) +
-                                                                 (plan.on_fullest_sm - steady_) % plan.resident);
+    steady_ = std::max<std::uint64_t>(
+        std::min(affordable, std::max<std::uint64_t>(usual.size(), 6ULL * plan.resident)), plan.resident);
+    const std::uint64_t count =
+        std::min(plan.on_fullest_sm,
+                 steady_ + (2ULL * plan.resident) + (plan.on_fullest_sm - steady_) % plan.resident);
     // A stride that mixes them, as an SM's blocks come from all over the grid.
     std::size_t stride = static_cast<std::size_t>(static_cast<double>(usual.size()) * 0.618) + 1;
     while (std::gcd(stride, usual.size()) != 1) ++stride;
@@ -58,7 +60,8 @@ class SmRun {
   [[nodiscard]] double cycles(const SmResult& simulated) const {
     const std::uint64_t left_out = plan_.on_fullest_sm - order_.size();
     if (left_out == 0) return simulated.cycles;
-    const auto steady = std::span(simulated.lifetimes).subspan(plan_.resident, static_cast<std::size_t>(steady_));
+    const auto steady =
+        std::span(simulated.lifetimes).subspan(plan_.resident, static_cast<std::size_t>(steady_));
     const double lifetime = std::accumulate(steady.begin(), steady.end(), 0.0) / static_cast<double>(steady_);
     const double all = std::accumulate(simulated.lifetimes.begin(), simulated.lifetimes.end(), 0.0);
     // The longest block's extra time is hidden if there are waves enough beside it.
@@ -136,12 +139,14 @@ struct Estimator::State {
 
   void leave_results(const SampledKernel& kernel, const Traffic& traffic, const results::Counts& total,
                      bool read_stale) {
-    const double instructions = std::accumulate(total.instructions.begin(), total.instructions.end(), 0.0) + total.sectors;
+    const double instructions =
+        std::accumulate(total.instructions.begin(), total.instructions.end(), 0.0) + total.sectors;
     bool is_whole = instructions <= instructions_left;
     if (is_whole) {
       instructions_left -= instructions;
       constexpr std::uint64_t ops_per_instruction = 16;
-      is_whole = run_grid(kernel, memory, ops_per_instruction * static_cast<std::uint64_t>(instructions + 1000));
+      is_whole =
+          run_grid(kernel, memory, ops_per_instruction * static_cast<std::uint64_t>(instructions + 1000));
     }
     for (const auto& [region, bytes] : traffic.footprints()) {
       if (traffic.writes(region) && (!is_whole || read_stale)) stale.insert(region);
@@ -166,7 +171,8 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
 
   const std::uint64_t work = std::max(sampling_work / (1 + state.launches), least_sampling_work);
   GridSample sample = sample_grid(kernel, state.memory, plan.resident, work);
-  const double l1_bytes = std::max(card.l1_bytes - (static_cast<double>(occupancy.shared_bytes.per_block) * occupancy.blocks_per_sm), 0.0);
+  const double l1_bytes = std::max(
+      card.l1_bytes - (static_cast<double>(occupancy.shared_bytes.per_block) * occupancy.blocks_per_sm), 0.0);
   Traffic traffic(sample.blocks, model, plan, card, l1_bytes);
   const double in_turn_ns = atomics_ns(sample.blocks, model, card);
   const SmRun sm(sample.blocks, plan, work);
@@ -181,27 +187,33 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
   const Tally tally = tally_with({});
   const SmResult simulated = simulate(sm.work(model, card));
   const double us = card.launch_us + (launch_ns(sm.cycles(simulated), tally, card) / 1000);
-  results::LaunchEstimate result{.kernel = launch.code.name,
-                                 .grid = config.grid,
-                                 .block = config.block,
-                                 .shared_bytes = config.shared_bytes,
-                                 .estimate_us = us,
-                                 .overhead_us = card.launch_us,
-                                 .registers = launch.code.assembled ? model.registers : std::min(model.registers, occupancy.registers.per_block / occupancy.threads.per_block),
-                                 .occupancy = occupancy,
-                                 .resident_blocks = plan.resident,
-                                 .busy_sms = plan.busy_sms,
-                                 .waves = static_cast<double>(plan.blocks) / card.sms / occupancy.blocks_per_sm,
-                                 .sampled_blocks = sample.blocks.size(),
-                                 .total = tally.total,
-                                 .lines = tally.lines(model, simulated.by_op),
-                                 .timelines = timelines_of(sm.work(model, card))};
+  results::LaunchEstimate result{
+      .kernel = launch.code.name,
+      .grid = config.grid,
+      .block = config.block,
+      .shared_bytes = config.shared_bytes,
+      .estimate_us = us,
+      .overhead_us = card.launch_us,
+      .registers = launch.code.assembled ? model.registers
+                                         : std::min(model.registers, occupancy.registers.per_block /
+                                                                         occupancy.threads.per_block),
+      .occupancy = occupancy,
+      .resident_blocks = plan.resident,
+      .busy_sms = plan.busy_sms,
+      .waves = static_cast<double>(plan.blocks) / card.sms / occupancy.blocks_per_sm,
+      .sampled_blocks = sample.blocks.size(),
+      .total = tally.total,
+      .lines = tally.lines(model, simulated.by_op),
+      .timelines = timelines_of(sm.work(model, card))};
   std::ranges::transform(tally.busy_ns, result.busy.begin(), [&](double ns) { return ns / 1000 / us; });
-  const double warp_cycles = std::max(std::accumulate(simulated.by_state.begin(), simulated.by_state.end(), 0.0), 1.0);
-  std::ranges::transform(simulated.by_state, result.warp_time.begin(), [&](double cycles) { return cycles / warp_cycles; });
+  const double warp_cycles =
+      std::max(std::accumulate(simulated.by_state.begin(), simulated.by_state.end(), 0.0), 1.0);
+  std::ranges::transform(simulated.by_state, result.warp_time.begin(),
+                         [&](double cycles) { return cycles / warp_cycles; });
   explain(result, card);
   add_caveats(result, sample);
-  const bool reads_stale = std::ranges::any_of(state.stale, [&](unsigned region) { return traffic.reads(region); });
+  const bool reads_stale =
+      std::ranges::any_of(state.stale, [&](unsigned region) { return traffic.reads(region); });
   if (reads_stale && model.depends_on_data) {
     // A bad access may be only for want of that input.
     std::erase(result.caveats, msg::estimate_met_fault());
@@ -212,7 +224,8 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
     state.total_us = us;
   } else {
     const Tally warm = tally_with(state.cached_shares(traffic));
-    state.total_us += card.next_launch_us + (launch_ns(sm.cycles(simulate(sm.work(model, card))), warm, card) / 1000);
+    state.total_us +=
+        card.next_launch_us + (launch_ns(sm.cycles(simulate(sm.work(model, card))), warm, card) / 1000);
   }
   state.keep_in_cache(traffic);
   if (launch.feeds_later_launches) state.leave_results(kernel, traffic, tally.total, reads_stale);

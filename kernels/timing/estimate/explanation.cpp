@@ -39,9 +39,11 @@ Limit limit_of(const LaunchEstimate& launch, const Card& card) {
   (l1 > shared ? l1 : shared) = l1 + shared;
   const auto busiest = std::ranges::max_element(busy);
   const auto unit = static_cast<Limit>(busiest - busy.begin());
-  const bool is_limiting = *busiest * launch.estimate_us >= limiting_share * (launch.estimate_us - launch.overhead_us);
+  const bool is_limiting =
+      *busiest * launch.estimate_us >= limiting_share * (launch.estimate_us - launch.overhead_us);
   if (is_limiting && (unit == Limit::atomics || unit == Limit::device_memory)) return unit;
-  if (2 * launch.busy_sms <= card.sms) return launch.estimate_us < 2 * launch.overhead_us ? Limit::launch : Limit::small_grid;
+  if (2 * launch.busy_sms <= card.sms)
+    return launch.estimate_us < 2 * launch.overhead_us ? Limit::launch : Limit::small_grid;
   if (is_limiting) return unit;
   const auto time = [&](WarpState state) { return launch.warp_time.at(static_cast<std::size_t>(state)); };
   const double others = time(WarpState::waits_for_result) + time(WarpState::waits_for_shared);
@@ -55,9 +57,13 @@ Limit limit_of(const LaunchEstimate& launch, const Card& card) {
 
 Message why_of(const LaunchEstimate& launch, const Card& card) {
   const results::Counts& total = launch.total;
-  const auto count = [&](InstructionKind kind) { return total.instructions.at(static_cast<std::size_t>(kind)); };
+  const auto count = [&](InstructionKind kind) {
+    return total.instructions.at(static_cast<std::size_t>(kind));
+  };
   const auto percent = [](double share) { return std::lround(100 * share); };
-  const auto waiting = [&](WarpState state) { return percent(launch.warp_time.at(static_cast<std::size_t>(state))); };
+  const auto waiting = [&](WarpState state) {
+    return percent(launch.warp_time.at(static_cast<std::size_t>(state)));
+  };
   const double spread = total.sectors / std::max(total.ideal_sectors, 1.0);
   const std::string uncoalesced = spread >= wasteful ? ratio_text(spread) : "";
   const std::uint32_t warps = launch.resident_blocks * launch.occupancy.threads.per_block / warp_size;
@@ -82,11 +88,13 @@ Message why_of(const LaunchEstimate& launch, const Card& card) {
     case Limit::issue:
       if (count(InstructionKind::special) > all / 2) return msg::special_functions_limit();
       return msg::issue_limits(percent(arithmetic / all));
-    case Limit::fp64: return msg::doubles_limit(ratio_text(card[Group::fp64].interval / card[Group::fp32].interval));
+    case Limit::fp64:
+      return msg::doubles_limit(ratio_text(card[Group::fp64].interval / card[Group::fp32].interval));
     case Limit::special_functions: return msg::special_functions_limit();
     case Limit::atomics: return msg::atomics_limit();
     case Limit::block_launch: return msg::block_starts_limit(launch.grid.count(), launch.block.count());
-    case Limit::memory_latency: return msg::memory_latency_limits(waiting(WarpState::waits_for_memory), warps, most_warps);
+    case Limit::memory_latency:
+      return msg::memory_latency_limits(waiting(WarpState::waits_for_memory), warps, most_warps);
     case Limit::instruction_latency: return msg::instruction_latency_limits(warps, most_warps);
     case Limit::barriers: return msg::barriers_limit(waiting(WarpState::waits_at_barrier));
     case Limit::small_grid: return msg::small_grid_limits(launch.busy_sms, card.sms);

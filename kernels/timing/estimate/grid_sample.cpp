@@ -37,8 +37,8 @@ class GridSampler {
     // A trial in the middle of the grid settles the rule, and shows how many blocks can be afforded.
     while (!record({grid / 2}, total_work)) ++rule_;
     for (;; ++rule_) {
-      const std::uint64_t count =
-          std::min(grid, std::clamp(total_work / (spent_ / sample_.blocks.size() + 1), fewest_sampled, most_sampled));
+      const std::uint64_t count = std::min(
+          grid, std::clamp(total_work / (spent_ / sample_.blocks.size() + 1), fewest_sampled, most_sampled));
       if (grid == 1 || record(chosen_blocks(grid, count), total_work)) break;
     }
     const auto inner = static_cast<double>(sample_.blocks.size()) - 2;
@@ -59,7 +59,8 @@ class GridSampler {
     spent_ = 0;
     // Blocks are uneven, and skipping no more than is safe is worth some waiting.
     const bool is_last_resort = rule_ + 2 >= skip_rules.size() || kernel_.model.loops.empty();
-    const std::uint64_t room = (indices.size() > 1 ? 2 : 1) * (is_last_resort ? std::max(4 * room_, total_work / 2) : room_);
+    const std::uint64_t room =
+        (indices.size() > 1 ? 2 : 1) * (is_last_resort ? std::max(4 * room_, total_work / 2) : room_);
     for (const std::uint64_t index : indices) {
       recorder.start(index, rule, room);
       const cpu::BlockEnd end = runner.run(index);

@@ -64,7 +64,8 @@ class L1Cache {
       const Step& step = steps[warp.at++];
       warp.totals.push_back(warp.totals.back());
       WarpRequest* request = step.request == no_index ? nullptr : &warp.block->sample->requests[step.request];
-      const bool is_cached = request != nullptr && (request->space == Space::global || request->space == Space::local);
+      const bool is_cached =
+          request != nullptr && (request->space == Space::global || request->space == Space::local);
       if (is_cached) serve(warp, step, *request);
       const std::vector<Skip>& skips = warp.sample->skips;
       for (; warp.next_skip < skips.size() && skips[warp.next_skip].end == warp.at; ++warp.next_skip)
@@ -121,7 +122,8 @@ class L1Cache {
     for (const LineUse& use : uses) {
       unsigned sectors = use.mask();
       if (is_local || (!passed.writes && !request.bypasses_l1)) {
-        const unsigned missing = look_up(warp, use.line ^ (is_local ? block.sample->index << 48 : 0), sectors, passed);
+        const unsigned missing =
+            look_up(warp, use.line ^ (is_local ? block.sample->index << 48 : 0), sectors, passed);
         if (!passed.writes) sectors = missing;
       }
       if (sectors == 0) continue;
@@ -130,7 +132,8 @@ class L1Cache {
       if (is_local) continue;
       CachedLine& line = (passed.reads ? block.read : block.written)[use.line];
       const unsigned fresh = (passed.reads ? in_pairs(sectors) : sectors) & ~line.sectors;
-      const auto bytes = static_cast<float>(screening::sector_size) * static_cast<float>(std::popcount(fresh));
+      const auto bytes =
+          static_cast<float>(screening::sector_size) * static_cast<float>(std::popcount(fresh));
       if (fresh == 0) passed.reuse_distance = static_cast<float>(block.new_bytes - line.used_at);
       passed.new_bytes += bytes;
       warp.totals.back().second += bytes;

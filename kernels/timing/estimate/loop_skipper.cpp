@@ -58,7 +58,9 @@ std::uint64_t LoopSkipper::iterations_left(const Loop& loop, const lower::Instru
     for_each_lane(lanes, [&](std::uint32_t lane) {
       const std::int64_t distance = sign_extend(now[lane], gap.size);
       const std::int64_t step = sign_extend(now[lane] - newer_[watched][lane], gap.size);
-      const auto size = [](std::int64_t n) { return n < 0 ? 0 - static_cast<Bits>(n) : static_cast<Bits>(n); };
+      const auto size = [](std::int64_t n) {
+        return n < 0 ? 0 - static_cast<Bits>(n) : static_cast<Bits>(n);
+      };
       if (step != 0 && (distance == 0 || (distance < 0) != (step < 0)))
         fewest = std::min(fewest, size(distance) / size(step));
     });

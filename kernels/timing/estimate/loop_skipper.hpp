@@ -25,8 +25,9 @@ class LoopSkipper {
                                 LaneMask lanes, std::span<cpu::Row> registers);
 
  private:
-  [[nodiscard]] std::uint64_t iterations_left(const Loop& loop, const lower::Instruction& latch, SkipRule rule,
-                                              LaneMask lanes, std::span<const cpu::Row> registers) const;
+  [[nodiscard]] std::uint64_t iterations_left(const Loop& loop, const lower::Instruction& latch,
+                                              SkipRule rule, LaneMask lanes,
+                                              std::span<const cpu::Row> registers) const;
   [[nodiscard]] bool is_linear(std::size_t watched, std::uint32_t size, const cpu::Row& now,
                                LaneMask lanes) const;
 

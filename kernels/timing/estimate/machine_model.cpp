@@ -132,7 +132,8 @@ class OpCoster {
     } else if (is_among(name, {"div", "rcp", "sqrt", "rsqrt", "ex2", "lg2", "tanh"})) {
       // Without ftz, a subnormal is scaled before and after.
       op = special(instruction.has("ftz") || name == "tanh" ? 1 : 4);
-    } else if (!is_double && (instruction.operation == Operation::compare || is_among(name, {"min", "max"}))) {
+    } else if (!is_double &&
+               (instruction.operation == Operation::compare || is_among(name, {"min", "max"}))) {
       op.pipe = Pipe::logic;
       op.interval = interval(Group::logic);
     }
@@ -158,7 +159,9 @@ bool fuses(const Instruction& maker, const Instruction& user) {
   if (ptx::is_floating(maker.type))
     return maker.name == "mul" && adds && !maker.has("rn") && !user.has("rn") && maker.type == user.type;
   if (ptx::is_floating(user.type)) return false;
-  const auto is_logic = [](const Instruction& one) { return is_among(one.name, {"and", "or", "xor", "not"}); };
+  const auto is_logic = [](const Instruction& one) {
+    return is_among(one.name, {"and", "or", "xor", "not"});
+  };
   if (is_logic(maker)) return is_logic(user);
   if (maker.name == "shl" || maker.name == "mul") return adds && maker.inputs[1].is_constant();
   return adds && maker.name == "add" && size_of(maker.type) == 4;
@@ -253,9 +256,10 @@ class ModelBuilder {
       for (; inner < end && !ops_[inner].ends_region && !ops_[inner].blocks && slots <= most_predicated_slots;
            ++inner)
         slots += ops_[inner].slots;
-      const bool leaves_loop = ops_[at].loop != no_index && end >= model_.loops[ops_[at].loop].latch &&
-                               std::all_of(&code_[at] + 1, &code_[model_.loops[ops_[at].loop].latch],
-                                           [](const Instruction& each) { return each.action == Action::jump; });
+      const bool leaves_loop =
+          ops_[at].loop != no_index && end >= model_.loops[ops_[at].loop].latch &&
+          std::all_of(&code_[at] + 1, &code_[model_.loops[ops_[at].loop].latch],
+                      [](const Instruction& each) { return each.action == Action::jump; });
       if (inner < end || slots > most_predicated_slots || leaves_loop) continue;
       ops_[at].is_predicate = true;
       ops_[at].skipped_slots = slots;

@@ -23,13 +23,13 @@ struct MachineOp {
   float latency = 0;
   std::uint8_t flops = 0;
   bool is_double = false;
-  bool blocks = false;       // It has branches of its own, so its warp issues nothing else meanwhile.
-  bool ends_region = false;  // No instruction is moved past it.
-  bool is_read_only = false;  // A load that no store can affect.
-  bool counts_loop = false;   // One copy serves all the iterations that are unrolled together.
-  bool aggregates = false;    // An atomic that one lane makes for its warp.
-  bool is_predicate = false;  // A branch around a few instructions, which are predicated instead.
-  float skipped_slots = 0;    // Of those.
+  bool blocks = false;             // It has branches of its own, so its warp issues nothing else meanwhile.
+  bool ends_region = false;        // No instruction is moved past it.
+  bool is_read_only = false;       // A load that no store can affect.
+  bool counts_loop = false;        // One copy serves all the iterations that are unrolled together.
+  bool aggregates = false;         // An atomic that one lane makes for its warp.
+  bool is_predicate = false;       // A branch around a few instructions, which are predicated instead.
+  float skipped_slots = 0;         // Of those.
   std::uint32_t guard = no_index;  // The register that it is predicated on.
   std::uint32_t loop = no_index;   // The innermost.
   Place place;

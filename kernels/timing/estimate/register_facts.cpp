@@ -76,7 +76,8 @@ void RegisterFacts::count_registers(const cpu::Simplified& code) {
     for (const lower::Value& result : instruction.results) {
       Life& life = lives[result.reg];
       life.first = std::min(life.first, at);
-      life.words = result.type == lower::Type::pred ? 0 : std::max<int>(static_cast<int>(size_of(result.type)) / 4, 1);
+      life.words =
+          result.type == lower::Type::pred ? 0 : std::max<int>(static_cast<int>(size_of(result.type)) / 4, 1);
     }
     if (instruction.action != lower::Action::loop) continue;
     for (Life& life : lives) {

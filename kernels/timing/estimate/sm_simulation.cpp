@@ -14,7 +14,7 @@ using results::WarpState;
 constexpr double load_store_queue_cycles = 48;  // Of work that may wait there while warps go on.
 constexpr double store_buffer_cycles = 3000;
 constexpr double prologue_cycles = 40;
-constexpr double latency_under_load = 0.5;  // What full memory adds, as a share.
+constexpr double latency_under_load = 0.5;     // What full memory adds, as a share.
 constexpr double latency_per_doubling = 0.08;  // The slowest of several lines is waited for.
 constexpr std::size_t most_spans = 24000;
 
@@ -107,7 +107,8 @@ class Simulation {
       warp.steps = place.block->warps[k].steps;
       warp.at = 0;
       warp.skipped = 0;
-      warp.now = schedulers_[index % schedulers_per_sm].issue.take(now, work_.model.prologue_slots) + prologue_cycles;
+      warp.now = schedulers_[index % schedulers_per_sm].issue.take(now, work_.model.prologue_slots) +
+                 prologue_cycles;
       prepare(index);
     }
   }
@@ -127,7 +128,8 @@ class Simulation {
 
   [[nodiscard]] WarpState waiting_for(const Step& maker, const BlockSample& block) const {
     if (maker.request != no_index)
-      return block.requests[maker.request].space == Space::shared ? WarpState::waits_for_shared : WarpState::waits_for_memory;
+      return block.requests[maker.request].space == Space::shared ? WarpState::waits_for_shared
+                                                                  : WarpState::waits_for_memory;
     return work_.model.ops[maker.op].kind == results::InstructionKind::warp ? WarpState::waits_for_shared
                                                                             : WarpState::waits_for_result;
   }
@@ -165,7 +167,8 @@ class Simulation {
     const auto done = [&](std::uint32_t step) { return warp.done[step & farthest_dependence]; };
     while (warp.steps[at].slots == 0) {
       const auto& makers = warp.steps[at].waits_for;
-      const auto found = std::ranges::find_if(makers, [&](std::uint16_t back) { return back != 0 && done(at - back) == done(at); });
+      const auto found = std::ranges::find_if(
+          makers, [&](std::uint16_t back) { return back != 0 && done(at - back) == done(at); });
       if (found == makers.end()) break;
       at -= *found;
     }
@@ -189,7 +192,9 @@ class Simulation {
     } else if (op.action == lower::Action::loop) {
       through_l1(index, step, start, step.slots);
     } else {
-      const double turn = op.pipe == Pipe::none ? start : scheduler.pipes[static_cast<std::size_t>(op.pipe)].take(start, op.interval);
+      const double turn = op.pipe == Pipe::none
+                              ? start
+                              : scheduler.pipes[static_cast<std::size_t>(op.pipe)].take(start, op.interval);
       spend(index, turn + step.slots, WarpState::waits_for_turn, step.op, step.weight);
       done = turn + op.latency;
     }
@@ -220,7 +225,8 @@ class Simulation {
     const double sent = through_l1(index, step, now, request.l1_cycles);
     if (request.swaps) {
       const double turn = place.swaps.take(sent, request.serial_cycles);
-      const double end = std::max(sent + (request.actual * card_.shared_swap_latency), turn + request.serial_cycles);
+      const double end =
+          std::max(sent + (request.actual * card_.shared_swap_latency), turn + request.serial_cycles);
       spend(index, end, WarpState::waits_for_shared, step.op, step.weight);
       return end;
     }
@@ -233,13 +239,15 @@ class Simulation {
       return cycles > 0 ? server.take(at, cycles) : at;
     };
     const double memory_cycles = request.memory_ns * card_cycles_per_ns_;
-    const double at_l2 = through(l2_, through(port_, now, request.port_cycles), request.l2_ns * card_cycles_per_ns_);
+    const double at_l2 =
+        through(l2_, through(port_, now, request.port_cycles), request.l2_ns * card_cycles_per_ns_);
     const double at_memory = through(memory_, at_l2, memory_cycles);
     memory_busy_ += memory_cycles;
     // Nothing waits for a store, until the buffers on its way are full.
     l1_.free_at = std::max(l1_.free_at, at_memory - store_buffer_cycles);
 
-    const double spread = 1 + (latency_per_doubling * std::log2(std::max(request.l2_bytes / line_bytes, 1.0F)));
+    const double spread =
+        1 + (latency_per_doubling * std::log2(std::max(request.l2_bytes / line_bytes, 1.0F)));
     const double extra = request.port_cycles + request.serial_cycles;
     dice_ = std::fmod(dice_ + 0.6180339887, 1);
     if (dice_ >= request.memory_chance) return at_l2 + (card_.l2_cycles * spread) + extra;
@@ -252,7 +260,8 @@ class Simulation {
     double last = 0;
     for (const std::uint32_t index : place.at_barrier) last = std::max(last, warps_[index].now);
     const GroupTime& barrier = card_[Group::barrier];
-    const double opens = last + std::max(barrier.latency, place.running * barrier.interval / schedulers_per_sm);
+    const double opens =
+        last + std::max(barrier.latency, place.running * barrier.interval / schedulers_per_sm);
     // A warp that stands for more work than the others makes them wait that long too.
     double skipped = 0;
     for (const std::uint32_t index : place.at_barrier) {
@@ -260,7 +269,8 @@ class Simulation {
       spend(index, opens, WarpState::waits_at_barrier, step.op, step.weight);
       skipped = std::max(skipped, warps_[index].skipped);
     }
-    const bool is_in_skipped_loop = warps_[place.at_barrier[0]].steps[warps_[place.at_barrier[0]].at - 1].weight > 1;
+    const bool is_in_skipped_loop =
+        warps_[place.at_barrier[0]].steps[warps_[place.at_barrier[0]].at - 1].weight > 1;
     for (const std::uint32_t index : std::exchange(place.at_barrier, {})) {
       if (!is_in_skipped_loop) warps_[index].skipped = skipped;
       prepare(index);

@@ -1,5 +1,5 @@
-// One SM, running sampled blocks. Each scheduler, pipe and path to memory serves one instruction at a time, in
-// the order in which they become ready.
+// One SM, running sampled blocks. Each scheduler, pipe and path to memory serves one instruction at a time,
+// in the order in which they become ready.
 #pragma once
 
 #include <array>

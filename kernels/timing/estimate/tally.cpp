@@ -67,7 +67,8 @@ Tally::Tally(std::span<const BlockSample> blocks, const MachineModel& model, con
         if (step.request != no_index) {
           const WarpRequest& request = block.requests[step.request];
           add_request(request, times, own, work);
-          if (request.space == Space::shared && kind == InstructionKind::global) kind = InstructionKind::shared;
+          if (request.space == Space::shared && kind == InstructionKind::global)
+            kind = InstructionKind::shared;
         } else if (kind == InstructionKind::warp) {
           work.shared += times * card[Group::shuffle].interval / schedulers_per_sm;
         } else if (op.action == lower::Action::loop) {
@@ -91,14 +92,16 @@ Tally::Tally(std::span<const BlockSample> blocks, const MachineModel& model, con
   set(Limit::l2, std::max(work.l2_ns, work.port * sm_ns));
   set(Limit::l1, work.global * sm_ns);
   set(Limit::shared_memory, work.shared * sm_ns);
-  set(Limit::issue, std::max({work.slots, pipe(Pipe::logic), pipe(Pipe::multiply), pipe(Pipe::fp32)}) * sm_ns / schedulers_per_sm);
+  set(Limit::issue, std::max({work.slots, pipe(Pipe::logic), pipe(Pipe::multiply), pipe(Pipe::fp32)}) *
+                        sm_ns / schedulers_per_sm);
   set(Limit::fp64, pipe(Pipe::fp64) * sm_ns / schedulers_per_sm);
   set(Limit::special_functions, pipe(Pipe::special) * sm_ns / schedulers_per_sm);
   set(Limit::atomics, work.swaps * sm_ns / plan.resident);
   set(Limit::block_launch, static_cast<double>(plan.blocks) * card.block_ns);
 }
 
-std::vector<results::LineEstimate> Tally::lines(const MachineModel& model, std::span<const double> by_op) const {
+std::vector<results::LineEstimate> Tally::lines(const MachineModel& model,
+                                                std::span<const double> by_op) const {
   std::map<Place, results::LineEstimate> by_place;
   double all = 0;
   for (std::size_t op = 0; op < counts.size(); ++op) {

@@ -12,7 +12,8 @@
 namespace warpwalk::estimate {
 
 struct Tally {
-  Tally(std::span<const BlockSample> blocks, const MachineModel& model, const GridPlan& plan, const Card& card);
+  Tally(std::span<const BlockSample> blocks, const MachineModel& model, const GridPlan& plan,
+        const Card& card);
 
   // `by_op` is the time spent on each op, in any unit.
   [[nodiscard]] std::vector<results::LineEstimate> lines(const MachineModel& model,

@@ -25,10 +25,13 @@ double typical_wait(const std::vector<SimulatedSpan>& spans) {
 
 std::vector<results::WarpSpan> spans_within(const std::vector<SimulatedSpan>& spans, double start, double end,
                                             const MachineModel& model) {
-  const auto cycle = [&](double at) { return static_cast<std::uint32_t>(std::lround(std::clamp(at, start, end) - start)); };
+  const auto cycle = [&](double at) {
+    return static_cast<std::uint32_t>(std::lround(std::clamp(at, start, end) - start));
+  };
   std::vector<results::WarpSpan> shown;
   for (const SimulatedSpan& span : spans) {
-    const results::WarpSpan next{span.warp, cycle(span.start), cycle(span.end), span.state, model.ops[span.op].place};
+    const results::WarpSpan next{span.warp, cycle(span.start), cycle(span.end), span.state,
+                                 model.ops[span.op].place};
     if (next.start == next.end) continue;
     if (!shown.empty() && shown.back().warp == next.warp && shown.back().end == next.start &&
         shown.back().state == next.state && shown.back().place == next.place) {
@@ -53,7 +56,8 @@ results::SchedulerTimeline timeline_of(const SmWork& work) {
   timeline.issue_share = std::min(issuing / (last - first), 1.0);
 
   std::ranges::stable_sort(spans, {}, &SimulatedSpan::warp);
-  double length = std::min(std::clamp(3 * typical_wait(spans), shortest_stretch, longest_stretch), last - first);
+  double length =
+      std::min(std::clamp(3 * typical_wait(spans), shortest_stretch, longest_stretch), last - first);
   for (;; length *= 0.7) {
     const double start = std::floor(first + ((last - first - length) / 2));
     timeline.cycles = static_cast<std::uint32_t>(std::ceil(length));

@@ -37,7 +37,8 @@ void Traffic::measure_arrays() {
     array.scattered += passed.request->is_scattered ? passed.count * passed.new_bytes : 0;
     array.useful += passed.count * passed.request->bytes;
     auto& [lowest, highest] =
-        spans.try_emplace({passed.block, passed.region, passed.reads}, passed.lowest, passed.highest).first->second;
+        spans.try_emplace({passed.block, passed.region, passed.reads}, passed.lowest, passed.highest)
+            .first->second;
     lowest = std::min(lowest, passed.lowest);
     highest = std::max(highest, passed.highest);
   }
@@ -105,24 +106,29 @@ void Traffic::charge(const std::map<unsigned, double>& cached) {
     const double cold = held == cached.end() ? 1 : 1 - held->second;
     const double misses = cold * array.moved / array.asked;
     const double own_share = array.in_wave * plan_.waves() / array.asked;
-    const double misses_again = own_share * chance_of_eviction(card_, passed.reuse_distance * plan_.wave * unshared_);
-    const double moved = (passed.new_bytes * misses) + (std::max(bytes - passed.new_bytes, 0.0) * misses_again);
+    const double misses_again =
+        own_share * chance_of_eviction(card_, passed.reuse_distance * plan_.wave * unshared_);
+    const double moved =
+        (passed.new_bytes * misses) + (std::max(bytes - passed.new_bytes, 0.0) * misses_again);
     double ns = moved / gb_per_s * (passed.writes ? 1 : 1 + write_backs);
     // Lone sectors each open a row of memory, and one that is partly written is read first.
     const double lone = array.scattered / array.asked * std::min(array.moved / array.asked * 2, 1.0);
     if (passed.writes) {
       const bool is_partial = passed.reads || array.useful < array.moved / 2;
       const double sectors = moved / (stores ? sector_bytes : burst_bytes);
-      if (is_partial) ns = std::lerp(ns * (stores ? 3 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
+      if (is_partial)
+        ns = std::lerp(ns * (stores ? 3 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
     } else {
       ns = std::lerp(ns, std::max(ns, moved / burst_bytes / card_.scattered_reads_per_ns), lone);
     }
     request.memory_bytes = static_cast<float>(moved);
     request.memory_ns = static_cast<float>(ns);
     // The blocks of the first wave ask together, so all of them wait for the one that misses.
-    const double first_time = std::lerp(misses, cold * std::min(array.moved / plan_.waves() / array.in_wave, 1.0), 1 / plan_.waves());
+    const double first_time = std::lerp(
+        misses, cold * std::min(array.moved / plan_.waves() / array.in_wave, 1.0), 1 / plan_.waves());
     const double each_line = passed.new_bytes > 0 || passed.only_waits ? first_time : misses_again;
-    request.memory_chance = static_cast<float>(1 - std::pow(1 - std::min(each_line, 1.0), request.is_scattered ? passed.lines : 1));
+    request.memory_chance = static_cast<float>(
+        1 - std::pow(1 - std::min(each_line, 1.0), request.is_scattered ? passed.lines : 1));
   }
 }
 

@@ -52,10 +52,11 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
   const lower::Instruction& instruction = access.instruction;
   const bool is_atomic = instruction.action == lower::Action::atomic;
   const std::uint32_t width = is_atomic ? size_of(instruction.type) : instruction.access_size();
-  WarpRequest request{.space = access.space,
-                      .bypasses_l1 = instruction.ordering != Ordering::plain || instruction.has("cg"),
-                      .bytes = static_cast<std::uint16_t>(width * static_cast<unsigned>(std::popcount(access.lanes))),
-                      .first_line = static_cast<std::uint32_t>(lines.size())};
+  WarpRequest request{
+      .space = access.space,
+      .bypasses_l1 = instruction.ordering != Ordering::plain || instruction.has("cg"),
+      .bytes = static_cast<std::uint16_t>(width * static_cast<unsigned>(std::popcount(access.lanes))),
+      .first_line = static_cast<std::uint32_t>(lines.size())};
   const auto touch = [&](Address address, std::uint8_t turns) {
     if (lines.size() == request.first_line || lines.back().line != address / line_bytes)
       lines.push_back({address / line_bytes});
@@ -74,25 +75,30 @@ WarpRequest request_of(const LaneAccesses& access, const Card& card, std::vector
     for_each_address(access.addresses, access.lanes, [&](Address address, std::uint8_t count) {
       const auto word = static_cast<Bits>(offset_of(address)) / 4;
       for (std::uint32_t k = 0; k < std::max(width / 4, 1U) * sectors_per_line; ++k) {
-        if (k % sectors_per_line < count) touch(home + (word * line_bytes) + (Bits{k} * screening::sector_size), 1);
+        if (k % sectors_per_line < count)
+          touch(home + (word * line_bytes) + (Bits{k} * screening::sector_size), 1);
       }
     });
     request.ideal = request.actual;
-    request.l1_cycles = std::max(static_cast<float>(request.bytes) / line_bytes,
-                                 static_cast<float>(lines.size() - request.first_line) * static_cast<float>(card.l1_line_cycles));
+    request.l1_cycles = std::max(
+        static_cast<float>(request.bytes) / line_bytes,
+        static_cast<float>(lines.size() - request.first_line) * static_cast<float>(card.l1_line_cycles));
   } else {
     for_each_address(access.addresses, access.lanes, [&](Address address, std::uint8_t count) {
       touch(address, is_atomic && !access.op.aggregates ? count : std::uint8_t{1});
       ++distinct;
     });
-    request.ideal = static_cast<std::uint8_t>(((distinct * width) + screening::sector_size - 1) / screening::sector_size);
+    request.ideal =
+        static_cast<std::uint8_t>(((distinct * width) + screening::sector_size - 1) / screening::sector_size);
     // L1's data lies in the same banks as shared memory.
     const std::size_t count = lines.size() - request.first_line;
     const std::uint64_t passes =
         count == 1 && width <= 4 ? 1 : screening::shared_cost({access.addresses, access.lanes, width}).actual;
-    request.l1_cycles = static_cast<float>(std::max(static_cast<double>(passes), static_cast<double>(count) * card.l1_line_cycles));
+    request.l1_cycles = static_cast<float>(
+        std::max(static_cast<double>(passes), static_cast<double>(count) * card.l1_line_cycles));
     constexpr Bits lines_in_reach = 8;
-    request.is_scattered = count > 4 && lines.back().line - lines[request.first_line].line > lines_in_reach * count;
+    request.is_scattered =
+        count > 4 && lines.back().line - lines[request.first_line].line > lines_in_reach * count;
   }
   request.line_count = static_cast<std::uint8_t>(lines.size() - request.first_line);
   request.l1_cycles = std::max(request.l1_cycles, 1.0F);
