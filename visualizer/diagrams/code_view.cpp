@@ -64,9 +64,9 @@ class CodePainter : ViewPainter {
       return line.first.line == 0 || line.first.file >= run_.files.size() ||
              line.second.ptx + line.second.sass == 0;
     });
-    // Less the grey, and the sand, which is too like the lit line.
+    // Less the grey, and the orange and the sand, which are too like the lit line.
     std::uint32_t count = 0;
-    for (auto& [place, line] : lines_) line.colour = theme_.thread(count++ % 6);
+    for (auto& [place, line] : lines_) line.colour = theme_.thread(1 + (count++ % 5));
     for (const results::LineEstimate& line : choice_.launch().lines) {
       if (const auto found = lines_.find(line.place); found != lines_.end()) found->second.estimate = &line;
     }
@@ -173,7 +173,7 @@ class CodePainter : ViewPainter {
   void add_instructions(Rect room, CodeColumnKind column) {
     const bool is_sass = column == CodeColumnKind::sass;
     const std::vector<compiler::CodeLine>& code = is_sass ? code_.sass : code_.ptx;
-    const Font font{Face::mono, room.width >= 440 ? 15.0F : 13.0F};
+    const Font font{Face::mono, std::clamp(std::floor(room.width / 25), 13.0F, 16.0F)};
     const float pitch = std::round(font.size * 1.4F);
     Rect title = cut_title(room);
     const std::size_t per_page = std::max<std::size_t>(static_cast<std::size_t>(room.height / pitch), 1);

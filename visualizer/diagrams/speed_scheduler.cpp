@@ -21,7 +21,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, results::war
                       {"shared", "waits for shared memory or a shuffle"},
                       {"a result", "waits for a result"},
                       {"barrier", "waits at a barrier"},
-                      {"its turn", "waits for its turn"}}};
+                      {"a busy unit", "waits for a busy unit"}}};
 
 // The part of the span that is in sight. Its count is not above 0 if there is none.
 Extent part_in_sight(const results::WarpSpan& span, Extent shown) {

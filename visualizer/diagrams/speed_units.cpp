@@ -24,7 +24,7 @@ constexpr std::array<std::pair<const char*, const char*>, results::unit_count> u
 
 void add_warp_time(Drawing& drawing, const SpeedInput& input, Rect room) {
   const Style& style = input.view.style;
-  add_part_heading(drawing, input, room, "What a warp waits for", "Shares of the cycles of all warps");
+  add_part_heading(drawing, input, room, "Where a warp's time goes", "Shares of the cycles of all warps");
   Rect legend = room.cut_bottom(20);
   const float width = room.width;
   const auto& shares = input.choice.launch().warp_time;
@@ -52,7 +52,7 @@ void add_busy_units(Drawing& drawing, const SpeedInput& input, Rect room) {
   const Style& style = input.view.style;
   const Theme& theme = style.theme;
   const results::LaunchEstimate& launch = input.choice.launch();
-  if (room.height >= 240) {
+  if (room.height >= 240 && room.width >= 440) {
     add_warp_time(drawing, input, room.cut_bottom(input.is_large ? 80 : 68));
     room.cut_bottom(8);
   }

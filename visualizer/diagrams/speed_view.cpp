@@ -12,8 +12,10 @@
 namespace warpwalk::diagrams {
 namespace {
 
-constexpr float part_gap = 12;
-constexpr float column_gap = 28;
+constexpr float part_gap = 10;
+constexpr float column_gap = 24;
+constexpr float least_chart_height = 156;
+constexpr float least_lines_height = 100;
 
 // At the right end of `room`, which is cut back. `shown` is the name of the one to light.
 void add_card_buttons(Drawing& drawing, const Style& style, Rect& room, const ViewSources& sources,
@@ -51,7 +53,7 @@ class SpeedPainter : ViewPainter {
     // A low frame has room for the words or a picture.
     if (!is_low_ || part == SpeedPart::overview) add_reasons();
     room_.cut_top(is_low_ ? 2 : 8);
-    speed_.is_large = part != SpeedPart::overview && room_.width >= 640 && room_.height >= 280;
+    speed_.is_large = part != SpeedPart::overview && room_.width >= 560 && room_.height >= 280;
     switch (part) {
       case SpeedPart::overview: add_overview(); break;
       case SpeedPart::units: add_busy_units(drawing_, speed_, room_); break;
@@ -154,11 +156,12 @@ class SpeedPainter : ViewPainter {
       label(row, remark, small, theme_.muted);
     };
     const EstimateChoice& choice = speed_.choice;
-    add_line(replay::capitalised(run_.size.empty() ? run_.label : "For " + run_text(run_)),
-             speed_.sources.is_still || is_drawn_size(choice, input_.replay.trace())
-                 ? ""
-                 : " (not the size drawn)",
-             estimated_run_key, choice.estimate->runs.size(), choice.run_index, "");
+    const bool is_drawn = speed_.sources.is_still || is_drawn_size(choice, input_.replay.trace());
+    const bool has_label = run_.size.empty() || (has_own_size(run_) && room_.width >= 680);
+    add_line(
+        has_label ? replay::capitalised(run_.size.empty() ? run_.label : run_text(run_)) : "For " + run_.size,
+        is_drawn ? "" : " (not the size drawn)", estimated_run_key, choice.estimate->runs.size(),
+        choice.run_index, "");
     if (run_.launches.size() == 1 && launch_.repeats == 1) return;
     add_line(fmt::format("Below: `{}`", launch_.kernel),
              fmt::format(", about {} alone{}", results::rough_time_text(launch_.estimate_us),
@@ -187,50 +190,53 @@ class SpeedPainter : ViewPainter {
 
   // As many parts as stay legible.
   void add_overview() {
-    constexpr float units_height = 122;
-    constexpr float blocks_height = 150;
-    constexpr float chart_height = 190;
-    const auto take = [&](Rect& from, float height) {
-      const Rect rect = from.cut_top(std::min(height, from.height));
-      from.cut_top(part_gap);
-      return rect;
-    };
-    const auto left_of = [&](Rect& from, float share) {
-      const Rect rect = from.cut_left(std::floor((from.width - column_gap) * share));
-      from.cut_left(column_gap);
-      return rect;
-    };
-    if (room_.width >= 1000 && room_.height >= blocks_height) {
-      const bool has_two_rows = room_.height >= (2 * chart_height) + part_gap;
-      Rect top = take(room_, has_two_rows ? std::max(room_.height * 0.43F, chart_height) : room_.height);
-      add_busy_units(drawing_, speed_, left_of(top, 0.31F));
-      add_packed_blocks(drawing_, speed_, left_of(top, 0.56F));
-      add_roofline(drawing_, speed_, top);
-      if (!has_two_rows) return;
-      add_scheduler(drawing_, speed_, left_of(room_, 0.57F));
-      add_costliest_lines(drawing_, speed_, room_);
+    if (room_.width >= 1000 && room_.height >= least_chart_height) {
+      add_wide_overview();
       return;
     }
-    const float both = units_height + part_gap + blocks_height;
-    const bool is_tall = room_.height >= both + part_gap + chart_height;
-    Rect top = take(room_, is_tall ? both : room_.height);
-    const bool is_wide = top.width >= 680 && top.height >= blocks_height;
-    if (is_wide) {
-      const Rect column = left_of(top, 0.58F);
-      add_roofline(drawing_, speed_, top);
-      top = column;
-    }
-    if (top.height >= both - 20) {
-      add_packed_blocks(drawing_, speed_, top.cut_bottom(blocks_height));
-      top.cut_bottom(part_gap / 2);
-    }
-    add_busy_units(drawing_, speed_, top);
-    if (!is_tall) return;
-    const float count = std::min(std::floor(room_.height / chart_height), is_wide ? 2.0F : 3.0F);
-    const float height = (room_.height - ((count - 1) * part_gap)) / count;
-    if (count == 3) add_roofline(drawing_, speed_, take(room_, height));
-    add_scheduler(drawing_, speed_, take(room_, height));
-    if (count >= 2) add_costliest_lines(drawing_, speed_, take(room_, height));
+    // The blocks' notes take up to two lines.
+    const compiler::KernelCode& code = speed_.choice.code();
+    const float blocks_height = code.assembled && code.resources.spill_store_bytes == 0 ? 122 : 150;
+    const bool has_blocks = room_.height >= 110 + part_gap + blocks_height;
+    const float spare = room_.height - (has_blocks ? part_gap + blocks_height : 0);
+    const bool has_more = spare >= least_chart_height + part_gap + least_lines_height;
+    Rect top = cut_part(room_, has_more ? std::clamp(spare * 0.3F, least_chart_height, 220.0F) : spare);
+    const bool has_roofline = top.width >= 540 && top.height >= least_chart_height;
+    add_busy_units(drawing_, speed_, has_roofline ? cut_column(top, 0.52F) : top);
+    if (has_roofline) add_roofline(drawing_, speed_, top);
+    if (!has_blocks) return;
+    add_packed_blocks(drawing_, speed_, cut_part(room_, blocks_height));
+    if (!has_more) return;
+
+    const float count = std::min(std::floor(room_.height / 190), has_roofline ? 2.0F : 3.0F);
+    const float height = (room_.height - ((count - 1) * part_gap)) / std::max(count, 1.0F);
+    if (count == 3) add_roofline(drawing_, speed_, cut_part(room_, height));
+    if (count >= 1) add_scheduler(drawing_, speed_, cut_part(room_, height));
+    if (count != 1) add_costliest_lines(drawing_, speed_, room_);
+  }
+
+  void add_wide_overview() {
+    constexpr float row_height = 190;
+    const bool has_two_rows = room_.height >= (2 * row_height) + part_gap;
+    Rect top = cut_part(room_, has_two_rows ? std::max(room_.height * 0.43F, row_height) : room_.height);
+    add_busy_units(drawing_, speed_, cut_column(top, 0.31F));
+    add_packed_blocks(drawing_, speed_, cut_column(top, 0.56F));
+    add_roofline(drawing_, speed_, top);
+    if (!has_two_rows) return;
+    add_scheduler(drawing_, speed_, cut_column(room_, 0.55F));
+    add_costliest_lines(drawing_, speed_, room_);
+  }
+
+  static Rect cut_part(Rect& from, float height) {
+    const Rect rect = from.cut_top(std::min(height, from.height));
+    from.cut_top(part_gap);
+    return rect;
+  }
+
+  static Rect cut_column(Rect& from, float share) {
+    const Rect rect = from.cut_left(std::floor((from.width - column_gap) * share));
+    from.cut_left(column_gap);
+    return rect;
   }
 
   SpeedInput speed_;
