@@ -11,16 +11,14 @@ namespace {
 constexpr double sector_bytes = screening::sector_size;
 constexpr double burst_bytes = 2 * sector_bytes;
 
-// The two halves of L2 each keep a copy of what all SMs read.
 double chance_of_eviction(const Card& card, double bytes_between_uses) {
-  return std::max(1 - (card.l2_bytes / 2 / std::max(bytes_between_uses, 1.0)), 0.0);
+  return std::max(1 - (card.l2_kept_bytes / std::max(bytes_between_uses, 1.0)), 0.0);
 }
 
 }  // namespace
 
-Traffic::Traffic(std::span<BlockSample> blocks, const MachineModel& model, const GridPlan& plan,
-                 const Card& card, double l1_bytes)
-    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, model, plan, l1_bytes)) {
+Traffic::Traffic(std::span<BlockSample> blocks, const GridPlan& plan, const Card& card, double l1_bytes)
+    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, plan, l1_bytes)) {
   measure_arrays();
   settle_reuse();
 }
