@@ -21,10 +21,10 @@ void add_costly_line(Drawing& drawing, const SpeedInput& input, Rect row, const 
   if (lit && lit->place == hit.line) drawing.add(Box{row, theme.current_line, {}, 4});
   drawing.hits.push_back(std::move(hit));
 
-  const Font code{Face::mono, input.is_large ? 16.0F : 13.0F};
+  const Font code{Face::mono, input.is_large ? std::min(std::floor(row.width / 38), 16.0F) : 13.0F};
   row = row.inset(0, 1);
-  Rect share = row.cut_left(input.is_large ? 130 : 88);
-  add_label(drawing, style, share.cut_right(input.is_large ? 50 : 44), percent_text(line.time_share),
+  Rect share = row.cut_left(std::clamp(row.width / 6, 90.0F, 160.0F));
+  add_label(drawing, style, share.cut_right(input.is_large ? 54 : 48), percent_text(line.time_share),
             {Face::bold, input.label_font().size}, theme.text, Align::right);
   Rect bar = share.inset(0, (share.height - 14) / 2);
   drawing.add(Box{bar, theme.inset, {theme.border}, 3});

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "visualizer/diagrams/speed_parts.hpp"
 
@@ -69,7 +70,7 @@ class RooflinePainter : ViewPainter {
     plot_.cut_bottom(line_pitch(small_));
     plot_.cut_left(text_width("1e-10", small_) + 6);
     plot_.cut_top(8);
-    plot_.cut_right(16);
+    plot_.cut_right(20);
     fit_axes();
     add_ticks();
     add_roof();
@@ -100,9 +101,9 @@ class RooflinePainter : ViewPainter {
     // Both halves of a comparison are to have the same axes.
     if (speed_.sources.beside) return;
     const std::vector<EarlierTry>& tries = speed_.sources.estimates->tries;
-    for (auto earlier = tries.rbegin(); earlier != tries.rend(); ++earlier) {
-      if (const std::optional<EstimateChoice> same = counterpart(*earlier->estimate, speed_.choice))
-        add_point(*same, fmt::format("try {}", earlier->number));
+    for (const EarlierTry& earlier : std::views::reverse(tries)) {
+      if (const std::optional<EstimateChoice> same = counterpart(*earlier.estimate, speed_.choice))
+        add_point(*same, fmt::format("try {}", earlier.number));
     }
   }
 
@@ -167,11 +168,11 @@ class RooflinePainter : ViewPainter {
 
   void add_points() {
     const float radius = speed_.is_large ? 8 : 6;
-    for (auto point = points_.rbegin(); point != points_.rend(); ++point) {
-      const Point at = point_at(point->x, point->y);
-      drawing_.add(Circle{at, radius, point->is_own ? theme_.accent : theme_.bar, {theme_.panel}});
+    for (const RoofPoint& point : std::views::reverse(points_)) {
+      const Point at = point_at(point.x, point.y);
+      drawing_.add(Circle{at, radius, point.is_own ? theme_.accent : theme_.bar, {theme_.panel}});
       taken_.push_back(Rect{at.x, at.y, 0, 0}.inset(-radius, -radius));
-      drawing_.hits.push_back({taken_.back(), point->tooltip});
+      drawing_.hits.push_back({taken_.back(), point.tooltip});
     }
     for (const RoofPoint& point : points_) {
       const Font font{point.is_own ? Face::bold : Face::regular, small_.size};

@@ -53,7 +53,7 @@ class SpeedPainter : ViewPainter {
     // A low frame has room for the words or a picture.
     if (!is_low_ || part == SpeedPart::overview) add_reasons();
     room_.cut_top(is_low_ ? 2 : 8);
-    speed_.is_large = part != SpeedPart::overview && room_.width >= 560 && room_.height >= 280;
+    speed_.is_large = part != SpeedPart::overview && room_.width >= 520 && room_.height >= 280;
     switch (part) {
       case SpeedPart::overview: add_overview(); break;
       case SpeedPart::units: add_busy_units(drawing_, speed_, room_); break;

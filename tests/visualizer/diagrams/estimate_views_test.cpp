@@ -175,6 +175,7 @@ TEST_F(EstimateViews, TheSchedulersSentenceIsOfThePicture) {
 }
 
 TEST_F(EstimateViews, AClickedLineIsLitInTheTracesOwnFile) {
+  staged.frame = {900, 500};
   const diagrams::Drawing drawing = draw(SpeedPart::lines);
   EXPECT_LT(hit_about(drawing, "Line 5").rect.y, hit_about(drawing, "Line 3").rect.y);
   EXPECT_THAT(prose_of(drawing), HasSubstr("// `ticks` stay 4.0 million sectors (8.0 times the least)"));
