@@ -180,7 +180,7 @@ class RooflinePainter : ViewPainter {
       const Size size{text_width(point.name, font) + 1, font.size + 3};
       const float right = at.x + radius + 3;
       const float left = at.x - radius - 3 - size.width;
-      const float level = at.y - (size.height / 2);
+      const float level = std::min(at.y - (size.height / 2), plot_.bottom() - size.height - 1);
       const float below = at.y + radius + 1;
       const float above = at.y - radius - 1 - size.height;
       const float middle = at.x - (size.width / 2);

@@ -82,6 +82,8 @@ class SchedulerPainter : ViewPainter {
     ZoomArea area{.key = "cycles", .shown = {0, total}, .total = total, .least_count = std::min(32.0, total)};
     shown_ = area.shown = zoomed_extent(input_.selection, area);
     const StateCycles cycles = cycles_by_state(timeline, shown_);
+    // A few warps need little room, and their words should stay near them.
+    room.height = std::min(room.height, 140 + (34 * static_cast<float>(timeline.warps)));
     add_sentence(room, scheduler_sentence(cycles, shown_, timeline.warps));
     add_legend(room.cut_bottom(20), cycles);
 

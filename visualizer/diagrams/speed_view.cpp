@@ -157,11 +157,11 @@ class SpeedPainter : ViewPainter {
     };
     const EstimateChoice& choice = speed_.choice;
     const bool is_drawn = speed_.sources.is_still || is_drawn_size(choice, input_.replay.trace());
-    const bool has_label = run_.size.empty() || (has_own_size(run_) && room_.width >= 680);
-    add_line(
-        has_label ? replay::capitalised(run_.size.empty() ? run_.label : run_text(run_)) : "For " + run_.size,
-        is_drawn ? "" : " (not the size drawn)", estimated_run_key, choice.estimate->runs.size(),
-        choice.run_index, "");
+    std::string subject = run_.size.empty() ? "For all the launches of " + run_.label : "For " + run_.size;
+    if (!run_.size.empty() && has_own_size(run_) && room_.width >= 680)
+      subject = replay::capitalised(run_text(run_));
+    add_line(subject, is_drawn ? "" : " (not the size drawn)", estimated_run_key,
+             choice.estimate->runs.size(), choice.run_index, "");
     if (run_.launches.size() == 1 && launch_.repeats == 1) return;
     add_line(fmt::format("Below: `{}`", launch_.kernel),
              fmt::format(", about {} alone{}", results::rough_time_text(launch_.estimate_us),
