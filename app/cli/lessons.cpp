@@ -45,12 +45,16 @@ lesson::PageChoices typed_choices(const lesson::LessonPage& page, const spec::Re
 std::string render_command(const lesson::LessonPage& page, const lesson::PageInput& showing,
                            const lesson::PageChoices& choices, std::uint32_t step,
                            const diagrams::Selection& selection) {
-  const spec::Request request = opening_request(showing, choices).value_or(spec::Request{showing.input.text});
+  spec::Request request = opening_request(showing, choices).value_or(spec::Request{showing.input.text});
+  if (diagrams::shows_estimate(page.view)) request = estimated_request(page, showing, request);
   std::string command = "warpwalk render " + words::shell_word(request.input);
   if (page.view == ViewKind::timing)
     return command + (page.chart.text.empty() ? "" : " --chart " + page.chart.text) +
            " --view timing -o page.png";
   for (const auto& [name, value] : request.settings) command += fmt::format(" --set {}={}", name, value);
+  if (page.view == ViewKind::speed)
+    return fmt::format("{} --view speed --chart {} -o page.png", command,
+                       diagrams::speed_part_names.at(static_cast<std::size_t>(page.speed_part)));
   if (request.schedule) command += " --schedule " + to_string(*request.schedule);
   if (selection.block != 0) command += fmt::format(" --show-block {}", selection.block);
   if (selection.call) command += fmt::format(" --call {}", *selection.call + 1);
