@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "kernels/run/launching.hpp"
 #include "kernels/run/variable_arrays.hpp"
 #include "kernels/timing/estimate/estimator.hpp"
 #include "messages/devices.hpp"
+#include "messages/estimates.hpp"
 
 namespace warpwalk::launch {
 namespace {
@@ -15,12 +17,13 @@ namespace {
 class OptimisedPlan {
  public:
   OptimisedPlan(const spec::Recipe& recipe, const spec::NamedValues& settings, int architecture,
-                Planner& planner, Remarks& remarks)
+                bool as_traced, Planner& planner, Remarks& remarks)
       : plan_(planner.plan(recipe, settings, remarks, &buffers_)), arrays_(plan_.buffers) {
     run::check_least_needs(plan_);
     compiler::CompileRequest request = compile_request(recipe, settings);
     request.build = compiler::Build::optimised;
-    request.architecture = architecture;
+    request.architecture = as_traced ? plan_.code->compiled.architecture : architecture;
+    is_for_older_card_ = request.architecture < architecture;
     code_ = run::load_code(request, planner.platform().compile(request),
                            [](const compiler::CompileRequest&) { return compiler::LazyFacts(); });
     for (const run::PlannedLaunch& launch : plan_.launches) add_kernel(launch.symbol, architecture);
@@ -40,6 +43,7 @@ class OptimisedPlan {
       const auto kernel = kernels_.find(symbols_[k]);
       results::LaunchEstimate& launch = run.launches.emplace_back(estimator.estimate(
           {programs_.at(symbols_[k]), kernel->second, plan_.launches[k].config, k + 1 < symbols_.size()}));
+      if (is_for_older_card_) launch.caveats.push_back(msg::estimated_from_older_ptx());
       launch.code = static_cast<std::uint32_t>(std::distance(kernels_.begin(), kernel));
     }
     run.estimate_us = estimator.total_us();
@@ -86,6 +90,7 @@ class OptimisedPlan {
 
   std::vector<data::LazyContents> buffers_;
   run::Plan plan_;
+  bool is_for_older_card_ = false;
   std::vector<Array> arrays_;  // The buffers, then the variables.
   std::shared_ptr<const run::Code> code_;
   std::vector<std::string> symbols_;  // For each launch, in this build.
@@ -99,10 +104,16 @@ results::Estimate estimate_shapes(const spec::Recipe& recipe, const std::vector<
                                   const estimate::Card& card, Planner& planner, Remarks& remarks) {
   results::Estimate estimated{summary_of(card)};
   for (const spec::TimedShape& shape : shapes) {
-    const OptimisedPlan plan(recipe, shape.values, card.sm.architecture, planner, remarks);
+    std::optional<OptimisedPlan> plan;
+    try {
+      plan.emplace(recipe, shape.values, card.sm.architecture, false, planner, remarks);
+    } catch (const InputError&) {
+      // The card's own build may have instructions that the CPU device lacks. Any other error comes again.
+      plan.emplace(recipe, shape.values, card.sm.architecture, true, planner, remarks);
+    }
     results::TimedRun timed;
-    label_run(timed, recipe, shape, plan.first_launch());
-    results::RunEstimate& run = estimated.runs.emplace_back(plan.estimate_on(card));
+    label_run(timed, recipe, shape, plan->first_launch());
+    results::RunEstimate& run = estimated.runs.emplace_back(plan->estimate_on(card));
     run.label = timed.label;
     run.size = timed.size;
   }

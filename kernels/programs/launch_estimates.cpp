@@ -6,6 +6,7 @@
 #include "kernels/compiler/source/ptxas.hpp"
 #include "kernels/timing/estimate/estimator.hpp"
 #include "kernels/timing/results/estimate_file.hpp"
+#include "messages/estimates.hpp"
 #include "messages/optimised.hpp"
 
 namespace warpwalk::programs {
@@ -84,10 +85,24 @@ LaunchEstimates::Entry* LaunchEstimates::stand_in_for(const RegisteredKernel& ke
 }
 
 results::LaunchEstimate LaunchEstimates::estimate_now(RegisteredKernel& kernel, const ProgramLaunch& launch) {
-  const run::OptimisedCode& code = modules_.optimised_code(*kernel.module, card_.sm.architecture);
-  run::OptimisedKernel optimised = code.lower(modules_.setting_of(kernel, launch.is_cooperative));
+  const run::KernelSetting setting = modules_.setting_of(kernel, launch.is_cooperative);
+  const auto build_for = [&](int architecture) {
+    const run::OptimisedCode& built = modules_.optimised_code(*kernel.module, architecture);
+    return std::pair{&built, built.lower(setting)};
+  };
+  const int traced = kernel.module->code.compiled.architecture;
+  bool is_for_older_card = false;
+  auto [code, optimised] = [&] {
+    try {
+      return build_for(card_.sm.architecture);
+    } catch (const InputError&) {
+      // The card's own build may have instructions that the CPU device lacks.
+      is_for_older_card = traced < card_.sm.architecture;
+      return build_for(traced);
+    }
+  }();
   optimised.program.kernel.name = launch.program->kernel.name;
-  const std::uint32_t number = code_of(kernel, code, optimised.symbol);
+  const std::uint32_t number = code_of(kernel, *code, optimised.symbol);
 
   estimate::MemoryImage image;
   for (std::uint32_t array = 0; array < memory_.count(); ++array) {
@@ -110,6 +125,7 @@ results::LaunchEstimate LaunchEstimates::estimate_now(RegisteredKernel& kernel, 
                                      .estimate({optimised.program, kernels_[number], launch.given});
   estimating_ += Clock::now() - start;
   made.code = number;
+  if (is_for_older_card) made.caveats.push_back(msg::estimated_from_older_ptx());
   if (not_run_ != 0) made.caveats.push_back(msg::follows_launch_not_run(first_not_run_));
   return made;
 }

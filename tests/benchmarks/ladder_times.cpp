@@ -136,7 +136,9 @@ void add_profile(LadderTimes& times, const std::string& path) {
   const auto least = [&](std::string_view metric) {
     std::vector<std::uint32_t> values;
     for (std::size_t k = 0; next < rows.size() && k < rows[next].size(); ++k) {
-      if (rows.front().at(k).starts_with(metric)) values.push_back(std::stoi(rows[next][k]));
+      const std::string& name = rows.front().at(k);
+      if (metric.ends_with('_') ? name.starts_with(metric) : name == metric)
+        values.push_back(std::stoi(rows[next][k]));
     }
     if (values.empty())
       throw InputError(path, 0, Message(fmt::format("launch {} has no {}", next - 2, metric)));

@@ -19,14 +19,22 @@ class HotSpots {
     spot.sampled_ns += ns;
     spot.scaled_ns += ns * block.stands_for;
     total_ns_ += ns * block.stands_for;
+    auto& [first, last] = ranges_.try_emplace(block.index, place, place).first->second;
+    first = std::min(first, place);
+    last = std::max(last, place);
     lowest_ = std::min(lowest_, place);
     highest_ = std::max(highest_, place);
   }
 
   // A place that few sampled blocks touch is theirs alone, or they met there by chance.
-  [[nodiscard]] double longest_ns(std::size_t blocks) const {
+  [[nodiscard]] double longest_ns(std::size_t blocks, double waves) const {
     if (spots_.empty()) return 0;
-    double longest = total_ns_ / static_cast<double>(highest_ - lowest_ + 1);
+    // Only the blocks of one wave run at once, and neighbours tend to share their places.
+    double span = 0;
+    for (const auto& [block, range] : ranges_) span += static_cast<double>(range.second - range.first + 1);
+    span /= static_cast<double>(ranges_.size());
+    const auto extent = static_cast<double>(highest_ - lowest_ + 1);
+    double longest = total_ns_ / std::min(extent, span + (extent / waves));
     for (const auto& [place, spot] : spots_)
       longest =
           std::max(longest, spot.blocks > 2 && 2 * spot.blocks > blocks ? spot.scaled_ns : spot.sampled_ns);
@@ -42,6 +50,7 @@ class HotSpots {
   };
 
   std::unordered_map<Address, Spot> spots_;
+  std::map<std::uint64_t, std::pair<Address, Address>> ranges_;  // By block.
   double total_ns_ = 0;
   Address lowest_ = ~Address{0};
   Address highest_ = 0;
@@ -78,23 +87,23 @@ void share_out_swaps(BlockSample& block, const MachineModel& model, double swap_
 }  // namespace
 
 double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, const Card& card,
-                  std::uint32_t resident) {
+                  const GridPlan& plan) {
   std::map<unsigned, std::pair<HotSpots, HotSpots>> arrays;  // Each by sector and by slice.
-  double lanes = 0;
+  double all_turns = 0;
   for (BlockSample& block : blocks) {
     // With other blocks' swaps in between, each success takes a whole time round the loop.
-    share_out_swaps(block, model, resident > 1 ? card.shared_swap_latency : card.shared_swap_cycles);
+    share_out_swaps(block, model, plan.resident > 1 ? card.shared_swap_latency : card.shared_swap_cycles);
     for_each_atomic(block, model, [&](const Step& step, WarpRequest& request, std::span<LineUse> lines) {
       if (request.space != Space::global) return;
       const MachineOp& op = model.ops[step.op];
       const double each_ns = op.flops > 0 ? card.float_atomic_ns : card.int_atomic_ns;
-      lanes += step.weight * block.stands_for * (op.aggregates ? 1 : step.lanes);
+
       auto& [sectors, slices] = arrays[region_of(lines.front().line * line_bytes)];
       for (const LineUse& use : lines) {
         for (std::uint32_t k = 0; k < sectors_per_line; ++k) {
           const double turns = use.turns[k];
           if (turns == 0) continue;
-          lanes += step.weight * block.stands_for * (turns - 1) * ((each_ns / card.int_atomic_ns) - 1);
+          all_turns += step.weight * block.stands_for * (1 + ((turns - 1) * each_ns / card.int_atomic_ns));
           sectors.add((use.line * sectors_per_line) + k, block, step.weight * turns * each_ns);
           slices.add(use.line / lines_per_slice, block, step.weight * turns * card.int_atomic_ns);
           request.serial_cycles =
@@ -103,10 +112,10 @@ double atomics_ns(std::span<BlockSample> blocks, const MachineModel& model, cons
       }
     });
   }
-  double longest = lanes / card.atomics_per_ns;
+  double longest = all_turns / card.atomics_per_ns;
   for (const auto& [region, spots] : arrays)
-    longest =
-        std::max({longest, spots.first.longest_ns(blocks.size()), spots.second.longest_ns(blocks.size())});
+    longest = std::max({longest, spots.first.longest_ns(blocks.size(), plan.waves()),
+                        spots.second.longest_ns(blocks.size(), plan.waves())});
   return longest;
 }
 

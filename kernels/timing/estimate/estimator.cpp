@@ -128,7 +128,7 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
   const double l1_bytes = std::max(
       card.l1_bytes - (static_cast<double>(occupancy.shared_bytes.per_block) * occupancy.blocks_per_sm), 0.0);
   Traffic traffic(sample.blocks, plan, card, l1_bytes);
-  const double in_turn_ns = atomics_ns(sample.blocks, model, card, plan.resident);
+  const double in_turn_ns = atomics_ns(sample.blocks, model, card, plan);
   const double atomics_from =
       in_turn_ns > 0 ? share_before_atomics(sample.blocks[sample.blocks.size() / 2], model) / plan.waves()
                      : 0;

@@ -9,6 +9,8 @@
 namespace warpwalk::estimate {
 namespace {
 
+constexpr float fill_cycles = 0.5F;  // A line that comes in passes through the banks too.
+
 // Each sector with its neighbour: memory is read 64 bytes at a time.
 unsigned in_pairs(unsigned sectors) { return sectors | ((sectors & 5) << 1) | ((sectors & 10) >> 1); }
 
@@ -140,6 +142,7 @@ class L1Cache {
       line.sectors |= fresh;
     }
     passed.only_waits = passed.only_waits && passed.lines == 0 && !passed.writes;
+    if (!passed.writes) request.l1_cycles += fill_cycles * static_cast<float>(passed.lines);
     if (passed.lines > 0 || passed.only_waits) passed_.push_back(passed);
   }
 

@@ -146,6 +146,9 @@ class OpCoster {
       op.pipe = Pipe::logic;
       op.interval = interval(Group::logic);
     }
+    // An instruction has room only for a double's high word. Any other constant is put together first.
+    for (const lower::Value& input : instruction.inputs)
+      op.slots += is_double && input.is_constant() && truncate(input.bits, 4) != 0 ? 2.0F : 0.0F;
     const int each = instruction.operation == Operation::multiply_add ? 2 : 1;
     const int flops = instruction.type == Type::f16x2 ? 2 * each : each;
     op.flops = instruction.operation == Operation::compare ? none : static_cast<std::uint8_t>(flops);
@@ -312,7 +315,7 @@ class ModelBuilder {
     for (std::size_t at = 0; at < code_.size(); ++at) {
       const Instruction& atomic = code_[at];
       if (atomic.action != Action::atomic || ptx::is_floating(atomic.type) ||
-          atomic.operation == Operation::exchange || atomic.operation == Operation::compare_exchange)
+          is_among(atomic.name, {"exch", "cas", "inc", "dec"}))
         continue;
       const bool counts = atomic.has("shared") && atomic.results.empty() && atomic.name == "add" &&
                           atomic.inputs[0].is_constant() && atomic.inputs[0].bits == 1;

@@ -115,7 +115,7 @@ void Traffic::charge(const std::map<unsigned, double>& cached) {
       const bool is_partial = passed.reads || array.useful < array.moved / 2;
       const double sectors = moved / (stores ? sector_bytes : burst_bytes);
       if (is_partial)
-        ns = std::lerp(ns * (stores ? 3 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
+        ns = std::lerp(ns * (stores ? 2.2 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
     } else {
       ns = std::lerp(ns, std::max(ns, moved / burst_bytes / card_.scattered_reads_per_ns), lone);
     }

@@ -128,6 +128,15 @@ TEST_F(Estimator, NamesTheUnitThatLimits) {
   EXPECT_THAT(crowded.why, says("with 8 of an SM's 64 warps resident"));
 }
 
+TEST_F(Estimator, AtomicsMeetOnlyThoseOfTheirOwnWave) {
+  folder.write("a.cu", "__global__ void k(float* y, int blocks) { atomicAdd(y + blockIdx.x / blocks, 1); }");
+  const auto time_with = [&](const std::string& flags) {
+    return run_of("a.cu", "--grid 2^15 --block 256 " + flags, "h100").estimate_us;
+  };
+  EXPECT_GT(time_with("--arg y=zeros(2^12) --arg blocks=8"),
+            3 * time_with("--arg y=zeros(2^15) --arg blocks=1"));
+}
+
 TEST_F(Estimator, GoesByTheCardsFigures) {
   const std::string launch = "doubles --grid 4096 --block 256 --arg y=ones(2) --arg n=4096";
   for (const char* name : {"h100", "t4"}) {
@@ -171,6 +180,14 @@ TEST_F(Estimator, SaysWhatItCouldNotFollow) {
               testing::ElementsAre(says("Blocks wait for each other")));
   EXPECT_THAT(of("scale --block 32 --arg x=ones(32) --arg y=zeros(32) --arg stride=2").caveats,
               testing::ElementsAre(says("out of bounds")));
+}
+
+TEST_F(Estimator, FallsBackOnTheBuildThatCanBeTraced) {
+  folder.write("b.cu",
+               "#include <cuda_bf16.h>\n__global__ void k(__nv_bfloat16* y) { y[0] = "
+               "__float2bfloat16(threadIdx.x); }");
+  EXPECT_THAT(run_of("b.cu", "--block 32 --arg y=zeros(1)", "h100").launches.at(0).caveats,
+              testing::ElementsAre(says("an older card's")));
 }
 
 TEST_F(Estimator, ALaunchSeesWhatTheOneBeforeLeft) {
