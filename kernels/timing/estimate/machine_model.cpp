@@ -193,7 +193,7 @@ class ModelBuilder {
   void build(const compiler::KernelCode& machine_code, const Card& card) {
     const OpCoster coster(card, machine_code.assembled);
     for (std::size_t at = 0; at < code_.size(); ++at) {
-      MachineOp& op = ops_.emplace_back(coster.of(code_[at]));
+      MachineOp& op = ops_.emplace_back(coster.of(narrowed(code_[at])));
       op.action = code_[at].action;
       op.place = code_[at].origin.place;
       if (program_.instructions[sites_[at]].is_added && op.action == Action::compute) fold_away(op);
@@ -217,6 +217,16 @@ class ModelBuilder {
   }
 
  private:
+  // An address in shared memory has 32 bits, whatever the PTX says.
+  [[nodiscard]] Instruction narrowed(Instruction instruction) const {
+    if (instruction.action != Action::compute || ptx::is_floating(instruction.type) ||
+        !facts_.only_addresses_shared(instruction.results[0].reg))
+      return instruction;
+    if (size_of(instruction.type) == sizeof(Bits)) instruction.type = Type::u32;
+    std::erase(instruction.modifiers, "wide");
+    return instruction;
+  }
+
   void find_loops() {
     for (std::uint32_t latch = 0; latch < code_.size(); ++latch) {
       if (code_[latch].action != Action::loop) continue;

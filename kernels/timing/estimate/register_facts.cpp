@@ -1,6 +1,7 @@
 #include "kernels/timing/estimate/register_facts.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpwalk::estimate {
 namespace {
@@ -20,6 +21,7 @@ void for_each_register_read(const lower::Instruction& instruction, Visit visit) 
 RegisterFacts::RegisterFacts(const cpu::Simplified& code)
     : only_user(code.instructions.size(), no_index), sources_(code.register_count) {
   follow_sources(code);
+  follow_uses(code);
   find_users(code);
   count_registers(code);
 }
@@ -41,6 +43,20 @@ void RegisterFacts::follow_sources(const cpu::Simplified& code) {
       }
       depends_on_data = depends_on_data || is_loaded(instruction.address.reg) ||
                         (action == lower::Action::branch && is_loaded(instruction.inputs[0].reg));
+    }
+  }
+}
+
+void RegisterFacts::follow_uses(const cpu::Simplified& code) {
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (const lower::Instruction& instruction : std::views::reverse(code.instructions)) {
+      if (instruction.action == lower::Action::compute && !has(instruction.results[0].reg, used_whole))
+        continue;
+      for_each_register_read(instruction, [&](std::uint32_t reg) {
+        if (has(reg, used_whole) || (reg == instruction.address.reg && instruction.has("shared"))) return;
+        sources_[reg] |= used_whole;
+        grew = true;
+      });
     }
   }
 }
