@@ -22,8 +22,13 @@ results::TimingOutcome time_or_estimate(const spec::Request& request, const Time
     return time_request(request, session,
                         {.forced = options.force, .charts = options.charts, .file = options.file});
   } catch (const results::TimingUnavailable& error) {
-    throw InputError(
-        msg::estimated_instead(error.message(), estimate_text(estimate_request(request, session))));
+    Message estimate;
+    try {
+      estimate = estimate_text(estimate_request(request, session));
+    } catch (const InputError& second) {
+      estimate = second.what();
+    }
+    throw InputError(msg::estimated_instead(error.message(), estimate));
   }
 }
 

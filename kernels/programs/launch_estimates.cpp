@@ -47,7 +47,7 @@ void LaunchEstimates::add(RegisteredKernel& kernel, const ProgramLaunch& launch)
     ++left_out_;
   } else {
     try {
-      entry = &entries_.emplace_back(&kernel, scalar_arguments(launch.shown), estimate_now(kernel, launch));
+      entry = &keep(estimate_now(kernel, launch));
     } catch (const InputError& error) {
       failed_.insert(&kernel);
       notices_.push_back(msg::launch_not_estimated(launch.program->kernel.name, error.message()).text());
@@ -70,21 +70,44 @@ LaunchEstimates::Entry* LaunchEstimates::stand_in_for(const RegisteredKernel& ke
     return std::pair{!has_shape(entry.estimate, config), std::abs(threads(entry.estimate) - threads(config))};
   };
   Entry* nearest = nullptr;
+  Entry* same = nullptr;  // But for the data.
+  std::size_t variants = 0;
   std::size_t of_its_shape = 0;
   for (Entry& entry : entries_) {
     if (entry.kernel != &kernel) continue;
-    if (has_shape(entry.estimate, config) && entry.scalars == scalars) return &entry;
-    of_its_shape += has_shape(entry.estimate, config) ? 1 : 0;
+    if (has_shape(entry.estimate, config) && entry.scalars == scalars) {
+      if (!entry.depends_on_data) return &entry;
+      same = &entry;
+      ++variants;
+    }
+    of_its_shape += has_shape(entry.estimate, config) ? entry.looks : 0;
     if (nearest == nullptr || distance(entry) <= distance(*nearest)) nearest = &entry;
   }
   if (nearest == nullptr || (entries_.size() < most_estimates && estimating_ < most_time_estimating &&
                              of_its_shape < most_estimates_of_one_shape))
     return nullptr;
+  if (variants == 1) return same;
   ++nearest->unlike;
   return nearest;
 }
 
-results::LaunchEstimate LaunchEstimates::estimate_now(RegisteredKernel& kernel, const ProgramLaunch& launch) {
+// Other data often makes no difference.
+LaunchEstimates::Entry& LaunchEstimates::keep(Entry made) {
+  constexpr double noticeable = 0.05;
+  for (Entry& entry : entries_) {
+    const results::LaunchEstimate& own = entry.estimate;
+    if (entry.kernel != made.kernel || entry.scalars != made.scalars ||
+        !has_shape(own, {made.estimate.grid, made.estimate.block, made.estimate.shared_bytes}) ||
+        std::abs(made.estimate.estimate_us - own.estimate_us) > noticeable * own.estimate_us)
+      continue;
+    ++entry.looks;
+    ++entry.estimate.repeats;
+    return entry;
+  }
+  return entries_.emplace_back(std::move(made));
+}
+
+LaunchEstimates::Entry LaunchEstimates::estimate_now(RegisteredKernel& kernel, const ProgramLaunch& launch) {
   const run::KernelSetting setting = modules_.setting_of(kernel, launch.is_cooperative);
   const auto build_for = [&](int architecture) {
     const run::OptimisedCode& built = modules_.optimised_code(*kernel.module, architecture);
@@ -121,13 +144,16 @@ results::LaunchEstimate LaunchEstimates::estimate_now(RegisteredKernel& kernel, 
   };
 
   const Clock::time_point start = Clock::now();
-  results::LaunchEstimate made = estimate::Estimator(card_, std::move(image))
-                                     .estimate({optimised.program, kernels_[number], launch.given});
+  estimate::Estimator estimator(card_, std::move(image));
+  results::LaunchEstimate made = estimator.estimate({optimised.program, kernels_[number], launch.given});
   estimating_ += Clock::now() - start;
   made.code = number;
   if (is_for_older_card) made.caveats.push_back(msg::estimated_from_older_ptx());
   if (not_run_ != 0) made.caveats.push_back(msg::follows_launch_not_run(first_not_run_));
-  return made;
+  return {.kernel = &kernel,
+          .scalars = scalar_arguments(launch.shown),
+          .estimate = std::move(made),
+          .depends_on_data = estimator.depends_on_data()};
 }
 
 std::uint32_t LaunchEstimates::code_of(RegisteredKernel& kernel, const run::OptimisedCode& code,

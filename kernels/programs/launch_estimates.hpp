@@ -41,10 +41,13 @@ class LaunchEstimates {
     std::vector<Bits> scalars;
     results::LaunchEstimate estimate;
     std::uint64_t unlike = 0;  // Of its repeats, those with other sizes or arguments.
+    std::size_t looks = 1;     // The estimates that agreed on it.
+    bool depends_on_data = false;
   };
 
   Entry* stand_in_for(const RegisteredKernel& kernel, const LaunchConfig& config);
-  results::LaunchEstimate estimate_now(RegisteredKernel& kernel, const ProgramLaunch& launch);
+  Entry& keep(Entry made);
+  Entry estimate_now(RegisteredKernel& kernel, const ProgramLaunch& launch);
   std::uint32_t code_of(RegisteredKernel& kernel, const run::OptimisedCode& code, const std::string& symbol);
 
   estimate::Card card_;

@@ -98,11 +98,13 @@ class OptimisedCounter {
     return region - first_device_region < traced_.setting.array_count ? region : 0;
   }
 
-  // The optimiser moves accesses between lines, and merges those of several.
-  [[nodiscard]] std::uint32_t nearest_site(const Site& site, unsigned region) const {
+  // The optimiser moves accesses between lines, and merges those of several. A costly one comes from one that
+  // was costly as written.
+  [[nodiscard]] std::uint32_t nearest_site(const Site& site, unsigned region, bool is_costly) const {
     const auto distance = [&](const SiteTotal& total) {
       const Site& other = traced_.kernel.sites[total.site];
-      return std::tuple{total.region != region, other.kind != site.kind, other.place.file != site.place.file,
+      return std::tuple{total.region != region, other.kind != site.kind, is_costly && total.excessive == 0,
+                        other.place.file != site.place.file,
                         std::abs(std::int64_t{other.place.line} - site.place.line)};
     };
     const std::span<const SiteTotal> totals = traced_totals(traced_.launch);
@@ -113,7 +115,7 @@ class OptimisedCounter {
     const Site& site = kernel_.program.kernel.sites[total.site];
     const std::uint32_t width = is_access(site.kind) ? size_of(site.scalar) * site.parts : 0;
     total.region = traced_region(total.region);
-    total.site = nearest_site(site, total.region);
+    total.site = nearest_site(site, total.region, total.excessive > 0);
     return add_count(counts_, {site.place, site.kind, width, total});
   }
 

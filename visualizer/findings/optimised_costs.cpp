@@ -30,6 +30,15 @@ SiteTotal optimised_total_of(const Trace& trace, const Launch& launch, const Opt
   return sum;
 }
 
+// If not, a sample of the blocks may miss it.
+bool is_paid_widely(const Trace& trace, const Launch& launch, const Finding& note) {
+  if (!launch.screening) return false;
+  std::uint64_t visits = 0;
+  for (const SiteTotal& total : launch.screening->totals)
+    visits += is_noted(trace, launch, total, note) ? total.excessive : 0;
+  return 2 * visits >= launch.config.grid.count();
+}
+
 // In a whole program, a launch that was not counted goes by the others of its kernel.
 bool is_optimised_away(const Trace& trace, const Finding& note) {
   const Launch& own = trace.launches[note.launch];
@@ -38,7 +47,7 @@ bool is_optimised_away(const Trace& trace, const Finding& note) {
     if (!launch.optimised || (own.optimised ? &launch != &own : !trace.host || launch.kernel != own.kernel))
       continue;
     if (optimised_total_of(trace, launch, *launch.optimised, note).excessive > 0) return false;
-    is_counted = true;
+    is_counted = is_counted || !is_sampled(*launch.optimised) || is_paid_widely(trace, launch, note);
   }
   return is_counted;
 }

@@ -42,10 +42,9 @@ BlockEnd BlockRunner::run(std::uint64_t index) {
   return state_.output.stopped ? BlockEnd::given_up : BlockEnd::waits_for_others;
 }
 
-bool BlockRunner::met_fault() const {
-  return std::ranges::any_of(state_.output.faults, [](const auto& fault) {
-    return fault.second.kind == FaultKind::out_of_bounds || fault.second.kind == FaultKind::misaligned;
-  });
+bool BlockRunner::has_met(FaultKind kind) const {
+  return std::ranges::any_of(state_.output.faults,
+                             [&](const auto& fault) { return fault.second.kind == kind; });
 }
 
 }  // namespace warpwalk::cpu

@@ -30,8 +30,7 @@ class BlockRunner {
 
   BlockEnd run(std::uint64_t index);
 
-  // Whether a guard has skipped an access.
-  [[nodiscard]] bool met_fault() const;
+  [[nodiscard]] bool has_met(FaultKind kind) const;
 
  private:
   devices::RunOptions options_{.step_limit = lower::max_step_limit};

@@ -42,7 +42,6 @@ class SparseMemory {
   }
 
   [[nodiscard]] const std::vector<Extent>& arrays() const { return arrays_; }
-  [[nodiscard]] std::size_t page_count() const { return pages_.size(); }
 
  private:
   static constexpr std::uint64_t page_bytes = 128;

@@ -98,6 +98,11 @@ Card read_card(const Files::Path& path, const Files& files) {
   card.sm = {card.title, static_cast<int>(figure_of(root.at("architecture"), 75, 999))};
   for (const auto& [key, field, least] : sm_figures)
     card.sm.*field = static_cast<std::uint32_t>(figure_of(root.at(key), least, largest_sm_figure));
+  try {
+    std::ignore = run::occupancy_of(card.sm, {}, {warp_size});
+  } catch (const InputError&) {
+    root.at("architecture").fail(msg::unknown_architecture(card.sm.architecture));
+  }
   for (const auto& [key, field] : card_figures) card.*field = figure_of(root.at(key));
   const spec::JsonNode& groups = root.at("instructions");
   groups.allow_only({group_names.begin(), group_names.end()});

@@ -50,6 +50,7 @@ struct Estimator::State {
   cpu::SparseMemory memory;
   std::uint32_t launches = 0;
   double total_us = 0;
+  bool depends_on_data = false;
   double instructions_left = instructions_run_whole;
   std::set<unsigned> stale;           // Regions that a launch wrote without being run whole.
   std::map<unsigned, double> cached;  // By region: the bytes that the launches so far leave in L2.
@@ -184,10 +185,13 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
     state.total_us += card.next_launch_us +
                       (launch_ns(sm.cycles(simulate(sm.work(model, card))), warm, atomics_from, card) / 1000);
   }
+  state.depends_on_data = model.depends_on_data;
   state.keep_in_cache(traffic);
   if (launch.feeds_later_launches) state.leave_results(kernel, traffic, tally.total, reads_stale);
   return result;
 }
+
+bool Estimator::depends_on_data() const { return state_->depends_on_data; }
 
 double Estimator::total_us() const { return state_->total_us; }
 

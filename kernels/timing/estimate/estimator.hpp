@@ -36,6 +36,9 @@ class Estimator {
   // It sees what the launches before it wrote. Throws InputError if no block fits on the card.
   results::LaunchEstimate estimate(const LaunchToEstimate& launch);
 
+  // Whether the last launch might take another time with other data.
+  [[nodiscard]] bool depends_on_data() const;
+
   // Of the launches so far, one after another in a stream.
   [[nodiscard]] double total_us() const;
 

@@ -10,7 +10,7 @@ constexpr std::uint64_t fewest_sampled = 6;
 constexpr std::uint64_t most_sampled = 256;
 
 // From the most faithful. Each is tried if a block outgrows its room under the one before.
-constexpr auto skip_rules = std::to_array<SkipRule>({{256}, {64}, {32}, {8}, {8, true}});
+constexpr auto skip_rules = std::to_array<SkipRule>({{32, 7}, {16, 3}, {8, 3}, {8, 1}, {8, 1, true}});
 
 // The first and the last, and one from each of equal stretches between them. The golden ratio keeps their
 // places in those from falling in step with the rows of a grid.
@@ -78,7 +78,8 @@ class GridSampler {
       ++rule_;
       return false;
     }
-    sample_.met_fault = runner.met_fault();
+    sample_.met_fault = runner.has_met(FaultKind::out_of_bounds) || runner.has_met(FaultKind::misaligned) ||
+                        runner.has_met(FaultKind::failed_assert);
     return true;
   }
 

@@ -30,9 +30,12 @@ std::uint64_t LoopSkipper::close_iteration(const Loop& loop, const lower::Instru
   }
   if (phase != 0) return 0;
 
-  // Whole eights keep unrolled groups and double buffers in step, and a few iterations stay to end the loop.
+  // Lanes that go on after others have left get one more skip each.
+  const std::uint64_t skips = std::max(rule.skips - std::min(skips_, rule.skips), 1U);
+  const std::uint64_t kept = (skips * rule.iterations) + 2;
+  // Whole eights keep unrolled groups and double buffers in step.
   const std::uint64_t left = iterations_left(loop, latch, rule, lanes, registers);
-  const std::uint64_t skipped = left > 2 ? (left - 2) / 8 * 8 : 0;
+  const std::uint64_t skipped = left > kept ? (left - kept) / skips / 8 * 8 : 0;
   for (std::size_t k = 0; k < loop.counters.size() && skipped > 0; ++k) {
     const auto [reg, size] = loop.counters[k];
     cpu::Row& row = registers[reg];
@@ -40,7 +43,8 @@ std::uint64_t LoopSkipper::close_iteration(const Loop& loop, const lower::Instru
     for_each_lane(lanes, [&](std::uint32_t lane) { row[lane] += skipped * (row[lane] - newer_[k][lane]); });
   }
   has_skipped_ = skipped > 0;
-  return skipped;
+  skips_ += has_skipped_ ? 1 : 0;
+  return std::exchange(owed_, skipped / 2) + (skipped / 2);
 }
 
 bool LoopSkipper::is_linear(std::size_t watched, std::uint32_t size, const cpu::Row& now,

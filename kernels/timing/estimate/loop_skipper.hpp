@@ -1,4 +1,5 @@
-// A long loop whose end is known need not run: its counters are moved on to its last iterations.
+// A long loop whose end is known need not run whole. Short stretches from across its range do, and its
+// counters are moved on between them.
 #pragma once
 
 #include <cstdint>
@@ -10,15 +11,17 @@
 namespace warpwalk::estimate {
 
 struct SkipRule {
-  std::uint32_t iterations = 0;  // That run before a skip. A multiple of 8.
-  bool ignores_data = false;     // Skips too where the data could end the loop sooner.
+  std::uint32_t iterations = 0;  // Of a stretch. A multiple of 8.
+  std::uint32_t skips = 1;
+  bool ignores_data = false;  // Skips too where the data could end the loop sooner.
 };
 
 // Of one loop of one warp.
 class LoopSkipper {
  public:
   void restart() {
-    iterations_ = 0;
+    iterations_ = skips_ = 0;
+    owed_ = 0;
     has_skipped_ = has_failed_ = met_data_ = false;
   }
   // Whether the last skip left the loop as far from its end as before: it counts in memory.
@@ -27,7 +30,8 @@ class LoopSkipper {
   void count_iteration() { ++iterations_; }
   [[nodiscard]] std::uint32_t iterations() const { return iterations_; }
 
-  // Once an iteration has been counted. Gives the number that were skipped.
+  // Once an iteration has been counted. At the end of a stretch, gives the skipped iterations that it stands
+  // for: half of those on each side.
   std::uint64_t close_iteration(const Loop& loop, const lower::Instruction& latch, SkipRule rule,
                                 LaneMask lanes, std::span<cpu::Row> registers);
 
@@ -39,6 +43,8 @@ class LoopSkipper {
                                LaneMask lanes) const;
 
   std::uint32_t iterations_ = 0;
+  std::uint32_t skips_ = 0;
+  std::uint64_t owed_ = 0;
   bool has_skipped_ = false;
   bool has_failed_ = false;
   bool met_data_ = false;

@@ -6,6 +6,7 @@
 
 #include "kernels/compiler/source_scan.hpp"
 #include "kernels/timing/results/estimate_words.hpp"
+#include "messages/estimates.hpp"
 #include "messages/exercises.hpp"
 
 namespace warpwalk::grading {
@@ -20,6 +21,15 @@ std::string most_us_text(const exercise::EstimateBudget& budget) {
 std::vector<exercise::Reason> reasons_over_budget(const exercise::EstimateBudget& budget,
                                                   const results::Estimate& estimated) {
   const results::RunEstimate& run = estimated.runs.front();
+  const Audience grader{FrontEndKind::grader, compiler::language_of(run.files.front())};
+  // Such a launch only seems quick.
+  for (const results::LaunchEstimate& launch : run.launches) {
+    for (const Message& caveat : launch.caveats) {
+      if (caveat == msg::estimate_met_fault() || caveat == msg::estimate_cut_short())
+        return {{"budget", std::string(exercise::estimate_measure),
+                 msg::cannot_estimate_answer(budget.shape.label, caveat).text(grader)}};
+    }
+  }
   if (run.estimate_us <= budget.most_us) return {};
   const results::LaunchEstimate& slowest =
       *std::ranges::max_element(run.launches, {}, &results::LaunchEstimate::estimate_us);
@@ -29,8 +39,7 @@ std::vector<exercise::Reason> reasons_over_budget(const exercise::EstimateBudget
                                 card_text(estimated.card), most_us_text(budget))
           .then(slowest.why)
           .then(budget.advice);
-  exercise::Reason reason{"budget", std::string(exercise::estimate_measure),
-                          message.text({FrontEndKind::grader, compiler::language_of(run.files.front())})};
+  exercise::Reason reason{"budget", std::string(exercise::estimate_measure), message.text(grader)};
   const auto costliest = std::ranges::max_element(slowest.lines, {}, &results::LineEstimate::time_share);
   if (costliest != slowest.lines.end() && costliest->place.file == 0) reason.line = costliest->place.line;
   return {reason};

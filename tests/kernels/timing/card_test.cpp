@@ -47,6 +47,7 @@ TEST(Cards, AMistakeIsNamedWithItsLine) {
   EXPECT_THAT(error_with("\"sms\": 132", "\"sms\": 0"),
               testing::AllOf(HasSubstr("mine.json:8"), HasSubstr("from 1 to 4096")));
   EXPECT_THAT(error_with("\"sms\": 132", "\"sms\": \"many\""), HasSubstr("must be a number"));
+  EXPECT_THAT(error_with("\"architecture\": 90", "\"architecture\": 77"), HasSubstr("mine.json:7"));
   EXPECT_THAT(error_with("clock_mhz", "clock_mhs"), HasSubstr("clock_mhz"));
   EXPECT_THAT(error_with("\"version\": 1", "\"version\": 2"), HasSubstr("version"));
   EXPECT_THAT(input_error_of([] { load_card("h10", system::disk()); }), HasSubstr("did you mean 'h100'"));

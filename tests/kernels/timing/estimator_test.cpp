@@ -36,6 +36,18 @@ __global__ void nested(float* y, int n) {
     for (int j = 0; j < 3 * n; ++j) s = fmaf(s, s, 1);
   y[1] = s;
 }
+__global__ void triangle(float* y, int n) {
+  float s = y[0];
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < i; ++j) s = fmaf(s, s, 1);
+  y[1] = s;
+}
+__global__ void second_half(float* y, int n) {
+  float s = y[0];
+  for (int i = 0; i < n; ++i)
+    if (i >= n / 2) for (int j = 0; j < 64; ++j) s = fmaf(s, s, 1);
+  y[1] = s;
+}
 __global__ void doubles(double* y, int n) {
   double s = y[0];
   for (int i = 0; i < n; ++i) s = fma(s, s, 1.0);
@@ -111,6 +123,12 @@ TEST_F(Estimator, CountsTheIterationsThatItSkips) {
   EXPECT_THAT(sum.total.device_bytes, about(two_to(30), 0.01));
   EXPECT_EQ(sum.limit, Limit::small_grid);
   EXPECT_EQ(sum.busy_sms, 4);
+}
+
+TEST_F(Estimator, SamplesALoopAcrossItsRange) {
+  const std::string launch = " --block 32 --arg y=ones(2) --arg n=20000";
+  EXPECT_THAT(of("triangle" + launch).total.flops, about(32 * 20000.0 * 20000, 0.02));
+  EXPECT_THAT(of("second_half" + launch).total.flops, about(32 * 2 * 64 * 10000, 0.05));
 }
 
 TEST_F(Estimator, NamesTheUnitThatLimits) {

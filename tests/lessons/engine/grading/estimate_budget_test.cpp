@@ -64,6 +64,15 @@ TEST_F(EstimateBudget, FailsASlowAnswerInTheSandbox) {
   EXPECT_THAT(run("warpwalk grade copy copy/solution.cu").err, HasSubstr("the solution fails the budget"));
 }
 
+TEST_F(EstimateBudget, FailsAnAnswerThatGivesUpAtTheEstimatedSize) {
+  folder.write("quits.cu",
+               "__global__ void copy(const float* x, float* y, int n) {\n  if (n > 256) __trap();\n"
+               "  int i = blockIdx.x * 128 + threadIdx.x;\n  y[i] = x[i];\n}\n");
+  const Ran ran = run("warpwalk grade copy quits.cu");
+  EXPECT_EQ(ran.status, 1) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr("fails an assert"));
+}
+
 TEST_F(EstimateBudget, IsNotCheckedWithNoAssembler) {
   const PlatformWithNoAssembler platform;
   launch::Runner runner(platform);
