@@ -58,7 +58,8 @@ double resident_share(const run::Occupancy& occupancy) {
 std::string occupancy_line(const results::LaunchEstimate& launch, const compiler::KernelCode& code) {
   const compiler::KernelResources& resources = code.resources;
   std::string text = fmt::format(
-      "    Occupancy: {:.0f}%, with room for {} on an SM; {}\n    Resources: {}{} a thread",
+      "    Occupancy: {}{:.0f}%, with room for {} on an SM; {}\n    Resources: {}{} a thread",
+      launch.resident_blocks < launch.occupancy.blocks_per_sm ? "at most " : "",
       100 * resident_share(launch.occupancy), words::counted(launch.occupancy.blocks_per_sm, "block"),
       launch.waves < 1 ? "less than one wave" : fmt::format("{:.1f} waves", launch.waves),
       code.assembled ? "" : "a guess of ", words::counted(launch.registers, "register"));

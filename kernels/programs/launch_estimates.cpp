@@ -149,7 +149,8 @@ LaunchEstimates::Entry LaunchEstimates::estimate_now(RegisteredKernel& kernel, c
   estimating_ += Clock::now() - start;
   made.code = number;
   if (is_for_older_card) made.caveats.push_back(msg::estimated_from_older_ptx());
-  if (not_run_ != 0) made.caveats.push_back(msg::follows_launch_not_run(first_not_run_));
+  if (not_run_ != 0 && estimator.depends_on_data())
+    made.caveats.push_back(msg::follows_launch_not_run(first_not_run_));
   return {.kernel = &kernel,
           .scalars = scalar_arguments(launch.shown),
           .estimate = std::move(made),

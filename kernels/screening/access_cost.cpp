@@ -36,6 +36,19 @@ bool matches_partners(const WarpAccess& access, std::uint32_t distance) {
   return matches;
 }
 
+// Runs of neighbouring lanes on adjacent elements that fill a sector or more, as the rows of a 2-D block do.
+std::uint64_t long_runs(const WarpAccess& access) {
+  std::uint64_t runs = 0;
+  std::uint32_t length = 0;
+  Address next = 0;
+  for_each_lane(access.lanes, [&](std::uint32_t lane) {
+    length = access.addresses[lane] == next ? length + 1 : 1;
+    next = access.addresses[lane] + access.width;
+    runs += length == std::max(sector_size / access.width, 8U) ? 1 : 0;
+  });
+  return runs;
+}
+
 }  // namespace
 
 std::uint32_t lanes_served_together(const WarpAccess& access) {
@@ -73,7 +86,8 @@ bool is_excessive(const WarpAccess& access, Cost cost, bool is_shared) {
   // layout avoids either everywhere.
   const auto lanes =
       static_cast<std::uint64_t>(std::bit_width(access.lanes >> std::countr_zero(access.lanes)));
-  return cost.actual > (((lanes * access.width) + sector_size - 1) / sector_size) + 1;
+  const std::uint64_t adjacent = ((lanes * access.width) + sector_size - 1) / sector_size;
+  return cost.actual > adjacent + 1 && cost.actual > adjacent + long_runs(access);
 }
 
 Cost atomic_cost(const WarpAccess& access) {

@@ -75,6 +75,7 @@ class RooflinePainter : ViewPainter {
     add_ticks();
     add_roof();
     add_points();
+    name_roofs();
   }
 
  private:
@@ -164,6 +165,23 @@ class RooflinePainter : ViewPainter {
       taken_.push_back({std::lerp(foot.x, ridge.x, along) - 1, std::lerp(foot.y, ridge.y, along) - 1, 2, 2});
     }
     taken_.push_back({ridge.x, ridge.y - 1, plot_.right() - ridge.x, 2});
+  }
+
+  // Above the line, where no kernel can be.
+  void name_roofs() {
+    const Point ridge = point_at(peak_ / slope_, peak_);
+    const auto name = [&](const std::string& text, Point corner) {
+      const Size size{text_width(text, small_) + 1, small_.size + 3};
+      const Rect rect{corner.x - size.width, corner.y - size.height, size.width, size.height};
+      if (rect.x < plot_.x + 2 || rect.y < plot_.y - 8 ||
+          std::ranges::any_of(taken_, [&](const Rect& other) { return other.overlaps(rect); }))
+        return;
+      label(rect, text, small_, theme_.muted);
+      taken_.push_back(rect);
+    };
+    name(has_flops_ ? "arithmetic" : "memory", {plot_.right(), ridge.y - 1.5F});
+    const Point on_slope = point_at(peak_ / slope_ / 2, peak_ / 2);
+    name(has_flops_ ? "memory" : "launch", {on_slope.x - 3, on_slope.y - 1.5F});
   }
 
   void add_points() {

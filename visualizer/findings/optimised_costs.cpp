@@ -60,6 +60,7 @@ void add_optimised_total(const Trace& trace, Finding& note) {
     written += is_noted(trace, launch, total, note) ? total.cost.actual : 0;
   const Cost cost = optimised_total_of(trace, launch, *launch.optimised, note).cost;
   const bool is_rough = is_sampled(*launch.optimised);
+  if (is_rough && !is_paid_widely(trace, launch, note)) return;
   if (std::max(written, cost.actual) - std::min(written, cost.actual) > (is_rough ? written / 8 : 0))
     note.what = note.what.then(msg::optimised_total(is_rough, cost.actual, cost.ideal));
 }

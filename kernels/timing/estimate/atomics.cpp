@@ -29,10 +29,15 @@ class HotSpots {
   // A place that few sampled blocks touch is theirs alone, or they met there by chance.
   [[nodiscard]] double longest_ns(std::size_t blocks, double waves) const {
     if (spots_.empty()) return 0;
-    // Only the blocks of one wave run at once, and neighbours tend to share their places.
+    // Where blocks move through an array in order, those of one wave meet in a part of it.
     double span = 0;
-    for (const auto& [block, range] : ranges_) span += static_cast<double>(range.second - range.first + 1);
-    span /= static_cast<double>(ranges_.size());
+    std::size_t steps_back = 0;
+    Address last = 0;
+    for (const auto& [block, range] : ranges_) {
+      span += static_cast<double>(range.second - range.first + 1) / static_cast<double>(ranges_.size());
+      steps_back += range.first < std::exchange(last, range.first) ? 1 : 0;
+    }
+    if (10 * steps_back > ranges_.size()) waves = 1;
     const auto extent = static_cast<double>(highest_ - lowest_ + 1);
     double longest = total_ns_ / std::min(extent, span + (extent / waves));
     for (const auto& [place, spot] : spots_)

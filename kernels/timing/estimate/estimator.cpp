@@ -161,7 +161,7 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
       .waves = static_cast<double>(plan.blocks) / card.sms / occupancy.blocks_per_sm,
       .sampled_blocks = sample.blocks.size(),
       .total = tally.total,
-      .lines = tally.lines(model, simulated.by_op),
+      .lines = tally.lines(model, simulated.by_op, sm.cycles(simulated) / card.cycles_per_ns()),
       .timelines = timelines_of(sm.work(model, card))};
   std::ranges::transform(tally.busy_ns, result.busy.begin(), [&](double ns) { return ns / 1000 / us; });
   const double warp_cycles =
@@ -170,6 +170,11 @@ results::LaunchEstimate Estimator::estimate(const LaunchToEstimate& launch) {
                          [&](double cycles) { return cycles / warp_cycles; });
   explain(result, card);
   add_caveats(result, sample);
+  for (std::size_t op = 0; op < model.ops.size(); ++op) {
+    if (model.ops[op].action != lower::Action::print || tally.counts[op] == results::Counts{}) continue;
+    result.caveats.push_back(msg::estimate_lacks_printing());
+    break;
+  }
   const bool reads_stale =
       std::ranges::any_of(state.stale, [&](unsigned region) { return traffic.reads(region); });
   if (reads_stale && model.depends_on_data) {

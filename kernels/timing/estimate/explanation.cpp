@@ -32,13 +32,8 @@ std::string bytes_text(double bytes) {
 
 Limit limit_of(const LaunchEstimate& launch, const Card& card) {
   if (launch.estimate_us < 1.5 * launch.overhead_us) return Limit::launch;
-  // Global and shared accesses take turns in one unit.
-  auto busy = launch.busy;
-  double& l1 = busy.at(static_cast<std::size_t>(Limit::l1));
-  double& shared = busy.at(static_cast<std::size_t>(Limit::shared_memory));
-  (l1 > shared ? l1 : shared) = l1 + shared;
-  const auto busiest = std::ranges::max_element(busy);
-  const auto unit = static_cast<Limit>(busiest - busy.begin());
+  const auto busiest = std::ranges::max_element(launch.busy);
+  const auto unit = static_cast<Limit>(busiest - launch.busy.begin());
   const bool is_limiting =
       *busiest * launch.estimate_us >= limiting_share * (launch.estimate_us - launch.overhead_us);
   if (is_limiting && (unit == Limit::atomics || unit == Limit::device_memory)) return unit;
@@ -69,6 +64,18 @@ Message why_issue_limits(const results::Counts& total, double all) {
   }
 }
 
+// A small grid can be slow within its SMs too.
+Message crowding_in_sm(const LaunchEstimate& launch) {
+  const auto busiest = std::ranges::max_element(launch.busy);
+  if (*busiest < limiting_share) return {};
+  const long percent = std::lround(100 * *busiest);
+  switch (static_cast<Limit>(busiest - launch.busy.begin())) {
+    case Limit::l1: return msg::l1_crowded(percent);
+    case Limit::shared_memory: return msg::shared_crowded(percent);
+    default: return {};
+  }
+}
+
 Message why_of(const LaunchEstimate& launch, const Card& card) {
   const results::Counts& total = launch.total;
   const auto count = [&](InstructionKind kind) {
@@ -86,7 +93,9 @@ Message why_of(const LaunchEstimate& launch, const Card& card) {
   for (const double each : total.instructions) all += each;
   const double arithmetic = count(InstructionKind::fp32) + count(InstructionKind::fp64);
   const auto for_each_operation = [&](InstructionKind kind) {
-    return arithmetic > all / 20 ? ratio_text(count(kind) / arithmetic) : "";
+    return arithmetic > all / 20
+               ? fmt::format("{:.{}f}", count(kind) / arithmetic, count(kind) < arithmetic ? 2 : 1)
+               : "";
   };
   switch (launch.limit) {
     case Limit::device_memory: return msg::memory_limits(bytes_text(total.device_bytes), uncoalesced);
@@ -105,11 +114,11 @@ Message why_of(const LaunchEstimate& launch, const Card& card) {
     case Limit::special_functions: return msg::special_functions_limit();
     case Limit::atomics: return msg::atomics_limit();
     case Limit::block_launch: return msg::block_starts_limit(launch.grid.count(), launch.block.count());
-    case Limit::memory_latency:
-      return msg::memory_latency_limits(waiting(WarpState::waits_for_memory), warps, most_warps);
+    case Limit::memory_latency: return msg::memory_latency_limits(warps, most_warps);
     case Limit::instruction_latency: return msg::instruction_latency_limits(warps, most_warps);
-    case Limit::barriers: return msg::barriers_limit(waiting(WarpState::waits_at_barrier));
-    case Limit::small_grid: return msg::small_grid_limits(launch.busy_sms, card.sms);
+    case Limit::barriers:
+      return msg::barriers_limit(waiting(WarpState::waits_at_barrier), launch.resident_blocks);
+    case Limit::small_grid: return msg::small_grid_limits(launch.busy_sms, card.sms, crowding_in_sm(launch));
     case Limit::launch: break;
   }
   return msg::launching_limits(ratio_text(launch.overhead_us));

@@ -1,6 +1,7 @@
 #include "kernels/timing/estimate/tally.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace warpwalk::estimate {
@@ -97,16 +98,30 @@ Tally::Tally(std::span<const BlockSample> blocks, const MachineModel& model, con
   set(Limit::block_launch, static_cast<double>(plan.blocks) * card.block_ns);
 }
 
-std::vector<results::LineEstimate> Tally::lines(const MachineModel& model,
-                                                std::span<const double> by_op) const {
+std::vector<results::LineEstimate> Tally::lines(const MachineModel& model, std::span<const double> by_op,
+                                                double sm_ns) const {
   std::map<Place, results::LineEstimate> by_place;
+  // No warp waits for an atomic whose result is unused, but the launch does.
+  const double atomics_ns = busy_ns.at(static_cast<std::size_t>(Limit::atomics));
+  const double past_sm = atomics_ns > sm_ns ? 1 - (sm_ns / atomics_ns) : 0;
+  const auto global_atomics = [&](std::size_t op) {
+    return model.ops[op].action == lower::Action::atomic ? counts[op].sectors : 0;
+  };
+  double waits = 0;
+  double atomics = 0;
+  for (std::size_t op = 0; op < counts.size(); ++op) {
+    waits += by_op[op];
+    atomics += global_atomics(op);
+  }
   double all = 0;
   for (std::size_t op = 0; op < counts.size(); ++op) {
     if (counts[op] == Counts{} && by_op[op] == 0) continue;
     results::LineEstimate& line = by_place[model.ops[op].place];
     add_counts(line.counts, counts[op]);
-    line.time_share += by_op[op];
-    all += by_op[op];
+    const double share =
+        std::lerp(by_op[op] / std::max(waits, 1.0), global_atomics(op) / std::max(atomics, 1.0), past_sm);
+    line.time_share += share;
+    all += share;
   }
   std::vector<results::LineEstimate> listed;
   listed.reserve(by_place.size());

@@ -15,9 +15,9 @@ struct Tally {
   Tally(std::span<const BlockSample> blocks, const MachineModel& model, const GridPlan& plan,
         const Card& card);
 
-  // `by_op` is the time spent on each op, in any unit.
+  // `by_op` is the time that warps spend on each op, in any unit, and `sm_ns` how long the SM takes.
   [[nodiscard]] std::vector<results::LineEstimate> lines(const MachineModel& model,
-                                                         std::span<const double> by_op) const;
+                                                         std::span<const double> by_op, double sm_ns) const;
 
   std::vector<results::Counts> counts;  // By op.
   results::Counts total;

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace warpwalk::estimate {
 namespace {
 
-constexpr double shortest_stretch = 48;
+constexpr double shortest_stretch = 96;
 constexpr double longest_stretch = 2400;
 constexpr std::size_t most_shown_spans = 1500;
 
@@ -44,6 +45,32 @@ std::vector<results::WarpSpan> spans_within(const std::vector<SimulatedSpan>& sp
   return shown;
 }
 
+// For each state, the warps that are in it on average.
+auto warps_by_state(const std::vector<SimulatedSpan>& spans, double start, double end) {
+  std::array<double, results::warp_state_names.size()> warps{};
+  for (const SimulatedSpan& span : spans)
+    warps.at(static_cast<std::size_t>(span.state)) +=
+        std::max(std::min(span.end, end) - std::max(span.start, start), 0.0) / (end - start);
+  return warps;
+}
+
+// Of the stretch that is most like the whole.
+double typical_start(const std::vector<SimulatedSpan>& spans, double first, double last, double length) {
+  constexpr int candidates = 24;
+  const auto whole = warps_by_state(spans, first, last);
+  std::pair best{std::numeric_limits<double>::max(), first};
+  for (int k = 0; k < candidates; ++k) {
+    const double start = first + ((last - first - length) * (k + 0.5) / candidates);
+    const auto part = warps_by_state(spans, start, start + length);
+    // At most one warp issues, so a difference there counts for more.
+    double difference = 8 * std::abs(part[0] - whole[0]);
+    for (std::size_t state = 1; state < whole.size(); ++state)
+      difference += std::abs(part.at(state) - whole.at(state));
+    best = std::min(best, {difference, start});
+  }
+  return best.second;
+}
+
 results::SchedulerTimeline timeline_of(const SmWork& work) {
   std::vector<SimulatedSpan> spans = simulate(work).spans;
   results::SchedulerTimeline timeline{.warps = work.shown_warps};
@@ -58,9 +85,9 @@ results::SchedulerTimeline timeline_of(const SmWork& work) {
 
   std::ranges::stable_sort(spans, {}, &SimulatedSpan::warp);
   double length =
-      std::min(std::clamp(3 * typical_wait(spans), shortest_stretch, longest_stretch), last - first);
+      std::min(std::clamp(4 * typical_wait(spans), shortest_stretch, longest_stretch), last - first);
   for (;; length *= 0.7) {
-    const double start = std::floor(first + ((last - first - length) / 2));
+    const double start = std::floor(typical_start(spans, first, last, length));
     timeline.cycles = static_cast<std::uint32_t>(std::ceil(length));
     timeline.spans = spans_within(spans, start, start + timeline.cycles, work.model);
     if (timeline.spans.size() <= most_shown_spans) return timeline;

@@ -101,7 +101,7 @@ struct WarpSpan {
   bool operator==(const WarpSpan&) const = default;
 };
 
-// A stretch from the middle of the simulation, for one of an SM's four schedulers.
+// A typical stretch of the simulation, for one of an SM's four schedulers.
 struct SchedulerTimeline {
   std::uint32_t warps = 0;
   std::uint32_t cycles = 0;

@@ -136,8 +136,10 @@ TEST_F(Estimator, NamesTheUnitThatLimits) {
       of("banks --grid 2048 --block 256 --arg y=zeros(1) --arg stride=8 --arg n=999");
   EXPECT_THAT(conflicts.total.passes, about(2048 * 8 * ((999 * 8) + 1)));
   EXPECT_THAT(conflicts.why, says("bank conflicts make its accesses take 8 times"));
-  EXPECT_EQ(of("sum --grid 2^12 --block 256 --arg x=ones(2^20) --arg y=zeros(1) --arg n=2^20").limit,
-            Limit::atomics);
+  const LaunchEstimate contended =
+      of("sum --grid 2^12 --block 256 --arg x=ones(2^20) --arg y=zeros(1) --arg n=2^20");
+  EXPECT_EQ(contended.limit, Limit::atomics);
+  EXPECT_EQ(std::ranges::max(contended.lines, {}, &results::LineEstimate::time_share).place.line, 9);
   const std::string copy = " --arg x=ones(2^22) --arg y=uninit(2^22) --arg stride=1";
   EXPECT_EQ(of("scale --grid 2^20 --block 4" + copy).limit, Limit::block_launch);
   EXPECT_EQ(of("scale --grid 1 --block 32" + copy).limit, Limit::launch);
@@ -153,6 +155,14 @@ TEST_F(Estimator, AtomicsMeetOnlyThoseOfTheirOwnWave) {
   };
   EXPECT_GT(time_with("--arg y=zeros(2^12) --arg blocks=8"),
             3 * time_with("--arg y=zeros(2^15) --arg blocks=1"));
+}
+
+TEST_F(Estimator, AtomicsOfAGridsRowsSpreadOverAWholeArray) {
+  folder.write("a.cu", "__global__ void k(int* y) { atomicAdd(y + blockIdx.x * 256 + threadIdx.x, 1); }");
+  const auto time_with = [&](const std::string& grid) {
+    return run_of("a.cu", "--block 256 --arg y=zeros(12288) --grid " + grid, "h100").estimate_us;
+  };
+  EXPECT_LT(time_with("48,8000"), 10 * time_with("48,800"));
 }
 
 TEST_F(Estimator, GoesByTheCardsFigures) {

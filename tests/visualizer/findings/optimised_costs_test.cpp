@@ -89,6 +89,32 @@ TEST(OptimisedCosts, ANoteStandsOnlyWhereThatBuildPaysItsCost) {
   EXPECT_EQ(run.costs.lines.at({0, 6}).shared_wavefronts, (Cost{2, 2}));
 }
 
+TEST(OptimisedCosts, ANoteStandsWhereTheOptimiserOnlyMovesItsAccess) {
+  const CountedRun run = counted_run(R"(__global__ void k(const float* x, float* y, int c) {
+  float v;
+  if (c)
+    v = x[threadIdx.x * 32];
+  else
+    v = x[threadIdx.x * 32 + 1];
+  y[threadIdx.x] = 3 * v + x[threadIdx.x + 1024];
+})",
+                                     "--block 32 --arg x=iota(2048) --arg y=zeros(32) --arg c=1");
+  EXPECT_THAT(run.findings, testing::ElementsAre("uncoalesced:4"));
+}
+
+TEST(OptimisedCosts, ASampleDoesNotClearANoteOnOneBlock) {
+  const CountedRun run =
+      counted_run("__global__ void k(float* x) { if (blockIdx.x == 1) x[threadIdx.x * 32] = 1; }",
+                  "--grid 2^18 --block 32 --arg x=zeros(1024) --record-budget 1M");
+  EXPECT_THAT(run.findings, testing::ElementsAre("uncoalesced:1"));
+  EXPECT_THAT(run.messages, testing::Not(testing::HasSubstr("optimised")));
+}
+
+TEST(OptimisedCosts, RowsOfABlockThatStartWithinASectorAreCoalesced) {
+  const std::string source = "__global__ void k(float* x) { x[(threadIdx.y + 1) * 257 + threadIdx.x] = 1; }";
+  EXPECT_THAT(counted_run(source, "--block 16,4 --arg x=zeros(2048)").findings, testing::IsEmpty());
+}
+
 TEST(OptimisedCosts, AreCountedOnlyWhereTheyCanMatter) {
   const std::string source =
       "__global__ void k(float* x) { for (int k = 0; k < 8; ++k) x[threadIdx.x] += k; }";
