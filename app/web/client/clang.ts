@@ -91,7 +91,13 @@ export class Clang {
     const instance = new WebAssembly.Instance(this.#module, {
       wasi_snapshot_preview1: { ...system.wasiImport, args_sizes_get },
     });
-    const status = system.start(instance as unknown as Parameters<WASI["start"]>[0]);
+    let status = 1;
+    try {
+      status = system.start(instance as unknown as Parameters<WASI["start"]>[0]);
+    } catch (error) {
+      // A crash of clang's is one job's failure: the next has an instance of its own.
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    }
     return { output: status === 0 ? output.bytes : new Uint8Array(), log: log.bytes };
   }
 }

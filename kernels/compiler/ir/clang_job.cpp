@@ -20,12 +20,31 @@ constexpr int lowest_architecture = 75;
 constexpr std::string_view fixed_arguments =
     "-cc1 -triple nvptx64-nvidia-cuda -aux-triple x86_64-unknown-linux-gnu -fcuda-is-device -target-cpu "
     "sm_75 "
-    "-nostdsysteminc -nobuiltininc -x cuda -std=c++20 -O0 -disable-llvm-passes -emit-llvm "
-    "-debug-info-kind=standalone -fdebug-compilation-dir=. -ffp-contract=off -fno-threadsafe-statics "
+    "-nostdsysteminc -nobuiltininc -x cuda -std=c++20 -emit-llvm "
+    "-fdebug-compilation-dir=. -ffp-contract=off -fno-threadsafe-statics "
     "-fno-rtti "
     "-fno-strict-return -fno-caret-diagnostics -fno-show-column -ferror-limit 100 -Wno-c++11-narrowing "
     "-Wno-dangling-else -Wno-register -Wno-unknown-attributes -Wno-deprecated-volatile -Wuninitialized "
     "-U__CUDA_ARCH__ -isystem include";
+
+constexpr std::string_view debug_arguments = "-O0 -disable-llvm-passes -debug-info-kind=standalone";
+
+// A browser's clang knows no GPU's costs, so these say what NVRTC does: it inlines nearly everything, unrolls
+// any loop four times, keeps indices to 32 bits, and copies no loop for the sake of an `if` in it.
+constexpr std::string_view optimised_arguments =
+    "-O3 -debug-info-kind=line-tables-only -funroll-loops -fno-jump-tables -mllvm -inline-threshold=2500 "
+    "-mllvm -unroll-runtime -mllvm -unroll-allow-partial -mllvm -unroll-max-count=4 -mllvm "
+    "-unroll-threshold=600 "
+    "-mllvm -unroll-partial-threshold=150 "
+    "-mllvm -indvars-widen-indvars=false -mllvm -unswitch-threshold=1";
+
+// clang takes no struct for a constant, and would load threadIdx again after each store. A symbol keeps the
+// form of its first use.
+constexpr std::string_view constant_indices = R"(
+extern const __device__ unsigned __tid asm("threadIdx"), __ctaid asm("blockIdx");
+extern const __device__ unsigned __ntid asm("blockDim"), __nctaid asm("gridDim");
+__attribute__((used)) __device__ unsigned __warpwalk_indices() { return __tid + __ctaid + __ntid + __nctaid; }
+)";
 
 // So that messages, debug information and __FILE__ all have the name that the user knows.
 std::string under_name(const std::string& name, const std::string& text) {
@@ -52,6 +71,7 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
                  const pruning::SourceTree* kept) {
   ClangJob job{.arguments = prefixed_words("", fixed_arguments),
                .architecture = std::max(request.architecture, lowest_architecture),
+               .is_optimised = request.build == compiler::Build::optimised,
                .instance_count = request.instantiations.size()};
   const pruning::HeaderSearch search = pruning::search_in(files, request);
   if (kept != nullptr) {
@@ -78,8 +98,11 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
 
   // After our headers, which a macro such as T or N would break. The IR has the same jump for a `return` as
   // for a `break` out of a function's last loop, so each gets a mark.
-  std::string macros = fmt::format("{}#define return if ([[maybe_unused]] char {}; false) {{}} else return\n",
-                                   is_opencl ? opencl_opening : "", return_mark);
+  std::string macros(job.is_optimised ? constant_indices : "");
+  if (is_opencl) macros += opencl_opening;
+  if (!job.is_optimised)
+    macros +=
+        fmt::format("#define return if ([[maybe_unused]] char {}; false) {{}} else return\n", return_mark);
   for (const std::string& define : request.defines) {
     if (!define.starts_with(compiler::local_size_lead)) macros += pruning::define_line(define);
   }
@@ -87,6 +110,8 @@ ClangJob job_for(const compiler::CompileRequest& request, const Files& files,
   job.arguments.insert(job.arguments.end(),
                        {fmt::format("-D__CUDA_ARCH__={}", 10 * job.architecture), "-include",
                         "warpwalk/cuda.cuh", "-include", "warpwalk/macros.cuh"});
+  std::ranges::move(prefixed_words("", job.is_optimised ? optimised_arguments : debug_arguments),
+                    std::back_inserter(job.arguments));
   for (const Path& folder : search.folders) job.arguments.push_back("-I" + place_of(folder));
   job.arguments.insert(job.arguments.end(), {job.files[0].name, "-o", std::string(output_file)});
   return job;

@@ -20,6 +20,7 @@ struct ClangJob {
 
   std::vector<SourceFile> user_files;  // The source and its headers, under the names that a trace gives them.
   int architecture = 0;
+  bool is_optimised = false;
   std::size_t instance_count = 0;
 };
 

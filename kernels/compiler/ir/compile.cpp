@@ -19,21 +19,21 @@ constexpr std::size_t most_errors_shown = 20;
 
 Translated translate(const ClangJob& job, const ClangOutput& output) {
   const Module module(output.ir);
-  ModuleTranslation translation(module, job.user_files);
+  ModuleTranslation translation(module, job.user_files, job.is_optimised);
   compiler::Compiled compiled{.architecture = job.architecture,
                               .warnings = warnings_in(output.log, job, module)};
   for (std::size_t k = 0; k < job.instance_count; ++k) {
     const Global& instance = module.globals.at(fmt::format("{}{}", instance_prefix, k));
     compiled.instantiated.push_back(translation.symbol(instance.initial.name));
   }
-  compiled.ptx = fmt::format(".version 9.0\n.target sm_{}, debug\n.address_size 64\n{}", job.architecture,
-                             translation.run());
+  compiled.ptx = fmt::format(".version 9.0\n.target sm_{}{}\n.address_size 64\n{}", job.architecture,
+                             job.is_optimised ? "" : ", debug", translation.run());
   for (std::uint32_t number = 1; number <= job.user_files.size(); ++number) {
     if (number > 1 && !translation.debug.mentions_file(number)) continue;
     compiled.files.push_back(job.user_files[number - 1]);
     compiled.file_numbers.push_back(number);
   }
-  return {std::move(compiled), facts_in(module)};
+  return {std::move(compiled), job.is_optimised ? compiler::SourceFacts{} : facts_in(module)};
 }
 
 // One of the toolkit's that only a kernel would use. The others are of no use without host code.
@@ -58,7 +58,7 @@ class ClangCompiler {
     }
     // OpenCL's kernels are not marked as CUDA's are, so there seem to be none.
     if (!code.has_kernel() || (!code.has_host_code() && !lacks_header)) {
-      if (std::optional<Translated> whole = attempt(job_for(request_, files_))) return std::move(*whole);
+      if (std::optional<Translated> whole = attempt(request_, nullptr)) return std::move(*whole);
       if (!code.has_kernel() && code.has_host_code() && language_of(request_.source.name) != Language::opencl)
         throw InputError(request_.source.name, 0, msg::no_kernel_in_host_code());
       if (!code.has_kernel()) throw InputError(diagnostics_of(errors_));
@@ -67,7 +67,7 @@ class ClangCompiler {
     while (errors_.empty() || code.leave_out(errors_)) {
       compiler::CompileRequest kept = request_;
       kept.instantiations = code.instantiations();
-      std::optional<Translated> translated = attempt(job_for(kept, files_, &code.tree()));
+      std::optional<Translated> translated = attempt(kept, &code.tree());
       if (!translated) continue;
       code.finish(translated->compiled);
       return std::move(*translated);
@@ -76,6 +76,14 @@ class ClangCompiler {
   }
 
  private:
+  // What cannot be optimised is built for debugging, whose errors are those that the user knows.
+  std::optional<Translated> attempt(compiler::CompileRequest request, const pruning::SourceTree* kept) {
+    std::optional<Translated> translated = attempt(job_for(request, files_, kept));
+    if (translated || std::exchange(request.build, compiler::Build::debug) == compiler::Build::debug)
+      return translated;
+    return attempt(job_for(request, files_, kept));
+  }
+
   // Sets errors_ if it fails.
   std::optional<Translated> attempt(const ClangJob& job) {
     const ClangOutput output = run_clang_(job);

@@ -14,14 +14,15 @@ struct ClangOutput {
 };
 
 struct Translated {
-  compiler::Compiled compiled;  // A debug build, whose PTX is for the CPU device only.
-  compiler::SourceFacts facts;
+  compiler::Compiled compiled;  // Its PTX is for the CPU device only.
+  compiler::SourceFacts facts;  // Of a debug build.
 };
 
 using RunClang = std::function<ClangOutput(const ClangJob&)>;
 
 // Host code is left out, and so is device code with errors that the wanted kernels do not use. Most sources
-// take one run of clang. Throws InputError. What `run_clang` throws passes through.
+// take one run of clang. An optimised build that cannot be translated gives way to the debug build, whose PTX
+// says so in its .target. Throws InputError. What `run_clang` throws passes through.
 Translated compile(const compiler::CompileRequest& request, const Files& files, const RunClang& run_clang);
 
 }  // namespace warpwalk::ir

@@ -1,4 +1,4 @@
-// A file of LLVM's IR, parsed: as much of the language as clang writes without optimising.
+// A file of LLVM's IR, parsed: as much of the language as clang writes when it makes no vectors.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +34,8 @@ struct Value {
   // Of a pointer that is an argument or a parameter.
   const Type* by_value = nullptr;  // What it points to is passed in its place.
   std::uint64_t alignment = 1;
+  bool is_restricted = false;
+  bool is_read_only = false;
 
   [[nodiscard]] bool is(std::int64_t number) const {
     return kind == Kind::number && bits == static_cast<Bits>(number);
@@ -50,7 +52,9 @@ struct Instruction {
   std::string_view predicate;
   std::vector<std::uint64_t> indices;  // Of a member.
   std::uint64_t alignment = 1;
-  bool is_signed = false;  // It may not overflow.
+  bool is_signed = false;    // It may not overflow. An `or` that is both has no bit in both operands.
+  bool is_unsigned = false;  // Nor may it as an unsigned one.
+  bool is_positive = false;  // Of a zext: its operand has no sign bit.
   bool is_volatile = false;
   std::string assembly;
   std::string constraints;

@@ -11,9 +11,9 @@ constexpr auto binary_opcodes = std::to_array<std::string_view>(
     {"add", "sub", "mul", "sdiv", "udiv", "srem", "urem", "shl", "lshr", "ashr", "and", "or", "xor", "fadd",
      "fsub", "fmul", "fdiv", "icmp", "fcmp"});
 constexpr auto listing_opcodes = std::to_array<std::string_view>(
-    {"trunc",  "zext",   "sext",     "fptrunc",  "fpext",   "fptoui",        "fptosi",
-     "uitofp", "sitofp", "ptrtoint", "inttoptr", "bitcast", "addrspacecast", "fneg",
-     "select", "store",  "br",       "switch",   "ret",     "extractvalue",  "insertvalue"});
+    {"trunc",  "zext",     "sext",     "fptrunc",      "fpext",         "fptoui", "fptosi",   "uitofp",
+     "sitofp", "ptrtoint", "inttoptr", "bitcast",      "addrspacecast", "fneg",   "select",   "store",
+     "br",     "switch",   "ret",      "extractvalue", "insertvalue",   "freeze", "ptrtoaddr"});
 
 class InstructionParser {
  public:
@@ -24,8 +24,11 @@ class InstructionParser {
     const std::string_view opcode = instruction_.opcode;
     if (words_.accept("atomic")) throw Unreadable{"an atomic built-in of clang's own"};
     instruction_.is_volatile = words_.accept("volatile");
-    words_.accept("nuw");
-    instruction_.is_signed = words_.accept("nsw");
+    const bool is_disjoint = words_.accept("disjoint");
+    instruction_.is_unsigned = words_.accept("nuw") || is_disjoint;
+    instruction_.is_signed = words_.accept("nsw") || is_disjoint;
+    instruction_.is_positive = words_.accept("nneg");
+    for (const char* flag : {"samesign", "nnan", "ninf", "nsz"}) words_.accept(flag);
     if (opcode == "#dbg_declare") {
       parse_declaration();
     } else if (opcode == "call") {

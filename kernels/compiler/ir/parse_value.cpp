@@ -82,6 +82,8 @@ Value parse_value(Words& words, Types& types, const Type* type) {
   while (is_attribute(words.peek())) {
     const std::string_view attribute = words.take();
     if (attribute == "align") value.alignment = words.take_number();
+    if (attribute == "noalias") value.is_restricted = true;
+    if (attribute == "readonly") value.is_read_only = true;
     if (attribute == "byval") {
       words.expect("(");
       value.by_value = types.parse(words);

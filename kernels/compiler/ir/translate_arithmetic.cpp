@@ -83,6 +83,9 @@ std::string FunctionTranslation::translate_cast(const Instruction& instruction) 
   std::string value = scalar(instruction.operands[0]);
   const char sign = opcode == "sext" || opcode == "sitofp" || opcode == "fptosi" ? 's' : 'u';
   if (opcode == "fneg") return compute(to, "neg." + to.type(), {value});
+  if (opcode == "trunc" && to.bits == 1 && unit_.optimises && !instruction.is_unsigned)
+    return compute(to, "setp.ne." + from.type('s'),
+                   {compute(from, "and." + from.type('b'), {value, "1"}), "0"});
   if (opcode == "bitcast") return compute(to, "mov." + Leaf{to.bits}.type('b'), {value});
   if (!from.is_floating && !to.is_floating) {
     std::string result = resized(from, to, value, sign);

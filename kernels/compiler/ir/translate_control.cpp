@@ -22,6 +22,7 @@ const FunctionTranslation::Parts& FunctionTranslation::incoming(const Instructio
 }
 
 void FunctionTranslation::assign(const Parts& registers, const Value& value) {
+  if (unit_.optimises && value.kind == Value::Kind::undefined) return;
   const std::vector<Leaf> leaves = leaves_of(*value.type);
   const Parts sources = parts(value);
   for (std::size_t k = 0; k < leaves.size(); ++k)
@@ -71,9 +72,10 @@ void FunctionTranslation::translate_branch(const Instruction& branch) {
     // The lanes that do not take a branch are those that go on with the next line.
     otherwise = block_ != &blocks_.back() && block_[1].label == targets[1] ? 1 : 0;
     std::string taken = scalar(branch.operands[0]);
-    if (otherwise == 0) taken = compute({1}, "not.pred", {taken});
+    if (otherwise == 0 && !unit_.optimises) taken = compute({1}, "not.pred", {taken});
     if (!taken.starts_with('%')) taken = copy({1}, taken);
-    emit("@{} bra {}", taken, label_of(targets[1 - otherwise]));
+    emit("@{}{} bra {}", otherwise == 0 && unit_.optimises ? "!" : "", taken,
+         label_of(targets[1 - otherwise]));
   }
   emit("bra.uni {}", label_of(targets[otherwise]));
 }
@@ -91,7 +93,7 @@ void FunctionTranslation::finish_body() {
   if (reaches_end_ || !code_.substr(0, code_.rfind(';')).ends_with("$return"))
     emit("$last:\nbra.uni $return");
   code_ += "$return:\n";
-  store(*function_.result, "$result", result_, ".param");
+  store(*function_.result, {"$result", 0, ".param"}, result_);
   emit("ret");
 }
 

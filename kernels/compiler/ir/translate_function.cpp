@@ -1,16 +1,14 @@
 // A function's text, its registers and operands, and the way of each instruction to its translation.
 #include <fmt/ranges.h>
 
+#include "kernels/compiler/ir/block_order.hpp"
 #include "kernels/compiler/ir/conditions.hpp"
+#include "kernels/compiler/ir/peephole.hpp"
 #include "kernels/compiler/ir/translation.hpp"
+#include "kernels/compiler/text.hpp"
 
 namespace warpwalk::ir {
 namespace {
-
-// Short, since DWARF has eight letters for a register's name.
-const char* register_prefix(std::uint32_t bits) {
-  return bits == 1 ? "%P" : bits == 16 ? "%H" : bits == 32 ? "%W" : "%D";
-}
 
 std::string constant_text(const Leaf& leaf, Bits bits) {
   if (!leaf.is_floating) return std::to_string(static_cast<std::int64_t>(bits));
@@ -54,8 +52,16 @@ std::string FunctionTranslation::run() {
     is_users_ = entry.file != 0;
     if (is_users_) code_ = fmt::format(".loc {} {} 0\n", entry.file, entry.line);
   }
-  join_conditions(blocks_);
-  find_locals();
+  if (unit_.optimises) {
+    order_blocks(blocks_);
+    for (const Block& block : blocks_) {
+      for (const Instruction& instruction : block.instructions)
+        definitions_[instruction.result] = &instruction;
+    }
+  } else {
+    join_conditions(blocks_);
+    find_locals();
+  }
   const std::string parameters = take_parameters();
   place_locals();
   for (const Leaf& leaf : leaves_of(*function_.result)) result_.push_back(new_register(leaf));
@@ -64,12 +70,14 @@ std::string FunctionTranslation::run() {
     // Each early return has a copy of its own of the last block, so nothing may be left that leads there.
     if (&block == &blocks_.back() && blocks_.size() > 1 && !labels_.contains(block.label)) continue;
     code_ += label_of(block.label) + ":\n";
+    computed_.clear();
     for (const Instruction& instruction : block.instructions) {
       locate(instruction);
       translate(instruction);
     }
   }
   finish_body();
+  if (unit_.optimises) code_ = peephole(code_);
 
   std::string text = function_.is_kernel ? ".entry " : ".func ";
   if (function_.result->kind != Type::Kind::none)
@@ -80,12 +88,18 @@ std::string FunctionTranslation::run() {
   text += "{\n";
   for (const auto& [bits, count] : register_counts_)
     text += fmt::format(".reg .{} {}<{}>;\n", Leaf{bits}.type('b'), register_prefix(bits), count);
-  text += "$begin:\n";
+  if (!unit_.optimises) text += "$begin:\n";
   if (stack_size_ > 0) {
     text += fmt::format(".local .align 16 .b8 $stack[{}];\n", stack_size_);
     text += ".reg .b64 %SP, %SPL;\nmov.u64 %SPL, $stack;\ncvta.local.u64 %SP, %SPL;\n";
   }
-  return text + code_ + "$end:\n}\n";
+  return text + code_ + (unit_.optimises ? "}\n" : "$end:\n}\n");
+}
+
+// Short, since DWARF has eight letters for a register's name. An optimised build is shown, so it has NVRTC's.
+const char* FunctionTranslation::register_prefix(std::uint32_t bits) const {
+  if (unit_.optimises) return bits == 1 ? "%p" : bits == 16 ? "%rs" : bits == 32 ? "%r" : "%rd";
+  return bits == 1 ? "%P" : bits == 16 ? "%H" : bits == 32 ? "%W" : "%D";
 }
 
 std::string FunctionTranslation::new_register(const Leaf& leaf) {
@@ -93,8 +107,12 @@ std::string FunctionTranslation::new_register(const Leaf& leaf) {
 }
 
 std::string FunctionTranslation::compute(const Leaf& result, std::string_view mnemonic, const Parts& inputs) {
-  std::string name = new_register(result);
-  emit("{} {}, {}", mnemonic, name, fmt::join(inputs, ", "));
+  const std::string operands = fmt::format("{}", fmt::join(inputs, ", "));
+  const bool may_repeat = unit_.optimises && !mnemonic.starts_with("ld") &&
+                          !compiler::contains_any(mnemonic, {".cc", "addc", "subc"});
+  std::string once;
+  std::string& name = may_repeat ? computed_[fmt::format("{} {}", mnemonic, operands)] : once;
+  if (name.empty()) emit("{} {}, {}", mnemonic, name = new_register(result), operands);
   return name;
 }
 
@@ -105,7 +123,10 @@ std::string FunctionTranslation::copy(const Leaf& leaf, const std::string& sourc
 FunctionTranslation::Parts FunctionTranslation::parts(const Value& value) {
   Parts all;
   switch (value.kind) {
-    case Value::Kind::local: return values_.at(value.name);
+    case Value::Kind::local:
+      if (pointers_.contains(value.name)) return {generic(pointer(value))};
+      if (!values_.contains(value.name)) throw Unreadable{"a jump into a loop"};
+      return values_.at(value.name);
     case Value::Kind::global: return {address_of(value)};
     case Value::Kind::expression:
       return result_of({.opcode = value.name, .type = value.type, .operands = value.items});
@@ -135,14 +156,20 @@ void FunctionTranslation::translate(const Instruction& instruction) {
     translate_return(instruction, false);
   } else if (opcode == "unreachable") {
     emit("trap");
+  } else if (unit_.optimises && opcode == "getelementptr") {
+    const Pointer address = element_pointer(instruction);
+    pointers_[instruction.result] = address;
   } else if (opcode != "store") {
-    values_[instruction.result] = result_of(instruction);
+    Parts result = unit_.optimises ? select_instruction(instruction) : Parts{};
+    values_[instruction.result] = result.empty() ? result_of(instruction) : std::move(result);
+    if (unit_.optimises) infer_space(instruction);
   } else if (const Value& target = instruction.operands[1];
              target.kind == Value::Kind::local && locals_.contains(target.name)) {
     write_local(locals_.at(target.name), instruction.operands[0]);
   } else {
     const Value& value = instruction.operands[0];
-    store(*value.type, scalar(target), parts(value), instruction.is_volatile ? ".volatile" : "");
+    const Pointer address = pointer(target);
+    store(*value.type, address, parts(value), &instruction);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "kernels/base/memory_size.hpp"
+#include "kernels/compiler/ir/peephole.hpp"
 #include "kernels/compiler/ir/translation.hpp"
 
 namespace warpwalk::ir {
@@ -25,6 +26,11 @@ std::string special_register(const Value& address, std::uint64_t offset) {
 }
 
 std::string stored_type(const Leaf& leaf) { return leaf.bits <= 8 ? "u8" : leaf.type(); }
+
+std::string access_modifiers(bool is_volatile, std::string_view space) {
+  if (!is_volatile) return std::string(space);
+  return fmt::format(".volatile{}", space == shared_memory || space == global_memory ? space : "");
+}
 
 }  // namespace
 
@@ -68,17 +74,28 @@ std::string FunctionTranslation::translate_address(const Instruction& instructio
   return compute({}, "add.s64", {address, std::to_string(static_cast<std::int64_t>(offset))});
 }
 
+// Of the access just emitted, which lies `offset` bytes into something with that alignment.
+void FunctionTranslation::mark_alignment(const Pointer& address, std::uint64_t alignment,
+                                         std::uint64_t offset) {
+  if (!unit_.optimises || address.space == ".param") return;
+  const std::uint64_t both = alignment | offset;
+  code_.insert(code_.size() - 1, fmt::format("{}{}", alignment_mark, both & -both));
+}
+
 // A run of bit fields may have an odd number of bytes, which then move one by one.
-FunctionTranslation::Parts FunctionTranslation::load(const Type& type, const std::string& address,
-                                                     std::string_view how) {
+FunctionTranslation::Parts FunctionTranslation::load(const Type& type, const Pointer& address,
+                                                     const Instruction* access) {
+  const std::string how = access_modifiers(access != nullptr && access->is_volatile, address.space);
   Parts loaded;
   for (const Leaf& leaf : leaves_of(type)) {
     const auto place = [&](std::uint64_t byte) {
-      return fmt::format("[{}+{}]", address, leaf.offset + byte);
+      return fmt::format("[{}+{}]", address.base,
+                         address.offset + static_cast<std::int64_t>(leaf.offset + byte));
     };
     std::string value = "0";
     if (std::has_single_bit(leaf.bits)) {
       value = compute({std::max(leaf.bits, 8U)}, fmt::format("ld{}.{}", how, stored_type(leaf)), {place(0)});
+      if (access != nullptr && !access->is_volatile) mark_alignment(address, access->alignment, leaf.offset);
     } else {
       for (std::uint32_t byte = 0; 8 * byte < leaf.bits; ++byte) {
         value = compute(leaf, "bfi." + Leaf{std::max(leaf.bits, 32U)}.type('b'),
@@ -87,23 +104,26 @@ FunctionTranslation::Parts FunctionTranslation::load(const Type& type, const std
       }
     }
     loaded.push_back(leaf.bits == 1 ? resized({8}, leaf, value, 'u') : value);
-    if (address.starts_with("$in")) arguments_[loaded.back()] = value;
+    if (address.base.starts_with("$in")) arguments_[loaded.back()] = value;
   }
   return loaded;
 }
 
-void FunctionTranslation::store(const Type& type, const std::string& address, const Parts& value,
-                                std::string_view how) {
+void FunctionTranslation::store(const Type& type, const Pointer& address, const Parts& value,
+                                const Instruction* access) {
+  const std::string how = access_modifiers(access != nullptr && access->is_volatile, address.space);
   const std::vector<Leaf> leaves = leaves_of(type);
   for (std::size_t k = 0; k < leaves.size(); ++k) {
     const Leaf& leaf = leaves[k];
+    const std::int64_t offset = address.offset + static_cast<std::int64_t>(leaf.offset);
     if (std::has_single_bit(leaf.bits)) {
-      emit("st{}.{} [{}+{}], {}", how, stored_type(leaf), address, leaf.offset,
+      emit("st{}.{} [{}+{}], {}", how, stored_type(leaf), address.base, offset,
            leaf.bits == 1 ? resized(leaf, {8}, value[k], 'u') : value[k]);
+      if (access != nullptr && !access->is_volatile) mark_alignment(address, access->alignment, leaf.offset);
       continue;
     }
     for (std::uint32_t byte = 0; 8 * byte < leaf.bits; ++byte) {
-      emit("st{}.u8 [{}+{}], {}", how, address, leaf.offset + byte,
+      emit("st{}.u8 [{}+{}], {}", how, address.base, offset + byte,
            compute(leaf, "shr." + leaf.type(), {value[k], std::to_string(8 * byte)}));
     }
   }
@@ -116,7 +136,7 @@ FunctionTranslation::Parts FunctionTranslation::translate_load(const Instruction
   if (const std::string special = special_register(address, address.bits);
       !special.empty() && instruction.type->bits == 32)
     return {copy({32}, special)};
-  return load(*instruction.type, scalar(address), instruction.is_volatile ? ".volatile" : "");
+  return load(*instruction.type, pointer(address), &instruction);
 }
 
 // memcpy and memset. As in NVRTC's code, only what is as wide as a vector type moves as a vector.
@@ -140,18 +160,19 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
   const std::uint64_t count = is_known ? 1 : std::max<std::uint64_t>(width / 4, 1);
   const Leaf leaf{static_cast<std::uint32_t>(8 * width / count)};
   const std::string type = (count > 1 ? fmt::format("v{}.", count) : "") + stored_type(leaf);
-  const std::string how = call.operands[3].is(1) ? ".volatile" : "";
+  const bool is_volatile = call.operands[3].is(1);
 
-  std::string to = scalar(call.operands[0]);
-  std::string from = is_known ? "0" : scalar(source);
   const bool loops = size > longest_plain_copy && !is_literal;
+  Pointer to = loops ? Pointer{scalar(call.operands[0])} : pointer(call.operands[0]);
+  Pointer from = is_known ? Pointer{"0"} : loops ? Pointer{scalar(source)} : pointer(source);
   std::string done;
   const std::string again = fmt::format("$copy{}", label_count_++);
   if (loops) {
-    done = copy({}, "0");
+    done = new_register({});
+    emit("mov.u64 {}, 0", done);
     code_ += again + ":\n";
-    to = compute({}, "add.s64", {to, done});
-    from = compute({}, "add.s64", {from, done});
+    to.base = compute({}, "add.s64", {to.base, done});
+    from.base = compute({}, "add.s64", {from.base, done});
   }
   Parts pieces;
   for (std::uint64_t offset = 0; offset < (loops ? width : size); offset += width) {
@@ -161,11 +182,15 @@ void FunctionTranslation::translate_block_move(const Instruction& call, bool fil
       Parts registers(count);
       for (std::string& name : registers) name = new_register(leaf);
       pieces.push_back(count > 1 ? fmt::format("{{{}}}", fmt::join(registers, ", ")) : registers[0]);
-      emit("ld{}.{} {}, [{}+{}]", how, type, pieces.back(), from, offset);
+      emit("ld{}.{} {}, [{}+{}]", access_modifiers(is_volatile, from.space), type, pieces.back(), from.base,
+           from.offset + static_cast<std::int64_t>(offset));
     }
   }
-  for (std::size_t k = 0; k < pieces.size(); ++k)
-    emit("st{}.{} [{}+{}], {}", how, type, to, k * width, pieces[k]);
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    emit("st{}.{} [{}+{}], {}", access_modifiers(is_volatile, to.space), type, to.base,
+         to.offset + static_cast<std::int64_t>(k * width), pieces[k]);
+    if (count == 1 && !is_volatile && !loops) mark_alignment(to, call.operands[0].alignment, k * width);
+  }
   if (!loops) return;
   emit("add.u64 {0}, {0}, {1}", done, width);
   emit("@{} bra {}", compute({1}, "setp.lt.u64", {done, std::to_string(size)}), again);

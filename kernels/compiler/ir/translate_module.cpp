@@ -39,8 +39,9 @@ Image image_of(const Value& initial) {
   return image;
 }
 
-ModuleTranslation::ModuleTranslation(const Module& parsed, const std::vector<SourceFile>& user_files)
-    : module(parsed), debug(parsed.metadata, user_files), user_files_(user_files) {
+ModuleTranslation::ModuleTranslation(const Module& parsed, const std::vector<SourceFile>& user_files,
+                                     bool is_optimised)
+    : module(parsed), optimises(is_optimised), debug(parsed.metadata, user_files), user_files_(user_files) {
   const auto annotated = module.globals.find("llvm.global.annotations");
   if (annotated == module.globals.end()) return;
   for (const Value& annotation : annotated->second.initial.items)
@@ -91,7 +92,10 @@ std::string ModuleTranslation::run() {
   }
   for (const auto& [name, global] : module.globals) {
     const Node& variable = module.metadata.at(module.metadata.at(global.debug), "var");
-    if (global.space != 0 && global.space != shared_space && debug.file_number(variable) != 0) symbol(name);
+    // Line tables describe no variable.
+    const bool is_users = optimises ? !global.is_external && !global.is_literal && !name.starts_with("__")
+                                    : debug.file_number(variable) != 0;
+    if (global.space != 0 && global.space != shared_space && is_users) symbol(name);
   }
   std::string text;
   while (!pending_.empty()) {
@@ -111,7 +115,7 @@ std::string ModuleTranslation::run() {
       refuse(unreadable.word);
     }
   }
-  return text + dwarf_sections(debug.entries);
+  return optimises ? text : text + dwarf_sections(debug.entries);
 }
 
 }  // namespace warpwalk::ir

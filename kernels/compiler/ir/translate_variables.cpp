@@ -85,6 +85,7 @@ void FunctionTranslation::place_locals() {
         local->second.holder = new_register(local->second.leaf);
       } else if (instruction.opcode == "alloca") {
         values_[instruction.result] = {reserve(instruction.element->size, instruction.alignment)};
+        if (unit_.optimises) pointers_[instruction.result] = {values_[instruction.result][0], 0, ".local"};
       }
       if (instruction.variable.empty() || !is_users_) continue;
       const Node& variable = metadata_.at(instruction.variable);
@@ -136,6 +137,7 @@ void FunctionTranslation::describe(const Instruction& declaration) {
 }
 
 void FunctionTranslation::locate(const Instruction& instruction) {
+  if (unit_.optimises) return locate_inlined(instruction);
   const Node& location = metadata_.at(instruction.location);
   if (!is_users_ || location.number("line") == 0 || instruction.opcode.starts_with("#dbg_")) return;
   unit_.move_to(location);

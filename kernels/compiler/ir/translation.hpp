@@ -1,5 +1,5 @@
 // The state of translating IR to PTX. Its functions are spread over the translate_*.cpp files, by subject.
-// The PTX has the shape of NVRTC's debug build, which the lowering knows how to read.
+// The PTX has the shape of NVRTC's debug or optimised build, which the lowering knows how to read.
 #pragma once
 
 #include <fmt/format.h>
@@ -18,6 +18,11 @@ namespace warpwalk::ir {
 // The job's macro declares a variable of this name in each `return`.
 constexpr std::string_view return_mark = "__warpwalk_return";
 
+// State spaces, as a load names them. A generic pointer has none.
+constexpr std::string_view global_memory = ".global";
+constexpr std::string_view read_only_memory = ".global.nc";
+constexpr std::string_view shared_memory = ".shared";
+
 // An initial value. Zeros follow its bytes.
 struct Image {
   Bytes bytes;
@@ -30,7 +35,7 @@ Image image_of(const Value& initial);
 // translate_module.cpp
 class ModuleTranslation {
  public:
-  ModuleTranslation(const Module& parsed, const std::vector<SourceFile>& user_files);
+  ModuleTranslation(const Module& parsed, const std::vector<SourceFile>& user_files, bool is_optimised);
 
   // The kernels, the user's variables, and all that they use. Throws InputError.
   std::string run();
@@ -39,8 +44,10 @@ class ModuleTranslation {
   std::string symbol(const std::string& name);
   [[noreturn]] void refuse(std::string_view what) const;
   void move_to(const Node& node);
+  [[nodiscard]] bool is_constant(const std::string& name) const { return constants_.contains(name); }
 
   const Module& module;
+  bool optimises;
   DebugEntries debug;
 
  private:
@@ -71,11 +78,18 @@ class FunctionTranslation {
     bool is_constant = false;
   };
 
+  struct Pointer {
+    std::string base;  // In shared memory it has 32 bits.
+    std::int64_t offset = 0;
+    std::string_view space;
+  };
+
   // translate_function.cpp
   template <typename... Arguments>
   void emit(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     code_ += fmt::format(format, std::forward<Arguments>(arguments)...) + ";\n";
   }
+  [[nodiscard]] const char* register_prefix(std::uint32_t bits) const;
   std::string new_register(const Leaf& leaf);
   std::string compute(const Leaf& result, std::string_view mnemonic, const Parts& inputs);
   std::string copy(const Leaf& leaf, const std::string& source);
@@ -122,8 +136,10 @@ class FunctionTranslation {
   // translate_memory.cpp
   std::string address_of(const Value& global);
   std::string translate_address(const Instruction& instruction);
-  Parts load(const Type& type, const std::string& address, std::string_view how = "");
-  void store(const Type& type, const std::string& address, const Parts& value, std::string_view how = "");
+  void mark_alignment(const Pointer& address, std::uint64_t alignment, std::uint64_t offset);
+  Parts load(const Type& type, const Pointer& address, const Instruction* access = nullptr);
+  void store(const Type& type, const Pointer& address, const Parts& value,
+             const Instruction* access = nullptr);
   Parts translate_load(const Instruction& instruction);
   void translate_block_move(const Instruction& call, bool fills);
 
@@ -132,6 +148,24 @@ class FunctionTranslation {
   Parts translate_call(const Instruction& call);
   Parts translate_intrinsic(const Instruction& call);
   Parts translate_assembly(const Instruction& instruction);
+
+  // translate_pointers.cpp
+  [[nodiscard]] const Instruction* definition(const Value& value, std::string_view opcode = "") const;
+  [[nodiscard]] bool is_only_loaded(const std::string& name) const;
+  std::string_view space_of_choice(const Instruction& choice);
+  Pointer pointer(const Value& value);
+  std::string generic(const Pointer& address);
+  void add_index(Pointer& address, const Value& whole_index, std::uint64_t size);
+  Pointer element_pointer(const Instruction& instruction);
+  void infer_space(const Instruction& instruction);
+
+  // translate_optimised.cpp
+  Parts translate_select(const Instruction& select);
+  std::string multiply_add(const Instruction& sum);
+  std::string divide_by_constant(const Instruction& division);
+  Parts select_instruction(const Instruction& instruction);
+  std::string translate_idiom(std::string_view name, const Instruction& call);
+  void locate_inlined(const Instruction& instruction);
 
   ModuleTranslation& unit_;
   const Metadata& metadata_;
@@ -145,6 +179,11 @@ class FunctionTranslation {
   std::map<std::string, std::string> labels_;
   Parts result_;
   bool reaches_end_ = false;
+
+  // Only an optimised build has these.
+  std::map<std::string, const Instruction*> definitions_;
+  std::map<std::string, Pointer> pointers_;
+  std::map<std::string, std::string> computed_;  // In the block at hand: the register of each expression.
 
   std::map<std::string, Local> locals_;
   std::set<const Instruction*> overwritten_loads_;  // Their local changes while their value is needed.

@@ -35,7 +35,7 @@ std::uint64_t Words::take_number() { return number_in(take()); }
 void Words::skip_brackets() {
   if (!accept("(")) return;
   while (!word_.empty() && !accept(")")) {
-    take();
+    if (word_ != "(") take();
     skip_brackets();
   }
 }

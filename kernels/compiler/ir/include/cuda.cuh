@@ -25,14 +25,15 @@ template <auto& array> struct __warpwalk_extern {
   __attribute__((used)) static __device__ void describe() { [[maybe_unused]] auto* elements = array; }
 };
 
-// A function that is one instruction.
+// A function that is one instruction. clang unrolls no loop with inline PTX that may involve other threads.
+#define __LONE_PTX(Result, ...) Result r; [[clang::noconvergent]] { asm(__VA_ARGS__); } return r;
 #define __PTX_1(Result, name, A, text) \
-  __device__ inline Result name(A a) { Result r; asm(text " %0, %1;" : "=r"(r) : "r"(a)); return r; }
+  __device__ inline Result name(A a) { __LONE_PTX(Result, text " %0, %1;" : "=r"(r) : "r"(a)) }
 #define __PTX_2(Result, name, A, B, text) \
-  __device__ inline Result name(A a, B b) { Result r; asm(text " %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b)); return r; }
+  __device__ inline Result name(A a, B b) { __LONE_PTX(Result, text " %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b)) }
 #define __PTX_3(Result, name, A, C, text)                                                    \
   __device__ inline Result name(A a, A b, C c) {                                             \
-    Result r; asm(text " %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); return r;     \
+    __LONE_PTX(Result, text " %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c))           \
   }
 
 #include "vectors.cuh"

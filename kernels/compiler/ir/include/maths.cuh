@@ -8,7 +8,7 @@
   __PTX_2(float, name##f, float, float, text ".f32") __PTX_2(float, name, float, float, text ".f32") \
   __PTX_2(double, name, double, double, text ".f64")
 #define __LIBM_FORM(Real, name, text) \
-  __device__ inline Real name(Real a) { Real r; asm(text " %0, %1, 0;" : "=r"(r) : "r"(a)); return r; }
+  __device__ inline Real name(Real a) { __LONE_PTX(Real, text " %0, %1, 0;" : "=r"(r) : "r"(a)) }
 #define __LIBM(name)                                                                                \
   __LIBM_FORM(float, name##f, "libm." #name ".f32") __LIBM_FORM(float, name, "libm." #name ".f32")  \
   __LIBM_FORM(double, name, "libm." #name ".f64")

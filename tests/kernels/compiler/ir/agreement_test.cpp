@@ -62,6 +62,16 @@ Names kernel_exercises() {
   return names;
 }
 
+// Less the kernels that clang refuses, and those whose remainders and tangents magnify a multiply-add's
+// rounding.
+Names comparable_corpus() {
+  Names names = kernels_in("tests/corpus");
+  for (const char* name :
+       {"cub_scan", "cub_sort", "cub_warps", "maths_double", "maths_float", "maths_remainders"})
+    names.erase(name);
+  return names;
+}
+
 // About one in `step`, and all that are listed. It goes by the name, so that a new subject does not move the
 // others in or out.
 auto sample_of(const std::string& group, const Names& names, unsigned step) {
@@ -101,6 +111,25 @@ TEST_P(ClangOnFixtures, AgreesWithNvrtc) {
       compare_compilers(request_of_file(fixture_folder + GetParam() + ".cu"), Depth::words_and_arrays));
 }
 
+using OptimisedCatalog = testing::TestWithParam<std::string>;
+using OptimisedCorpus = testing::TestWithParam<std::string>;
+using OptimisedFixtures = testing::TestWithParam<std::string>;
+
+TEST_P(OptimisedCatalog, GivesTheResultsOfClangsDebugBuild) {
+  EXPECT_THAT(compare_builds(cpu_request(GetParam())), testing::IsEmpty());
+}
+
+TEST_P(OptimisedCorpus, GivesTheResultsOfClangsDebugBuild) {
+  EXPECT_THAT(compare_builds(request_of_file("tests/corpus/" + GetParam() + ".cu")), testing::IsEmpty());
+}
+
+TEST_P(OptimisedFixtures, GivesTheResultsOfClangsDebugBuild) {
+  // It takes the magnitude of a 128-bit integer.
+  const Disagreement expected =
+      GetParam() == "other_integers" ? Disagreement{{"optimised", "not translated"}} : Disagreement{};
+  EXPECT_EQ(compare_builds(request_of_file(fixture_folder + GetParam() + ".cu")), expected);
+}
+
 TEST(ClangOnOpenCl, AgreesWithNvrtc) {
   for (const char* name : {"sum", "triad"}) {
     const spec::Request request =
@@ -113,6 +142,12 @@ TEST(ClangOnOpenCl, AgreesWithNvrtc) {
 
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnCatalog, sample_of("catalog/", catalog_kernels(), 4), name_of_subject);
 INSTANTIATE_TEST_SUITE_P(Each, ClangOnFixtures, sample_of("fixtures/", kernels_in(fixture_folder), 1),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, OptimisedCatalog, sample_of("optimised/", catalog_kernels(), 8),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, OptimisedCorpus, sample_of("optimised/", comparable_corpus(), 4),
+                         name_of_subject);
+INSTANTIATE_TEST_SUITE_P(Each, OptimisedFixtures, sample_of("optimised/", kernels_in(fixture_folder), 1),
                          name_of_subject);
 
 TEST(ClangsDisagreements, NameOnlySubjectsThatExist) {

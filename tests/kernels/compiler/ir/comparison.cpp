@@ -5,7 +5,10 @@
 #include <cmath>
 #include <set>
 
+#include "kernels/compiler/ptx/module.hpp"
+#include "kernels/launch/input.hpp"
 #include "kernels/launch/runner.hpp"
+#include "kernels/run/record.hpp"
 #include "kernels/trace/events.hpp"
 #include "tests/kernels/compiler/ir/platforms.hpp"
 #include "visualizer/findings/report.hpp"
@@ -151,7 +154,61 @@ std::pair<Lines, Lines> findings_of(const Trace& trace) {
   return {outlines, words};
 }
 
+// A fused multiply-add rounds once, and a sum of such results may cancel.
+bool is_near(TypedValue a, TypedValue b) {
+  if (a == b || !is_floating(a.scalar)) return a == b;
+  const double x = to_double(a.scalar, a.bits);
+  const double y = to_double(b.scalar, b.bits);
+  return (std::isnan(x) && std::isnan(y)) || std::abs(x - y) <= 1e-5 * std::max(std::abs(x), 1.0);
+}
+
 }  // namespace
+
+Disagreement compare_builds(const spec::Request& request) {
+  const ClangPlatform platform;
+  launch::Remarks remarks;
+  const spec::Recipe recipe = launch::recipe_for(request, platform.files());
+  const spec::NamedValues settings = choose_values(recipe.description, request.settings);
+  run::Plan plan = launch::Planner(platform).plan(recipe, settings, remarks);
+  const auto device = platform.open_device(DeviceKind::cpu);
+  const Trace debug = record(plan, *device, {});
+  const auto is_error = [](const findings::Finding& found) {
+    return found.severity() == findings::Severity::error;
+  };
+  if (std::ranges::any_of(findings::analyse(replay::Replay(debug)).findings, is_error)) return {};
+
+  compiler::CompileRequest build = launch::compile_request(recipe, settings);
+  build.build = compiler::Build::optimised;
+  build.architecture = plan.code->compiled.architecture;
+  auto code = std::make_shared<run::Code>(*plan.code);
+  Trace optimised;
+  try {
+    code->compiled = platform.compile(build);
+    if (code->compiled.ptx.find(", debug") != std::string::npos) return {{"optimised", "not translated"}};
+    code->module = std::make_shared<const ptx::Module>(ptx::parse(code->compiled.ptx));
+    plan.code = code;
+    optimised = record(plan, *device, {});
+  } catch (const InputError& error) {
+    return {{"optimised", error.what()}};
+  }
+  for (std::uint32_t index = 0; index < plan.buffers.size(); ++index) {
+    const Array& array = debug.arrays[index];
+    const Contents& wanted = contents_after(debug, index, debug.launches.size());
+    const Contents& got = contents_after(optimised, index, optimised.launches.size());
+    for (std::uint64_t start = 0; start < array.size; start += array.element.size) {
+      for (const Field& field : array.element.fields) {
+        const std::uint64_t at = start + field.offset;
+        const std::uint32_t size = size_of(field.scalar);
+        const TypedValue a{field.scalar, read_bits(wanted.bytes, at, size)};
+        const TypedValue b{field.scalar, read_bits(got.bytes, at, size)};
+        if (!is_near(a, b))
+          return {{"optimised",
+                   fmt::format("{} is {:#x}, not {:#x}", cell_text(array, at, size), b.bits, a.bits)}};
+      }
+    }
+  }
+  return {};
+}
 
 Disagreement compare_compilers(const spec::Request& request, Depth depth) {
   launch::Remarks remarks;
