@@ -10,6 +10,7 @@
 #include "kernels/base/words.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/launch/timed_shapes.hpp"
 #include "lessons/engine/lesson/shown_page.hpp"
 #include "messages/site.hpp"
 
@@ -19,10 +20,20 @@ namespace {
 // Any edit needs clang, so the starter's builds only spare a first grading the wait.
 constexpr std::size_t starter_runs_built = 8;
 
+// The page of a recipe that has timed shapes is estimated at those, wherever its sliders stand.
+void add_timed_builds(const spec::Recipe& recipe, std::vector<NeededBuild>& builds) {
+  if (recipe.timed.empty()) return;
+  for (const spec::TimedShape& shape : launch::timed_shapes(recipe, {})) {
+    const compiler::CompileRequest request = launch::compile_request(recipe, shape.values);
+    builds.push_back({.request = request, .pack = estimates_pack_of(request), .is_estimated = true});
+  }
+}
+
 // Of one lesson.
 struct LessonNeeds {
   CourseNeeds needs;
   std::vector<NeededBuild> first_picture;
+  std::vector<NeededBuild> timed;
   std::vector<Diagnostic> mistakes;
 };
 
@@ -102,8 +113,9 @@ class LessonSurvey {
     add_data(*showing.recipe, pack_of(lesson_));
     const SliderBuilds all = slider_builds(page, showing, files_);
     if (!all.is_complete) found_.needs.warnings.push_back(at(page, msg::too_many_builds(all.builds.size())));
+    add_timed_builds(launch::recipe_for({showing.input.text}, files_), found_.timed);
     for (const SliderBuild& build : all.builds) {
-      found_.needs.builds.push_back({build.request, pack_of(lesson_)});
+      found_.needs.builds.push_back({.request = build.request, .pack = pack_of(lesson_), .is_estimated = showing.recipe->timed.empty()});
       if (showing.recipe->expected.reference_given() == nullptr) continue;
       // Which of the reference's kernels is meant depends on the run.
       spec::Request request = opening_request(showing, build.choices).value();
@@ -153,7 +165,8 @@ std::vector<NeededBuild> catalog_builds(const Files& files) {
   for (const std::string& name : catalog::catalog_names(files)) {
     const spec::Recipe recipe = launch::recipe_for({name}, files);
     builds.push_back(
-        {launch::compile_request(recipe, choose_values(recipe.description, {})), "kernel-" + name});
+        {launch::compile_request(recipe, choose_values(recipe.description, {})), "kernel-" + name, false, recipe.timed.empty()});
+    add_timed_builds(recipe, builds);
   }
   return builds;
 }
@@ -181,12 +194,13 @@ CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, c
       options.runs_host_code ? 1 : system::thread_count());  // Programs may share files, or a GPU.
 
   CourseNeeds all;
-  std::set<Files::Path> build_keys;
+  std::map<Files::Path, std::size_t> build_numbers;
   const auto add_builds = [&](const std::vector<NeededBuild>& builds) {
     for (const NeededBuild& build : builds) {
       // This also reads the build's headers.
-      if (build_keys.insert(packs::precompiled_path(build.request, files)).second)
-        all.builds.push_back(build);
+      const auto [known, is_new] = build_numbers.try_emplace(packs::precompiled_path(build.request, files), all.builds.size());
+      if (is_new) all.builds.push_back(build);
+      all.builds[known->second].is_estimated |= build.is_estimated;
     }
   };
   // A build goes to the first pack that wants it, and a first picture should need only its own lesson's.
@@ -205,7 +219,11 @@ CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, c
   if (!mistakes.empty()) throw InputError(mistakes);
   // They take minutes, and only spare the playground its own compiler.
   if (is_shipped_course) add_builds(catalog_builds(files));
+  for (const LessonNeeds& each : lessons) add_builds(each.timed);
 
+  for (const Files::Path& card : files.list(files.product("assets/cards"))) {
+    if (card.extension() == ".json") files.note(card);
+  }
   for (const auto& entry : std::filesystem::recursive_directory_iterator(files.product("kernels/catalog"))) {
     if (entry.path().extension() == ".cu" || entry.path().extension() == ".json") files.note(entry);
   }

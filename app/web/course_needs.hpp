@@ -14,6 +14,7 @@ struct NeededBuild {
   compiler::CompileRequest request;
   std::string pack;
   bool may_fail = false;  // As a starter may.
+  bool is_estimated = false;
 };
 
 // Paths are absolute, and on the disk. A pack's name has no hash yet.
@@ -33,6 +34,10 @@ CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, c
 
 inline std::string pack_of(const lesson::Lesson& lesson) { return "lesson-" + lesson.name; }
 inline std::string pack_of(const exercise::Exercise& exercise) { return "exercise-" + exercise.name; }
+// What only an estimate or a note on a cost needs.
+inline std::string estimates_pack_of(const compiler::CompileRequest& request) {
+  return "code-" + Files::Path(request.source.name).stem().string();
+}
 
 // The file that a formula such as "@sizes.csv:height" names. Empty if there is none.
 Files::Path data_file_in(std::string_view formula, const Files::Path& folder, const Files& files);

@@ -9,7 +9,10 @@
 #include "app/web/packs/precompiled.hpp"
 #include "app/web/replacing.hpp"
 #include "kernels/base/words.hpp"
+#include "kernels/compiler/ptx/module.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/timing/estimate/card.hpp"
+#include "kernels/timing/results/estimate_file.hpp"
 #include "kernels/trace/trace_file.hpp"
 #include "messages/site.hpp"
 #include "visualizer/diagrams/fonts.hpp"
@@ -60,6 +63,13 @@ std::string encode_without_folders(Trace trace) {
       for (auto found = std::ranges::search(bytes, spelled); !found.empty();
            found = std::ranges::search(bytes, spelled))
         std::ranges::fill(found, '/');
+    }
+    if (!trace.estimate.empty()) {
+      results::Estimate estimate = results::decode_estimate(trace.estimate, trace.files.front().name);
+      for (results::RunEstimate& run : estimate.runs) {
+        for (SourceFile& file : run.files) strip(file.name);
+      }
+      trace.estimate = encode_estimate(estimate);
     }
     if (!trace.host) continue;
     strip(trace.host->output);
@@ -214,9 +224,34 @@ class ContentsMaker {
     return packs::precompiled_path(in_site, site_);
   }
 
+  // For the default card. Without it, the page would load its own compiler.
+  [[nodiscard]] packs::PackedFile optimised_build(const NeededBuild& needed) const {
+    compiler::CompileRequest request = needed.request;
+    request.build = compiler::Build::optimised;
+    request.architecture = architecture_;
+    const Path place = rename_source(request);
+    packs::Precompiled build{platform_.compile(request)};
+    std::map<std::string, compiler::KernelCode> kernels;
+    for (const auto& [symbol, function] : ptx::parse(build.compiled.ptx).functions) {
+      if (needed.is_estimated && function.is_kernel && function.defined) kernels.try_emplace(symbol);
+    }
+    platform_.assemble(build.compiled, architecture_, kernels);
+    for (const auto& [symbol, kernel] : kernels) {
+      if (!kernel.assembled) continue;
+      packs::AssembledKernel& assembled = build.assembled.emplace_back(symbol, architecture_, kernel.resources);
+      for (const compiler::CodeLine& line : kernel.sass) {
+        assembled.sass.push_back(line.text);
+        assembled.places.push_back(line.place);
+      }
+    }
+    return {place, packs::encode(build), estimates_pack_of(request)};
+  }
+
   void add_builds() {
+    fmt::print(stderr, "TEMP {} estimated\n", std::ranges::count(needs_.builds, true, &NeededBuild::is_estimated));
     options_.on_stage(fmt::format("Compiling {}", words::counted(needs_.builds.size(), "kernel")));
     std::vector<packs::PackedFile> built(needs_.builds.size());
+    std::vector<packs::PackedFile> optimised(built.size());
     std::vector<std::vector<Diagnostic>> failures(built.size());
     in_parallel(built.size(), [&](std::size_t k) {
       compiler::CompileRequest request = needs_.builds[k].request;
@@ -230,6 +265,8 @@ class ContentsMaker {
         built[k] = {place,
                     packs::encode({code->compiled, code->facts ? code->facts() : compiler::SourceFacts()}),
                     needs_.builds[k].pack};
+        // A starter is only ever graded, and that counts the code as written.
+        if (!needs_.builds[k].may_fail) optimised[k] = optimised_build(needs_.builds[k]);
       } catch (const InputError& error) {
         Diagnostic cause = error.diagnostics().front();
         if (cause.file == request.source.name) cause.file = name;
@@ -239,7 +276,9 @@ class ContentsMaker {
     });
     for (std::size_t k = 0; k < built.size(); ++k) {
       std::ranges::move(failures[k], std::back_inserter(needs_.warnings));
-      if (!built[k].path.empty()) put(built[k].path, std::move(built[k].bytes), built[k].part);
+      for (packs::PackedFile* file : {&built[k], &optimised[k]}) {
+        if (!file->path.empty()) put(file->path, std::move(file->bytes), file->part);
+      }
     }
   }
 
@@ -247,6 +286,7 @@ class ContentsMaker {
   const launch::Platform& platform_;
   const Files& disk_;
   const SiteOptions& options_;
+  int architecture_ = estimate::load_card(std::string(estimate::default_card), disk_).sm.architecture;
   SitePlaces places_;
   packs::PackedFiles site_;  // As the engine sees it once the course's pack is loaded.
   std::map<Path, packs::PackedFile> files_;

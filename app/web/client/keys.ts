@@ -45,7 +45,7 @@ const keyList = [
   ["] [", "The next block, the one before"],
   ["T", "Follow the chosen thread"],
   ["F", "The next finding"],
-  ["1 to 7", "The views"],
+  ["1 to 9", "The views"],
   ["+ − 0, H L", "Zoom and pan"],
   ["N, B", "The next page, the one before"],
   ["J", "Return to the page's step"],

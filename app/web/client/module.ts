@@ -1,4 +1,4 @@
-// warpwalk.mjs: `check` and `grade`, for other people's pages and for Node.js. docs/site.md describes them.
+// warpwalk.mjs: `check`, `estimate` and `grade`, for other people's pages and for Node.js. docs/site.md describes them.
 import { ask, type Channel, InputError, type Message, type Reply, start, WorkerChannel } from "./channel.ts";
 import { Engine } from "./engine.ts";
 import { Parts } from "./parts.ts";
@@ -44,6 +44,21 @@ export async function check({
     throw new TypeError('check needs args, as in check({files: {"k.cu": text}, args: ["k.cu", "--block", "8"]})');
   const { text = "" } = await inTurn({ type: "check", args: args.map(String) }, files);
   return Object.defineProperty(JSON.parse(text) as object, "toString", { value: () => text });
+}
+
+/** The chief fields of what `warpwalk estimate --json ARGS... --card CARD` prints. */
+export function estimate({
+  files = {},
+  args,
+  card = "",
+}: {
+  files?: Parameters<typeof askWithFiles>[1];
+  args: unknown[];
+  card?: string;
+}): Promise<object> {
+  if (!Array.isArray(args) || args.length === 0 || typeof card !== "string")
+    return Promise.reject(new TypeError('estimate needs args, as in estimate({args: ["sum_tree"], card: "h100"})'));
+  return inTurn({ type: "estimate", args: args.map(String), card }, files);
 }
 
 /** The verdict on an answer to one of the site's exercises. */

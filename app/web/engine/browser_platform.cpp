@@ -30,12 +30,26 @@ BrowserPlatform::Build BrowserPlatform::build(const compiler::CompileRequest& re
 compiler::Compiled BrowserPlatform::compile(const compiler::CompileRequest& request) const {
   builds_.push_front(build(request, packs::precompiled_path(request, files_)));
   if (builds_.size() > builds_kept) builds_.pop_back();
-  latest_ = builds_.front().compiler;
+  if (request.build == compiler::Build::debug) latest_ = builds_.front().compiler;
   return builds_.front().code->compiled;
 }
 
 compiler::LazyFacts BrowserPlatform::facts(const compiler::CompileRequest& /*request*/) const {
   return [code = builds_.at(0).code]() -> const compiler::SourceFacts& { return code->facts; };
+}
+
+void BrowserPlatform::assemble(const compiler::Compiled& optimised, int architecture,
+                               std::map<std::string, compiler::KernelCode>& kernels) const {
+  const auto build = std::ranges::find_if(builds_, [&](const Build& kept) { return kept.code->compiled.ptx == optimised.ptx; });
+  if (build == builds_.end()) return;
+  for (const packs::AssembledKernel& shipped : build->code->assembled) {
+    const auto wanted = kernels.find(shipped.symbol);
+    if (wanted == kernels.end() || shipped.architecture != architecture) continue;
+    compiler::KernelCode& kernel = wanted->second;
+    kernel.assembled = true;
+    kernel.resources = shipped.resources;
+    for (std::size_t k = 0; k < shipped.sass.size(); ++k) kernel.sass.push_back({shipped.sass[k], shipped.places.at(k)});
+  }
 }
 
 std::unique_ptr<devices::Device> BrowserPlatform::open_device(DeviceKind kind) const {

@@ -21,8 +21,12 @@ class BrowserPlatform final : public launch::Platform {
   // Of the build just made, since both compilers give them with it.
   [[nodiscard]] compiler::LazyFacts facts(const compiler::CompileRequest& request) const override;
   [[nodiscard]] std::unique_ptr<devices::Device> open_device(DeviceKind kind) const override;
+  // Only what the site ships has been through ptxas.
+  void assemble(const compiler::Compiled& optimised, int architecture,
+                std::map<std::string, compiler::KernelCode>& kernels) const override;
+  [[nodiscard]] bool optimises() const override { return true; }
 
-  // The one that made the latest build since the last call.
+  // The one that made the latest debug build since the last call.
   CompilerKind take_compiler() { return std::exchange(latest_, CompilerKind::none); }
 
  private:

@@ -67,7 +67,7 @@ void CourseScreen::show_runs(State& state, const Display& display) {
   const lesson::LessonPage& page = learner_.page();
   const bool is_chart = !learner_.attempt && page.view == ViewKind::timing;
   const auto has = [&](PagePanel panel) { return learner_.attempt || page.panels.contains(panel); };
-  if (!is_chart) show_transport(state, workspace(leader()).player, display);
+  if (learner_.attempt || diagrams::follows_steps(page.view)) show_transport(state, workspace(leader()).player, display);
   keep_together();
   const std::size_t sides = learner_.ui.compared ? 2 : 1;
   for (std::size_t side = 0; side < sides; ++side) {
@@ -80,7 +80,8 @@ void CourseScreen::show_runs(State& state, const Display& display) {
          .steps = !is_chart,
          .caption = has(PagePanel::caption),
          .source = has(PagePanel::source) && !is_chart && !page.listing && page.versions.empty(),
-         .variables = has(PagePanel::variables) && sides == 1 && !is_chart},
+         .variables = has(PagePanel::variables) && sides == 1 && !is_chart,
+         .other = learner_.ui.other_than(shown)},
         jobs_.compiler_of(run.replay.trace()));
     // An exercise's verdict has its findings.
     state["cards" + std::to_string(side)] =

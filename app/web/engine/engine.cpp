@@ -90,6 +90,27 @@ Json Engine::grade(const Json& message) {
           {"reasons", reasons}};
 }
 
+Json Engine::estimate(const Json& message) {
+  const auto words = message.at("args").get<std::vector<std::string>>();
+  spec::Request request = flags::parse_request(words.at(0), {words.begin() + 1, words.end()});
+  request.card = message.at("card");
+  launch::Remarks remarks;
+  const results::Estimate estimated = session_.estimate(request, remarks);
+  Json launches = Json::array();
+  for (const results::RunEstimate& run : estimated.runs) {
+    for (const results::LaunchEstimate& launch : run.launches) {
+      launches.push_back({{"kernel", launch.kernel},
+                          {"estimate_us", launch.estimate_us},
+                          {"limit", to_string(launch.limit)},
+                          {"optimised", run.kernels.at(launch.code).optimised},
+                          {"assembled", run.kernels.at(launch.code).assembled},
+                          {"registers", launch.registers},
+                          {"blocks_per_sm", launch.occupancy.blocks_per_sm}});
+    }
+  }
+  return {{"card", estimated.card.name}, {"launches", std::move(launches)}};
+}
+
 void Engine::put(const std::string& name, std::string_view bytes) {
   if (files_.has(name) && std::ranges::count(user_files_, name) == 0)
     throw InputError(name, 0, msg::name_is_sites_own());
@@ -101,6 +122,7 @@ Json Engine::handle(const Json& message, std::string_view attachment) {
   const auto type = message.at("type").get<std::string>();
   if (type == "turn") return turn(message);
   if (type == "grade") return grade(message);
+  if (type == "estimate") return estimate(message);
   if (type == "examples") return {{"examples", examples_json(files_)}};
   if (type == "text") return {{"text", decode_source(attachment, message.at("name"))}};
   if (type == "readProgress")

@@ -28,6 +28,7 @@ class Engine {
   void collect();
   void put(const std::string& name, std::string_view bytes);
   Json grade(const Json& message);
+  Json estimate(const Json& message);
 
   packs::PackedFiles files_;
   std::vector<std::string> user_files_;

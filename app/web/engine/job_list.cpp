@@ -34,7 +34,9 @@ JobList::JobList(session::Session& session, BrowserPlatform& platform)
       platform_(platform),
       front_end_{session.files(), [this](session::JobQueue::Deliver deliver) {
                    return std::make_unique<Queue>(*this, std::move(deliver));
-                 }} {}
+                 }} {
+  front_end_.has_one_thread = true;
+}
 
 JobList::Queue* JobList::next() const {
   const auto found =

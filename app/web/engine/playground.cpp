@@ -88,6 +88,7 @@ void Playground::take_replies() {
   if (controller_) controller_->collect();
   if (!workspace_.player.run() || !workspace_.activity.empty()) return;
   for (const Json& command : std::exchange(placing_, {})) panel_.apply(command, workspace_);
+  if (controller_) controller_->collect();  // The view that they chose may need an estimate.
 }
 
 Json Playground::launch_json() const {

@@ -1,6 +1,7 @@
 #include "app/web/engine/run_panel.hpp"
 
 #include "app/session/clicks.hpp"
+#include "app/session/estimate_controller.hpp"
 #include "app/session/run_labels.hpp"
 #include "app/web/engine/cards.hpp"
 #include "visualizer/diagrams/caption_box.hpp"
@@ -80,7 +81,7 @@ void RunPanel::show_source(State& state, const diagrams::ViewInput& input) {
   const std::vector<replay::Step>& steps = input.replay.steps();
   const Place place = place_in_focus(input.replay, input.step, input.selection);
   const bool is_over =
-      !input.selection.call && !steps.empty() && steps.at(input.step).kind == replay::StepKind::end;
+      !input.selection.call && !diagrams::lit_line(input.selection) && !steps.empty() && steps.at(input.step).kind == replay::StepKind::end;
   if (const SourceFile& file = input.replay.trace().files.at(place.file); file != listed_) {
     listed_ = file;
     listing_ = listing_json(file.name, file.text);
@@ -90,17 +91,15 @@ void RunPanel::show_source(State& state, const diagrams::ViewInput& input) {
       {"current", is_over ? 0 : place.line}, {"file", place.file}, {"marks", line_marks(input, place.file)}};
 }
 
-void RunPanel::show_view(State& state, session::Workspace& workspace, const Display& display) {
+void RunPanel::show_view(State& state, session::Workspace& workspace, const Display& display, const session::Workspace* other) {
   const session::Player& player = workspace.player;
   const replay::Forest* forest = nullptr;
   // With no threads, the second call finds them.
   while (player.view == ViewKind::tree && player.has_steps() && forest == nullptr)
     forest = forests_.get(player.run(), player.selection().block);
-  const results::Timing* timing = workspace.timing ? &*workspace.timing : nullptr;
-  const std::size_t variant =
-      static_cast<std::size_t>(player.view) + (timing != nullptr ? view_names.size() : 0);
+  const std::size_t variant = view_variant(workspace, other);
   view_.show(state, "view" + side_, workspace, display, variant, [&](const diagrams::ViewInput& input) {
-    return draw_view(player.view, input, {*player.run(), forest, timing});
+    return draw_view(player.view, input, view_sources(workspace, forest, other));
   });
 }
 
@@ -110,11 +109,14 @@ void RunPanel::show(State& state, session::Workspace& workspace, const Display& 
   }
   const session::Player& player = workspace.player;
   const replay::Replay& replay = player.run()->replay;
-  if (parts.diagram) show_view(state, workspace, display);
+  if (parts.diagram) show_view(state, workspace, display, parts.other);
   const diagrams::Selection selection = player.selection();
   const findings::Findings findings = player.findings_to_draw();
   const diagrams::ViewInput input{replay, player.step(), {}, selection, display.style, findings};
-  const bool has_variables = parts.variables && player.has_steps();
+  // These views are about no one step, and need the room. Code has the source itself.
+  const bool is_estimate = parts.diagram && diagrams::shows_estimate(player.view);
+  const bool is_wide = is_estimate && (player.view == ViewKind::code || parts.other != nullptr);
+  const bool has_variables = parts.variables && player.has_steps() && !is_estimate;
   Json& run = state["run" + side_];
   run = {{"title", parts.title},
          {"hasDiagram", parts.diagram},
@@ -123,17 +125,17 @@ void RunPanel::show(State& state, session::Workspace& workspace, const Display& 
          {"view", view_names.at(static_cast<std::size_t>(player.view))},
          {"madeBy", provenance_text(replay.trace(), compiler)},
          {"selection", nullptr}};
-  // A chart names the device of its own times.
-  if (player.view == ViewKind::timing && workspace.timing) run["madeBy"] = "";
-  if (player.has_steps() && parts.steps) {
+  // A chart names the device of its own times, and an estimate its card.
+  if (player.view == ViewKind::timing || is_estimate) run["madeBy"] = "";
+  if (player.has_steps() && parts.steps && !is_estimate) {
     run["selection"] = {{"block", selection.block},
                         {"thread", selection.thread ? Json(*selection.thread) : Json()},
                         {"blocks", player.config().grid.count()},
                         {"threads", player.config().block.count()},
                         {"isFollowing", player.following()}};
   }
-  if (parts.caption && parts.steps) state["caption" + side_] = caption_json(input);
-  if (parts.source) show_source(state, input);
+  if (parts.caption && parts.steps && !is_estimate) state["caption" + side_] = caption_json(input);
+  if (parts.source && !is_wide) show_source(state, input);
   if (has_variables) {
     variables_.show(state, "variables" + side_, workspace, display, 0, [&](diagrams::ViewInput whole) {
       whole.frame.height = diagrams::variables_height(replay, player.launch());

@@ -14,6 +14,7 @@ struct RunParts {
   bool caption = true;
   bool source = true;
   bool variables = true;
+  const session::Workspace* other = nullptr;  // The run that it is compared with.
 };
 
 class RunPanel {
@@ -32,7 +33,7 @@ class RunPanel {
 
  private:
   void show_source(State& state, const diagrams::ViewInput& input);
-  void show_view(State& state, session::Workspace& workspace, const Display& display);
+  void show_view(State& state, session::Workspace& workspace, const Display& display, const session::Workspace* other);
 
   std::string side_;
   session::ForestCache forests_;
