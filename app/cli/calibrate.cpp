@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/cli/commands.hpp"
+#include "kernels/base/error.hpp"
 #include "kernels/base/words.hpp"
 #include "kernels/devices/gpu/gpu_info.hpp"
 #include "kernels/system/files.hpp"

@@ -97,6 +97,19 @@ void CourseController::start_estimates() {
   }
 }
 
+// At the setting that it failed at, unless its launch has sizes to be timed at.
+void CourseController::estimate_answer() {
+  const exercise::Exercise& exercise = learner_.page().exercise.value();
+  const Attempt& attempt = learner_.attempt.value();
+  const auto& run = learner_.ui.main.player.run();
+  if (!run || !attempt.verdict) return estimators_[0].stop();
+  spec::Request request{.input = exercise.launch_file.string(), .source_text = attempt.graded_text};
+  if (exercise.recipe && exercise.recipe->timed.empty() &&
+      attempt.verdict->runs_passed < exercise.trials.size())
+    request.settings = exercise.trials[attempt.verdict->runs_passed].values;
+  estimators_[0].start({Task::estimate, std::move(request)}, run->replay.trace());
+}
+
 void CourseController::accept_timing() {
   learner_.runs = runner_.runs();
   learner_.shown = show_page(learner_.page(), learner_.runs, learner_.course.value().glossary);
@@ -105,7 +118,9 @@ void CourseController::accept_timing() {
 
 void CourseController::collect() {
   if (exercise_) {
+    const auto shown = learner_.ui.main.player.run();
     exercise_->collect();
+    if (learner_.ui.main.player.run() != shown) estimate_answer();
   } else {
     const PageRunner::News news = runner_.collect();
     if (news == PageRunner::News::runs) accept_runs();

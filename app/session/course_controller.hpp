@@ -35,6 +35,7 @@ class CourseController {
   void accept_runs();
   void accept_timing();
   void start_estimates();
+  void estimate_answer();
   void settle(bool gives_up, bool reveals);
 
   LearnerState& learner_;

@@ -114,8 +114,10 @@ class LessonSurvey {
     const SliderBuilds all = slider_builds(page, showing, files_);
     if (!all.is_complete) found_.needs.warnings.push_back(at(page, msg::too_many_builds(all.builds.size())));
     add_timed_builds(launch::recipe_for({showing.input.text}, files_), found_.timed);
+    const bool follows_sliders = showing.recipe->timed.empty() || diagrams::shows_estimate(page.view);
     for (const SliderBuild& build : all.builds) {
-      found_.needs.builds.push_back({.request = build.request, .pack = pack_of(lesson_), .is_estimated = showing.recipe->timed.empty()});
+      found_.needs.builds.push_back(
+          {.request = build.request, .pack = pack_of(lesson_), .is_estimated = follows_sliders});
       if (showing.recipe->expected.reference_given() == nullptr) continue;
       // Which of the reference's kernels is meant depends on the run.
       spec::Request request = opening_request(showing, build.choices).value();
@@ -164,8 +166,8 @@ std::vector<NeededBuild> catalog_builds(const Files& files) {
   std::vector<NeededBuild> builds;
   for (const std::string& name : catalog::catalog_names(files)) {
     const spec::Recipe recipe = launch::recipe_for({name}, files);
-    builds.push_back(
-        {launch::compile_request(recipe, choose_values(recipe.description, {})), "kernel-" + name, false, recipe.timed.empty()});
+    builds.push_back({launch::compile_request(recipe, choose_values(recipe.description, {})),
+                      "kernel-" + name, false, recipe.timed.empty()});
     add_timed_builds(recipe, builds);
   }
   return builds;
@@ -198,7 +200,8 @@ CourseNeeds course_needs(const lesson::Course& course, bool is_shipped_course, c
   const auto add_builds = [&](const std::vector<NeededBuild>& builds) {
     for (const NeededBuild& build : builds) {
       // This also reads the build's headers.
-      const auto [known, is_new] = build_numbers.try_emplace(packs::precompiled_path(build.request, files), all.builds.size());
+      const auto [known, is_new] =
+          build_numbers.try_emplace(packs::precompiled_path(build.request, files), all.builds.size());
       if (is_new) all.builds.push_back(build);
       all.builds[known->second].is_estimated |= build.is_estimated;
     }

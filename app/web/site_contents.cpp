@@ -238,7 +238,8 @@ class ContentsMaker {
     platform_.assemble(build.compiled, architecture_, kernels);
     for (const auto& [symbol, kernel] : kernels) {
       if (!kernel.assembled) continue;
-      packs::AssembledKernel& assembled = build.assembled.emplace_back(symbol, architecture_, kernel.resources);
+      packs::AssembledKernel& assembled =
+          build.assembled.emplace_back(symbol, architecture_, kernel.resources);
       for (const compiler::CodeLine& line : kernel.sass) {
         assembled.sass.push_back(line.text);
         assembled.places.push_back(line.place);
@@ -248,7 +249,6 @@ class ContentsMaker {
   }
 
   void add_builds() {
-    fmt::print(stderr, "TEMP {} estimated\n", std::ranges::count(needs_.builds, true, &NeededBuild::is_estimated));
     options_.on_stage(fmt::format("Compiling {}", words::counted(needs_.builds.size(), "kernel")));
     std::vector<packs::PackedFile> built(needs_.builds.size());
     std::vector<packs::PackedFile> optimised(built.size());

@@ -168,6 +168,7 @@ export function runPanel(app: App, side: Side): HTMLElement {
   const element = h("div", { class: "run" }, figure(app, side), code);
   app.watch([`run${side}`, `source${side}`], () => {
     const [run, listing] = [app.state[`run${side}`], app.state[`source${side}`]];
+    element.dataset.view = run?.view ?? "";
     variables.hidden = !run?.hasVariables;
     code.hidden = variables.hidden && !listing;
     element.hidden = code.hidden && !run?.hasDiagram;

@@ -40,7 +40,8 @@ compiler::LazyFacts BrowserPlatform::facts(const compiler::CompileRequest& /*req
 
 void BrowserPlatform::assemble(const compiler::Compiled& optimised, int architecture,
                                std::map<std::string, compiler::KernelCode>& kernels) const {
-  const auto build = std::ranges::find_if(builds_, [&](const Build& kept) { return kept.code->compiled.ptx == optimised.ptx; });
+  const auto build = std::ranges::find_if(
+      builds_, [&](const Build& kept) { return kept.code->compiled.ptx == optimised.ptx; });
   if (build == builds_.end()) return;
   for (const packs::AssembledKernel& shipped : build->code->assembled) {
     const auto wanted = kernels.find(shipped.symbol);
@@ -48,7 +49,8 @@ void BrowserPlatform::assemble(const compiler::Compiled& optimised, int architec
     compiler::KernelCode& kernel = wanted->second;
     kernel.assembled = true;
     kernel.resources = shipped.resources;
-    for (std::size_t k = 0; k < shipped.sass.size(); ++k) kernel.sass.push_back({shipped.sass[k], shipped.places.at(k)});
+    for (std::size_t k = 0; k < shipped.sass.size(); ++k)
+      kernel.sass.push_back({shipped.sass[k], shipped.places.at(k)});
   }
 }
 

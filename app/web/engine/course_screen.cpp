@@ -67,7 +67,8 @@ void CourseScreen::show_runs(State& state, const Display& display) {
   const lesson::LessonPage& page = learner_.page();
   const bool is_chart = !learner_.attempt && page.view == ViewKind::timing;
   const auto has = [&](PagePanel panel) { return learner_.attempt || page.panels.contains(panel); };
-  if (learner_.attempt || diagrams::follows_steps(page.view)) show_transport(state, workspace(leader()).player, display);
+  if (learner_.attempt || diagrams::follows_steps(page.view))
+    show_transport(state, workspace(leader()).player, display);
   keep_together();
   const std::size_t sides = learner_.ui.compared ? 2 : 1;
   for (std::size_t side = 0; side < sides; ++side) {

@@ -80,8 +80,8 @@ void RunPanel::show_plain_source(State& state, const SourceFile& file, std::uint
 void RunPanel::show_source(State& state, const diagrams::ViewInput& input) {
   const std::vector<replay::Step>& steps = input.replay.steps();
   const Place place = place_in_focus(input.replay, input.step, input.selection);
-  const bool is_over =
-      !input.selection.call && !diagrams::lit_line(input.selection) && !steps.empty() && steps.at(input.step).kind == replay::StepKind::end;
+  const bool is_over = !input.selection.call && !diagrams::lit_line(input.selection) && !steps.empty() &&
+                       steps.at(input.step).kind == replay::StepKind::end;
   if (const SourceFile& file = input.replay.trace().files.at(place.file); file != listed_) {
     listed_ = file;
     listing_ = listing_json(file.name, file.text);
@@ -91,7 +91,8 @@ void RunPanel::show_source(State& state, const diagrams::ViewInput& input) {
       {"current", is_over ? 0 : place.line}, {"file", place.file}, {"marks", line_marks(input, place.file)}};
 }
 
-void RunPanel::show_view(State& state, session::Workspace& workspace, const Display& display, const session::Workspace* other) {
+void RunPanel::show_view(State& state, session::Workspace& workspace, const Display& display,
+                         const session::Workspace* other) {
   const session::Player& player = workspace.player;
   const replay::Forest* forest = nullptr;
   // With no threads, the second call finds them.

@@ -33,7 +33,8 @@ class RunPanel {
 
  private:
   void show_source(State& state, const diagrams::ViewInput& input);
-  void show_view(State& state, session::Workspace& workspace, const Display& display, const session::Workspace* other);
+  void show_view(State& state, session::Workspace& workspace, const Display& display,
+                 const session::Workspace* other);
 
   std::string side_;
   session::ForestCache forests_;

@@ -12,13 +12,15 @@ namespace warpwalk::packs {
 template <typename Visit>
 void visit_fields(Visit& visit, AssembledKernel& kernel) {
   auto& [registers, barriers, shared, stack, spill_stores, spill_loads] = kernel.resources;
-  visit(kernel.symbol, kernel.architecture, registers, barriers, shared, stack, spill_stores, spill_loads, kernel.sass, kernel.places);
+  visit(kernel.symbol, kernel.architecture, registers, barriers, shared, stack, spill_stores, spill_loads,
+        kernel.sass, kernel.places);
 }
 
 Files::Path precompiled_path(const compiler::CompileRequest& request, const Files& files) {
   FieldWriter key;
-  key(ir::job_for(request, files).user_files, request.build == compiler::Build::debug ? request.architecture : -1, request.defines, request.instantiations,
-      request.kernels);
+  key(ir::job_for(request, files).user_files,
+      request.build == compiler::Build::debug ? request.architecture : -1, request.defines,
+      request.instantiations, request.kernels);
   // FNV-1a, since std::hash differs between the site's builder and its engine.
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : key.bytes()) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;

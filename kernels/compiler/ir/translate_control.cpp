@@ -1,4 +1,6 @@
 // Branches and returns.
+#include <ranges>
+
 #include "kernels/compiler/ir/translation.hpp"
 
 namespace warpwalk::ir {
@@ -11,6 +13,21 @@ const Block& FunctionTranslation::block_named(const std::string& label) {
   const auto found = std::ranges::find(blocks_, label, &Block::label);
   require(found != blocks_.end(), "a branch leads to no block");
   return *found;
+}
+
+// LLVM's passes leave them in any order. In reverse postorder, a value is defined before it is used.
+void FunctionTranslation::order_blocks() {
+  std::vector<Block> postorder;
+  std::set<const Block*> seen;
+  const auto visit = [&](const auto& self, const Block& block) -> void {
+    if (!seen.insert(&block).second) return;
+    for (const std::string& label : std::views::reverse(block.instructions.back().labels))
+      self(self, block_named(label));
+    postorder.push_back(block);
+  };
+  visit(visit, blocks_.front());
+  std::ranges::reverse(postorder);
+  blocks_ = std::move(postorder);
 }
 
 const FunctionTranslation::Parts& FunctionTranslation::incoming(const Instruction& phi) {

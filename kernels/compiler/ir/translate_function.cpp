@@ -1,7 +1,6 @@
 // A function's text, its registers and operands, and the way of each instruction to its translation.
 #include <fmt/ranges.h>
 
-#include "kernels/compiler/ir/block_order.hpp"
 #include "kernels/compiler/ir/conditions.hpp"
 #include "kernels/compiler/ir/peephole.hpp"
 #include "kernels/compiler/ir/translation.hpp"
@@ -53,7 +52,7 @@ std::string FunctionTranslation::run() {
     if (is_users_) code_ = fmt::format(".loc {} {} 0\n", entry.file, entry.line);
   }
   if (unit_.optimises) {
-    order_blocks(blocks_);
+    order_blocks();
     for (const Block& block : blocks_) {
       for (const Instruction& instruction : block.instructions)
         definitions_[instruction.result] = &instruction;

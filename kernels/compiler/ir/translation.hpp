@@ -101,6 +101,7 @@ class FunctionTranslation {
   // translate_control.cpp
   std::string label_of(const std::string& block);
   const Block& block_named(const std::string& label);
+  void order_blocks();
   const Parts& incoming(const Instruction& phi);
   void assign(const Parts& registers, const Value& value);
   Parts translate_choice(const Instruction& select);

@@ -8,6 +8,7 @@
 #include "app/web/slider_builds.hpp"
 #include "kernels/catalog/catalog.hpp"
 #include "kernels/launch/input.hpp"
+#include "kernels/launch/timed_shapes.hpp"
 #include "kernels/system/disk.hpp"
 #include "lessons/engine/lesson/shown_page.hpp"
 #include "tests/app/web/opened_site.hpp"
@@ -46,6 +47,13 @@ exercise::Verdict grade(OpenedSite& site, const exercise::Exercise& exercise, co
       .verdict.value();
 }
 
+bool has_both_builds(const OpenedSite& site, const spec::Recipe& recipe, const spec::NamedValues& settings) {
+  compiler::CompileRequest request = launch::compile_request(recipe, settings);
+  const bool has_debug = site.packed.has(packs::precompiled_path(request, site.packed));
+  request.build = compiler::Build::optimised;
+  return has_debug && site.packed.has(packs::precompiled_path(request, site.packed));
+}
+
 // Plays each page as it opens, and has a build for each value of each slider and for all their ends.
 void expect_no_need_of_clang(OpenedSite& site) {
   for (const lesson::Lesson& lesson : site.course.lessons) {
@@ -60,9 +68,11 @@ void expect_no_need_of_clang(OpenedSite& site) {
         if (!showing || !showing->recipe || !showing->recorded.text.empty()) continue;
         const spec::Recipe recipe = launch::recipe_for({showing->input.text}, site.packed);
         for (const lesson::PageChoices& choices : all) {
-          const auto request = launch::compile_request(recipe, opening_request(*showing, choices)->settings);
-          EXPECT_TRUE(site.packed.has(packs::precompiled_path(request, site.packed)))
+          EXPECT_TRUE(has_both_builds(site, recipe, opening_request(*showing, choices)->settings))
               << page.title << ' ' << choices_text(choices);
+        }
+        for (const spec::TimedShape& shape : launch::timed_shapes(recipe, {})) {
+          EXPECT_TRUE(recipe.timed.empty() || has_both_builds(site, recipe, shape.values)) << page.title;
         }
       }
     }

@@ -148,7 +148,7 @@ test("what a link holds stays text", async () => {
   );
   await page.see(".output", /<img src=x/);
   await page.see("h1", /<img src=x/);
-  for (const view of "1234567") await page.keys(view);
+  for (const view of "123456789") await page.keys(view);
   await site.go(`#/run/${linkOf({ version: 1, input: "k.cu", source: `#error ${markup}`, flags: "", files: {} })}`);
   await page.see(".stage", /<img src=x/);
   assert.equal(await page.run(() => document.querySelectorAll(".planted").length), 0);
@@ -178,6 +178,29 @@ test("a lesson's kernel opens for editing, with its sliders", async () => {
   await page.paste((await page.editorText()).replace("+= cell", "*= cell"));
   await page.press("Run");
   await page.see(".made-by", /clang/);
+});
+
+test("Speed and Code have ptxas's figures for the site's kernel, and say that an edited one has none", async () => {
+  const { page } = site;
+  const hasLoaded = (part) => page.run((name) => performance.getEntriesByType("resource").some((each) => each.name.includes(name)), `parts/${part}`);
+  await site.go("#/lesson/reduction_tree/4");
+  await page.reload();
+  assert.equal(await hasLoaded("code-"), false);
+  await page.press("Speed");
+  await page.see(".diagram svg", /µs[^]*on an H100/);
+  assert.doesNotMatch(await page.text(".diagram svg"), /guess/);
+  await page.press("Edit this kernel");
+  await page.press("Code");
+  await page.see(".diagram svg", /ld\.global[^]*LDG/);
+  assert.deepEqual([await hasLoaded("code-"), await hasLoaded("clang-")], [true, false]);
+
+  await page.paste((await page.editorText()).replace("+= cell", "*= cell"));
+  await page.press("Run");
+  await page.see(".diagram svg", /ld\.global[^]*no SASS/);
+  await page.press("Speed");
+  await page.see(".diagram svg", /Registers are a guess/);
+  await page.press("Timing");
+  await page.see(".diagram svg", /µs/);
 });
 
 test("the module checks a kernel in a page", async () => {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <set>
 
-#include "kernels/compiler/ptx/module.hpp"
 #include "kernels/launch/input.hpp"
 #include "kernels/launch/runner.hpp"
+#include "kernels/run/optimised_costs.hpp"
 #include "kernels/run/record.hpp"
 #include "kernels/trace/events.hpp"
 #include "tests/kernels/compiler/ir/platforms.hpp"
@@ -20,6 +20,8 @@ using Lines = std::vector<std::string>;
 
 // libdevice's functions are off by up to 4 units in the last place, and a kernel may go on with the result.
 constexpr double maths_units = 8;
+
+constexpr std::size_t most_launches_compared = 4;
 
 class Comparison {
  public:
@@ -162,6 +164,21 @@ bool is_near(TypedValue a, TypedValue b) {
   return (std::isnan(x) && std::isnan(y)) || std::abs(x - y) <= 1e-5 * std::max(std::abs(x), 1.0);
 }
 
+// Empty if there is none.
+std::string first_difference(const Array& array, const Contents& wanted, const Contents& got) {
+  for (std::uint64_t start = 0; start < array.size; start += array.element.size) {
+    for (const Field& field : array.element.fields) {
+      const std::uint64_t at = start + field.offset;
+      const std::uint32_t size = size_of(field.scalar);
+      const TypedValue a{field.scalar, read_bits(wanted.bytes, at, size)};
+      const TypedValue b{field.scalar, read_bits(got.bytes, at, size)};
+      if (!is_near(a, b))
+        return fmt::format("{} is {:#x}, not {:#x}", cell_text(array, at, size), b.bits, a.bits);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 Disagreement compare_builds(const spec::Request& request) {
@@ -169,42 +186,27 @@ Disagreement compare_builds(const spec::Request& request) {
   launch::Remarks remarks;
   const spec::Recipe recipe = launch::recipe_for(request, platform.files());
   const spec::NamedValues settings = choose_values(recipe.description, request.settings);
-  run::Plan plan = launch::Planner(platform).plan(recipe, settings, remarks);
+  const run::Plan plan = launch::Planner(platform).plan(recipe, settings, remarks);
   const auto device = platform.open_device(DeviceKind::cpu);
-  const Trace debug = record(plan, *device, {});
+  Trace trace = record(plan, *device, {});
   const auto is_error = [](const findings::Finding& found) {
     return found.severity() == findings::Severity::error;
   };
-  if (std::ranges::any_of(findings::analyse(replay::Replay(debug)).findings, is_error)) return {};
+  if (std::ranges::any_of(findings::analyse(replay::Replay(trace)).findings, is_error)) return {};
 
   compiler::CompileRequest build = launch::compile_request(recipe, settings);
   build.build = compiler::Build::optimised;
   build.architecture = plan.code->compiled.architecture;
-  auto code = std::make_shared<run::Code>(*plan.code);
-  Trace optimised;
-  try {
-    code->compiled = platform.compile(build);
-    if (code->compiled.ptx.find(", debug") != std::string::npos) return {{"optimised", "not translated"}};
-    code->module = std::make_shared<const ptx::Module>(ptx::parse(code->compiled.ptx));
-    plan.code = code;
-    optimised = record(plan, *device, {});
-  } catch (const InputError& error) {
-    return {{"optimised", error.what()}};
-  }
-  for (std::uint32_t index = 0; index < plan.buffers.size(); ++index) {
-    const Array& array = debug.arrays[index];
-    const Contents& wanted = contents_after(debug, index, debug.launches.size());
-    const Contents& got = contents_after(optimised, index, optimised.launches.size());
-    for (std::uint64_t start = 0; start < array.size; start += array.element.size) {
-      for (const Field& field : array.element.fields) {
-        const std::uint64_t at = start + field.offset;
-        const std::uint32_t size = size_of(field.scalar);
-        const TypedValue a{field.scalar, read_bits(wanted.bytes, at, size)};
-        const TypedValue b{field.scalar, read_bits(got.bytes, at, size)};
-        if (!is_near(a, b))
-          return {{"optimised",
-                   fmt::format("{} is {:#x}, not {:#x}", cell_text(array, at, size), b.bits, a.bits)}};
-      }
+  const run::OptimisedCode code(*plan.code, platform.compile(build));
+  if (code.compiled().ptx.find(", debug") != std::string::npos) return {{"optimised", "not translated"}};
+  // The device is left with what the last launch made of the arrays that the debug build gave it.
+  for (trace.launches.resize(std::min(trace.launches.size(), most_launches_compared));
+       !trace.launches.empty(); trace.launches.pop_back()) {
+    add_optimised_counts(plan, code, true, *device, trace);
+    for (std::uint32_t index = 0; index < plan.buffers.size(); ++index) {
+      const std::string difference = first_difference(
+          trace.arrays[index], contents_after(trace, index, trace.launches.size()), device->read(index));
+      if (!difference.empty()) return {{"optimised", difference}};
     }
   }
   return {};
