@@ -1,6 +1,7 @@
 #include "app/web/engine/engine.hpp"
 
 #include "app/check/check_command.hpp"
+#include "app/cli/flags/flags.hpp"
 #include "lessons/engine/progress/progress_merge.hpp"
 #include "messages/page.hpp"
 #include "messages/sessions.hpp"

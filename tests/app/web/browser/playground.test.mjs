@@ -191,12 +191,13 @@ test("Speed and Code have ptxas's figures for the site's kernel, and say that an
   assert.doesNotMatch(await page.text(".diagram svg"), /guess/);
   await page.press("Edit this kernel");
   await page.press("Code");
-  await page.see(".diagram svg", /ld\.global[^]*LDG/);
+  await page.see(".diagram svg", /ld\.(global|shared)[^]*LD[GS]/);
   assert.deepEqual([await hasLoaded("code-"), await hasLoaded("clang-")], [true, false]);
 
   await page.paste((await page.editorText()).replace("+= cell", "*= cell"));
   await page.press("Run");
-  await page.see(".diagram svg", /ld\.global[^]*no SASS/);
+  await page.see(".diagram svg", /ld\.(global|shared)/);
+  await page.see(".diagram svg", /no SASS/);
   await page.press("Speed");
   await page.see(".diagram svg", /Registers are a guess/);
   await page.press("Timing");

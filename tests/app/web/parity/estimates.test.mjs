@@ -56,6 +56,18 @@ for (const name of ["sum_tree", "product_tiled"]) {
   });
 }
 
+test("estimates/a note on a cost follows clang's optimised build", async () => {
+  const source = `__global__ void k(float4* x) {
+    x[threadIdx.x].x = 1, x[threadIdx.x].y = 2, x[threadIdx.x].z = 3, x[threadIdx.x].w = 4;
+  }`;
+  const kindsIn = async (text) => {
+    const { findings } = await site.check({ files: { "k.cu": text }, args: ["k.cu", "--block", "32", "--arg", "x=zeros(32)"] });
+    return findings.map(({ kind }) => kind);
+  };
+  assert.deepEqual(await kindsIn(source), []);
+  assert.deepEqual(await kindsIn(source.replace("float4", "volatile float4")), ["uncoalesced"]);
+});
+
 test("estimates/what clang cannot optimise is estimated from its debug build, and says so", async () => {
   const files = {
     "k.cu": "__global__ void k(long* x) { __int128 a = __int128(x[0]) * x[1]; x[2] = (a < 0 ? -a : a) >> 64; }",
