@@ -187,7 +187,7 @@ test("Speed and Code have ptxas's figures for the site's kernel, and say that an
   await page.reload();
   assert.equal(await hasLoaded("code-"), false);
   await page.press("Speed");
-  await page.see(".diagram svg", /µs[^]*on an H100/);
+  await page.see(".diagram svg", /on an H100[^]*µs/);
   assert.doesNotMatch(await page.text(".diagram svg"), /guess/);
   await page.press("Edit this kernel");
   await page.press("Code");
