@@ -21,7 +21,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, results::war
                       {"shared", "waits for shared memory or a shuffle"},
                       {"a result", "waits for a result"},
                       {"barrier", "waits at a barrier"},
-                      {"its turn", "waits for its turn"}}};
+                      {"a busy unit", "waits for a busy unit"}}};
 
 // The part of the span that is in sight. Its count is not above 0 if there is none.
 Extent part_in_sight(const results::WarpSpan& span, Extent shown) {
@@ -82,6 +82,8 @@ class SchedulerPainter : ViewPainter {
     ZoomArea area{.key = "cycles", .shown = {0, total}, .total = total, .least_count = std::min(32.0, total)};
     shown_ = area.shown = zoomed_extent(input_.selection, area);
     const StateCycles cycles = cycles_by_state(timeline, shown_);
+    // A few warps need little room, and their words should stay near them.
+    room.height = std::min(room.height, 140 + (34 * static_cast<float>(timeline.warps)));
     add_sentence(room, scheduler_sentence(cycles, shown_, timeline.warps));
     add_legend(room.cut_bottom(20), cycles);
 

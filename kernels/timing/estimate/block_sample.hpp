@@ -27,6 +27,8 @@ struct LineUse {
 
 struct WarpRequest {
   Space space = Space::global;
+  bool reads = true;
+  bool writes = false;
   bool bypasses_l1 = false;
   bool swaps = false;  // A shared atomic that is a loop on a compare-and-swap.
   bool is_scattered = false;
@@ -72,7 +74,8 @@ struct WarpSample {
 
 struct BlockSample {
   std::uint64_t index = 0;
-  double stands_for = 1;  // Blocks of the grid.
+  double stands_for = 1;      // Blocks of the grid.
+  bool ignored_data = false;  // In skipping a loop that the data might have ended.
   std::vector<WarpSample> warps;
   std::vector<WarpRequest> requests;
   std::vector<LineUse> lines;

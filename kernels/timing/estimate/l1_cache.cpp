@@ -9,6 +9,8 @@
 namespace warpwalk::estimate {
 namespace {
 
+constexpr float fill_cycles = 0.5F;  // A line that comes in passes through the banks too.
+
 // Each sector with its neighbour: memory is read 64 bytes at a time.
 unsigned in_pairs(unsigned sectors) { return sectors | ((sectors & 5) << 1) | ((sectors & 10) >> 1); }
 
@@ -38,7 +40,7 @@ struct WarpInCache {
 
 class L1Cache {
  public:
-  L1Cache(const MachineModel& model, std::vector<L2Request>& passed) : model_(model), passed_(passed) {}
+  explicit L1Cache(std::vector<L2Request>& passed) : passed_(passed) {}
 
   void clear() { lines_.clear(); }
 
@@ -108,14 +110,13 @@ class L1Cache {
 
   void serve(WarpInCache& warp, const Step& step, WarpRequest& request) {
     BlockInCache& block = *warp.block;
-    const lower::Action action = model_.ops[step.op].action;
     const std::span uses = std::span(block.sample->lines).subspan(request.first_line, request.line_count);
     const bool is_local = request.space == Space::local;
     L2Request passed{.request = &request,
                      .count = step.weight * block.sample->stands_for,
                      .region = region_of(uses.front().line * line_bytes),
-                     .reads = action != lower::Action::store,
-                     .writes = action != lower::Action::load,
+                     .reads = request.reads,
+                     .writes = request.writes,
                      .lowest = uses.front().line * line_bytes,
                      .highest = (uses.back().line + 1) * line_bytes,
                      .block = block.sample};
@@ -141,10 +142,10 @@ class L1Cache {
       line.sectors |= fresh;
     }
     passed.only_waits = passed.only_waits && passed.lines == 0 && !passed.writes;
+    if (!passed.writes) request.l1_cycles += fill_cycles * static_cast<float>(passed.lines);
     if (passed.lines > 0 || passed.only_waits) passed_.push_back(passed);
   }
 
-  const MachineModel& model_;
   std::vector<L2Request>& passed_;
   std::unordered_map<Address, CachedLine> lines_;
   double capacity_ = 0;
@@ -154,10 +155,10 @@ class L1Cache {
 
 }  // namespace
 
-std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const MachineModel& model,
-                                        const GridPlan& plan, double l1_bytes) {
+std::vector<L2Request> requests_past_l1(std::span<BlockSample> blocks, const GridPlan& plan,
+                                        double l1_bytes) {
   std::vector<L2Request> passed;
-  L1Cache cache(model, passed);
+  L1Cache cache(passed);
   // Blocks that share an SM lie far apart in the grid.
   const std::size_t groups = (blocks.size() + plan.resident - 1) / plan.resident;
   const std::uint64_t turns = (plan.on_fullest_sm + plan.resident - 1) / plan.resident;

@@ -17,9 +17,8 @@ double chance_of_eviction(const Card& card, double bytes_between_uses) {
 
 }  // namespace
 
-Traffic::Traffic(std::span<BlockSample> blocks, const MachineModel& model, const GridPlan& plan,
-                 const Card& card, double l1_bytes)
-    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, model, plan, l1_bytes)) {
+Traffic::Traffic(std::span<BlockSample> blocks, const GridPlan& plan, const Card& card, double l1_bytes)
+    : card_(card), plan_(plan), requests_(requests_past_l1(blocks, plan, l1_bytes)) {
   measure_arrays();
   settle_reuse();
 }
@@ -116,7 +115,7 @@ void Traffic::charge(const std::map<unsigned, double>& cached) {
       const bool is_partial = passed.reads || array.useful < array.moved / 2;
       const double sectors = moved / (stores ? sector_bytes : burst_bytes);
       if (is_partial)
-        ns = std::lerp(ns * (stores ? 3 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
+        ns = std::lerp(ns * (stores ? 2.2 : 2), std::max(ns, sectors / card_.scattered_writes_per_ns), lone);
     } else {
       ns = std::lerp(ns, std::max(ns, moved / burst_bytes / card_.scattered_reads_per_ns), lone);
     }

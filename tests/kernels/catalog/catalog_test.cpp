@@ -65,7 +65,8 @@ std::pair<std::string, Numbers> right_result(const std::string& name, const Trac
     return {"bins", bins};
   }
   if (name == "two_pass_sum") return {"total", {static_cast<double>(n * (n - 1)) / 2}};
-  if (name.starts_with("sum_")) return {name == "sum_one_pass" ? "total" : "partial", {sum_of(a)}};
+  if (name.starts_with("sum_"))
+    return {name == "sum_one_pass" || name == "sum_two_totals" ? "total" : "partial", {sum_of(a)}};
   if (name.ends_with("transpose"))
     return {"y", table_of(n * n, [&](std::size_t i) { return a[(i % n * n) + (i / n)]; })};
   if (name == "strided_copy")
@@ -151,6 +152,12 @@ TEST(Catalog, TheWideSumTakesFloatsAndDoubles) {
     expect_right_result("sum_one_pass",
                         trace_input("sum_one_pass", fmt::format("--set n=1003 -D NUMBER={}", type)),
                         {{"n", 1003}});
+}
+
+TEST(Catalog, ALargeOnePassSumReusesItsBlocks) {
+  const Trace trace = trace_input("sum_one_pass", "--set n=270003 --record-budget 1M");
+  EXPECT_EQ(trace.launches.at(0).config.grid.x, 512U);
+  expect_right_result("sum_one_pass", trace, {{"n", 270003}});
 }
 
 TEST(Catalog, ListsEveryLaunchFileInItsFolder) {
