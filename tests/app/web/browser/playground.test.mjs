@@ -182,7 +182,11 @@ test("a lesson's kernel opens for editing, with its sliders", async () => {
 
 test("Speed and Code have ptxas's figures for the site's kernel, and say that an edited one has none", async () => {
   const { page } = site;
-  const hasLoaded = (part) => page.run((name) => performance.getEntriesByType("resource").some((each) => each.name.includes(name)), `parts/${part}`);
+  const hasLoaded = (part) =>
+    page.run(
+      (name) => performance.getEntriesByType("resource").some((each) => each.name.includes(name)),
+      `parts/${part}`,
+    );
   await site.go("#/lesson/reduction_tree/4");
   await page.reload();
   assert.equal(await hasLoaded("code-"), false);

@@ -43,10 +43,11 @@ export async function inFolder(files, use) {
   }
 }
 
-// These two take what the module's `check` takes, and give the JSON's text.
+// These two take what the module's `check` takes, and give the JSON's text. Two optimisers need not agree on a cost.
 export const checkNatively = ({ files = {}, args }) =>
   inFolder(files, (folder) => native(["check", "--json", "--as-written", "--device", "cpu", ...args], folder));
-export const checkOnSite = async ({ files = {}, args }) => String(await site.check({ files, args }));
+export const checkOnSite = async ({ files = {}, args }) =>
+  String(await site.check({ files, args: ["--as-written", ...args] }));
 
 // A site ships NVRTC's builds of its own sources. Any change sends one through clang.
 export const changed = (source) => `${source}\n// Changed.\n`;

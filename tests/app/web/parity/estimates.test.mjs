@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { changed, checkout, inFolder, native, site } from "./builds.mjs";
+import { assertSameReport } from "./comparison.mjs";
 
 async function estimates({ files = {}, args, card = "h100" }) {
   const [text, got] = await Promise.all([
@@ -56,12 +57,20 @@ for (const name of ["sum_tree", "product_tiled"]) {
   });
 }
 
+test("estimates/a shipped kernel's optimised costs are the native ones", async () => {
+  const args = ["sum_modulo", "--costs"];
+  assertSameReport(await native(["check", "--json", "--device", "cpu", ...args]), String(await site.check({ args })));
+});
+
 test("estimates/a note on a cost follows clang's optimised build", async () => {
   const source = `__global__ void k(float4* x) {
     x[threadIdx.x].x = 1, x[threadIdx.x].y = 2, x[threadIdx.x].z = 3, x[threadIdx.x].w = 4;
   }`;
   const kindsIn = async (text) => {
-    const { findings } = await site.check({ files: { "k.cu": text }, args: ["k.cu", "--block", "32", "--arg", "x=zeros(32)"] });
+    const { findings } = await site.check({
+      files: { "k.cu": text },
+      args: ["k.cu", "--block", "32", "--arg", "x=zeros(32)"],
+    });
     return findings.map(({ kind }) => kind);
   };
   assert.deepEqual(await kindsIn(source), []);
