@@ -209,7 +209,7 @@ class ModelBuilder {
     model_.spilled_words =
         static_cast<std::uint32_t>(std::min(resources.stack_bytes, resources.spill_store_bytes) / 4);
     const std::vector<SassLoop> sass = sass_loops(machine_code.sass);
-    for (Loop& loop : model_.loops) unroll(loop, machine_code.assembled ? &sass : nullptr);
+    for (Loop& loop : model_.loops) unroll(loop, sass);
     model_.depends_on_data = facts_.depends_on_data;
     model_.registers =
         std::max(machine_code.assembled ? machine_code.resources.registers : facts_.likely_registers,
@@ -333,13 +333,11 @@ class ModelBuilder {
     }
   }
 
-  void unroll(Loop& loop, const std::vector<SassLoop>* sass) {
+  void unroll(Loop& loop, const std::vector<SassLoop>& sass) {
     SassLoop own;
-    float slots = 0;
     for (std::uint32_t at = loop.first; at <= loop.latch; ++at) {
       const Instruction& instruction = code_[at];
       if (instruction.action == Action::loop && at != loop.latch) return;
-      slots += ops_[at].slots;
       if (ops_[at].slots > 0) own.places.insert(ops_[at].place);
       if (instruction.has("local")) {
         (instruction.name == "ld" ? own.local.loads : own.local.stores) +=
@@ -349,10 +347,7 @@ class ModelBuilder {
       }
       own.multiply_adds += instruction.name == "fma" ? 1 : 0;
     }
-    if (sass == nullptr) {
-      constexpr float short_body = 40;
-      loop.unrolling = is_straight(loop) && slots <= short_body ? 4 : 1;
-    } else if (const SassLoop* made = matching_loop(*sass, own)) {
+    if (const SassLoop* made = matching_loop(sass, own)) {
       const std::uint32_t copies = copies_in(*made, own);
       loop.unrolling = is_straight(loop) ? copies : 1;
       const auto beyond = [&](float all, float given) {
