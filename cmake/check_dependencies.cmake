@@ -1,6 +1,6 @@
 # Fails if one of SOURCES includes a header of ours from outside FOLDERS; or, if PORTABLE, reaches for the system.
 # A folder with no build file is no library.
-set(portable_headers "^(CLI/|fmt/|nlohmann/|[a-z_]+$|(cxxabi|iconv|immintrin|imstb_truetype|utf8|zstd)\\.h$|boost/)")
+set(portable_headers "^(CLI/|fmt/|nlohmann/|[a-z_]+$|(cuda_occupancy|cxxabi|driver_types|iconv|immintrin|imstb_truetype|utf8|zstd)\\.h$|boost/)")
 
 foreach(source ${SOURCES})
   file(READ "${source}" text)
