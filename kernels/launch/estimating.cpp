@@ -22,7 +22,8 @@ class OptimisedPlan {
     run::check_least_needs(plan_);
     compiler::CompileRequest request = compile_request(recipe, settings);
     request.build = compiler::Build::optimised;
-    request.architecture = as_traced ? plan_.code->compiled.architecture : architecture;
+    request.architecture =
+        as_traced ? std::min(plan_.code->compiled.architecture, architecture) : architecture;
     is_for_older_card_ = request.architecture < architecture;
     code_ = run::load_code(request, planner.platform().compile(request),
                            [](const compiler::CompileRequest&) { return compiler::LazyFacts(); });

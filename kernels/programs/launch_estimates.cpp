@@ -120,7 +120,8 @@ LaunchEstimates::Entry LaunchEstimates::estimate_now(RegisteredKernel& kernel, c
       return build_for(card_.sm.architecture);
     } catch (const InputError&) {
       // The card's own build may have instructions that the CPU device lacks.
-      is_for_older_card = traced < card_.sm.architecture;
+      if (traced >= card_.sm.architecture) throw;
+      is_for_older_card = true;
       return build_for(traced);
     }
   }();

@@ -12,7 +12,7 @@ check() {
 }
 
 check $'#include <vector>\n#include "kernels/base/error.hpp"\nstd::filesystem::path path;'
-for fault in '#include "kernels/system/disk.hpp"' '#include <unistd.h>' '#include <cuda_occupancy.h>' \
+for fault in '#include "kernels/system/disk.hpp"' '#include <unistd.h>' '#include <cuda.h>' \
   '#include <fstream>' 'std::filesystem::exists(path);' ' fs::current_path();'; do
   if check "$fault" >/dev/null; then
     echo "this passed: $fault"

@@ -47,7 +47,7 @@ TEST_F(Estimate, ATraceGivesBackTheOneThatWasRecorded) {
   ASSERT_EQ(run("warpwalk record -o k.wwt --device cpu --card t4" + kernel).status, 0);
   EXPECT_EQ(json_of("warpwalk estimate k.wwt"), json_of("warpwalk estimate --device cpu --card T4" + kernel));
   expect_refusal("k.wwt --card h100", "for t4 alone");
-  expect_refusal("'" + std::filesystem::absolute("assets/traces/empty_kernel.wwt").string() + "'",
+  expect_refusal("'" + std::filesystem::absolute("tests/kernels/trace/fixtures/version2.wwt").string() + "'",
                  "holds no estimate");
 }
 

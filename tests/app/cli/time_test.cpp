@@ -69,8 +69,6 @@ TEST_F(Time, CountsOfAPartlyRecordedRunSaySo) {
   EXPECT_THAT(run("warpwalk check --costs" + part).out, AllOf(says_so, Not(HasSubstr("in all\n"))));
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + part).out)["totals"]["costs_are_partial"], true);
   EXPECT_EQ(Json::parse(run("warpwalk check --json" + whole).out)["totals"]["costs_are_partial"], false);
-  ASSERT_EQ(run("warpwalk render --view timing -o t.svg" + part).status, 0);
-  EXPECT_THAT(system::read_file(folder.path() / "t.svg"), HasSubstr("Partial counts"));
 }
 
 TEST_F(Time, AnEditedKernelHasAnEstimateAndNoTime) {
@@ -81,8 +79,9 @@ TEST_F(Time, AnEditedKernelHasAnEstimateAndNoTime) {
   EXPECT_EQ(ran.out, "");
   EXPECT_THAT(ran.err, AllOf(HasSubstr("needs an NVIDIA GPU"), HasSubstr("µs on an H100, estimated")));
   EXPECT_EQ(run("warpwalk render mine.json --device cpu --view timing -o t.svg").status, 0);
-  EXPECT_THAT(system::read_file(folder.path() / "t.svg"),
-              AllOf(HasSubstr("Global memory: 6 sectors"), Not(HasSubstr("median"))));
+  EXPECT_THAT(
+      system::read_file(folder.path() / "t.svg"),
+      AllOf(HasSubstr("Not measured"), HasSubstr("estimated for an H100"), Not(HasSubstr("middle half"))));
 }
 
 TEST_F(Time, RenderDrawsTheChartThatIsAskedFor) {

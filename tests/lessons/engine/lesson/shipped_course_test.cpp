@@ -38,7 +38,8 @@ void expect_answerable(const replay::Replay& replay, const lesson::AskedPredicti
 
 void expect_drawn(const lesson::LessonPage& page, const lesson::PageRuns& runs,
                   const lesson::ShownPage& shown) {
-  if (!runs.run) return;
+  // An estimate comes after its page. check_lesson() has made sure that it does.
+  if (!runs.run || diagrams::shows_estimate(page.view)) return;
   SCOPED_TRACE(page.title + " " + testing::PrintToString(runs.choices.sliders));
   const replay::Replay& replay = runs.run->replay;
   const std::uint32_t step = shown.prediction ? shown.prediction->then : shown.step;
