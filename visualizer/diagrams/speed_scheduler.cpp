@@ -195,7 +195,7 @@ class SchedulerPainter : ViewPainter {
 
 Colour warp_state_colour(const Theme& theme, WarpState state) {
   const std::array<Colour, results::warp_state_names.size()> colours{
-      theme.accent, theme.threads[0], theme.threads[2], theme.threads[4], theme.threads[3], theme.faint};
+      theme.accent, theme.threads[0], theme.threads[2], theme.threads[5], theme.threads[3], theme.faint};
   return colours.at(static_cast<std::size_t>(state));
 }
 

@@ -47,7 +47,7 @@ export async function inFolder(files, use) {
 export const checkNatively = ({ files = {}, args }) =>
   inFolder(files, (folder) => native(["check", "--json", "--as-written", "--device", "cpu", ...args], folder));
 export const checkOnSite = async ({ files = {}, args }) =>
-  String(await site.check({ files, args: ["--as-written", ...args] }));
+  String(await site.check({ files, args: [...args, "--as-written"] }));
 
 // A site ships NVRTC's builds of its own sources. Any change sends one through clang.
 export const changed = (source) => `${source}\n// Changed.\n`;
